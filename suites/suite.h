@@ -1,0 +1,132 @@
+// What a suite gives the runner: plain Test values, and a judgement of what a test printed.
+// Everything that a suite returns lives in SuiteContext.arena. Suites never write into their source,
+// and start processes only through SuiteHost.
+#ifndef SUITES_SUITE_H
+#define SUITES_SUITE_H
+
+#include "support/file.h"
+
+typedef enum TestLanguage { TEST_LANGUAGE_C, TEST_LANGUAGE_CXX } TestLanguage;
+
+// The last step that a test takes.
+typedef enum TestGoal { TEST_GOAL_RUN, TEST_GOAL_LINK, TEST_GOAL_COMPILE } TestGoal;
+
+// Whether a test can be tried at all. Anything but READY comes with Test.reason.
+typedef enum TestState { TEST_READY, TEST_UNSUPPORTED, TEST_BROKEN } TestState;
+
+typedef struct TestSource {
+    const char *path; // absolute
+    TestLanguage language;
+    TextList flags; // follow the configuration's own, so they may override its -O level
+} TestSource;
+
+// An entry that the runner makes in the test's private working directory before the run.
+typedef struct TestFile {
+    const char *name;   // relative; parent directories are created
+    const char *target; // absolute path to link to, or NULL for a directory
+} TestFile;
+
+typedef struct Test {
+    const char *name;
+    TestState state;
+    const char *reason;
+    TextList notes; // recorded on the result: flags dropped, checks skipped
+
+    TestGoal goal;
+    VECTOR(TestSource) sources;
+    TextList link_flags; // follow the objects; any C++ source selects the C++ driver
+
+    VECTOR(TestFile) files;
+    const char *program_name; // file name of the executable; NULL for the runner's choice
+    TextList arguments;       // without the program itself
+    const char *input;        // standard input, absolute or in the working directory; NULL for /dev/null
+    bool merge_output;        // standard error goes into standard output
+    double timeout_factor;    // scales the run's time limit; 0 means 1
+
+    // The suite's own reason for expecting a failure while building, or while running; else NULL.
+    const char *expected_build_failure, *expected_run_failure;
+
+    const void *expectation; // private to Suite.verify
+} Test;
+
+typedef VECTOR(Test) TestList;
+
+// A run that ended by itself, within every limit.
+typedef struct TestOutcome {
+    int exit_code; // valid if signal is 0
+    int signal;
+    const char *output_path, *errors_path; // complete standard output and standard error
+    const char *directory;                 // where it ran
+} TestOutcome;
+
+typedef enum TestJudgement {
+    TEST_PASSED,
+    TEST_BAD_EXIT,   // fails in `run`; the runner describes the status
+    TEST_BAD_OUTPUT, // fails in `verify`, with a reason
+    TEST_UNJUDGED,   // ERROR, with a reason
+} TestJudgement;
+
+// The compiler that tests are discovered for. Back ends do not matter here, so configurations that
+// share a front end share a list.
+typedef struct SuiteToolchain {
+    const char *arch;         // x86-32
+    const char *triple;       // i686-linux-gnu
+    const char *compiler;     // clang-14
+    TextList cc, cxx;         // drivers with the target's flags, without -O; cxx is empty if there is none
+    TextList link_flags;      // what the drivers need to link for the target
+    TextList run_prefix;      // emulator or wrapper; empty for a native run
+    const char *optimization; // -O3
+} SuiteToolchain;
+
+typedef struct SuiteCommandResult {
+    int status;         // the exit code, or 128 + signal
+    const char *output; // both streams
+} SuiteCommandResult;
+
+typedef struct SuiteHost {
+    void *self;
+    // Runs a command to its end. False if it could not start, timed out or was interrupted.
+    bool (*execute)(void *self, const TextList *command, const char *directory, double timeout_seconds,
+                    SuiteCommandResult *result, Error *error);
+    // Tells the user about slow set-up work.
+    void (*notice)(void *self, const char *message);
+    // Whether the user's filters keep a test, so that a suite can skip work for the others.
+    bool (*selects)(void *self, const char *test_name);
+} SuiteHost;
+
+typedef struct SuiteContext {
+    Arena *arena;
+    SuiteHost host;
+    const char *data_directory;    // the installed suites/ tree: NAME/sample, NAME/known-failures
+    const char *cache_directory;   // outlives the run, and is shared with concurrent runs
+    const char *scratch_directory; // private to this run
+    TextList directories;          // --dir; empty for the suite's default set
+    TextList options;              // KEY=VALUE settings of the suite, from the config
+} SuiteContext;
+
+typedef struct SuiteSource {
+    const char *root;        // absolute, unpacked
+    const char *version;     // gcc-12.2.0, builtin, or "unknown"
+    TextList known_failures; // paths of the shipped lists that describe this version
+} SuiteSource;
+
+typedef struct Suite {
+    const char *name;       // llvm-testsuite
+    const char *step_name;  // llvm-test-suite
+    const char *summary;    // one line for --help
+    double timeout_seconds; // default limit for one native run
+    // `source` is what the user gave, or NULL for the suite's default.
+    bool (*open)(SuiteContext *context, const char *source, SuiteSource *opened, Error *error);
+    // Lists the selected tests, sorted by name.
+    bool (*discover)(SuiteContext *context, const SuiteSource *source, const SuiteToolchain *toolchain,
+                     TestList *tests, Error *error);
+    // `reason` is one line in `arena`.
+    TestJudgement (*verify)(Arena *arena, const Test *test, const TestOutcome *outcome, const char **reason);
+} Suite;
+
+// NULL past the last suite.
+const Suite *suite_at(size_t index);
+// NULL if there is no such suite.
+const Suite *suite_find(const char *name);
+
+#endif

@@ -1,0 +1,129 @@
+#include "support/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool file_too_large(const char *path, size_t limit, Error *error) {
+    return error_set(error, "%s is larger than the limit of %zu bytes", path, limit);
+}
+
+static bool file_read_descriptor(Arena *arena, int descriptor, const char *path, size_t limit,
+                                 Bytes *contents, Error *error) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return error_set_system(error, "cannot read %s", path);
+    if (S_ISREG(status.st_mode) && (size_t)status.st_size > limit)
+        return file_too_large(path, limit, error);
+    VECTOR(char) data = {0};
+    for (size_t needed = (size_t)status.st_size + 2;; needed = data.count + 2) {
+        VECTOR_RESERVE(arena, &data, needed);
+        ssize_t size = read(descriptor, data.items + data.count, data.capacity - data.count - 1);
+        if (size == 0)
+            break;
+        if (size < 0 && errno != EINTR)
+            return error_set_system(error, "cannot read %s", path);
+        data.count += size < 0 ? 0 : (size_t)size;
+        if (data.count > limit)
+            return file_too_large(path, limit, error);
+    }
+    data.items[data.count] = '\0';
+    *contents = (Bytes){data.items, data.count};
+    return true;
+}
+
+bool file_read(Arena *arena, const char *path, size_t limit, Bytes *contents, Error *error) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return error_set_system(error, "cannot read %s", path);
+    bool done = file_read_descriptor(arena, descriptor, path, limit, contents, error);
+    close(descriptor);
+    return done;
+}
+
+bool file_read_lines(Arena *arena, const char *path, size_t limit, TextList *lines, Error *error) {
+    Bytes contents = {"", 0};
+    if (!file_read(arena, path, limit, &contents, error))
+        return false;
+    if (strlen(contents.data) != contents.size)
+        return error_set(error, "%s holds NUL bytes; save it as UTF-8 text", path);
+    *lines = (TextList){0};
+    const char *line = contents.data + (text_starts_with(contents.data, "\xef\xbb\xbf") ? 3 : 0);
+    while (*line) {
+        size_t length = strcspn(line, "\r\n");
+        VECTOR_PUSH(arena, lines, text_trim(arena, text_copy_range(arena, line, length)));
+        line += length;
+        line += text_starts_with(line, "\r\n") ? 2 : *line != '\0';
+    }
+    return true;
+}
+
+static bool file_write_in_place(const char *path, const void *data, size_t size) {
+    FILE *stream = fopen(path, "wbe");
+    if (!stream)
+        return false;
+    bool written = size == 0 || fwrite(data, 1, size, stream) == size;
+    return fclose(stream) == 0 && written;
+}
+
+bool file_write(const char *path, const void *data, size_t size, Error *error) {
+    // Renaming over a device, a pipe or a link would replace it instead of writing to it.
+    struct stat status;
+    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return file_write_in_place(path, data, size) || error_set_system(error, "cannot write %s", path);
+    char temporary[PATH_MAX];
+    if (snprintf(temporary, sizeof temporary, "%s.%ld.tmp", path, (long)getpid()) >= (int)sizeof temporary)
+        return error_set(error, "cannot write %s: the path is too long", path);
+    if (file_write_in_place(temporary, data, size) && rename(temporary, path) == 0)
+        return true;
+    error_set_system(error, "cannot write %s", path);
+    unlink(temporary);
+    return false;
+}
+
+bool file_exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+bool file_is_directory(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool file_make_directories(const char *path, Error *error) {
+    char prefix[PATH_MAX];
+    size_t length = strlen(path);
+    if (length >= sizeof prefix)
+        return error_set(error, "cannot create %s: the path is too long", path);
+    for (size_t end = 1; end <= length; end++) {
+        if (end < length && path[end] != '/')
+            continue;
+        memcpy(prefix, path, end);
+        prefix[end] = '\0';
+        if (mkdir(prefix, 0777) != 0 && errno != EEXIST)
+            return error_set_system(error, "cannot create %s", prefix);
+    }
+    return file_is_directory(path) || error_set(error, "cannot create %s: a file is in the way", path);
+}
+
+char *path_join(Arena *arena, const char *directory, const char *name) {
+    if (name[0] == '/' || directory[0] == '\0')
+        return text_copy(arena, name);
+    return text_format(arena, "%s%s%s", directory, text_ends_with(directory, "/") ? "" : "/", name);
+}
+
+char *path_directory(Arena *arena, const char *path) {
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return text_copy(arena, ".");
+    return text_copy_range(arena, path, slash == path ? 1 : (size_t)(slash - path));
+}
+
+const char *path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}

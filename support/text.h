@@ -1,0 +1,31 @@
+// NUL-terminated strings. Results belong to the arena that is passed in.
+#ifndef SUPPORT_TEXT_H
+#define SUPPORT_TEXT_H
+
+#include "support/vector.h"
+
+#include <stdarg.h>
+#include <stdbool.h>
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+typedef VECTOR(const char *) TextList;
+
+char *text_copy(Arena *arena, const char *text);
+char *text_copy_range(Arena *arena, const char *start, size_t length);
+char *text_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
+char *text_format_list(Arena *arena, const char *format, va_list arguments);
+
+bool text_equal(const char *a, const char *b);
+bool text_starts_with(const char *text, const char *prefix);
+bool text_ends_with(const char *text, const char *suffix);
+
+// Keeps empty pieces, so that callers can refuse them.
+TextList text_split(Arena *arena, const char *text, char separator);
+char *text_join(Arena *arena, const TextList *list, const char *separator);
+char *text_trim(Arena *arena, const char *text);
+
+void text_list_append(Arena *arena, TextList *list, const TextList *more);
+bool text_list_contains(const TextList *list, const char *text);
+
+#endif
