@@ -1,34 +1,115 @@
-# `make` only builds. Sources are found by folder, so a new file needs no entry here.
+# Sources and tests are found by folder, so a new file needs no entry here.
+#
+#   make           build into $(BUILD); installs nothing
+#   make run       install missing packages, build, and run a short nightly
+#   make test      install missing packages, build, and run the tests (TESTS=AREA or a pattern narrows them)
+#   make lint      check formatting, warnings and shell scripts, and run clang-tidy
+#   make install   copy a self-contained tree into $(DESTDIR)$(PREFIX)
+#
+# SANITIZE=1 builds with ASan, UBSan and the internal checks, into build/sanitize.
+ifdef SANITIZE
+BUILD ?= build/sanitize
+CFLAGS ?= -O1 -g
+VARIANT_FLAGS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -DTCRUN_CHECKING
+endif
 BUILD ?= build
 CFLAGS ?= -O2 -g
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc)
+
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 PROJECT_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. $(WARNINGS)
-
-sources_in = $(sort $(shell find $(wildcard $(1)) /dev/null -name sample -prune -o -name '*.c' -print))
-objects_of = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
-
-SUPPORT_OBJECTS := $(call objects_of,$(call sources_in,support))
-RUNNER_OBJECTS := $(call objects_of,$(call sources_in,runner suites results buildbot))
-TRANSLATOR_OBJECTS := $(call objects_of,$(call sources_in,translator))
 RUNNER_LIBRARIES := -lsqlite3 -lelf -larchive -ljansson -linih -lzstd -lxxhash -lmd -lm
-TRANSLATOR_LIBRARIES := -lelf
+TRANSLATOR_LIBRARIES := -lelf -lm
+UNIT_LIBRARIES = $(shell pkg-config --libs check)
+# Another compiler builds the runtime, so that a fault in the translator cannot hide in its own helpers.
+RUNTIME_CC ?= clang-14 --target=i686-linux-gnu -march=pentium4
+RUNTIME_FLAGS := -O2 -fno-pie -fno-builtin -I.
 
-.PHONY: all clean
-all: $(BUILD)/bin/tcrun $(BUILD)/bin/tcrun-sz
+# A folder named `sample` holds programs for the runner to test: they are data.
+files_in = $(sort $(shell find $(wildcard $(1)) /dev/null -name sample -prune -o -name '$(2)' -print))
+objects_in = $(patsubst %.c,$(BUILD)/objects/%.o,$(call files_in,$(1),*.c))
+archives_of = $(patsubst %,$(BUILD)/objects/%.a,$(wildcard $(1)))
 
-$(BUILD)/bin/tcrun: $(RUNNER_OBJECTS) $(SUPPORT_OBJECTS)
-	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(RUNNER_LIBRARIES)
+# What each area links with, in dependency order.
+AREAS := support suites results buildbot runner translator
+USES_support := support
+USES_suites := suites support
+USES_results := results support
+USES_buildbot := buildbot support
+USES_runner := runner suites results buildbot support
+USES_translator := translator support
 
-$(BUILD)/bin/tcrun-sz: $(TRANSLATOR_OBJECTS) $(SUPPORT_OBJECTS)
-	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TRANSLATOR_LIBRARIES)
+PROGRAMS := $(BUILD)/bin/tcrun $(if $(wildcard translator),$(BUILD)/bin/tcrun-sz)
+RUNTIME := $(if $(wildcard runtime/szrt.c),$(BUILD)/runtime/szrt_native_x8632.o)
+DATA_LINKS := $(addprefix $(BUILD)/share/tcrun/,suites buildbot runner)
+INSTALLED_DATA := $(wildcard suites/*/sample suites/*/known-failures runner/*.ini) \
+	$(filter-out %.c %.h,$(wildcard buildbot/*))
+
+.PHONY: all runtime packages run test install clean
+.DELETE_ON_ERROR:
+.SECONDEXPANSION:
+.SECONDARY:
+
+all: $(PROGRAMS) $(DATA_LINKS) runtime
 
 $(BUILD)/objects/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(CC) $(PROJECT_FLAGS) $(VARIANT_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# The folders are prerequisites so that deleting a source also remakes the archive.
+$(BUILD)/objects/%.a: $$(call objects_in,$$*) $$(sort $$(dir $$(call files_in,$$*,*.c)))
+	@mkdir -p $(@D) && rm -f $@
+	@$(AR) qcs $@ $(filter %.o,$^)
+
+link = mkdir -p $(@D) && $(CC) $(VARIANT_FLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $^
+
+$(BUILD)/bin/tcrun: $(call archives_of,$(USES_runner))
+	$(link) $(RUNNER_LIBRARIES)
+
+$(BUILD)/bin/tcrun-sz: $(call archives_of,$(USES_translator))
+	$(link) $(TRANSLATOR_LIBRARIES)
+
+$(BUILD)/tests/unit-%: $(BUILD)/objects/tests/unit/unit.o $$(call objects_in,tests/unit/$$*) \
+		$$(call archives_of,$$(USES_$$*))
+	$(link) $(RUNNER_LIBRARIES) $(TRANSLATOR_LIBRARIES) $(UNIT_LIBRARIES)
+
+# The build tree has the installed layout, with links in place of copies.
+$(DATA_LINKS):
+	@mkdir -p $(@D) && ln -sfnr $(@F) $@
+
+# Only the _sz opt sets need the runtime, so a machine without the cross compiler still gets the rest.
+ifeq ($(shell echo | $(RUNTIME_CC) -include stdlib.h -fsyntax-only -x c - 2>/dev/null && echo works),works)
+runtime: $(RUNTIME)
+else
+runtime:
+	@echo "make: the _sz opt sets lack their runtime: '$(RUNTIME_CC)' does not work; 'make packages' installs it"
+endif
+
+$(BUILD)/runtime/szrt_native_x8632.o: runtime/szrt.c $(wildcard runtime/*.h)
+	@mkdir -p $(@D)
+	$(RUNTIME_CC) $(RUNTIME_FLAGS) $(WARNINGS) -c -o $@ $<
+
+packages:
+	@scripts/install-packages build run
+
+run: packages
+	@$(MAKE) --no-print-directory -s -j$(JOBS) all
+	@scripts/short-nightly $(BUILD)/bin/tcrun
+
+test:
+	@scripts/install-packages build run test
+	@BUILD='$(BUILD)' JOBS='$(JOBS)' tests/run $(TESTS)
+
+install: all
+	install -D -t '$(DESTDIR)$(PREFIX)/bin' $(PROGRAMS)
+	for object in $(BUILD)/runtime/*.o; do \
+		[ ! -e "$$object" ] || install -D -m 644 -t '$(DESTDIR)$(PREFIX)/lib/tcrun' "$$object" || exit; \
+	done
+	rm -rf '$(DESTDIR)$(PREFIX)/share/tcrun' && mkdir -p '$(DESTDIR)$(PREFIX)/share/tcrun'
+	cp -R --parents $(INSTALLED_DATA) '$(DESTDIR)$(PREFIX)/share/tcrun'
 
 clean:
 	rm -rf $(BUILD)
 
--include $(patsubst %.o,%.d,$(SUPPORT_OBJECTS) $(RUNNER_OBJECTS) $(TRANSLATOR_OBJECTS))
+-include $(patsubst %.o,%.d,$(call objects_in,$(AREAS) tests/unit))
