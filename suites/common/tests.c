@@ -1,0 +1,101 @@
+#include "suites/common/tests.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *extension;
+    TestLanguage language;
+} LANGUAGES[] = {
+    {".c", TEST_LANGUAGE_C},     {".C", TEST_LANGUAGE_CXX},   {".cc", TEST_LANGUAGE_CXX},
+    {".cpp", TEST_LANGUAGE_CXX}, {".cxx", TEST_LANGUAGE_CXX},
+};
+
+bool tests_language_of(const char *path, TestLanguage *language) {
+    for (size_t i = 0; i < COUNT_OF(LANGUAGES); i++) {
+        if (text_ends_with(path, LANGUAGES[i].extension)) {
+            *language = LANGUAGES[i].language;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool tests_selected(const SuiteContext *context, const char *name) {
+    return !context->host.selects || context->host.selects(context->host.self, name);
+}
+
+bool tests_set_aside(Arena *arena, Test *test, TestState state, const char *format, ...) {
+    if (test->state != TEST_READY)
+        return false;
+    va_list arguments;
+    va_start(arguments, format);
+    test->state = state;
+    test->reason = text_format_list(arena, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+void tests_require_compilers(Arena *arena, Test *test, const SuiteToolchain *toolchain) {
+    VECTOR_EACH (source, &test->sources)
+        if (source->language == TEST_LANGUAGE_CXX && toolchain->cxx.count == 0)
+            tests_set_aside(arena, test, TEST_UNSUPPORTED, "%s has no C++ compiler; name one with --cxx",
+                            toolchain->compiler);
+}
+
+void tests_note(Arena *arena, Test *test, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *note = text_format_list(arena, format, arguments);
+    va_end(arguments);
+    if (!text_list_contains(&test->notes, note))
+        VECTOR_PUSH(arena, &test->notes, note);
+}
+
+static int tests_compare(const void *a, const void *b) {
+    return strcmp(((const Test *)a)->name, ((const Test *)b)->name);
+}
+
+void tests_sort(TestList *tests) {
+    if (tests->count == 0)
+        return;
+    qsort(tests->items, tests->count, sizeof(Test), tests_compare);
+    size_t kept = 1;
+    for (size_t i = 1; i < tests->count; i++)
+        if (!text_equal(tests->items[i].name, tests->items[kept - 1].name))
+            tests->items[kept++] = tests->items[i];
+    tests->count = kept;
+}
+
+bool tests_plain_directory(Arena *arena, const char *given, const char **plain, Error *error) {
+    TextList components = text_split(arena, given, '/'), kept = {0};
+    VECTOR_EACH (component, &components)
+        if (**component && !text_equal(*component, "."))
+            VECTOR_PUSH(arena, &kept, *component);
+    *plain = text_join(arena, &kept, "/");
+    if (given[0] == '/' || text_list_contains(&kept, ".."))
+        return error_set(error, "--dir %s: name a directory inside the suite, relative to its top", given);
+    return true;
+}
+
+bool tests_directories(const SuiteContext *context, const char *root, const char *const *defaults,
+                       TextList *directories, Error *error) {
+    Arena *arena = context->arena;
+    *directories = (TextList){0};
+    VECTOR_EACH (given, &context->directories) {
+        const char *plain;
+        if (!tests_plain_directory(arena, *given, &plain, error))
+            return false;
+        if (!file_is_directory(path_join(arena, root, plain)))
+            return error_set(error, "--dir %s: there is no such directory in %s", *given, root);
+        VECTOR_PUSH(arena, directories, plain);
+    }
+    for (; context->directories.count == 0 && *defaults; defaults++)
+        if (file_is_directory(path_join(arena, root, *defaults)))
+            VECTOR_PUSH(arena, directories, *defaults);
+    return true;
+}
+
+bool tests_exited_cleanly(const TestOutcome *outcome) {
+    return outcome->signal == 0 && outcome->exit_code == 0;
+}

@@ -1,0 +1,34 @@
+// What all suites need to build a list of tests.
+#ifndef SUITES_COMMON_TESTS_H
+#define SUITES_COMMON_TESTS_H
+
+#include "suites/suite.h"
+
+// False if the file is neither C nor C++, by its extension.
+bool tests_language_of(const char *path, TestLanguage *language);
+
+bool tests_selected(const SuiteContext *context, const char *name);
+
+// Gives a test a state other than READY, with the reason. The first one stands. Returns false.
+bool tests_set_aside(Arena *arena, Test *test, TestState state, const char *format, ...) PRINTF_LIKE(4);
+
+// Sets the test aside if it has C++ sources and the toolchain has no C++ compiler.
+void tests_require_compilers(Arena *arena, Test *test, const SuiteToolchain *toolchain);
+
+// Adds a note, unless the test has it already.
+void tests_note(Arena *arena, Test *test, const char *format, ...) PRINTF_LIKE(3);
+
+// Sorts by name. Of tests that share a name, as overlapping directories give, one is kept.
+void tests_sort(TestList *tests);
+
+// The user's --dir values in plain form, or else `defaults`, which ends with NULL. Each names a directory
+// inside `root`; "" is the root itself. A default that does not exist is left out.
+bool tests_directories(const SuiteContext *context, const char *root, const char *const *defaults,
+                       TextList *directories, Error *error);
+
+// A --dir value without "." or empty components. Refuses one that leads out of the suite.
+bool tests_plain_directory(Arena *arena, const char *given, const char **plain, Error *error);
+
+bool tests_exited_cleanly(const TestOutcome *outcome);
+
+#endif

@@ -1,0 +1,18 @@
+// Walking directory trees.
+#ifndef SUITES_COMMON_TREE_H
+#define SUITES_COMMON_TREE_H
+
+#include "support/file.h"
+
+enum { TREE_DEPTH_LIMIT = 64 };
+
+// Appends the files in `directory` of `root`, and with `recursive` those below it, as paths relative to
+// `root`, in a fixed order. Links are followed; a dangling one counts as a file, and a loop is walked once.
+// Names that start with a dot are left out. What cannot be read is an error, since it may hold tests.
+bool tree_list(Arena *arena, const char *root, const char *directory, bool recursive, TextList *files,
+               Error *error);
+
+// Deletes a tree as far as it can, without following links.
+void tree_remove(const char *path);
+
+#endif

@@ -1,0 +1,97 @@
+// A program passes if it exits with 0 and, where NAME.c.expected exists, prints what that file holds.
+#include "suites/programs/programs.h"
+
+#include "suites/common/difference.h"
+#include "suites/common/tests.h"
+#include "suites/common/tree.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool programs_open(SuiteContext *context, const char *source, SuiteSource *opened, Error *error) {
+    if (!source)
+        return error_set(error, "the programs suite has no default source; name one, as in programs=DIR");
+    char *root = realpath(source, NULL);
+    if (!root)
+        return error_set_system(error, "cannot open programs=%s", source);
+    *opened = (SuiteSource){.root = text_copy(context->arena, root), .version = "unknown"};
+    free(root);
+    return true;
+}
+
+static Test programs_test(Arena *arena, const char *root, const char *name, TestLanguage language,
+                          const TextList *files) {
+    Test test = {.name = name};
+    const char *path = path_join(arena, root, name);
+    VECTOR_PUSH(arena, &test.sources, (TestSource){.path = path, .language = language});
+    VECTOR_PUSH(arena, &test.link_flags, "-lm");
+    if (!file_exists(path))
+        tests_set_aside(arena, &test, TEST_BROKEN, "%s is a link to nothing", path);
+    // Going by the listing keeps a dangling link from reading as "nothing is expected".
+    const char *expected = text_format(arena, "%s.expected", name);
+    if (text_list_contains(files, expected))
+        test.expectation = path_join(arena, root, expected);
+    return test;
+}
+
+static bool programs_discover(SuiteContext *context, const SuiteSource *source,
+                              const SuiteToolchain *toolchain, TestList *tests, Error *error) {
+    static const char *const EVERYTHING[] = {"", NULL};
+    Arena *arena = context->arena;
+    TextList directories, files = {0};
+    if (!tests_directories(context, source->root, EVERYTHING, &directories, error))
+        return false;
+    VECTOR_EACH (directory, &directories)
+        if (!tree_list(arena, source->root, *directory, true, &files, error))
+            return false;
+    *tests = (TestList){0};
+    VECTOR_EACH (name, &files) {
+        TestLanguage language;
+        if (!tests_language_of(*name, &language) || !tests_selected(context, *name))
+            continue;
+        Test test = programs_test(arena, source->root, *name, language, &files);
+        tests_require_compilers(arena, &test, toolchain);
+        VECTOR_PUSH(arena, tests, test);
+    }
+    tests_sort(tests);
+    return true;
+}
+
+// The text as it was before an editor on Windows saved it: no BOM, and LF for CRLF.
+static Bytes programs_plain_text(Arena *arena, Bytes text) {
+    char *plain = arena_allocate(arena, text.size + 1);
+    size_t size = 0;
+    for (size_t i = text_starts_with(text.data, "\xef\xbb\xbf") ? 3 : 0; i < text.size; i++)
+        if (text.data[i] != '\r' || text.data[i + 1] != '\n')
+            plain[size++] = text.data[i];
+    return (Bytes){plain, size};
+}
+
+static TestJudgement programs_verify(Arena *arena, const Test *test, const TestOutcome *outcome,
+                                     const char **reason) {
+    if (!tests_exited_cleanly(outcome))
+        return TEST_BAD_EXIT;
+    if (!test->expectation)
+        return TEST_PASSED;
+    Bytes output, expected;
+    Error error;
+    if (!file_read(arena, outcome->output_path, DIFFERENCE_SIZE_LIMIT, &output, &error) ||
+        !file_read(arena, test->expectation, DIFFERENCE_SIZE_LIMIT, &expected, &error)) {
+        *reason = text_copy(arena, error.message);
+        return TEST_UNJUDGED;
+    }
+    if (!difference_find(arena, output, expected))
+        return TEST_PASSED;
+    *reason = difference_find(arena, output, programs_plain_text(arena, expected));
+    return *reason ? TEST_BAD_OUTPUT : TEST_PASSED;
+}
+
+const Suite PROGRAMS_SUITE = {
+    .name = "programs",
+    .step_name = "programs",
+    .summary = "any tree of single-file C or C++ programs, with optional NAME.c.expected output",
+    .timeout_seconds = 30,
+    .open = programs_open,
+    .discover = programs_discover,
+    .verify = programs_verify,
+};

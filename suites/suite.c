@@ -1,0 +1,17 @@
+// The list of suites.
+#include "suites/suite.h"
+
+#include "suites/programs/programs.h"
+
+static const Suite *const SUITES[] = {&PROGRAMS_SUITE};
+
+const Suite *suite_at(size_t index) {
+    return index < COUNT_OF(SUITES) ? SUITES[index] : NULL;
+}
+
+const Suite *suite_find(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(SUITES); i++)
+        if (text_equal(SUITES[i]->name, name))
+            return SUITES[i];
+    return NULL;
+}
