@@ -92,6 +92,9 @@ typedef struct SuiteHost {
     void (*notice)(void *self, const char *message);
     // Whether the user's filters keep a test, so that a suite can skip work for the others.
     bool (*selects)(void *self, const char *test_name);
+    // Whether the user has asked the run to stop; polled during long work that starts no process. May be
+    // NULL.
+    bool (*interrupted)(void *self);
 } SuiteHost;
 
 typedef struct SuiteContext {
