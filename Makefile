@@ -62,17 +62,19 @@ $(BUILD)/objects/%.a: $$(call objects_in,$$*) $$(sort $$(dir $$(call files_in,$$
 	@mkdir -p $(@D) && rm -f $@
 	@$(AR) qcs $@ $(filter %.o,$^)
 
-link = mkdir -p $(@D) && $(CC) $(VARIANT_FLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $^
+link = mkdir -p $(@D) && $(CC) $(VARIANT_FLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(1) $(filter %.a,$^) $(2)
+# A program takes every object, so that a name defined twice is an error. Unit tests take what they use.
+link_program = $(call link,-Xlinker --whole-archive,-Xlinker --no-whole-archive)
 
 $(BUILD)/bin/tcrun: $(call archives_of,$(USES_runner))
-	$(link) $(RUNNER_LIBRARIES)
+	$(link_program) $(RUNNER_LIBRARIES)
 
 $(BUILD)/bin/tcrun-sz: $(call archives_of,$(USES_translator))
-	$(link) $(TRANSLATOR_LIBRARIES)
+	$(link_program) $(TRANSLATOR_LIBRARIES)
 
 $(BUILD)/tests/unit-%: $(BUILD)/objects/tests/unit/unit.o $$(call objects_in,tests/unit/$$*) \
 		$$(call archives_of,$$(USES_$$*))
-	$(link) $(RUNNER_LIBRARIES) $(TRANSLATOR_LIBRARIES) $(UNIT_LIBRARIES)
+	$(call link) $(RUNNER_LIBRARIES) $(TRANSLATOR_LIBRARIES) $(UNIT_LIBRARIES)
 
 # The build tree has the installed layout, with links in place of copies.
 $(DATA_LINKS):
