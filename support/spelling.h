@@ -1,0 +1,13 @@
+// Helping a user who misspelt a name.
+#ifndef SUPPORT_SPELLING_H
+#define SUPPORT_SPELLING_H
+
+#include "support/text.h"
+
+// The valid name that `name` most likely stands for, or NULL if none is close.
+const char *spelling_nearest(const char *name, const TextList *valid);
+
+// "unknown KIND 'name'; did you mean 'other'?", with all the valid names when they are few.
+char *spelling_unknown(Arena *arena, const char *kind, const char *name, const TextList *valid);
+
+#endif
