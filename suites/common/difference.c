@@ -2,7 +2,15 @@
 
 #include <stdio.h>
 
-enum { DIFFERENCE_BEFORE = 30, DIFFERENCE_WIDTH = 70 };
+enum { DIFFERENCE_BEFORE = 30, DIFFERENCE_WIDTH = 70, DIFFERENCE_SIZE_LIMIT = 1 << 30 };
+
+bool difference_read(Arena *arena, const char *path, Bytes *contents, const char **reason) {
+    Error error;
+    if (file_read(arena, path, DIFFERENCE_SIZE_LIMIT, contents, &error))
+        return true;
+    *reason = text_copy(arena, error.message);
+    return false;
+}
 
 static const char *difference_quote(Arena *arena, Bytes text, size_t offset) {
     size_t start = offset;

@@ -4,8 +4,8 @@
 
 #include "support/file.h"
 
-// The most that is read of an output or a reference.
-enum { DIFFERENCE_SIZE_LIMIT = 1 << 30 };
+// Reads an output or a reference of up to 1 GiB, or gives the reason why not.
+bool difference_read(Arena *arena, const char *path, Bytes *contents, const char **reason);
 
 // One line of printable ASCII that quotes both sides around the given offsets, with the output's line number.
 const char *difference_describe(Arena *arena, Bytes output, size_t output_offset, Bytes expected,

@@ -8,6 +8,12 @@
 bool tests_language_of(const char *path, TestLanguage *language);
 
 bool tests_selected(const SuiteContext *context, const char *name);
+void tests_notice(const SuiteContext *context, const char *format, ...) PRINTF_LIKE(2);
+// False, with an error, once the user has asked the run to stop.
+bool tests_may_continue(const SuiteContext *context, Error *error);
+
+// Appends the words that follow, up to a NULL.
+void tests_append(Arena *arena, TextList *list, ...) __attribute__((sentinel));
 
 // Gives a test a state other than READY, with the reason. The first one stands. Returns false.
 bool tests_set_aside(Arena *arena, Test *test, TestState state, const char *format, ...) PRINTF_LIKE(4);

@@ -10,11 +10,12 @@ static int tree_compare(const FTSENT **a, const FTSENT **b) {
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-static bool tree_walk(Arena *arena, FTS *walk, size_t top_length, const char *directory, bool recursive,
+static bool tree_walk(Arena *arena, FTS *walk, size_t top_length, const char *directory, TreeReach reach,
                       TextList *files, Error *error) {
     for (FTSENT *entry; (errno = 0, entry = fts_read(walk));) {
         bool below_top = entry->fts_level > 0;
-        if (below_top && (entry->fts_name[0] == '.' || (entry->fts_info == FTS_D && !recursive))) {
+        if (below_top && ((entry->fts_name[0] == '.' && reach != TREE_ALL) ||
+                          (entry->fts_info == FTS_D && reach == TREE_TOP))) {
             fts_set(walk, entry, FTS_SKIP);
         } else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS) {
             return error_set(error, "cannot read %s: %s", entry->fts_path, strerror(entry->fts_errno));
@@ -28,13 +29,13 @@ static bool tree_walk(Arena *arena, FTS *walk, size_t top_length, const char *di
     return errno == 0 || error_set_system(error, "cannot list %s", directory);
 }
 
-bool tree_list(Arena *arena, const char *root, const char *directory, bool recursive, TextList *files,
+bool tree_list(Arena *arena, const char *root, const char *directory, TreeReach reach, TextList *files,
                Error *error) {
     char *tops[] = {path_join(arena, path_join(arena, root, directory), "."), NULL};
     FTS *walk = fts_open(tops, FTS_LOGICAL | FTS_NOCHDIR, tree_compare);
     if (!walk)
         return error_set_system(error, "cannot read %s", tops[0]);
-    bool done = tree_walk(arena, walk, strlen(tops[0]), directory, recursive, files, error);
+    bool done = tree_walk(arena, walk, strlen(tops[0]), directory, reach, files, error);
     fts_close(walk);
     return done;
 }

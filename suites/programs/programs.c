@@ -2,35 +2,30 @@
 #include "suites/programs/programs.h"
 
 #include "suites/common/difference.h"
+#include "suites/common/source.h"
 #include "suites/common/tests.h"
 #include "suites/common/tree.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <errno.h>
+#include <sys/stat.h>
 
 static bool programs_open(SuiteContext *context, const char *source, SuiteSource *opened, Error *error) {
-    if (!source)
-        return error_set(error, "the programs suite has no default source; name one, as in programs=DIR");
-    char *root = realpath(source, NULL);
-    if (!root)
-        return error_set_system(error, "cannot open programs=%s", source);
-    *opened = (SuiteSource){.root = text_copy(context->arena, root), .version = "unknown"};
-    free(root);
-    return true;
+    static const SourceLayout LAYOUT = {.suite = "programs", .description = "a tree of C or C++ programs"};
+    return source_open(context, &LAYOUT, source, opened, error);
 }
 
-static Test programs_test(Arena *arena, const char *root, const char *name, TestLanguage language,
-                          const TextList *files) {
+static Test programs_test(Arena *arena, const char *root, const char *name, TestLanguage language) {
     Test test = {.name = name};
     const char *path = path_join(arena, root, name);
     VECTOR_PUSH(arena, &test.sources, (TestSource){.path = path, .language = language});
     VECTOR_PUSH(arena, &test.link_flags, "-lm");
     if (!file_exists(path))
         tests_set_aside(arena, &test, TEST_BROKEN, "%s is a link to nothing", path);
-    // Going by the listing keeps a dangling link from reading as "nothing is expected".
-    const char *expected = text_format(arena, "%s.expected", name);
-    if (text_list_contains(files, expected))
-        test.expectation = path_join(arena, root, expected);
+    // A dangling link must not read as "nothing is expected".
+    const char *expected = text_format(arena, "%s.expected", path);
+    struct stat status;
+    if (lstat(expected, &status) == 0 || errno != ENOENT)
+        test.expectation = expected;
     return test;
 }
 
@@ -42,14 +37,14 @@ static bool programs_discover(SuiteContext *context, const SuiteSource *source,
     if (!tests_directories(context, source->root, EVERYTHING, &directories, error))
         return false;
     VECTOR_EACH (directory, &directories)
-        if (!tree_list(arena, source->root, *directory, true, &files, error))
+        if (!tree_list(arena, source->root, *directory, TREE_VISIBLE, &files, error))
             return false;
     *tests = (TestList){0};
     VECTOR_EACH (name, &files) {
         TestLanguage language;
         if (!tests_language_of(*name, &language) || !tests_selected(context, *name))
             continue;
-        Test test = programs_test(arena, source->root, *name, language, &files);
+        Test test = programs_test(arena, source->root, *name, language);
         tests_require_compilers(arena, &test, toolchain);
         VECTOR_PUSH(arena, tests, test);
     }
@@ -74,12 +69,9 @@ static TestJudgement programs_verify(Arena *arena, const Test *test, const TestO
     if (!test->expectation)
         return TEST_PASSED;
     Bytes output, expected;
-    Error error;
-    if (!file_read(arena, outcome->output_path, DIFFERENCE_SIZE_LIMIT, &output, &error) ||
-        !file_read(arena, test->expectation, DIFFERENCE_SIZE_LIMIT, &expected, &error)) {
-        *reason = text_copy(arena, error.message);
+    if (!difference_read(arena, outcome->output_path, &output, reason) ||
+        !difference_read(arena, test->expectation, &expected, reason))
         return TEST_UNJUDGED;
-    }
     if (!difference_find(arena, output, expected))
         return TEST_PASSED;
     *reason = difference_find(arena, output, programs_plain_text(arena, expected));

@@ -1,0 +1,25 @@
+// Asking the toolchain under test about itself.
+#ifndef SUITES_COMMON_COMPILER_H
+#define SUITES_COMMON_COMPILER_H
+
+#include "suites/common/fingerprint.h"
+#include "suites/suite.h"
+
+typedef struct CompilerTrial {
+    TestLanguage language;
+    TestGoal goal;
+    const char *program;
+    TextList flags;
+} CompilerTrial;
+
+// Builds a small program in the scratch directory, and runs it if that is the goal. `result` is that of the
+// last step taken. False only if a command could not be carried out.
+bool compiler_try(SuiteContext *context, const SuiteToolchain *toolchain, const CompilerTrial *trial,
+                  SuiteCommandResult *result, Error *error);
+
+// Adds the toolchain's commands, and the state of the programs, shared libraries, headers and libraries
+// that its drivers say they use. Fails if it cannot build an empty program.
+bool compiler_fingerprint(SuiteContext *context, const SuiteToolchain *toolchain, Fingerprint *print,
+                          Error *error);
+
+#endif

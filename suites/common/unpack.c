@@ -1,0 +1,187 @@
+#include "suites/common/unpack.h"
+
+#include "suites/common/shelf.h"
+#include "suites/common/tests.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <fnmatch.h>
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { UNPACK_ENTRY_LIMIT = 2000000, UNPACK_GIB_LIMIT = 16, UNPACK_BLOCK_SIZE = 1 << 16 };
+
+typedef struct Unpacking {
+    SuiteContext *context;
+    const char *path, *destination;
+    const TextList *parts;
+    struct archive *reader, *writer;
+    Arena entry_arena;
+    size_t entries;
+    int64_t bytes;
+    Error *error;
+} Unpacking;
+
+static bool unpack_fail(const Unpacking *unpacking, struct archive *side) {
+    const char *cause = archive_error_string(side);
+    return error_set(unpacking->error, "cannot unpack %s: %s", unpacking->path, cause ? cause : "damaged");
+}
+
+static bool unpack_wants(const TextList *parts, const char *name) {
+    for (const char *tail = name; tail; tail = strchr(tail, '/'), tail += tail != NULL)
+        VECTOR_EACH (part, parts)
+            if (fnmatch(*part, tail, 0) == 0)
+                return true;
+    return parts->count == 0;
+}
+
+// The place of an entry in the destination, or NULL with an error.
+static const char *unpack_place(Unpacking *unpacking, const char *name) {
+    TextList components = text_split(&unpacking->entry_arena, name, '/');
+    if (name[0] != '/' && !text_list_contains(&components, ".."))
+        return path_join(&unpacking->entry_arena, unpacking->destination, name);
+    error_set(unpacking->error, "cannot unpack %s: its entry '%s' leads outside it", unpacking->path, name);
+    return NULL;
+}
+
+// The tree is walked with links followed, so a link may only climb, at its start, as far as the top.
+static bool unpack_check_link(Unpacking *unpacking, const char *name, const char *target) {
+    TextList above = text_split(&unpacking->entry_arena, name, '/');
+    const char *rest = target;
+    for (size_t i = 0; i + 1 < above.count; i++)
+        if (*above.items[i] && !text_equal(above.items[i], ".") &&
+            (text_starts_with(rest, "../") || text_equal(rest, "..")))
+            rest += strlen("..") + strspn(rest + strlen(".."), "/");
+    TextList below = text_split(&unpacking->entry_arena, rest, '/');
+    return (target[0] != '/' && !text_list_contains(&below, "..")) ||
+           error_set(unpacking->error, "cannot unpack %s: its link '%s' leads outside it", unpacking->path,
+                     name);
+}
+
+static bool unpack_count(Unpacking *unpacking, int64_t bytes) {
+    unpacking->bytes += bytes;
+    if (unpacking->bytes <= (int64_t)UNPACK_GIB_LIMIT << 30 && unpacking->entries <= UNPACK_ENTRY_LIMIT)
+        return true;
+    return error_set(unpacking->error,
+                     "%s holds more than %d GiB or %d entries; unpack it and name the directory",
+                     unpacking->path, UNPACK_GIB_LIMIT, UNPACK_ENTRY_LIMIT);
+}
+
+static bool unpack_data(Unpacking *unpacking) {
+    char block[UNPACK_BLOCK_SIZE];
+    for (la_ssize_t size; (size = archive_read_data(unpacking->reader, block, sizeof block));) {
+        if (size < 0)
+            return unpack_fail(unpacking, unpacking->reader);
+        if (!unpack_count(unpacking, size))
+            return false;
+        if (archive_write_data(unpacking->writer, block, (size_t)size) != size)
+            return unpack_fail(unpacking, unpacking->writer);
+    }
+    return true;
+}
+
+static bool unpack_entry(Unpacking *unpacking, struct archive_entry *entry) {
+    const char *name = archive_entry_pathname(entry), *original = archive_entry_hardlink(entry);
+    if (!name)
+        return error_set(unpacking->error, "cannot unpack %s: an entry's name is unreadable",
+                         unpacking->path);
+    mode_t type = archive_entry_filetype(entry);
+    bool plain = type == AE_IFREG || type == AE_IFLNK || type == AE_IFDIR || original;
+    if (!plain || !unpack_wants(unpacking->parts, name))
+        return true;
+    const char *place = unpack_place(unpacking, name);
+    if (!place || (original && !(original = unpack_place(unpacking, original))))
+        return false;
+    if (archive_entry_symlink(entry) && !unpack_check_link(unpacking, name, archive_entry_symlink(entry)))
+        return false;
+    archive_entry_copy_pathname(entry, place);
+    if (original)
+        archive_entry_copy_hardlink(entry, original);
+    archive_entry_set_perm(entry, type == AE_IFDIR || (archive_entry_perm(entry) & 0100) ? 0755 : 0644);
+    if (archive_write_header(unpacking->writer, entry) != ARCHIVE_OK)
+        return unpack_fail(unpacking, unpacking->writer);
+    return unpack_data(unpacking) && (archive_write_finish_entry(unpacking->writer) == ARCHIVE_OK ||
+                                      unpack_fail(unpacking, unpacking->writer));
+}
+
+static bool unpack_entries(Unpacking *unpacking) {
+    archive_read_support_filter_all(unpacking->reader);
+    archive_read_support_format_tar(unpacking->reader);
+    archive_read_support_format_zip(unpacking->reader);
+    archive_write_disk_set_options(unpacking->writer, ARCHIVE_EXTRACT_SECURE_SYMLINKS);
+    if (archive_read_open_filename(unpacking->reader, unpacking->path, UNPACK_BLOCK_SIZE) != ARCHIVE_OK)
+        return error_set(unpacking->error, "%s is neither a directory nor a tar or zip archive (%s)",
+                         unpacking->path, archive_error_string(unpacking->reader));
+    struct archive_entry *entry;
+    for (int status; (status = archive_read_next_header(unpacking->reader, &entry)) != ARCHIVE_EOF;) {
+        if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
+            return unpack_fail(unpacking, unpacking->reader);
+        unpacking->entries++;
+        arena_reset(&unpacking->entry_arena);
+        if (!unpack_count(unpacking, 0) || !tests_may_continue(unpacking->context, unpacking->error) ||
+            !unpack_entry(unpacking, entry))
+            return false;
+    }
+    return archive_write_close(unpacking->writer) == ARCHIVE_OK || unpack_fail(unpacking, unpacking->writer);
+}
+
+static bool unpack_into(SuiteContext *context, const char *path, const TextList *parts,
+                        const char *destination, Error *error) {
+    if (!file_make_directories(destination, error))
+        return false;
+    // libarchive refuses to write through any link, also one that leads to the cache itself.
+    char *real = realpath(destination, NULL);
+    if (!real)
+        return error_set_system(error, "cannot open %s", destination);
+    // It converts names to the locale's encoding, and they must not depend on the user's.
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), previous = uselocale(utf8);
+    Unpacking unpacking = {.context = context,
+                           .path = path,
+                           .destination = real,
+                           .parts = parts,
+                           .reader = archive_read_new(),
+                           .writer = archive_write_disk_new(),
+                           .error = error};
+    bool done = unpack_entries(&unpacking);
+    archive_read_free(unpacking.reader);
+    archive_write_free(unpacking.writer);
+    arena_release(&unpacking.entry_arena);
+    uselocale(previous);
+    if (utf8)
+        freelocale(utf8);
+    free(real);
+    return done;
+}
+
+static const char *unpack_state(Arena *arena, const char *directory) {
+    Fingerprint state = {0};
+    fingerprint_directory(&state, directory, TREE_VISIBLE);
+    return fingerprint_name(arena, &state);
+}
+
+// A copy that somebody has edited or cleaned would quietly be another suite, so the seal holds its state.
+static bool unpack_fill(SuiteContext *context, Shelf *shelf, const char *path, const TextList *parts,
+                        const char *directory, Error *error) {
+    Arena *arena = context->arena;
+    if (shelf->seal && text_equal(shelf->seal, unpack_state(arena, directory)))
+        return true;
+    tests_notice(context, "unpacking %s", path);
+    return shelf_clear(arena, shelf, error) && unpack_into(context, path, parts, directory, error) &&
+           shelf_seal(arena, shelf, unpack_state(arena, directory), error);
+}
+
+bool unpack_archive(SuiteContext *context, const char *path, const TextList *parts, const char **directory,
+                    Error *error) {
+    Fingerprint key = {0};
+    Shelf shelf;
+    fingerprint_list(&key, parts);
+    if (!fingerprint_contents(&key, path, error) || !shelf_open(context, "sources", &key, &shelf, error))
+        return false;
+    *directory = path_join(context->arena, shelf.directory, "files");
+    bool done = unpack_fill(context, &shelf, path, parts, *directory, error);
+    if (!done)
+        shelf_clear(context->arena, &shelf, &(Error){0});
+    shelf_close(&shelf);
+    return done;
+}

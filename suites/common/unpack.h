@@ -1,0 +1,13 @@
+// Archives as suite sources.
+#ifndef SUITES_COMMON_UNPACK_H
+#define SUITES_COMMON_UNPACK_H
+
+#include "suites/suite.h"
+
+// Unpacks an archive into the cache, unless an intact copy is there, and gives the directory.
+// `parts` holds globs, in which * also matches a slash; only entries that match one, as a whole or from
+// after any slash, are unpacked. Empty means everything. An entry that would land outside is an error.
+bool unpack_archive(SuiteContext *context, const char *path, const TextList *parts, const char **directory,
+                    Error *error);
+
+#endif

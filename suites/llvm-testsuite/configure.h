@@ -1,0 +1,23 @@
+// The suite's own CMake configuration for one toolchain. It only describes the tests: we build them
+// ourselves.
+#ifndef SUITES_LLVM_TESTSUITE_CONFIGURE_H
+#define SUITES_LLVM_TESTSUITE_CONFIGURE_H
+
+#include "suites/common/shelf.h"
+
+typedef struct Configured {
+    const char *build; // CMake's binary directory, with a File API reply and build.ninja
+    Shelf shelf;
+} Configured;
+
+// Configures the top-level `directories` of the suite, unless that was done with all inputs as they are now.
+// The flags that CMake reports hold neither the toolchain's nor an optimisation level.
+// After a success the caller must close the shelf.
+bool configure_suite(SuiteContext *context, const char *root, const SuiteToolchain *toolchain,
+                     const TextList *directories, Configured *configured, Error *error);
+
+// Builds one of the targets that generate inputs. `failure` is NULL if that worked.
+bool configure_generate(SuiteContext *context, const Configured *configured, const char *target,
+                        const char **failure, Error *error);
+
+#endif

@@ -1,0 +1,2 @@
+add_subdirectory(Applications/tally)
+add_subdirectory(Benchmarks/heapsort)

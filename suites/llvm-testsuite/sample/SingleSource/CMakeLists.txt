@@ -1,0 +1,2 @@
+add_subdirectory(Benchmarks)
+add_subdirectory(UnitTests)

@@ -1,0 +1,22 @@
+// The data files that a test finds in its working directory. CMake's code model omits them: they are made by
+// commands that follow the link, which only build.ninja shows.
+#ifndef SUITES_LLVM_TESTSUITE_STAGING_H
+#define SUITES_LLVM_TESTSUITE_STAGING_H
+
+#include "suites/suite.h"
+#include "support/table.h"
+
+// Maps the path of each executable, relative to `build`, to the text of its commands.
+bool staging_read_commands(Arena *arena, const char *build, Table *commands, Error *error);
+
+// Adds what the commands would put into `directory`, where CMake builds the test. A link to a directory
+// becomes a directory of links, so that what a test creates there stays out of the source.
+void staging_add_commands(Arena *arena, Test *test, const char *directory, const char *commands);
+
+// Adds the files that generators have left in `directory`.
+void staging_add_generated(Arena *arena, Test *test, const char *directory);
+
+// What `name`, as a test's command line has it, links to; NULL if it is not a staged file.
+const char *staging_target(const Test *test, const char *name);
+
+#endif

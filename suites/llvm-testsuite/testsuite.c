@@ -1,0 +1,204 @@
+// A test is a .test file of the configured suite. Its RUN line names a program of CMake's code model, whose
+// link step stages its data.
+#include "suites/llvm-testsuite/testsuite.h"
+
+#include "suites/common/source.h"
+#include "suites/common/tests.h"
+#include "suites/common/tree.h"
+#include "suites/llvm-testsuite/codemodel.h"
+#include "suites/llvm-testsuite/configure.h"
+#include "suites/llvm-testsuite/release.h"
+#include "suites/llvm-testsuite/script.h"
+#include "suites/llvm-testsuite/staging.h"
+
+#include <string.h>
+
+static const char *const DEFAULT_DIRECTORIES[] = {"SingleSource", "MultiSource", NULL};
+// The `torture` suite runs the originals.
+static const char TORTURE_COPY[] = "/gcc-c-torture/";
+static const char TEST_SUFFIX[] = ".test";
+
+typedef struct Discovery {
+    SuiteContext *context;
+    const SuiteToolchain *toolchain;
+    Configured configured;
+    Table programs, staging;
+    bool always_compares_numbers;
+} Discovery;
+
+static bool testsuite_open(SuiteContext *context, const char *source, SuiteSource *opened, Error *error) {
+    static const SourceLayout LAYOUT = {.suite = "llvm-testsuite",
+                                        .description = "a checkout or archive of llvm-test-suite",
+                                        .marker = "SingleSource/CMakeLists.txt",
+                                        .settings = "size cmake",
+                                        .recognize = release_recognize};
+    return source_open(context, &LAYOUT, source, opened, error);
+}
+
+// Where a file that the test's script names really is. Its absence makes the test BROKEN.
+static const char *testsuite_require(Arena *arena, Test *test, const char *name) {
+    const char *path = name[0] == '/' ? name : staging_target(test, name);
+    if (!path || !file_exists(path))
+        tests_set_aside(arena, test, TEST_BROKEN, "its input %s is missing", path ? path : name);
+    return path;
+}
+
+// Tests stage the inputs of every problem size, so an absent file that no argument names may not matter.
+static void testsuite_check_data(Arena *arena, Test *test, Verification *verification) {
+    VECTOR_EACH (argument, &test->arguments)
+        if (staging_target(test, *argument))
+            testsuite_require(arena, test, *argument);
+    size_t kept = 0;
+    VECTOR_EACH (file, &test->files) {
+        if (!file->target || file_exists(file->target)) {
+            test->files.items[kept++] = *file;
+            continue;
+        }
+        verification->missing = file->target;
+        tests_note(arena, test, "its data file %s is missing", file->target);
+    }
+    test->files.count = kept;
+}
+
+static void testsuite_apply_script(const Discovery *discovery, Test *test, const Script *script) {
+    Arena *arena = discovery->context->arena;
+    Verification *verification = arena_copy(arena, &script->verification, sizeof *verification);
+    verification->rules.by_value |= discovery->always_compares_numbers;
+    verification->rules.trailing_dot = !discovery->always_compares_numbers;
+    test->expectation = verification;
+    test->program_name = path_name(script->program);
+    test->arguments = script->arguments;
+    test->merge_output = verification->traditional;
+    if (script->input)
+        test->input = testsuite_require(arena, test, script->input);
+    if (verification->reference)
+        verification->reference = testsuite_require(arena, test, verification->reference);
+    else if (verification->traditional)
+        tests_note(arena, test, "it has no reference output, so only its exit status is checked");
+    testsuite_check_data(arena, test, verification);
+}
+
+static bool testsuite_stage(const Discovery *discovery, Test *test, const SuiteProgram *program,
+                            const char *executable, Error *error) {
+    Arena *arena = discovery->context->arena;
+    const char *directory = path_join(arena, discovery->configured.build, path_directory(arena, test->name));
+    const char *commands = table_get(&discovery->staging, executable);
+    if (!commands)
+        return error_set(error, "%s/build.ninja does not say how %s is linked", discovery->configured.build,
+                         executable);
+    // lit makes this directory for itself, and some tests write into it.
+    VECTOR_PUSH(arena, &test->files, (TestFile){"Output", NULL});
+    VECTOR_EACH (generator, &program->generators) {
+        const char *failure;
+        if (!configure_generate(discovery->context, &discovery->configured, *generator, &failure, error))
+            return false;
+        if (failure)
+            tests_set_aside(arena, test, TEST_BROKEN, "%s did not generate its inputs: %s", *generator,
+                            failure);
+    }
+    if (program->generators.count > 0)
+        staging_add_generated(arena, test, directory);
+    staging_add_commands(arena, test, directory, commands);
+    return true;
+}
+
+static bool testsuite_describe(const Discovery *discovery, Test *test, Error *error) {
+    Arena *arena = discovery->context->arena;
+    const char *name = test->name;
+    Script script;
+    Error reason;
+    if (!script_read(arena, discovery->configured.build, text_format(arena, "%s%s", name, TEST_SUFFIX),
+                     &script, &reason)) {
+        tests_set_aside(arena, test, TEST_UNSUPPORTED, "%s", reason.message);
+        return true;
+    }
+    const char *executable = path_join(arena, path_directory(arena, name), script.program);
+    const SuiteProgram *program = table_get(&discovery->programs, executable);
+    if (!program) {
+        tests_set_aside(arena, test, TEST_UNSUPPORTED, "it runs %s, which is not built beside it",
+                        script.program);
+        return true;
+    }
+    *test = program->build;
+    test->name = name;
+    tests_require_compilers(arena, test, discovery->toolchain);
+    if (test->state != TEST_READY)
+        return true;
+    if (!testsuite_stage(discovery, test, program, executable, error))
+        return false;
+    testsuite_apply_script(discovery, test, &script);
+    return true;
+}
+
+// Adds the selected tests below a directory, with only their names.
+static bool testsuite_list(const Discovery *discovery, const char *directory, TestList *tests, Error *error) {
+    Arena *arena = discovery->context->arena;
+    const char *build = discovery->configured.build;
+    TextList files = {0};
+    if (file_is_directory(path_join(arena, build, directory)) &&
+        !tree_list(arena, build, directory, TREE_VISIBLE, &files, error))
+        return false;
+    bool wants_copy = strstr(path_join(arena, directory, ""), TORTURE_COPY);
+    VECTOR_EACH (file, &files) {
+        if (!text_ends_with(*file, TEST_SUFFIX) || (!wants_copy && strstr(*file, TORTURE_COPY)))
+            continue;
+        const char *name = text_copy_range(arena, *file, strlen(*file) - strlen(TEST_SUFFIX));
+        if (tests_selected(discovery->context, name))
+            VECTOR_PUSH(arena, tests, (Test){.name = name});
+    }
+    return true;
+}
+
+static bool testsuite_collect(Discovery *discovery, const char *root, const TextList *directories,
+                              TestList *tests, Error *error) {
+    Arena *arena = discovery->context->arena;
+    const char *build = discovery->configured.build;
+    VECTOR_EACH (directory, directories)
+        if (!testsuite_list(discovery, *directory, tests, error))
+            return false;
+    tests_sort(tests);
+    Table homes = {0};
+    VECTOR_EACH (test, tests)
+        table_put(arena, &homes, path_directory(arena, test->name), test);
+    if (!codemodel_read(arena, root, build, &homes, &discovery->programs, error) ||
+        !staging_read_commands(arena, build, &discovery->staging, error))
+        return false;
+    VECTOR_EACH (test, tests)
+        if (!testsuite_describe(discovery, test, error))
+            return false;
+    return true;
+}
+
+static bool testsuite_discover(SuiteContext *context, const SuiteSource *source,
+                               const SuiteToolchain *toolchain, TestList *tests, Error *error) {
+    Arena *arena = context->arena;
+    TextList directories, tops = {0};
+    if (!tests_directories(context, source->root, DEFAULT_DIRECTORIES, &directories, error))
+        return false;
+    // A directory inherits settings from its parents, so it can only be configured from the top.
+    VECTOR_EACH (directory, &directories) {
+        const char *top = text_copy_range(arena, *directory, strcspn(*directory, "/"));
+        if (!*top)
+            return error_set(error, "--dir: name a directory of llvm-testsuite, such as SingleSource");
+        if (!text_list_contains(&tops, top))
+            VECTOR_PUSH(arena, &tops, top);
+    }
+    Discovery discovery = {context, toolchain,
+                           .always_compares_numbers = release_always_compares_numbers(arena, source->root)};
+    if (!configure_suite(context, source->root, toolchain, &tops, &discovery.configured, error))
+        return false;
+    *tests = (TestList){0};
+    bool done = testsuite_collect(&discovery, source->root, &directories, tests, error);
+    shelf_close(&discovery.configured.shelf);
+    return done;
+}
+
+const Suite LLVM_TESTSUITE_SUITE = {
+    .name = "llvm-testsuite",
+    .step_name = "llvm-test-suite",
+    .summary = "SingleSource and MultiSource of a checkout of llvm-test-suite",
+    .timeout_seconds = 600,
+    .open = testsuite_open,
+    .discover = testsuite_discover,
+    .verify = verify_outcome,
+};

@@ -1,0 +1,81 @@
+#include "suites/llvm-testsuite/verify.h"
+
+#include "suites/common/difference.h"
+#include "suites/common/tests.h"
+
+#include <ctype.h>
+#include <md5.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char EXIT_WORD[] = "exit ";
+
+// The N of a reference that ends with "exit N". Any other reference cannot match, and 0 serves as well.
+static long verify_expected_status(Bytes reference) {
+    size_t start = reference.size, length = strlen(EXIT_WORD);
+    while (start > 0 && isspace((unsigned char)reference.data[start - 1]))
+        start--;
+    while (start > 0 && isdigit((unsigned char)reference.data[start - 1]))
+        start--;
+    bool found = start >= length && text_starts_with(reference.data + start - length, EXIT_WORD);
+    return found ? strtol(reference.data + start, NULL, 10) : 0;
+}
+
+static Bytes verify_with_status(Arena *arena, Bytes output, int status) {
+    const char *line = text_format(arena, "%s%d\n", EXIT_WORD, status);
+    char *whole = arena_allocate_uninitialized(arena, output.size + strlen(line) + 1);
+    char *end = stpcpy(mempcpy(whole, output.data, output.size), line);
+    return (Bytes){whole, (size_t)(end - whole)};
+}
+
+// A digest is no number, so no tolerance applies to it.
+static const char *verify_digest(Arena *arena, Bytes output, Bytes reference) {
+    char digest[MD5_DIGEST_STRING_LENGTH];
+    MD5Data((const uint8_t *)output.data, output.size, digest);
+    if (text_equal(digest, text_trim(arena, reference.data)))
+        return NULL;
+    return text_format(arena, "the output's MD5 is %s, not %.*s", digest,
+                       (int)MINIMUM(strspn(reference.data, "0123456789abcdef"), sizeof digest),
+                       reference.data);
+}
+
+static TestJudgement verify_output(Arena *arena, const Verification *verification, const TestOutcome *outcome,
+                                   Bytes output, Bytes reference, const char **reason) {
+    int status = outcome->signal ? 128 + outcome->signal : outcome->exit_code;
+    if (verification->traditional)
+        output = verify_with_status(arena, output, status);
+    if (verification->hashed) {
+        *reason = verify_digest(arena, output, reference);
+        if (status != 0 && (*reason || !verification->traditional))
+            return TEST_BAD_EXIT;
+        return *reason ? TEST_BAD_OUTPUT : TEST_PASSED;
+    }
+    long expected_status = verification->traditional ? verify_expected_status(reference) : 0;
+    if (status != expected_status && (outcome->signal || expected_status == 0))
+        return TEST_BAD_EXIT;
+    *reason = status != expected_status
+                  ? text_format(arena, "it exited with %d, not %ld", status, expected_status)
+                  : numbers_compare(arena, &verification->rules, output, reference);
+    return *reason ? TEST_BAD_OUTPUT : TEST_PASSED;
+}
+
+static TestJudgement verify_files(Arena *arena, const Verification *verification, const TestOutcome *outcome,
+                                  const char **reason) {
+    if (!verification->reference)
+        return tests_exited_cleanly(outcome) ? TEST_PASSED : TEST_BAD_EXIT;
+    Bytes output, reference;
+    if (!difference_read(arena, outcome->output_path, &output, reason) ||
+        !difference_read(arena, verification->reference, &reference, reason))
+        return TEST_UNJUDGED;
+    return verify_output(arena, verification, outcome, output, reference, reason);
+}
+
+TestJudgement verify_outcome(Arena *arena, const Test *test, const TestOutcome *outcome,
+                             const char **reason) {
+    const Verification *verification = test->expectation;
+    TestJudgement judgement = verify_files(arena, verification, outcome, reason);
+    if (judgement == TEST_PASSED || judgement == TEST_UNJUDGED || !verification->missing)
+        return judgement;
+    *reason = text_format(arena, "it failed, but its data file %s is missing", verification->missing);
+    return TEST_UNJUDGED;
+}

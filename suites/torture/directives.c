@@ -1,0 +1,313 @@
+#include "suites/torture/directives.h"
+
+#include "suites/common/tests.h"
+#include "suites/torture/pattern.h"
+#include "suites/torture/selector.h"
+#include "suites/torture/tcl.h"
+#include "support/visible.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+// What dg-timeout is measured against.
+enum { DEJAGNU_TIMEOUT_SECONDS = 300, QUOTED_LIMIT = 200 };
+
+typedef struct Reading {
+    Draft *draft;
+    Arena *arena;
+    Error error;
+    // The directive at hand. `quoted` names it for the user.
+    const char *name, *quoted;
+    TextList arguments;
+    Selection selection;
+    // Of several dg-do directives, one that selects this target is enough.
+    bool chosen;
+    const char *refusal;
+} Reading;
+
+static bool directive_skips(Reading *reading, const char *why) {
+    tests_set_aside(reading->arena, &reading->draft->test, TEST_UNSUPPORTED, "%s: %s", why, reading->quoted);
+    return true;
+}
+
+static bool directive_do(Reading *reading) {
+    static const struct {
+        const char *action;
+        TestGoal goal;
+    } GOALS[] = {{"run", TEST_GOAL_RUN},
+                 {"link", TEST_GOAL_LINK},
+                 {"assemble", TEST_GOAL_COMPILE},
+                 {"compile", TEST_GOAL_COMPILE}};
+    Test *test = &reading->draft->test;
+    if (!reading->selection.applies) {
+        reading->refusal = reading->quoted;
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(GOALS); i++) {
+        if (!text_equal(GOALS[i].action, reading->arguments.items[0]))
+            continue;
+        reading->chosen = true;
+        test->goal = GOALS[i].goal;
+        // As in DejaGnu, this xfail speaks of the run alone.
+        if (reading->selection.expects_failure && test->goal == TEST_GOAL_RUN)
+            test->expected_run_failure = reading->quoted;
+        return true;
+    }
+    return error_set(&reading->error, "only run, link, assemble and compile are supported");
+}
+
+static bool directive_additional_options(Reading *reading) {
+    TextList groups, flags;
+    if (!tcl_list(reading->arena, reading->arguments.items[0], &groups, &reading->error))
+        return false;
+    VECTOR_EACH (group, &groups) {
+        // Tests also write their flags as one quoted string inside the list.
+        flags = (TextList){group, 1, 1};
+        if (strstr(*group, " -") && !tcl_list(reading->arena, *group, &flags, &reading->error))
+            return false;
+        VECTOR_EACH (flag, &flags)
+            if (**flag)
+                VECTOR_PUSH(reading->arena, &reading->draft->options, *flag);
+    }
+    return true;
+}
+
+static bool directive_options(Reading *reading) {
+    reading->draft->options = (TextList){0};
+    return directive_additional_options(reading);
+}
+
+// These features need a flag only on the targets named.
+static bool directive_add_options(Reading *reading) {
+    static const struct {
+        const char *feature, *except;
+    } FEATURES[] = {{"ieee", "alpha*-*-* sh*-*-* rx-*-*"},
+                    {"stack_size", "stack_size"},
+                    {"tls", "*-*-solaris* *-*-aix*"},
+                    {"c99_runtime", "*-*-solaris* *-*-darwin*"},
+                    {"bind_pic_locally", "! { nonpic || pie_enabled }"}};
+    const Draft *draft = reading->draft;
+    bool needs_flag = true;
+    for (size_t i = 0; i < COUNT_OF(FEATURES); i++)
+        if (text_equal(FEATURES[i].feature, reading->arguments.items[0]) &&
+            !selector_holds(draft->prober, draft->language, FEATURES[i].except, &needs_flag, &reading->error))
+            return false;
+    return !needs_flag || error_set(&reading->error, "this feature's flags are unknown");
+}
+
+static bool directive_additional_sources(Reading *reading) {
+    TextList names;
+    if (!tcl_list(reading->arena, reading->arguments.items[0], &names, &reading->error))
+        return false;
+    VECTOR_EACH (name, &names)
+        if (!draft_add_source(reading->draft, *name, &reading->error))
+            return false;
+    return true;
+}
+
+static bool directive_requires(Reading *reading, const char *keyword) {
+    bool holds;
+    return selector_holds(reading->draft->prober, reading->draft->language, keyword, &holds,
+                          &reading->error) &&
+           (holds ||
+            directive_skips(reading, text_format(reading->arena, "the toolchain lacks %s", keyword)));
+}
+
+static bool directive_require_target(Reading *reading) {
+    return directive_requires(reading, reading->arguments.items[0]);
+}
+
+// dg-require-gc-sections asks for the keyword gc_sections, and so on.
+static bool directive_require(Reading *reading) {
+    char *keyword = text_copy(reading->arena, reading->name + strlen("dg-require-"));
+    for (char *dash; (dash = strchr(keyword, '-'));)
+        *dash = '_';
+    return directive_requires(reading, keyword);
+}
+
+static bool directive_skip_if(Reading *reading) {
+    return directive_skips(reading, "skipped");
+}
+
+static bool directive_xfail_if(Reading *reading) {
+    reading->draft->test.expected_build_failure = reading->quoted;
+    return true;
+}
+
+static bool directive_xfail_run_if(Reading *reading) {
+    reading->draft->test.expected_run_failure = reading->quoted;
+    return true;
+}
+
+static bool directive_shouldfail(Reading *reading) {
+    reading->draft->expectation.should_fail = true;
+    return true;
+}
+
+static bool directive_output(Reading *reading) {
+    const char **pattern = &reading->draft->expectation.output_pattern;
+    *pattern = text_format(reading->arena, "%s%s", *pattern ? *pattern : "", reading->arguments.items[0]);
+    if (reading->selection.expects_failure)
+        reading->draft->test.expected_run_failure = reading->quoted;
+    return strlen(*pattern) <= PATTERN_SIZE_LIMIT ||
+           error_set(&reading->error, "the patterns exceed %d bytes", PATTERN_SIZE_LIMIT);
+}
+
+static bool directive_timeout(Reading *reading) {
+    char *end;
+    double value = strtod(reading->arguments.items[0], &end);
+    if (*end || !(value > 0 && value < 1e6))
+        return error_set(&reading->error, "it needs a positive number");
+    double factor = text_equal(reading->name, "dg-timeout") ? value / DEJAGNU_TIMEOUT_SECONDS : value;
+    reading->draft->test.timeout_factor = MAXIMUM(factor, 1);
+    return true;
+}
+
+static bool directive_expects_errors(Reading *reading) {
+    return directive_skips(reading, "it expects the compiler to fail, and diagnostics are not checked");
+}
+
+static bool directive_unchecked(Reading *reading) {
+    tests_note(reading->arena, &reading->draft->test, "not checked: %s", reading->name);
+    return true;
+}
+
+// How a directive's arguments say whether it applies.
+typedef enum Guard {
+    GUARD_UNREAD,    // they are not even parsed
+    GUARD_CLAUSE,    // an optional target or xfail clause at `position`
+    GUARD_CHOICE,    // the same, but the directive also acts when the clause excludes this target
+    GUARD_CONDITION, // see draft_condition_holds
+} Guard;
+
+// The first match decides. A directive without a function has no bearing on a verdict of ours.
+static const struct Directive {
+    const char *glob;
+    bool (*apply)(Reading *reading);
+    Guard guard;
+    size_t position;
+} DIRECTIVES[] = {
+    {"dg-do", directive_do, GUARD_CHOICE, 1},
+    {"dg-options", directive_options, GUARD_CLAUSE, 1},
+    {"dg-additional-options", directive_additional_options, GUARD_CLAUSE, 1},
+    {"dg-add-options", directive_add_options, GUARD_CLAUSE, 1},
+    {"dg-additional-sources", directive_additional_sources, GUARD_CLAUSE, 1},
+    {"dg-require-effective-target", directive_require_target, GUARD_CLAUSE, 1},
+    {"dg-require-stack-size", NULL, GUARD_UNREAD, 0},
+    {"dg-require-*", directive_require, GUARD_UNREAD, 0},
+    {"dg-skip-if", directive_skip_if, GUARD_CONDITION, 0},
+    {"dg-xfail-if", directive_xfail_if, GUARD_CONDITION, 0},
+    {"dg-xfail-run-if", directive_xfail_run_if, GUARD_CONDITION, 0},
+    {"dg-shouldfail", directive_shouldfail, GUARD_CONDITION, 0},
+    {"dg-output", directive_output, GUARD_CLAUSE, 1},
+    {"dg-timeout", directive_timeout, GUARD_CLAUSE, 1},
+    {"dg-timeout-factor", directive_timeout, GUARD_CLAUSE, 1},
+    {"dg-error", directive_expects_errors, GUARD_CLAUSE, 2},
+    {"dg-excess-errors", directive_expects_errors, GUARD_CLAUSE, 1},
+    {"dg-ice", directive_expects_errors, GUARD_CLAUSE, 1},
+    {"dg-final", directive_unchecked, GUARD_UNREAD, 0},
+    {"dg-warning", directive_unchecked, GUARD_UNREAD, 0},
+    {"dg-message", directive_unchecked, GUARD_UNREAD, 0},
+    {"dg-note", directive_unchecked, GUARD_UNREAD, 0},
+    {"dg-bogus", directive_unchecked, GUARD_UNREAD, 0},
+    {"dg-regexp", directive_unchecked, GUARD_UNREAD, 0},
+    {"dg-optimized", directive_unchecked, GUARD_UNREAD, 0},
+    {"dg-missed", directive_unchecked, GUARD_UNREAD, 0},
+    {"dg-begin-multiline-output", directive_unchecked, GUARD_UNREAD, 0},
+    {"dg-end-multiline-output", NULL, GUARD_UNREAD, 0},
+    {"dg-allow-blank-lines-in-output", NULL, GUARD_UNREAD, 0},
+    {"dg-enable-nn-line-numbers", NULL, GUARD_UNREAD, 0},
+    {"dg-prune-output", NULL, GUARD_UNREAD, 0},
+    {"dg-line", NULL, GUARD_UNREAD, 0},
+    {"dg-additional-files", NULL, GUARD_UNREAD, 0},
+    {"dg-keep-saved-temps", NULL, GUARD_UNREAD, 0},
+};
+
+static bool directive_read_guard(Reading *reading, const struct Directive *directive, const char *text) {
+    const Draft *draft = reading->draft;
+    TextList *arguments = &reading->arguments;
+    Tcl tcl = {.arena = reading->arena, .error = &reading->error};
+    table_put(tcl.arena, &tcl.variables, "srcdir", (void *)draft->root);
+    table_put(tcl.arena, &tcl.variables, "subdir", path_directory(tcl.arena, draft->test.name));
+    if (!tcl_words(&tcl, text, arguments))
+        return false;
+    if (arguments->count == 0)
+        return error_set(&reading->error, "it has no arguments");
+    if (directive->guard == GUARD_CONDITION)
+        return (directive->apply == directive_shouldfail && arguments->count == 1) ||
+               draft_condition_holds(draft, arguments, &reading->selection.applies, &reading->error);
+    // A diagnostic's clause may be followed by its line.
+    if (arguments->count > directive->position + (directive->apply == directive_expects_errors ? 2 : 1))
+        return error_set(&reading->error, "it has too many arguments");
+    return arguments->count <= directive->position ||
+           selector_select(draft->prober, draft->language, arguments->items[directive->position],
+                           &reading->selection, &reading->error);
+}
+
+static bool directive_apply(Reading *reading, const char *text) {
+    for (const struct Directive *directive = DIRECTIVES; directive < DIRECTIVES + COUNT_OF(DIRECTIVES);
+         directive++) {
+        if (fnmatch(directive->glob, reading->name, 0) != 0)
+            continue;
+        reading->selection = (Selection){.applies = true};
+        if (directive->guard != GUARD_UNREAD && !directive_read_guard(reading, directive, text))
+            return false;
+        bool acts = directive->apply && (reading->selection.applies || directive->guard == GUARD_CHOICE);
+        return !acts || directive->apply(reading);
+    }
+    return error_set(&reading->error, "unknown directive");
+}
+
+// DejaGnu's rule: a directive runs from a brace, spaces and "dg-" to the line's last brace that follows a
+// space. Gives what lies between the braces, or NULL.
+static const char *directives_find(Arena *arena, Bytes line) {
+    if (!memmem(line.data, line.size, "dg-", strlen("dg-")))
+        return NULL;
+    char *text = text_copy_range(arena, line.data, line.size);
+    for (char *brace = text; (brace = strchr(brace, '{')); brace++) {
+        char *start = brace + 1 + strspn(brace + 1, " \t"), *end = text + line.size - 1;
+        if (start == brace + 1 || !text_starts_with(start, "dg-"))
+            continue;
+        while (end > start && (*end != '}' || !isblank((unsigned char)end[-1])))
+            end--;
+        *end = '\0';
+        return end > start ? text_trim(arena, start) : NULL;
+    }
+    return NULL;
+}
+
+static void directives_apply_line(Reading *reading, const char *text, size_t number) {
+    Arena *arena = reading->arena;
+    size_t length = strcspn(text, " \t");
+    reading->name = text_copy_range(arena, text, length);
+    reading->quoted = text_format(arena, "line %zu: %s", number, visible_shorten(arena, text, QUOTED_LIMIT));
+    if (!directive_apply(reading, text + length))
+        directive_skips(reading, text_format(arena, "not understood (%s)", reading->error.message));
+}
+
+void directives_apply(Draft *draft) {
+    Reading reading = {.draft = draft, .arena = draft->arena};
+    Test *test = &draft->test;
+    Arena file_arena = {0};
+    Bytes rest = {"", 0}, line;
+    if (!file_read(&file_arena, draft->path, DIRECTIVES_FILE_LIMIT, &rest, &reading.error))
+        tests_set_aside(draft->arena, test, TEST_BROKEN, "%s", reading.error.message);
+    for (size_t number = 1; test->state == TEST_READY && bytes_next_line(&rest, &line); number++) {
+        const char *text = directives_find(&file_arena, line);
+        if (text)
+            directives_apply_line(&reading, text, number);
+    }
+    arena_release(&file_arena);
+    if (reading.refusal && !reading.chosen) {
+        // Whatever else stands in the way of a test for another target is beside the point.
+        test->state = TEST_READY;
+        tests_set_aside(draft->arena, test, TEST_UNSUPPORTED, "not for this target: %s", reading.refusal);
+    }
+    bool found;
+    const char *pattern = draft->expectation.output_pattern;
+    if (pattern && !pattern_search(draft->arena, pattern, (Bytes){"", 0}, &found, &reading.error))
+        tests_set_aside(draft->arena, test, TEST_UNSUPPORTED, "not understood (%s): dg-output",
+                        reading.error.message);
+}

@@ -1,0 +1,109 @@
+// Each answer is a small file on the toolchain's shelf, named by the fingerprint of its question.
+#include "suites/torture/probe.h"
+
+#include "suites/common/tests.h"
+
+#include <string.h>
+
+static const char YES[] = "yes\n", NO[] = "no\n";
+
+// Old habits that newer compilers refuse by default, and the flags that may allow each.
+static const struct {
+    const char *program, *remedies[3];
+} OLD_HABITS[] = {
+    {"int later(); int bool; int first(void) { return later(1); }", {"-std=gnu17"}},
+    {"static counter;", {"-Wno-implicit-int", "-fpermissive"}},
+    {"int first(void) { return later(); }", {"-Wno-implicit-function-declaration", "-fpermissive"}},
+    {"char *pointer = 1;", {"-Wno-int-conversion", "-fpermissive"}},
+    {"void later(int); long value; int (*function)(char *) = later, *pointer = &value;",
+     {"-Wno-incompatible-pointer-types", "-fpermissive"}},
+    {"int first(void) { return; }", {"-Wno-return-type", "-Wno-return-mismatch", "-fpermissive"}},
+};
+
+static const char *probe_full_triplet(Arena *arena, const char *triple) {
+    const char *system = strchr(triple, '-');
+    if (!system || !text_starts_with(system, "-linux"))
+        return triple;
+    const char *processor = text_copy_range(arena, triple, (size_t)(system - triple));
+    return text_format(arena, "%s-%s%s", processor, strstr(processor, "86") ? "pc" : "unknown", system);
+}
+
+void probe_begin(Prober *prober, SuiteContext *context, const SuiteToolchain *toolchain) {
+    *prober = (Prober){.context = context,
+                       .toolchain = toolchain,
+                       .triplet = probe_full_triplet(context->arena, toolchain->triple)};
+}
+
+bool probe_end(Prober *prober, Error *error) {
+    if (prober->failed)
+        *error = prober->error;
+    return !prober->failed;
+}
+
+// The lock is not kept: answers are written whole, and two runs can only write the same one.
+static bool probe_open_shelf(Prober *prober) {
+    Fingerprint key = {0};
+    if (!compiler_fingerprint(prober->context, prober->toolchain, &key, &prober->error) ||
+        !shelf_open(prober->context, "probes", &key, &prober->shelf, &prober->error))
+        return false;
+    bool done = prober->shelf.seal || shelf_seal(prober->context->arena, &prober->shelf, "", &prober->error);
+    shelf_close(&prober->shelf);
+    return done;
+}
+
+// YES or NO; NULL with an error.
+static const char *probe_ask(Prober *prober, const CompilerTrial *trial, const char *question) {
+    Arena *arena = prober->context->arena;
+    if (!prober->shelf.directory && !probe_open_shelf(prober))
+        return NULL;
+    const char *path = path_join(arena, prober->shelf.directory, question);
+    Bytes kept;
+    if (file_read(arena, path, sizeof YES, &kept, &prober->error) &&
+        (text_equal(kept.data, YES) || text_equal(kept.data, NO)))
+        return kept.data;
+    SuiteCommandResult result;
+    if (!compiler_try(prober->context, prober->toolchain, trial, &result, &prober->error))
+        return NULL;
+    // A compiler that crashes has not said no. A program may: an unknown instruction kills it.
+    if (result.status > 128 && trial->goal != TEST_GOAL_RUN) {
+        error_set(&prober->error, "%s crashed on this probe: %s %s\n%s", prober->toolchain->compiler,
+                  trial->program, text_join(arena, &trial->flags, " "), result.output);
+        return NULL;
+    }
+    const char *answer = result.status == 0 ? YES : NO;
+    return file_write(path, answer, strlen(answer), &prober->error) ? answer : NULL;
+}
+
+bool probe_succeeds(Prober *prober, const CompilerTrial *trial) {
+    if (prober->failed || (trial->language == TEST_LANGUAGE_CXX && prober->toolchain->cxx.count == 0))
+        return false;
+    Fingerprint print = {0};
+    int kind[] = {(int)trial->language, (int)trial->goal};
+    fingerprint_bytes(&print, kind, sizeof kind);
+    fingerprint_text(&print, trial->program);
+    fingerprint_list(&print, &trial->flags);
+    const char *question = fingerprint_name(prober->context->arena, &print);
+    const char *answer = table_get(&prober->answers, question);
+    if (!answer) {
+        answer = probe_ask(prober, trial, question);
+        prober->failed = !answer;
+        table_put(prober->context->arena, &prober->answers, question, (void *)(answer ? answer : NO));
+    }
+    return answer && text_equal(answer, YES);
+}
+
+TextList probe_old_dialect(Prober *prober) {
+    Arena *arena = prober->context->arena;
+    CompilerTrial trial = {.language = TEST_LANGUAGE_C, .goal = TEST_GOAL_COMPILE};
+    for (size_t i = 0; i < COUNT_OF(OLD_HABITS); i++) {
+        trial.program = OLD_HABITS[i].program;
+        bool allowed = probe_succeeds(prober, &trial);
+        for (size_t k = 0; !allowed && k < COUNT_OF(OLD_HABITS[i].remedies) && OLD_HABITS[i].remedies[k];
+             k++) {
+            VECTOR_PUSH(arena, &trial.flags, OLD_HABITS[i].remedies[k]);
+            allowed = probe_succeeds(prober, &trial);
+            trial.flags.count -= !allowed;
+        }
+    }
+    return trial.flags;
+}

@@ -1,0 +1,29 @@
+// What the toolchain under test can do, asked once and remembered for as long as it stays the same.
+#ifndef SUITES_TORTURE_PROBE_H
+#define SUITES_TORTURE_PROBE_H
+
+#include "suites/common/compiler.h"
+#include "suites/common/shelf.h"
+#include "support/table.h"
+
+typedef struct Prober {
+    SuiteContext *context;
+    const SuiteToolchain *toolchain;
+    const char *triplet; // in the full form that selectors match: i686-pc-linux-gnu
+    Table answers;
+    Shelf shelf; // opened by the first question
+    // A question that could not be put is no answer: it fails the whole discovery.
+    bool failed;
+    Error error;
+} Prober;
+
+void probe_begin(Prober *prober, SuiteContext *context, const SuiteToolchain *toolchain);
+// False if any question failed.
+bool probe_end(Prober *prober, Error *error);
+
+bool probe_succeeds(Prober *prober, const CompilerTrial *trial);
+
+// The flags that make this C compiler take pre-standard C, as far as it needs and has any.
+TextList probe_old_dialect(Prober *prober);
+
+#endif

@@ -1,0 +1,6 @@
+/* Selectors have to choose exactly one definition. */
+/* { dg-additional-options "-DBYTES=4" { target { ilp32 && { ! *-*-mingw* } } } } */
+/* { dg-additional-options "-DBYTES=8" { target lp64 } } */
+int main(void) {
+    return sizeof(void *) != BYTES;
+}
