@@ -11,6 +11,8 @@ ifdef SANITIZE
 BUILD ?= build/sanitize
 CFLAGS ?= -O1 -g
 VARIANT_FLAGS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -DTCRUN_CHECKING
+# With wide address randomisation, a position-independent program can land on ASan's own memory.
+VARIANT_LINK_FLAGS := -no-pie
 endif
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -46,7 +48,7 @@ DATA_LINKS := $(addprefix $(BUILD)/share/tcrun/,suites buildbot runner)
 INSTALLED_DATA := $(wildcard suites/*/sample suites/*/known-failures runner/*.ini) \
 	$(filter-out %.c %.h,$(wildcard buildbot/*))
 
-.PHONY: all runtime packages run test install clean
+.PHONY: all runtime packages run test lint lint-format lint-shell lint-runtime install clean
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
 .SECONDARY:
@@ -62,7 +64,8 @@ $(BUILD)/objects/%.a: $$(call objects_in,$$*) $$(sort $$(dir $$(call files_in,$$
 	@mkdir -p $(@D) && rm -f $@
 	@$(AR) qcs $@ $(filter %.o,$^)
 
-link = mkdir -p $(@D) && $(CC) $(VARIANT_FLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(1) $(filter %.a,$^) $(2)
+link = mkdir -p $(@D) && $(CC) $(VARIANT_FLAGS) $(VARIANT_LINK_FLAGS) $(CFLAGS) $(LDFLAGS) -o $@ \
+	$(filter %.o,$^) $(1) $(filter %.a,$^) $(2)
 # A program takes every object, so that a name defined twice is an error. Unit tests take what they use.
 link_program = $(call link,-Xlinker --whole-archive,-Xlinker --no-whole-archive)
 
@@ -103,6 +106,33 @@ test:
 	@scripts/install-packages build run test
 	@BUILD='$(BUILD)' JOBS='$(JOBS)' tests/run $(TESTS)
 
+LINTED_SOURCES := $(call files_in,$(AREAS) tests/unit,*.c)
+LINTED_HEADERS := $(call files_in,$(AREAS) tests/unit,*.h)
+SHELL_SCRIPTS := .ci/run tests/run $(wildcard scripts/*) $(call files_in,tests bench,*.sh) \
+	$(call files_in,tests,*.bash)
+
+lint:
+	@scripts/install-packages build run lint
+	@$(MAKE) --no-print-directory -s -k -j$(JOBS) -O lint-format lint-shell lint-runtime \
+		$(patsubst %.c,$(BUILD)/lint/%.passed,$(LINTED_SOURCES))
+
+lint-format:
+	clang-format-14 --dry-run -Werror $(LINTED_SOURCES) $(LINTED_HEADERS) $(call files_in,runtime,*.[ch])
+
+lint-shell:
+	shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_SCRIPTS)
+
+lint-runtime:
+	$(if $(RUNTIME),$(RUNTIME_CC) $(RUNTIME_FLAGS) $(WARNINGS) -Werror -fsyntax-only runtime/szrt.c)
+
+# gcc finds some faults only while it optimises. clang sees the checking build, so both variants are covered.
+$(BUILD)/lint/%.passed: %.c .clang-tidy
+	@mkdir -p $(@D)
+	gcc $(PROJECT_FLAGS) -Werror -O2 -MMD -MP -MT $@ -MF $(@:.passed=.d) -S -o /dev/null $<
+	clang-14 $(PROJECT_FLAGS) -DTCRUN_CHECKING -Werror -fsyntax-only $<
+	clang-tidy-14 --quiet $< -- $(PROJECT_FLAGS) -DTCRUN_CHECKING -fno-caret-diagnostics
+	@touch $@
+
 install: all
 	install -D -t '$(DESTDIR)$(PREFIX)/bin' $(PROGRAMS)
 	for object in $(BUILD)/runtime/*.o; do \
@@ -115,3 +145,4 @@ clean:
 	rm -rf $(BUILD)
 
 -include $(patsubst %.o,%.d,$(call objects_in,$(AREAS) tests/unit))
+-include $(patsubst %.c,$(BUILD)/lint/%.d,$(LINTED_SOURCES))

@@ -3,9 +3,7 @@
 
 #include <unistd.h>
 
-static const char *const SAVED_FORMS[] = {"a\n\nb c\n", "a\r\n\r\nb c\r\n",
-                                          "\xef\xbb\xbf"
-                                          "a\n\nb c",
+static const char *const SAVED_FORMS[] = {"a\n\nb c\n", "a\r\n\r\nb c\r\n", "\357\273\277a\n\nb c",
                                           " a\t\n \nb c  \n", "a\r\rb c\r"};
 
 UNIT_TEST_ROWS(lines_read_alike_however_they_were_saved, COUNT_OF(SAVED_FORMS)) {
