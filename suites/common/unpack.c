@@ -29,9 +29,9 @@ static bool unpack_fail(const Unpacking *unpacking, struct archive *side) {
 }
 
 static bool unpack_wants(const TextList *parts, const char *name) {
-    for (const char *tail = name; tail; tail = strchr(tail, '/'), tail += tail != NULL)
+    for (const char *tail = name; *tail; tail++)
         VECTOR_EACH (part, parts)
-            if (fnmatch(*part, tail, 0) == 0)
+            if ((tail == name || tail[-1] == '/') && fnmatch(*part, tail, 0) == 0)
                 return true;
     return parts->count == 0;
 }

@@ -55,7 +55,8 @@ static void testsuite_check_data(Arena *arena, Test *test, Verification *verific
             continue;
         }
         verification->missing = file->target;
-        tests_note(arena, test, "its data file %s is missing", file->target);
+        if (test->state == TEST_READY)
+            tests_note(arena, test, "its data file %s is missing", file->target);
     }
     test->files.count = kept;
 }

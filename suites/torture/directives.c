@@ -85,6 +85,14 @@ static bool directive_add_options(Reading *reading) {
         const char *feature, *except;
     } FEATURES[] = {{"ieee", "alpha*-*-* sh*-*-* rx-*-*"},
                     {"stack_size", "stack_size"},
+                    {"float16", "arm*-*-*"},
+                    {"float32", "! *-*-*"},
+                    {"float32x", "! *-*-*"},
+                    {"float64", "! *-*-*"},
+                    {"float64x", "powerpc*-*-*"},
+                    {"float128", "powerpc*-*-*"},
+                    {"float128x", "! *-*-*"},
+                    {"__float128", "powerpc*-*-*"},
                     {"tls", "*-*-solaris* *-*-aix*"},
                     {"c99_runtime", "*-*-solaris* *-*-darwin*"},
                     {"bind_pic_locally", "! { nonpic || pie_enabled }"}};

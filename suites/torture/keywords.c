@@ -5,7 +5,11 @@
 #define MAIN(body) " int main(void) { " body "; return 0; }"
 #define EVERY_TARGET "*-*-*"
 #define NO_TARGET "! *-*-*"
-#define X86 "i?86-*-* x86_64-*-*"
+#define FLOAT_TYPE(width) \
+    {"float" width, KEYWORD_COMPILES, "_Float" width " value;", NULL}, { \
+        "float" width "_runtime", KEYWORD_LINKS, "volatile _Float" width " value;" MAIN("value += value"), \
+            NULL \
+    }
 
 static const Keyword KEYWORDS[] = {
     // We run hosted programs, directly, with the stack that the system gives.
@@ -26,7 +30,7 @@ static const Keyword KEYWORDS[] = {
     {"vxworks_kernel", KEYWORD_MACROS, "defined __vxworks && !defined __RTP__", NULL},
     {"ia32", KEYWORD_MACROS, "defined __i386__", NULL},
     {"x32", KEYWORD_MACROS, "defined __x86_64__ && defined __ILP32__", NULL},
-    {"x86", KEYWORD_SELECTOR, X86, NULL},
+    {"x86", KEYWORD_SELECTOR, "i?86-*-* x86_64-*-*", NULL},
     {"arm32", KEYWORD_MACROS, "defined __arm__ && (!defined __thumb__ || defined __thumb2__)", NULL},
     {"arm_eabi", KEYWORD_MACROS, "defined __ARM_EABI__", NULL},
     {"hard_float", KEYWORD_MACROS,
@@ -66,6 +70,13 @@ static const Keyword KEYWORDS[] = {
     {"c++", KEYWORD_SELECTOR, "! c", NULL},
     {"int128", KEYWORD_COMPILES, "__int128 wide;", NULL},
     {"__float128", KEYWORD_COMPILES, "__float128 wide;", NULL},
+    FLOAT_TYPE("16"),
+    FLOAT_TYPE("32"),
+    FLOAT_TYPE("64"),
+    FLOAT_TYPE("128"),
+    FLOAT_TYPE("32x"),
+    FLOAT_TYPE("64x"),
+    FLOAT_TYPE("128x"),
     {"dfp", KEYWORD_COMPILES, "_Decimal64 price;", NULL},
     {"inf", KEYWORD_MACROS, "__DBL_HAS_INFINITY__", NULL},
     {"alloca", KEYWORD_COMPILES, "void use(void *); void f(int n) { use(__builtin_alloca(n)); }", NULL},
@@ -87,6 +98,8 @@ static const Keyword KEYWORDS[] = {
     {"tls_native", KEYWORD_SELECTOR, "tls", NULL},
     {"tls_runtime", KEYWORD_LINKS, "__thread int own;" MAIN("own = 1"), NULL},
     {"fpic", KEYWORD_COMPILES, "int shared;", "-fpic"},
+    {"pie", KEYWORD_COMPILES, "int shared;", "-fpie"},
+    {"fopenmp", KEYWORD_COMPILES, "int shared;", "-fopenmp"},
     {"fstack_protector", KEYWORD_LINKS, MAIN(""), "-fstack-protector-all"},
     {"gc_sections", KEYWORD_LINKS, MAIN(""), "-Wl,--gc-sections"},
     {"static", KEYWORD_LINKS, MAIN(""), "-static"},

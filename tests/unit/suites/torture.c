@@ -1,0 +1,201 @@
+// What directives, .x files and directories make of a torture test.
+#include "tests/unit/suites/fixture.h"
+
+#define EXECUTE "gcc/gcc.c-torture/execute/"
+
+static Test discover_one(Fixture *fixture) {
+    TestList tests = fixture_discover(fixture, "torture", "gcc");
+    ck_assert_uint_eq(tests.count, 1);
+    return tests.items[0];
+}
+
+static Test test_of(const char *text) {
+    unit_write(EXECUTE "t.c", text);
+    return discover_one(fixture_new());
+}
+
+// A case gives the test's flags, or else a part of the reason why it is UNSUPPORTED.
+typedef struct Case {
+    const char *text, *flags, *reason;
+} Case;
+
+static void assert_case(const Test *test, const Case *expected) {
+    if (expected->reason) {
+        ck_assert_int_eq(test->state, TEST_UNSUPPORTED);
+        ASSERT_CONTAINS(test->reason, expected->reason);
+    } else {
+        ck_assert_msg(test->state == TEST_READY, "%s", test->reason);
+        ck_assert_str_eq(fixture_words(&test->sources.items[0].flags), expected->flags);
+    }
+}
+
+static const Case DIRECTIVES[] = {
+    {"", "-w", NULL},
+    {"/* { dg-options -fwrapv } */", "-w -fwrapv", NULL},
+    {"\xef\xbb\xbf// {\tdg-options { \"-fa -fb\" } }  \r\n", "-w -fa -fb", NULL},
+    {"{ dg-additional-options -fa }\n{ dg-options -fb }\n{ dg-additional-options -fc }", "-w -fb -fc", NULL},
+    {"{ dg-options \"-fa -fbogus --param bogus=1 --param x=1 -Dbogus\" }", "-w -fa --param x=1 -Dbogus",
+     NULL},
+    {"{ dg-options -fa { target i?86-*-linux* } }\n{ dg-options -fb { target arm*-*-* lp64 } }", "-w -fa",
+     NULL},
+    {"{ dg-options -fa { target { { x86_64-*-* i?86-*-* } && { ! lp64 } } } }", "-w -fa", NULL},
+    {"{ dg-options -fa { target { mystery && arm*-*-* } } }", "-w", NULL},
+    {"{ dg-options -fa { target { mystery || ilp32 } } }", "-w -fa", NULL},
+    {"{ dg-options -fa { target { ! mystery } } }", NULL, "unknown effective target 'mystery'"},
+    {"{ dg-options -fa { target { ilp32 && lp64 || ilp32 } } }", NULL, "needs braces"},
+    {"{ dg-options -fa { ilp32 } }", NULL, "neither target nor xfail"},
+    {"\n{ dg-require-effective-target int128 }", NULL, "lacks int128: line 2:"},
+    {"{ dg-require-effective-target int128 { target lp64 } }", "-w", NULL},
+    {"{ dg-require-weak-override \"\" }\n{ dg-require-stack-size \"4 * 8\" }", "-w", NULL},
+    {"{ dg-require-magic \"\" }", NULL, "'magic'"},
+    {"{ dg-add-options ieee }", "-w", NULL},
+    {"{ dg-add-options magic }", NULL, "flags are unknown"},
+    {"{ dg-skip-if \"slow\" { *-*-* } }", NULL, "skipped: line 1: dg-skip-if \"slow\""},
+    {"{ dg-skip-if \"\" { \"vax-*-*\" } }", "-w", NULL},
+    {"{ dg-skip-if \"\" { *-*-* } { \"-O0\" } { \"\" } }", "-w", NULL},
+    {"{ dg-skip-if \"\" { *-*-* } { \"-O0\" \"-O[12]\" } { \"\" } }", NULL, "skipped"},
+    {"{ dg-skip-if \"\" { *-*-* } { \"-O2 -g\" } }", "-w", NULL},
+    {"{ dg-options -g }\n{ dg-skip-if \"\" { *-*-* } { \"-O2 -g\" } }", NULL, "skipped"},
+    {"{ dg-skip-if \"\" { *-*-* } { \"*\" } { \"-march=*\" } }", "-w", NULL},
+    {"{ dg-skip-if \"\" }", NULL, "2 to 4 parts"},
+    {"{ dg-do run { target arm*-*-* } }\n{ dg-magic 1 }", NULL, "not for this target: line 1"},
+    {"{ dg-do run { target arm*-*-* } }\n{ dg-do run { target ilp32 } }", "-w", NULL},
+    {"{ dg-do preprocess }", NULL, "only run, link"},
+    {"{ dg-magic 1 }", NULL, "not understood (unknown directive): line 1: dg-magic 1"},
+    {"{ dg-options \"-fa }", NULL, "quotation mark"},
+    {"int x; // { dg-error \"no\" }", NULL, "diagnostics are not checked"},
+    {"int x; // { dg-error \"no\" \"\" { target lp64 } .-1 }", "-w", NULL},
+    {"{ dg-output {(?=a)} }", NULL, "dg-output"},
+    {"{ dg-timeout-factor soon }", NULL, "positive number"},
+};
+
+UNIT_TEST_ROWS(directives_give_flags_or_a_reason, COUNT_OF(DIRECTIVES)) {
+    Test test = test_of(DIRECTIVES[row].text);
+    assert_case(&test, &DIRECTIVES[row]);
+}
+
+static const Case SCRIPTS[] = {
+    {"return 0", "-w -fno-inline -ffloat-store", NULL},
+    {"lappend additional_flags \"-fa\" -fb\r\nreturn 0;\r\n", "-w -fno-inline -ffloat-store -fa -fb", NULL},
+    {"set additional_flags -fa", "-w -fa", NULL},
+    {"load_lib x.exp\nif { ! [check_effective_target_int128] } {\n # no\n return 1\n}\nreturn 0", NULL,
+     "skipped by t.x"},
+    {"if [istarget avr-*-*] then { return 1 } elseif {0} { return 1 } else { set additional_flags {} }", "-w",
+     NULL},
+    {"if { [istarget d10v-*-*] && [mystery $X] } { return 1 }\nset additional_flags {}", "-w", NULL},
+    {"set torture_eval_before_compile { if {[string match {*-O2*} \"$option\"]} { continue } }", NULL,
+     "skipped"},
+    {"exec touch file", NULL, "Tcl command 'exec'"},
+    {"if {[check_effective_target_mystery]} { return 1 }", NULL, "'mystery'"},
+    {"set a {if 1 $a}; if 1 $a", NULL, "64 deep"},
+};
+
+UNIT_TEST_ROWS(x_files_give_flags_or_a_reason, COUNT_OF(SCRIPTS)) {
+    unit_write(EXECUTE "ieee/t.c", "");
+    unit_write(EXECUTE "ieee/t.x", SCRIPTS[row].text);
+    Test test = discover_one(fixture_new());
+    assert_case(&test, &SCRIPTS[row]);
+}
+
+static const struct {
+    const char *text, *script;
+    bool build_fails, run_fails;
+} EXPECTED_FAILURES[] = {
+    {"{ dg-do run { xfail i?86-*-* } }", "", false, true},
+    {"{ dg-do run { target ilp32 xfail lp64 } }", "", false, false},
+    {"{ dg-xfail-if \"\" { ilp32 } { -O2 } }", "", true, false},
+    {"{ dg-xfail-run-if \"\" { ilp32 } }", "", false, true},
+    {"{ dg-xfail-run-if \"\" { ilp32 } { -O0 } }", "", false, false},
+    {"", "set torture_execute_xfail $target_triplet", false, true},
+    {"", "set torture_compile_xfail m68k-*-*", false, false},
+    {"", "set torture_eval_before_execute { set compiler_conditional_xfail_data { why *-*-* {} -g } }", false,
+     true},
+};
+
+UNIT_TEST_ROWS(an_expected_failure_belongs_to_one_phase, COUNT_OF(EXPECTED_FAILURES)) {
+    unit_write(EXECUTE "t.x", EXPECTED_FAILURES[row].script);
+    Test test = test_of(EXPECTED_FAILURES[row].text);
+    ck_assert_int_eq(test.state, TEST_READY);
+    ck_assert_int_eq(test.expected_build_failure != NULL, EXPECTED_FAILURES[row].build_fails);
+    ck_assert_int_eq(test.expected_run_failure != NULL, EXPECTED_FAILURES[row].run_fails);
+}
+
+UNIT_TEST(what_is_dropped_or_unchecked_is_noted) {
+    Test test = test_of(
+        "{ dg-options \"-fbogus -pthread -Wl,-z,now\" }\n{ dg-final { scan a } }\n{ dg-final { scan b } }");
+    ck_assert_str_eq(text_join(unit_arena(), &test.notes, "|"),
+                     "not checked: dg-final|dropped -fbogus, which pretend-cc rejects");
+    ck_assert_str_eq(fixture_words(&test.sources.items[0].flags), "-w -pthread");
+    ck_assert_str_eq(fixture_words(&test.link_flags), "-pthread -Wl,-z,now -lm");
+}
+
+UNIT_TEST(the_goal_comes_from_the_directory_unless_the_test_has_one) {
+    unit_write(EXECUTE "a.c", "");
+    unit_write(EXECUTE "b.c", "{ dg-do link }\n{ dg-timeout-factor 4 }");
+    unit_write("gcc/gcc.c-torture/compile/c.c", "");
+    Fixture *fixture = fixture_new();
+    fixture->context.directories =
+        text_split(unit_arena(), "./gcc.c-torture/execute/ gcc.c-torture/compile gcc.c-torture/execute", ' ');
+    TestList tests = fixture_discover(fixture, "torture", "gcc");
+    ck_assert_uint_eq(tests.count, 3);
+    ck_assert_int_eq(tests.items[0].goal, TEST_GOAL_COMPILE);
+    ck_assert_str_eq(tests.items[1].name, "gcc.c-torture/execute/a.c");
+    ck_assert_int_eq(tests.items[1].goal, TEST_GOAL_RUN);
+    ck_assert_int_eq(tests.items[2].goal, TEST_GOAL_LINK);
+    ck_assert_double_eq(tests.items[2].timeout_factor, 4);
+}
+
+UNIT_TEST(a_builtins_test_links_with_its_library) {
+    unit_write(EXECUTE "builtins/t.c", "");
+    unit_write(EXECUTE "builtins/t-lib.c", "");
+    Fixture *fixture = fixture_new();
+    VECTOR_PUSH(unit_arena(), &fixture->context.directories, "gcc.c-torture/execute/builtins");
+    Test test = discover_one(fixture);
+    ck_assert_int_eq(test.state, TEST_BROKEN);
+    ASSERT_CONTAINS(test.reason, "builtins/lib/main.c is missing");
+    unit_write(EXECUTE "builtins/lib/main.c", "");
+    test = discover_one(fixture);
+    ck_assert_int_eq(test.state, TEST_READY);
+    ck_assert_uint_eq(test.sources.count, 3);
+}
+
+UNIT_TEST(output_and_exit_status_are_both_judged) {
+    const char *reason;
+    Test test = test_of("{ dg-output \"a\\[0-9\\]\\n\" }\n{ dg-output b }");
+    ck_assert_int_eq(fixture_verify("torture", &test, "a1\nb", 0, &reason), TEST_PASSED);
+    ck_assert_int_eq(fixture_verify("torture", &test, "a1\nb", -6, &reason), TEST_BAD_EXIT);
+    ck_assert_int_eq(fixture_verify("torture", &test, "a1\nc", 0, &reason), TEST_BAD_OUTPUT);
+    ASSERT_CONTAINS(reason, "dg-output \"a[0-9]\\x0ab\"");
+    test = test_of("{ dg-shouldfail \"on purpose\" }");
+    ck_assert_int_eq(fixture_verify("torture", &test, "", -6, &reason), TEST_PASSED);
+    ck_assert_int_eq(fixture_verify("torture", &test, "", 0, &reason), TEST_BAD_OUTPUT);
+}
+
+UNIT_TEST(answers_are_remembered_until_a_header_changes) {
+    unit_write(EXECUTE "t.c", "{ dg-require-effective-target int128 }");
+    unit_write("include/sys/header.h", "old");
+    Fixture *fixture = fixture_new();
+    fixture->verbose_output = text_format(unit_arena(), "search starts here:\n %s\n", unit_path("include"));
+    ck_assert_int_eq(discover_one(fixture).state, TEST_UNSUPPORTED);
+    fixture->refused.count = 0;
+    ck_assert_int_eq(discover_one(fixture).state, TEST_UNSUPPORTED);
+    unit_write("include/sys/header.h", "newer");
+    ck_assert_int_eq(discover_one(fixture).state, TEST_READY);
+}
+
+UNIT_TEST(answers_of_a_toolchain_that_tells_nothing_are_not_kept) {
+    test_of("{ dg-require-effective-target int128 }");
+    ck_assert(!file_exists("cache"));
+}
+
+UNIT_TEST_ROWS(a_broken_compiler_is_an_error_and_not_an_answer, 2) {
+    unit_write(EXECUTE "t.c", "{ dg-options -fcrash-here }");
+    Fixture *fixture = fixture_new();
+    if (row)
+        VECTOR_PUSH(unit_arena(), &fixture->refused, "pretend-cc");
+    TestList tests;
+    Error error;
+    ck_assert(!suite_find("torture")->discover(&fixture->context, &(SuiteSource){.root = unit_path("gcc")},
+                                               &fixture->toolchain, &tests, &error));
+    ASSERT_CONTAINS(error.message, row ? "cannot build an empty program" : "crashed");
+}
