@@ -1,0 +1,141 @@
+// Reading runs and their results back.
+#include "results/logs.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define QUERY_RUNS \
+    "SELECT id, revision, machine, started, command, selection, shard, shard_count, check_excludes, status," \
+    " planned, recorded, strftime('%s', ended) - strftime('%s', started), exit_status FROM runs"
+
+// Stored numbers index tables of ours, so they are not taken on trust.
+static int query_enum(Store *store, sqlite3_stmt *row, int column, int count) {
+    int64_t value = sqlite3_column_int64(row, column);
+    if (value >= 0 && value < count)
+        return (int)value;
+    database_fail(store, "the database is damaged: a verdict, phase or status is out of range");
+    return 0;
+}
+
+static RunRecord query_run(Store *store, Arena *arena, sqlite3_stmt *row) {
+    return (RunRecord){
+        .id = sqlite3_column_int64(row, 0),
+        .revision = database_text(arena, row, 1),
+        .machine = database_text(arena, row, 2),
+        .started = database_text(arena, row, 3),
+        .command = database_text(arena, row, 4),
+        .selection = database_text(arena, row, 5),
+        .shard = (unsigned)sqlite3_column_int(row, 6),
+        .shard_count = (unsigned)sqlite3_column_int(row, 7),
+        .check_excludes = sqlite3_column_int(row, 8),
+        .status = (RunStatus)query_enum(store, row, 9, RUN_STATUS_COUNT),
+        .planned = (size_t)sqlite3_column_int64(row, 10),
+        .recorded = (size_t)sqlite3_column_int64(row, 11),
+        .seconds = database_measure(row, 12),
+        .exit_status = database_measure(row, 13),
+    };
+}
+
+bool store_list_runs(Store *store, Arena *arena, size_t limit, RunRecordList *runs, Error *error) {
+    *runs = (RunRecordList){0};
+    sqlite3_stmt *row = database_query(
+        store, "SELECT * FROM (" QUERY_RUNS " ORDER BY id DESC LIMIT ?) ORDER BY id", "i", (int64_t)limit);
+    while (database_next(store, row))
+        VECTOR_PUSH(arena, runs, query_run(store, arena, row));
+    return database_finish(store, error);
+}
+
+bool store_find_run(Store *store, Arena *arena, const char *name, RunRecord *run, Error *error) {
+    bool last = text_equal(name, "last");
+    if (!last && (!*name || name[strspn(name, "0123456789")]))
+        return error_set(error, "'%s' is not a run: give its number, or 'last'", name);
+    sqlite3_stmt *row =
+        last ? database_query(store, QUERY_RUNS " WHERE status != ? ORDER BY id DESC LIMIT 1", "i",
+                              (int64_t)RUN_RUNNING)
+             : database_query(store, QUERY_RUNS " WHERE id = ?", "i", (int64_t)strtoll(name, NULL, 10));
+    *run = (RunRecord){0};
+    while (database_next(store, row))
+        *run = query_run(store, arena, row);
+    if (!run->id)
+        database_fail(store, text_format(arena, "there is no run %s; 'tcrun show' lists the runs",
+                                         last ? "that has ended" : name));
+    return database_finish(store, error);
+}
+
+static void query_step_details(Store *store, Arena *arena, int64_t run_id, StepRecord *step) {
+    sqlite3_stmt *row = database_query(
+        store, "SELECT verdict, count(*) FROM results WHERE run_id = ? AND configuration_id = ? GROUP BY 1",
+        "ii", run_id, step->id);
+    while (database_next(store, row))
+        step->tally.verdicts[query_enum(store, row, 0, VERDICT_COUNT)] = (size_t)sqlite3_column_int64(row, 1);
+    row = database_query(store,
+                         "SELECT role, command, version, digest FROM step_tools JOIN tools ON id = tool_id"
+                         " WHERE run_id = ? AND configuration_id = ? ORDER BY position",
+                         "ii", run_id, step->id);
+    while (database_next(store, row))
+        VECTOR_PUSH(arena, &step->tools,
+                    (ToolRecord){database_text(arena, row, 0), database_text(arena, row, 1),
+                                 database_text(arena, row, 2), database_text(arena, row, 3)});
+}
+
+bool store_read_steps(Store *store, Arena *arena, int64_t run_id, StepRecordList *steps, Error *error) {
+    *steps = (StepRecordList){0};
+    sqlite3_stmt *row = database_query(
+        store,
+        "SELECT id, suite, toolchain, arch, optset, filetype, mattr, sandbox, source, version, error, planned"
+        " FROM steps JOIN configurations ON id = configuration_id WHERE run_id = ? ORDER BY position",
+        "i", run_id);
+    while (database_next(store, row)) {
+        StepRecord step = {
+            .id = sqlite3_column_int64(row, 0),
+            .suite = database_text(arena, row, 1),
+            .toolchain = database_text(arena, row, 2),
+            .arch = database_text(arena, row, 3),
+            .optset = database_text(arena, row, 4),
+            .filetype = database_text(arena, row, 5),
+            .mattr = database_text(arena, row, 6),
+            .sandbox = sqlite3_column_int(row, 7),
+            .source = database_text(arena, row, 8),
+            .version = database_text(arena, row, 9),
+            .error = database_text(arena, row, 10),
+            .planned = (size_t)sqlite3_column_int64(row, 11),
+        };
+        query_step_details(store, arena, run_id, &step);
+        VECTOR_PUSH(arena, steps, step);
+    }
+    return database_finish(store, error);
+}
+
+static Result query_result(Store *store, Arena *arena, sqlite3_stmt *row) {
+    Result result = {
+        .test = database_text(arena, row, 0),
+        .verdict = (Verdict)query_enum(store, row, 1, VERDICT_COUNT),
+        .phase = (Phase)query_enum(store, row, 2, PHASE_COUNT),
+        .reason = database_text(arena, row, 3),
+        .notes = database_text(arena, row, 4),
+        .commands = logs_read(store, arena, row, 5),
+        .log = logs_read(store, arena, row, 6),
+        .code_hash = database_measure(row, 7),
+    };
+    for (int metric = 0; metric < METRIC_COUNT; metric++)
+        result.metrics[metric] = database_measure(row, 8 + metric);
+    return result;
+}
+
+bool store_visit_results(Store *store, const ResultQuery *query, Error *error) {
+    sqlite3_stmt *row = database_query(
+        store,
+        "SELECT name, verdict, phase, (SELECT text FROM messages WHERE id = reason_id),"
+        " (SELECT text FROM messages WHERE id = notes_id), (SELECT zstd FROM logs WHERE ?4 AND id = commands_id),"
+        " (SELECT zstd FROM logs WHERE ?4 AND id = log_id), code_hash, compile_us, translate_us, link_us, run_us,"
+        " text_bytes FROM results JOIN tests ON tests.id = test_id"
+        " WHERE run_id = ?1 AND configuration_id = ?2 AND (?3 IS NULL OR name = ?3) ORDER BY name",
+        "iiti", query->run_id, query->step_id, query->test, (int64_t)query->with_logs);
+    while (database_next(store, row)) {
+        Result result = query_result(store, &store->scratch, row);
+        if (!store->failed)
+            query->visit(query->self, &result);
+        arena_reset(&store->scratch);
+    }
+    return database_finish(store, error);
+}

@@ -1,0 +1,78 @@
+// What verdicts are called and how bad they are. Exit status, tables and annotations all ask here.
+#include "results/result.h"
+
+static const struct {
+    const char *name, *counted_as;
+    Severity severity;
+} VERDICTS[VERDICT_COUNT] = {
+    [VERDICT_PASS] = {"PASS", "passed", SEVERITY_GOOD},
+    [VERDICT_FAIL] = {"FAIL", "failed", SEVERITY_FAILURE},
+    [VERDICT_XFAIL] = {"XFAIL", "failed as expected", SEVERITY_GOOD},
+    [VERDICT_XPASS] = {"XPASS", "passed unexpectedly", SEVERITY_WARNING},
+    [VERDICT_FLAKY] = {"FLAKY", "flaky", SEVERITY_WARNING},
+    [VERDICT_TIMEOUT] = {"TIMEOUT", "timed out", SEVERITY_FAILURE},
+    [VERDICT_UNSUPPORTED] = {"UNSUPPORTED", "unsupported", SEVERITY_GOOD},
+    [VERDICT_ERROR] = {"ERROR", "could not be judged", SEVERITY_ERROR},
+};
+
+const char *verdict_name(Verdict verdict) {
+    return VERDICTS[verdict].name;
+}
+
+const char *phase_name(Phase phase) {
+    static const char *const NAMES[PHASE_COUNT] = {NULL,   "compile", "translate", "assemble",
+                                                   "link", "inspect", "run",       "verify"};
+    return NAMES[phase];
+}
+
+const char *run_status_name(RunStatus status) {
+    static const char *const NAMES[RUN_STATUS_COUNT] = {"running", "complete", "incomplete"};
+    return NAMES[status];
+}
+
+Severity verdict_severity(Verdict verdict, bool check_excludes) {
+    return verdict == VERDICT_XPASS && check_excludes ? SEVERITY_FAILURE : VERDICTS[verdict].severity;
+}
+
+int severity_exit_status(Severity severity) {
+    return severity == SEVERITY_ERROR ? 2 : severity == SEVERITY_FAILURE;
+}
+
+size_t tally_total(const Tally *tally) {
+    size_t total = 0;
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        total += tally->verdicts[verdict];
+    return total;
+}
+
+char *tally_describe(Arena *arena, const Tally *tally) {
+    TextList parts = {0};
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        if (tally->verdicts[verdict] || verdict == VERDICT_PASS)
+            VECTOR_PUSH(arena, &parts,
+                        text_format(arena, "%zu %s", tally->verdicts[verdict], VERDICTS[verdict].counted_as));
+    return text_join(arena, &parts, ", ");
+}
+
+static bool step_record_ran_nothing(const StepRecord *step) {
+    return step->error || step->tally.verdicts[VERDICT_UNSUPPORTED] == step->planned;
+}
+
+const char *step_record_problem(Arena *arena, const StepRecord *step) {
+    if (step_record_ran_nothing(step))
+        return step->error ? step->error : "nothing ran: every selected test is unsupported";
+    size_t recorded = tally_total(&step->tally);
+    if (recorded < step->planned)
+        return text_format(arena, "%zu of %zu tests have no result", step->planned - recorded, step->planned);
+    return NULL;
+}
+
+Severity step_record_severity(const StepRecord *step, bool check_excludes) {
+    if (step_record_ran_nothing(step))
+        return SEVERITY_ERROR;
+    Severity worst = tally_total(&step->tally) < step->planned ? SEVERITY_FAILURE : SEVERITY_GOOD;
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        if (step->tally.verdicts[verdict])
+            worst = MAXIMUM(worst, verdict_severity(verdict, check_excludes));
+    return worst;
+}

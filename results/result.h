@@ -1,0 +1,118 @@
+// The plain values that describe runs and their results. They own nothing.
+#ifndef RESULTS_RESULT_H
+#define RESULTS_RESULT_H
+
+#include "support/file.h"
+
+#include <stdint.h>
+
+// Databases hold the numbers of these three enums: only append, and add a migration that names the new one.
+typedef enum Verdict {
+    VERDICT_PASS,
+    VERDICT_FAIL,
+    VERDICT_XFAIL,
+    VERDICT_XPASS,
+    VERDICT_FLAKY,
+    VERDICT_TIMEOUT,
+    VERDICT_UNSUPPORTED,
+    VERDICT_ERROR,
+    VERDICT_COUNT
+} Verdict;
+
+typedef enum Phase {
+    PHASE_NONE,
+    PHASE_COMPILE,
+    PHASE_TRANSLATE,
+    PHASE_ASSEMBLE,
+    PHASE_LINK,
+    PHASE_INSPECT,
+    PHASE_RUN,
+    PHASE_VERIFY,
+    PHASE_COUNT
+} Phase;
+
+typedef enum RunStatus { RUN_RUNNING, RUN_COMPLETE, RUN_INCOMPLETE, RUN_STATUS_COUNT } RunStatus;
+
+// Times are CPU microseconds.
+typedef enum Metric {
+    METRIC_COMPILE,
+    METRIC_TRANSLATE,
+    METRIC_LINK,
+    METRIC_RUN,
+    METRIC_TEXT_BYTES,
+    METRIC_COUNT
+} Metric;
+
+// Ordered, so that the worst of several is their maximum.
+typedef enum Severity { SEVERITY_GOOD, SEVERITY_WARNING, SEVERITY_FAILURE, SEVERITY_ERROR } Severity;
+
+typedef struct Measure {
+    bool known;
+    int64_t value;
+} Measure;
+
+typedef struct Result {
+    const char *test;
+    Verdict verdict;
+    Phase phase;        // where it failed
+    const char *reason; // one line, or NULL
+    const char *notes;  // lines, or NULL
+    Measure metrics[METRIC_COUNT];
+    Measure code_hash;
+    Bytes commands; // a shell script that repeats the test in an empty directory
+    Bytes log;
+} Result;
+
+typedef struct ToolRecord {
+    const char *role, *command, *version, *digest;
+} ToolRecord;
+
+typedef VECTOR(ToolRecord) ToolRecordList;
+
+typedef struct Tally {
+    size_t verdicts[VERDICT_COUNT];
+} Tally;
+
+// One suite in one configuration.
+typedef struct StepRecord {
+    int64_t id; // given by the store; the same in every run
+    const char *suite, *toolchain, *arch, *optset, *filetype, *mattr;
+    bool sandbox;
+    const char *source, *version;
+    const char *error; // why the step could not be tried, or NULL
+    size_t planned;
+    ToolRecordList tools;
+    Tally tally; // counted, not stored
+} StepRecord;
+
+typedef VECTOR(StepRecord) StepRecordList;
+
+typedef struct RunRecord {
+    int64_t id;
+    const char *revision; // may be NULL
+    const char *machine, *started, *command;
+    const char *selection; // the options that left tests out, apart from --shard; "" for none
+    unsigned shard, shard_count;
+    bool check_excludes;
+    RunStatus status;
+    size_t planned, recorded;
+    Measure seconds, exit_status; // known once the run has ended by itself
+} RunRecord;
+
+const char *verdict_name(Verdict verdict);
+// NULL for PHASE_NONE.
+const char *phase_name(Phase phase);
+const char *run_status_name(RunStatus status);
+
+Severity verdict_severity(Verdict verdict, bool check_excludes);
+int severity_exit_status(Severity severity);
+
+size_t tally_total(const Tally *tally);
+// "12 passed, 1 failed".
+char *tally_describe(Arena *arena, const Tally *tally);
+
+// Why a step says nothing or too little about its toolchain, whatever its verdicts; else NULL.
+const char *step_record_problem(Arena *arena, const StepRecord *step);
+Severity step_record_severity(const StepRecord *step, bool check_excludes);
+
+#endif

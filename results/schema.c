@@ -1,0 +1,102 @@
+// Migration N takes a file from user_version N to N + 1. A released migration never changes.
+//
+// A result is one short row of integers, clustered by run and configuration, so that recording appends and
+// reading a step is one range. All that repeats from night to night is stored once: names, reasons and
+// tools by value; commands and logs by digest, compressed. The views need nothing but plain SQLite.
+#include "results/schema.h"
+
+enum { SCHEMA_APPLICATION_ID = 0x7463726e }; // "tcrn"
+
+static const char *const MIGRATIONS[] = {
+    "CREATE TABLE verdicts(id INTEGER PRIMARY KEY, name TEXT NOT NULL);"
+    "INSERT INTO verdicts VALUES (0, 'PASS'), (1, 'FAIL'), (2, 'XFAIL'), (3, 'XPASS'), (4, 'FLAKY'),"
+    " (5, 'TIMEOUT'), (6, 'UNSUPPORTED'), (7, 'ERROR');"
+    "CREATE TABLE phases(id INTEGER PRIMARY KEY, name TEXT NOT NULL);"
+    "INSERT INTO phases VALUES (1, 'compile'), (2, 'translate'), (3, 'assemble'), (4, 'link'),"
+    " (5, 'inspect'), (6, 'run'), (7, 'verify');"
+    "CREATE TABLE statuses(id INTEGER PRIMARY KEY, name TEXT NOT NULL);"
+    "INSERT INTO statuses VALUES (0, 'running'), (1, 'complete'), (2, 'incomplete');"
+
+    // A run's number is never given out twice; its uid tells it apart from those of other databases.
+    "CREATE TABLE runs(id INTEGER PRIMARY KEY AUTOINCREMENT, uid BLOB NOT NULL UNIQUE, revision TEXT,"
+    " machine TEXT NOT NULL, started TEXT NOT NULL, ended TEXT, command TEXT NOT NULL,"
+    " selection TEXT NOT NULL, shard INTEGER NOT NULL, shard_count INTEGER NOT NULL,"
+    " check_excludes INTEGER NOT NULL, status INTEGER NOT NULL REFERENCES statuses, exit_status INTEGER,"
+    " planned INTEGER NOT NULL, recorded INTEGER NOT NULL);"
+    "CREATE TABLE configurations(id INTEGER PRIMARY KEY, suite TEXT NOT NULL, toolchain TEXT NOT NULL,"
+    " arch TEXT NOT NULL, optset TEXT NOT NULL, filetype TEXT NOT NULL, sandbox INTEGER NOT NULL,"
+    " mattr TEXT NOT NULL, UNIQUE(suite, toolchain, arch, optset, filetype, sandbox, mattr));"
+    "CREATE TABLE steps(run_id INTEGER REFERENCES runs, configuration_id INTEGER REFERENCES configurations,"
+    " position INTEGER NOT NULL, source TEXT, version TEXT, error TEXT, planned INTEGER NOT NULL,"
+    " PRIMARY KEY(run_id, configuration_id)) WITHOUT ROWID;"
+    "CREATE TABLE tools(id INTEGER PRIMARY KEY, role TEXT NOT NULL, command TEXT NOT NULL,"
+    " version TEXT NOT NULL, digest TEXT NOT NULL, UNIQUE(role, command, version, digest));"
+    "CREATE TABLE step_tools(run_id INTEGER, configuration_id INTEGER, position INTEGER,"
+    " tool_id INTEGER NOT NULL REFERENCES tools,"
+    " PRIMARY KEY(run_id, configuration_id, position)) WITHOUT ROWID;"
+
+    "CREATE TABLE tests(id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);"
+    "CREATE TABLE messages(id INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE);"
+    "CREATE TABLE logs(id INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE, zstd BLOB NOT NULL);"
+    "CREATE TABLE results(run_id INTEGER, configuration_id INTEGER, test_id INTEGER REFERENCES tests,"
+    " verdict INTEGER NOT NULL REFERENCES verdicts, phase INTEGER REFERENCES phases,"
+    " reason_id INTEGER REFERENCES messages, notes_id INTEGER REFERENCES messages,"
+    " reused INTEGER NOT NULL DEFAULT 0, compile_us INTEGER, translate_us INTEGER, link_us INTEGER,"
+    " run_us INTEGER, text_bytes INTEGER, code_hash INTEGER,"
+    " commands_id INTEGER REFERENCES logs, log_id INTEGER REFERENCES logs,"
+    " PRIMARY KEY(run_id, configuration_id, test_id)) WITHOUT ROWID;"
+
+    "CREATE VIEW outcomes AS SELECT run_id, revision, suite, tests.name AS test, toolchain, arch, optset,"
+    " filetype, sandbox, mattr, verdicts.name AS verdict, phases.name AS phase, messages.text AS reason,"
+    " reused, compile_us / 1000.0 AS compile_ms, translate_us / 1000.0 AS translate_ms,"
+    " link_us / 1000.0 AS link_ms, run_us / 1000.0 AS run_ms, text_bytes"
+    " FROM results JOIN runs ON runs.id = run_id JOIN configurations ON configurations.id = configuration_id"
+    " JOIN tests ON tests.id = test_id JOIN verdicts ON verdicts.id = results.verdict"
+    " LEFT JOIN phases ON phases.id = results.phase LEFT JOIN messages ON messages.id = reason_id;"
+    "CREATE VIEW run_summaries AS SELECT runs.id AS run_id, revision, machine, started,"
+    " statuses.name AS status, planned, recorded FROM runs JOIN statuses ON statuses.id = runs.status;",
+};
+
+static const int64_t SCHEMA_VERSION = COUNT_OF(MIGRATIONS);
+
+// One statement reads all three facts, so that another process creating the file is not seen halfway.
+static int64_t schema_check_version(Store *store, StoreMode mode) {
+    int64_t version = database_execute(
+        store,
+        "SELECT CASE WHEN application_id = ? AND user_version > 0 THEN user_version"
+        " WHEN application_id = 0 AND user_version = 0 AND NOT EXISTS (SELECT 1 FROM sqlite_schema) THEN 0"
+        " ELSE -1 END FROM pragma_application_id, pragma_user_version",
+        "i", (int64_t)SCHEMA_APPLICATION_ID);
+    if (version < 0)
+        database_fail(store, "this is not a tcrun database; name another file with --db");
+    else if (version == 0 && mode == STORE_EXISTING)
+        database_fail(store, "there are no runs here yet; 'tcrun run' records one");
+    else if (version > SCHEMA_VERSION)
+        database_fail(store, text_format(&store->scratch,
+                                         "a newer tcrun wrote this database (format %lld; this one reads up "
+                                         "to %lld); upgrade tcrun, or name another file with --db",
+                                         (long long)version, (long long)SCHEMA_VERSION));
+    return version;
+}
+
+// SQLite does not wait for the lock that this change needs.
+static void schema_enable_write_ahead_log(Store *store) {
+    for (int tries = 0; tries < 1000; tries++) {
+        if (sqlite3_exec(store->connection, "PRAGMA journal_mode = WAL", NULL, NULL, NULL) != SQLITE_BUSY)
+            return;
+        sqlite3_sleep(10);
+    }
+}
+
+void schema_prepare(Store *store, StoreMode mode) {
+    if (schema_check_version(store, mode) == SCHEMA_VERSION || store->failed)
+        return;
+    schema_enable_write_ahead_log(store);
+    database_begin_writing(store);
+    for (int64_t version = schema_check_version(store, mode); !store->failed && version < SCHEMA_VERSION;
+         version++)
+        database_run_script(store, MIGRATIONS[version]);
+    database_run_script(store,
+                        text_format(&store->scratch, "PRAGMA application_id = %d; PRAGMA user_version = %d",
+                                    SCHEMA_APPLICATION_ID, (int)SCHEMA_VERSION));
+}

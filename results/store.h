@@ -1,0 +1,47 @@
+// The results database. Any number of processes may use one file at once.
+#ifndef RESULTS_STORE_H
+#define RESULTS_STORE_H
+
+#include "results/result.h"
+
+typedef struct Store Store;
+
+typedef enum StoreMode { STORE_EXISTING, STORE_CREATE } StoreMode;
+
+// NULL on failure. Brings an older file up to date; refuses a newer or foreign one without changing it.
+// Runs whose process has died become incomplete.
+Store *store_open(const char *path, StoreMode mode, Error *error);
+// Accepts NULL. A run that was begun and not ended counts as dead from here on.
+void store_close(Store *store);
+
+// Recording. Each call is one transaction: what it wrote survives the death of the process.
+
+// Fills in the ids, and the run's start, status and planned count.
+bool store_begin_run(Store *store, RunRecord *run, StepRecordList *steps, Error *error);
+bool store_add_result(Store *store, int64_t run_id, int64_t step_id, const Result *result, Error *error);
+// The run is complete if every step could be tried and has all its results.
+bool store_end_run(Store *store, int64_t run_id, int exit_status, Error *error);
+
+// Reading. What is returned lives in `arena`.
+
+typedef VECTOR(RunRecord) RunRecordList;
+
+// The newest runs, oldest first.
+bool store_list_runs(Store *store, Arena *arena, size_t limit, RunRecordList *runs, Error *error);
+// `name` is a number, or "last" for the newest run that has ended.
+bool store_find_run(Store *store, Arena *arena, const char *name, RunRecord *run, Error *error);
+bool store_read_steps(Store *store, Arena *arena, int64_t run_id, StepRecordList *steps, Error *error);
+
+typedef struct ResultQuery {
+    int64_t run_id, step_id;
+    const char *test; // NULL for all
+    bool with_logs;   // also reads the commands and the log
+    // The result lasts only for the call, which must not use the store.
+    void (*visit)(void *self, const Result *result);
+    void *self;
+} ResultQuery;
+
+// Visits the results of one step in order of name.
+bool store_visit_results(Store *store, const ResultQuery *query, Error *error);
+
+#endif

@@ -1,0 +1,17 @@
+// The commands of tcrun.
+#ifndef RUNNER_CLI_COMMANDS_H
+#define RUNNER_CLI_COMMANDS_H
+
+#include "runner/context.h"
+
+typedef struct Subcommand {
+    const char *name;
+    unsigned use; // selects its options
+    const char *operands, *summary, *description, *examples;
+    // Sets the exit status, which starts as 0. False means that the job could not be done: status 2.
+    bool (*perform)(Context *context, const TextList *operands, int *status, Error *error);
+} Subcommand;
+
+extern const Subcommand SUBCOMMAND_RUN, SUBCOMMAND_BOT, SUBCOMMAND_SHOW, SUBCOMMAND_BUILD, SUBCOMMAND_DOCTOR;
+
+#endif

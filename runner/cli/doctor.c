@@ -1,0 +1,144 @@
+// `tcrun doctor`: tries every target with the canaries, and says what to install for the rest.
+#include "runner/cli/commands.h"
+#include "runner/judge/canary.h"
+#include "runner/matrix/toolchain.h"
+#include "runner/report/grid.h"
+#include "runner/report/json.h"
+#include "runner/report/summary.h"
+#include "support/command.h"
+
+static bool doctor_asked_for_matrix(const Context *context) {
+    return context->settings.opts.count || settings_origin(&context->settings, "cc").layer != LAYER_DEFAULT;
+}
+
+// By default each target through llc and the translator, and this machine's own through cc.
+static bool doctor_make_matrix(Context *context, Matrix *matrix, Error *error) {
+    Arena *arena = &context->arena;
+    MatrixAxis archs = matrix_arch_axis(context);
+    VECTOR_EACH (target, &context->config.targets)
+        if (!context->settings.archs.count)
+            VECTOR_PUSH(arena, &archs.names, target->name);
+    if (doctor_asked_for_matrix(context))
+        return matrix_add(context, matrix, NULL, archs, matrix_opt_axis(context), error) &&
+               matrix_check(context, matrix, error);
+    if (!matrix_add(context, matrix, NULL, archs,
+                    (MatrixAxis){text_split(arena, "O2b,O2b_sz", ','), "doctor"}, error))
+        return false;
+    Error ignored; // there may be no native target
+    if (!context->settings.archs.count)
+        matrix_add(context, matrix, NULL, (MatrixAxis){0},
+                   (MatrixAxis){text_split(arena, "O2", ','), "doctor"}, &ignored);
+    return true;
+}
+
+// NULL if the suite has what it needs.
+static const char *doctor_suite_problem(Arena *arena, const SuiteSettings *suite) {
+    VECTOR_EACH (need, &suite->needs) {
+        bool is_default_source = **need == '/';
+        if (is_default_source ? suite->source || file_exists(*need) : command_find(arena, *need) != NULL)
+            continue;
+        return text_format(arena, "cannot find %s; install %s", *need,
+                           suite->packages ? suite->packages : "it");
+    }
+    return NULL;
+}
+
+static void doctor_print_json(Context *context, const Matrix *matrix) {
+    json_t *configurations = json_array(), *suites = json_array();
+    VECTOR_EACH (each, &matrix->configurations) {
+        const Configuration *configuration = *each;
+        json_array_append_new(configurations,
+                              json_pack("{ss ss sb so so}", "arch", configuration->target->name, "optset",
+                                        configuration->optset, "works", !configuration->problem, "problem",
+                                        report_json_text(configuration->problem), "tools",
+                                        report_json_tools(&configuration->tools)));
+    }
+    VECTOR_EACH (suite, &context->config.suites)
+        json_array_append_new(suites,
+                              json_pack("{ss so}", "suite", suite->suite->name, "problem",
+                                        report_json_text(doctor_suite_problem(&context->arena, suite))));
+    report_json_print(json_pack("{so so}", "configurations", configurations, "suites", suites));
+}
+
+static void doctor_print_tools(Context *context, const Matrix *matrix) {
+    Arena *arena = &context->arena;
+    Grid grid = {.arena = arena};
+    Table seen = {0};
+    grid_add_heading(&grid, "tool|program|version");
+    VECTOR_EACH (configuration, &matrix->configurations) {
+        VECTOR_EACH (tool, &(*configuration)->tools) {
+            TextList words = {0};
+            Error ignored;
+            if (!*tool->version || table_get(&seen, tool->digest) ||
+                !command_split(arena, tool->command, &words, &ignored))
+                continue;
+            table_put(arena, &seen, tool->digest, tool);
+            grid_add_row(&grid, STYLE_PLAIN);
+            grid_add(&grid, tool->role);
+            grid_add(&grid, words.items[0]);
+            grid_add(&grid, tool->version);
+        }
+    }
+    grid_print(&grid, &context->console);
+}
+
+static void doctor_add_finding(Grid *grid, const char *subject, const char *problem) {
+    grid_add_row(grid, problem ? STYLE_BAD : STYLE_PLAIN);
+    grid_add(grid, subject);
+    grid_add(grid, problem ? problem : "ok");
+}
+
+static void doctor_print(Context *context, const Matrix *matrix) {
+    Arena *arena = &context->arena;
+    doctor_print_tools(context, matrix);
+    Grid grid = {.arena = arena};
+    grid_add_row(&grid, STYLE_PLAIN);
+    grid_add_heading(&grid, "configuration|C and C++ canaries");
+    VECTOR_EACH (configuration, &matrix->configurations)
+        doctor_add_finding(&grid, (*configuration)->label, (*configuration)->problem);
+    grid_add_row(&grid, STYLE_PLAIN);
+    grid_add_heading(&grid, "suite|prerequisites");
+    VECTOR_EACH (suite, &context->config.suites)
+        doctor_add_finding(&grid, suite->suite->name, doctor_suite_problem(arena, suite));
+    grid_print(&grid, &context->console);
+    for (size_t i = 0; context->settings.verbose && i < matrix->configurations.count; i++) {
+        console_print(&context->console, STYLE_BOLD, "\n%s", matrix->configurations.items[i]->label);
+        summary_print_tools(&context->console, &matrix->configurations.items[i]->tools);
+    }
+}
+
+static bool cli_doctor(Context *context, const TextList *operands, int *status, Error *error) {
+    if (operands->count)
+        return error_set(error, "'tcrun doctor' takes only options; for one target, write --arch %s",
+                         operands->items[0]);
+    Matrix matrix = {0};
+    if (!doctor_make_matrix(context, &matrix, error) || !context_start_work(context, error))
+        return false;
+    VECTOR_EACH (configuration, &matrix.configurations)
+        if (!toolchain_resolve(context, *configuration, true, error))
+            (*configuration)->problem = text_copy(&context->arena, error->message);
+    if (!canary_check(context, &matrix.configurations, TEST_LANGUAGE_C, error) ||
+        !canary_check(context, &matrix.configurations, TEST_LANGUAGE_CXX, error))
+        return false;
+    (context->settings.json ? doctor_print_json : doctor_print)(context, &matrix);
+    size_t working = 0;
+    VECTOR_EACH (configuration, &matrix.configurations)
+        working += !(*configuration)->problem;
+    bool all_wanted = doctor_asked_for_matrix(context) || context->settings.archs.count;
+    *status = (all_wanted ? working == matrix.configurations.count : working > 0)
+                  ? 0
+                  : severity_exit_status(SEVERITY_ERROR);
+    return true;
+}
+
+const Subcommand SUBCOMMAND_DOCTOR = {
+    .name = "doctor",
+    .use = FOR_DOCTOR,
+    .operands = "",
+    .summary = "say what is installed, which targets work, and what to install for the rest",
+    .description = "Builds and runs small C and C++ programs for every target, or for --arch and --opt.\n"
+                   "Exits with 2 if nothing works, or if something that you named does not.",
+    .examples = "  tcrun doctor\n"
+                "  tcrun doctor --arch arm --cc gcc\n",
+    .perform = cli_doctor,
+};

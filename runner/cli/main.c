@@ -1,0 +1,145 @@
+// tcrun's entry point: finds the command, settles the settings, and prints the error if there is one.
+#include "buildbot/annotation.h"
+#include "runner/cli/arguments.h"
+#include "runner/cli/help.h"
+#include "runner/report/sink.h"
+#include "support/command.h"
+#include "support/spelling.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static const char VERSION[] = "0.1.0";
+
+static const Subcommand *const COMMANDS[] = {&SUBCOMMAND_RUN, &SUBCOMMAND_BOT, &SUBCOMMAND_SHOW,
+                                             &SUBCOMMAND_BUILD, &SUBCOMMAND_DOCTOR};
+
+static const Subcommand *main_find_command(Arena *arena, const char *name, Error *error) {
+    TextList valid = {0};
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (text_equal(COMMANDS[i]->name, name))
+            return COMMANDS[i];
+        VECTOR_PUSH(arena, &valid, COMMANDS[i]->name);
+    }
+    if (*name == '-')
+        error_set(error, "the command comes before the options, as in 'tcrun run ... %s'; see 'tcrun --help'",
+                  name);
+    else
+        error_set(error, "%s", spelling_unknown(arena, "command", name, &valid));
+    return NULL;
+}
+
+static bool main_read_settings(Context *context, const Arguments *arguments, Error *error) {
+    Arena *arena = &context->arena;
+    Settings *settings = &context->settings;
+    const char *prefix, *path = arguments_value(arguments, "config");
+    if (!path && file_exists("tcrun.ini"))
+        path = "tcrun.ini";
+    if (!config_find_prefix(arena, &prefix, error) || !settings_assign_defaults(arena, settings, error) ||
+        !config_load(arena, prefix, path, &context->config, settings, error) ||
+        !settings_assign_environment(arena, settings, error))
+        return false;
+    VECTOR_EACH (argument, &arguments->options) {
+        SettingOrigin origin = {LAYER_COMMAND_LINE, text_format(arena, "--%s", argument->option->name), ""};
+        if (!settings_assign(arena, settings, argument->option, argument->value, origin, error))
+            return false;
+    }
+    SettingOrigin origin = settings_origin(settings, "concurrency");
+    if (origin.layer != LAYER_DEFAULT &&
+        (!settings->concurrency || settings->concurrency > SETTINGS_CONCURRENCY_LIMIT))
+        return error_set(error, "%s: the number of jobs must be from 1 to %d", origin.place,
+                         SETTINGS_CONCURRENCY_LIMIT);
+    return true;
+}
+
+static bool main_prepare_console(Context *context, Error *error) {
+    const Settings *settings = &context->settings;
+    Console *console = &context->console;
+    TextList choices = text_split(&context->arena, "auto always never", ' ');
+    if (!text_list_contains(&choices, settings->color))
+        return error_set(error, "%s: %s", settings_origin(settings, "color").place,
+                         spelling_unknown(&context->arena, "value", settings->color, &choices));
+    if (settings->json && (settings->annotate || settings->raw))
+        return error_set(error,
+                         "--json needs standard output to itself; afterwards, use 'tcrun show last --json'");
+    const char *terminal = getenv("TERM"), *no_color = getenv("NO_COLOR");
+    console->stream = settings->json ? stderr : stdout;
+    console->live =
+        isatty(fileno(console->stream)) && !settings->annotate && !(terminal && text_equal(terminal, "dumb"));
+    console->color = text_equal(settings->color, "always") ||
+                     (text_equal(settings->color, "auto") && console->live && !(no_color && *no_color));
+    console->quiet = settings->quiet;
+    console->line_limit = settings->annotate ? ANNOTATION_FIELD_LIMIT : 0;
+    console->heartbeat_seconds = settings->list ? 0 : settings->heartbeat;
+    return true;
+}
+
+static bool main_perform(Context *context, const TextList *words, int *status, Error *error) {
+    Arena *arena = &context->arena;
+    bool helping = text_equal(words->items[0], "help");
+    TextList rest = {words->items + 1 + helping, words->count - 1 - helping, 0};
+    const Subcommand *command = main_find_command(arena, words->items[helping], error);
+    if (!command)
+        return false;
+    // Known this early so that a bot shows even a misspelt option as a red step.
+    context->settings.annotate = command == &SUBCOMMAND_BOT || text_list_contains(&rest, "--annotate");
+    Arguments arguments;
+    if (!arguments_parse(arena, command, &rest, &arguments, error))
+        return false;
+    if (helping || arguments_value(&arguments, "help")) {
+        help_print_command(arena, command);
+        return true;
+    }
+    context->settings.annotate &= !arguments_value(&arguments, "list");
+    context->command_line = text_format(arena, "tcrun %s", command_quote(arena, words));
+    return main_read_settings(context, &arguments, error) && main_prepare_console(context, error) &&
+           command->perform(context, &arguments.operands, status, error);
+}
+
+static bool main_dispatch(Context *context, const TextList *words, int *status, Error *error) {
+    const char *first = words->count ? words->items[0] : "";
+    if (!words->count) {
+        help_print_overview(stderr, COMMANDS, COUNT_OF(COMMANDS));
+        *status = severity_exit_status(SEVERITY_ERROR);
+    } else if (text_equal(first, "--help") || text_equal(first, "-h") ||
+               (text_equal(first, "help") && words->count == 1)) {
+        help_print_overview(stdout, COMMANDS, COUNT_OF(COMMANDS));
+    } else if (text_equal(first, "--version")) {
+        printf("tcrun %s\n", VERSION);
+    } else if (!main_perform(context, words, status, error)) {
+        return false;
+    }
+    bool printed = fflush(stdout) == 0 && !ferror(stdout);
+    return printed || *status > 128 || error_set(error, "cannot write to standard output");
+}
+
+// Were a standard stream closed, the next file that we open would take its place.
+static void main_fill_standard_streams(void) {
+    int descriptor;
+    do
+        descriptor = open("/dev/null", O_RDWR);
+    while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+    close(descriptor);
+}
+
+int main(int count, char **arguments) {
+    main_fill_standard_streams();
+    // A limit on file size is then an error that we can report, like a full disk.
+    signal(SIGXFSZ, SIG_IGN);
+    Context context = {.console = {.stream = stdout}};
+    TextList words = {0};
+    for (int i = 1; i < count; i++)
+        VECTOR_PUSH(&context.arena, &words, arguments[i]);
+    int status = 0;
+    Error error;
+    if (!main_dispatch(&context, &words, &status, &error)) {
+        if (context.settings.annotate && !context.settings.json)
+            sink_annotate_failure(&context.console, error.message);
+        console_error(&context.console, error.message);
+        status = severity_exit_status(SEVERITY_ERROR);
+    }
+    context_close(&context);
+    return status;
+}

@@ -1,0 +1,152 @@
+// `tcrun run` and `tcrun bot`, which differ only in where the matrix comes from.
+#include "runner/run.h"
+#include "runner/cli/commands.h"
+#include "runner/config/value.h"
+#include "runner/matrix/nightly.h"
+#include "runner/plan/rerun.h"
+#include "runner/report/json.h"
+
+#include <string.h>
+
+typedef bool MatrixMaker(Context *context, Store *store, const SuiteChoice *suites, Plan *plan, Error *error);
+
+static bool cli_choose_suite(Context *context, const char *operand, SuiteChoice *suites, Error *error) {
+    Arena *arena = &context->arena;
+    const char *equals = strchr(operand, '=');
+    const char *name = equals ? text_copy_range(arena, operand, (size_t)(equals - operand)) : operand;
+    SuiteSettings *suite = config_suite(arena, &context->config, name, "SUITE", error);
+    if (!suite)
+        return !equals && file_exists(operand)
+                   ? error_set(error, "'%s' is a path; say which suite it holds, as in programs=%s", operand,
+                               operand)
+                   : false;
+    VECTOR_EACH (earlier, suites)
+        if (*earlier == suite)
+            return error_set(error, "the suite %s is named twice; a run takes one source for each", name);
+    if (equals && !equals[1])
+        return error_set(error, "'%s' lacks its source; write %s=DIR", operand, name);
+    if (equals)
+        suite->source = value_read_source(arena, equals + 1, "");
+    VECTOR_PUSH(arena, suites, suite);
+    return true;
+}
+
+static bool cli_make_run_matrix(Context *context, Store *store, const SuiteChoice *suites, Plan *plan,
+                                Error *error) {
+    if (context->settings.failed)
+        return rerun_prepare(context, store, suites, plan, error);
+    if (!suites->count)
+        return error_set(error, "name a suite, as in 'tcrun run torture'; 'tcrun run --help' lists them");
+    VECTOR_EACH (suite, suites)
+        if (!matrix_add(context, &plan->matrix, *suite, matrix_arch_axis(context), matrix_opt_axis(context),
+                        error))
+            return false;
+    return true;
+}
+
+static bool cli_make_bot_matrix(Context *context, Store *store, const SuiteChoice *suites, Plan *plan,
+                                Error *error) {
+    if (!nightly_load(context, &plan->matrix, error))
+        return false;
+    VECTOR_EACH (suite, suites) {
+        bool used = false;
+        VECTOR_EACH (cell, &plan->matrix.cells)
+            used |= cell->suite == *suite;
+        if (!used)
+            return error_set(
+                error, "the nightly has no steps for %s here; use 'tcrun run', or add some with --nightly",
+                (*suite)->suite->name);
+    }
+    StepRecordList ignored;
+    return !context->settings.failed || rerun_find_failures(context, store, plan, &ignored, error);
+}
+
+static void cli_list_tests(Context *context, const Plan *plan) {
+    json_t *tests = json_array();
+    VECTOR_EACH (suite, &plan->suites) {
+        TextList names = plan_test_names(&context->arena, *suite);
+        VECTOR_EACH (name, &names) {
+            if (context->settings.json)
+                json_array_append_new(tests, json_pack("{ss so}", "suite", (*suite)->settings->suite->name,
+                                                       "test", report_json_text(*name)));
+            else
+                console_print_tagged(&context->console, STYLE_PLAIN, "", "%s", *name);
+        }
+    }
+    if (context->settings.json)
+        report_json_print(json_pack("{sO}", "tests", tests));
+    json_decref(tests);
+}
+
+// An existing database is opened before the slow set-up, to fail early; a new one is made only for a real
+// run.
+static bool cli_plan_and_run(Context *context, const SuiteChoice *suites, MatrixMaker *make_matrix,
+                             Store **store, Plan *plan, int *status, Error *error) {
+    const Settings *settings = &context->settings;
+    if (settings->failed || (!settings->list && file_exists(settings->database))) {
+        *store = store_open(settings->database, settings->failed ? STORE_EXISTING : STORE_CREATE, error);
+        if (!*store)
+            return false;
+    }
+    if (!make_matrix(context, *store, suites, plan, error) || !plan_make(context, plan, error))
+        return false;
+    if (settings->list) {
+        cli_list_tests(context, plan);
+        return true;
+    }
+    if (!*store)
+        *store = store_open(settings->database, STORE_CREATE, error);
+    return *store && run_plan(context, plan, *store, status, error);
+}
+
+static bool cli_run_suites(Context *context, const TextList *operands, MatrixMaker *make_matrix, int *status,
+                           Error *error) {
+    SuiteChoice suites = {0};
+    VECTOR_EACH (operand, operands)
+        if (!cli_choose_suite(context, *operand, &suites, error))
+            return false;
+    Store *store = NULL;
+    Plan plan = {0};
+    bool done = context_start_work(context, error) &&
+                cli_plan_and_run(context, &suites, make_matrix, &store, &plan, status, error);
+    plan_release(&plan);
+    store_close(store);
+    return done;
+}
+
+static bool cli_run(Context *context, const TextList *operands, int *status, Error *error) {
+    return cli_run_suites(context, operands, cli_make_run_matrix, status, error);
+}
+
+static bool cli_bot(Context *context, const TextList *operands, int *status, Error *error) {
+    return cli_run_suites(context, operands, cli_make_bot_matrix, status, error);
+}
+
+const Subcommand SUBCOMMAND_RUN = {
+    .name = "run",
+    .use = FOR_RUN,
+    .operands = "SUITE[=SOURCE]... ",
+    .summary = "run suites over a matrix of architectures and opt sets",
+    .description = "Runs each suite in every combination of --arch and --opt, and records the results.\n"
+                   "The default is this machine's architecture at O3f,O2b; with --cc, at O2.",
+    .examples = "  tcrun run torture --arch x86-32,arm --opt O0f,O3f,O2b\n"
+                "  tcrun run torture llvm-testsuite=DIR --arch x86-32 --opt O3f,O2b,O0b,O2b_sz --annotate\n"
+                "  tcrun run torture --cc build/bin/clang --opt O0,O2 -x known-failures.txt -c\n"
+                "  tcrun run programs=my-tests --filter '^float/' -v\n"
+                "  tcrun run --failed\n",
+    .perform = cli_run,
+};
+
+const Subcommand SUBCOMMAND_BOT = {
+    .name = "bot",
+    .use = FOR_BOT,
+    .operands = "[SUITE=SOURCE...] ",
+    .summary = "run the nightly matrix, with Buildbot annotations",
+    .description =
+        "Runs the matrix in nightly.ini, one annotated step for each suite and configuration.\n"
+        "A failed step does not stop the later ones. --arch narrows the matrix; --opt replaces its opt sets.",
+    .examples = "  tcrun bot llvm-testsuite=DIR --revision 1234 -c\n"
+                "  tcrun bot torture=builtin llvm-testsuite=builtin --arch x86-32\n"
+                "  tcrun bot llvm-testsuite=DIR --shard 2/4 --db shard-2.db\n",
+    .perform = cli_bot,
+};

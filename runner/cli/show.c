@@ -1,0 +1,239 @@
+// `tcrun show`: the runs, one run, or one test.
+#include "runner/cli/commands.h"
+#include "runner/report/grid.h"
+#include "runner/report/json.h"
+#include "runner/report/summary.h"
+#include "support/spelling.h"
+#include "support/visible.h"
+
+#include <limits.h>
+#include <string.h>
+
+enum { SHOW_RUN_LIMIT = 20, SHOW_CANDIDATE_LIMIT = 10 };
+
+typedef struct Show {
+    Context *context;
+    Console *console;
+    Store *store;
+    RunRecord run;
+    StepRecordList steps;
+    const StepRecord *step; // being visited
+    TextList names;
+    Table seen;
+    size_t printed;
+} Show;
+
+static const char *show_outcome(const RunRecord *run) {
+    if (!run->exit_status.known || run->exit_status.value > 2)
+        return run->status == RUN_RUNNING ? "" : "interrupted";
+    static const Severity BY_STATUS[] = {SEVERITY_GOOD, SEVERITY_FAILURE, SEVERITY_ERROR};
+    return run->exit_status.value < 0 ? "" : summary_severity_name(BY_STATUS[run->exit_status.value]);
+}
+
+static void show_print_runs(Show *show, const RunRecordList *runs) {
+    Arena *arena = &show->context->arena;
+    Grid grid = {.arena = arena};
+    grid_add_heading(&grid, "run|started|revision|machine|status|recorded|planned|result");
+    VECTOR_EACH (run, runs) {
+        grid_add_row(&grid, run->exit_status.known && run->exit_status.value ? STYLE_BAD : STYLE_PLAIN);
+        grid_add_count(&grid, (size_t)run->id);
+        grid_add(&grid, run->started);
+        grid_add(&grid, run->revision ? run->revision : "-");
+        grid_add(&grid, run->machine);
+        grid_add(&grid, run_status_name(run->status));
+        grid_add_count(&grid, run->recorded);
+        grid_add_count(&grid, run->planned);
+        grid_add(&grid, show_outcome(run));
+    }
+    grid_print(&grid, show->console);
+}
+
+static bool show_runs(Show *show, Error *error) {
+    const Settings *settings = &show->context->settings;
+    bool all = settings->json || settings->verbose;
+    RunRecordList runs;
+    if (!store_list_runs(show->store, &show->context->arena, all ? INT_MAX : SHOW_RUN_LIMIT, &runs, error))
+        return false;
+    if (settings->json) {
+        json_t *array = json_array();
+        VECTOR_EACH (run, &runs)
+            json_array_append_new(array, report_json_run(run));
+        report_json_print(json_pack("{so}", "runs", array));
+        return true;
+    }
+    show_print_runs(show, &runs);
+    if (!all && runs.count == SHOW_RUN_LIMIT)
+        console_print(show->console, STYLE_DIM, "These are the last %d runs; -v shows all.", SHOW_RUN_LIMIT);
+    return true;
+}
+
+static bool show_visit(Show *show, const char *test, void (*visit)(void *self, const Result *result),
+                       Error *error) {
+    VECTOR_EACH (step, &show->steps) {
+        show->step = step;
+        ResultQuery query = {show->run.id, step->id, test, test != NULL, visit, show};
+        if (!store_visit_results(show->store, &query, error))
+            return false;
+    }
+    return true;
+}
+
+static void show_result_line(void *self, const Result *result) {
+    Show *show = self;
+    if (!show->context->settings.verbose &&
+        verdict_severity(result->verdict, show->run.check_excludes) == SEVERITY_GOOD)
+        return;
+    if (!show->printed++)
+        console_print(show->console, STYLE_PLAIN, "%s", "");
+    summary_print_result(show->console, show->step, result, show->run.check_excludes);
+}
+
+static void show_step_details(Show *show, const StepRecord *step) {
+    Arena *arena = &show->context->arena;
+    const char *label = text_format(arena, "%s %s", step->suite, summary_configuration(arena, step));
+    const char *problem = step_record_problem(arena, step);
+    if (problem)
+        console_print_tagged(show->console, STYLE_BAD, label, ": %s", problem);
+    if (!show->context->settings.verbose)
+        return;
+    console_print_tagged(show->console, STYLE_BOLD, label, ", suite version %s",
+                         step->version ? step->version : "unknown");
+    summary_print_tools(show->console, &step->tools);
+}
+
+static bool show_run(Show *show, Error *error) {
+    const RunRecord *run = &show->run;
+    console_print(show->console, STYLE_BOLD, "Run %lld, %s, started %s on %s%s%s", (long long)run->id,
+                  run_status_name(run->status), run->started, run->machine,
+                  run->revision ? ", revision " : "", run->revision ? run->revision : "");
+    console_print(show->console, STYLE_DIM, "%s", run->command);
+    VECTOR_EACH (step, &show->steps)
+        show_step_details(show, step);
+    if (!show_visit(show, NULL, show_result_line, error))
+        return false;
+    console_print(show->console, STYLE_PLAIN, "%s", "");
+    summary_print_matrix(show->console, run, &show->steps);
+    console_print(show->console, STYLE_PLAIN, "%s", "");
+    summary_print_verdict(show->console, run, &show->steps);
+    return true;
+}
+
+static void show_collect_name(void *self, const Result *result) {
+    Show *show = self;
+    Arena *arena = &show->context->arena;
+    if (table_get(&show->seen, result->test))
+        return;
+    VECTOR_PUSH(arena, &show->names, text_copy(arena, result->test));
+    table_put(arena, &show->seen, VECTOR_LAST(&show->names), show);
+}
+
+// The full name; else the one name that ends with these components; else the one that contains the text.
+static const char *show_find_test(Show *show, const char *wanted, Error *error) {
+    Arena *arena = &show->context->arena;
+    if (!show_visit(show, NULL, show_collect_name, error))
+        return NULL;
+    if (table_get(&show->seen, wanted))
+        return wanted;
+    TextList ending = {0}, containing = {0}, short_names = {0};
+    const char *suffix = text_format(arena, "/%s", wanted);
+    VECTOR_EACH (name, &show->names) {
+        if (strstr(*name, wanted))
+            VECTOR_PUSH(arena, text_ends_with(*name, suffix) ? &ending : &containing, *name);
+        VECTOR_PUSH(arena, &short_names, strchr(wanted, '/') ? *name : path_name(*name));
+    }
+    TextList found = ending.count ? ending : containing;
+    if (found.count == 1)
+        return found.items[0];
+    size_t count = found.count;
+    found.count = MINIMUM(count, (size_t)SHOW_CANDIDATE_LIMIT);
+    if (count)
+        error_set(error, "'%s' could mean %zu tests; give more of the name:\n  %s", wanted, count,
+                  text_join(arena, &found, "\n  "));
+    else
+        error_set(error, "run %lld: %s", (long long)show->run.id,
+                  spelling_unknown(arena, "test", wanted, &short_names));
+    return NULL;
+}
+
+static void show_section(Show *show, const char *title, Bytes contents) {
+    if (!contents.size)
+        return;
+    console_print(show->console, STYLE_BOLD, "  %s", title);
+    console_print_indented(show->console, "    ", contents);
+}
+
+static const char *show_measurements(Arena *arena, const Result *result) {
+    static const char *const TIMES[] = {[METRIC_COMPILE] = "compile",
+                                        [METRIC_TRANSLATE] = "translate",
+                                        [METRIC_LINK] = "link",
+                                        [METRIC_RUN] = "run"};
+    TextList parts = {0};
+    for (size_t metric = 0; metric < COUNT_OF(TIMES); metric++)
+        if (result->metrics[metric].known)
+            VECTOR_PUSH(arena, &parts,
+                        text_format(arena, "%s %.1f ms", TIMES[metric],
+                                    (double)result->metrics[metric].value / 1000));
+    if (result->code_hash.known)
+        VECTOR_PUSH(arena, &parts,
+                    text_format(arena, "%lld bytes of text, code hash %016llx",
+                                (long long)result->metrics[METRIC_TEXT_BYTES].value,
+                                (unsigned long long)result->code_hash.value));
+    return text_join(arena, &parts, ", ");
+}
+
+static void show_result_in_full(void *self, const Result *result) {
+    Show *show = self;
+    if (show->context->settings.raw) {
+        fwrite(result->log.data, 1, result->log.size, stdout);
+        return;
+    }
+    if (show->printed++)
+        console_print(show->console, STYLE_PLAIN, "%s", "");
+    summary_print_result(show->console, show->step, result, show->run.check_excludes);
+    show_section(show, "CPU time and size:", bytes_of_text(show_measurements(&show->context->arena, result)));
+    show_section(show, "Notes:", bytes_of_text(result->notes ? result->notes : ""));
+    show_section(show, "Log:", result->log);
+    show_section(show, "To reproduce, in an empty directory:", result->commands);
+    if (show->context->settings.verbose)
+        summary_print_tools(show->console, &show->step->tools);
+}
+
+static bool show_from_store(Show *show, const TextList *operands, Error *error) {
+    Arena *arena = &show->context->arena;
+    if (!operands->count)
+        return show_runs(show, error);
+    if (!store_find_run(show->store, arena, operands->items[0], &show->run, error) ||
+        !store_read_steps(show->store, arena, show->run.id, &show->steps, error))
+        return false;
+    const char *test = operands->count == 2 ? show_find_test(show, operands->items[1], error) : NULL;
+    if (operands->count == 2 && !test)
+        return false;
+    if (show->context->settings.json)
+        return report_json_print_run(show->store, &show->run, &show->steps, test, error);
+    return test ? show_visit(show, test, show_result_in_full, error) : show_run(show, error);
+}
+
+static bool cli_show(Context *context, const TextList *operands, int *status, Error *error) {
+    *status = 0;
+    if (operands->count > 2 || (context->settings.raw && operands->count != 2))
+        return error_set(error, "give one run and one test, as in 'tcrun show last pr123.c'");
+    Show show = {context, &context->console,
+                 .store = store_open(context->settings.database, STORE_EXISTING, error)};
+    bool shown = show.store && show_from_store(&show, operands, error);
+    store_close(show.store);
+    return shown;
+}
+
+const Subcommand SUBCOMMAND_SHOW = {
+    .name = "show",
+    .use = FOR_SHOW,
+    .operands = "[RUN [TEST]] ",
+    .summary = "list the runs, or show one run, or one test with its logs and commands",
+    .description = "Alone, lists the runs. RUN is a number, or 'last' for the newest run that has ended.\n"
+                   "TEST is a name, or any part of one that fits a single test.",
+    .examples = "  tcrun show\n"
+                "  tcrun show last\n"
+                "  tcrun show 12 20000112-1.c\n"
+                "  tcrun show last --json | jq '.results[] | select(.verdict == \"FAIL\") | .test'\n",
+    .perform = cli_show,
+};

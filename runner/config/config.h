@@ -1,0 +1,74 @@
+// Targets, opts, toolchains and suite settings: builtin.ini with the user's file on top.
+// The arena that is passed to config_load owns everything.
+#ifndef RUNNER_CONFIG_CONFIG_H
+#define RUNNER_CONFIG_CONFIG_H
+
+#include "runner/config/ini.h"
+#include "runner/config/settings.h"
+#include "suites/suite.h"
+
+typedef struct DriverFlags {
+    TextList compile, link;
+} DriverFlags;
+
+typedef struct Target {
+    const char *name, *triple;
+    unsigned elf_machine, elf_bits;
+    bool native; // this machine runs its code directly
+    DriverFlags clang, gcc;
+    TextList llc_flags;
+    TextList run_prefix;    // its run-under, or else its emulator where one is needed
+    double slowdown;        // scales the suites' time limits
+    const char *translator; // tcrun-sz's name for it; NULL if there is no translator
+    const char *runtime;    // the object that translated programs link with, or NULL
+    const char *packages;   // what to install for it, or NULL
+} Target;
+
+typedef enum OptTool { OPT_CLANG, OPT_LLC, OPT_TRANSLATOR, OPT_CC, OPT_TOOL_COUNT } OptTool;
+
+typedef struct Opt {
+    const char *name;
+    OptTool tool;
+    TextList flags;
+} Opt;
+
+// A [toolchain NAME], for --cc NAME.
+typedef struct NamedToolchain {
+    const char *name;
+    TextList cc, cxx;
+    DriverFlags flags;
+} NamedToolchain;
+
+typedef struct SuiteSettings {
+    const Suite *suite;
+    const char *source; // NULL for the suite's default
+    double timeout;
+    TextList options;
+    TextList needs; // commands and paths that doctor looks for
+    const char *packages;
+} SuiteSettings;
+
+typedef struct Config {
+    const char *prefix; // holds bin/ and share/
+    const char *data_directory;
+    VECTOR(Target) targets;
+    VECTOR(Opt) opts;
+    VECTOR(NamedToolchain) toolchains;
+    VECTOR(SuiteSettings) suites; // one for every suite
+} Config;
+
+// The directory above the one that holds this program.
+bool config_find_prefix(Arena *arena, const char **prefix, Error *error);
+
+// `path` is the user's file, or NULL. Its [run] section goes into `settings`.
+bool config_load(Arena *arena, const char *prefix, const char *path, Config *config, Settings *settings,
+                 Error *error);
+
+// Each fails with the nearest valid name, and `place` in front.
+const Target *config_target(Arena *arena, const Config *config, const char *name, const char *place,
+                            Error *error);
+const Opt *config_opt(Arena *arena, const Config *config, const char *name, const char *place, Error *error);
+SuiteSettings *config_suite(Arena *arena, const Config *config, const char *name, const char *place,
+                            Error *error);
+
+#endif

@@ -1,0 +1,181 @@
+// The option table, and turning text into the fields of Settings.
+#include "runner/config/settings.h"
+
+#include "runner/config/value.h"
+#include "support/command.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+enum {
+    RUNS = FOR_RUN | FOR_BOT,
+    BUILDS = RUNS | FOR_BUILD,
+    TOOLS = BUILDS | FOR_DOCTOR,
+    ALL = TOOLS | FOR_SHOW,
+};
+
+#define AT(field) offsetof(Settings, field)
+
+// In the order of --help, which gathers neighbours with the same heading.
+static const Option OPTIONS[] = {
+    {"arch", 0, OPTION_LIST, AT(archs), TOOLS | FOR_CONFIG, "Matrix", "LIST",
+     "x86-32, x86-64, arm, or targets from tcrun.ini", NULL},
+    {"opt", 0, OPTION_LIST, AT(opts), TOOLS | FOR_CONFIG, "Matrix", "LIST",
+     "O0f, O3f crossed with O0b, O2b, O0b_sz, O2b_sz; or O0 to O3, Os for --cc", NULL},
+    {"nightly", 0, OPTION_PATH, AT(nightly), FOR_BOT | FOR_CONFIG, "Matrix", "FILE",
+     "a matrix in place of the shipped nightly.ini", NULL},
+
+    {"llvm", 0, OPTION_TEXT, AT(llvm), TOOLS | FOR_CONFIG, "Tools", "VERSION|DIR",
+     "where clang, llc and llvm-link come from", "14"},
+    {"cc", 0, OPTION_COMMAND, AT(cc), TOOLS | FOR_CONFIG, "Tools", "CMD",
+     "the compiler of one-step sets, or a toolchain from tcrun.ini", "cc"},
+    {"cxx", 0, OPTION_COMMAND, AT(cxx), TOOLS | FOR_CONFIG, "Tools", "CMD",
+     "its C++ compiler, if the name does not follow from --cc", NULL},
+    {"translator", 0, OPTION_COMMAND, AT(translator), TOOLS | FOR_CONFIG, "Tools", "PATH",
+     "the translator of _sz sets, in place of tcrun-sz", NULL},
+    {"run-under", 0, OPTION_COMMAND, AT(run_under), RUNS | FOR_DOCTOR | FOR_CONFIG, "Tools", "CMD",
+     "replace the emulator, or wrap a native run", NULL},
+    {"cflags", 0, OPTION_WORDS, AT(cflags), TOOLS | FOR_CONFIG, "Tools", "FLAGS", "more compiler flags",
+     NULL},
+    {"ldflags", 0, OPTION_WORDS, AT(ldflags), TOOLS | FOR_CONFIG, "Tools", "FLAGS", "more link flags", NULL},
+
+    {"filter", 0, OPTION_TEXTS, AT(filters), RUNS, "Selection", "RE",
+     "only tests whose name holds a match (POSIX extended)", NULL},
+    {"filter-out", 0, OPTION_TEXTS, AT(excluding_filters), RUNS | FOR_CONFIG, "Selection", "RE",
+     "leave out tests whose name holds a match", NULL},
+    {"dir", 0, OPTION_TEXTS, AT(directories), RUNS, "Selection", "D",
+     "a directory of the suite, in place of its default set", NULL},
+    {"failed", 0, OPTION_FLAG, AT(failed), RUNS, "Selection", NULL, "only tests that failed in the last run",
+     NULL},
+    {"shard", 0, OPTION_TEXT, AT(shard), RUNS, "Selection", "K/N", "the Kth of N even shares, from 1", NULL},
+    {"list", 0, OPTION_FLAG, AT(list), RUNS, "Selection", NULL, "name the selected tests and stop", NULL},
+
+    {"known-failures", 'x', OPTION_PATHS, AT(known_failures), RUNS | FOR_CONFIG, "Judging", "FILE",
+     "add a list of expected failures", NULL},
+    {"no-default-known-failures", 0, OPTION_FLAG, AT(no_default_known_failures), RUNS | FOR_CONFIG, "Judging",
+     NULL, "ignore the shipped lists", NULL},
+    {"check-excludes", 'c', OPTION_FLAG, AT(check_excludes), RUNS | FOR_CONFIG, "Judging", NULL,
+     "fail when an expected failure passes", NULL},
+    {"retries", 0, OPTION_COUNT, AT(retries), RUNS | FOR_CONFIG, "Judging", "N",
+     "try a failing test again; a later pass is FLAKY", NULL},
+    {"max-failures", 0, OPTION_COUNT, AT(max_failures), RUNS | FOR_CONFIG, "Judging", "N",
+     "stop after N unexpected results", NULL},
+
+    {"timeout", 0, OPTION_SECONDS, AT(timeout), RUNS | FOR_CONFIG, "Limits", "S",
+     "seconds for one run of a test, in place of the suite's limit", NULL},
+    {"compile-timeout", 0, OPTION_SECONDS, AT(compile_timeout), TOOLS | FOR_CONFIG, "Limits", "S",
+     "seconds for one run of a tool", "600"},
+    {"output-limit", 0, OPTION_SIZE, AT(output_limit), RUNS | FOR_CONFIG, "Limits", "SIZE",
+     "what one test or tool may print", "256M"},
+    {"file-limit", 0, OPTION_SIZE, AT(file_limit), BUILDS | FOR_CONFIG, "Limits", "SIZE",
+     "the largest file that it may write", "1G"},
+    {"memory-limit", 0, OPTION_SIZE, AT(memory_limit), BUILDS | FOR_CONFIG, "Limits", "SIZE",
+     "the resident memory that it may use", "4G"},
+
+    {"concurrency", 'j', OPTION_COUNT, AT(concurrency), TOOLS | FOR_CONFIG, "Work", "N",
+     "jobs at once (default: one per processor)", NULL},
+    {"cache-dir", 0, OPTION_PATH, AT(cache_directory), RUNS | FOR_CONFIG, "Work", "DIR",
+     "where suites are unpacked and configured (default: ~/.cache/tcrun)", NULL},
+    {"keep-env", 0, OPTION_LIST, AT(kept_variables), TOOLS | FOR_CONFIG, "Work", "LIST",
+     "more environment variables that tools and tests may see", NULL},
+    {"config", 0, OPTION_PATH, AT(config), ALL, "Work", "FILE", "read this in place of ./tcrun.ini", NULL},
+
+    {"db", 0, OPTION_PATH, AT(database), ALL | FOR_CONFIG, "Record", "FILE", "the results database",
+     ".tcrun/results.db"},
+    {"revision", 0, OPTION_TEXT, AT(revision), RUNS | FOR_CONFIG, "Record", "R",
+     "the revision of the toolchain under test", NULL},
+    {"machine", 0, OPTION_TEXT, AT(machine), RUNS | FOR_CONFIG, "Record", "NAME",
+     "the name of this machine (default: its host name)", NULL},
+
+    {"output", 'o', OPTION_PATH, AT(output), FOR_BUILD, "Output", "EXE", "the executable to write", NULL},
+    {"annotate", 0, OPTION_FLAG, AT(annotate), RUNS, "Output", NULL, "print Buildbot step annotations", NULL},
+    {"json", 0, OPTION_FLAG, AT(json), RUNS | FOR_SHOW | FOR_DOCTOR, "Output", NULL,
+     "print JSON, and nothing else, on standard output", NULL},
+    {"raw", 0, OPTION_FLAG, AT(raw), FOR_SHOW, "Output", NULL, "print only a test's logs, byte for byte",
+     NULL},
+    {"verbose", 'v', OPTION_FLAG, AT(verbose), ALL, "Output", NULL, "show every result, tool and command",
+     NULL},
+    {"quiet", 'q', OPTION_FLAG, AT(quiet), BUILDS, "Output", NULL, "show only failures and the last line",
+     NULL},
+    {"color", 0, OPTION_TEXT, AT(color), ALL | FOR_CONFIG, "Output", "WHEN", "auto, always or never", "auto"},
+    {"heartbeat", 0, OPTION_SECONDS, AT(heartbeat), RUNS | FOR_CONFIG, "Output", "S",
+     "seconds between progress lines when not on a terminal", "30"},
+    {"help", 'h', OPTION_FLAG, AT(help), ALL, "Output", NULL, "show this help", NULL},
+};
+
+const Option *option_at(size_t index) {
+    return index < COUNT_OF(OPTIONS) ? &OPTIONS[index] : NULL;
+}
+
+const Option *option_find(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
+        if (text_equal(OPTIONS[i].name, name))
+            return &OPTIONS[i];
+    return NULL;
+}
+
+bool option_repeats(const Option *option) {
+    return option->type >= OPTION_TEXTS;
+}
+
+SettingOrigin settings_origin(const Settings *settings, const char *option_name) {
+    const SettingOrigin *origin = table_get(&settings->origins, option_name);
+    return origin ? *origin : (SettingOrigin){LAYER_DEFAULT, option_name, ""};
+}
+
+static bool settings_read(Arena *arena, OptionType type, const char *value, const char *base, void *field,
+                          Error *error) {
+    if (!*value && type != OPTION_WORDS)
+        return error_set(error, "the value is empty");
+    if (type == OPTION_PATH || type == OPTION_PATHS)
+        value = value_read_path(arena, value, base);
+    TextList *list = field;
+    switch (type) {
+    case OPTION_FLAG: return value_read_flag(value, field, error);
+    case OPTION_COUNT: return value_read_count(value, field, error);
+    case OPTION_SECONDS: return value_read_number(value, field, error);
+    case OPTION_SIZE: return value_read_size(value, field, error);
+    case OPTION_COMMAND:
+        return value_read_command(arena, value, base, list, error) &&
+               (list->count || error_set(error, "the command is empty"));
+    case OPTION_LIST: return value_read_list(arena, value, list, error);
+    case OPTION_WORDS: return command_split(arena, value, list, error);
+    case OPTION_TEXT:
+    case OPTION_PATH: *(const char **)field = value; break;
+    case OPTION_TEXTS:
+    case OPTION_PATHS: VECTOR_PUSH(arena, list, value); break;
+    }
+    return true;
+}
+
+bool settings_assign(Arena *arena, Settings *settings, const Option *option, const char *value,
+                     SettingOrigin origin, Error *error) {
+    void *field = (char *)settings + option->offset;
+    if (option_repeats(option) && settings_origin(settings, option->name).layer != origin.layer)
+        *(TextList *)field = (TextList){0};
+    table_put(arena, &settings->origins, option->name, arena_copy(arena, &origin, sizeof origin));
+    return settings_read(arena, option->type, value, origin.base, field, error) ||
+           error_set(error, "%s: %s", origin.place, error->message);
+}
+
+bool settings_assign_defaults(Arena *arena, Settings *settings, Error *error) {
+    for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++) {
+        SettingOrigin origin = {LAYER_DEFAULT, text_format(arena, "--%s", option->name), ""};
+        if (option->preset && !settings_assign(arena, settings, option, option->preset, origin, error))
+            return false;
+    }
+    return true;
+}
+
+bool settings_assign_environment(Arena *arena, Settings *settings, Error *error) {
+    for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++) {
+        char *variable = text_format(arena, "TCRUN_%s", option->name);
+        for (char *next = variable; *next; next++)
+            *next = (char)(*next == '-' ? '_' : toupper((unsigned char)*next));
+        const char *value = option->uses & FOR_CONFIG ? getenv(variable) : NULL;
+        SettingOrigin origin = {LAYER_ENVIRONMENT, variable, ""};
+        if (value && *value && !settings_assign(arena, settings, option, value, origin, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,98 @@
+// Every option, in one table that serves the command line, the environment, [run] and --help.
+#ifndef RUNNER_CONFIG_SETTINGS_H
+#define RUNNER_CONFIG_SETTINGS_H
+
+#include "support/error.h"
+#include "support/table.h"
+
+enum { SETTINGS_CONCURRENCY_LIMIT = 400 };
+
+// The arena that was passed to settings_assign owns the contents. What is not set is zero.
+typedef struct Settings {
+    TextList archs, opts;
+    const char *nightly;
+
+    const char *llvm;
+    TextList cc, cxx, translator, run_under, cflags, ldflags;
+
+    TextList filters, excluding_filters, directories;
+    const char *shard;
+    bool failed, list;
+
+    TextList known_failures;
+    bool no_default_known_failures, check_excludes;
+    unsigned retries, max_failures;
+    double timeout, compile_timeout;
+    size_t output_limit, file_limit, memory_limit;
+
+    unsigned concurrency;
+    const char *cache_directory;
+    TextList kept_variables;
+
+    const char *database, *revision, *machine, *config, *output;
+    bool annotate, json, raw, verbose, quiet, help;
+    const char *color;
+    double heartbeat;
+
+    Table origins; // option name to SettingOrigin
+} Settings;
+
+// Later layers override earlier ones. Within a layer, options that repeat add up.
+typedef enum SettingLayer { LAYER_DEFAULT, LAYER_FILE, LAYER_ENVIRONMENT, LAYER_COMMAND_LINE } SettingLayer;
+
+typedef struct SettingOrigin {
+    SettingLayer layer;
+    const char *place; // "--arch", "TCRUN_ARCH" or "tcrun.ini:3"
+    const char *base;  // where relative paths start
+} SettingOrigin;
+
+typedef enum OptionType {
+    OPTION_FLAG,
+    OPTION_COUNT,
+    OPTION_SECONDS,
+    OPTION_SIZE,
+    OPTION_TEXT,
+    OPTION_PATH,
+    OPTION_COMMAND,
+    // The rest repeat, and fill a TextList.
+    OPTION_TEXTS,
+    OPTION_PATHS,
+    OPTION_LIST,
+    OPTION_WORDS,
+} OptionType;
+
+// Where an option is accepted.
+enum {
+    FOR_RUN = 1 << 0,
+    FOR_BOT = 1 << 1,
+    FOR_BUILD = 1 << 2,
+    FOR_SHOW = 1 << 3,
+    FOR_DOCTOR = 1 << 4,
+    FOR_CONFIG = 1 << 5, // also a key of [run], and the variable TCRUN_NAME
+};
+
+typedef struct Option {
+    const char *name;
+    char letter;
+    OptionType type;
+    size_t offset; // in Settings
+    unsigned uses;
+    const char *heading, *placeholder, *help;
+    const char *preset; // the default, or NULL
+} Option;
+
+// NULL past the last option.
+const Option *option_at(size_t index);
+// NULL if there is no such option.
+const Option *option_find(const char *name);
+bool option_repeats(const Option *option);
+
+bool settings_assign(Arena *arena, Settings *settings, const Option *option, const char *value,
+                     SettingOrigin origin, Error *error);
+bool settings_assign_defaults(Arena *arena, Settings *settings, Error *error);
+bool settings_assign_environment(Arena *arena, Settings *settings, Error *error);
+
+// The default layer for an option that nobody set.
+SettingOrigin settings_origin(const Settings *settings, const char *option_name);
+
+#endif

@@ -1,0 +1,128 @@
+// The scratch directory, the jobs' environment, and commands that are run one at a time.
+#include "runner/context.h"
+
+#include "results/store.h"
+#include "suites/common/tree.h"
+#include "support/command.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { CONTEXT_ANSWER_BYTES = 16 << 20, CONTEXT_ANSWER_SECONDS = 60 };
+
+static void context_keep_variable(Context *context, const char *name) {
+    const char *value = getenv(name);
+    if (value)
+        VECTOR_PUSH(&context->arena, &context->environment,
+                    text_format(&context->arena, "%s=%s", name, value));
+}
+
+static void context_fix_environment(Context *context) {
+    static const char *const KEPT[] = {"PATH", "HOME", "LD_LIBRARY_PATH"};
+    static const char *const FIXED[][2] = {{"LC_ALL", "C"}, {"TZ", "UTC"}};
+    const TextList *asked = &context->settings.kept_variables;
+    VECTOR_EACH (name, asked)
+        context_keep_variable(context, *name);
+    for (size_t i = 0; i < COUNT_OF(KEPT); i++)
+        if (!text_list_contains(asked, KEPT[i]))
+            context_keep_variable(context, KEPT[i]);
+    for (size_t i = 0; i < COUNT_OF(FIXED); i++)
+        if (!text_list_contains(asked, FIXED[i][0]))
+            VECTOR_PUSH(&context->arena, &context->environment,
+                        text_format(&context->arena, "%s=%s", FIXED[i][0], FIXED[i][1]));
+}
+
+// Opening the database is what marks a dead run as incomplete.
+static void context_clean_up_after_death(void *self) {
+    const Context *context = self;
+    Error ignored;
+    store_close(store_open(context->settings.database, STORE_EXISTING, &ignored));
+    tree_remove(context->scratch_directory);
+}
+
+static size_t context_concurrency(const Context *context) {
+    cpu_set_t processors;
+    if (context->settings.concurrency)
+        return context->settings.concurrency;
+    if (sched_getaffinity(0, sizeof processors, &processors) != 0)
+        return 1;
+    return (size_t)MINIMUM(CPU_COUNT(&processors), SETTINGS_CONCURRENCY_LIMIT);
+}
+
+bool context_start_work(Context *context, Error *error) {
+    Arena *arena = &context->arena;
+    const char *temporary = getenv("TMPDIR");
+    temporary = temporary && *temporary ? temporary : "/tmp";
+    context->scratch_directory = mkdtemp(path_absolute(arena, path_join(arena, temporary, "tcrun-XXXXXX")));
+    if (!context->scratch_directory)
+        return error_set_system(error, "cannot create a scratch directory in %s (TMPDIR)", temporary);
+    context_fix_environment(context);
+    if (!guardian_start(&context->guardian, context_concurrency(context), context_clean_up_after_death,
+                        context, error))
+        return false;
+    context->launcher = launcher_create(arena, &context->guardian,
+                                        (LaunchWatcher){&context->console, console_waiting}, error);
+    return context->launcher != NULL;
+}
+
+void context_close(Context *context) {
+    launcher_close(context->launcher);
+    if (context->scratch_directory)
+        tree_remove(context->scratch_directory);
+    guardian_dismiss(&context->guardian);
+    console_release(&context->console);
+    arena_release(&context->arena);
+}
+
+JobLimits context_limits(const Context *context) {
+    const Settings *settings = &context->settings;
+    return (JobLimits){settings->compile_timeout, settings->output_limit, settings->file_limit,
+                       settings->memory_limit};
+}
+
+bool context_execute(Context *context, const TextList *command, const char *directory, double seconds,
+                     SuiteCommandResult *result, Error *error) {
+    Arena *arena = &context->arena;
+    const char *name = command->items[0],
+               *program = name[0] == '/' || !strchr(name, '/') ? command_find(arena, name) : name;
+    if (!program)
+        return error_set(error, "cannot find %s; install it, or put it on PATH", name);
+    // The user's limits are meant for tests, and may be too tight for set-up work.
+    Launch launch = {.job = {.environment = context->environment,
+                             .directory = directory ? directory : context->scratch_directory,
+                             .excerpt_bytes = CONTEXT_ANSWER_BYTES,
+                             .limits = {seconds, CONTEXT_ANSWER_BYTES, SIZE_MAX, SIZE_MAX}},
+                     .label = path_name(name),
+                     .arena = arena};
+    text_list_append(arena, &launch.job.command, command);
+    launch.job.command.items[0] = program;
+    launcher_start(context->launcher, &launch);
+    if (!launcher_wait(context->launcher)) {
+        launcher_cancel(context->launcher);
+        return error_set(error, "%s was interrupted", name);
+    }
+    if (launch.result.end != JOB_EXITED && launch.result.end != JOB_SIGNALLED)
+        return error_set(error, "%s: %s", command_quote(arena, command),
+                         job_describe_end(arena, &launch.job, &launch.result));
+    *result = (SuiteCommandResult){launch.result.code + (launch.result.end == JOB_SIGNALLED ? 128 : 0),
+                                   launch.result.output.data};
+    return true;
+}
+
+const SuiteCommandResult *context_ask(Context *context, const TextList *tool, const char *argument,
+                                      Error *error) {
+    Arena *arena = &context->arena;
+    TextList command = {0};
+    text_list_append(arena, &command, tool);
+    VECTOR_PUSH(arena, &command, argument);
+    const char *key = command_quote(arena, &command);
+    SuiteCommandResult *answer = table_get(&context->answers, key);
+    if (answer)
+        return answer;
+    answer = ARENA_NEW(arena, SuiteCommandResult);
+    if (!context_execute(context, &command, NULL, CONTEXT_ANSWER_SECONDS, answer, error))
+        return NULL;
+    table_put(arena, &context->answers, key, answer);
+    return answer;
+}

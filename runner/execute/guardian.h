@@ -1,0 +1,23 @@
+// A small process that cleans up after the runner if it dies without doing so, even by SIGKILL.
+#ifndef RUNNER_EXECUTE_GUARDIAN_H
+#define RUNNER_EXECUTE_GUARDIAN_H
+
+#include "support/error.h"
+
+#include <sys/types.h>
+
+typedef struct Guardian {
+    pid_t id;     // 0 if there is none
+    int lifeline; // the guardian acts when this closes unannounced
+    // Shared memory: the process groups to kill, with 0 in free slots.
+    volatile pid_t *groups;
+    size_t group_count;
+} Guardian;
+
+// `clean_up` runs in the guardian, after the runner and its jobs are gone, and sees memory as it is now.
+bool guardian_start(Guardian *guardian, size_t group_count, void (*clean_up)(void *self), void *self,
+                    Error *error);
+// Ends the guardian without any cleaning. Accepts a zeroed one.
+void guardian_dismiss(Guardian *guardian);
+
+#endif

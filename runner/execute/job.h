@@ -1,0 +1,54 @@
+// One run of one program. What it does follows from the fields of Job alone, and its command names scratch
+// files by paths relative to `directory`, so equal jobs are equal from run to run.
+#ifndef RUNNER_EXECUTE_JOB_H
+#define RUNNER_EXECUTE_JOB_H
+
+#include "support/file.h"
+
+#include <stdint.h>
+
+// How much of a stream a log keeps: half from the start, half from the end.
+enum { JOB_EXCERPT_BYTES = 32 << 10 };
+
+typedef struct JobLimits {
+    double seconds; // on the wall clock
+    size_t output_bytes, file_bytes, memory_bytes;
+} JobLimits;
+
+// Paths are absolute, or relative to `directory`.
+typedef struct Job {
+    TextList command; // the first word is a path
+    TextList environment;
+    const char *directory;
+    TextList inputs, outputs;
+    const char *input_path;  // standard input; NULL for none
+    const char *output_path; // keeps standard output; NULL if the excerpt is enough
+    const char *errors_path; // keeps standard error; NULL sends it to standard output
+    size_t excerpt_bytes;
+    JobLimits limits;
+} Job;
+
+typedef enum JobEnd {
+    JOB_EXITED,
+    JOB_SIGNALLED,
+    JOB_TIMED_OUT,
+    JOB_OVER_OUTPUT_LIMIT,
+    JOB_OVER_FILE_LIMIT,
+    JOB_OVER_MEMORY_LIMIT,
+    JOB_NOT_STARTED,
+} JobEnd;
+
+typedef struct JobResult {
+    JobEnd end;
+    int code;            // the exit status, or the signal
+    const char *problem; // why it did not start
+    bool left_processes; // which were killed
+    int64_t cpu_microseconds;
+    Bytes output, errors; // excerpts, with a NUL after the last byte
+} JobResult;
+
+bool job_succeeded(const JobResult *result);
+// "killed by SIGABRT", "timed out after 30 s".
+const char *job_describe_end(Arena *arena, const Job *job, const JobResult *result);
+
+#endif

@@ -1,0 +1,219 @@
+// The event loop. Each job is a process group in a slot. A job is over when its first process has ended and
+// the rest of the group has followed, or has been killed after a short grace.
+#include "runner/execute/launcher.h"
+
+#include "runner/execute/clock.h"
+#include "runner/execute/process.h"
+
+#include <assert.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const double LAUNCHER_TICK_SECONDS = 0.1, LAUNCHER_GRACE_SECONDS = 1;
+
+typedef struct Slot {
+    Launch *launch; // NULL if free
+    Process process;
+    double started;
+    double kill_time; // when the grace ends; 0 before it begins
+    bool stopped;     // by us, for the reason in the result
+    bool reaped;
+} Slot;
+
+struct Launcher {
+    const Guardian *guardian;
+    LaunchWatcher watcher;
+    Slot *slots;
+    size_t capacity, running;
+    sigset_t signals;
+    int signal_descriptor, interruption;
+    double next_tick;
+};
+
+static bool launcher_listen(Launcher *launcher) {
+    sigprocmask(SIG_BLOCK, &launcher->signals, NULL);
+    launcher->signal_descriptor =
+        signalfd(launcher->signal_descriptor, &launcher->signals, SFD_CLOEXEC | SFD_NONBLOCK);
+    return launcher->signal_descriptor >= 0;
+}
+
+Launcher *launcher_create(Arena *arena, const Guardian *guardian, LaunchWatcher watcher, Error *error) {
+    Launcher *launcher = ARENA_NEW(arena, Launcher);
+    *launcher = (Launcher){guardian, watcher, ARENA_ARRAY(arena, Slot, guardian->group_count),
+                           guardian->group_count, .signal_descriptor = -1};
+    // Were SIGCHLD ignored, as it can be by inheritance, the kernel would discard every exit status.
+    signal(SIGCHLD, SIG_DFL);
+    sigemptyset(&launcher->signals);
+    sigaddset(&launcher->signals, SIGCHLD);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    if (launcher_listen(launcher))
+        return launcher;
+    error_set_system(error, "cannot watch for signals");
+    return NULL;
+}
+
+void launcher_catch_signals(Launcher *launcher) {
+    static const int ENDING[] = {SIGINT, SIGTERM, SIGQUIT, SIGPIPE};
+    for (size_t i = 0; i < COUNT_OF(ENDING); i++)
+        sigaddset(&launcher->signals, ENDING[i]);
+    struct sigaction hang_up;
+    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) // nohup
+        sigaddset(&launcher->signals, SIGHUP);
+    launcher_listen(launcher);
+}
+
+int launcher_interruption(Launcher *launcher) {
+    struct signalfd_siginfo received;
+    while (read(launcher->signal_descriptor, &received, sizeof received) == sizeof received)
+        if (received.ssi_signo != SIGCHLD && !launcher->interruption)
+            launcher->interruption = (int)received.ssi_signo;
+    return launcher->interruption;
+}
+
+bool launcher_has_room(const Launcher *launcher) {
+    return launcher->running < launcher->capacity;
+}
+
+void launcher_start(Launcher *launcher, Launch *launch) {
+    assert(launcher_has_room(launcher));
+    size_t index = 0;
+    while (launcher->slots[index].launch)
+        index++;
+    Slot *slot = &launcher->slots[index];
+    *slot = (Slot){.launch = launch, .started = clock_seconds()};
+    launcher->running++;
+    launch->result = (JobResult){0};
+    Error error;
+    if (process_start(launch->arena, &launch->job, &launcher->guardian->groups[index], &slot->process,
+                      &error))
+        return;
+    launch->result = (JobResult){JOB_NOT_STARTED, .problem = text_copy(launch->arena, error.message)};
+    slot->process.id = 0;
+    slot->reaped = true;
+}
+
+static int64_t launcher_microseconds(struct timeval time) {
+    return (int64_t)time.tv_sec * 1000000 + time.tv_usec;
+}
+
+static void launcher_note_exit(Slot *slot, int status, const struct rusage *usage) {
+    JobResult *result = &slot->launch->result;
+    slot->reaped = true;
+    result->cpu_microseconds =
+        launcher_microseconds(usage->ru_utime) + launcher_microseconds(usage->ru_stime);
+    if (slot->stopped)
+        return;
+    slot->kill_time = clock_seconds() + LAUNCHER_GRACE_SECONDS;
+    result->code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
+    result->end = WIFEXITED(status)         ? JOB_EXITED
+                  : result->code == SIGXFSZ ? JOB_OVER_FILE_LIMIT
+                                            : JOB_SIGNALLED;
+}
+
+// Also reaps the orphans that we have adopted.
+static void launcher_reap(Launcher *launcher) {
+    int status;
+    struct rusage usage;
+    for (pid_t id; (id = wait4(-1, &status, WNOHANG, &usage)) > 0;)
+        for (Slot *slot = launcher->slots; slot < launcher->slots + launcher->capacity; slot++)
+            if (slot->launch && !slot->reaped && slot->process.id == id)
+                launcher_note_exit(slot, status, &usage);
+}
+
+// False if the group is empty.
+static bool launcher_signal_group(const Slot *slot, int number) {
+    return slot->process.id > 0 && kill(-slot->process.id, number) == 0;
+}
+
+// A job that ran out of time may tidy up, as a wrapper for a board must; one that devours resources may not.
+static void launcher_stop(Slot *slot, JobEnd reason, double now) {
+    slot->stopped = true;
+    slot->launch->result.end = reason;
+    slot->kill_time = now + LAUNCHER_GRACE_SECONDS;
+    launcher_signal_group(slot, reason == JOB_TIMED_OUT ? SIGTERM : SIGKILL);
+}
+
+static void launcher_enforce_limits(Slot *slot, double now) {
+    const JobLimits *limits = &slot->launch->job.limits;
+    if (slot->kill_time) {
+        if (now >= slot->kill_time)
+            launcher_signal_group(slot, SIGKILL);
+    } else if (now - slot->started >= limits->seconds) {
+        launcher_stop(slot, JOB_TIMED_OUT, now);
+    } else if (process_output_bytes(&slot->process) > limits->output_bytes) {
+        launcher_stop(slot, JOB_OVER_OUTPUT_LIMIT, now);
+    } else if (process_resident_bytes(&slot->process) > limits->memory_bytes) {
+        launcher_stop(slot, JOB_OVER_MEMORY_LIMIT, now);
+    }
+}
+
+static void launcher_tick(Launcher *launcher, double now) {
+    const Slot *oldest = NULL;
+    for (Slot *slot = launcher->slots; slot < launcher->slots + launcher->capacity; slot++) {
+        if (!slot->launch)
+            continue;
+        if (!slot->reaped)
+            launcher_enforce_limits(slot, now);
+        if (!oldest || slot->started < oldest->started)
+            oldest = slot;
+    }
+    if (oldest)
+        launcher->watcher.waiting(launcher->watcher.self, oldest->launch->label, now - oldest->started);
+    launcher->next_tick = now + LAUNCHER_TICK_SECONDS;
+}
+
+static Launch *launcher_release(Launcher *launcher, Slot *slot) {
+    Launch *launch = slot->launch;
+    JobResult *result = &launch->result;
+    result->left_processes = launcher_signal_group(slot, SIGKILL) && !slot->stopped;
+    // A quick job can pass a limit between two ticks, and one that ignores SIGXFSZ loses output unawares.
+    size_t printed = process_output_bytes(&slot->process);
+    if (printed > launch->job.limits.output_bytes)
+        result->end = JOB_OVER_OUTPUT_LIMIT;
+    else if (printed >= launch->job.limits.file_bytes)
+        result->end = JOB_OVER_FILE_LIMIT;
+    process_collect(launch->arena, &slot->process, launch->job.excerpt_bytes, result);
+    launcher->guardian->groups[slot - launcher->slots] = 0;
+    launcher->running--;
+    slot->launch = NULL;
+    return launch;
+}
+
+Launch *launcher_wait(Launcher *launcher) {
+    while (launcher->running && !launcher_interruption(launcher)) {
+        // Reaping comes first: a job that ended while we were suspended has not timed out.
+        double now = clock_seconds();
+        launcher_reap(launcher);
+        if (now >= launcher->next_tick)
+            launcher_tick(launcher, now);
+        for (Slot *slot = launcher->slots; slot < launcher->slots + launcher->capacity; slot++)
+            if (slot->launch && slot->reaped && (now >= slot->kill_time || !launcher_signal_group(slot, 0)))
+                return launcher_release(launcher, slot);
+        struct pollfd signals = {launcher->signal_descriptor, POLLIN, 0};
+        poll(&signals, 1, (int)((launcher->next_tick - now) * 1000) + 1);
+    }
+    return NULL;
+}
+
+void launcher_cancel(Launcher *launcher) {
+    for (Slot *slot = launcher->slots; slot < launcher->slots + launcher->capacity; slot++) {
+        if (!slot->launch)
+            continue;
+        if (launcher_signal_group(slot, SIGKILL) && !slot->reaped)
+            waitpid(slot->process.id, NULL, 0);
+        launcher_release(launcher, slot);
+    }
+}
+
+void launcher_close(Launcher *launcher) {
+    if (!launcher)
+        return;
+    launcher_cancel(launcher);
+    process_kill_strays(launcher->guardian->id);
+    close(launcher->signal_descriptor);
+}

@@ -1,0 +1,42 @@
+// The one way that a job gets run, and the one place where the runner waits.
+#ifndef RUNNER_EXECUTE_LAUNCHER_H
+#define RUNNER_EXECUTE_LAUNCHER_H
+
+#include "runner/execute/guardian.h"
+#include "runner/execute/job.h"
+
+typedef struct Launcher Launcher;
+
+// The caller's, and must stay in place until launcher_wait returns it or launcher_cancel is called.
+typedef struct Launch {
+    Job job;
+    const char *label; // what to call it in progress lines
+    Arena *arena;      // receives the result
+    JobResult result;
+} Launch;
+
+// Called about ten times a second while jobs run, with the oldest of them.
+typedef struct LaunchWatcher {
+    void *self;
+    void (*waiting)(void *self, const char *label, double seconds);
+} LaunchWatcher;
+
+// Runs as many jobs at once as the guardian has slots. NULL on failure.
+Launcher *launcher_create(Arena *arena, const Guardian *guardian, LaunchWatcher watcher, Error *error);
+// Leaves no process of any job alive. Accepts NULL.
+void launcher_close(Launcher *launcher);
+
+// From here on, signals that would end the runner interrupt launcher_wait instead.
+void launcher_catch_signals(Launcher *launcher);
+// The signal that has arrived, or 0.
+int launcher_interruption(Launcher *launcher);
+
+bool launcher_has_room(const Launcher *launcher);
+// Needs room. A job that cannot start comes back from launcher_wait like any other.
+void launcher_start(Launcher *launcher, Launch *launch);
+// The next job to finish; NULL if none is running, or on an interruption.
+Launch *launcher_wait(Launcher *launcher);
+// Kills all jobs, without results.
+void launcher_cancel(Launcher *launcher);
+
+#endif

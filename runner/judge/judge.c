@@ -1,0 +1,170 @@
+// Verdicts, reasons, measurements and logs of trials.
+#include "runner/judge/judge.h"
+
+#include "runner/schedule/pipeline.h"
+#include "support/visible.h"
+
+#include <string.h>
+
+enum { JUDGE_REASON_LIMIT = 300 };
+
+typedef VECTOR(char) Log;
+
+static void judge_log_bytes(Arena *arena, Log *log, Bytes bytes) {
+    VECTOR_RESERVE(arena, log, log->count + bytes.size + 1);
+    if (bytes.size)
+        memcpy(log->items + log->count, bytes.data, bytes.size);
+    log->count += bytes.size;
+}
+
+static void judge_log_section(Arena *arena, Log *log, const char *title, Bytes contents) {
+    judge_log_bytes(arena, log, bytes_of_text(text_format(arena, "--- %s ---\n", title)));
+    judge_log_bytes(arena, log, contents);
+    if (contents.size && contents.data[contents.size - 1] != '\n')
+        judge_log_bytes(arena, log, bytes_of_text("\n"));
+}
+
+// Holds no times and no scratch paths, so that equal logs are stored once.
+static void judge_log_task(Arena *arena, Log *log, const Task *task) {
+    const JobResult *result = &task->launch.result;
+    const char *phase = phase_name(task->phase);
+    const char *printer = task->phase != PHASE_RUN       ? task->tool
+                          : task->launch.job.errors_path ? "standard output"
+                                                         : "output";
+    if (result->output.size)
+        judge_log_section(arena, log, text_format(arena, "%s: %s", phase, printer), result->output);
+    if (result->errors.size)
+        judge_log_section(arena, log, text_format(arena, "%s: standard error", phase), result->errors);
+    if (!job_succeeded(result))
+        judge_log_section(
+            arena, log,
+            text_format(arena, "%s: %s", phase, job_describe_end(arena, &task->launch.job, result)),
+            (Bytes){0});
+}
+
+static void judge_measure(const Task *task, Result *result) {
+    static const Metric METRICS[PHASE_COUNT] = {[PHASE_COMPILE] = METRIC_COMPILE,
+                                                [PHASE_TRANSLATE] = METRIC_TRANSLATE,
+                                                [PHASE_ASSEMBLE] = METRIC_TRANSLATE,
+                                                [PHASE_LINK] = METRIC_LINK,
+                                                [PHASE_RUN] = METRIC_RUN};
+    if (task->phase == PHASE_INSPECT) {
+        result->metrics[METRIC_TEXT_BYTES] = task->text_bytes;
+        result->code_hash = task->code_hash;
+    } else if (!task->unjudged) {
+        Measure *total = &result->metrics[METRICS[task->phase]];
+        *total = (Measure){true, total->value + task->launch.result.cpu_microseconds};
+    }
+}
+
+const char *judge_diagnostic(Arena *arena, Bytes output) {
+    static const char *const SIGNS[] = {"error:", "ERROR:", "undefined reference", "Assertion"};
+    Bytes first = {0};
+    for (Bytes line; bytes_next_line(&output, &line);) {
+        for (size_t i = 0; i < COUNT_OF(SIGNS); i++)
+            if (memmem(line.data, line.size, SIGNS[i], strlen(SIGNS[i])))
+                return text_trim(arena, visible_text(arena, line, "\t\r"));
+        first = first.size ? first : line;
+    }
+    return first.size ? text_trim(arena, visible_text(arena, first, "\t\r")) : NULL;
+}
+
+static const char *judge_tool_failure(Arena *arena, const Task *task) {
+    const Job *job = &task->launch.job;
+    const JobResult *result = &task->launch.result;
+    const char *ending = text_format(arena, "%s %s", task->tool, job_describe_end(arena, job, result));
+    bool ended = result->end == JOB_EXITED || result->end == JOB_SIGNALLED;
+    const char *diagnostic = ended ? judge_diagnostic(arena, result->output) : NULL;
+    if (!diagnostic)
+        return ending;
+    // The source's directory only pushes the message off the screen.
+    const char *directory = text_format(arena, "%s/", path_directory(arena, job->inputs.items[0]));
+    diagnostic += text_starts_with(diagnostic, directory) ? strlen(directory) : 0;
+    return result->end == JOB_EXITED ? diagnostic : text_format(arena, "%s: %s", ending, diagnostic);
+}
+
+static void judge_failed_task(Arena *arena, const Task *task, Result *result) {
+    const JobResult *ending = &task->launch.result;
+    result->verdict = task->unjudged                 ? VERDICT_ERROR
+                      : ending->end == JOB_TIMED_OUT ? VERDICT_TIMEOUT
+                                                     : VERDICT_FAIL;
+    result->phase = task->phase;
+    if (task->failure)
+        result->reason = task->failure;
+    else if (task->phase == PHASE_RUN)
+        result->reason = job_describe_end(arena, &task->launch.job, ending);
+    else
+        result->reason = judge_tool_failure(arena, task);
+}
+
+static void judge_run(Arena *arena, const Trial *trial, Result *result) {
+    const Launch *run = &VECTOR_LAST(&trial->tasks)->launch;
+    bool signalled = run->result.end == JOB_SIGNALLED;
+    TestOutcome outcome = {
+        .exit_code = signalled ? 0 : run->result.code,
+        .signal = signalled ? run->result.code : 0,
+        .output_path = path_join(arena, run->job.directory, run->job.output_path),
+        .errors_path =
+            path_join(arena, run->job.directory, run->job.errors_path ? run->job.errors_path : "/dev/null"),
+        .directory = run->job.directory,
+    };
+    const char *reason = NULL;
+    TestJudgement judgement = trial->suite->verify(arena, trial->test, &outcome, &reason);
+    if (judgement == TEST_PASSED)
+        return;
+    result->verdict = judgement == TEST_UNJUDGED ? VERDICT_ERROR : VERDICT_FAIL;
+    result->phase = judgement == TEST_BAD_EXIT ? PHASE_RUN : PHASE_VERIFY;
+    result->reason =
+        judgement == TEST_BAD_EXIT || !reason ? job_describe_end(arena, &run->job, &run->result) : reason;
+}
+
+static void judge_verdict(Arena *arena, const Trial *trial, Result *result) {
+    const Test *test = trial->test;
+    if (!trial->tasks.count) {
+        result->verdict = test->state == TEST_UNSUPPORTED ? VERDICT_UNSUPPORTED : VERDICT_ERROR;
+        result->reason = test->reason ? test->reason : "the test has no sources";
+    } else if (trial->next < trial->tasks.count) {
+        judge_failed_task(arena, trial->tasks.items[trial->next], result);
+    } else if (test->goal == TEST_GOAL_RUN) {
+        judge_run(arena, trial, result);
+    }
+    if (result->reason)
+        result->reason = visible_shorten(arena, visible_text(arena, bytes_of_text(result->reason), ""),
+                                         JUDGE_REASON_LIMIT);
+}
+
+Result judge_trial(Arena *arena, const Trial *trial) {
+    Result result = {.test = trial->test->name, .commands = bytes_of_text(pipeline_script(arena, trial))};
+    Log log = {0};
+    TextList notes = {0};
+    text_list_append(arena, &notes, &trial->test->notes);
+    for (size_t i = 0; i <= trial->next && i < trial->tasks.count; i++) {
+        const Task *task = trial->tasks.items[i];
+        judge_measure(task, &result);
+        judge_log_task(arena, &log, task);
+        if (task->launch.result.left_processes)
+            VECTOR_PUSH(arena, &notes,
+                        text_format(arena, "%s left processes running; they were killed", task->tool));
+    }
+    result.log = (Bytes){log.items, log.count};
+    result.notes = notes.count ? text_join(arena, &notes, "\n") : NULL;
+    judge_verdict(arena, trial, &result);
+    return result;
+}
+
+Result judge_retry(Arena *arena, const Result *earlier, const Result *latest, unsigned attempt) {
+    Result result = *earlier;
+    if (latest->verdict == VERDICT_PASS) {
+        result = *latest;
+        result.verdict = VERDICT_FLAKY;
+        result.phase = earlier->phase;
+        result.reason = text_format(arena, "%s; passed on attempt %u", earlier->reason, attempt + 1);
+    }
+    Log log = {0};
+    judge_log_bytes(arena, &log, earlier->log);
+    judge_log_section(arena, &log,
+                      text_format(arena, "attempt %u: %s", attempt + 1, verdict_name(latest->verdict)),
+                      latest->log);
+    result.log = (Bytes){log.items, log.count};
+    return result;
+}

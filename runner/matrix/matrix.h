@@ -1,0 +1,59 @@
+// Which suites run in which configurations. The context's arena owns everything.
+#ifndef RUNNER_MATRIX_MATRIX_H
+#define RUNNER_MATRIX_MATRIX_H
+
+#include "runner/context.h"
+
+// One way to build and run a program.
+typedef struct Configuration {
+    const Target *target;
+    const Opt *front; // a front end, or a one-step set
+    const Opt *back;  // NULL for a one-step set
+    const char *optset;
+    const char *label; // "x86-32 O3f,O2b"
+
+    // Set by toolchain_resolve.
+    const char *compiler;    // "clang-14"
+    bool compiler_is_chosen; // not the default, so step names show it
+    TextList drivers[2];     // by TestLanguage, with the target's flags; the C++ one may be empty
+    TextList link_flags;
+    TextList bitcode_linker, back_end;
+    TextList run_prefix;
+    ToolRecordList tools;
+
+    const char *problem; // why it cannot be trusted, found by the canaries; or NULL
+} Configuration;
+
+typedef VECTOR(Configuration *) ConfigurationList;
+
+typedef struct MatrixCell {
+    SuiteSettings *suite; // NULL for commands that run no suite
+    Configuration *configuration;
+} MatrixCell;
+
+// A zeroed Matrix is empty.
+typedef struct Matrix {
+    VECTOR(MatrixCell) cells;
+    ConfigurationList configurations;
+    TextList left_out; // targets that were asked for an _sz set and have no translator
+} Matrix;
+
+// Names to be crossed, and where they were written. An empty list means the default.
+typedef struct MatrixAxis {
+    TextList names;
+    const char *place;
+} MatrixAxis;
+
+// The axis that --arch or --opt gives.
+MatrixAxis matrix_arch_axis(const Context *context);
+MatrixAxis matrix_opt_axis(const Context *context);
+
+// Adds the product, apart from cells that are there already.
+bool matrix_add(Context *context, Matrix *matrix, SuiteSettings *suite, MatrixAxis archs, MatrixAxis opts,
+                Error *error);
+// Tells the user what was left out. Fails if nothing is left, or if a tool that was asked for has no use.
+bool matrix_check(Context *context, const Matrix *matrix, Error *error);
+
+bool configuration_uses(const Configuration *configuration, OptTool tool);
+
+#endif

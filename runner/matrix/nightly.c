@@ -1,0 +1,64 @@
+// Reads [steps NAME] sections, each a suite crossed with architectures and opt sets.
+#include "runner/matrix/nightly.h"
+
+#include "runner/config/value.h"
+
+static bool nightly_read_axis(Arena *arena, const IniSection *section, const char *key, MatrixAxis *axis,
+                              Error *error) {
+    const IniEntry *entry;
+    if (!ini_require(section, key, &entry, error))
+        return false;
+    *axis = (MatrixAxis){.place = entry->place};
+    return value_read_list(arena, entry->value, &axis->names, error) ||
+           error_set(error, "%s: %s", entry->place, error->message);
+}
+
+static bool nightly_check_targets(Context *context, MatrixAxis archs, Error *error) {
+    VECTOR_EACH (name, &archs.names)
+        if (!config_target(&context->arena, &context->config, *name, archs.place, error))
+            return false;
+    return true;
+}
+
+static bool nightly_add_section(Context *context, Matrix *matrix, const IniSection *section,
+                                TextList *covered, Error *error) {
+    Arena *arena = &context->arena;
+    const IniEntry *name;
+    MatrixAxis archs, opts;
+    if (!ini_require(section, "suite", &name, error) ||
+        !nightly_read_axis(arena, section, "arch", &archs, error) ||
+        !nightly_read_axis(arena, section, "opt", &opts, error) ||
+        !nightly_check_targets(context, archs, error))
+        return false;
+    SuiteSettings *suite = config_suite(arena, &context->config, name->value, name->place, error);
+    if (!suite)
+        return false;
+    MatrixAxis kept = {.place = archs.place};
+    VECTOR_EACH (arch, &archs.names)
+        if (!context->settings.archs.count || text_list_contains(&context->settings.archs, *arch))
+            VECTOR_PUSH(arena, &kept.names, *arch);
+    text_list_append(arena, covered, &kept.names);
+    return !kept.names.count ||
+           matrix_add(context, matrix, suite, kept,
+                      context->settings.opts.count ? matrix_opt_axis(context) : opts, error);
+}
+
+bool nightly_load(Context *context, Matrix *matrix, Error *error) {
+    Arena *arena = &context->arena;
+    const char *path = context->settings.nightly
+                           ? context->settings.nightly
+                           : path_join(arena, context->config.data_directory, "buildbot/nightly.ini");
+    IniKind kind = {"steps", true, .keys = text_split(arena, "suite arch opt", ' ')};
+    Ini ini = {0};
+    if (!nightly_check_targets(context, matrix_arch_axis(context), error) ||
+        !ini_load(arena, path, &kind, 1, &ini, error))
+        return false;
+    TextList covered = {0};
+    VECTOR_EACH (section, &ini)
+        if (!nightly_add_section(context, matrix, *section, &covered, error))
+            return false;
+    VECTOR_EACH (arch, &context->settings.archs)
+        if (!text_list_contains(&covered, *arch))
+            return error_set(error, "%s has no steps for %s; add some, or use 'tcrun run'", path, *arch);
+    return true;
+}

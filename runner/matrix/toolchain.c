@@ -1,0 +1,318 @@
+// Builds the command prefixes of a configuration from the settings, its target and its opts.
+#include "runner/matrix/toolchain.h"
+
+#include "runner/matrix/identity.h"
+#include "support/command.h"
+
+#include <ctype.h>
+#include <string.h>
+
+typedef struct Resolver {
+    Context *context;
+    Arena *arena;
+    Configuration *configuration;
+    const Target *target;
+    Error *error;
+} Resolver;
+
+static TextList toolchain_word(Arena *arena, const char *word) {
+    TextList words = {0};
+    VECTOR_PUSH(arena, &words, word);
+    return words;
+}
+
+// Copies `wanted` with the full path of its program.
+static bool toolchain_locate(Resolver *resolver, const char *role, const TextList *wanted, const char *remedy,
+                             TextList *command) {
+    const char *path = command_find(resolver->arena, wanted->items[0]);
+    *command = (TextList){0};
+    if (!path) {
+        error_set(resolver->error, "cannot find the %s '%s' for %s; %s", role, wanted->items[0],
+                  resolver->configuration->label, remedy);
+        return false;
+    }
+    VECTOR_PUSH(resolver->arena, command, path);
+    for (size_t i = 1; i < wanted->count; i++)
+        VECTOR_PUSH(resolver->arena, command, wanted->items[i]);
+    return true;
+}
+
+static void toolchain_record(Resolver *resolver, const char *role, const TextList *command,
+                             const char *version) {
+    Arena *arena = resolver->arena;
+    VECTOR_PUSH(arena, &resolver->configuration->tools,
+                (ToolRecord){role, command_quote(arena, command), identity_version_line(arena, version),
+                             identity_digest(arena, command->items[0])});
+}
+
+// What the tool prints, or "" if it does not know the question. The canaries judge whether it works.
+static const char *toolchain_ask(Resolver *resolver, const TextList *tool, const char *question) {
+    Error ignored;
+    const SuiteCommandResult *answer = context_ask(resolver->context, tool, question, &ignored);
+    return answer && answer->status == 0 ? answer->output : "";
+}
+
+static bool toolchain_llvm_is_version(const char *llvm) {
+    return isdigit((unsigned char)*llvm) && !llvm[strspn(llvm, "0123456789.")];
+}
+
+static TextList toolchain_llvm_tool(Resolver *resolver, const char *name) {
+    Arena *arena = resolver->arena;
+    const Settings *settings = &resolver->context->settings;
+    if (toolchain_llvm_is_version(settings->llvm))
+        return toolchain_word(arena, text_format(arena, "%s-%s", name, settings->llvm));
+    const char *directory = path_join(arena, settings_origin(settings, "llvm").base, settings->llvm);
+    const char *programs = path_join(arena, directory, "bin");
+    return toolchain_word(arena, path_join(arena, file_is_directory(programs) ? programs : directory, name));
+}
+
+static bool toolchain_locate_llvm(Resolver *resolver, const char *role, const char *name, TextList *command) {
+    const char *llvm = resolver->context->settings.llvm;
+    const char *remedy =
+        toolchain_llvm_is_version(llvm)
+            ? text_format(resolver->arena,
+                          "install clang-%s, llvm-%s and lld, or choose another LLVM with --llvm", llvm, llvm)
+            : "--llvm takes a version, or a directory with clang, llc and llvm-link";
+    TextList wanted = toolchain_llvm_tool(resolver, name);
+    return toolchain_locate(resolver, role, &wanted, remedy, command);
+}
+
+// The C++ driver that goes with a C one, by the usual naming; empty if there is none.
+static TextList toolchain_guess_cxx(Arena *arena, const TextList *cc) {
+    static const char *const NAMES[][2] = {{"clang", "clang++"}, {"gcc", "g++"}, {"cc", "c++"}};
+    TextList cxx = {0};
+    const char *name = path_name(cc->items[0]);
+    for (size_t i = 0; i < COUNT_OF(NAMES) && !cxx.count; i++) {
+        const char *found = strstr(name, NAMES[i][0]);
+        if (!found || (found > name && found[-1] != '-'))
+            continue;
+        const char *path =
+            command_find(arena, text_format(arena, "%.*s%s%s", (int)(found - cc->items[0]), cc->items[0],
+                                            NAMES[i][1], found + strlen(NAMES[i][0])));
+        for (size_t word = 0; path && word < cc->count; word++)
+            VECTOR_PUSH(arena, &cxx, word ? cc->items[word] : path);
+    }
+    return cxx;
+}
+
+static void toolchain_add_flags(Resolver *resolver, const DriverFlags *flags) {
+    Configuration *configuration = resolver->configuration;
+    for (size_t language = 0; language < COUNT_OF(configuration->drivers); language++)
+        if (configuration->drivers[language].count)
+            text_list_append(resolver->arena, &configuration->drivers[language], &flags->compile);
+    text_list_append(resolver->arena, &configuration->link_flags, &flags->link);
+}
+
+static void toolchain_aim_clang(Resolver *resolver) {
+    const char *aim = text_format(resolver->arena, "--target=%s", resolver->target->triple);
+    toolchain_add_flags(resolver, &(DriverFlags){.compile = toolchain_word(resolver->arena, aim)});
+    toolchain_add_flags(resolver, &resolver->target->clang);
+}
+
+static bool toolchain_gcc_suits(Resolver *resolver, const TextList *gcc) {
+    const char *triple = resolver->target->triple;
+    return strncmp(toolchain_ask(resolver, gcc, "-dumpmachine"), triple, strcspn(triple, "-") + 1) == 0;
+}
+
+// A GCC has one target, so a bare name stands for its cross version where needed. A path, or a command
+// with flags of its own such as -m32, is taken at its word.
+static bool toolchain_choose_cross_gcc(Resolver *resolver, const TextList *wanted, const char *version,
+                                       TextList *gcc) {
+    Arena *arena = resolver->arena;
+    if (wanted->count > 1 || strchr(wanted->items[0], '/') || toolchain_gcc_suits(resolver, gcc))
+        return true;
+    const char *triple = resolver->target->triple, *name = identity_compiler_name(arena, version);
+    TextList cross = toolchain_word(arena, text_format(arena, "%s-%s", triple, name));
+    const char *remedy =
+        text_format(arena, "install %s-%s, or name a cross compiler with --cc", name, triple);
+    return toolchain_locate(resolver, "compiler", &cross, remedy, gcc);
+}
+
+static TextList toolchain_expand(Resolver *resolver, const TextList *words) {
+    static const char MARK[] = "{triple}";
+    TextList expanded = {0};
+    VECTOR_EACH (word, words) {
+        const char *mark = strstr(*word, MARK);
+        VECTOR_PUSH(resolver->arena, &expanded,
+                    mark ? text_format(resolver->arena, "%.*s%s%s", (int)(mark - *word), *word,
+                                       resolver->target->triple, mark + strlen(MARK))
+                         : *word);
+    }
+    return expanded;
+}
+
+static NamedToolchain toolchain_requested(Resolver *resolver) {
+    const Settings *settings = &resolver->context->settings;
+    NamedToolchain chosen = {.cc = settings->cc};
+    VECTOR_EACH (named, &resolver->context->config.toolchains)
+        if (settings->cc.count == 1 && text_equal(settings->cc.items[0], named->name))
+            chosen = *named;
+    chosen.cc = toolchain_expand(resolver, &chosen.cc);
+    chosen.cxx = toolchain_expand(resolver, settings->cxx.count ? &settings->cxx : &chosen.cxx);
+    return chosen;
+}
+
+static bool toolchain_resolve_whole(Resolver *resolver) {
+    Configuration *configuration = resolver->configuration;
+    NamedToolchain chosen = toolchain_requested(resolver);
+    TextList *cc = &configuration->drivers[TEST_LANGUAGE_C],
+             *cxx = &configuration->drivers[TEST_LANGUAGE_CXX];
+    if (!toolchain_locate(resolver, "compiler", &chosen.cc, "install it, or correct --cc", cc))
+        return false;
+    const char *version = toolchain_ask(resolver, cc, "--version");
+    CompilerFamily family = identity_compiler_family(version);
+    if (family == COMPILER_GCC && !toolchain_choose_cross_gcc(resolver, &chosen.cc, version, cc))
+        return false;
+    if (!chosen.cxx.count)
+        *cxx = toolchain_guess_cxx(resolver->arena, cc);
+    else if (!toolchain_locate(resolver, "C++ compiler", &chosen.cxx, "install it, or correct --cxx", cxx))
+        return false;
+    version = toolchain_ask(resolver, cc, "--version");
+    const char *name = chosen.name ? chosen.name : identity_compiler_name(resolver->arena, version);
+    configuration->compiler = name ? name : path_name(cc->items[0]);
+    configuration->compiler_is_chosen = true;
+    if (family == COMPILER_CLANG)
+        toolchain_aim_clang(resolver);
+    else if (family == COMPILER_GCC)
+        toolchain_add_flags(resolver, &resolver->target->gcc);
+    toolchain_add_flags(resolver, &chosen.flags);
+    toolchain_record(resolver, "compiler", cc, version);
+    return true;
+}
+
+static bool toolchain_resolve_clang(Resolver *resolver) {
+    Configuration *configuration = resolver->configuration;
+    TextList *cc = &configuration->drivers[TEST_LANGUAGE_C];
+    if (!toolchain_locate_llvm(resolver, "compiler", "clang", cc) ||
+        !toolchain_locate_llvm(resolver, "bitcode linker", "llvm-link", &configuration->bitcode_linker))
+        return false;
+    const char *version = toolchain_ask(resolver, cc, "--version");
+    const char *name = identity_compiler_name(resolver->arena, version);
+    configuration->compiler = name ? name : "clang";
+    configuration->compiler_is_chosen =
+        !text_equal(resolver->context->settings.llvm, option_find("llvm")->preset);
+    configuration->drivers[TEST_LANGUAGE_CXX] = toolchain_guess_cxx(resolver->arena, cc);
+    toolchain_aim_clang(resolver);
+    toolchain_record(resolver, "compiler", cc, version);
+    toolchain_record(resolver, "bitcode linker", &configuration->bitcode_linker,
+                     toolchain_ask(resolver, &configuration->bitcode_linker, "--version"));
+    return true;
+}
+
+static bool toolchain_resolve_llc(Resolver *resolver) {
+    TextList *llc = &resolver->configuration->back_end;
+    if (!toolchain_locate_llvm(resolver, "back end", "llc", llc))
+        return false;
+    const char *version = toolchain_ask(resolver, llc, "--version");
+    text_list_append(resolver->arena, llc, &resolver->target->llc_flags);
+    toolchain_record(resolver, "back end", llc, version);
+    return true;
+}
+
+static bool toolchain_resolve_translator(Resolver *resolver) {
+    Arena *arena = resolver->arena;
+    const Context *context = resolver->context;
+    TextList wanted = context->settings.translator, *translator = &resolver->configuration->back_end;
+    if (!wanted.count)
+        wanted = toolchain_word(arena, path_join(arena, context->config.prefix, "bin/tcrun-sz"));
+    if (!toolchain_locate(resolver, "translator", &wanted, "build it with 'make', or correct --translator",
+                          translator))
+        return false;
+    const char *version = toolchain_ask(resolver, translator, "-version"),
+               *runtime = resolver->target->runtime;
+    VECTOR_PUSH(arena, translator, text_format(arena, "-target=%s", resolver->target->translator));
+    toolchain_record(resolver, "translator", translator, version);
+    if (!runtime)
+        return true;
+    TextList file = toolchain_word(arena, runtime);
+    toolchain_record(resolver, "runtime", &file, "");
+    return file_exists(runtime) ||
+           error_set(resolver->error,
+                     "cannot find the translator's runtime %s; 'make packages all' builds it", runtime);
+}
+
+// The driver knows which linker and C library it will use. It echoes a name that it cannot find.
+static bool toolchain_resolve_linker(Resolver *resolver) {
+    static const char CHOICE[] = "-fuse-ld=";
+    Arena *arena = resolver->arena;
+    const TextList *cc = &resolver->configuration->drivers[TEST_LANGUAGE_C];
+    const char *name = "ld";
+    VECTOR_EACH (flag, &resolver->configuration->link_flags)
+        if (text_starts_with(*flag, CHOICE))
+            name = text_format(arena, "%s%s", strchr(*flag, '/') ? "" : "ld.", *flag + strlen(CHOICE));
+    const char *answer = toolchain_ask(resolver, cc, text_format(arena, "-print-prog-name=%s", name));
+    TextList wanted = toolchain_word(arena, text_trim(arena, answer)), linker;
+    if (!*answer)
+        return true;
+    if (!toolchain_locate(resolver, "linker", &wanted, "install it (lld, or binutils)", &linker))
+        return text_equal(name, "ld");
+    toolchain_record(resolver, "linker", &linker, toolchain_ask(resolver, &linker, "--version"));
+    TextList library =
+        toolchain_word(arena, text_trim(arena, toolchain_ask(resolver, cc, "-print-file-name=libc.so.6")));
+    if (library.items[0][0] == '/')
+        toolchain_record(resolver, "C library", &library, "");
+    return true;
+}
+
+static bool toolchain_resolve_run_prefix(Resolver *resolver) {
+    const Target *target = resolver->target;
+    const TextList *given = &resolver->context->settings.run_under;
+    const TextList *wanted = given->count ? given : &target->run_prefix;
+    TextList *prefix = &resolver->configuration->run_prefix;
+    if (!wanted->count)
+        return target->native ||
+               error_set(resolver->error,
+                         "this machine cannot run %s programs; set the target's emulator, or use --run-under",
+                         target->name);
+    // Any other wrapper would take --version for the program to run.
+    bool qemu = text_starts_with(path_name(wanted->items[0]), "qemu-");
+    const char *role = qemu ? "emulator" : "run wrapper";
+    if (!toolchain_locate(resolver, role, wanted,
+                          qemu ? "install qemu-user, or use --run-under" : "correct run-under", prefix))
+        return false;
+    TextList program = toolchain_word(resolver->arena, prefix->items[0]);
+    toolchain_record(resolver, role, prefix, qemu ? toolchain_ask(resolver, &program, "--version") : "");
+    return true;
+}
+
+// The user's flags change what is tested as much as a new tool does.
+static void toolchain_record_flags(Resolver *resolver, const char *role, const TextList *flags) {
+    if (flags->count)
+        VECTOR_PUSH(resolver->arena, &resolver->configuration->tools,
+                    (ToolRecord){role, command_quote(resolver->arena, flags), "", ""});
+}
+
+bool toolchain_resolve(Context *context, Configuration *configuration, bool will_run, Error *error) {
+    Resolver resolver = {context, &context->arena, configuration, configuration->target, error};
+    if (!(configuration->back ? toolchain_resolve_clang(&resolver) : toolchain_resolve_whole(&resolver)))
+        return false;
+    const TextList *cxx = &configuration->drivers[TEST_LANGUAGE_CXX];
+    if (cxx->count)
+        toolchain_record(&resolver, "C++ compiler", cxx, "");
+    toolchain_record_flags(&resolver, "cflags", &context->settings.cflags);
+    toolchain_record_flags(&resolver, "ldflags", &context->settings.ldflags);
+    text_list_append(&context->arena, &configuration->link_flags, &context->settings.ldflags);
+    return (!configuration_uses(configuration, OPT_LLC) || toolchain_resolve_llc(&resolver)) &&
+           (!configuration_uses(configuration, OPT_TRANSLATOR) || toolchain_resolve_translator(&resolver)) &&
+           toolchain_resolve_linker(&resolver) && (!will_run || toolchain_resolve_run_prefix(&resolver));
+}
+
+SuiteToolchain toolchain_for_suites(Context *context, const Configuration *configuration) {
+    Arena *arena = &context->arena;
+    SuiteToolchain toolchain = {.arch = configuration->target->name,
+                                .triple = configuration->target->triple,
+                                .compiler = configuration->compiler,
+                                .link_flags = configuration->link_flags,
+                                .run_prefix = configuration->run_prefix,
+                                .optimization = "-O0"};
+    TextList *drivers[] = {[TEST_LANGUAGE_C] = &toolchain.cc, [TEST_LANGUAGE_CXX] = &toolchain.cxx};
+    for (size_t language = 0; language < COUNT_OF(drivers); language++) {
+        text_list_append(arena, drivers[language], &configuration->drivers[language]);
+        if (drivers[language]->count)
+            text_list_append(arena, drivers[language], &context->settings.cflags);
+    }
+    VECTOR_EACH (flag, &configuration->front->flags)
+        if (text_starts_with(*flag, "-O"))
+            toolchain.optimization = *flag;
+    return toolchain;
+}

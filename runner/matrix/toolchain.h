@@ -1,0 +1,14 @@
+// Finding the tools of a configuration.
+#ifndef RUNNER_MATRIX_TOOLCHAIN_H
+#define RUNNER_MATRIX_TOOLCHAIN_H
+
+#include "runner/matrix/matrix.h"
+
+// Fills in the commands and the tools' identities. Fails, saying what to install, if a tool is missing.
+// Without `will_run`, no emulator is needed.
+bool toolchain_resolve(Context *context, Configuration *configuration, bool will_run, Error *error);
+
+// What a suite is told about the configuration's compiler.
+SuiteToolchain toolchain_for_suites(Context *context, const Configuration *configuration);
+
+#endif

@@ -1,0 +1,106 @@
+// Loads the lists, and reports lines that are stale.
+#include "runner/plan/expectations.h"
+
+#include <time.h>
+
+enum { EXPECTATIONS_WARNING_LIMIT = 20 };
+
+Attributes expectations_attributes(const Configuration *configuration) {
+    return (Attributes){{[ATTRIBUTE_ARCH] = configuration->target->name,
+                         [ATTRIBUTE_FRONT] = configuration->front->name,
+                         [ATTRIBUTE_BACK] = configuration->back ? configuration->back->name : NULL,
+                         [ATTRIBUTE_FILETYPE] = "obj",
+                         [ATTRIBUTE_COMPILER] = configuration->compiler}};
+}
+
+static Vocabulary expectations_vocabulary(Context *context, const Plan *plan) {
+    Arena *arena = &context->arena;
+    char today[32];
+    struct tm fields;
+    time_t now = time(NULL);
+    strftime(today, sizeof today, "%Y-%m-%d", gmtime_r(&now, &fields));
+    Vocabulary vocabulary = {.words = {[ATTRIBUTE_FILETYPE] = text_split(arena, "obj asm iasm", ' '),
+                                       [ATTRIBUTE_SANDBOX] = text_split(arena, "sandbox", ' ')},
+                             .today = text_copy(arena, today)};
+    VECTOR_EACH (target, &context->config.targets)
+        VECTOR_PUSH(arena, &vocabulary.words[ATTRIBUTE_ARCH], target->name);
+    VECTOR_EACH (opt, &context->config.opts) {
+        bool is_front = opt->tool == OPT_CLANG || opt->tool == OPT_CC;
+        VECTOR_PUSH(arena, &vocabulary.words[is_front ? ATTRIBUTE_FRONT : ATTRIBUTE_BACK], opt->name);
+    }
+    VECTOR_EACH (toolchain, &context->config.toolchains)
+        VECTOR_PUSH(arena, &vocabulary.words[ATTRIBUTE_COMPILER], toolchain->name);
+    VECTOR_EACH (configuration, &plan->matrix.configurations)
+        VECTOR_PUSH(arena, &vocabulary.words[ATTRIBUTE_COMPILER], (*configuration)->compiler);
+    return vocabulary;
+}
+
+static bool expectations_read(Context *context, const Plan *plan, const TextList *paths,
+                              KnownFailureList *list, Error *error) {
+    Vocabulary vocabulary = expectations_vocabulary(context, plan);
+    VECTOR_EACH (path, paths)
+        if (!known_failures_read(&context->arena, *path, &vocabulary, list, error))
+            return false;
+    return true;
+}
+
+bool expectations_read_user_lists(Context *context, Plan *plan, Error *error) {
+    return expectations_read(context, plan, &context->settings.known_failures, &plan->user_failures, error);
+}
+
+bool expectations_read_shipped_lists(Context *context, const Plan *plan, PlanSuite *suite, Error *error) {
+    return context->settings.no_default_known_failures ||
+           expectations_read(context, plan, &suite->source.known_failures, &suite->shipped_failures, error);
+}
+
+static bool expectations_concerns_plan(const Plan *plan, const KnownFailure *line) {
+    VECTOR_EACH (configuration, &plan->matrix.configurations) {
+        Attributes attributes = expectations_attributes(*configuration);
+        if (!(*configuration)->problem && known_failure_applies(line, &attributes))
+            return true;
+    }
+    return false;
+}
+
+// `whole` says that we have seen every test that the list could mean.
+static void expectations_find_stale(Arena *arena, const Plan *plan, const KnownFailureList *list, bool whole,
+                                    TextList *warnings) {
+    VECTOR_EACH (each, list) {
+        const KnownFailure *line = *each;
+        const char *fault = NULL;
+        if (line->expired)
+            fault = text_format(arena, "expired on %s, and excuses nothing", line->expired);
+        else if (line->ambiguity)
+            fault = text_format(arena, "matches several tests (%s), and excuses none; write the full name",
+                                line->ambiguity);
+        else if (whole && !line->matched && expectations_concerns_plan(plan, line))
+            fault = "matches no test";
+        if (fault)
+            VECTOR_PUSH(arena, warnings, text_format(arena, "%s: '%s' %s", line->place, line->name, fault));
+    }
+}
+
+void expectations_bind(Context *context, Plan *plan) {
+    Arena *arena = &context->arena;
+    TextList warnings = {0};
+    VECTOR_EACH (each, &plan->suites) {
+        PlanSuite *suite = *each;
+        KnownFailureList lines = {0};
+        VECTOR_EACH (line, &suite->shipped_failures)
+            VECTOR_PUSH(arena, &lines, *line);
+        VECTOR_EACH (line, &plan->user_failures)
+            VECTOR_PUSH(arena, &lines, *line);
+        suite->known_failures = known_failures_index(arena, &lines, &suite->names);
+    }
+    expectations_find_stale(arena, plan, &plan->user_failures, true, &warnings);
+    VECTOR_EACH (suite, &plan->suites)
+        expectations_find_stale(arena, plan, &(*suite)->shipped_failures,
+                                !context->settings.directories.count, &warnings);
+    size_t shown =
+        context->settings.verbose ? warnings.count : MINIMUM(warnings.count, EXPECTATIONS_WARNING_LIMIT);
+    for (size_t i = 0; i < shown; i++)
+        console_warning(&context->console, "%s", warnings.items[i]);
+    if (shown < warnings.count)
+        console_warning(&context->console, "%zu more lines have no effect; -v shows them",
+                        warnings.count - shown);
+}

@@ -1,0 +1,265 @@
+// The order of set-up puts quick checks first, so that a mistake costs the user no waiting.
+#include "runner/plan/plan.h"
+
+#include "runner/judge/canary.h"
+#include "runner/matrix/toolchain.h"
+#include "runner/plan/expectations.h"
+#include "support/command.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct PlanEntry {
+    bool kept;    // by the filters
+    bool failed;  // last time
+    bool found;   // it is a test of some group
+    bool planned; // it is also in this shard
+} PlanEntry;
+
+static PlanEntry *plan_entry(PlanSuite *suite, const char *name) {
+    Arena *arena = &suite->context->arena;
+    PlanEntry *entry = table_get(&suite->entries, name);
+    if (entry)
+        return entry;
+    entry = ARENA_NEW(arena, PlanEntry);
+    entry->kept = selection_keeps(suite->selection, name);
+    VECTOR_PUSH(arena, &suite->names, text_copy(arena, name));
+    table_put(arena, &suite->entries, VECTOR_LAST(&suite->names), entry);
+    return entry;
+}
+
+static bool plan_host_selects(void *self, const char *test_name) {
+    return plan_entry(self, test_name)->kept;
+}
+
+static bool plan_host_execute(void *self, const TextList *command, const char *directory,
+                              double timeout_seconds, SuiteCommandResult *result, Error *error) {
+    return context_execute(((PlanSuite *)self)->context, command, directory, timeout_seconds, result, error);
+}
+
+static void plan_host_notice(void *self, const char *message) {
+    console_notice(&((PlanSuite *)self)->context->console, "%s", message);
+}
+
+static const char *plan_cache_directory(Context *context) {
+    Arena *arena = &context->arena;
+    const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (context->settings.cache_directory)
+        return path_absolute(arena, context->settings.cache_directory);
+    if (base && *base == '/')
+        return path_join(arena, base, "tcrun");
+    return home && *home == '/' ? path_join(arena, home, ".cache/tcrun")
+                                : path_absolute(arena, ".tcrun/cache");
+}
+
+static PlanSuite *plan_suite(Context *context, Plan *plan, const SuiteSettings *settings) {
+    Arena *arena = &context->arena;
+    VECTOR_EACH (known, &plan->suites)
+        if ((*known)->settings == settings)
+            return *known;
+    PlanSuite *suite = ARENA_NEW(arena, PlanSuite);
+    *suite = (PlanSuite){.context = context, .selection = &plan->selection, .settings = settings};
+    suite->suite_context = (SuiteContext){
+        .arena = arena,
+        .host = {.self = suite,
+                 .execute = plan_host_execute,
+                 .notice = plan_host_notice,
+                 .selects = plan_host_selects},
+        .data_directory = path_join(arena, context->config.data_directory, "suites"),
+        .cache_directory = plan_cache_directory(context),
+        .scratch_directory = path_join(arena, context->scratch_directory, settings->suite->name),
+        .directories = context->settings.directories,
+        .options = settings->options,
+    };
+    VECTOR_PUSH(arena, &plan->suites, suite);
+    return suite;
+}
+
+static void plan_add_cell(Context *context, Plan *plan, const MatrixCell *cell) {
+    PlanSuite *suite = plan_suite(context, plan, cell->suite);
+    PlanGroup *home = NULL;
+    VECTOR_EACH (group, &plan->groups) {
+        const Configuration *member = group->configurations.items[0];
+        if (group->suite == suite && member->target == cell->configuration->target &&
+            member->front == cell->configuration->front)
+            home = group;
+    }
+    if (!home) {
+        VECTOR_PUSH(&context->arena, &plan->groups, (PlanGroup){.suite = suite});
+        home = &VECTOR_LAST(&plan->groups);
+    }
+    VECTOR_PUSH(&context->arena, &home->configurations, cell->configuration);
+}
+
+static bool plan_open(Context *context, Plan *plan, Error *error) {
+    VECTOR_EACH (configuration, &plan->matrix.configurations)
+        if (!toolchain_resolve(context, *configuration, true, error))
+            return false;
+    if (!expectations_read_user_lists(context, plan, error))
+        return false;
+    VECTOR_EACH (cell, &plan->matrix.cells)
+        plan_add_cell(context, plan, cell);
+    VECTOR_EACH (each, &plan->suites) {
+        PlanSuite *suite = *each;
+        if (!file_make_directories(suite->suite_context.scratch_directory, error) ||
+            !suite->settings->suite->open(&suite->suite_context, suite->settings->source, &suite->source,
+                                          error) ||
+            !expectations_read_shipped_lists(context, plan, suite, error))
+            return false;
+    }
+    return true;
+}
+
+static bool plan_group_works(const PlanGroup *group) {
+    VECTOR_EACH (configuration, &group->configurations)
+        if (!(*configuration)->problem)
+            return true;
+    return false;
+}
+
+static bool plan_discover(Context *context, PlanGroup *group, Error *error) {
+    PlanSuite *suite = group->suite;
+    SuiteToolchain toolchain = toolchain_for_suites(context, group->configurations.items[0]);
+    if (!suite->settings->suite->discover(&suite->suite_context, &suite->source, &toolchain, &group->tests,
+                                          error))
+        return false;
+    VECTOR_EACH (test, &group->tests)
+        plan_entry(suite, test->name)->found = true;
+    return true;
+}
+
+static int plan_compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void plan_mark_failed(Context *context, const Plan *plan, PlanSuite *suite) {
+    const TextList *names = table_get(&plan->failed, suite->settings->suite->name);
+    for (size_t i = 0; names && i < names->count; i++) {
+        PlanEntry *entry = table_get(&suite->entries, names->items[i]);
+        if (entry)
+            entry->failed = true;
+        else if (suite->names.count)
+            console_warning(&context->console, "%s failed in the last run, but is not among the tests now",
+                            names->items[i]);
+    }
+}
+
+// Shards are dealt before --failed, which differs from machine to machine. Returns the number planned.
+static size_t plan_choose(Context *context, Plan *plan, PlanSuite *suite, size_t *position) {
+    size_t planned = 0;
+    plan_mark_failed(context, plan, suite);
+    if (suite->names.count)
+        qsort(suite->names.items, suite->names.count, sizeof *suite->names.items, plan_compare_names);
+    VECTOR_EACH (name, &suite->names) {
+        PlanEntry *entry = plan_entry(suite, *name);
+        entry->planned = entry->found && entry->kept &&
+                         selection_shard_keeps(&plan->selection, (*position)++) &&
+                         (entry->failed || !context->settings.failed);
+        planned += entry->planned;
+    }
+    return planned;
+}
+
+static bool plan_suite_works(const Plan *plan, const PlanSuite *suite) {
+    VECTOR_EACH (group, &plan->groups)
+        if (group->suite == suite && plan_group_works(group))
+            return true;
+    return false;
+}
+
+static bool plan_select(Context *context, Plan *plan, Error *error) {
+    Arena *arena = &context->arena;
+    size_t position = 0;
+    TextList idle = {0};
+    VECTOR_EACH (suite, &plan->suites) {
+        const char *name = (*suite)->settings->suite->name;
+        if (plan_choose(context, plan, *suite, &position) || !plan_suite_works(plan, *suite))
+            continue;
+        if (!(*suite)->names.count)
+            return error_set(error, "nothing to run: %s has no tests in %s", name, (*suite)->source.root);
+        VECTOR_PUSH(arena, &idle, text_format(arena, "the %zu tests of %s", (*suite)->names.count, name));
+    }
+    if (!idle.count)
+        return true;
+    const char *options = selection_describe(arena, &context->settings), *shard = context->settings.shard;
+    const char *message = text_format(arena, "%s%s%s selects none of %s", options,
+                                      !shard     ? ""
+                                      : *options ? " --shard "
+                                                 : "--shard ",
+                                      shard ? shard : "", text_join(arena, &idle, " or "));
+    if (idle.count == plan->suites.count)
+        return error_set(error, "nothing to run: %s", message);
+    console_warning(&context->console, "%s", message);
+    return true;
+}
+
+// A broken group stays, to be reported; one that merely has no selected tests goes.
+static void plan_drop_unplanned(Plan *plan) {
+    size_t kept_groups = 0;
+    VECTOR_EACH (group, &plan->groups) {
+        size_t kept = 0;
+        VECTOR_EACH (test, &group->tests)
+            if (plan_entry(group->suite, test->name)->planned)
+                group->tests.items[kept++] = *test;
+        group->tests.count = kept;
+        size_t kept_configurations = 0;
+        VECTOR_EACH (configuration, &group->configurations)
+            if (kept || (*configuration)->problem)
+                group->configurations.items[kept_configurations++] = *configuration;
+        group->configurations.count = kept_configurations;
+        if (kept_configurations)
+            plan->groups.items[kept_groups++] = *group;
+    }
+    plan->groups.count = kept_groups;
+}
+
+static bool plan_group_has_cxx(const PlanGroup *group) {
+    VECTOR_EACH (test, &group->tests)
+        VECTOR_EACH (source, &test->sources)
+            if (test->state == TEST_READY && source->language == TEST_LANGUAGE_CXX)
+                return true;
+    return false;
+}
+
+static bool plan_check_cxx(Context *context, const Plan *plan, Error *error) {
+    ConfigurationList needing = {0};
+    Table seen = {0};
+    VECTOR_EACH (group, &plan->groups) {
+        for (size_t i = 0, count = plan_group_has_cxx(group) ? group->configurations.count : 0; i < count;
+             i++) {
+            Configuration *configuration = group->configurations.items[i];
+            if (!table_get(&seen, configuration->label))
+                VECTOR_PUSH(&context->arena, &needing, configuration);
+            table_put(&context->arena, &seen, configuration->label, configuration);
+        }
+    }
+    return canary_check(context, &needing, TEST_LANGUAGE_CXX, error);
+}
+
+bool plan_make(Context *context, Plan *plan, Error *error) {
+    bool will_run = !context->settings.list;
+    if (!selection_read(&context->arena, &context->settings, &plan->selection, error) ||
+        !matrix_check(context, &plan->matrix, error) || !plan_open(context, plan, error) ||
+        (will_run && !canary_check(context, &plan->matrix.configurations, TEST_LANGUAGE_C, error)))
+        return false;
+    VECTOR_EACH (group, &plan->groups)
+        if (plan_group_works(group) && !plan_discover(context, group, error))
+            return false;
+    if (!plan_select(context, plan, error))
+        return false;
+    expectations_bind(context, plan);
+    plan_drop_unplanned(plan);
+    return !will_run || plan_check_cxx(context, plan, error);
+}
+
+void plan_release(Plan *plan) {
+    selection_release(&plan->selection);
+}
+
+TextList plan_test_names(Arena *arena, const PlanSuite *suite) {
+    TextList names = {0};
+    VECTOR_EACH (name, &suite->names)
+        if (((const PlanEntry *)table_get(&suite->entries, *name))->planned)
+            VECTOR_PUSH(arena, &names, *name);
+    return names;
+}

@@ -1,0 +1,47 @@
+// All that a run will do, settled before the first test starts. The context's arena owns it.
+#ifndef RUNNER_PLAN_PLAN_H
+#define RUNNER_PLAN_PLAN_H
+
+#include "runner/judge/known_failures.h"
+#include "runner/matrix/matrix.h"
+#include "runner/plan/selection.h"
+
+typedef struct PlanSuite {
+    Context *context;
+    const Selection *selection;
+    const SuiteSettings *settings;
+    SuiteContext suite_context;
+    SuiteSource source;
+    TextList names; // of every test that the suite has mentioned, selected or not
+    Table entries;  // what the planner knows of each, by name
+    KnownFailureList shipped_failures;
+    Table known_failures; // from known_failures_index
+} PlanSuite;
+
+// The configurations that share a suite and a front end, and so a list of tests and their bitcode.
+typedef struct PlanGroup {
+    PlanSuite *suite;
+    ConfigurationList configurations;
+    TestList tests;
+} PlanGroup;
+
+// Zero it, fill in the first part, and release it whatever happens.
+typedef struct Plan {
+    Matrix matrix;
+    Table failed; // for --failed: a suite's name to the TextList of its tests that failed
+
+    Selection selection;
+    KnownFailureList user_failures;
+    VECTOR(PlanSuite *) suites;
+    VECTOR(PlanGroup) groups; // in the order of the steps
+} Plan;
+
+// Checks the options and tools, opens the suites, tries the canaries, and finds the tests. A configuration
+// whose canary fails stays in the plan with its problem. Fails if nothing is selected.
+bool plan_make(Context *context, Plan *plan, Error *error);
+void plan_release(Plan *plan);
+
+// The names of a suite's planned tests, sorted.
+TextList plan_test_names(Arena *arena, const PlanSuite *suite);
+
+#endif

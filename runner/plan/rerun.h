@@ -1,0 +1,18 @@
+// --failed: what went wrong in the last run.
+#ifndef RUNNER_PLAN_RERUN_H
+#define RUNNER_PLAN_RERUN_H
+
+#include "results/store.h"
+#include "runner/plan/plan.h"
+
+typedef VECTOR(SuiteSettings *) SuiteChoice;
+
+// Fills in the plan's failed tests and its matrix. What the user did not give (the suites with their
+// sources, the architectures, the opt sets) is taken from the steps that failed.
+bool rerun_prepare(Context *context, Store *store, const SuiteChoice *suites, Plan *plan, Error *error);
+
+// Only fills in the failed tests, for a matrix that is fixed.
+bool rerun_find_failures(Context *context, Store *store, Plan *plan, StepRecordList *failed_steps,
+                         Error *error);
+
+#endif

@@ -1,0 +1,82 @@
+// Patterns and shards.
+#include "runner/plan/selection.h"
+
+#include "runner/config/value.h"
+#include "support/command.h"
+
+#include <string.h>
+
+static bool selection_compile(Arena *arena, const TextList *texts, const char *place, PatternList *patterns,
+                              Error *error) {
+    VECTOR_EACH (text, texts) {
+        if (strlen(*text) > SELECTION_PATTERN_LIMIT)
+            return error_set(error, "%s: the pattern is longer than %d bytes; repeat the option instead",
+                             place, SELECTION_PATTERN_LIMIT);
+        regex_t *pattern = ARENA_NEW(arena, regex_t);
+        int code = regcomp(pattern, *text, REG_EXTENDED | REG_NOSUB);
+        if (code != 0) {
+            char cause[200];
+            regerror(code, pattern, cause, sizeof cause);
+            return error_set(error, "%s: '%s' is not a POSIX extended regular expression: %s", place, *text,
+                             cause);
+        }
+        VECTOR_PUSH(arena, patterns, pattern);
+    }
+    return true;
+}
+
+static bool selection_read_shard(Arena *arena, const char *text, Selection *selection, Error *error) {
+    TextList parts = text_split(arena, text, '/');
+    return (parts.count == 2 && value_read_count(parts.items[0], &selection->shard, error) &&
+            value_read_count(parts.items[1], &selection->shard_count, error) && selection->shard >= 1 &&
+            selection->shard <= selection->shard_count) ||
+           error_set(error, "--shard: '%s' is not K/N with K from 1 to N, such as 2/4", text);
+}
+
+bool selection_read(Arena *arena, const Settings *settings, Selection *selection, Error *error) {
+    *selection = (Selection){.shard = 1, .shard_count = 1};
+    return selection_compile(arena, &settings->filters, "--filter", &selection->wanted, error) &&
+           selection_compile(arena, &settings->excluding_filters,
+                             settings_origin(settings, "filter-out").place, &selection->unwanted, error) &&
+           (!settings->shard || selection_read_shard(arena, settings->shard, selection, error));
+}
+
+void selection_release(Selection *selection) {
+    VECTOR_EACH (pattern, &selection->wanted)
+        regfree(*pattern);
+    VECTOR_EACH (pattern, &selection->unwanted)
+        regfree(*pattern);
+}
+
+static bool selection_matches(const PatternList *patterns, const char *name) {
+    VECTOR_EACH (pattern, patterns)
+        if (regexec(*pattern, name, 0, NULL, 0) == 0)
+            return true;
+    return false;
+}
+
+bool selection_keeps(const Selection *selection, const char *test_name) {
+    return (!selection->wanted.count || selection_matches(&selection->wanted, test_name)) &&
+           !selection_matches(&selection->unwanted, test_name);
+}
+
+bool selection_shard_keeps(const Selection *selection, size_t position) {
+    return selection->shard_count <= 1 || position % selection->shard_count == selection->shard - 1;
+}
+
+static void selection_add_words(Arena *arena, TextList *words, const char *option, const TextList *values) {
+    VECTOR_EACH (value, values) {
+        VECTOR_PUSH(arena, words, option);
+        VECTOR_PUSH(arena, words, *value);
+    }
+}
+
+const char *selection_describe(Arena *arena, const Settings *settings) {
+    TextList words = {0};
+    selection_add_words(arena, &words, "--dir", &settings->directories);
+    selection_add_words(arena, &words, "--filter", &settings->filters);
+    selection_add_words(arena, &words, "--filter-out", &settings->excluding_filters);
+    if (settings->failed)
+        VECTOR_PUSH(arena, &words, "--failed");
+    return command_quote(arena, &words);
+}

@@ -1,0 +1,29 @@
+// Which tests the user asked for: --filter, --filter-out and --shard.
+#ifndef RUNNER_PLAN_SELECTION_H
+#define RUNNER_PLAN_SELECTION_H
+
+#include "runner/config/settings.h"
+
+#include <regex.h>
+
+enum { SELECTION_PATTERN_LIMIT = 10000 };
+
+typedef VECTOR(regex_t *) PatternList;
+
+// Release it even if selection_read fails. A zeroed one keeps everything.
+typedef struct Selection {
+    PatternList wanted, unwanted;
+    unsigned shard, shard_count; // 1 of 1 without --shard
+} Selection;
+
+bool selection_read(Arena *arena, const Settings *settings, Selection *selection, Error *error);
+void selection_release(Selection *selection);
+
+bool selection_keeps(const Selection *selection, const char *test_name);
+// Shards take turns through the sorted names, so they depend on nothing but the names.
+bool selection_shard_keeps(const Selection *selection, size_t position);
+
+// The options that leave tests out, apart from --shard; "" if there are none.
+const char *selection_describe(Arena *arena, const Settings *settings);
+
+#endif

@@ -1,0 +1,148 @@
+// Runs, steps and results as Jansson values.
+#include "runner/report/json.h"
+
+#include "support/visible.h"
+
+enum { REPORT_JSON_FLAGS = JSON_ENCODE_ANY | JSON_REAL_PRECISION(12) };
+
+typedef struct JsonStream {
+    const StepRecord *step;
+    bool with_logs;
+    size_t count;
+} JsonStream;
+
+static json_t *report_json_bytes(Bytes bytes) {
+    json_t *value = json_stringn(bytes.data, bytes.size);
+    if (value)
+        return value;
+    Arena arena = {0};
+    value = json_string(visible_text(&arena, bytes, "\t\n"));
+    arena_release(&arena);
+    return value;
+}
+
+json_t *report_json_text(const char *text) {
+    return text ? report_json_bytes(bytes_of_text(text)) : json_null();
+}
+
+static void report_json_set_text(json_t *object, const char *key, const char *text) {
+    json_object_set_new(object, key, report_json_text(text));
+}
+
+static void report_json_set_number(json_t *object, const char *key, Measure number) {
+    json_object_set_new(object, key, number.known ? json_integer(number.value) : json_null());
+}
+
+static void report_json_set_count(json_t *object, const char *key, size_t count) {
+    report_json_set_number(object, key, (Measure){true, (int64_t)count});
+}
+
+json_t *report_json_tools(const ToolRecordList *tools) {
+    json_t *array = json_array();
+    VECTOR_EACH (tool, tools)
+        json_array_append_new(array, json_pack("{so so so so}", "role", report_json_text(tool->role),
+                                               "command", report_json_text(tool->command), "version",
+                                               report_json_text(tool->version), "digest",
+                                               report_json_text(tool->digest)));
+    return array;
+}
+
+json_t *report_json_run(const RunRecord *run) {
+    json_t *object = json_object();
+    report_json_set_count(object, "run_id", (size_t)run->id);
+    report_json_set_text(object, "revision", run->revision);
+    report_json_set_text(object, "machine", run->machine);
+    report_json_set_text(object, "started", run->started);
+    report_json_set_text(object, "status", run_status_name(run->status));
+    report_json_set_count(object, "planned", run->planned);
+    report_json_set_count(object, "recorded", run->recorded);
+    report_json_set_number(object, "seconds", run->seconds);
+    report_json_set_number(object, "exit_status", run->exit_status);
+    report_json_set_count(object, "shard", run->shard);
+    report_json_set_count(object, "shard_count", run->shard_count);
+    report_json_set_text(object, "command", run->command);
+    return object;
+}
+
+static json_t *report_json_configuration(const StepRecord *step) {
+    json_t *object = json_object();
+    report_json_set_text(object, "suite", step->suite);
+    report_json_set_text(object, "toolchain", step->toolchain);
+    report_json_set_text(object, "arch", step->arch);
+    report_json_set_text(object, "optset", step->optset);
+    report_json_set_text(object, "filetype", step->filetype);
+    report_json_set_count(object, "sandbox", step->sandbox);
+    report_json_set_text(object, "mattr", step->mattr);
+    return object;
+}
+
+static json_t *report_json_step(const StepRecord *step) {
+    json_t *object = report_json_configuration(step), *counts = json_object();
+    report_json_set_text(object, "version", step->version);
+    report_json_set_text(object, "error", step->error);
+    report_json_set_count(object, "planned", step->planned);
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        report_json_set_count(counts, verdict_name(verdict), step->tally.verdicts[verdict]);
+    json_object_set_new(object, "counts", counts);
+    json_object_set_new(object, "tools", report_json_tools(&step->tools));
+    return object;
+}
+
+static void report_json_write(const char *before, json_t *value) {
+    fputs(before, stdout);
+    json_dumpf(value, stdout, REPORT_JSON_FLAGS);
+    json_decref(value);
+}
+
+void report_json_print(json_t *value) {
+    report_json_write("", value);
+    putchar('\n');
+}
+
+static void report_json_write_result(void *self, const Result *result) {
+    static const char *const TIMES[] = {[METRIC_COMPILE] = "compile_ms",
+                                        [METRIC_TRANSLATE] = "translate_ms",
+                                        [METRIC_LINK] = "link_ms",
+                                        [METRIC_RUN] = "run_ms"};
+    JsonStream *stream = self;
+    json_t *object = report_json_configuration(stream->step);
+    report_json_set_text(object, "test", result->test);
+    report_json_set_text(object, "verdict", verdict_name(result->verdict));
+    report_json_set_text(object, "phase", phase_name(result->phase));
+    report_json_set_text(object, "reason", result->reason);
+    report_json_set_text(object, "notes", result->notes);
+    for (size_t metric = 0; metric < COUNT_OF(TIMES); metric++) {
+        Measure time = result->metrics[metric];
+        json_object_set_new(object, TIMES[metric],
+                            time.known ? json_real((double)time.value / 1000) : json_null());
+    }
+    report_json_set_number(object, "text_bytes", result->metrics[METRIC_TEXT_BYTES]);
+    json_object_set_new(object, "code_hash",
+                        result->code_hash.known
+                            ? json_sprintf("%016llx", (unsigned long long)result->code_hash.value)
+                            : json_null());
+    if (stream->with_logs) {
+        json_object_set_new(object, "commands", report_json_bytes(result->commands));
+        json_object_set_new(object, "log", report_json_bytes(result->log));
+    }
+    report_json_write(stream->count++ ? ",\n" : "\n", object);
+}
+
+bool report_json_print_run(Store *store, const RunRecord *run, const StepRecordList *steps, const char *test,
+                           Error *error) {
+    json_t *array = json_array();
+    VECTOR_EACH (step, steps)
+        json_array_append_new(array, report_json_step(step));
+    report_json_write("{\"run\": ", report_json_run(run));
+    report_json_write(",\n\"steps\": ", array);
+    fputs(",\n\"results\": [", stdout);
+    JsonStream stream = {.with_logs = test != NULL};
+    VECTOR_EACH (step, steps) {
+        stream.step = step;
+        ResultQuery query = {run->id, step->id, test, stream.with_logs, report_json_write_result, &stream};
+        if (!store_visit_results(store, &query, error))
+            return false;
+    }
+    fputs("\n]}\n", stdout);
+    return true;
+}

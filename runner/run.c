@@ -1,0 +1,248 @@
+// A result is stored before anyone is told of it, so whatever was reported survives a crash.
+#include "runner/run.h"
+
+#include "runner/judge/judge.h"
+#include "runner/plan/expectations.h"
+#include "runner/report/json.h"
+#include "runner/report/sink.h"
+#include "runner/report/summary.h"
+#include "runner/schedule/pipeline.h"
+#include "runner/schedule/scheduler.h"
+#include "support/command.h"
+
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct RunStep {
+    size_t index; // in the view
+    const PlanGroup *group;
+    const Configuration *configuration;
+} RunStep;
+
+typedef struct Run {
+    Context *context;
+    const Plan *plan;
+    Store *store;
+    RunView view;
+    VECTOR(RunStep) steps;
+    Sink sink;
+    size_t next_step, next_test; // the first step of the group in hand, and its next test
+    size_t failures;
+    const char *first_failure;
+    bool store_failed;
+    Error *error;
+} Run;
+
+static const char *run_step_name(Arena *arena, const Suite *suite, const Configuration *configuration) {
+    TextList words = text_split(arena, configuration->optset, ',');
+    if (configuration->compiler_is_chosen)
+        VECTOR_PUSH(arena, &words, configuration->compiler);
+    return text_format(arena, "%s %s %s", suite->step_name, configuration->target->name,
+                       text_join(arena, &words, " "));
+}
+
+static void run_add_step(Run *run, const PlanGroup *group, const Configuration *configuration) {
+    Arena *arena = &run->context->arena;
+    const SuiteSettings *settings = group->suite->settings;
+    bool is_path =
+        settings->source && !text_equal(settings->source, "builtin") && file_exists(settings->source);
+    StepRecord record = {
+        .suite = settings->suite->name,
+        .toolchain = configuration->compiler,
+        .arch = configuration->target->name,
+        .optset = configuration->optset,
+        .filetype = "obj",
+        .mattr = "base",
+        .source = is_path ? path_absolute(arena, settings->source) : settings->source,
+        .version = group->suite->source.version,
+        .error = configuration->problem,
+        .planned = configuration->problem ? 0 : group->tests.count,
+        .tools = configuration->tools,
+    };
+    VECTOR_PUSH(arena, &run->steps, (RunStep){run->steps.count, group, configuration});
+    VECTOR_PUSH(arena, &run->view.steps, record);
+    VECTOR_PUSH(arena, &run->view.step_names, run_step_name(arena, settings->suite, configuration));
+}
+
+static void run_describe(Run *run) {
+    Context *context = run->context;
+    const Settings *settings = &context->settings;
+    char host[HOST_NAME_MAX + 1] = "";
+    gethostname(host, sizeof host - 1);
+    run->view.run = (RunRecord){
+        .revision = settings->revision,
+        .machine = settings->machine ? settings->machine : text_copy(&context->arena, host),
+        .command = context->command_line,
+        .selection = selection_describe(&context->arena, settings),
+        .shard = run->plan->selection.shard,
+        .shard_count = run->plan->selection.shard_count,
+        .check_excludes = settings->check_excludes,
+    };
+    VECTOR_EACH (group, &run->plan->groups)
+        VECTOR_EACH (configuration, &group->configurations)
+            run_add_step(run, group, *configuration);
+}
+
+static void run_add_trial(Run *run, Batch *batch, RunStep *step, const Test *test) {
+    const SuiteSettings *suite = step->group->suite->settings;
+    double timeout = run->context->settings.timeout;
+    pipeline_add(
+        run->context, batch,
+        (Trial){.test = test,
+                .suite = suite->suite,
+                .configuration = step->configuration,
+                .timeout_seconds = timeout ? timeout : suite->timeout * step->configuration->target->slowdown,
+                .owner = step});
+}
+
+// A batch is one test in all the configurations of its group.
+static bool run_fill(void *self, Batch *batch) {
+    Run *run = self;
+    while (run->next_step < run->steps.count) {
+        RunStep *first = &run->steps.items[run->next_step];
+        const PlanGroup *group = first->group;
+        if (run->next_test < group->tests.count) {
+            const Test *test = &group->tests.items[run->next_test++];
+            for (RunStep *step = first; step < first + group->configurations.count; step++)
+                if (!step->configuration->problem)
+                    run_add_trial(run, batch, step, test);
+            return true;
+        }
+        run->next_step += group->configurations.count;
+        run->next_test = 0;
+    }
+    return false;
+}
+
+static bool run_record(Run *run, const RunStep *step, const Result *result) {
+    StepRecord *record = &run->view.steps.items[step->index];
+    run->store_failed = !store_add_result(run->store, run->view.run.id, record->id, result, run->error);
+    if (run->store_failed)
+        return false;
+    record->tally.verdicts[result->verdict]++;
+    run->context->console.done++;
+    run->sink.result(run->sink.self, step->index, result);
+    if (verdict_severity(result->verdict, run->view.run.check_excludes) < SEVERITY_FAILURE)
+        return true;
+    if (!run->first_failure)
+        run->first_failure = text_copy(&run->context->arena, result->test);
+    return ++run->failures != run->context->settings.max_failures;
+}
+
+static bool run_conclude(void *self, Batch *batch, const Trial *trial) {
+    Run *run = self;
+    Arena *arena = &batch->arena;
+    const RunStep *step = trial->owner;
+    Result result = judge_trial(arena, trial);
+    if (trial->earlier) {
+        result = judge_retry(arena, trial->earlier, &result, trial->attempt);
+    } else {
+        Attributes attributes = expectations_attributes(step->configuration);
+        known_failures_apply(arena, &step->group->suite->known_failures, &attributes, trial->test,
+                             configuration_uses(step->configuration, OPT_TRANSLATOR), &result);
+    }
+    bool failed = result.verdict == VERDICT_FAIL || result.verdict == VERDICT_TIMEOUT;
+    if (!failed || trial->attempt == run->context->settings.retries)
+        return run_record(run, step, &result);
+    pipeline_add(run->context, batch,
+                 (Trial){.test = trial->test,
+                         .suite = trial->suite,
+                         .configuration = trial->configuration,
+                         .timeout_seconds = trial->timeout_seconds,
+                         .attempt = trial->attempt + 1,
+                         .owner = trial->owner,
+                         .earlier = arena_copy(arena, &result, sizeof result)});
+    return true;
+}
+
+static void run_announce(Run *run) {
+    Console *console = &run->context->console;
+    const RunRecord *record = &run->view.run;
+    size_t steps = run->view.steps.count;
+    if (!console->quiet)
+        console_print(console, STYLE_BOLD, "Run %lld: %zu test%s in %zu step%s, %zu at a time",
+                      (long long)record->id, record->planned, record->planned == 1 ? "" : "s", steps,
+                      steps == 1 ? "" : "s", run->context->guardian.group_count);
+    VECTOR_EACH (each, &run->plan->matrix.configurations) {
+        const Configuration *configuration = *each;
+        if (run->context->settings.verbose) {
+            console_print(console, STYLE_PLAIN, "%s:", configuration->label);
+            summary_print_tools(console, &configuration->tools);
+        }
+        if (configuration->problem)
+            console_error(console, text_format(&run->context->arena, "%s: %s", configuration->label,
+                                               configuration->problem));
+    }
+    console_begin_progress(console, record->planned);
+}
+
+static void run_explain_end(Run *run, int interruption) {
+    Context *context = run->context;
+    Arena *arena = &context->arena;
+    if (interruption)
+        console_warning(&context->console, "interrupted by SIG%s; the finished results are kept",
+                        sigabbrev_np(interruption));
+    else if (!run->store_failed && context->console.done < run->view.run.planned)
+        console_warning(&context->console, "stopped early by --max-failures %u",
+                        context->settings.max_failures);
+    VECTOR_EACH (step, &run->view.steps)
+        if (!step->error && step->tally.verdicts[VERDICT_UNSUPPORTED] == step->planned)
+            console_error(&context->console,
+                          text_format(arena, "%s %s: %s; 'tcrun show -v last' gives the reasons", step->suite,
+                                      summary_configuration(arena, step), step_record_problem(arena, step)));
+}
+
+static void run_summarize(Run *run) {
+    Context *context = run->context;
+    Console *console = &context->console;
+    Arena *arena = &context->arena;
+    if (!console->quiet) {
+        console_print(console, STYLE_PLAIN, "%s", "");
+        summary_print_matrix(console, &run->view.run, &run->view.steps);
+        console_print(console, STYLE_PLAIN, "%s", "");
+    }
+    if (run->first_failure && !console->quiet) {
+        bool named = settings_origin(&context->settings, "db").layer == LAYER_COMMAND_LINE;
+        console_print(
+            console, STYLE_DIM, "For a log and the commands that reproduce it: tcrun show %lld %s%s%s",
+            (long long)run->view.run.id, command_quote_word(arena, run->first_failure), named ? " --db " : "",
+            named ? command_quote_word(arena, context->settings.database) : "");
+    }
+    summary_print_verdict(console, &run->view.run, &run->view.steps);
+}
+
+static bool run_finish(Run *run, int *status) {
+    Context *context = run->context;
+    RunRecord *record = &run->view.run;
+    int interruption = launcher_interruption(context->launcher);
+    *status =
+        interruption ? 128 + interruption : severity_exit_status(summary_severity(record, &run->view.steps));
+    run_explain_end(run, interruption);
+    Error ignored;
+    if (run->store_failed) {
+        store_end_run(run->store, record->id, severity_exit_status(SEVERITY_ERROR), &ignored);
+        return false;
+    }
+    const char *number = text_format(&context->arena, "%lld", (long long)record->id);
+    if (!store_end_run(run->store, record->id, *status, run->error) ||
+        !store_find_run(run->store, &context->arena, number, record, run->error))
+        return false;
+    run_summarize(run);
+    return !context->settings.json ||
+           report_json_print_run(run->store, record, &run->view.steps, NULL, run->error);
+}
+
+bool run_plan(Context *context, const Plan *plan, Store *store, int *status, Error *error) {
+    Run run = {context, plan, store, .error = error};
+    run_describe(&run);
+    launcher_catch_signals(context->launcher);
+    if (!store_begin_run(store, &run.view.run, &run.view.steps, error))
+        return false;
+    run_announce(&run);
+    run.sink = (context->settings.annotate ? sink_for_buildbot : sink_for_terminal)(
+        &context->arena, &context->console, &run.view, context->settings.verbose);
+    scheduler_run(context, (SchedulerClient){&run, run_fill, run_conclude});
+    run.sink.end(run.sink.self);
+    return run_finish(&run, status);
+}

@@ -1,0 +1,221 @@
+// Builds the jobs of a trial. In its directory, for a test of two sources at O3f,O2b:
+//
+//   1-a.bc 2-b.bc joined.bc    shared by the back ends
+//   O2b.o
+//   O2b/                       the working directory: the program and the test's files, nothing else
+//   O2b.0.out O2b.0.err        what the program printed
+#include "runner/schedule/pipeline.h"
+
+#include "support/command.h"
+
+#include <string.h>
+#include <unistd.h>
+
+typedef struct Pipeline {
+    const Context *context;
+    Batch *batch;
+    Arena *arena;
+    Trial *trial;
+    const Configuration *configuration;
+    const char *stem; // names what belongs to this configuration alone
+} Pipeline;
+
+static Job pipeline_job(const Pipeline *pipeline, const TextList *tool) {
+    Job job = {.environment = pipeline->context->environment,
+               .directory = pipeline->trial->directory,
+               .excerpt_bytes = JOB_EXCERPT_BYTES,
+               .limits = context_limits(pipeline->context)};
+    text_list_append(pipeline->arena, &job.command, tool);
+    return job;
+}
+
+static void pipeline_add_input(const Pipeline *pipeline, Job *job, const char *path) {
+    VECTOR_PUSH(pipeline->arena, &job->command, path);
+    VECTOR_PUSH(pipeline->arena, &job->inputs, path);
+}
+
+static void pipeline_add_output(const Pipeline *pipeline, Job *job, const char *path) {
+    VECTOR_PUSH(pipeline->arena, &job->command, "-o");
+    VECTOR_PUSH(pipeline->arena, &job->command, path);
+    VECTOR_PUSH(pipeline->arena, &job->outputs, path);
+}
+
+static void pipeline_add_task(const Pipeline *pipeline, Phase phase, const Job *job) {
+    Arena *arena = pipeline->arena;
+    const char *identity =
+        text_format(arena, "%s\n%s\n%s\n%s", job->directory, command_quote(arena, &job->command),
+                    command_quote(arena, &job->inputs), job->output_path ? job->output_path : "");
+    Task *task = table_get(&pipeline->batch->tasks, identity);
+    if (!task) {
+        const char *label = text_format(arena, "%s (%s, %s)", pipeline->trial->test->name,
+                                        pipeline->configuration->label, phase_name(phase));
+        task = ARENA_NEW(arena, Task);
+        *task = (Task){.launch = {.job = *job, .label = label, .arena = arena},
+                       .batch = pipeline->batch,
+                       .phase = phase,
+                       .tool = job->command.count ? path_name(job->command.items[0]) : NULL};
+        table_put(arena, &pipeline->batch->tasks, identity, task);
+    }
+    VECTOR_PUSH(arena, &pipeline->trial->tasks, task);
+}
+
+static const char *pipeline_compile(const Pipeline *pipeline, const TestSource *source, size_t number) {
+    Arena *arena = pipeline->arena;
+    const Configuration *configuration = pipeline->configuration;
+    const char *name = path_name(source->path);
+    const char *output = text_format(arena, "%zu-%.*s.%s", number, (int)MINIMUM(strcspn(name, "."), 64), name,
+                                     configuration->back ? "bc" : "o");
+    Job job = pipeline_job(pipeline, &configuration->drivers[source->language]);
+    text_list_append(arena, &job.command, &configuration->front->flags);
+    text_list_append(arena, &job.command, &pipeline->context->settings.cflags);
+    text_list_append(arena, &job.command, &source->flags);
+    if (configuration->back)
+        VECTOR_PUSH(arena, &job.command, "-emit-llvm");
+    VECTOR_PUSH(arena, &job.command, "-c");
+    pipeline_add_input(pipeline, &job, source->path);
+    pipeline_add_output(pipeline, &job, output);
+    pipeline_add_task(pipeline, PHASE_COMPILE, &job);
+    return output;
+}
+
+static const char *pipeline_join(const Pipeline *pipeline, const TextList *modules) {
+    if (modules->count == 1)
+        return modules->items[0];
+    Job job = pipeline_job(pipeline, &pipeline->configuration->bitcode_linker);
+    VECTOR_EACH (module, modules)
+        pipeline_add_input(pipeline, &job, *module);
+    pipeline_add_output(pipeline, &job, "joined.bc");
+    pipeline_add_task(pipeline, PHASE_LINK, &job);
+    return job.outputs.items[0];
+}
+
+static TextList pipeline_translate(const Pipeline *pipeline, const char *module) {
+    const Configuration *configuration = pipeline->configuration;
+    Job job = pipeline_job(pipeline, &configuration->back_end);
+    text_list_append(pipeline->arena, &job.command, &configuration->back->flags);
+    VECTOR_PUSH(pipeline->arena, &job.command, "-filetype=obj");
+    pipeline_add_output(pipeline, &job, text_format(pipeline->arena, "%s.o", pipeline->stem));
+    pipeline_add_input(pipeline, &job, module);
+    pipeline_add_task(pipeline, PHASE_TRANSLATE, &job);
+    return job.outputs;
+}
+
+// --cflags reach the link too, for the sake of flags such as -fsanitize and -pthread.
+static void pipeline_link(const Pipeline *pipeline, const TextList *objects) {
+    const Configuration *configuration = pipeline->configuration;
+    const Test *test = pipeline->trial->test;
+    TestLanguage language = TEST_LANGUAGE_C;
+    VECTOR_EACH (source, &test->sources)
+        language = MAXIMUM(language, source->language);
+    Job job = pipeline_job(pipeline, &configuration->drivers[language]);
+    text_list_append(pipeline->arena, &job.command, &pipeline->context->settings.cflags);
+    VECTOR_EACH (object, objects)
+        pipeline_add_input(pipeline, &job, *object);
+    if (configuration_uses(configuration, OPT_TRANSLATOR) && configuration->target->runtime)
+        pipeline_add_input(pipeline, &job, configuration->target->runtime);
+    text_list_append(pipeline->arena, &job.command, &configuration->link_flags);
+    text_list_append(pipeline->arena, &job.command, &test->link_flags);
+    pipeline_add_output(pipeline, &job, pipeline->trial->executable);
+    pipeline_add_task(pipeline, PHASE_LINK, &job);
+    pipeline_add_task(pipeline, PHASE_INSPECT, &(Job){.directory = job.directory, .inputs = job.outputs});
+}
+
+static void pipeline_run(const Pipeline *pipeline) {
+    Arena *arena = pipeline->arena;
+    const Trial *trial = pipeline->trial;
+    const Test *test = trial->test;
+    Job job = pipeline_job(pipeline, &pipeline->configuration->run_prefix);
+    job.directory = path_join(arena, trial->directory, pipeline->stem);
+    pipeline_add_input(pipeline, &job, text_format(arena, "./%s", path_name(trial->executable)));
+    text_list_append(arena, &job.command, &test->arguments);
+    VECTOR_EACH (file, &test->files)
+        VECTOR_PUSH(arena, &job.inputs, file->name);
+    job.input_path = test->input;
+    const char *streams = text_format(arena, "../%s.%zu", pipeline->stem, pipeline->batch->trials.count);
+    job.output_path = text_format(arena, "%s.out", streams);
+    job.errors_path = test->merge_output ? NULL : text_format(arena, "%s.err", streams);
+    job.limits.seconds = trial->timeout_seconds * (test->timeout_factor > 0 ? test->timeout_factor : 1);
+    pipeline_add_task(pipeline, PHASE_RUN, &job);
+}
+
+static void pipeline_build(const Pipeline *pipeline) {
+    const Test *test = pipeline->trial->test;
+    TextList products = {0};
+    for (size_t i = 0; i < test->sources.count; i++)
+        VECTOR_PUSH(pipeline->arena, &products, pipeline_compile(pipeline, &test->sources.items[i], i + 1));
+    if (pipeline->configuration->back)
+        products = pipeline_translate(pipeline, pipeline_join(pipeline, &products));
+    if (test->goal != TEST_GOAL_COMPILE)
+        pipeline_link(pipeline, &products);
+    if (test->goal == TEST_GOAL_RUN)
+        pipeline_run(pipeline);
+}
+
+void pipeline_add(const Context *context, Batch *batch, Trial trial) {
+    Arena *arena = &batch->arena;
+    const Configuration *configuration = trial.configuration;
+    const char *stem = (configuration->back ? configuration->back : configuration->front)->name;
+    trial.directory =
+        trial.attempt ? text_format(arena, "%s/retry-%u", batch->directory, trial.attempt) : batch->directory;
+    trial.executable =
+        path_join(arena, stem, trial.test->program_name ? trial.test->program_name : "program");
+    Pipeline pipeline = {context, batch, arena, arena_copy(arena, &trial, sizeof trial), configuration, stem};
+    if (trial.test->state == TEST_READY && trial.test->sources.count)
+        pipeline_build(&pipeline);
+    VECTOR_PUSH(arena, &batch->trials, pipeline.trial);
+}
+
+static bool pipeline_place_file(Arena *arena, const char *directory, const TestFile *file, Error *error) {
+    const char *path = path_join(arena, directory, file->name);
+    if (!file->target)
+        return file_make_directories(path, error);
+    return file_make_directories(path_directory(arena, path), error) &&
+           (symlink(file->target, path) == 0 ||
+            error_set_system(error, "cannot provide the file %s", file->name));
+}
+
+bool pipeline_prepare(Arena *arena, const Trial *trial, const Task *task, Error *error) {
+    if (task->phase == PHASE_COMPILE)
+        return file_make_directories(trial->directory, error);
+    if (task->phase == PHASE_LINK)
+        return file_make_directories(
+            path_directory(arena, path_join(arena, trial->directory, trial->executable)), error);
+    if (task->phase == PHASE_RUN)
+        VECTOR_EACH (file, &trial->test->files)
+            if (!pipeline_place_file(arena, task->launch.job.directory, file, error))
+                return false;
+    return true;
+}
+
+static void pipeline_script_run(Arena *arena, const Trial *trial, const Job *job, TextList *lines) {
+    const char *directory = path_directory(arena, trial->executable);
+    VECTOR_EACH (file, &trial->test->files) {
+        const char *path = path_join(arena, directory, file->name);
+        const char *needed = file->target ? path_directory(arena, path) : path;
+        const char *make = text_format(arena, "mkdir -p %s", command_quote_word(arena, needed));
+        if (!text_list_contains(lines, make))
+            VECTOR_PUSH(arena, lines, make);
+        if (file->target)
+            VECTOR_PUSH(arena, lines,
+                        text_format(arena, "ln -sfn %s %s", command_quote_word(arena, file->target),
+                                    command_quote_word(arena, path)));
+    }
+    VECTOR_PUSH(arena, lines,
+                text_format(arena, "(cd %s && %s <%s)", directory, command_quote(arena, &job->command),
+                            command_quote_word(arena, job->input_path ? job->input_path : "/dev/null")));
+}
+
+char *pipeline_script(Arena *arena, const Trial *trial) {
+    TextList lines = {0};
+    if (trial->tasks.count && trial->test->goal != TEST_GOAL_COMPILE)
+        VECTOR_PUSH(arena, &lines,
+                    text_format(arena, "mkdir -p %s", path_directory(arena, trial->executable)));
+    VECTOR_EACH (task, &trial->tasks) {
+        const Job *job = &(*task)->launch.job;
+        if ((*task)->phase == PHASE_RUN)
+            pipeline_script_run(arena, trial, job, &lines);
+        else if (job->command.count)
+            VECTOR_PUSH(arena, &lines, command_quote(arena, &job->command));
+    }
+    return text_join(arena, &lines, " &&\n");
+}

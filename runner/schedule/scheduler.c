@@ -1,0 +1,144 @@
+// Starts tasks as they become ready, and hands finished trials to the client.
+#include "runner/schedule/scheduler.h"
+
+#include "runner/schedule/inspect.h"
+#include "runner/schedule/pipeline.h"
+#include "suites/common/tree.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/statvfs.h>
+
+enum { SCHEDULER_FULL_DISK_BYTES = 1 << 20 };
+
+typedef struct Scheduler {
+    Context *context;
+    SchedulerClient client;
+    Arena arena;
+    VECTOR(Batch *) batches; // oldest first
+    size_t created;
+    bool exhausted, stopped;
+} Scheduler;
+
+static void scheduler_fail(Task *task, bool unjudged, const char *failure) {
+    task->state = TASK_FAILED;
+    task->unjudged = unjudged;
+    task->failure = text_copy(&task->batch->arena, failure);
+}
+
+static void scheduler_start(Scheduler *scheduler, const Trial *trial, Task *task) {
+    Arena *arena = &task->batch->arena;
+    Error error;
+    if (task->phase == PHASE_INSPECT) {
+        task->state = TASK_DONE;
+        if (!inspect_executable(path_join(arena, trial->directory, trial->executable),
+                                trial->configuration->target, &task->text_bytes, &task->code_hash, &error))
+            scheduler_fail(task, false, error.message);
+    } else if (pipeline_prepare(arena, trial, task, &error)) {
+        task->state = TASK_RUNNING;
+        task->batch->running++;
+        launcher_start(scheduler->context->launcher, &task->launch);
+    } else {
+        scheduler_fail(task, true, error.message);
+    }
+}
+
+static bool scheduler_disk_is_full(const char *directory) {
+    struct statvfs disk;
+    return statvfs(directory, &disk) == 0 && disk.f_blocks &&
+           disk.f_bavail * disk.f_frsize < SCHEDULER_FULL_DISK_BYTES;
+}
+
+// A program's exit status is for its suite to judge; a tool must succeed and leave its outputs.
+static void scheduler_settle(Task *task) {
+    Arena *arena = &task->batch->arena;
+    const Job *job = &task->launch.job;
+    const JobResult *result = &task->launch.result;
+    bool ended = result->end == JOB_EXITED || result->end == JOB_SIGNALLED;
+    task->batch->running--;
+    task->state = (task->phase == PHASE_RUN ? ended : job_succeeded(result)) ? TASK_DONE : TASK_FAILED;
+    if (result->end == JOB_NOT_STARTED)
+        scheduler_fail(task, true, result->problem);
+    else if (!job_succeeded(result) && ended && scheduler_disk_is_full(job->directory))
+        scheduler_fail(task, true,
+                       "the disk of the scratch directory is full; free some space, or set TMPDIR");
+    VECTOR_EACH (output, &job->outputs)
+        if (task->state == TASK_DONE && !file_exists(path_join(arena, job->directory, *output)))
+            scheduler_fail(task, false,
+                           text_format(arena, "%s reported success but wrote no output", task->tool));
+}
+
+// Starts what the trial can start now. True if the trial is over.
+static bool scheduler_advance_trial(Scheduler *scheduler, Trial *trial) {
+    for (size_t i = trial->next; i < trial->tasks.count; i++) {
+        Task *task = trial->tasks.items[i];
+        if (i > trial->next && task->phase != PHASE_COMPILE)
+            return false;
+        if (task->state == TASK_WAITING && launcher_has_room(scheduler->context->launcher))
+            scheduler_start(scheduler, trial, task);
+        // Waiting for the tasks before it makes the reported failure the same at any concurrency.
+        if (task->state == TASK_FAILED)
+            return i == trial->next;
+        if (task->state == TASK_DONE && i == trial->next)
+            trial->next++;
+    }
+    return trial->next == trial->tasks.count;
+}
+
+// True if the batch is over.
+static bool scheduler_advance_batch(Scheduler *scheduler, Batch *batch) {
+    bool over = true;
+    for (size_t i = 0; i < batch->trials.count && !scheduler->stopped; i++) {
+        Trial *trial = batch->trials.items[i];
+        if (!trial->concluded && scheduler_advance_trial(scheduler, trial)) {
+            trial->concluded = true;
+            scheduler->stopped = !scheduler->client.conclude(scheduler->client.self, batch, trial);
+        }
+        over &= trial->concluded;
+    }
+    return over && !batch->running;
+}
+
+static void scheduler_discard(Batch *batch) {
+    tree_remove(batch->directory);
+    arena_release(&batch->arena);
+    free(batch);
+}
+
+static void scheduler_advance(Scheduler *scheduler) {
+    size_t kept = 0;
+    VECTOR_EACH (batch, &scheduler->batches) {
+        if (scheduler_advance_batch(scheduler, *batch))
+            scheduler_discard(*batch);
+        else
+            scheduler->batches.items[kept++] = *batch;
+    }
+    scheduler->batches.count = kept;
+}
+
+static void scheduler_admit(Scheduler *scheduler) {
+    Batch *batch = memset(memory_resize(NULL, sizeof *batch), 0, sizeof *batch);
+    batch->directory =
+        text_format(&batch->arena, "%s/%zu", scheduler->context->scratch_directory, ++scheduler->created);
+    scheduler->exhausted = !scheduler->client.fill(scheduler->client.self, batch);
+    VECTOR_PUSH(&scheduler->arena, &scheduler->batches, batch);
+}
+
+void scheduler_run(Context *context, SchedulerClient client) {
+    Scheduler scheduler = {.context = context, .client = client};
+    while (!scheduler.stopped && !launcher_interruption(context->launcher)) {
+        if (!scheduler.exhausted && launcher_has_room(context->launcher)) {
+            scheduler_admit(&scheduler);
+        } else {
+            Task *finished = (Task *)launcher_wait(context->launcher);
+            if (!finished)
+                break;
+            scheduler_settle(finished);
+        }
+        scheduler_advance(&scheduler);
+    }
+    launcher_cancel(context->launcher);
+    VECTOR_EACH (batch, &scheduler.batches)
+        scheduler_discard(*batch);
+    arena_release(&scheduler.arena);
+}

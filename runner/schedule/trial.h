@@ -1,0 +1,48 @@
+// The job graph. A trial is one attempt at one test in one configuration: a chain of tasks. The trials of a
+// batch hold the same Task wherever their jobs are equal, so a front end runs once for all back ends.
+#ifndef RUNNER_SCHEDULE_TRIAL_H
+#define RUNNER_SCHEDULE_TRIAL_H
+
+#include "runner/matrix/matrix.h"
+
+typedef enum TaskState { TASK_WAITING, TASK_RUNNING, TASK_DONE, TASK_FAILED } TaskState;
+
+typedef struct Task {
+    Launch launch; // first, so that a finished Launch is its Task; an inspection has no command
+    struct Batch *batch;
+    Phase phase;
+    TaskState state;
+    const char *tool; // its short name, for messages
+    // Set if the task failed for a reason that the job's result does not show.
+    const char *failure;
+    bool unjudged; // the failure is not the toolchain's
+    Measure text_bytes, code_hash;
+} Task;
+
+typedef struct Trial {
+    const Test *test;
+    const Suite *suite; // judges the run; not needed for a test that does not run
+    const Configuration *configuration;
+    double timeout_seconds; // for the run, before the test's own factor
+    unsigned attempt;       // from 0; attempts share nothing
+    void *owner;            // for the scheduler's client
+    const Result *earlier;  // likewise
+
+    // Set by pipeline_add.
+    const char *directory;  // absolute; where the tools run
+    const char *executable; // relative to it
+    VECTOR(Task *) tasks;   // in order; only the compile tasks may overlap
+    size_t next;            // the first task that is not done
+    bool concluded;
+} Trial;
+
+// The arena owns the trials and their tasks, and goes with the directory when the last is concluded.
+typedef struct Batch {
+    Arena arena;
+    const char *directory;
+    Table tasks; // by identity
+    VECTOR(Trial *) trials;
+    size_t running;
+} Batch;
+
+#endif
