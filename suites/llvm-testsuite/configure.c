@@ -71,8 +71,13 @@ static bool configure_command(SuiteContext *context, const char *root, const Sui
                      text_format(arena, "-DCMAKE_CROSSCOMPILING_EMULATOR=%s",
                                  text_join(arena, &toolchain->run_prefix, ";")),
                      NULL);
-    return configure_size(context, command, error) &&
-           command_split(arena, source_setting(context, "cmake", ""), command, error);
+    if (!configure_size(context, command, error))
+        return false;
+    VECTOR_EACH (option, &context->options)
+        if (text_starts_with(*option, "cmake=") &&
+            !command_split(arena, strchr(*option, '=') + 1, command, error))
+            return false;
+    return true;
 }
 
 // A word such as -DROOT=/path makes the result depend on what is there. That covers the suite itself too.

@@ -46,14 +46,20 @@ static Bytes numbers_at(const NumberRules *rules, const Side *side, size_t start
     return (Bytes){side->text.data + start, end - start};
 }
 
+// As in fpcmp, the value may take in more than the number's own text: that of the 0 in 0x1F is 31.
 // NaN, which matches nothing, for a dot without any digit.
 static double numbers_value(Arena *scratch, Bytes number) {
-    char *text = text_copy_range(scratch, number.data, number.size), *end;
-    char *exponent = strpbrk(text, EXPONENTS);
-    if (exponent)
-        *exponent = 'e';
-    double value = strtod(text, &end);
-    return end == text ? NAN : value;
+    char *end;
+    double value = strtod(number.data, &end);
+    size_t length = (size_t)(end - number.data);
+    if (length == 0)
+        return NAN;
+    if (length >= number.size)
+        return value;
+    // What stopped strtod early is Fortran's letter D for the exponent.
+    char *text = text_copy_range(scratch, number.data, number.size);
+    text[length] = 'e';
+    return strtod(text, NULL);
 }
 
 static bool numbers_agree(Arena *scratch, const NumberRules *rules, Bytes output, Bytes expected) {

@@ -11,7 +11,7 @@ typedef struct NumberRules {
     double absolute, relative; // tolerances; one that holds is enough
 } NumberRules;
 
-// NULL if the texts match; else one line that tells where they first differ.
+// NULL if the texts match; else one line that tells where they first differ. A NUL must follow each text.
 const char *numbers_compare(Arena *arena, const NumberRules *rules, Bytes output, Bytes expected);
 
 #endif

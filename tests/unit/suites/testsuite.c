@@ -25,6 +25,7 @@ static const struct {
     {{.by_value = true, .absolute = 0.01}, "-0.004 7e", "0.005 7.001e", true},
     {{.by_value = true, .absolute = 0.01}, "-0.006", "0.005", false},
     {{.ignore_spaces = true}, "a b\r\n", "ab\n\n", true},
+    {{.by_value = true, .absolute = 2}, "0xF", "1xF", false},
     {{.ignore_spaces = true}, "a ", "a b", false},
 };
 
