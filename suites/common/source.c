@@ -33,8 +33,13 @@ static bool source_check_settings(SuiteContext *context, const SourceLayout *lay
 static const char *source_root_at(Arena *arena, const SourceLayout *layout, const char *top) {
     if (!layout->marker || file_exists(path_join(arena, top, layout->marker)))
         return top;
-    const char *nested = layout->nested_root ? path_join(arena, top, layout->nested_root) : top;
-    return file_exists(path_join(arena, nested, layout->marker)) ? nested : NULL;
+    for (const char *rest = layout->nested_root; rest;
+         rest = strchr(rest, '/') ? strchr(rest, '/') + 1 : NULL) {
+        const char *nested = path_join(arena, top, rest);
+        if (file_exists(path_join(arena, nested, layout->marker)))
+            return nested;
+    }
+    return NULL;
 }
 
 static int source_is_visible(const struct dirent *entry) {

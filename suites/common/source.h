@@ -8,7 +8,7 @@ typedef struct SourceLayout {
     const char *suite;
     const char *description; // what a source of this suite is, for errors
     const char *marker;      // a path that the root holds; NULL if any directory will do
-    const char *nested_root; // where else the root may be, below the top of a source; or NULL
+    const char *nested_root; // the root's path in a larger tree, any level of which will do; or NULL
     TextList archive_parts;  // see unpack_archive
     const char *settings;    // the keys that the suite takes besides `version`, separated by spaces
     // Tells the version of a tree, or NULL. May itself be NULL.
