@@ -1,0 +1,88 @@
+# shellcheck shell=bash
+# The llvm-testsuite suite, with real CMake, on the sample and on copies of it.
+
+copy_sample() {
+    cp -R "$ROOT/suites/llvm-testsuite/sample" "$1"
+}
+
+# verdict NAME: VERDICT|PHASE|REASON of the test whose name ends so, in the last run.
+verdict() {
+    query "SELECT verdict, phase, reason FROM outcomes WHERE test LIKE '%/$1' ORDER BY run_id DESC LIMIT 1"
+}
+
+test_sample_passes_and_its_source_is_untouched() {
+    copy_sample 'the suite'
+    run 0 tcrun run 'llvm-testsuite=the suite' --arch x86-32 --opt O0f,O3f,O2b
+    assert_equal "$(query 'SELECT verdict, count(*) FROM outcomes GROUP BY 1')" 'PASS|12'
+    assert_equal "$(grep -c configuring "$OUTPUT")" 1
+    diff -r 'the suite' "$ROOT/suites/llvm-testsuite/sample"
+}
+
+test_sample_passes_under_the_emulator() {
+    run 0 tcrun run llvm-testsuite=builtin --arch arm --opt O3f,O2b
+    assert_equal "$(query 'SELECT verdict, count(*) FROM outcomes GROUP BY 1')" 'PASS|6'
+}
+
+test_wrong_programs_and_missing_inputs_are_caught() {
+    copy_sample suite
+    local benchmarks=suite/SingleSource/Benchmarks
+    sed -i 's/-r 0.0001/-a 1000/' $benchmarks/CMakeLists.txt
+    sed -i 's/return 0;/fflush(stdout); __builtin_abort();/' $benchmarks/integrate.c
+    sed -i 's/2000/2001/' $benchmarks/collatz.c
+    sed -i 's/return atoi.*/return 0;/' suite/SingleSource/UnitTests/status.c
+    sed -i 's/Square<12>/Square<11>/' suite/SingleSource/UnitTests/shapes.cpp
+    rm suite/MultiSource/Applications/tally/text.txt
+    sed -i 's/COMMAND seq/COMMAND false/' suite/MultiSource/Benchmarks/heapsort/CMakeLists.txt
+    run 2 tcrun run llvm-testsuite=suite --cc gcc --opt O0
+    assert_matches '^FAIL\|run\|.*SIGABRT' <(verdict integrate)
+    assert_matches '^FAIL\|verify\|.*MD5' <(verdict collatz)
+    assert_equal "$(verdict status)" 'FAIL|verify|it exited with 0, not 3'
+    assert_equal "$(verdict shapes)" 'FAIL|verify|line 2: expected "144", got "121"'
+    assert_matches '^ERROR\|.*suite/MultiSource/Applications/tally/text.txt is missing' <(verdict tally)
+    assert_matches '^ERROR\|.*heapsort_input did not generate' <(verdict heapsort)
+}
+
+test_the_configuration_is_kept_only_while_nothing_changes() {
+    copy_sample suite
+    local list=(tcrun run llvm-testsuite=suite --cc gcc --opt O0 --dir SingleSource/UnitTests --list)
+    run 0 "${list[@]}"
+    assert_contains configuring
+    assert_lacks Benchmarks
+    run 0 "${list[@]}"
+    assert_lacks configuring
+
+    find .cache -name status.test -delete
+    run 0 "${list[@]}"
+    assert_contains SingleSource/UnitTests/status
+
+    echo 'sample_test(added SOURCES status.c)' >>suite/SingleSource/UnitTests/CMakeLists.txt
+    run 0 "${list[@]}"
+    assert_contains SingleSource/UnitTests/added
+}
+
+test_settings_reach_cmake_and_the_torture_copy_needs_asking_for() {
+    copy_sample suite
+    write suite/SingleSource/gcc-c-torture/CMakeLists.txt 'sample_test(copy SOURCES ../UnitTests/status.c)'
+    printf '%s\n' 'add_subdirectory(gcc-c-torture)' 'if(FIRST AND SECOND)' \
+        'sample_test(asked SOURCES UnitTests/status.c)' 'endif()' >>suite/SingleSource/CMakeLists.txt
+    write tcrun.ini '[suite llvm-testsuite]' 'source = suite' 'option = size=default' \
+        'option = cmake=-DFIRST=ON' 'option = cmake=-DSECOND=ON'
+    local command=(tcrun run llvm-testsuite --cc gcc --opt O0)
+    run 0 "${command[@]}" --dir SingleSource --list
+    assert_contains SingleSource/asked
+    assert_lacks gcc-c-torture
+    run 0 "${command[@]}" --dir SingleSource/gcc-c-torture --list
+    assert_contains SingleSource/gcc-c-torture/copy
+    # The small reference would now be the wrong one.
+    run 0 "${command[@]}" --dir SingleSource --filter integrate
+    run 0 tcrun show last SingleSource/Benchmarks/integrate
+    assert_lacks SMALL_PROBLEM_SIZE
+}
+
+test_a_suite_that_does_not_configure_stops_the_run() {
+    copy_sample suite
+    echo 'message(FATAL_ERROR "a library is absent")' >>suite/MultiSource/CMakeLists.txt
+    run 2 tcrun run llvm-testsuite=suite --cc gcc --opt O0
+    assert_contains 'CMake Error at MultiSource/CMakeLists.txt:3'
+    assert_contains 'a library is absent'
+}

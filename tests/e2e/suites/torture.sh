@@ -1,0 +1,62 @@
+# shellcheck shell=bash
+# The torture suite, with real compilers.
+
+readonly EXECUTE=gcc/testsuite/gcc.c-torture/execute
+
+# Prints NAME|VERDICT|PHASE for each result of the last run.
+verdicts() {
+    query "SELECT replace(test, 'gcc.c-torture/execute/', ''), verdict, coalesce(phase, '') FROM outcomes
+           WHERE run_id = (SELECT max(run_id) FROM outcomes) ORDER BY test"
+}
+
+test_sample_passes_on_x86_32() {
+    run 0 tcrun run torture=builtin --arch x86-32 --opt O3f,O2b
+    assert_equal "$(verdicts | grep -c '|PASS|')" 7
+    assert_equal "$(query "SELECT reason FROM outcomes WHERE verdict = 'UNSUPPORTED'")" \
+        'the toolchain lacks int128: line 2: dg-require-effective-target int128'
+    run 0 tcrun show last gcc.c-torture/execute/wrap.c
+    assert_contains 'dropped -fno-such-option'
+}
+
+test_sample_passes_with_gcc() {
+    run 0 tcrun run torture=builtin --cc gcc --opt O2 --dir gcc.c-torture/execute --dir gcc.c-torture/compile
+    assert_equal "$(query 'SELECT verdict, count(*) FROM outcomes GROUP BY 1')" 'PASS|7'
+}
+
+test_every_way_to_go_wrong_has_its_verdict() {
+    write "my $EXECUTE/aborts.c" 'int main(void) { __builtin_abort(); }'
+    write "my $EXECUTE/known.c" '/* { dg-xfail-run-if "" { *-*-linux* } } */' 'int main(void) { return 1; }'
+    write "my $EXECUTE/known-elsewhere.c" '/* { dg-xfail-run-if "" { *-*-linux* } } */' 'not C'
+    write "my $EXECUTE/silent.c" '/* { dg-output "hello" } */' 'int main(void) { return 0; }'
+    write "my $EXECUTE/strange.c" '/* { dg-strange 1 } */' 'int main(void) { return 0; }'
+    write "my $EXECUTE/two.c" '/* { dg-additional-sources "sub/other.c" } */' 'int main(void) { return other(); }'
+    write "my $EXECUTE/sub/other.c" 'int other(void) { return 0; }'
+    run 1 tcrun run 'torture=my gcc' --cc gcc --opt O0
+    assert_equal "$(verdicts | sed -E 's/(PASS|UNSUPPORTED)\|.*/\1/')" "$(printf '%s\n' 'aborts.c|FAIL|run' \
+        'known-elsewhere.c|FAIL|compile' 'known.c|XFAIL|run' 'silent.c|FAIL|verify' 'strange.c|UNSUPPORTED' 'two.c|PASS')"
+}
+
+test_concurrent_runs_unpack_an_archive_once() {
+    write "gcc-1.0/$EXECUTE/naïve.c" 'int main(void) { return 0; }'
+    tar -cJf gcc.tar.xz gcc-1.0
+    local runs=()
+    for name in a b; do
+        LC_ALL=C tcrun run torture=gcc.tar.xz --cc gcc --opt O0 --db "$name.db" >"$name.log" 2>&1 &
+        runs+=($!)
+    done
+    for process in "${runs[@]}"; do wait "$process" || fail "$(cat a.log b.log)"; done
+    assert_equal "$(cat a.log b.log | grep -c unpacking)" 1
+    assert_equal "$(sqlite3 b.db 'SELECT test, verdict FROM outcomes')" 'gcc.c-torture/execute/naïve.c|PASS'
+}
+
+test_a_changed_compiler_is_asked_again() {
+    write "$EXECUTE/any.c" 'int main(void) { return 0; }'
+    write "$EXECUTE/wide.c" '/* { dg-require-effective-target int128 } */' 'int main(void) { return 0; }'
+    write bin/my-gcc '#!/bin/sh' 'exec gcc -D__int128=unknown_type "$@"'
+    chmod +x bin/my-gcc
+    run 0 tcrun run torture=gcc --cc bin/my-gcc --opt O0
+    assert_matches '^wide.c\|UNSUPPORTED' <(verdicts)
+    write bin/my-gcc '#!/bin/sh' 'exec gcc "$@"'
+    run 0 tcrun run torture=gcc --cc bin/my-gcc --opt O0
+    assert_matches '^wide.c\|PASS' <(verdicts)
+}
