@@ -51,7 +51,8 @@ typedef struct Test {
 
 typedef VECTOR(Test) TestList;
 
-// A run that ended by itself, within every limit.
+// A run that ended by itself, within every limit. Its standard output was a file, opened without O_APPEND:
+// some tests seek in it.
 typedef struct TestOutcome {
     int exit_code; // valid if signal is 0
     int signal;

@@ -86,3 +86,12 @@ test_a_suite_that_does_not_configure_stops_the_run() {
     assert_contains 'CMake Error at MultiSource/CMakeLists.txt:3'
     assert_contains 'a library is absent'
 }
+
+# Encoders in the real suite go back to fill in a header, which lit's redirection allows.
+test_a_program_can_seek_in_its_output() {
+    copy_sample suite
+    write suite/SingleSource/UnitTests/status.c '#include <stdio.h>' \
+        'int main(void) { puts("size ?"); fseek(stdout, 5, SEEK_SET); putchar(55); return 0; }'
+    write suite/SingleSource/UnitTests/status.reference_output 'size 7' 'exit 0'
+    run 0 tcrun run llvm-testsuite=suite --cc gcc --opt O0 --filter status
+}
