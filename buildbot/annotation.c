@@ -19,6 +19,9 @@ char *annotation_inert_line(Arena *arena, Bytes line) {
 }
 
 static const char *annotation_field(Arena *arena, Bytes text) {
+    // Four @ signs in a row could be split in two ways.
+    if (!text.size)
+        return " ";
     text.size = MINIMUM(text.size, (size_t)ANNOTATION_FIELD_LIMIT + 1);
     TextList pieces = text_split(arena, visible_text(arena, text, "\t"), '@');
     return visible_shorten(arena, text_join(arena, &pieces, "\\x40"), ANNOTATION_FIELD_LIMIT);

@@ -75,6 +75,11 @@ void context_close(Context *context) {
     arena_release(&context->arena);
 }
 
+bool context_may_continue(const Context *context, Error *error) {
+    int number = context->launcher ? launcher_interruption(context->launcher) : 0;
+    return !number || error_set(error, "interrupted by SIG%s", sigabbrev_np(number));
+}
+
 JobLimits context_limits(const Context *context) {
     const Settings *settings = &context->settings;
     return (JobLimits){settings->compile_timeout, settings->output_limit, settings->file_limit,
@@ -97,6 +102,8 @@ bool context_execute(Context *context, const TextList *command, const char *dire
                      .arena = arena};
     text_list_append(arena, &launch.job.command, command);
     launch.job.command.items[0] = program;
+    if (!context_may_continue(context, error))
+        return false;
     launcher_start(context->launcher, &launch);
     if (!launcher_wait(context->launcher)) {
         launcher_cancel(context->launcher);

@@ -26,6 +26,9 @@ bool context_start_work(Context *context, Error *error);
 // Ends all jobs and deletes the scratch directory.
 void context_close(Context *context);
 
+// Fails if a signal has asked the runner to stop.
+bool context_may_continue(const Context *context, Error *error);
+
 // The limits of a tool.
 JobLimits context_limits(const Context *context);
 

@@ -236,8 +236,8 @@ static bool run_finish(Run *run, int *status) {
 bool run_plan(Context *context, const Plan *plan, Store *store, int *status, Error *error) {
     Run run = {context, plan, store, .error = error};
     run_describe(&run);
-    launcher_catch_signals(context->launcher);
-    if (!store_begin_run(store, &run.view.run, &run.view.steps, error))
+    if (!context_may_continue(context, error) ||
+        !store_begin_run(store, &run.view.run, &run.view.steps, error))
         return false;
     run_announce(&run);
     run.sink = (context->settings.annotate ? sink_for_buildbot : sink_for_terminal)(

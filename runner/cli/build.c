@@ -113,7 +113,7 @@ static bool cli_build(Context *context, const TextList *operands, int *status, E
             return false;
     VECTOR_PUSH(&context->arena, &build.test.link_flags, "-lm");
     scheduler_run(context, (SchedulerClient){&build, build_fill, build_conclude});
-    return !build.failed;
+    return !build.failed && context_may_continue(context, error);
 }
 
 const Subcommand SUBCOMMAND_BUILD = {

@@ -115,6 +115,17 @@ static bool main_dispatch(Context *context, const TextList *words, int *status, 
     return printed || *status > 128 || error_set(error, "cannot write to standard output");
 }
 
+// Returns the exit status. After a signal, whatever failed did so because of it.
+static int main_report_failure(Context *context, Error *error) {
+    int status = context_may_continue(context, error) ? severity_exit_status(SEVERITY_ERROR)
+                                                      : 128 + launcher_interruption(context->launcher);
+    if (context->settings.annotate && !context->settings.json)
+        sink_annotate_failure(&context->console, error->message);
+    if (status != 128 + SIGPIPE)
+        console_error(&context->console, error->message);
+    return status;
+}
+
 // Were a standard stream closed, the next file that we open would take its place.
 static void main_fill_standard_streams(void) {
     int descriptor;
@@ -134,12 +145,8 @@ int main(int count, char **arguments) {
         VECTOR_PUSH(&context.arena, &words, arguments[i]);
     int status = 0;
     Error error;
-    if (!main_dispatch(&context, &words, &status, &error)) {
-        if (context.settings.annotate && !context.settings.json)
-            sink_annotate_failure(&context.console, error.message);
-        console_error(&context.console, error.message);
-        status = severity_exit_status(SEVERITY_ERROR);
-    }
+    if (!main_dispatch(&context, &words, &status, &error))
+        status = main_report_failure(&context, &error);
     context_close(&context);
     return status;
 }

@@ -57,8 +57,7 @@ static bool cli_make_bot_matrix(Context *context, Store *store, const SuiteChoic
                 error, "the nightly has no steps for %s here; use 'tcrun run', or add some with --nightly",
                 (*suite)->suite->name);
     }
-    StepRecordList ignored;
-    return !context->settings.failed || rerun_find_failures(context, store, plan, &ignored, error);
+    return !context->settings.failed || rerun_find_failures(context, store, plan, error);
 }
 
 static void cli_list_tests(Context *context, const Plan *plan) {
@@ -88,7 +87,8 @@ static bool cli_plan_and_run(Context *context, const SuiteChoice *suites, Matrix
         if (!*store)
             return false;
     }
-    if (!make_matrix(context, *store, suites, plan, error) || !plan_make(context, plan, error))
+    if (!make_matrix(context, *store, suites, plan, error) || !plan_make(context, plan, error) ||
+        !rerun_check_tools(context, plan, error))
         return false;
     if (settings->list) {
         cli_list_tests(context, plan);

@@ -30,41 +30,35 @@ struct Launcher {
     LaunchWatcher watcher;
     Slot *slots;
     size_t capacity, running;
-    sigset_t signals;
     int signal_descriptor, interruption;
     double next_tick;
 };
 
-static bool launcher_listen(Launcher *launcher) {
-    sigprocmask(SIG_BLOCK, &launcher->signals, NULL);
-    launcher->signal_descriptor =
-        signalfd(launcher->signal_descriptor, &launcher->signals, SFD_CLOEXEC | SFD_NONBLOCK);
-    return launcher->signal_descriptor >= 0;
+// Blocks the signals that we act on, so that they arrive through a descriptor.
+static int launcher_listen(void) {
+    static const int CAUGHT[] = {SIGCHLD, SIGINT, SIGTERM, SIGQUIT, SIGPIPE};
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (size_t i = 0; i < COUNT_OF(CAUGHT); i++)
+        sigaddset(&signals, CAUGHT[i]);
+    struct sigaction hang_up;
+    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) // nohup
+        sigaddset(&signals, SIGHUP);
+    // Were SIGCHLD ignored, as it can be by inheritance, the kernel would discard every exit status.
+    signal(SIGCHLD, SIG_DFL);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    return signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
 }
 
 Launcher *launcher_create(Arena *arena, const Guardian *guardian, LaunchWatcher watcher, Error *error) {
     Launcher *launcher = ARENA_NEW(arena, Launcher);
     *launcher = (Launcher){guardian, watcher, ARENA_ARRAY(arena, Slot, guardian->group_count),
-                           guardian->group_count, .signal_descriptor = -1};
-    // Were SIGCHLD ignored, as it can be by inheritance, the kernel would discard every exit status.
-    signal(SIGCHLD, SIG_DFL);
-    sigemptyset(&launcher->signals);
-    sigaddset(&launcher->signals, SIGCHLD);
+                           guardian->group_count, .signal_descriptor = launcher_listen()};
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    if (launcher_listen(launcher))
+    if (launcher->signal_descriptor >= 0)
         return launcher;
     error_set_system(error, "cannot watch for signals");
     return NULL;
-}
-
-void launcher_catch_signals(Launcher *launcher) {
-    static const int ENDING[] = {SIGINT, SIGTERM, SIGQUIT, SIGPIPE};
-    for (size_t i = 0; i < COUNT_OF(ENDING); i++)
-        sigaddset(&launcher->signals, ENDING[i]);
-    struct sigaction hang_up;
-    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) // nohup
-        sigaddset(&launcher->signals, SIGHUP);
-    launcher_listen(launcher);
 }
 
 int launcher_interruption(Launcher *launcher) {

@@ -22,13 +22,12 @@ typedef struct LaunchWatcher {
 } LaunchWatcher;
 
 // Runs as many jobs at once as the guardian has slots. NULL on failure.
+// From here on, signals that would end the runner interrupt launcher_wait instead.
 Launcher *launcher_create(Arena *arena, const Guardian *guardian, LaunchWatcher watcher, Error *error);
 // Leaves no process of any job alive. Accepts NULL.
 void launcher_close(Launcher *launcher);
 
-// From here on, signals that would end the runner interrupt launcher_wait instead.
-void launcher_catch_signals(Launcher *launcher);
-// The signal that has arrived, or 0.
+// The signal that has asked the runner to stop, or 0.
 int launcher_interruption(Launcher *launcher);
 
 bool launcher_has_room(const Launcher *launcher);

@@ -139,5 +139,5 @@ bool canary_check(Context *context, const ConfigurationList *configurations, Tes
             VECTOR_PUSH(arena, &test->arguments, CANARIES[i].argument);
     }
     scheduler_run(context, (SchedulerClient){&check, canary_fill, canary_conclude});
-    return true;
+    return context_may_continue(context, error);
 }

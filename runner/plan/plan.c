@@ -37,6 +37,10 @@ static bool plan_host_execute(void *self, const TextList *command, const char *d
     return context_execute(((PlanSuite *)self)->context, command, directory, timeout_seconds, result, error);
 }
 
+static bool plan_host_interrupted(void *self) {
+    return launcher_interruption(((PlanSuite *)self)->context->launcher) != 0;
+}
+
 static void plan_host_notice(void *self, const char *message) {
     console_notice(&((PlanSuite *)self)->context->console, "%s", message);
 }
@@ -64,7 +68,8 @@ static PlanSuite *plan_suite(Context *context, Plan *plan, const SuiteSettings *
         .host = {.self = suite,
                  .execute = plan_host_execute,
                  .notice = plan_host_notice,
-                 .selects = plan_host_selects},
+                 .selects = plan_host_selects,
+                 .interrupted = plan_host_interrupted},
         .data_directory = path_join(arena, context->config.data_directory, "suites"),
         .cache_directory = plan_cache_directory(context),
         .scratch_directory = path_join(arena, context->scratch_directory, settings->suite->name),

@@ -29,6 +29,7 @@ typedef struct PlanGroup {
 typedef struct Plan {
     Matrix matrix;
     Table failed; // for --failed: a suite's name to the TextList of its tests that failed
+    StepRecordList failed_steps;
 
     Selection selection;
     KnownFailureList user_failures;

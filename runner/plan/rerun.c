@@ -32,24 +32,23 @@ static RerunSearch rerun_begin_search(Arena *arena, Plan *plan, const char *suit
     return search;
 }
 
-bool rerun_find_failures(Context *context, Store *store, Plan *plan, StepRecordList *failed_steps,
-                         Error *error) {
+bool rerun_find_failures(Context *context, Store *store, Plan *plan, Error *error) {
     Arena *arena = &context->arena;
     RunRecord run;
     StepRecordList steps;
     if (!store_find_run(store, arena, "last", &run, error) ||
         !store_read_steps(store, arena, run.id, &steps, error))
         return error_set(error, "--failed: %s", error->message);
-    *failed_steps = (StepRecordList){0};
+
     VECTOR_EACH (step, &steps) {
         RerunSearch search = rerun_begin_search(arena, plan, step->suite, run.check_excludes);
         ResultQuery query = {run.id, step->id, .visit = rerun_visit, .self = &search};
         if (!store_visit_results(store, &query, error))
             return false;
         if (search.found)
-            VECTOR_PUSH(arena, failed_steps, *step);
+            VECTOR_PUSH(arena, &plan->failed_steps, *step);
     }
-    return failed_steps->count ||
+    return plan->failed_steps.count ||
            error_set(error, "nothing to run: --failed found no failed test in run %lld", (long long)run.id);
 }
 
@@ -74,12 +73,50 @@ static bool rerun_add_step(Context *context, const StepRecord *step, const Suite
 }
 
 bool rerun_prepare(Context *context, Store *store, const SuiteChoice *suites, Plan *plan, Error *error) {
-    StepRecordList steps = {0};
-    if (!rerun_find_failures(context, store, plan, &steps, error))
+    if (!rerun_find_failures(context, store, plan, error))
         return false;
-    VECTOR_EACH (step, &steps)
+    VECTOR_EACH (step, &plan->failed_steps)
         if (!rerun_add_step(context, step, suites, plan, error))
             return false;
     return plan->matrix.cells.count ||
            error_set(error, "nothing to run: the last run's failures are all in other suites");
+}
+
+static bool rerun_user_chose_tools(const Settings *settings) {
+    const Option *option;
+    for (size_t i = 0; (option = option_at(i)); i++)
+        if (text_equal(option->heading, "Tools") &&
+            settings_origin(settings, option->name).layer == LAYER_COMMAND_LINE)
+            return true;
+    return false;
+}
+
+static bool rerun_has_tool(const ToolRecordList *tools, const ToolRecord *wanted) {
+    VECTOR_EACH (tool, tools)
+        if (text_equal(tool->role, wanted->role) && text_equal(tool->command, wanted->command))
+            return true;
+    return false;
+}
+
+static bool rerun_check_step(const StepRecord *step, const Configuration *configuration, Error *error) {
+    if (!text_equal(step->arch, configuration->target->name) ||
+        !text_equal(step->optset, configuration->optset))
+        return true;
+    VECTOR_EACH (tool, &step->tools)
+        if (!rerun_has_tool(&configuration->tools, tool))
+            return error_set(
+                error,
+                "--failed: the last run used the %s '%s', and this one would not; repeat the options that chose it, which 'tcrun show last' prints",
+                tool->role, tool->command);
+    return true;
+}
+
+bool rerun_check_tools(Context *context, const Plan *plan, Error *error) {
+    if (rerun_user_chose_tools(&context->settings))
+        return true;
+    VECTOR_EACH (step, &plan->failed_steps)
+        VECTOR_EACH (configuration, &plan->matrix.configurations)
+            if (!rerun_check_step(step, *configuration, error))
+                return false;
+    return true;
 }

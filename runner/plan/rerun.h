@@ -11,8 +11,11 @@ typedef VECTOR(SuiteSettings *) SuiteChoice;
 // sources, the architectures, the opt sets) is taken from the steps that failed.
 bool rerun_prepare(Context *context, Store *store, const SuiteChoice *suites, Plan *plan, Error *error);
 
-// Only fills in the failed tests, for a matrix that is fixed.
-bool rerun_find_failures(Context *context, Store *store, Plan *plan, StepRecordList *failed_steps,
-                         Error *error);
+// Only fills in the failed tests and steps, for a matrix that is fixed.
+bool rerun_find_failures(Context *context, Store *store, Plan *plan, Error *error);
+
+// For a plan that is made. A pass with other tools or flags says nothing about the failure, so they are
+// refused unless the command line chose some.
+bool rerun_check_tools(Context *context, const Plan *plan, Error *error);
 
 #endif

@@ -1,0 +1,87 @@
+# shellcheck shell=bash
+# Architectures, opt sets, shared work, the nightly, and choosing tests.
+# shellcheck source=tests/e2e/runner/common.bash
+source "$HERE/common.bash"
+
+test_each_architecture_runs_its_own_code() {
+    write p/which.c '#include <stdio.h>' 'int main(void) {' '#if defined __arm__ && !defined __thumb__' \
+        'puts("is arm");' '#elif defined __i386__ && defined __SSE2__' 'puts("is x86-32");' \
+        '#elif defined __x86_64__' 'puts("is x86-64");' '#endif' '}'
+    run 0 tcrun run programs=p --arch x86-32,arm --arch x86-64
+    run 0 tcrun show last which.c --json
+    assert_equal "$(jq -r '.results[] | .arch + " " + (.log | split("\n")[1])' "$STDOUT")" \
+        $'x86-32 is x86-32\narm is arm\nx86-64 is x86-64'
+    assert_equal "$(jq -r '.steps[1].tools[] | select(.role == "emulator") | .version[:16], (.digest | length)' \
+        "$STDOUT")" $'qemu-arm version\n32'
+}
+
+test_back_ends_share_the_front_end_and_a_refusal_fails_only_its_step() {
+    program plain.c ''
+    write p/odd.c 'int refuse_me;' 'int main(void) { return refuse_me; }'
+    stand_in_translator
+    local name
+    for name in clang llc llvm-link; do
+        tool "llvm/bin/$name" "echo \"$name \$*\" >>'$PWD/calls'" "exec $name-14 \"\$@\""
+    done
+    run 1 tcrun run programs=p --arch x86-32 --opt O3f,O2b --opt O0b_sz --llvm llvm --translator ./translator --annotate
+    assert_equal "$(grep -c '^clang .*plain\.c' calls)" 1
+    assert_equal "$(grep -c '^llc .*plain\.bc' calls)" 1
+    assert_contains '-target=x8632 -Om1 -filetype=obj -o O0b_sz.o 1-plain.bc' translator.calls
+    assert_equal "$(steps)" $'programs x86-32 O3f O2b clang-14\nprograms x86-32 O3f O0b_sz clang-14'
+    assert_equal "$(step_statuses)" 'programs x86-32 O3f O0b_sz clang-14: FAILURE'
+    assert_equal "$(query "SELECT test, optset, phase, reason FROM outcomes WHERE verdict != 'PASS'")" \
+        'odd.c|O3f,O0b_sz|translate|stand-in: error: main: cannot translate this'
+}
+
+test_one_step_sets_are_added_and_sz_sets_are_left_out_with_a_notice() {
+    program good.c ''
+    run 0 tcrun run programs=p --opt O0f,O2b,O2b_sz,Os --cc clang-14
+    assert_equal "$(outcomes optset)" $'O0f,O2b\nOs'
+    assert_contains 'the translator does not support x86-64' "$STDERR"
+}
+
+test_the_nightly_goes_on_after_a_failed_step() {
+    program wide.c 'return sizeof(void *) == 8;'
+    write nightly.ini '[steps all]' 'suite = programs' 'arch = x86-64, x86-32, arm' 'opt = O2b' \
+        '[steps more]' 'suite = programs' 'arch = x86-64' 'opt = O3f, O2b, O0b'
+    run 1 tcrun bot programs=p --nightly nightly.ini --arch x86-64,x86-32
+    assert_equal "$(steps)" $'programs x86-64 O3f O2b\nprograms x86-64 O3f O0b\nprograms x86-32 O3f O2b'
+    assert_equal "$(step_statuses)" $'programs x86-64 O3f O2b: FAILURE\nprograms x86-64 O3f O0b: FAILURE'
+}
+
+test_the_shipped_nightly_runs_both_samples() {
+    run 0 tcrun run torture=builtin --list
+    local first
+    first=$(head -n 1 "$STDOUT")
+    run 0 tcrun bot torture=builtin llvm-testsuite=builtin --arch arm --filter "^$first\$" --filter ^MultiSource
+    assert_equal "$(steps)" 'torture_tests arm O0f O0b
+torture_tests arm O0f O2b
+torture_tests arm O3f O0b
+torture_tests arm O3f O2b
+llvm-test-suite arm O3f O2b'
+    assert_equal "$(query 'SELECT DISTINCT verdict FROM outcomes')" PASS
+}
+
+test_filters_and_shards_choose_tests() {
+    local name
+    for name in a b c sub/d sub/e; do program "$name.c" ''; done
+    assert_equal "$(quick --list --filter '^sub/' --filter '^a' --filter-out 'e\.c$')" $'a.c\nsub/d.c'
+    assert_equal "$(quick --list --dir sub --json | jq -c '[.tests[].test]')" '["sub/d.c","sub/e.c"]'
+    assert_equal "$(quick --list --shard 1/2)" $'a.c\nc.c\nsub/e.c'
+    [[ ! -e .tcrun/results.db ]] || fail '--list recorded a run'
+    run 0 quick --shard 2/2
+    assert_equal "$(outcomes test)" $'b.c\nsub/d.c'
+}
+
+test_failed_repeats_what_failed_where_it_failed() {
+    program good.c ''
+    program narrow.c 'return sizeof(void *) == 4;'
+    run 1 tcrun run programs=p --arch x86-64,x86-32 --opt O0b --cflags -DSOMETHING
+    run 2 tcrun run --failed
+    assert_contains "the last run used the cflags '-DSOMETHING'"
+    program narrow.c ''
+    run 0 tcrun run --failed --cflags -DSOMETHING
+    assert_equal "$(outcomes 'test, arch, optset, verdict')" 'narrow.c|x86-32|O3f,O0b|PASS'
+    run 2 tcrun run --failed
+    assert_contains 'no failed test in run 2'
+}

@@ -1,0 +1,93 @@
+// Reading known-failures lines and applying them.
+#include "runner/judge/known_failures.h"
+#include "tests/unit/unit.h"
+
+static bool read_list(const char *text, KnownFailureList *list, Error *error) {
+    Arena *arena = unit_arena();
+    Vocabulary vocabulary = {{[ATTRIBUTE_ARCH] = text_split(arena, "x86-32 arm", ' '),
+                              [ATTRIBUTE_FRONT] = text_split(arena, "O0f O3f", ' '),
+                              [ATTRIBUTE_BACK] = text_split(arena, "O2b O2b_sz", ' '),
+                              [ATTRIBUTE_SANDBOX] = text_split(arena, "sandbox", ' ')},
+                             "2030-06-15"};
+    unit_write("list", text);
+    return known_failures_read(arena, "list", &vocabulary, list, error);
+}
+
+static Verdict judge(const char *text, const Test *test, Verdict verdict, Phase phase) {
+    static const Attributes CONFIGURATION = {{"x86-32", "O3f", "O2b_sz", "obj", NULL, "clang-14"}};
+    KnownFailureList list = {0};
+    Error error;
+    ASSERT_SUCCEEDS(read_list(text, &list, &error), error);
+    TextList names = text_split(unit_arena(), "dir/a b.c|dir/t.c|dir/twin.c|other/twin.c|twin.c", '|');
+    Table index = known_failures_index(unit_arena(), &list, &names);
+    Result result = {.test = test->name, .verdict = verdict, .phase = phase};
+    known_failures_apply(unit_arena(), &index, &CONFIGURATION, test, true, &result);
+    return result.verdict;
+}
+
+static const struct {
+    const char *list, *test;
+    Verdict verdict;
+    Phase phase;
+    Verdict expected;
+} CASES[] = {
+    {"dir/t.c", "dir/t.c", VERDICT_FAIL, PHASE_RUN, VERDICT_XFAIL},
+    {"t.c#why", "dir/t.c", VERDICT_TIMEOUT, PHASE_RUN, VERDICT_XFAIL},
+    {"t.c", "dir/t.c", VERDICT_ERROR, PHASE_RUN, VERDICT_ERROR},
+    {"t.c", "dir/t.c", VERDICT_UNSUPPORTED, PHASE_NONE, VERDICT_UNSUPPORTED},
+    {"t.c", "dir/t.c", VERDICT_PASS, PHASE_NONE, VERDICT_XPASS},
+    {"ir/t.c", "dir/t.c", VERDICT_FAIL, PHASE_RUN, VERDICT_FAIL},
+    {"\"a b.c\" x86-32", "dir/a b.c", VERDICT_FAIL, PHASE_RUN, VERDICT_XFAIL},
+    {"twin.c", "twin.c", VERDICT_FAIL, PHASE_RUN, VERDICT_XFAIL},
+    {"twin.c", "dir/twin.c", VERDICT_FAIL, PHASE_RUN, VERDICT_FAIL},
+    {"dir/*", "dir/twin.c", VERDICT_FAIL, PHASE_RUN, VERDICT_XFAIL},
+    {"dir/*", "other/twin.c", VERDICT_FAIL, PHASE_RUN, VERDICT_FAIL},
+    {"tw?n.c", "other/twin.c", VERDICT_FAIL, PHASE_RUN, VERDICT_XFAIL},
+    {"t.c x86-32,O3f O2b_sz, clang-14", "dir/t.c", VERDICT_FAIL, PHASE_RUN, VERDICT_XFAIL},
+    {"t.c x86-32,O2b", "dir/t.c", VERDICT_FAIL, PHASE_RUN, VERDICT_FAIL},
+    {"t.c sandbox", "dir/t.c", VERDICT_FAIL, PHASE_RUN, VERDICT_FAIL},
+    {"t.c clang", "dir/t.c", VERDICT_FAIL, PHASE_RUN, VERDICT_XFAIL},
+    {"t.c clang-1", "dir/t.c", VERDICT_FAIL, PHASE_RUN, VERDICT_FAIL},
+    {"t.c phase=translate", "dir/t.c", VERDICT_FAIL, PHASE_TRANSLATE, VERDICT_XFAIL},
+    {"t.c phase=translate", "dir/t.c", VERDICT_FAIL, PHASE_RUN, VERDICT_FAIL},
+    {"t.c phase=link\nt.c phase=run", "dir/t.c", VERDICT_FAIL, PHASE_RUN, VERDICT_XFAIL},
+    {"t.c\nt.c flaky", "dir/t.c", VERDICT_PASS, PHASE_NONE, VERDICT_PASS},
+    {"t.c flaky", "dir/t.c", VERDICT_FAIL, PHASE_RUN, VERDICT_XFAIL},
+    {"t.c expires=2030-06-15", "dir/t.c", VERDICT_FAIL, PHASE_RUN, VERDICT_XFAIL},
+    {"t.c expires=2030-06-14", "dir/t.c", VERDICT_FAIL, PHASE_RUN, VERDICT_FAIL},
+};
+
+UNIT_TEST_ROWS(a_line_excuses_exactly_what_it_names, COUNT_OF(CASES)) {
+    ck_assert_int_eq(
+        judge(CASES[row].list, &(Test){.name = CASES[row].test}, CASES[row].verdict, CASES[row].phase),
+        CASES[row].expected);
+}
+
+UNIT_TEST(what_a_test_expects_of_itself_covers_only_that_stage) {
+    Test build = {.name = "dir/t.c", .expected_build_failure = "why"};
+    Test run = {.name = "dir/t.c", .expected_run_failure = "why"};
+    ck_assert_int_eq(judge("", &build, VERDICT_FAIL, PHASE_COMPILE), VERDICT_XFAIL);
+    ck_assert_int_eq(judge("", &build, VERDICT_FAIL, PHASE_TRANSLATE), VERDICT_FAIL);
+    ck_assert_int_eq(judge("", &build, VERDICT_FAIL, PHASE_RUN), VERDICT_FAIL);
+    ck_assert_int_eq(judge("", &run, VERDICT_FAIL, PHASE_LINK), VERDICT_FAIL);
+    ck_assert_int_eq(judge("", &run, VERDICT_FAIL, PHASE_RUN), VERDICT_XFAIL);
+    ck_assert_int_eq(judge("", &run, VERDICT_PASS, PHASE_NONE), VERDICT_XPASS);
+}
+
+static const char *const MISTAKES[][2] = {
+    {"\nt.c O2b_zs", "list:2: unknown attribute 'O2b_zs'; did you mean 'O2b_sz'?"},
+    {"t.c x86-32,arm", "no configuration is both x86-32 and arm"},
+    {"t.c arm,,O2b", "has an empty item"},
+    {"t.c phase=runs", "did you mean 'run'?"},
+    {"t.c phase=run,phase=link", "one line for each"},
+    {"t.c expires=2030-02-30", "is not a date"},
+    {"t.c expires=30-02-03", "is not a date"},
+    {"t.c expires=", "is not a date"},
+    {"\"t.c", "not closed"},
+};
+
+UNIT_TEST_ROWS(mistakes_are_refused_with_their_place, COUNT_OF(MISTAKES)) {
+    Error error;
+    ck_assert(!read_list(MISTAKES[row][0], &(KnownFailureList){0}, &error));
+    ASSERT_CONTAINS(error.message, MISTAKES[row][1]);
+}
