@@ -137,8 +137,10 @@ static const char *show_find_test(Show *show, const char *wanted, Error *error) 
     TextList ending = {0}, containing = {0}, short_names = {0};
     const char *suffix = text_format(arena, "/%s", wanted);
     VECTOR_EACH (name, &show->names) {
+        if (text_ends_with(*name, suffix))
+            VECTOR_PUSH(arena, &ending, *name);
         if (strstr(*name, wanted))
-            VECTOR_PUSH(arena, text_ends_with(*name, suffix) ? &ending : &containing, *name);
+            VECTOR_PUSH(arena, &containing, *name);
         VECTOR_PUSH(arena, &short_names, strchr(wanted, '/') ? *name : path_name(*name));
     }
     TextList found = ending.count ? ending : containing;

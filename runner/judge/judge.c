@@ -11,10 +11,8 @@ enum { JUDGE_REASON_LIMIT = 300 };
 typedef VECTOR(char) Log;
 
 static void judge_log_bytes(Arena *arena, Log *log, Bytes bytes) {
-    VECTOR_RESERVE(arena, log, log->count + bytes.size + 1);
-    if (bytes.size)
-        memcpy(log->items + log->count, bytes.data, bytes.size);
-    log->count += bytes.size;
+    for (size_t i = 0; i < bytes.size; i++)
+        VECTOR_PUSH(arena, log, bytes.data[i]);
 }
 
 static void judge_log_section(Arena *arena, Log *log, const char *title, Bytes contents) {

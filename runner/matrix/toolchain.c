@@ -4,6 +4,7 @@
 #include "runner/matrix/identity.h"
 #include "support/command.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <string.h>
 
@@ -24,6 +25,7 @@ static TextList toolchain_word(Arena *arena, const char *word) {
 // Copies `wanted` with the full path of its program.
 static bool toolchain_locate(Resolver *resolver, const char *role, const TextList *wanted, const char *remedy,
                              TextList *command) {
+    assert(wanted->count);
     const char *path = command_find(resolver->arena, wanted->items[0]);
     *command = (TextList){0};
     if (!path) {
