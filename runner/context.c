@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CONTEXT_ANSWER_BYTES = 16 << 20, CONTEXT_ANSWER_SECONDS = 60 };
+enum { CONTEXT_ANSWER_BYTES = 16 << 20, CONTEXT_ANSWER_SECONDS = 30 };
 
 static void context_keep_variable(Context *context, const char *name) {
     const char *value = getenv(name);
@@ -117,19 +117,19 @@ bool context_execute(Context *context, const TextList *command, const char *dire
     return true;
 }
 
-const SuiteCommandResult *context_ask(Context *context, const TextList *tool, const char *argument,
-                                      Error *error) {
+const char *context_ask(Context *context, const TextList *tool, const char *argument) {
     Arena *arena = &context->arena;
     TextList command = {0};
     text_list_append(arena, &command, tool);
     VECTOR_PUSH(arena, &command, argument);
     const char *key = command_quote(arena, &command);
-    SuiteCommandResult *answer = table_get(&context->answers, key);
-    if (answer)
-        return answer;
-    answer = ARENA_NEW(arena, SuiteCommandResult);
-    if (!context_execute(context, &command, NULL, CONTEXT_ANSWER_SECONDS, answer, error))
-        return NULL;
-    table_put(arena, &context->answers, key, answer);
-    return answer;
+    if (!table_get(&context->answers, key)) {
+        SuiteCommandResult result = {.output = ""};
+        Error ignored;
+        double seconds = MINIMUM(context->settings.compile_timeout, CONTEXT_ANSWER_SECONDS);
+        bool answered =
+            context_execute(context, &command, NULL, seconds, &result, &ignored) && result.status == 0;
+        table_put(arena, &context->answers, key, text_copy(arena, answered ? result.output : ""));
+    }
+    return table_get(&context->answers, key);
 }

@@ -35,8 +35,8 @@ JobLimits context_limits(const Context *context);
 // Runs a command to its end while no other job runs. False if it did not end by itself.
 bool context_execute(Context *context, const TextList *command, const char *directory, double seconds,
                      SuiteCommandResult *result, Error *error);
-// Runs a tool with one more argument, such as --version, at most once. NULL if it did not end by itself.
-const SuiteCommandResult *context_ask(Context *context, const TextList *tool, const char *argument,
-                                      Error *error);
+// What a tool prints when given one more argument, such as --version; "" if it fails, for the canaries to
+// judge. Each question is put only once.
+const char *context_ask(Context *context, const TextList *tool, const char *argument);
 
 #endif

@@ -116,7 +116,9 @@ bool matrix_check(Context *context, const Matrix *matrix, Error *error) {
         console_warning(&context->console,
                         "the translator does not support %s: the _sz sets are left out there", left_out);
     static const char ONE_STEP[] = "one-step sets such as --opt O2; --llvm chooses the tools of the others";
-    return matrix_check_use(context, matrix, "cc", OPT_CC, ONE_STEP, error) &&
+    return matrix_check_use(context, matrix, "llvm", OPT_CLANG,
+                            "sets such as O3f,O2b; --cc chooses the compiler of the others", error) &&
+           matrix_check_use(context, matrix, "cc", OPT_CC, ONE_STEP, error) &&
            matrix_check_use(context, matrix, "cxx", OPT_CC, ONE_STEP, error) &&
            (*left_out || matrix_check_use(context, matrix, "translator", OPT_TRANSLATOR,
                                           "_sz sets, such as --opt O2b_sz", error));

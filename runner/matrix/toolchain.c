@@ -47,13 +47,6 @@ static void toolchain_record(Resolver *resolver, const char *role, const TextLis
                              identity_digest(arena, command->items[0])});
 }
 
-// What the tool prints, or "" if it does not know the question. The canaries judge whether it works.
-static const char *toolchain_ask(Resolver *resolver, const TextList *tool, const char *question) {
-    Error ignored;
-    const SuiteCommandResult *answer = context_ask(resolver->context, tool, question, &ignored);
-    return answer && answer->status == 0 ? answer->output : "";
-}
-
 static bool toolchain_llvm_is_version(const char *llvm) {
     return isdigit((unsigned char)*llvm) && !llvm[strspn(llvm, "0123456789.")];
 }
@@ -113,7 +106,8 @@ static void toolchain_aim_clang(Resolver *resolver) {
 
 static bool toolchain_gcc_suits(Resolver *resolver, const TextList *gcc) {
     const char *triple = resolver->target->triple;
-    return strncmp(toolchain_ask(resolver, gcc, "-dumpmachine"), triple, strcspn(triple, "-") + 1) == 0;
+    return strncmp(context_ask(resolver->context, gcc, "-dumpmachine"), triple, strcspn(triple, "-") + 1) ==
+           0;
 }
 
 // A GCC has one target, so a bare name stands for its cross version where needed. A path, or a command
@@ -161,7 +155,7 @@ static bool toolchain_resolve_whole(Resolver *resolver) {
              *cxx = &configuration->drivers[TEST_LANGUAGE_CXX];
     if (!toolchain_locate(resolver, "compiler", &chosen.cc, "install it, or correct --cc", cc))
         return false;
-    const char *version = toolchain_ask(resolver, cc, "--version");
+    const char *version = context_ask(resolver->context, cc, "--version");
     CompilerFamily family = identity_compiler_family(version);
     if (family == COMPILER_GCC && !toolchain_choose_cross_gcc(resolver, &chosen.cc, version, cc))
         return false;
@@ -169,7 +163,7 @@ static bool toolchain_resolve_whole(Resolver *resolver) {
         *cxx = toolchain_guess_cxx(resolver->arena, cc);
     else if (!toolchain_locate(resolver, "C++ compiler", &chosen.cxx, "install it, or correct --cxx", cxx))
         return false;
-    version = toolchain_ask(resolver, cc, "--version");
+    version = context_ask(resolver->context, cc, "--version");
     const char *name = chosen.name ? chosen.name : identity_compiler_name(resolver->arena, version);
     configuration->compiler = name ? name : path_name(cc->items[0]);
     configuration->compiler_is_chosen = true;
@@ -188,7 +182,7 @@ static bool toolchain_resolve_clang(Resolver *resolver) {
     if (!toolchain_locate_llvm(resolver, "compiler", "clang", cc) ||
         !toolchain_locate_llvm(resolver, "bitcode linker", "llvm-link", &configuration->bitcode_linker))
         return false;
-    const char *version = toolchain_ask(resolver, cc, "--version");
+    const char *version = context_ask(resolver->context, cc, "--version");
     const char *name = identity_compiler_name(resolver->arena, version);
     configuration->compiler = name ? name : "clang";
     configuration->compiler_is_chosen =
@@ -197,7 +191,7 @@ static bool toolchain_resolve_clang(Resolver *resolver) {
     toolchain_aim_clang(resolver);
     toolchain_record(resolver, "compiler", cc, version);
     toolchain_record(resolver, "bitcode linker", &configuration->bitcode_linker,
-                     toolchain_ask(resolver, &configuration->bitcode_linker, "--version"));
+                     context_ask(resolver->context, &configuration->bitcode_linker, "--version"));
     return true;
 }
 
@@ -205,7 +199,7 @@ static bool toolchain_resolve_llc(Resolver *resolver) {
     TextList *llc = &resolver->configuration->back_end;
     if (!toolchain_locate_llvm(resolver, "back end", "llc", llc))
         return false;
-    const char *version = toolchain_ask(resolver, llc, "--version");
+    const char *version = context_ask(resolver->context, llc, "--version");
     text_list_append(resolver->arena, llc, &resolver->target->llc_flags);
     toolchain_record(resolver, "back end", llc, version);
     return true;
@@ -220,7 +214,7 @@ static bool toolchain_resolve_translator(Resolver *resolver) {
     if (!toolchain_locate(resolver, "translator", &wanted, "build it with 'make', or correct --translator",
                           translator))
         return false;
-    const char *version = toolchain_ask(resolver, translator, "-version"),
+    const char *version = context_ask(resolver->context, translator, "-version"),
                *runtime = resolver->target->runtime;
     VECTOR_PUSH(arena, translator, text_format(arena, "-target=%s", resolver->target->translator));
     toolchain_record(resolver, "translator", translator, version);
@@ -242,15 +236,15 @@ static bool toolchain_resolve_linker(Resolver *resolver) {
     VECTOR_EACH (flag, &resolver->configuration->link_flags)
         if (text_starts_with(*flag, CHOICE))
             name = text_format(arena, "%s%s", strchr(*flag, '/') ? "" : "ld.", *flag + strlen(CHOICE));
-    const char *answer = toolchain_ask(resolver, cc, text_format(arena, "-print-prog-name=%s", name));
+    const char *answer = context_ask(resolver->context, cc, text_format(arena, "-print-prog-name=%s", name));
     TextList wanted = toolchain_word(arena, text_trim(arena, answer)), linker;
     if (!*answer)
         return true;
     if (!toolchain_locate(resolver, "linker", &wanted, "install it (lld, or binutils)", &linker))
         return text_equal(name, "ld");
-    toolchain_record(resolver, "linker", &linker, toolchain_ask(resolver, &linker, "--version"));
-    TextList library =
-        toolchain_word(arena, text_trim(arena, toolchain_ask(resolver, cc, "-print-file-name=libc.so.6")));
+    toolchain_record(resolver, "linker", &linker, context_ask(resolver->context, &linker, "--version"));
+    TextList library = toolchain_word(
+        arena, text_trim(arena, context_ask(resolver->context, cc, "-print-file-name=libc.so.6")));
     if (library.items[0][0] == '/')
         toolchain_record(resolver, "C library", &library, "");
     return true;
@@ -273,7 +267,8 @@ static bool toolchain_resolve_run_prefix(Resolver *resolver) {
                           qemu ? "install qemu-user, or use --run-under" : "correct run-under", prefix))
         return false;
     TextList program = toolchain_word(resolver->arena, prefix->items[0]);
-    toolchain_record(resolver, role, prefix, qemu ? toolchain_ask(resolver, &program, "--version") : "");
+    toolchain_record(resolver, role, prefix,
+                     qemu ? context_ask(resolver->context, &program, "--version") : "");
     return true;
 }
 

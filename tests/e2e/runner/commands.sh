@@ -26,6 +26,7 @@ test_mistakes_get_one_clear_message_before_any_test() {
     refused "'3/2' is not K/N" run programs=p --shard 3/2
     refused 'not a POSIX extended regular expression' run programs=p --filter '('
     refused '--cc would not be used' run programs=p --cc gcc --opt O2b
+    refused '--llvm would not be used' run programs=p --llvm 14 --opt O2
     refused "cannot find the compiler 'clang-1' for x86-64 O3f,O2b; install clang-1" run programs=p --llvm 1
     refused "cannot find the translator './none'" run programs=p --arch x86-32 --opt O2b_sz --translator ./none
     refused "cannot find the run wrapper 'no-such-wrapper'" run programs=p --cc gcc --run-under no-such-wrapper

@@ -32,6 +32,21 @@ test_a_compiler_that_hangs_times_out_and_the_rest_go_on() {
     assert_equal "$(outcomes 'test, verdict, phase')" $'good.c|PASS|\nslow.c|TIMEOUT|compile'
 }
 
+test_a_compiler_that_always_hangs_is_one_set_up_error() {
+    program good.c ''
+    tool hanging 'exec sleep 1000'
+    run 2 tcrun run programs=p --cc ./hanging --compile-timeout 0.2
+    assert_contains 'cannot build a trivial C program: compile: hanging timed out after 0.2 s'
+}
+
+test_a_reader_of_the_output_is_not_taken_for_a_stray() {
+    program good.c ''
+    tool reader 'cat >log' 'touch finished'
+    bash -c 'exec "$@" > >(./reader)' - "${QUICK[@]}"
+    eventually test -e finished
+    assert_contains 'Run 1 ok: 1 passed' log
+}
+
 test_runaways_fail_alone_and_name_the_limit() {
     program good.c ''
     program prints.c 'puts("the head"); for (int i = 0; i < 200000; i++) puts("middle"); puts("the tail");'

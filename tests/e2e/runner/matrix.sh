@@ -33,6 +33,22 @@ test_back_ends_share_the_front_end_and_a_refusal_fails_only_its_step() {
         'odd.c|O3f,O0b_sz|translate|stand-in: error: main: cannot translate this'
 }
 
+test_only_sz_programs_link_with_the_runtime_beside_tcrun() {
+    program helped.c 'extern int from_runtime; return from_runtime;'
+    stand_in_translator
+    rm tcrun.ini
+    mkdir -p tree/bin tree/lib/tcrun
+    cp "$BUILD/bin/tcrun" tree/bin
+    cp translator tree/bin/tcrun-sz
+    ln -s "$BUILD/share" tree/share
+    local command=(tree/bin/tcrun run programs=p --arch x86-32 --opt 'O2b,O2b_sz')
+    run 2 "${command[@]}"
+    assert_contains "cannot find the translator's runtime"
+    clang-14 --target=i686-linux-gnu -c -x c -o tree/lib/tcrun/szrt_native_x8632.o - <<<'int from_runtime = 0;'
+    run 1 "${command[@]}"
+    assert_equal "$(outcomes 'optset, verdict, phase')" $'O3f,O2b|FAIL|link\nO3f,O2b_sz|PASS|'
+}
+
 test_one_step_sets_are_added_and_sz_sets_are_left_out_with_a_notice() {
     program good.c ''
     run 0 tcrun run programs=p --opt O0f,O2b,O2b_sz,Os --cc clang-14
