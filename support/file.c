@@ -19,9 +19,11 @@ static bool file_read_descriptor(Arena *arena, int descriptor, const char *path,
         return error_set_system(error, "cannot read %s", path);
     if (S_ISREG(status.st_mode) && (size_t)status.st_size > limit)
         return file_too_large(path, limit, error);
-    VECTOR(char) data = {0};
-    for (size_t needed = (size_t)status.st_size + 2;; needed = data.count + 2) {
-        VECTOR_RESERVE(arena, &data, needed);
+    // Room for the NUL, and for the read that finds the end.
+    VECTOR(char) data = {.capacity = (size_t)status.st_size + 2};
+    data.items = arena_allocate_uninitialized(arena, data.capacity);
+    for (;;) {
+        VECTOR_RESERVE(arena, &data, data.count + 2);
         ssize_t size = read(descriptor, data.items + data.count, data.capacity - data.count - 1);
         if (size == 0)
             break;

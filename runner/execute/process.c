@@ -85,7 +85,7 @@ static void process_close(int *descriptor) {
 }
 
 bool process_start(Arena *arena, const Job *job, volatile pid_t *registry, Process *process, Error *error) {
-    const int writing = O_RDWR | O_CREAT | O_TRUNC | O_APPEND;
+    const int writing = O_RDWR | O_CREAT | O_TRUNC;
     int input = -1;
     *process = (Process){.output = -1, .errors = -1};
     bool started =
