@@ -8,6 +8,8 @@
     "SELECT id, revision, machine, started, command, selection, shard, shard_count, check_excludes, status," \
     " planned, recorded, strftime('%s', ended) - strftime('%s', started), exit_status FROM runs"
 
+#define QUERY_CONFIGURATION "configuration_id, suite, toolchain, arch, optset, filetype, mattr, sandbox"
+
 // Stored numbers index tables of ours, so they are not taken on trust.
 static int query_enum(Store *store, sqlite3_stmt *row, int column, int count) {
     int64_t value = sqlite3_column_int64(row, column);
@@ -62,6 +64,19 @@ bool store_find_run(Store *store, Arena *arena, const char *name, RunRecord *run
     return database_finish(store, error);
 }
 
+static StepRecord query_configuration(Arena *arena, sqlite3_stmt *row) {
+    return (StepRecord){
+        .id = sqlite3_column_int64(row, 0),
+        .suite = database_text(arena, row, 1),
+        .toolchain = database_text(arena, row, 2),
+        .arch = database_text(arena, row, 3),
+        .optset = database_text(arena, row, 4),
+        .filetype = database_text(arena, row, 5),
+        .mattr = database_text(arena, row, 6),
+        .sandbox = sqlite3_column_int(row, 7),
+    };
+}
+
 static void query_step_details(Store *store, Arena *arena, int64_t run_id, StepRecord *step) {
     sqlite3_stmt *row = database_query(
         store, "SELECT verdict, count(*) FROM results WHERE run_id = ? AND configuration_id = ? GROUP BY 1",
@@ -82,24 +97,15 @@ bool store_read_steps(Store *store, Arena *arena, int64_t run_id, StepRecordList
     *steps = (StepRecordList){0};
     sqlite3_stmt *row = database_query(
         store,
-        "SELECT id, suite, toolchain, arch, optset, filetype, mattr, sandbox, source, version, error, planned"
+        "SELECT " QUERY_CONFIGURATION ", source, version, error, planned"
         " FROM steps JOIN configurations ON id = configuration_id WHERE run_id = ? ORDER BY position",
         "i", run_id);
     while (database_next(store, row)) {
-        StepRecord step = {
-            .id = sqlite3_column_int64(row, 0),
-            .suite = database_text(arena, row, 1),
-            .toolchain = database_text(arena, row, 2),
-            .arch = database_text(arena, row, 3),
-            .optset = database_text(arena, row, 4),
-            .filetype = database_text(arena, row, 5),
-            .mattr = database_text(arena, row, 6),
-            .sandbox = sqlite3_column_int(row, 7),
-            .source = database_text(arena, row, 8),
-            .version = database_text(arena, row, 9),
-            .error = database_text(arena, row, 10),
-            .planned = (size_t)sqlite3_column_int64(row, 11),
-        };
+        StepRecord step = query_configuration(arena, row);
+        step.source = database_text(arena, row, 8);
+        step.version = database_text(arena, row, 9);
+        step.error = database_text(arena, row, 10);
+        step.planned = (size_t)sqlite3_column_int64(row, 11);
         query_step_details(store, arena, run_id, &step);
         VECTOR_PUSH(arena, steps, step);
     }
@@ -137,5 +143,26 @@ bool store_visit_results(Store *store, const ResultQuery *query, Error *error) {
             query->visit(query->self, &result);
         arena_reset(&store->scratch);
     }
+    return database_finish(store, error);
+}
+
+// CROSS JOIN fixes the order, so that each step costs one look-up. The bare columns are those of the max().
+bool store_read_newest_results(Store *store, Arena *arena, int64_t run_id, const char *test,
+                               NewestResultList *results, Error *error) {
+    *results = (NewestResultList){0};
+    sqlite3_stmt *row = database_query(
+        store,
+        "SELECT " QUERY_CONFIGURATION ", max(run_id), verdict, phase,"
+        " (SELECT text FROM messages WHERE id = reason_id)"
+        " FROM steps CROSS JOIN results USING (run_id, configuration_id)"
+        " CROSS JOIN configurations ON configurations.id = configuration_id"
+        " WHERE run_id <= ? AND test_id = (SELECT id FROM tests WHERE name = ?) GROUP BY configuration_id",
+        "it", run_id, test);
+    while (database_next(store, row))
+        VECTOR_PUSH(arena, results,
+                    (NewestResult){sqlite3_column_int64(row, 8), query_configuration(arena, row),
+                                   (Verdict)query_enum(store, row, 9, VERDICT_COUNT),
+                                   (Phase)query_enum(store, row, 10, PHASE_COUNT),
+                                   database_text(arena, row, 11)});
     return database_finish(store, error);
 }

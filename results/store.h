@@ -44,4 +44,18 @@ typedef struct ResultQuery {
 // Visits the results of one step in order of name.
 bool store_visit_results(Store *store, const ResultQuery *query, Error *error);
 
+typedef struct NewestResult {
+    int64_t run_id;
+    StepRecord step; // only its suite and configuration
+    Verdict verdict;
+    Phase phase;
+    const char *reason;
+} NewestResult;
+
+typedef VECTOR(NewestResult) NewestResultList;
+
+// For each configuration that ever ran the test, its newest result up to the given run.
+bool store_read_newest_results(Store *store, Arena *arena, int64_t run_id, const char *test,
+                               NewestResultList *results, Error *error);
+
 #endif

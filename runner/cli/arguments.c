@@ -18,19 +18,19 @@ static const char *arguments_peek(const ArgumentReader *reader) {
     return reader->next < reader->words->count ? reader->words->items[reader->next] : NULL;
 }
 
-// A bare --color means always, so the next word is its value only if it can be one.
-static const char *arguments_color(ArgumentReader *reader) {
-    TextList values = text_split(reader->arena, "auto always never", ' ');
+// For an option that can stand alone, such as --color, the next word is its value only if it can be one.
+static const char *arguments_optional_value(ArgumentReader *reader, const Option *option) {
+    TextList values = option_choices(reader->arena, option);
     const char *word = arguments_peek(reader);
-    return word && text_list_contains(&values, word) ? reader->words->items[reader->next++] : "always";
+    if (word && text_list_contains(&values, text_split(reader->arena, word, ',').items[0]))
+        return reader->words->items[reader->next++];
+    return option_implied_value(option);
 }
 
 // `value` is what was attached to the option, or NULL.
 static bool arguments_take(ArgumentReader *reader, const Option *option, const char *value) {
-    if (!value && option->type == OPTION_FLAG)
-        value = "yes";
-    else if (!value && text_equal(option->name, "color"))
-        value = arguments_color(reader);
+    if (!value)
+        value = arguments_optional_value(reader, option);
     if (!value) {
         // In `--revision --check-excludes`, an empty variable has probably left the value out.
         value = arguments_peek(reader);

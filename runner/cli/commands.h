@@ -12,6 +12,7 @@ typedef struct Subcommand {
     bool (*perform)(Context *context, const TextList *operands, int *status, Error *error);
 } Subcommand;
 
-extern const Subcommand SUBCOMMAND_RUN, SUBCOMMAND_BOT, SUBCOMMAND_SHOW, SUBCOMMAND_BUILD, SUBCOMMAND_DOCTOR;
+extern const Subcommand SUBCOMMAND_RUN, SUBCOMMAND_BOT, SUBCOMMAND_SHOW, SUBCOMMAND_ACCEPT, SUBCOMMAND_BUILD,
+    SUBCOMMAND_DOCTOR;
 
 #endif

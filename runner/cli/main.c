@@ -13,8 +13,8 @@
 
 static const char VERSION[] = "0.1.0";
 
-static const Subcommand *const COMMANDS[] = {&SUBCOMMAND_RUN, &SUBCOMMAND_BOT, &SUBCOMMAND_SHOW,
-                                             &SUBCOMMAND_BUILD, &SUBCOMMAND_DOCTOR};
+static const Subcommand *const COMMANDS[] = {&SUBCOMMAND_RUN,    &SUBCOMMAND_BOT,   &SUBCOMMAND_SHOW,
+                                             &SUBCOMMAND_ACCEPT, &SUBCOMMAND_BUILD, &SUBCOMMAND_DOCTOR};
 
 static const Subcommand *main_find_command(Arena *arena, const char *name, Error *error) {
     TextList valid = {0};
@@ -57,10 +57,6 @@ static bool main_read_settings(Context *context, const Arguments *arguments, Err
 static bool main_prepare_console(Context *context, Error *error) {
     const Settings *settings = &context->settings;
     Console *console = &context->console;
-    TextList choices = text_split(&context->arena, "auto always never", ' ');
-    if (!text_list_contains(&choices, settings->color))
-        return error_set(error, "%s: %s", settings_origin(settings, "color").place,
-                         spelling_unknown(&context->arena, "value", settings->color, &choices));
     if (settings->json && (settings->annotate || settings->raw))
         return error_set(error,
                          "--json needs standard output to itself; afterwards, use 'tcrun show last --json'");

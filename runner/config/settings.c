@@ -3,6 +3,7 @@
 
 #include "runner/config/value.h"
 #include "support/command.h"
+#include "support/spelling.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -11,7 +12,7 @@ enum {
     RUNS = FOR_RUN | FOR_BOT,
     BUILDS = RUNS | FOR_BUILD,
     TOOLS = BUILDS | FOR_DOCTOR,
-    ALL = TOOLS | FOR_SHOW,
+    ALL = TOOLS | FOR_SHOW | FOR_ACCEPT,
 };
 
 #define AT(field) offsetof(Settings, field)
@@ -19,9 +20,15 @@ enum {
 // In the order of --help, which gathers neighbours with the same heading.
 static const Option OPTIONS[] = {
     {"arch", 0, OPTION_LIST, AT(archs), TOOLS | FOR_CONFIG, "Matrix", "LIST",
-     "x86-32, x86-64, arm, or targets from tcrun.ini", NULL},
+     "x86-32, x86-64, arm, arm64, riscv64, or targets from tcrun.ini", NULL},
     {"opt", 0, OPTION_LIST, AT(opts), TOOLS | FOR_CONFIG, "Matrix", "LIST",
      "O0f, O3f crossed with O0b, O2b, O0b_sz, O2b_sz; or O0 to O3, Os for --cc", NULL},
+    {"filetype", 0, OPTION_LIST, AT(filetypes), BUILDS | FOR_CONFIG, "Matrix", "LIST",
+     "what the translator writes; it lacks asm and iasm", "obj"},
+    {"sandbox", 0, OPTION_LIST, AT(sandboxes), BUILDS | FOR_CONFIG, "Matrix", "on|off|both",
+     "whether _sz sets are sandboxed; the translator has only off", "off"},
+    {"mattr", 0, OPTION_LIST, AT(mattrs), BUILDS | FOR_CONFIG, "Matrix", "LIST",
+     "processor features; the translator lacks sse4.1, neon and hwdiv-arm", "base"},
     {"nightly", 0, OPTION_PATH, AT(nightly), FOR_BOT | FOR_CONFIG, "Matrix", "FILE",
      "a matrix in place of the shipped nightly.ini", NULL},
 
@@ -39,9 +46,9 @@ static const Option OPTIONS[] = {
      NULL},
     {"ldflags", 0, OPTION_WORDS, AT(ldflags), TOOLS | FOR_CONFIG, "Tools", "FLAGS", "more link flags", NULL},
 
-    {"filter", 0, OPTION_TEXTS, AT(filters), RUNS, "Selection", "RE",
+    {"filter", 0, OPTION_TEXTS, AT(filters), RUNS | FOR_ACCEPT, "Selection", "RE",
      "only tests whose name holds a match (POSIX extended)", NULL},
-    {"filter-out", 0, OPTION_TEXTS, AT(excluding_filters), RUNS | FOR_CONFIG, "Selection", "RE",
+    {"filter-out", 0, OPTION_TEXTS, AT(excluding_filters), RUNS | FOR_ACCEPT | FOR_CONFIG, "Selection", "RE",
      "leave out tests whose name holds a match", NULL},
     {"dir", 0, OPTION_TEXTS, AT(directories), RUNS, "Selection", "D",
      "a directory of the suite, in place of its default set", NULL},
@@ -50,8 +57,14 @@ static const Option OPTIONS[] = {
     {"shard", 0, OPTION_TEXT, AT(shard), RUNS, "Selection", "K/N", "the Kth of N even shares, from 1", NULL},
     {"list", 0, OPTION_FLAG, AT(list), RUNS, "Selection", NULL, "name the selected tests and stop", NULL},
 
-    {"known-failures", 'x', OPTION_PATHS, AT(known_failures), RUNS | FOR_CONFIG, "Judging", "FILE",
-     "add a list of expected failures", NULL},
+    {"known-failures", 'x', OPTION_PATHS, AT(known_failures), RUNS | FOR_ACCEPT | FOR_CONFIG, "Judging",
+     "FILE", "a list of expected failures, besides the shipped ones", NULL},
+    {"reason", 0, OPTION_TEXT, AT(reason), FOR_ACCEPT, "Judging", "TEXT",
+     "the reason on new lines (default: how the test failed)", NULL},
+    {"attributes", 0, OPTION_LIST, AT(attributes), FOR_ACCEPT, "Judging", "LIST",
+     "take only failures with these attributes, and write them on every new line", NULL},
+    {"dry-run", 0, OPTION_FLAG, AT(dry_run), FOR_ACCEPT, "Judging", NULL,
+     "show the changes, and write nothing", NULL},
     {"no-default-known-failures", 0, OPTION_FLAG, AT(no_default_known_failures), RUNS | FOR_CONFIG, "Judging",
      NULL, "ignore the shipped lists", NULL},
     {"check-excludes", 'c', OPTION_FLAG, AT(check_excludes), RUNS | FOR_CONFIG, "Judging", NULL,
@@ -103,6 +116,29 @@ static const Option OPTIONS[] = {
     {"help", 'h', OPTION_FLAG, AT(help), ALL, "Output", NULL, "show this help", NULL},
 };
 
+static const struct {
+    const char *option, *values, *implied;
+} CHOICES[] = {
+    {"filetype", "obj asm iasm", NULL},
+    {"sandbox", "on off both", "on"},
+    {"mattr", "base sse4.1 neon hwdiv-arm", NULL},
+    {"color", "auto always never", "always"},
+};
+
+TextList option_choices(Arena *arena, const Option *option) {
+    for (size_t i = 0; i < COUNT_OF(CHOICES); i++)
+        if (text_equal(CHOICES[i].option, option->name))
+            return text_split(arena, CHOICES[i].values, ' ');
+    return (TextList){0};
+}
+
+const char *option_implied_value(const Option *option) {
+    for (size_t i = 0; i < COUNT_OF(CHOICES); i++)
+        if (text_equal(CHOICES[i].option, option->name))
+            return CHOICES[i].implied;
+    return option->type == OPTION_FLAG ? "yes" : NULL;
+}
+
 const Option *option_at(size_t index) {
     return index < COUNT_OF(OPTIONS) ? &OPTIONS[index] : NULL;
 }
@@ -148,13 +184,23 @@ static bool settings_read(Arena *arena, OptionType type, const char *value, cons
     return true;
 }
 
+static bool settings_check_choice(Arena *arena, const Option *option, void *field, Error *error) {
+    TextList valid = option_choices(arena, option);
+    TextList given = option_repeats(option) ? *(TextList *)field : (TextList){field, 1, 0};
+    for (size_t i = 0; valid.count && i < given.count; i++)
+        if (!text_list_contains(&valid, given.items[i]))
+            return error_set(error, "%s", spelling_unknown(arena, "value", given.items[i], &valid));
+    return true;
+}
+
 bool settings_assign(Arena *arena, Settings *settings, const Option *option, const char *value,
                      SettingOrigin origin, Error *error) {
     void *field = (char *)settings + option->offset;
     if (option_repeats(option) && settings_origin(settings, option->name).layer != origin.layer)
         *(TextList *)field = (TextList){0};
     table_put(arena, &settings->origins, option->name, arena_copy(arena, &origin, sizeof origin));
-    return settings_read(arena, option->type, value, origin.base, field, error) ||
+    return (settings_read(arena, option->type, value, origin.base, field, error) &&
+            settings_check_choice(arena, option, field, error)) ||
            error_set(error, "%s: %s", origin.place, error->message);
 }
 

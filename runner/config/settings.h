@@ -9,7 +9,7 @@ enum { SETTINGS_CONCURRENCY_LIMIT = 400 };
 
 // The arena that was passed to settings_assign owns the contents. What is not set is zero.
 typedef struct Settings {
-    TextList archs, opts;
+    TextList archs, opts, filetypes, sandboxes, mattrs;
     const char *nightly;
 
     const char *llvm;
@@ -24,6 +24,10 @@ typedef struct Settings {
     unsigned retries, max_failures;
     double timeout, compile_timeout;
     size_t output_limit, file_limit, memory_limit;
+
+    const char *reason;
+    TextList attributes;
+    bool dry_run;
 
     unsigned concurrency;
     const char *cache_directory;
@@ -68,7 +72,8 @@ enum {
     FOR_BUILD = 1 << 2,
     FOR_SHOW = 1 << 3,
     FOR_DOCTOR = 1 << 4,
-    FOR_CONFIG = 1 << 5, // also a key of [run], and the variable TCRUN_NAME
+    FOR_ACCEPT = 1 << 5,
+    FOR_CONFIG = 1 << 6, // also a key of [run], and the variable TCRUN_NAME
 };
 
 typedef struct Option {
@@ -86,6 +91,10 @@ const Option *option_at(size_t index);
 // NULL if there is no such option.
 const Option *option_find(const char *name);
 bool option_repeats(const Option *option);
+// The only values that the option takes; empty if they are not a fixed few.
+TextList option_choices(Arena *arena, const Option *option);
+// What the option means when it is given no value; NULL if it needs one.
+const char *option_implied_value(const Option *option);
 
 bool settings_assign(Arena *arena, Settings *settings, const Option *option, const char *value,
                      SettingOrigin origin, Error *error);

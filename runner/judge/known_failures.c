@@ -3,6 +3,7 @@
 
 #include "runner/matrix/identity.h"
 #include "support/spelling.h"
+#include "support/visible.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -29,9 +30,21 @@ static bool known_failures_read_expiry(const char *date, const char *today, Know
         strftime(again, sizeof again, "%Y-%m-%d", &fields);
     if (!text_equal(date, again) || strlen(date) != strlen(today))
         return error_set(error, "'%s' is not a date; write expires=YYYY-MM-DD", date);
-    if (strcmp(today, date) > 0)
-        line->expired = date;
+    line->expires = date;
+    line->expired = strcmp(today, date) > 0;
     return true;
+}
+
+static bool known_failures_is_word(const Vocabulary *vocabulary, AttributeKind kind, const char *word) {
+    return text_list_contains(&vocabulary->words[kind], word) ||
+           (kind == ATTRIBUTE_COMPILER && identity_is_compiler_name(word));
+}
+
+static bool known_failures_set(KnownFailure *line, AttributeKind kind, const char *word, Error *error) {
+    const char *other = line->attributes.values[kind];
+    line->attributes.values[kind] = word;
+    return !other || text_equal(other, word) ||
+           error_set(error, "no configuration is both %s and %s; write one line for each", other, word);
 }
 
 static bool known_failures_read_attribute(Arena *arena, const char *word, const Vocabulary *vocabulary,
@@ -44,16 +57,12 @@ static bool known_failures_read_attribute(Arena *arena, const char *word, const 
         line->flaky = true;
         return true;
     }
-    for (AttributeKind kind = 0; kind < ATTRIBUTE_KIND_COUNT; kind++) {
-        if (!text_list_contains(&vocabulary->words[kind], word) &&
-            !(kind == ATTRIBUTE_COMPILER && identity_is_compiler_name(word)))
-            continue;
-        const char *other = line->attributes.values[kind];
-        line->attributes.values[kind] = word;
-        return !other || text_equal(other, word) ||
-               error_set(error, "no configuration is both %s and %s; write one line for each", other, word);
-    }
-    TextList valid = text_split(arena, "flaky phase=PHASE expires=DATE clang gcc", ' ');
+    if (text_starts_with(word, "compiler="))
+        return known_failures_set(line, ATTRIBUTE_COMPILER, strchr(word, '=') + 1, error);
+    for (AttributeKind kind = 0; kind < ATTRIBUTE_KIND_COUNT; kind++)
+        if (known_failures_is_word(vocabulary, kind, word))
+            return known_failures_set(line, kind, word, error);
+    TextList valid = text_split(arena, "flaky phase=PHASE expires=DATE compiler=NAME clang gcc", ' ');
     for (AttributeKind kind = 0; kind < ATTRIBUTE_KIND_COUNT; kind++)
         text_list_append(arena, &valid, &vocabulary->words[kind]);
     return error_set(error, "%s (a reason goes after '#')",
@@ -61,8 +70,8 @@ static bool known_failures_read_attribute(Arena *arena, const char *word, const 
 }
 
 // Commas or spaces separate attributes.
-static bool known_failures_read_attributes(Arena *arena, const char *text, const Vocabulary *vocabulary,
-                                           KnownFailure *line, Error *error) {
+bool known_failures_read_attributes(Arena *arena, const char *text, const Vocabulary *vocabulary,
+                                    KnownFailure *line, Error *error) {
     TextList items = text_split(arena, text, ',');
     VECTOR_EACH (item, &items) {
         char *words = text_trim(arena, *item), *rest = NULL;
@@ -101,6 +110,7 @@ bool known_failures_read(Arena *arena, const char *path, const Vocabulary *vocab
             continue;
         KnownFailure *line = ARENA_NEW(arena, KnownFailure);
         line->place = text_format(arena, "%s:%zu", path, i + 1);
+        line->number = i + 1;
         if (!known_failures_read_line(arena, lines.items[i], vocabulary, line, error))
             return error_set(error, "%s: %s", line->place, error->message);
         VECTOR_PUSH(arena, list, line);
@@ -108,10 +118,39 @@ bool known_failures_read(Arena *arena, const char *path, const Vocabulary *vocab
     return true;
 }
 
+// A name that no line can spell becomes a glob, with '?' for each character in the way.
+static const char *known_failures_write_name(Arena *arena, const char *name) {
+    char *written = text_copy(arena, name);
+    for (char *next = written; strpbrk(name, "\"\r\n") && *next; next++)
+        if (strchr("\"\r\n*[\\", *next))
+            *next = '?';
+    return strpbrk(written, " \t\v\f#") ? text_format(arena, "\"%s\"", written) : written;
+}
+
+const char *known_failures_write_line(Arena *arena, const KnownFailure *line, const Vocabulary *vocabulary) {
+    TextList words = {0};
+    for (AttributeKind kind = 0; kind < ATTRIBUTE_KIND_COUNT; kind++) {
+        const char *word = line->attributes.values[kind];
+        if (word && kind == ATTRIBUTE_COMPILER && !known_failures_is_word(vocabulary, kind, word))
+            word = text_format(arena, "compiler=%s", word);
+        if (word)
+            VECTOR_PUSH(arena, &words, word);
+    }
+    if (line->phase != PHASE_NONE)
+        VECTOR_PUSH(arena, &words, text_format(arena, "phase=%s", phase_name(line->phase)));
+    if (line->flaky)
+        VECTOR_PUSH(arena, &words, "flaky");
+    if (line->expires)
+        VECTOR_PUSH(arena, &words, text_format(arena, "expires=%s", line->expires));
+    const char *reason = visible_text(arena, bytes_of_text(line->reason), "\t");
+    return visible_shorten(arena,
+                           text_format(arena, "%s  %s%s%s", known_failures_write_name(arena, line->name),
+                                       text_join(arena, &words, ","), *reason ? "  # " : "", reason),
+                           KNOWN_FAILURES_LINE_LIMIT);
+}
+
 static void known_failures_attach(Arena *arena, Table *index, const char *test_name, KnownFailure *line) {
     line->matched = true;
-    if (line->expired)
-        return;
     KnownFailureList *lines = table_get(index, test_name);
     if (!lines) {
         lines = ARENA_NEW(arena, KnownFailureList);
@@ -132,6 +171,7 @@ static void known_failures_match(Arena *arena, Table *index, KnownFailure *line,
         line->ambiguity = text_format(arena, "%s, %s%s", namesakes->items[0], namesakes->items[1],
                                       namesakes->count > 2 ? ", ..." : "");
     } else if (strpbrk(line->name, "*?[")) {
+        line->is_glob = true;
         VECTOR_EACH (name, test_names)
             if (fnmatch(line->name, is_short ? path_name(*name) : *name, 0) == 0)
                 known_failures_attach(arena, index, *name, line);
@@ -156,9 +196,9 @@ Table known_failures_index(Arena *arena, const KnownFailureList *list, const Tex
     return index;
 }
 
-bool known_failure_applies(const KnownFailure *line, const Attributes *configuration) {
+bool attributes_fit(const Attributes *set, const Attributes *configuration) {
     for (AttributeKind kind = 0; kind < ATTRIBUTE_KIND_COUNT; kind++) {
-        const char *wanted = line->attributes.values[kind], *actual = configuration->values[kind];
+        const char *wanted = set->values[kind], *actual = configuration->values[kind];
         if (!wanted || (actual && text_equal(wanted, actual)))
             continue;
         bool family = kind == ATTRIBUTE_COMPILER && actual && identity_is_compiler_name(actual) &&
@@ -214,7 +254,7 @@ void known_failures_apply(Arena *arena, const Table *index, const Attributes *co
     const KnownFailureList *listed = table_get(index, test->name);
     KnownFailureList lines = {0};
     for (size_t i = 0; listed && i < listed->count; i++)
-        if (known_failure_applies(listed->items[i], configuration))
+        if (!listed->items[i]->expired && attributes_fit(&listed->items[i]->attributes, configuration))
             VECTOR_PUSH(arena, &lines, listed->items[i]);
     bool ours = result->phase == PHASE_INSPECT || (by_translator && result->phase == PHASE_TRANSLATE);
     const char *own = result->phase >= PHASE_RUN ? test->expected_run_failure : test->expected_build_failure;

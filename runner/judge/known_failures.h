@@ -25,7 +25,7 @@ typedef struct Attributes {
     const char *values[ATTRIBUTE_KIND_COUNT];
 } Attributes;
 
-// The valid attributes. Names such as gcc-12 are compilers without being listed.
+// The valid attributes. Names such as gcc-12, and any after compiler=, are compilers without being listed.
 typedef struct Vocabulary {
     TextList words[ATTRIBUTE_KIND_COUNT];
     const char *today; // YYYY-MM-DD
@@ -34,12 +34,13 @@ typedef struct Vocabulary {
 typedef struct KnownFailure {
     const char *name, *reason;
     const char *place; // "list.txt:3"
+    size_t number;
     Attributes attributes;
     Phase phase; // PHASE_NONE for any
-    bool flaky;
-    const char *expired; // its date, if that has passed
+    bool flaky, expired;
+    const char *expires; // a date, or NULL
     // Set by known_failures_index.
-    bool matched;
+    bool matched, is_glob;
     const char *ambiguity; // two of the tests that its short name could mean
 } KnownFailure;
 
@@ -48,10 +49,17 @@ typedef VECTOR(KnownFailure *) KnownFailureList;
 bool known_failures_read(Arena *arena, const char *path, const Vocabulary *vocabulary, KnownFailureList *list,
                          Error *error);
 
-// Maps each of a suite's tests to the list of the lines that are in force for it.
+// The part of a line between its name and its reason.
+bool known_failures_read_attributes(Arena *arena, const char *text, const Vocabulary *vocabulary,
+                                    KnownFailure *line, Error *error);
+// Text that reads back as this line.
+const char *known_failures_write_line(Arena *arena, const KnownFailure *line, const Vocabulary *vocabulary);
+
+// Maps each of a suite's tests to the list of the lines that name it.
 Table known_failures_index(Arena *arena, const KnownFailureList *list, const TextList *test_names);
 
-bool known_failure_applies(const KnownFailure *line, const Attributes *configuration);
+// Whether the configuration has every attribute of the set.
+bool attributes_fit(const Attributes *set, const Attributes *configuration);
 
 // Turns FAIL and TIMEOUT into XFAIL, and PASS into XPASS, as the lists and the test itself expect.
 // `by_translator` says that the translate phase is ours, of which the suite can expect nothing.

@@ -94,13 +94,43 @@ bool matrix_add(Context *context, Matrix *matrix, SuiteSettings *suite, MatrixAx
     return true;
 }
 
-// A green run must not be taken for a verdict on a tool that it never started.
-static bool matrix_check_use(Context *context, const Matrix *matrix, const char *option, OptTool tool,
-                             const char *sets, Error *error) {
+static bool matrix_uses(const Matrix *matrix, OptTool tool) {
     VECTOR_EACH (configuration, &matrix->configurations)
         if (configuration_uses(*configuration, tool))
             return true;
-    return settings_origin(&context->settings, option).layer != LAYER_COMMAND_LINE ||
+    return false;
+}
+
+// The translator has only each option's default. Where it is not `needed`, another value does no harm.
+static bool matrix_check_feature(Context *context, const char *option, const TextList *values, bool needed,
+                                 Error *error) {
+    const char *only = option_find(option)->preset,
+               *place = settings_origin(&context->settings, option).place;
+    VECTOR_EACH (value, values) {
+        if (text_equal(*value, only))
+            continue;
+        if (needed)
+            return error_set(error, "%s: this translator lacks --%s=%s; it has only '%s'", place, option,
+                             *value, only);
+        console_warning(&context->console, "--%s=%s applies to _sz sets, and there are none here", option,
+                        *value);
+    }
+    return true;
+}
+
+static bool matrix_check_features(Context *context, const Matrix *matrix, Error *error) {
+    const Settings *settings = &context->settings;
+    bool translates = matrix_uses(matrix, OPT_TRANSLATOR);
+    return matrix_check_feature(context, "filetype", &settings->filetypes, translates, error) &&
+           matrix_check_feature(context, "sandbox", &settings->sandboxes, translates, error) &&
+           matrix_check_feature(context, "mattr", &settings->mattrs, true, error);
+}
+
+// A green run must not be taken for a verdict on a tool that it never started.
+static bool matrix_check_use(Context *context, const Matrix *matrix, const char *option, OptTool tool,
+                             const char *sets, Error *error) {
+    return matrix_uses(matrix, tool) ||
+           settings_origin(&context->settings, option).layer != LAYER_COMMAND_LINE ||
            error_set(error, "--%s would not be used: it applies to %s", option, sets);
 }
 
@@ -116,7 +146,8 @@ bool matrix_check(Context *context, const Matrix *matrix, Error *error) {
         console_warning(&context->console,
                         "the translator does not support %s: the _sz sets are left out there", left_out);
     static const char ONE_STEP[] = "one-step sets such as --opt O2; --llvm chooses the tools of the others";
-    return matrix_check_use(context, matrix, "llvm", OPT_CLANG,
+    return matrix_check_features(context, matrix, error) &&
+           matrix_check_use(context, matrix, "llvm", OPT_CLANG,
                             "sets such as O3f,O2b; --cc chooses the compiler of the others", error) &&
            matrix_check_use(context, matrix, "cc", OPT_CC, ONE_STEP, error) &&
            matrix_check_use(context, matrix, "cxx", OPT_CC, ONE_STEP, error) &&

@@ -13,7 +13,7 @@ Attributes expectations_attributes(const Configuration *configuration) {
                          [ATTRIBUTE_COMPILER] = configuration->compiler}};
 }
 
-static Vocabulary expectations_vocabulary(Context *context, const Plan *plan) {
+Vocabulary expectations_vocabulary(Context *context) {
     Arena *arena = &context->arena;
     char today[32];
     struct tm fields;
@@ -30,14 +30,11 @@ static Vocabulary expectations_vocabulary(Context *context, const Plan *plan) {
     }
     VECTOR_EACH (toolchain, &context->config.toolchains)
         VECTOR_PUSH(arena, &vocabulary.words[ATTRIBUTE_COMPILER], toolchain->name);
-    VECTOR_EACH (configuration, &plan->matrix.configurations)
-        VECTOR_PUSH(arena, &vocabulary.words[ATTRIBUTE_COMPILER], (*configuration)->compiler);
     return vocabulary;
 }
 
-static bool expectations_read(Context *context, const Plan *plan, const TextList *paths,
-                              KnownFailureList *list, Error *error) {
-    Vocabulary vocabulary = expectations_vocabulary(context, plan);
+static bool expectations_read(Context *context, const TextList *paths, KnownFailureList *list, Error *error) {
+    Vocabulary vocabulary = expectations_vocabulary(context);
     VECTOR_EACH (path, paths)
         if (!known_failures_read(&context->arena, *path, &vocabulary, list, error))
             return false;
@@ -45,18 +42,18 @@ static bool expectations_read(Context *context, const Plan *plan, const TextList
 }
 
 bool expectations_read_user_lists(Context *context, Plan *plan, Error *error) {
-    return expectations_read(context, plan, &context->settings.known_failures, &plan->user_failures, error);
+    return expectations_read(context, &context->settings.known_failures, &plan->user_failures, error);
 }
 
-bool expectations_read_shipped_lists(Context *context, const Plan *plan, PlanSuite *suite, Error *error) {
+bool expectations_read_shipped_lists(Context *context, PlanSuite *suite, Error *error) {
     return context->settings.no_default_known_failures ||
-           expectations_read(context, plan, &suite->source.known_failures, &suite->shipped_failures, error);
+           expectations_read(context, &suite->source.known_failures, &suite->shipped_failures, error);
 }
 
 static bool expectations_concerns_plan(const Plan *plan, const KnownFailure *line) {
     VECTOR_EACH (configuration, &plan->matrix.configurations) {
         Attributes attributes = expectations_attributes(*configuration);
-        if (!(*configuration)->problem && known_failure_applies(line, &attributes))
+        if (!(*configuration)->problem && attributes_fit(&line->attributes, &attributes))
             return true;
     }
     return false;
@@ -69,7 +66,7 @@ static void expectations_find_stale(Arena *arena, const Plan *plan, const KnownF
         const KnownFailure *line = *each;
         const char *fault = NULL;
         if (line->expired)
-            fault = text_format(arena, "expired on %s, and excuses nothing", line->expired);
+            fault = text_format(arena, "expired on %s, and excuses nothing", line->expires);
         else if (line->ambiguity)
             fault = text_format(arena, "matches several tests (%s), and excuses none; write the full name",
                                 line->ambiguity);

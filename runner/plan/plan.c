@@ -109,7 +109,7 @@ static bool plan_open(Context *context, Plan *plan, Error *error) {
         if (!file_make_directories(suite->suite_context.scratch_directory, error) ||
             !suite->settings->suite->open(&suite->suite_context, suite->settings->source, &suite->source,
                                           error) ||
-            !expectations_read_shipped_lists(context, plan, suite, error))
+            !expectations_read_shipped_lists(context, suite, error))
             return false;
     }
     return true;

@@ -1,0 +1,208 @@
+// `tcrun accept`: gathers what the database knows of a run's tests, and rewrites a known-failures file.
+#include "results/store.h"
+#include "runner/accept/amend.h"
+#include "runner/cli/arguments.h"
+#include "runner/plan/expectations.h"
+#include "support/command.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Accept {
+    Context *context;
+    Arena *arena;
+    Store *store;
+    Selection selection;
+    RunRecord run;
+    Vocabulary vocabulary;
+    const char *path;
+    TextList names; // of the run's tests
+    Table worst;    // their worst Verdict, by name
+    AmendRequest request;
+} Accept;
+
+static Attributes accept_attributes(Arena *arena, const StepRecord *step) {
+    TextList opts = text_split(arena, step->optset, ',');
+    return (Attributes){{[ATTRIBUTE_ARCH] = step->arch,
+                         [ATTRIBUTE_FRONT] = opts.items[0],
+                         [ATTRIBUTE_BACK] = opts.count > 1 ? opts.items[1] : NULL,
+                         [ATTRIBUTE_FILETYPE] = step->filetype,
+                         [ATTRIBUTE_SANDBOX] = step->sandbox ? "sandbox" : NULL,
+                         [ATTRIBUTE_COMPILER] = step->toolchain}};
+}
+
+static TextList accept_lists_of_run(const Accept *accept) {
+    TextList words = {0}, lists = {0};
+    Arguments arguments;
+    Error ignored;
+    if (!command_split(accept->arena, accept->run.command, &words, &ignored) ||
+        !arguments_parse(accept->arena, &SUBCOMMAND_BOT, &words, &arguments, &ignored))
+        return lists;
+    VECTOR_EACH (argument, &arguments.options)
+        if (text_equal(argument->option->name, "known-failures") && file_exists(argument->value))
+            VECTOR_PUSH(accept->arena, &lists, argument->value);
+    return lists;
+}
+
+static bool accept_choose_file(Accept *accept, Error *error) {
+    const Settings *settings = &accept->context->settings;
+    TextList lists = accept_lists_of_run(accept);
+    if (!lists.count || settings_origin(settings, "known-failures").layer == LAYER_COMMAND_LINE)
+        lists = settings->known_failures;
+    if (lists.count != 1)
+        return error_set(error, "name the one file to write, as in 'tcrun accept -x known-failures.txt'");
+    accept->path = lists.items[0];
+    return true;
+}
+
+static void accept_note_result(void *self, const Result *result) {
+    Accept *accept = self;
+    Verdict *worst = table_get(&accept->worst, result->test);
+    if (!worst) {
+        worst = ARENA_NEW(accept->arena, Verdict);
+        VECTOR_PUSH(accept->arena, &accept->names, text_copy(accept->arena, result->test));
+        table_put(accept->arena, &accept->worst, VECTOR_LAST(&accept->names), worst);
+    }
+    if (verdict_severity(result->verdict, false) > verdict_severity(*worst, false))
+        *worst = result->verdict;
+}
+
+static int accept_compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static bool accept_read_run(Accept *accept, const char *name, Error *error) {
+    const Settings *settings = &accept->context->settings;
+    StepRecordList steps;
+    if (!store_find_run(accept->store, accept->arena, name, &accept->run, error) ||
+        !store_read_steps(accept->store, accept->arena, accept->run.id, &steps, error))
+        return false;
+    VECTOR_EACH (step, &steps) {
+        ResultQuery query = {accept->run.id, step->id, .visit = accept_note_result, .self = accept};
+        if (!store_visit_results(accept->store, &query, error))
+            return false;
+    }
+    if (!accept->names.count)
+        return error_set(error, "run %lld has no results", (long long)accept->run.id);
+    qsort(accept->names.items, accept->names.count, sizeof *accept->names.items, accept_compare_names);
+    accept->request.whole = accept->run.status == RUN_COMPLETE && !*accept->run.selection &&
+                            accept->run.shard_count == 1 && !*selection_describe(accept->arena, settings);
+    return true;
+}
+
+static bool accept_read_model(Accept *accept, Error *error) {
+    const Settings *settings = &accept->context->settings;
+    accept->request.vocabulary = &accept->vocabulary;
+    accept->request.model.reason = settings->reason;
+    const char *attributes = text_join(accept->arena, &settings->attributes, ",");
+    if (!known_failures_read_attributes(accept->arena, attributes, &accept->vocabulary,
+                                        &accept->request.model, error))
+        return error_set(error, "--attributes: %s", error->message);
+    return !accept->request.model.expired ||
+           error_set(error, "--attributes: expires=%s has passed", accept->request.model.expires);
+}
+
+static bool accept_add_test(Accept *accept, const char *name, const KnownFailureList *lines, Error *error) {
+    SightedTest test = {name, .lines = lines ? *lines : (KnownFailureList){0}};
+    NewestResultList results;
+    if (!store_read_newest_results(accept->store, accept->arena, accept->run.id, name, &results, error))
+        return false;
+    VECTOR_EACH (newest, &results)
+        VECTOR_PUSH(accept->arena, &test.sightings,
+                    (Sighting){accept_attributes(accept->arena, &newest->step), newest->verdict,
+                               newest->phase, newest->reason, newest->run_id == accept->run.id});
+    VECTOR_PUSH(accept->arena, &accept->request.tests, test);
+    return true;
+}
+
+static bool accept_gather(Accept *accept, const KnownFailureList *list, Error *error) {
+    Table index = known_failures_index(accept->arena, list, &accept->names);
+    size_t selected = 0;
+    VECTOR_EACH (name, &accept->names) {
+        if (!selection_keeps(&accept->selection, *name))
+            continue;
+        selected++;
+        const KnownFailureList *lines = table_get(&index, *name);
+        Verdict worst = *(const Verdict *)table_get(&accept->worst, *name);
+        if (worst == VERDICT_ERROR)
+            console_warning(&accept->context->console, "%s is an ERROR, which no list excuses", *name);
+        else if (worst == VERDICT_XPASS && !lines)
+            console_warning(&accept->context->console,
+                            "%s is an XPASS because of another list, or its own directive", *name);
+        if ((lines || worst != VERDICT_PASS) && !accept_add_test(accept, *name, lines, error))
+            return false;
+    }
+    return selected || error_set(error, "%s selects none of the tests of run %lld",
+                                 selection_describe(accept->arena, &accept->context->settings),
+                                 (long long)accept->run.id);
+}
+
+static void accept_print(const Accept *accept, const TextList *lines, const Amendment *amendment) {
+    Console *console = &accept->context->console;
+    size_t added = 0, removed = 0;
+    for (size_t i = 0; i <= lines->count; i++) {
+        const LineEdit *edit = &amendment->edits[i < lines->count ? i + 1 : 0];
+        if (edit->removed)
+            console_print(console, STYLE_GOOD, "- %s", lines->items[i]);
+        VECTOR_EACH (line, &edit->added)
+            console_print(console, STYLE_WARNING, "+ %s", *line);
+        added += edit->added.count;
+        removed += edit->removed;
+    }
+    VECTOR_EACH (warning, &amendment->warnings)
+        console_warning(console, "%s", *warning);
+    console_print(console, STYLE_BOLD, "%s, from run %lld: %zu added, %zu removed%s", accept->path,
+                  (long long)accept->run.id, added, removed,
+                  accept->context->settings.dry_run ? " (not written: --dry-run)" : "");
+}
+
+static bool accept_rewrite(Accept *accept, Error *error) {
+    Arena *arena = accept->arena;
+    Bytes text = {"", 0};
+    TextList lines = {0};
+    KnownFailureList list = {0};
+    if (file_exists(accept->path) &&
+        (!known_failures_read(arena, accept->path, &accept->vocabulary, &list, error) ||
+         !file_read(arena, accept->path, KNOWN_FAILURES_FILE_LIMIT, &text, error) ||
+         !file_read_lines(arena, accept->path, KNOWN_FAILURES_FILE_LIMIT, &lines, error)))
+        return false;
+    if (!accept_gather(accept, &list, error))
+        return false;
+    Amendment amendment = amend_list(arena, &accept->request, lines.count);
+    const char *amended = amend_text(arena, text.data, &amendment);
+    bool changed = !text_equal(amended, text.data) || !file_exists(accept->path);
+    if (changed && !accept->context->settings.dry_run &&
+        !file_write(accept->path, amended, strlen(amended), error))
+        return false;
+    accept_print(accept, &lines, &amendment);
+    return true;
+}
+
+static bool cli_accept(Context *context, const TextList *operands, int *status, Error *error) {
+    *status = 0;
+    if (operands->count > 1)
+        return error_set(error, "give one run; the file follows -x, and --filter chooses tests");
+    Accept accept = {context, &context->arena, store_open(context->settings.database, STORE_EXISTING, error),
+                     .vocabulary = expectations_vocabulary(context)};
+    bool done = accept.store && selection_read(accept.arena, &context->settings, &accept.selection, error) &&
+                accept_read_run(&accept, operands->count ? operands->items[0] : "last", error) &&
+                accept_choose_file(&accept, error) && accept_read_model(&accept, error) &&
+                accept_rewrite(&accept, error);
+    selection_release(&accept.selection);
+    store_close(accept.store);
+    return done;
+}
+
+const Subcommand SUBCOMMAND_ACCEPT = {
+    .name = "accept",
+    .use = FOR_ACCEPT,
+    .operands = "[RUN] ",
+    .summary = "write a run's failures into a known-failures file, and remove what passes now",
+    .description =
+        "Adds lines for the run's unexpected failures, each with its phase and the fewest attributes that\n"
+        "set it apart from where the test passes. Comments and order stay. The file is that of -x, or else\n"
+        "the one that the run was given.",
+    .examples = "  tcrun accept -x known-failures.txt --reason 'bug 1234'\n"
+                "  tcrun accept 12 --filter ieee/ --attributes clang-14,expires=2031-01-31 --dry-run\n",
+    .perform = cli_accept,
+};
