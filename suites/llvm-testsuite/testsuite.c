@@ -2,6 +2,7 @@
 // link step stages its data.
 #include "suites/llvm-testsuite/testsuite.h"
 
+#include "suites/common/roster.h"
 #include "suites/common/source.h"
 #include "suites/common/tests.h"
 #include "suites/common/tree.h"
@@ -19,6 +20,7 @@ static const char TORTURE_COPY[] = "/gcc-c-torture/";
 static const char TEST_SUFFIX[] = ".test";
 
 typedef struct Discovery {
+    Roster *roster;
     SuiteContext *context;
     const SuiteToolchain *toolchain;
     Configured configured;
@@ -63,7 +65,8 @@ static void testsuite_check_data(Arena *arena, Test *test, Verification *verific
 
 static void testsuite_apply_script(const Discovery *discovery, Test *test, const Script *script) {
     Arena *arena = discovery->context->arena;
-    Verification *verification = arena_copy(arena, &script->verification, sizeof *verification);
+    Verification *verification =
+        arena_copy(discovery->roster->lasting, &script->verification, sizeof *verification);
     verification->rules.by_value |= discovery->always_compares_numbers;
     verification->rules.trailing_dot = !discovery->always_compares_numbers;
     test->expectation = verification;
@@ -77,6 +80,8 @@ static void testsuite_apply_script(const Discovery *discovery, Test *test, const
     else if (verification->traditional)
         tests_note(arena, test, "it has no reference output, so only its exit status is checked");
     testsuite_check_data(arena, test, verification);
+    verification->reference = roster_text(discovery->roster, verification->reference);
+    verification->missing = roster_text(discovery->roster, verification->missing);
 }
 
 static bool testsuite_stage(const Discovery *discovery, Test *test, const SuiteProgram *program,
@@ -131,8 +136,8 @@ static bool testsuite_describe(const Discovery *discovery, Test *test, Error *er
     return true;
 }
 
-// Adds the selected tests below a directory, with only their names.
-static bool testsuite_list(const Discovery *discovery, const char *directory, TestList *tests, Error *error) {
+// Adds the names of the selected tests below a directory.
+static bool testsuite_list(const Discovery *discovery, const char *directory, TextList *names, Error *error) {
     Arena *arena = discovery->context->arena;
     const char *build = discovery->configured.build;
     TextList files = {0};
@@ -145,33 +150,37 @@ static bool testsuite_list(const Discovery *discovery, const char *directory, Te
             continue;
         const char *name = text_copy_range(arena, *file, strlen(*file) - strlen(TEST_SUFFIX));
         if (tests_selected(discovery->context, name))
-            VECTOR_PUSH(arena, tests, (Test){.name = name});
+            VECTOR_PUSH(arena, names, name);
     }
     return true;
 }
 
 static bool testsuite_collect(Discovery *discovery, const char *root, const TextList *directories,
-                              TestList *tests, Error *error) {
+                              Error *error) {
     Arena *arena = discovery->context->arena;
     const char *build = discovery->configured.build;
+    TextList names = {0};
     VECTOR_EACH (directory, directories)
-        if (!testsuite_list(discovery, *directory, tests, error))
+        if (!testsuite_list(discovery, *directory, &names, error))
             return false;
-    tests_sort(tests);
     Table homes = {0};
-    VECTOR_EACH (test, tests)
-        table_put(arena, &homes, path_directory(arena, test->name), test);
+    VECTOR_EACH (name, &names)
+        table_put(arena, &homes, path_directory(arena, *name), name);
     if (!codemodel_read(arena, root, build, &homes, &discovery->programs, error) ||
         !staging_read_commands(arena, build, &discovery->staging, error))
         return false;
-    VECTOR_EACH (test, tests)
-        if (!testsuite_describe(discovery, test, error))
+    VECTOR_EACH (name, &names) {
+        Test test = {.name = *name};
+        if (!testsuite_describe(discovery, &test, error))
             return false;
+        roster_add(discovery->roster, &test);
+    }
     return true;
 }
 
-static bool testsuite_discover(SuiteContext *context, const SuiteSource *source,
-                               const SuiteToolchain *toolchain, TestList *tests, Error *error) {
+static bool testsuite_configure_and_collect(Roster *roster, const SuiteSource *source,
+                                            const SuiteToolchain *toolchain, Error *error) {
+    SuiteContext *context = &roster->context;
     Arena *arena = context->arena;
     TextList directories, tops = {0};
     if (!tests_directories(context, source->root, DEFAULT_DIRECTORIES, &directories, error))
@@ -184,13 +193,21 @@ static bool testsuite_discover(SuiteContext *context, const SuiteSource *source,
         if (!text_list_contains(&tops, top))
             VECTOR_PUSH(arena, &tops, top);
     }
-    Discovery discovery = {context, toolchain,
+    Discovery discovery = {roster, context, toolchain,
                            .always_compares_numbers = release_always_compares_numbers(arena, source->root)};
     if (!configure_suite(context, source->root, toolchain, &tops, &discovery.configured, error))
         return false;
-    *tests = (TestList){0};
-    bool done = testsuite_collect(&discovery, source->root, &directories, tests, error);
+    bool done = testsuite_collect(&discovery, source->root, &directories, error);
     shelf_close(&discovery.configured.shelf);
+    return done;
+}
+
+static bool testsuite_discover(SuiteContext *context, const SuiteSource *source,
+                               const SuiteToolchain *toolchain, TestList *tests, Error *error) {
+    Roster roster;
+    roster_begin(&roster, context);
+    bool done = testsuite_configure_and_collect(&roster, source, toolchain, error);
+    roster_end(&roster, tests);
     return done;
 }
 

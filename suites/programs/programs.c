@@ -2,6 +2,7 @@
 #include "suites/programs/programs.h"
 
 #include "suites/common/difference.h"
+#include "suites/common/roster.h"
 #include "suites/common/source.h"
 #include "suites/common/tests.h"
 #include "suites/common/tree.h"
@@ -29,9 +30,10 @@ static Test programs_test(Arena *arena, const char *root, const char *name, Test
     return test;
 }
 
-static bool programs_discover(SuiteContext *context, const SuiteSource *source,
-                              const SuiteToolchain *toolchain, TestList *tests, Error *error) {
+static bool programs_collect(Roster *roster, const SuiteSource *source, const SuiteToolchain *toolchain,
+                             Error *error) {
     static const char *const EVERYTHING[] = {"", NULL};
+    SuiteContext *context = &roster->context;
     Arena *arena = context->arena;
     TextList directories, files = {0};
     if (!tests_directories(context, source->root, EVERYTHING, &directories, error))
@@ -39,17 +41,25 @@ static bool programs_discover(SuiteContext *context, const SuiteSource *source,
     VECTOR_EACH (directory, &directories)
         if (!tree_list(arena, source->root, *directory, TREE_VISIBLE, &files, error))
             return false;
-    *tests = (TestList){0};
     VECTOR_EACH (name, &files) {
         TestLanguage language;
         if (!tests_language_of(*name, &language) || !tests_selected(context, *name))
             continue;
         Test test = programs_test(arena, source->root, *name, language);
         tests_require_compilers(arena, &test, toolchain);
-        VECTOR_PUSH(arena, tests, test);
+        test.expectation = roster_text(roster, test.expectation);
+        roster_add(roster, &test);
     }
-    tests_sort(tests);
     return true;
+}
+
+static bool programs_discover(SuiteContext *context, const SuiteSource *source,
+                              const SuiteToolchain *toolchain, TestList *tests, Error *error) {
+    Roster roster;
+    roster_begin(&roster, context);
+    bool done = programs_collect(&roster, source, toolchain, error);
+    roster_end(&roster, tests);
+    return done;
 }
 
 // The text as it was before an editor on Windows saved it: no BOM, and LF for CRLF.

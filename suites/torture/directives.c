@@ -25,6 +25,8 @@ typedef struct Reading {
     // Of several dg-do directives, one that selects this target is enough.
     bool chosen;
     const char *refusal;
+    bool output_expected_to_differ;
+    double timeout_seconds, timeout_factor;
 } Reading;
 
 static bool directive_skips(Reading *reading, const char *why) {
@@ -157,8 +159,7 @@ static bool directive_shouldfail(Reading *reading) {
 static bool directive_output(Reading *reading) {
     const char **pattern = &reading->draft->expectation.output_pattern;
     *pattern = text_format(reading->arena, "%s%s", *pattern ? *pattern : "", reading->arguments.items[0]);
-    if (reading->selection.expects_failure)
-        reading->draft->test.expected_run_failure = reading->quoted;
+    reading->output_expected_to_differ |= reading->selection.expects_failure;
     return strlen(*pattern) <= PATTERN_SIZE_LIMIT ||
            error_set(&reading->error, "the patterns exceed %d bytes", PATTERN_SIZE_LIMIT);
 }
@@ -168,8 +169,9 @@ static bool directive_timeout(Reading *reading) {
     double value = strtod(reading->arguments.items[0], &end);
     if (*end || !(value > 0 && value < 1e6))
         return error_set(&reading->error, "it needs a positive number");
-    double factor = text_equal(reading->name, "dg-timeout") ? value / DEJAGNU_TIMEOUT_SECONDS : value;
-    reading->draft->test.timeout_factor = MAXIMUM(factor, 1);
+    *(text_equal(reading->name, "dg-timeout") ? &reading->timeout_seconds : &reading->timeout_factor) = value;
+    reading->draft->test.timeout_factor =
+        MAXIMUM(reading->timeout_seconds / DEJAGNU_TIMEOUT_SECONDS * reading->timeout_factor, 1);
     return true;
 }
 
@@ -295,8 +297,25 @@ static void directives_apply_line(Reading *reading, const char *text, size_t num
         directive_skips(reading, text_format(arena, "not understood (%s)", reading->error.message));
 }
 
+// An xfail on dg-output speaks of the output alone, so it must not excuse a crash.
+static void directives_settle_output(Reading *reading) {
+    Draft *draft = reading->draft;
+    const char *pattern = draft->expectation.output_pattern;
+    bool found;
+    if (reading->output_expected_to_differ) {
+        draft->expectation.output_pattern = NULL;
+        tests_note(draft->arena, &draft->test, "not checked: dg-output, which is expected to differ here");
+    } else if (pattern && !pattern_search(draft->arena, pattern, (Bytes){"", 0}, &found, &reading->error)) {
+        tests_set_aside(draft->arena, &draft->test, TEST_UNSUPPORTED, "not understood (%s): dg-output",
+                        reading->error.message);
+    }
+}
+
 void directives_apply(Draft *draft) {
-    Reading reading = {.draft = draft, .arena = draft->arena};
+    Reading reading = {.draft = draft,
+                       .arena = draft->arena,
+                       .timeout_seconds = DEJAGNU_TIMEOUT_SECONDS,
+                       .timeout_factor = 1};
     Test *test = &draft->test;
     Arena file_arena = {0};
     Bytes rest = {"", 0}, line;
@@ -313,9 +332,21 @@ void directives_apply(Draft *draft) {
         test->state = TEST_READY;
         tests_set_aside(draft->arena, test, TEST_UNSUPPORTED, "not for this target: %s", reading.refusal);
     }
-    bool found;
-    const char *pattern = draft->expectation.output_pattern;
-    if (pattern && !pattern_search(draft->arena, pattern, (Bytes){"", 0}, &found, &reading.error))
-        tests_set_aside(draft->arena, test, TEST_UNSUPPORTED, "not understood (%s): dg-output",
-                        reading.error.message);
+    directives_settle_output(&reading);
+}
+
+bool directives_ask_to_run(const char *path) {
+    Arena arena = {0};
+    Error ignored;
+    Bytes rest = {"", 0}, line;
+    bool runs = !file_read(&arena, path, DIRECTIVES_FILE_LIMIT, &rest, &ignored);
+    while (!runs && bytes_next_line(&rest, &line)) {
+        const char *text = directives_find(&arena, line);
+        TextList words;
+        runs = text && text_starts_with(text, "dg-do") &&
+               (!tcl_list(&arena, text, &words, &ignored) ||
+                (words.count > 1 && text_equal(words.items[1], "run")));
+    }
+    arena_release(&arena);
+    return runs;
 }

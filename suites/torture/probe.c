@@ -7,6 +7,13 @@
 
 static const char YES[] = "yes\n", NO[] = "no\n";
 
+// A driver outlives the compiler or linker that it started, and exits as it would for an error in the
+// program.
+static const char *const ACCIDENTS[] = {"internal compiler error",    "command failed due to signal",
+                                        "signal terminated program",  "terminated with signal",
+                                        "PLEASE submit a bug report", "No space left on device",
+                                        "Cannot allocate memory"};
+
 // Old habits that newer compilers refuse by default, and the flags that may allow each.
 static const struct {
     const char *program, *remedies[3];
@@ -35,6 +42,7 @@ void probe_begin(Prober *prober, SuiteContext *context, const SuiteToolchain *to
 }
 
 bool probe_end(Prober *prober, Error *error) {
+    arena_release(&prober->scratch);
     if (prober->failed)
         *error = prober->error;
     return !prober->failed;
@@ -51,6 +59,14 @@ static bool probe_open_shelf(Prober *prober) {
     return done;
 }
 
+// A compiler that crashes has not said no. A program may: an unknown instruction kills it.
+static bool probe_met_accident(const CompilerTrial *trial, const SuiteCommandResult *result) {
+    for (size_t i = 0; result->status != 0 && i < COUNT_OF(ACCIDENTS); i++)
+        if (strstr(result->output, ACCIDENTS[i]))
+            return true;
+    return result->status > 128 && trial->goal != TEST_GOAL_RUN;
+}
+
 // YES or NO; NULL with an error.
 static const char *probe_ask(Prober *prober, const CompilerTrial *trial, const char *question) {
     Arena *arena = prober->context->arena;
@@ -64,10 +80,10 @@ static const char *probe_ask(Prober *prober, const CompilerTrial *trial, const c
     SuiteCommandResult result;
     if (!compiler_try(prober->context, prober->toolchain, trial, &result, &prober->error))
         return NULL;
-    // A compiler that crashes has not said no. A program may: an unknown instruction kills it.
-    if (result.status > 128 && trial->goal != TEST_GOAL_RUN) {
-        error_set(&prober->error, "%s crashed on this probe: %s %s\n%s", prober->toolchain->compiler,
-                  trial->program, text_join(arena, &trial->flags, " "), result.output);
+    if (probe_met_accident(trial, &result)) {
+        error_set(&prober->error, "%s crashed or lacked resources on this probe: %s %s\n%s",
+                  prober->toolchain->compiler, trial->program, text_join(arena, &trial->flags, " "),
+                  result.output);
         return NULL;
     }
     const char *answer = result.status == 0 ? YES : NO;
@@ -82,12 +98,13 @@ bool probe_succeeds(Prober *prober, const CompilerTrial *trial) {
     fingerprint_bytes(&print, kind, sizeof kind);
     fingerprint_text(&print, trial->program);
     fingerprint_list(&print, &trial->flags);
-    const char *question = fingerprint_name(prober->context->arena, &print);
+    const char *question = fingerprint_name(&prober->scratch, &print);
     const char *answer = table_get(&prober->answers, question);
     if (!answer) {
         answer = probe_ask(prober, trial, question);
         prober->failed = !answer;
-        table_put(prober->context->arena, &prober->answers, question, (void *)(answer ? answer : NO));
+        Arena *arena = prober->context->arena;
+        table_put(arena, &prober->answers, text_copy(arena, question), (void *)(answer ? answer : NO));
     }
     return answer && text_equal(answer, YES);
 }

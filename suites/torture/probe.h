@@ -11,14 +11,15 @@ typedef struct Prober {
     const SuiteToolchain *toolchain;
     const char *triplet; // in the full form that selectors match: i686-pc-linux-gnu
     Table answers;
-    Shelf shelf; // opened by the first question
+    Arena scratch; // for the test at hand; its user resets it
+    Shelf shelf;   // opened by the first question
     // A question that could not be put is no answer: it fails the whole discovery.
     bool failed;
     Error error;
 } Prober;
 
 void probe_begin(Prober *prober, SuiteContext *context, const SuiteToolchain *toolchain);
-// False if any question failed.
+// Releases the scratch arena. False if any question failed.
 bool probe_end(Prober *prober, Error *error);
 
 bool probe_succeeds(Prober *prober, const CompilerTrial *trial);

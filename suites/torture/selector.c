@@ -103,15 +103,14 @@ static Truth selector_evaluate(const Selecting *selecting, const char *text, int
 }
 
 bool selector_holds(Prober *prober, TestLanguage language, const char *selector, bool *holds, Error *error) {
-    Truth truth =
-        selector_evaluate(&(Selecting){prober, prober->context->arena, language, error}, selector, 0);
+    Truth truth = selector_evaluate(&(Selecting){prober, &prober->scratch, language, error}, selector, 0);
     *holds = truth == TRUTH_YES;
     return truth != TRUTH_UNKNOWN;
 }
 
 bool selector_select(Prober *prober, TestLanguage language, const char *clause, Selection *selection,
                      Error *error) {
-    Selecting selecting = {prober, prober->context->arena, language, error};
+    Selecting selecting = {prober, &prober->scratch, language, error};
     TextList words;
     if (!tcl_list(selecting.arena, clause, &words, error))
         return false;

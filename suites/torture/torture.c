@@ -2,6 +2,7 @@
 #include "suites/torture/torture.h"
 
 #include "suites/common/difference.h"
+#include "suites/common/roster.h"
 #include "suites/common/source.h"
 #include "suites/common/tests.h"
 #include "suites/common/tree.h"
@@ -18,7 +19,7 @@
 enum { CHANGE_LOG_LIMIT = 64 << 20, QUOTED_LIMIT = 120 };
 
 static const char *const DEFAULT_DIRECTORIES[] = {"gcc.c-torture/execute", "gcc.c-torture/execute/ieee",
-                                                  NULL};
+                                                  "gcc.c-torture/execute/builtins", "g++.dg/eh", NULL};
 static const char DEBIAN_ARCHIVES[] = "/usr/src/gcc-12/gcc-12*.tar.*";
 static const char LIBRARY_SUFFIX[] = "-lib.c";
 
@@ -48,6 +49,13 @@ static const DirectoryRule DIRECTORY_RULES[] = {
     {.directory = "g++.dg/torture", .goal = TEST_GOAL_COMPILE},
     {.directory = "g++.dg", .goal = TEST_GOAL_COMPILE},
 };
+
+typedef struct Discovery {
+    Roster roster;
+    Prober prober;
+    const char *root;
+    TextList dialect;
+} Discovery;
 
 typedef struct Directory {
     DirectoryRule rule;
@@ -80,7 +88,7 @@ static const char *torture_recognize(Arena *arena, const char *root) {
 static TextList torture_archive_parts(SuiteContext *context) {
     TextList parts = {0};
     tests_append(context->arena, &parts, "gcc/BASE-VER", "testsuite/ChangeLog", "gcc.c-torture/*",
-                 "gcc.dg/*.h", NULL);
+                 "gcc.dg/*.h", "g++.dg/eh/*", NULL);
     if (context->directories.count > 0)
         tests_append(context->arena, &parts, "gcc.*/*", "g++.*/*", "c-c++-common/*", NULL);
     return parts;
@@ -126,12 +134,15 @@ static void torture_apply_directory(Draft *draft, const Directory *directory) {
         draft_add_source(draft, text_format(draft->arena, "%.*s%s", stem, name, LIBRARY_SUFFIX), &ignored);
         draft_add_source(draft, "lib/main.c", &ignored);
     }
+    // Only these drivers silence warnings as we do. The others fail a test that has any.
+    if (!text_starts_with(draft->test.name, "gcc.c-torture/"))
+        tests_note(draft->arena, &draft->test, "not checked: warnings");
     if (directory->unknown_driver)
         tests_note(draft->arena, &draft->test, "not applied: the flags and default action of %s",
                    directory->unknown_driver);
 }
 
-static Test torture_test(Draft *draft, const Directory *directory, const TextList *dialect) {
+static void torture_describe(Draft *draft, const Directory *directory, const TextList *dialect) {
     Test *test = &draft->test;
     torture_apply_directory(draft, directory);
     tests_require_compilers(draft->arena, test, draft->prober->toolchain);
@@ -142,8 +153,6 @@ static Test torture_test(Draft *draft, const Directory *directory, const TextLis
     if (test->state == TEST_READY)
         draft_apply_flags(draft, dialect);
     test->merge_output = draft->expectation.output_pattern != NULL;
-    test->expectation = arena_copy(draft->arena, &draft->expectation, sizeof draft->expectation);
-    return *test;
 }
 
 static bool torture_read_directory(Arena *arena, const char *root, const char *name, Directory *directory,
@@ -160,38 +169,58 @@ static bool torture_read_directory(Arena *arena, const char *root, const char *n
     return true;
 }
 
-// Other extensions, such as .cc, mark the additional sources of other tests.
-static bool torture_is_test(const Directory *directory, const char *name) {
-    return (text_ends_with(name, ".c") || text_ends_with(name, ".C")) &&
-           !(directory->rule.has_libraries && text_ends_with(name, LIBRARY_SUFFIX));
+// Other extensions, such as .cc, mark the additional sources of other tests. The default set is of tests that
+// run, which in some directories only a few do.
+static bool torture_is_test(Discovery *discovery, const Directory *directory, const char *name) {
+    if (!(text_ends_with(name, ".c") || text_ends_with(name, ".C")) ||
+        (directory->rule.has_libraries && text_ends_with(name, LIBRARY_SUFFIX)))
+        return false;
+    return discovery->roster.context.directories.count > 0 || directory->rule.goal == TEST_GOAL_RUN ||
+           directives_ask_to_run(path_join(&discovery->prober.scratch, discovery->root, name));
+}
+
+static void torture_add_test(Discovery *discovery, const Directory *directory, const char *name) {
+    Roster *roster = &discovery->roster;
+    Arena *arena = &discovery->prober.scratch;
+    if (roster->tests.count == 0)
+        discovery->dialect = probe_old_dialect(&discovery->prober);
+    Draft draft = {&discovery->prober, arena, discovery->root, path_join(arena, discovery->root, name),
+                   .test.name = name};
+    tests_language_of(name, &draft.language);
+    torture_describe(&draft, directory, &discovery->dialect);
+    draft.expectation.output_pattern = roster_text(roster, draft.expectation.output_pattern);
+    draft.test.expectation = arena_copy(roster->lasting, &draft.expectation, sizeof draft.expectation);
+    roster_add(roster, &draft.test);
+}
+
+static bool torture_collect(Discovery *discovery, Error *error) {
+    SuiteContext *context = &discovery->roster.context;
+    TextList names;
+    if (!tests_directories(context, discovery->root, DEFAULT_DIRECTORIES, &names, error))
+        return false;
+    VECTOR_EACH (name, &names) {
+        Directory directory;
+        if (!torture_read_directory(context->arena, discovery->root, *name, &directory, error))
+            return false;
+        VECTOR_EACH (file, &directory.files) {
+            arena_reset(&discovery->prober.scratch);
+            if (!discovery->prober.failed && torture_is_test(discovery, &directory, *file) &&
+                tests_selected(context, *file))
+                torture_add_test(discovery, &directory, *file);
+        }
+    }
+    return true;
 }
 
 static bool torture_discover(SuiteContext *context, const SuiteSource *source,
                              const SuiteToolchain *toolchain, TestList *tests, Error *error) {
-    Arena *arena = context->arena;
-    TextList names, dialect = {0};
-    if (!tests_directories(context, source->root, DEFAULT_DIRECTORIES, &names, error))
-        return false;
-    Prober prober;
-    probe_begin(&prober, context, toolchain);
-    *tests = (TestList){0};
-    VECTOR_EACH (name, &names) {
-        Directory directory;
-        if (!torture_read_directory(arena, source->root, *name, &directory, error))
-            return false;
-        VECTOR_EACH (file, &directory.files) {
-            if (prober.failed || !torture_is_test(&directory, *file) || !tests_selected(context, *file))
-                continue;
-            if (tests->count == 0)
-                dialect = probe_old_dialect(&prober);
-            Draft draft = {&prober, arena, source->root, path_join(arena, source->root, *file),
-                           .test.name = *file};
-            tests_language_of(*file, &draft.language);
-            VECTOR_PUSH(arena, tests, torture_test(&draft, &directory, &dialect));
-        }
-    }
-    tests_sort(tests);
-    return probe_end(&prober, error);
+    Discovery discovery = {.root = source->root};
+    roster_begin(&discovery.roster, context);
+    probe_begin(&discovery.prober, &discovery.roster.context, toolchain);
+    bool collected = torture_collect(&discovery, error);
+    bool answered = probe_end(&discovery.prober, error);
+    roster_end(&discovery.roster, tests);
+    return collected && answered;
 }
 
 static TestJudgement torture_verify(Arena *arena, const Test *test, const TestOutcome *outcome,

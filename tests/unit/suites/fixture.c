@@ -14,6 +14,8 @@ static bool fixture_execute(void *self, const TextList *command, const char *dir
             result->status = 1;
     if (strstr(input, "crash-here"))
         result->status = 139;
+    if (strstr(input, "crash-below"))
+        *result = (SuiteCommandResult){1, "trial.c:1:1: internal compiler error: Segmentation fault"};
     return true;
 }
 

@@ -8,7 +8,8 @@
 typedef struct Fixture {
     SuiteContext context;
     SuiteToolchain toolchain;
-    // The compiler fails on a program or command that holds one of these; "crash-here" kills it.
+    // The compiler fails on a program or command that holds one of these; "crash-here" kills it, and
+    // "crash-below" a program that it starts.
     TextList refused;
     const char *verbose_output; // what it prints for -v
     int notices;

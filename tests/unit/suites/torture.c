@@ -149,7 +149,6 @@ UNIT_TEST(a_builtins_test_links_with_its_library) {
     unit_write(EXECUTE "builtins/t.c", "");
     unit_write(EXECUTE "builtins/t-lib.c", "");
     Fixture *fixture = fixture_new();
-    VECTOR_PUSH(unit_arena(), &fixture->context.directories, "gcc.c-torture/execute/builtins");
     Test test = discover_one(fixture);
     ck_assert_int_eq(test.state, TEST_BROKEN);
     ASSERT_CONTAINS(test.reason, "builtins/lib/main.c is missing");
@@ -157,6 +156,55 @@ UNIT_TEST(a_builtins_test_links_with_its_library) {
     test = discover_one(fixture);
     ck_assert_int_eq(test.state, TEST_READY);
     ck_assert_uint_eq(test.sources.count, 3);
+}
+
+UNIT_TEST(the_default_set_has_only_the_run_tests_of_exceptions) {
+    unit_write(EXECUTE "notes.txt", "");
+    unit_write("gcc/g++.dg/eh/compiles.C", "// { dg-do compile }");
+    unit_write("gcc/g++.dg/eh/elsewhere.C", "// { dg-do run { target arm*-*-* } }");
+    unit_write("gcc/g++.dg/eh/plain.C", "// dg-do run");
+    unit_write("gcc/g++.dg/eh/runs.C", "\n//  {\tdg-do  \"run\" }\r\n");
+    Fixture *fixture = fixture_new();
+    TestList tests = fixture_discover(fixture, "torture", "gcc");
+    ck_assert_uint_eq(tests.count, 2);
+    ck_assert_int_eq(tests.items[0].state, TEST_UNSUPPORTED);
+    ck_assert_str_eq(tests.items[1].name, "g++.dg/eh/runs.C");
+    ck_assert_int_eq(tests.items[1].goal, TEST_GOAL_RUN);
+    ck_assert_str_eq(fixture_words(&tests.items[1].notes), "not checked: warnings");
+    VECTOR_PUSH(unit_arena(), &fixture->context.directories, "g++.dg/eh");
+    ck_assert_uint_eq(fixture_discover(fixture, "torture", "gcc").count, 4);
+}
+
+UNIT_TEST(a_timeout_and_its_factor_multiply) {
+    ck_assert_double_eq(test_of("{ dg-timeout-factor 3 }\n{ dg-timeout 600 }").timeout_factor, 6);
+    ck_assert_double_eq(test_of("{ dg-timeout 5 }").timeout_factor, 1);
+}
+
+UNIT_TEST(an_expected_difference_in_output_excuses_no_crash) {
+    const char *reason;
+    Test test = test_of("{ dg-output hello { xfail *-*-* } }");
+    ck_assert_ptr_null(test.expected_run_failure);
+    ck_assert_int_eq(fixture_verify("torture", &test, "", -6, &reason), TEST_BAD_EXIT);
+    ck_assert_int_eq(fixture_verify("torture", &test, "other", 0, &reason), TEST_PASSED);
+    ASSERT_CONTAINS(fixture_words(&test.notes), "not checked: dg-output");
+}
+
+UNIT_TEST(only_the_tests_outlive_discovery) {
+    enum { COUNT = 200, ROOM = 1 << 20 };
+    for (int i = 0; i < COUNT; i++)
+        unit_write(text_format(unit_arena(), EXECUTE "%d.c", i),
+                   "{ dg-options \"-fa -fb\" { target { ilp32 && { ! int128 } } } }");
+    Fixture *fixture = fixture_new();
+    // One chunk with room for everything, so that its pointer measures what is kept.
+    Arena lasting = {0};
+    arena_allocate(&lasting, ROOM);
+    arena_reset(&lasting);
+    const char *start = lasting.next;
+    fixture->context.arena = &lasting;
+    TestList tests = fixture_discover(fixture, "torture", "gcc");
+    ck_assert_str_eq(fixture_words(&tests.items[COUNT - 1].sources.items[0].flags), "-w -fa -fb");
+    ck_assert_uint_lt((size_t)(lasting.next - start) / COUNT, sizeof(Test) + strlen(unit_path("")) + 200);
+    arena_release(&lasting);
 }
 
 UNIT_TEST(output_and_exit_status_are_both_judged) {
@@ -188,14 +236,14 @@ UNIT_TEST(answers_of_a_toolchain_that_tells_nothing_are_not_kept) {
     ck_assert(!file_exists("cache"));
 }
 
-UNIT_TEST_ROWS(a_broken_compiler_is_an_error_and_not_an_answer, 2) {
-    unit_write(EXECUTE "t.c", "{ dg-options -fcrash-here }");
+UNIT_TEST_ROWS(a_broken_compiler_is_an_error_and_not_an_answer, 3) {
+    unit_write(EXECUTE "t.c", row == 2 ? "{ dg-options -fcrash-below }" : "{ dg-options -fcrash-here }");
     Fixture *fixture = fixture_new();
-    if (row)
+    if (row == 1)
         VECTOR_PUSH(unit_arena(), &fixture->refused, "pretend-cc");
     TestList tests;
     Error error;
     ck_assert(!suite_find("torture")->discover(&fixture->context, &(SuiteSource){.root = unit_path("gcc")},
                                                &fixture->toolchain, &tests, &error));
-    ASSERT_CONTAINS(error.message, row ? "cannot build an empty program" : "crashed");
+    ASSERT_CONTAINS(error.message, row == 1 ? "cannot build an empty program" : "crashed");
 }
