@@ -23,8 +23,18 @@ typedef struct TestSource {
 // An entry that the runner makes in the test's private working directory before the run.
 typedef struct TestFile {
     const char *name;   // relative; parent directories are created
-    const char *target; // absolute path to link to, or NULL for a directory
+    const char *target; // absolute path of the file to copy, or NULL for a directory
 } TestFile;
+
+// One run of a test's program. Its paths are absolute, or relative to its own directory.
+typedef struct TestRun {
+    const char *directory;       // in plain form, inside the working directory; NULL for that itself
+    TextList arguments;          // without the program itself
+    const char *input;           // standard input; NULL for /dev/null
+    const char *output, *errors; // files that take the streams; NULL for the runner's choice
+} TestRun;
+
+typedef VECTOR(TestRun) TestRunList;
 
 typedef struct Test {
     const char *name;
@@ -38,8 +48,7 @@ typedef struct Test {
 
     VECTOR(TestFile) files;
     const char *program_name; // file name of the executable; NULL for the runner's choice
-    TextList arguments;       // without the program itself
-    const char *input;        // standard input, absolute or in the working directory; NULL for /dev/null
+    TestRunList runs;         // all but the last must exit with 0; none means one without arguments
     bool merge_output;        // standard error goes into standard output
     double timeout_factor;    // scales the run's time limit; 0 means 1
 
@@ -51,13 +60,13 @@ typedef struct Test {
 
 typedef VECTOR(Test) TestList;
 
-// A run that ended by itself, within every limit. Its standard output was a file, opened without O_APPEND:
-// some tests seek in it.
+// A last run that ended by itself, within every limit. Its standard output was a file, opened without
+// O_APPEND: some tests seek in it.
 typedef struct TestOutcome {
     int exit_code; // valid if signal is 0
     int signal;
     const char *output_path, *errors_path; // complete standard output and standard error
-    const char *directory;                 // where it ran
+    const char *directory;                 // the working directory
 } TestOutcome;
 
 typedef enum TestJudgement {

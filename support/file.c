@@ -3,8 +3,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/fs.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -85,6 +88,27 @@ bool file_write(const char *path, const void *data, size_t size, Error *error) {
     error_set_system(error, "cannot write %s", path);
     unlink(temporary);
     return false;
+}
+
+static bool file_copy_contents(int input, int output) {
+    if (ioctl(output, FICLONE, input) == 0)
+        return true;
+    for (ssize_t size; (size = sendfile(output, input, NULL, INT_MAX));)
+        if (size < 0 && errno != EINTR)
+            return false;
+    return true;
+}
+
+bool file_copy(const char *from, const char *to, Error *error) {
+    int input = open(from, O_RDONLY | O_CLOEXEC);
+    if (input < 0)
+        return error_set_system(error, "cannot read %s", from);
+    int output = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, access(from, X_OK) == 0 ? 0777 : 0666);
+    bool done = output >= 0 && file_copy_contents(input, output);
+    done = (output >= 0 && close(output) == 0 && done) ||
+           error_set_system(error, "cannot copy %s to %s", from, to);
+    close(input);
+    return done;
 }
 
 bool file_exists(const char *path) {

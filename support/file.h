@@ -20,6 +20,10 @@ bool file_read_lines(Arena *arena, const char *path, size_t limit, TextList *lin
 // Replaces the file in one step: readers see the old contents or the new, never a part.
 bool file_write(const char *path, const void *data, size_t size, Error *error);
 
+// Makes a new file that the user can write, and run if the original is a program. Shares the storage where
+// the file system can.
+bool file_copy(const char *from, const char *to, Error *error);
+
 bool file_exists(const char *path);
 bool file_is_directory(const char *path);
 bool file_make_directories(const char *path, Error *error);

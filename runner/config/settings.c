@@ -45,6 +45,8 @@ static const Option OPTIONS[] = {
     {"cflags", 0, OPTION_WORDS, AT(cflags), TOOLS | FOR_CONFIG, "Tools", "FLAGS", "more compiler flags",
      NULL},
     {"ldflags", 0, OPTION_WORDS, AT(ldflags), TOOLS | FOR_CONFIG, "Tools", "FLAGS", "more link flags", NULL},
+    {"overlay", 0, OPTION_PATHS, AT(overlays), RUNS | FOR_CONFIG, "Tools", "FILE",
+     "more flags for single tests", NULL},
 
     {"filter", 0, OPTION_TEXTS, AT(filters), RUNS | FOR_ACCEPT, "Selection", "RE",
      "only tests whose name holds a match (POSIX extended)", NULL},

@@ -13,7 +13,7 @@ typedef struct Settings {
     const char *nightly;
 
     const char *llvm;
-    TextList cc, cxx, translator, run_under, cflags, ldflags;
+    TextList cc, cxx, translator, run_under, cflags, ldflags, overlays;
 
     TextList filters, excluding_filters, directories;
     const char *shard;

@@ -136,7 +136,8 @@ bool canary_check(Context *context, const ConfigurationList *configurations, Tes
         *test = (Test){.name = "canary", .expectation = &CANARIES[i]};
         VECTOR_PUSH(arena, &test->sources, (TestSource){.path = path, .language = language});
         if (CANARIES[i].argument)
-            VECTOR_PUSH(arena, &test->arguments, CANARIES[i].argument);
+            VECTOR_PUSH(arena, &test->runs,
+                        (TestRun){.arguments = text_split(arena, CANARIES[i].argument, ' ')});
     }
     scheduler_run(context, (SchedulerClient){&check, canary_fill, canary_conclude});
     return context_may_continue(context, error);

@@ -104,7 +104,7 @@ static void judge_run(Arena *arena, const Trial *trial, Result *result) {
         .output_path = path_join(arena, run->job.directory, run->job.output_path),
         .errors_path =
             path_join(arena, run->job.directory, run->job.errors_path ? run->job.errors_path : "/dev/null"),
-        .directory = run->job.directory,
+        .directory = path_directory(arena, path_join(arena, trial->directory, trial->executable)),
     };
     const char *reason = NULL;
     TestJudgement judgement = trial->suite->verify(arena, trial->test, &outcome, &reason);

@@ -102,6 +102,9 @@ static bool plan_open(Context *context, Plan *plan, Error *error) {
             return false;
     if (!expectations_read_user_lists(context, plan, error))
         return false;
+    VECTOR_EACH (path, &context->settings.overlays)
+        if (!overlay_read(&context->arena, *path, &plan->overlay, error))
+            return false;
     VECTOR_EACH (cell, &plan->matrix.cells)
         plan_add_cell(context, plan, cell);
     VECTOR_EACH (each, &plan->suites) {
@@ -218,6 +221,23 @@ static void plan_drop_unplanned(Plan *plan) {
     plan->groups.count = kept_groups;
 }
 
+static bool plan_has_test_for(const Plan *plan, const OverlayLine *line) {
+    VECTOR_EACH (suite, &plan->suites)
+        VECTOR_EACH (name, &(*suite)->names)
+            if (overlay_matches(line, *name))
+                return true;
+    return false;
+}
+
+static void plan_apply_overlay(Context *context, const Plan *plan) {
+    VECTOR_EACH (line, &plan->overlay)
+        if (!plan_has_test_for(plan, line))
+            console_warning(&context->console, "%s: '%s' matches no test", line->place, line->name);
+    VECTOR_EACH (group, &plan->groups)
+        VECTOR_EACH (test, &group->tests)
+            overlay_apply(&context->arena, &plan->overlay, test);
+}
+
 static bool plan_group_has_cxx(const PlanGroup *group) {
     VECTOR_EACH (test, &group->tests)
         VECTOR_EACH (source, &test->sources)
@@ -254,6 +274,7 @@ bool plan_make(Context *context, Plan *plan, Error *error) {
         return false;
     expectations_bind(context, plan);
     plan_drop_unplanned(plan);
+    plan_apply_overlay(context, plan);
     return !will_run || plan_check_cxx(context, plan, error);
 }
 

@@ -5,6 +5,7 @@
 #include "runner/judge/known_failures.h"
 #include "runner/matrix/matrix.h"
 #include "runner/plan/selection.h"
+#include "suites/common/overlay.h"
 
 typedef struct PlanSuite {
     Context *context;
@@ -33,6 +34,7 @@ typedef struct Plan {
 
     Selection selection;
     KnownFailureList user_failures;
+    Overlay overlay;
     VECTOR(PlanSuite *) suites;
     VECTOR(PlanGroup) groups; // in the order of the steps
 } Plan;

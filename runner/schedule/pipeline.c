@@ -3,13 +3,13 @@
 //   1-a.bc 2-b.bc joined.bc    shared by the back ends
 //   O2b.o
 //   O2b/                       the working directory: the program and the test's files, nothing else
-//   O2b.0.out O2b.0.err        what the program printed
+//   O2b.0.1.out O2b.0.1.err    what the program printed
 #include "runner/schedule/pipeline.h"
 
+#include "suites/common/tests.h"
 #include "support/command.h"
 
 #include <string.h>
-#include <unistd.h>
 
 typedef struct Pipeline {
     const Context *context;
@@ -120,22 +120,35 @@ static void pipeline_link(const Pipeline *pipeline, const TextList *objects) {
     pipeline_add_task(pipeline, PHASE_INSPECT, &(Job){.directory = job.directory, .inputs = job.outputs});
 }
 
-static void pipeline_run(const Pipeline *pipeline) {
+static void pipeline_run(const Pipeline *pipeline, const TestRun *run, size_t number) {
     Arena *arena = pipeline->arena;
     const Trial *trial = pipeline->trial;
     const Test *test = trial->test;
+    const char *top = tests_way_up(arena, run->directory);
     Job job = pipeline_job(pipeline, &pipeline->configuration->run_prefix);
     job.directory = path_join(arena, trial->directory, pipeline->stem);
-    pipeline_add_input(pipeline, &job, text_format(arena, "./%s", path_name(trial->executable)));
-    text_list_append(arena, &job.command, &test->arguments);
+    if (run->directory)
+        job.directory = path_join(arena, job.directory, run->directory);
+    pipeline_add_input(pipeline, &job, path_join(arena, top, path_name(trial->executable)));
+    text_list_append(arena, &job.command, &run->arguments);
     VECTOR_EACH (file, &test->files)
-        VECTOR_PUSH(arena, &job.inputs, file->name);
-    job.input_path = test->input;
-    const char *streams = text_format(arena, "../%s.%zu", pipeline->stem, pipeline->batch->trials.count);
-    job.output_path = text_format(arena, "%s.out", streams);
-    job.errors_path = test->merge_output ? NULL : text_format(arena, "%s.err", streams);
+        VECTOR_PUSH(arena, &job.inputs, run->directory ? path_join(arena, top, file->name) : file->name);
+    job.input_path = run->input;
+    const char *streams =
+        text_format(arena, "%s/../%s.%zu.%zu", top, pipeline->stem, pipeline->batch->trials.count, number);
+    job.output_path = run->output ? run->output : text_format(arena, "%s.out", streams);
+    job.errors_path = run->errors || test->merge_output ? run->errors : text_format(arena, "%s.err", streams);
     job.limits.seconds = trial->timeout_seconds * (test->timeout_factor > 0 ? test->timeout_factor : 1);
     pipeline_add_task(pipeline, PHASE_RUN, &job);
+}
+
+static const TestRun *pipeline_test_run(const Test *test, size_t index) {
+    static const TestRun BARE = {0};
+    return test->runs.count ? &test->runs.items[index] : &BARE;
+}
+
+static size_t pipeline_run_count(const Test *test) {
+    return test->goal == TEST_GOAL_RUN ? MAXIMUM(test->runs.count, 1) : 0;
 }
 
 static void pipeline_build(const Pipeline *pipeline) {
@@ -147,8 +160,9 @@ static void pipeline_build(const Pipeline *pipeline) {
         products = pipeline_translate(pipeline, pipeline_join(pipeline, &products));
     if (test->goal != TEST_GOAL_COMPILE)
         pipeline_link(pipeline, &products);
-    if (test->goal == TEST_GOAL_RUN)
-        pipeline_run(pipeline);
+    for (size_t i = 0; i < pipeline_run_count(test); i++)
+        pipeline_run(pipeline, pipeline_test_run(test, i), i + 1);
+    VECTOR_LAST(&pipeline->trial->tasks)->exit_is_judged = test->goal == TEST_GOAL_RUN;
 }
 
 void pipeline_add(const Context *context, Batch *batch, Trial trial) {
@@ -169,25 +183,24 @@ static bool pipeline_place_file(Arena *arena, const char *directory, const TestF
     const char *path = path_join(arena, directory, file->name);
     if (!file->target)
         return file_make_directories(path, error);
-    return file_make_directories(path_directory(arena, path), error) &&
-           (symlink(file->target, path) == 0 ||
-            error_set_system(error, "cannot provide the file %s", file->name));
+    // Through a link, the test could write into the suite's source.
+    return file_make_directories(path_directory(arena, path), error) && file_copy(file->target, path, error);
 }
 
 bool pipeline_prepare(Arena *arena, const Trial *trial, const Task *task, Error *error) {
     if (task->phase == PHASE_COMPILE)
         return file_make_directories(trial->directory, error);
+    const char *working = path_directory(arena, path_join(arena, trial->directory, trial->executable));
     if (task->phase == PHASE_LINK)
-        return file_make_directories(
-            path_directory(arena, path_join(arena, trial->directory, trial->executable)), error);
-    if (task->phase == PHASE_RUN)
+        return file_make_directories(working, error);
+    if (task->phase == PHASE_RUN && trial->tasks.items[trial->next - 1]->phase != PHASE_RUN)
         VECTOR_EACH (file, &trial->test->files)
-            if (!pipeline_place_file(arena, task->launch.job.directory, file, error))
+            if (!pipeline_place_file(arena, working, file, error))
                 return false;
     return true;
 }
 
-static void pipeline_script_run(Arena *arena, const Trial *trial, const Job *job, TextList *lines) {
+static void pipeline_script_files(Arena *arena, const Trial *trial, TextList *lines) {
     const char *directory = path_directory(arena, trial->executable);
     VECTOR_EACH (file, &trial->test->files) {
         const char *path = path_join(arena, directory, file->name);
@@ -197,23 +210,41 @@ static void pipeline_script_run(Arena *arena, const Trial *trial, const Job *job
             VECTOR_PUSH(arena, lines, make);
         if (file->target)
             VECTOR_PUSH(arena, lines,
-                        text_format(arena, "ln -sfn %s %s", command_quote_word(arena, file->target),
+                        text_format(arena, "install %s %s", command_quote_word(arena, file->target),
                                     command_quote_word(arena, path)));
     }
+}
+
+static const char *pipeline_script_redirection(Arena *arena, const char *sign, const char *path) {
+    return path ? text_format(arena, " %s%s", sign, command_quote_word(arena, path)) : "";
+}
+
+static void pipeline_script_run(Arena *arena, const Trial *trial, const Job *job, size_t index,
+                                TextList *lines) {
+    const TestRun *run = pipeline_test_run(trial->test, index);
+    const char *directory = path_directory(arena, trial->executable);
+    if (index == 0)
+        pipeline_script_files(arena, trial, lines);
+    if (run->directory)
+        directory = path_join(arena, directory, run->directory);
     VECTOR_PUSH(arena, lines,
-                text_format(arena, "(cd %s && %s <%s)", directory, command_quote(arena, &job->command),
-                            command_quote_word(arena, job->input_path ? job->input_path : "/dev/null")));
+                text_format(arena, "(cd %s && %s%s%s%s)", command_quote_word(arena, directory),
+                            command_quote(arena, &job->command),
+                            pipeline_script_redirection(arena, "<", run->input ? run->input : "/dev/null"),
+                            pipeline_script_redirection(arena, ">", run->output),
+                            pipeline_script_redirection(arena, "2>", run->errors)));
 }
 
 char *pipeline_script(Arena *arena, const Trial *trial) {
     TextList lines = {0};
+    size_t runs = 0;
     if (trial->tasks.count && trial->test->goal != TEST_GOAL_COMPILE)
         VECTOR_PUSH(arena, &lines,
                     text_format(arena, "mkdir -p %s", path_directory(arena, trial->executable)));
     VECTOR_EACH (task, &trial->tasks) {
         const Job *job = &(*task)->launch.job;
         if ((*task)->phase == PHASE_RUN)
-            pipeline_script_run(arena, trial, job, &lines);
+            pipeline_script_run(arena, trial, job, runs++, &lines);
         else if (job->command.count)
             VECTOR_PUSH(arena, &lines, command_quote(arena, &job->command));
     }

@@ -56,7 +56,7 @@ static void scheduler_settle(Task *task) {
     const JobResult *result = &task->launch.result;
     bool ended = result->end == JOB_EXITED || result->end == JOB_SIGNALLED;
     task->batch->running--;
-    task->state = (task->phase == PHASE_RUN ? ended : job_succeeded(result)) ? TASK_DONE : TASK_FAILED;
+    task->state = (task->exit_is_judged ? ended : job_succeeded(result)) ? TASK_DONE : TASK_FAILED;
     if (result->end == JOB_NOT_STARTED)
         scheduler_fail(task, true, result->problem);
     else if (!job_succeeded(result) && ended && scheduler_disk_is_full(job->directory))

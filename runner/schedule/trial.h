@@ -12,7 +12,8 @@ typedef struct Task {
     struct Batch *batch;
     Phase phase;
     TaskState state;
-    const char *tool; // its short name, for messages
+    bool exit_is_judged; // by the suite, so that any status will do here
+    const char *tool;    // its short name, for messages
     // Set if the task failed for a reason that the job's result does not show.
     const char *failure;
     bool unjudged; // the failure is not the toolchain's

@@ -41,17 +41,18 @@ static void roster_keep_list(Roster *roster, TextList *list) {
 
 void roster_add(Roster *roster, const Test *test) {
     Test kept = *test;
-    const char **texts[] = {&kept.name,
-                            &kept.reason,
-                            &kept.program_name,
-                            &kept.input,
-                            &kept.expected_build_failure,
+    const char **texts[] = {&kept.name, &kept.reason, &kept.program_name, &kept.expected_build_failure,
                             &kept.expected_run_failure};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = roster_text(roster, *texts[i]);
     roster_keep_list(roster, &kept.notes);
     roster_keep_list(roster, &kept.link_flags);
-    roster_keep_list(roster, &kept.arguments);
+    ROSTER_COPY_ITEMS(roster, &kept.runs);
+    VECTOR_EACH (run, &kept.runs) {
+        roster_keep_list(roster, &run->arguments);
+        *run = (TestRun){roster_text(roster, run->directory), run->arguments, roster_text(roster, run->input),
+                         roster_text(roster, run->output), roster_text(roster, run->errors)};
+    }
     ROSTER_COPY_ITEMS(roster, &kept.sources);
     VECTOR_EACH (source, &kept.sources) {
         source->path = roster_text(roster, source->path);

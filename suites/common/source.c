@@ -1,5 +1,6 @@
 #include "suites/common/source.h"
 
+#include "suites/common/download.h"
 #include "suites/common/unpack.h"
 #include "support/spelling.h"
 
@@ -104,9 +105,8 @@ bool source_open(SuiteContext *context, const SourceLayout *layout, const char *
             error,
             "name the source of the suite, as in %s=DIR, where DIR is %s; %s=builtin is a small sample",
             layout->suite, layout->description, layout->suite);
-    if (text_starts_with(source, "http://") || text_starts_with(source, "https://"))
-        return error_set(error, "%s=%s: URLs are not supported; download the archive and name the file",
-                         layout->suite, source);
+    if (download_is_url(source) && !download_file(context, source, &source, error))
+        return error_set(error, "suite %s: %s", layout->suite, error->message);
     const char *version = NULL;
     if (text_equal(source, BUILTIN)) {
         source = text_format(arena, "%s/%s/sample", context->data_directory, layout->suite);

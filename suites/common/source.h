@@ -15,7 +15,8 @@ typedef struct SourceLayout {
     const char *(*recognize)(Arena *arena, const char *root);
 } SourceLayout;
 
-// `source` is a directory, an archive or "builtin". The setting `version` overrides recognition.
+// `source` is a directory, an archive, the URL of one, or "builtin". The setting `version` overrides
+// recognition.
 bool source_open(SuiteContext *context, const SourceLayout *layout, const char *source, SuiteSource *opened,
                  Error *error);
 

@@ -117,6 +117,15 @@ bool tests_directories(const SuiteContext *context, const char *root, const char
     return true;
 }
 
+const char *tests_way_up(Arena *arena, const char *directory) {
+    if (!directory)
+        return ".";
+    TextList steps = text_split(arena, directory, '/');
+    VECTOR_EACH (step, &steps)
+        *step = "..";
+    return text_join(arena, &steps, "/");
+}
+
 bool tests_exited_cleanly(const TestOutcome *outcome) {
     return outcome->signal == 0 && outcome->exit_code == 0;
 }

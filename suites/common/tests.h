@@ -35,6 +35,9 @@ bool tests_directories(const SuiteContext *context, const char *root, const char
 // A --dir value without "." or empty components. Refuses one that leads out of the suite.
 bool tests_plain_directory(Arena *arena, const char *given, const char **plain, Error *error);
 
+// The path from a directory in plain form back to the top: "../.." for a/b, and "." for NULL.
+const char *tests_way_up(Arena *arena, const char *directory);
+
 bool tests_exited_cleanly(const TestOutcome *outcome);
 
 #endif

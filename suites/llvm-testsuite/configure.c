@@ -8,6 +8,7 @@
 #include "support/spelling.h"
 #include "support/visible.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -27,6 +28,18 @@ static const char *const FIXED_ARGUMENTS[] = {
     "-DTEST_SUITE_COLLECT_COMPILE_TIME=OFF",
     // Otherwise the set of tests would depend on this machine's processor, not on the target.
     "-DX86CPU_ARCH=unknown",
+};
+
+// From a user these would have no effect, or would quietly make the tests other than the record says.
+static const struct {
+    const char *glob, *remedy;
+} OWN_ARGUMENTS[] = {
+    {"TEST_SUITE_SUBDIRS[:=]*", "use --dir"},
+    {"@(SMALL|LARGE)_PROBLEM_SIZE[:=]*", "use the option size=small, size=default or size=large"},
+    {"CMAKE_@(C_COMPILER|CXX_COMPILER|TOOLCHAIN_FILE)[:=]*", "use --cc, --llvm or --arch"},
+    {"CMAKE_@(C_FLAGS*|CXX_FLAGS*|BUILD_TYPE)[:=]*", "use --opt or --cflags"},
+    {"TEST_SUITE_@(RUN_UNDER|REMOTE_HOST)[:=]*", "use --run-under"},
+    {"-[BGS]*", "tcrun chooses the directories and the generator"},
 };
 
 // The variable selects the references. Older branches leave it to us to define the macro of the same name.
@@ -52,6 +65,28 @@ static bool configure_size(SuiteContext *context, TextList *arguments, Error *er
     return error_set(error, "suite llvm-testsuite: %s", spelling_unknown(arena, "size", size, &names));
 }
 
+static bool configure_check_argument(const char *argument, Error *error) {
+    const char *setting = argument + (text_starts_with(argument, "-D") ? 2 : 0);
+    for (size_t i = 0; i < COUNT_OF(OWN_ARGUMENTS); i++)
+        if (fnmatch(OWN_ARGUMENTS[i].glob, setting, FNM_EXTMATCH) == 0)
+            return error_set(error, "suite llvm-testsuite: %s cannot go to CMake; %s", argument,
+                             OWN_ARGUMENTS[i].remedy);
+    return true;
+}
+
+static bool configure_user_arguments(SuiteContext *context, TextList *command, Error *error) {
+    TextList arguments = {0};
+    VECTOR_EACH (option, &context->options)
+        if (text_starts_with(*option, "cmake=") &&
+            !command_split(context->arena, strchr(*option, '=') + 1, &arguments, error))
+            return false;
+    VECTOR_EACH (argument, &arguments)
+        if (!configure_check_argument(*argument, error))
+            return false;
+    text_list_append(context->arena, command, &arguments);
+    return true;
+}
+
 // Everything on CMake's command line but the places that depend on the shelf.
 static bool configure_command(SuiteContext *context, const char *root, const SuiteToolchain *toolchain,
                               const TextList *directories, TextList *command, Error *error) {
@@ -71,13 +106,7 @@ static bool configure_command(SuiteContext *context, const char *root, const Sui
                      text_format(arena, "-DCMAKE_CROSSCOMPILING_EMULATOR=%s",
                                  text_join(arena, &toolchain->run_prefix, ";")),
                      NULL);
-    if (!configure_size(context, command, error))
-        return false;
-    VECTOR_EACH (option, &context->options)
-        if (text_starts_with(*option, "cmake=") &&
-            !command_split(arena, strchr(*option, '=') + 1, command, error))
-            return false;
-    return true;
+    return configure_size(context, command, error) && configure_user_arguments(context, command, error);
 }
 
 // A word such as -DROOT=/path makes the result depend on what is there. That covers the suite itself too.

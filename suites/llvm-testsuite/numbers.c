@@ -67,9 +67,11 @@ static bool numbers_agree(Arena *scratch, const NumberRules *rules, Bytes output
         return true;
     arena_reset(scratch);
     double got = numbers_value(scratch, output), wanted = numbers_value(scratch, expected);
-    double relative_error = wanted != 0 ? fabs(got / wanted - 1) : 1;
+    double dividend = rules->relative_to_output ? wanted : got,
+           divisor = rules->relative_to_output ? got : wanted;
+    double relative_error = divisor != 0 ? fabs(dividend / divisor - 1) : 1;
     return got == wanted || fabs(got - wanted) <= rules->absolute ||
-           (rules->relative > 0 && !isnan(got) && relative_error <= rules->relative);
+           (rules->relative > 0 && !isnan(dividend) && relative_error <= rules->relative);
 }
 
 // Moves both sides past one thing that matches. False at a difference, or at the end of either.

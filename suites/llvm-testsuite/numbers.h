@@ -9,6 +9,7 @@ typedef struct NumberRules {
     bool trailing_dot; // a dot without digits after it still belongs to the number
     bool ignore_spaces;
     double absolute, relative; // tolerances; one that holds is enough
+    bool relative_to_output;   // fpcmp divides by its second file, which some tests make the output
 } NumberRules;
 
 // NULL if the texts match; else one line that tells where they first differ. A NUL must follow each text.

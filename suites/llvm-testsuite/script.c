@@ -1,17 +1,20 @@
 #include "suites/llvm-testsuite/script.h"
 
+#include "suites/common/tests.h"
 #include "support/command.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char HERE[] = "%S/", OUTPUT[] = "%o";
+static const char OUTPUT[] = "%o";
 
 typedef struct ScriptReader {
     Arena *arena;
     Script *script;
-    bool captured; // the RUN line sends standard output to %o
+    bool captured; // the latest RUN line sends standard output to %o
+    // lit gives the lines of each kind one shell, so a `cd` lasts. NULL is the working directory.
+    const char *run_directory, *verify_directory;
 } ScriptReader;
 
 // Of Python, only the assignment of True or False to a setting is understood.
@@ -47,51 +50,88 @@ static bool script_read_ancestors(Arena *arena, const char *build, const char *n
     return true;
 }
 
-// The word as the program gets it. NULL if it is a shell's operator, or has a substitution other than %S.
-// A percent sign that lit would leave alone stays.
-static const char *script_expand(Arena *arena, const char *word) {
-    const char *symbol = word + strspn(word, "12");
+// The word as a program in `directory` gets it. NULL if it is a shell's operator, or has a substitution other
+// than %S. A percent sign that lit would leave alone stays.
+static const char *script_expand(Arena *arena, const char *directory, const char *word) {
+    const char *symbol = word + strspn(word, "12"), *top = tests_way_up(arena, directory);
     if (*symbol && strchr("<>|&;", *symbol))
         return NULL;
-    char *expanded = text_copy(arena, word), *end = expanded;
-    for (; *word; word++) {
+    VECTOR(char) expanded = {0};
+    for (; *word && expanded.count <= SCRIPT_SIZE_LIMIT; word++) {
         if (*word == '%' && word[1] && strchr("sptTbo{/:", word[1]))
             return NULL;
-        if (*word == '%' && (word[1] == 'S' || word[1] == '%'))
-            *end++ = *++word == 'S' ? '.' : '%';
-        else
-            *end++ = *word;
+        char single[] = {*word, '\0'};
+        const char *piece = text_starts_with(word, "%S") ? top : single;
+        word += *word == '%' && (word[1] == 'S' || word[1] == '%');
+        for (; *piece; piece++)
+            VECTOR_PUSH(arena, &expanded, *piece);
     }
-    *end = '\0';
-    return expanded;
+    return *word ? NULL : text_copy_range(arena, expanded.items, expanded.count);
 }
 
+const char *script_resolve(Arena *arena, const char *directory, const char *path) {
+    if (!path || *path == '/')
+        return path;
+    TextList components = text_split(arena, path_join(arena, directory ? directory : "", path), '/'),
+             kept = {0};
+    VECTOR_EACH (component, &components) {
+        bool climbs = text_equal(*component, "..");
+        if (climbs && kept.count == 0)
+            return NULL;
+        kept.count -= climbs;
+        if (!climbs && **component && !text_equal(*component, "."))
+            VECTOR_PUSH(arena, &kept, *component);
+    }
+    return text_join(arena, &kept, "/");
+}
+
+// The place that a word names, which has to be in the working directory; or NULL.
+static const char *script_inside(Arena *arena, const char *directory, const char *word) {
+    const char *path = script_resolve(arena, directory, script_expand(arena, directory, word));
+    return path && *path != '/' && strlen(path) <= SCRIPT_PATH_LIMIT ? path : NULL;
+}
+
+static bool script_redirect(ScriptReader *reader, TestRun *run, const char *sign, const char *word) {
+    Arena *arena = reader->arena;
+    if (text_equal(sign, "<"))
+        return (run->input = script_expand(arena, run->directory, word)) &&
+               script_resolve(arena, run->directory, run->input);
+    const char **file = text_equal(sign, ">") ? &run->output : &run->errors;
+    if (reader->script->verification.traditional || *file || (file == &run->output && reader->captured))
+        return false;
+    if (file == &run->output && text_equal(word, OUTPUT))
+        return reader->captured = true;
+    *file = script_expand(arena, run->directory, word);
+    return script_inside(arena, run->directory, word) != NULL;
+}
+
+// Only the last run's streams can be compared as %o.
 static bool script_run(ScriptReader *reader, const TextList *words) {
     Script *script = reader->script;
-    if (script->program || !text_starts_with(words->items[0], HERE))
+    TestRun run = {.directory = reader->run_directory};
+    const char *program = script_inside(reader->arena, run.directory, words->items[0]);
+    if (!program || !strchr(words->items[0], '/') || script->runs.count == SCRIPT_RUN_LIMIT ||
+        (script->program &&
+         (!text_equal(script->program, program) || script->verification.traditional || reader->captured)))
         return false;
-    script->program = words->items[0] + strlen(HERE);
+    script->program = program;
     for (size_t i = 1; i < words->count; i++) {
-        const char *word = words->items[i], *operand = i + 1 < words->count ? words->items[i + 1] : "";
-        if (text_equal(word, ">") && text_equal(operand, OUTPUT) && !script->verification.traditional) {
-            reader->captured = true;
-            i++;
-            continue;
-        }
-        bool is_input = text_equal(word, "<") && *operand;
-        if (!(word = script_expand(reader->arena, words->items[i += is_input])))
+        const char *word = words->items[i];
+        if (text_equal(word, "<") || text_equal(word, ">") || text_equal(word, "2>")) {
+            if (++i == words->count || !script_redirect(reader, &run, word, words->items[i]))
+                return false;
+        } else if ((word = script_expand(reader->arena, run.directory, word))) {
+            VECTOR_PUSH(reader->arena, &run.arguments, word);
+        } else {
             return false;
-        if (is_input)
-            script->input = word;
-        else
-            VECTOR_PUSH(reader->arena, &script->arguments, word);
+        }
     }
+    VECTOR_PUSH(reader->arena, &script->runs, run);
     return true;
 }
 
-static bool script_compare(ScriptReader *reader, const TextList *words) {
-    Verification *verification = &reader->script->verification;
-    NumberRules *rules = &verification->rules;
+// fpcmp's options come before its two files.
+static bool script_read_rules(const TextList *words, NumberRules *rules) {
     size_t next = 1;
     for (; next + 2 < words->count; next++) {
         const char *option = words->items[next];
@@ -107,20 +147,41 @@ static bool script_compare(ScriptReader *reader, const TextList *words) {
             return false;
         rules->by_value = true;
     }
-    if (next + 2 != words->count || !text_equal(words->items[next], OUTPUT))
+    return next + 2 == words->count;
+}
+
+static bool script_has_streams(const ScriptReader *reader) {
+    const Verification *verification = &reader->script->verification;
+    return (verification->traditional || reader->captured) && !verification->reference;
+}
+
+static bool script_compare(ScriptReader *reader, const TextList *words) {
+    Arena *arena = reader->arena;
+    Verification *verification = &reader->script->verification;
+    const char *directory = reader->verify_directory;
+    FileCheck check = {0};
+    if (!script_read_rules(words, &check.rules))
         return false;
-    verification->reference = script_expand(reader->arena, words->items[next + 1]);
+    const char *first = words->items[words->count - 2], *second = VECTOR_LAST(words);
+    if (!text_equal(first, OUTPUT)) {
+        check.output = script_inside(arena, directory, first);
+        check.reference = script_inside(arena, directory, second);
+        VECTOR_PUSH(arena, &verification->files, check);
+        return check.output && check.reference;
+    }
+    if (!script_has_streams(reader))
+        return false;
+    verification->rules = check.rules;
+    verification->reference = script_resolve(arena, directory, script_expand(arena, directory, second));
     return verification->reference != NULL;
 }
 
 static bool script_verify(ScriptReader *reader, const TextList *words) {
     Verification *verification = &reader->script->verification;
     const char *tool = words->items[0];
-    if (verification->reference || !(verification->traditional || reader->captured))
-        return false;
     if (text_equal(tool, "%b/HashProgramOutput.sh") && !verification->hashed) {
         verification->hashed = true;
-        return words->count == 2 && text_equal(words->items[1], OUTPUT);
+        return script_has_streams(reader) && words->count == 2 && text_equal(words->items[1], OUTPUT);
     }
     return (text_equal(tool, "%b/fpcmp") || text_equal(tool, "%b/fpcmp-target")) &&
            script_compare(reader, words);
@@ -135,9 +196,14 @@ static bool script_line(ScriptReader *reader, const char *line) {
     if ((!runs && !text_starts_with(line, "VERIFY:")) ||
         !command_split(reader->arena, strchr(line, ':') + 1, &words, &(Error){0}))
         return false;
-    if (words.count > 3 && text_equal(words.items[0], "cd") && text_equal(words.items[1], "%S") &&
-        text_equal(words.items[2], ";"))
+    if (words.count > 3 && text_equal(words.items[0], "cd") && text_equal(words.items[2], ";")) {
+        const char **directory = runs ? &reader->run_directory : &reader->verify_directory;
+        const char *place = script_inside(reader->arena, *directory, words.items[1]);
+        if (!place)
+            return false;
+        *directory = *place ? place : NULL;
         words = (TextList){words.items + 3, words.count - 3, 0};
+    }
     return words.count > 0 && (runs ? script_run(reader, &words) : script_verify(reader, &words));
 }
 

@@ -41,15 +41,13 @@ bool staging_read_commands(Arena *arena, const char *build, Table *commands, Err
 }
 
 const char *staging_target(const Test *test, const char *name) {
-    while (text_starts_with(name, "./"))
-        name += 2;
     VECTOR_EACH (file, &test->files)
-        if (text_equal(file->name, name))
+        if (name && text_equal(file->name, name))
             return file->target;
     return NULL;
 }
 
-static void staging_add(Arena *arena, Test *test, const char *name, const char *target) {
+void staging_add(Arena *arena, Test *test, const char *name, const char *target) {
     VECTOR_EACH (file, &test->files) {
         if (text_equal(file->name, name)) {
             file->target = target;
@@ -91,7 +89,8 @@ static bool staging_add_command(Arena *arena, Test *test, const char *directory,
         return text_equal(words[1], directory);
     if (command->count < 4 || !text_equal(path_name(words[0]), "cmake") || !text_equal(words[1], "-E"))
         return false;
-    if (text_equal(words[2], "create_symlink"))
+    if (text_equal(words[2], "create_symlink") || text_equal(words[2], "copy_directory") ||
+        text_equal(words[2], "copy"))
         return command->count == 5 && words[3][0] == '/' &&
                staging_add_place(arena, test, directory, words[4], words[3]);
     bool understood = text_equal(words[2], "make_directory");

@@ -9,14 +9,17 @@
 // Maps the path of each executable, relative to `build`, to the text of its commands.
 bool staging_read_commands(Arena *arena, const char *build, Table *commands, Error *error);
 
-// Adds what the commands would put into `directory`, where CMake builds the test. A link to a directory
-// becomes a directory of links, so that what a test creates there stays out of the source.
+// Adds what the commands would put into `directory`, where CMake builds the test. A link becomes a copy,
+// so that what a test writes stays out of the source.
 void staging_add_commands(Arena *arena, Test *test, const char *directory, const char *commands);
 
 // Adds the files that generators have left in `directory`.
 void staging_add_generated(Arena *arena, Test *test, const char *directory);
 
-// What `name`, as a test's command line has it, links to; NULL if it is not a staged file.
+// A NULL target makes a directory. An entry replaces an earlier one of its name.
+void staging_add(Arena *arena, Test *test, const char *name, const char *target);
+
+// What the file `name`, in plain form or NULL, is copied from; NULL if it is not a staged file.
 const char *staging_target(const Test *test, const char *name);
 
 #endif

@@ -45,11 +45,22 @@ static const char *testsuite_require(Arena *arena, Test *test, const char *name)
     return path;
 }
 
+// A later run may read what an earlier one wrote, but the first has only what is staged.
+static void testsuite_check_run(Arena *arena, Test *test, const TestRun *run) {
+    const char *input = script_resolve(arena, run->directory, run->input);
+    if (input && (run == test->runs.items || staging_target(test, input)))
+        testsuite_require(arena, test, input);
+    VECTOR_EACH (argument, &run->arguments) {
+        const char *name = script_resolve(arena, run->directory, *argument);
+        if (staging_target(test, name))
+            testsuite_require(arena, test, name);
+    }
+    if (run->directory)
+        staging_add(arena, test, run->directory, NULL);
+}
+
 // Tests stage the inputs of every problem size, so an absent file that no argument names may not matter.
 static void testsuite_check_data(Arena *arena, Test *test, Verification *verification) {
-    VECTOR_EACH (argument, &test->arguments)
-        if (staging_target(test, *argument))
-            testsuite_require(arena, test, *argument);
     size_t kept = 0;
     VECTOR_EACH (file, &test->files) {
         if (!file->target || file_exists(file->target)) {
@@ -63,25 +74,45 @@ static void testsuite_check_data(Arena *arena, Test *test, Verification *verific
     test->files.count = kept;
 }
 
+static void testsuite_settle_rules(const Discovery *discovery, NumberRules *rules) {
+    rules->by_value |= discovery->always_compares_numbers;
+    rules->trailing_dot = !discovery->always_compares_numbers;
+}
+
+// Of fpcmp's two files, the reference is the one that is staged.
+static FileCheck testsuite_settle_check(const Discovery *discovery, Test *test, FileCheck check) {
+    check.rules.relative_to_output = !staging_target(test, check.reference);
+    const char *output = check.rules.relative_to_output ? check.reference : check.output;
+    const char *reference = check.rules.relative_to_output ? check.output : check.reference;
+    testsuite_require(discovery->context->arena, test, reference);
+    testsuite_settle_rules(discovery, &check.rules);
+    return (FileCheck){roster_text(discovery->roster, output), roster_text(discovery->roster, reference),
+                       check.rules};
+}
+
 static void testsuite_apply_script(const Discovery *discovery, Test *test, const Script *script) {
     Arena *arena = discovery->context->arena;
-    Verification *verification =
-        arena_copy(discovery->roster->lasting, &script->verification, sizeof *verification);
-    verification->rules.by_value |= discovery->always_compares_numbers;
-    verification->rules.trailing_dot = !discovery->always_compares_numbers;
+    Roster *roster = discovery->roster;
+    Verification *verification = arena_copy(roster->lasting, &script->verification, sizeof *verification);
     test->expectation = verification;
     test->program_name = path_name(script->program);
-    test->arguments = script->arguments;
+    test->runs = script->runs;
     test->merge_output = verification->traditional;
-    if (script->input)
-        test->input = testsuite_require(arena, test, script->input);
+    testsuite_settle_rules(discovery, &verification->rules);
+    verification->files.items = ARENA_ARRAY(roster->lasting, FileCheck, verification->files.count);
+    verification->files.capacity = verification->files.count;
+    for (size_t i = 0; i < verification->files.count; i++)
+        verification->files.items[i] =
+            testsuite_settle_check(discovery, test, script->verification.files.items[i]);
+    VECTOR_EACH (run, &test->runs)
+        testsuite_check_run(arena, test, run);
     if (verification->reference)
-        verification->reference = testsuite_require(arena, test, verification->reference);
-    else if (verification->traditional)
+        verification->reference =
+            roster_text(roster, testsuite_require(arena, test, verification->reference));
+    else if (verification->files.count == 0)
         tests_note(arena, test, "it has no reference output, so only its exit status is checked");
     testsuite_check_data(arena, test, verification);
-    verification->reference = roster_text(discovery->roster, verification->reference);
-    verification->missing = roster_text(discovery->roster, verification->missing);
+    verification->missing = roster_text(roster, verification->missing);
 }
 
 static bool testsuite_stage(const Discovery *discovery, Test *test, const SuiteProgram *program,

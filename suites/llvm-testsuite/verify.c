@@ -59,8 +59,8 @@ static TestJudgement verify_output(Arena *arena, const Verification *verificatio
     return *reason ? TEST_BAD_OUTPUT : TEST_PASSED;
 }
 
-static TestJudgement verify_files(Arena *arena, const Verification *verification, const TestOutcome *outcome,
-                                  const char **reason) {
+static TestJudgement verify_streams(Arena *arena, const Verification *verification,
+                                    const TestOutcome *outcome, const char **reason) {
     if (!verification->reference)
         return tests_exited_cleanly(outcome) ? TEST_PASSED : TEST_BAD_EXIT;
     Bytes output, reference;
@@ -70,10 +70,29 @@ static TestJudgement verify_files(Arena *arena, const Verification *verification
     return verify_output(arena, verification, outcome, output, reference, reason);
 }
 
+static TestJudgement verify_file(Arena *arena, const FileCheck *check, const char *directory,
+                                 const char **reason) {
+    const char *path = path_join(arena, directory, check->output);
+    if (!file_exists(path)) {
+        *reason = text_format(arena, "it did not write %s", check->output);
+        return TEST_BAD_OUTPUT;
+    }
+    Bytes output, reference;
+    if (!difference_read(arena, path, &output, reason) ||
+        !difference_read(arena, path_join(arena, directory, check->reference), &reference, reason))
+        return TEST_UNJUDGED;
+    const char *difference = numbers_compare(arena, &check->rules, output, reference);
+    if (difference)
+        *reason = text_format(arena, "%s, %s", check->output, difference);
+    return difference ? TEST_BAD_OUTPUT : TEST_PASSED;
+}
+
 TestJudgement verify_outcome(Arena *arena, const Test *test, const TestOutcome *outcome,
                              const char **reason) {
     const Verification *verification = test->expectation;
-    TestJudgement judgement = verify_files(arena, verification, outcome, reason);
+    TestJudgement judgement = verify_streams(arena, verification, outcome, reason);
+    for (size_t i = 0; judgement == TEST_PASSED && i < verification->files.count; i++)
+        judgement = verify_file(arena, &verification->files.items[i], outcome->directory, reason);
     if (judgement == TEST_PASSED || judgement == TEST_UNJUDGED || !verification->missing)
         return judgement;
     *reason = text_format(arena, "it failed, but its data file %s is missing", verification->missing);

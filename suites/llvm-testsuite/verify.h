@@ -5,12 +5,19 @@
 #include "suites/llvm-testsuite/numbers.h"
 #include "suites/suite.h"
 
+// A check of a file that the program writes. Both names are relative to the working directory.
+typedef struct FileCheck {
+    const char *output, *reference;
+    NumberRules rules;
+} FileCheck;
+
 // Test.expectation.
 typedef struct Verification {
     bool traditional;      // both streams are compared, followed by a line "exit N"
     bool hashed;           // the reference holds the MD5 of that
-    const char *reference; // NULL if the exit status is all that is checked
+    const char *reference; // for what the last run prints; NULL if that is not checked
     NumberRules rules;
+    VECTOR(FileCheck) files;
     const char *missing; // a staged file that is absent, though the command line does not name it; or NULL
 } Verification;
 

@@ -19,6 +19,8 @@ static const struct {
     {{.by_value = true, .trailing_dot = true, .relative = 2}, ".", "0", false},
     {{.by_value = true, .relative = 0.01}, "100.9", "100", true},
     {{.by_value = true, .relative = 0.01}, "101.1", "100", false},
+    {{.by_value = true, .relative = 0.5}, "60", "100", true},
+    {{.by_value = true, .relative = 0.5, .relative_to_output = true}, "60", "100", false},
     {{.by_value = true, .relative = 0.5}, "1e-30", "0", false},
     {{.by_value = true, .relative = 0.5}, "nan", "1", false},
     {{.by_value = true, .relative = 0.5}, "1e999", "-1e999", false},
@@ -90,13 +92,34 @@ UNIT_TEST(a_script_gives_arguments_input_and_checks) {
             &script, &error),
         error);
     ck_assert_str_eq(script.program, "t");
-    ck_assert_str_eq(text_join(unit_arena(), &script.arguments, "|"), "-d./db|a b|tmp%d|-x");
-    ck_assert_str_eq(script.input, "./in");
+    ck_assert_str_eq(text_join(unit_arena(), &script.runs.items[0].arguments, "|"), "-d./db|a b|tmp%d|-x");
+    ck_assert_str_eq(script.runs.items[0].input, "./in");
     const Verification *verification = &script.verification;
     ck_assert(verification->traditional && verification->hashed && verification->rules.by_value &&
               verification->rules.ignore_spaces);
     ck_assert_double_eq(verification->rules.relative, 0.5);
-    ck_assert_str_eq(verification->reference, "./ref");
+    ck_assert_str_eq(verification->reference, "ref");
+}
+
+#define MODERN "config.traditional_output = False"
+
+UNIT_TEST(a_script_may_run_several_times_and_check_files) {
+    Script script;
+    Error error;
+    ASSERT_SUCCEEDS(read_script(MODERN,
+                                "RUN: cd %S/a/b ; ../../t %S/in > %S/a/out 2> log\nRUN: %S/t < out\n"
+                                "VERIFY: cd %S/a ; %b/fpcmp -r 1 ref %S/a/out\n",
+                                &script, &error),
+                    error);
+    ck_assert_str_eq(script.program, "t");
+    ck_assert_uint_eq(script.runs.count, 2);
+    const TestRun *runs = script.runs.items;
+    ck_assert_str_eq(fixture_words(&runs[0].arguments), "../../in");
+    ck_assert_str_eq(runs[0].output, "../../a/out");
+    ck_assert_str_eq(runs[0].errors, "log");
+    ck_assert_str_eq(runs[1].directory, "a/b");
+    ck_assert_str_eq(script.verification.files.items[0].output, "a/ref");
+    ck_assert_str_eq(script.verification.files.items[0].reference, "a/out");
 }
 
 static const struct {
@@ -107,12 +130,20 @@ static const struct {
     {"", "RUN: %S/t | sort", "t.test:1"},
     {"", "RUN: %S/t 2> log", "t.test:1"},
     {"", "RUN: %S/t %t", "t.test:1"},
-    {"", "RUN: cd %S/data ; %S/t", "t.test:1"},
+    {"", "RUN: cd %S/.. ; %S/t", "t.test:1"},
+    {"", "RUN: cd /data ; %S/t", "t.test:1"},
+    {"", "RUN: t", "t.test:1"},
+    {MODERN, "RUN: %S/t > ../log", "t.test:1"},
+    {MODERN, "RUN: %S/t > /log", "t.test:1"},
+    {MODERN, "RUN: %S/t >", "t.test:1"},
+    {MODERN, "RUN: %S/t > log 2>&1", "t.test:1"},
+    {MODERN, "RUN: %S/t\nRUN: %S/other", "t.test:2"},
+    {MODERN, "RUN: %S/t > %o\nRUN: %S/t", "t.test:2"},
     {"", "PREPARE: rm x\nRUN: %S/t", "t.test:1"},
     {"", "RUN: %S/t\nVERIFY: diff %o %S/ref", "t.test:2"},
     {"", "RUN: %S/t\nVERIFY: %b/fpcmp -r x %o %S/ref", "t.test:2"},
-    {"", "RUN: %S/t\nVERIFY: %b/fpcmp %S/result %S/ref", "t.test:2"},
-    {"config.traditional_output = False", "RUN: %S/t\nVERIFY: %b/fpcmp %o %S/ref", "t.test:2"},
+    {"", "RUN: %S/t\nVERIFY: %b/fpcmp %S/../result %S/ref", "t.test:2"},
+    {MODERN, "RUN: %S/t\nVERIFY: %b/fpcmp %o %S/ref", "t.test:2"},
     {"config.unsupported = True", "RUN: %S/t", "marks it unsupported"},
     {"\nimport os", "RUN: %S/t", "lit.local.cfg:2"},
 };
@@ -124,7 +155,7 @@ UNIT_TEST_ROWS(a_script_is_understood_wholly_or_not_at_all, COUNT_OF(REFUSALS)) 
     ASSERT_CONTAINS(error.message, REFUSALS[row].message);
 }
 
-UNIT_TEST(a_staged_directory_is_linked_file_by_file) {
+UNIT_TEST(a_staged_directory_is_copied_file_by_file) {
     const char *hidden = unit_write("my data/deep/.rc", "");
     Test test = {0};
     staging_add_commands(
@@ -135,7 +166,7 @@ UNIT_TEST(a_staged_directory_is_linked_file_by_file) {
     ck_assert_int_eq(test.state, TEST_READY);
     ck_assert_uint_eq(test.files.count, 3);
     ck_assert_ptr_null(staging_target(&test, "in/data"));
-    ck_assert_str_eq(staging_target(&test, "./in/data/deep/.rc"), hidden);
+    ck_assert_str_eq(staging_target(&test, "in/data/deep/.rc"), hidden);
 }
 
 static const char *const FOREIGN_COMMANDS[] = {
