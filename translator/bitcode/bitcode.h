@@ -1,0 +1,17 @@
+// Reads LLVM 14 bitcode: the module's tables at once, and each function's body on demand.
+#ifndef TRANSLATOR_BITCODE_BITCODE_H
+#define TRANSLATOR_BITCODE_BITCODE_H
+
+#include "support/file.h"
+#include "translator/ir/module.h"
+
+typedef struct Bitcode Bitcode;
+
+// The result lives in `arena` and borrows `file`.
+const Bitcode *bitcode_read_module(Arena *arena, Failure *failure, Bytes file);
+const Module *bitcode_module(const Bitcode *bitcode);
+
+// Source IR for a defined function, in `arena`.
+IrFunction *bitcode_read_function(const Bitcode *bitcode, Arena *arena, Failure *failure, uint32_t global);
+
+#endif

@@ -1,0 +1,350 @@
+// One decoder for each kind of instruction record. They check only what they need to find the result's
+// type; module_verify_instruction does the rest.
+#include "translator/bitcode/body.h"
+
+enum { CALL_MUST_TAIL = 1 << 14, CALL_HAS_FAST_MATH = 1 << 17, CONVENTION_MASK = 0x3ff };
+
+typedef IrInstruction (*Decoder)(Body *body);
+
+static Value *instructions_new_list(Body *body) {
+    return ARENA_ARRAY(body->reader.arena, Value, body->record.count);
+}
+
+static IrInstruction instructions_binary(Body *body) {
+    TypedValue left = body_typed_operand(body);
+    Value right = body_operand(body);
+    IrOpcode opcode = reader_binary_opcode(&body->reader, body_field(body), left.type);
+    return (IrInstruction){.opcode = (uint8_t)opcode, .type = left.type, .a = left.value, .b = right};
+}
+
+static IrInstruction instructions_unary(Body *body, IrOpcode opcode) {
+    TypedValue operand = body_typed_operand(body);
+    return (IrInstruction){.opcode = (uint8_t)opcode, .type = operand.type, .a = operand.value};
+}
+
+static IrInstruction instructions_negate(Body *body) {
+    return instructions_unary(body, IR_FNEG);
+}
+
+static IrInstruction instructions_freeze(Body *body) {
+    return instructions_unary(body, IR_FREEZE);
+}
+
+static IrInstruction instructions_cast(Body *body) {
+    IrInstruction cast = {.a = body_typed_operand(body).value};
+    cast.type = body_type(body);
+    cast.opcode = (uint8_t)reader_cast_opcode(&body->reader, body_field(body));
+    return cast;
+}
+
+static IrInstruction instructions_compare(Body *body) {
+    TypedValue left = body_typed_operand(body);
+    IrInstruction compare = {
+        .opcode = type_is_float(left.type) ? IR_FCMP : IR_ICMP, .a = left.value, .b = body_operand(body)};
+    compare.predicate = (uint8_t)body_field(body);
+    compare.type = type_with_element(left.type, TYPE_I1);
+    return compare;
+}
+
+static IrInstruction instructions_select(Body *body) {
+    TypedValue if_true = body_typed_operand(body);
+    IrInstruction select = {
+        .opcode = IR_SELECT, .type = if_true.type, .b = if_true.value, .c = body_operand(body)};
+    select.a = body_typed_operand(body).value;
+    return select;
+}
+
+static IrInstruction instructions_element_address(Body *body) {
+    body_field(body); // inbounds
+    IrInstruction address = {
+        .opcode = IR_ELEMENT_ADDRESS, .type = body->module->pointer, .index = body_type(body)};
+    address.list = instructions_new_list(body);
+    while (body_has_field(body)) {
+        TypedValue operand = body_typed_operand(body);
+        if (type_is_composite(operand.type))
+            type_alignment(&body->module->types, body->reader.failure, operand.type);
+        if (type_is_vector(operand.type))
+            address.type = type_with_element(operand.type, address.type);
+        address.list[address.count++] = operand.value;
+    }
+    return address;
+}
+
+// Reads the indices that end the record, and returns the type of the member.
+static Type instructions_path(Body *body, IrInstruction *instruction, Type type) {
+    const TypeTable *types = &body->module->types;
+    uint32_t *path = instructions_new_list(body);
+    instruction->path = path;
+    while (body_has_field(body)) {
+        uint64_t index = body_field(body);
+        if (index >= MINIMUM(type_member_count(types, type), INDEX_NONE))
+            failure_invalid(body->reader.failure, "an index lies outside its aggregate");
+        type = type_member(types, type, index);
+        *path++ = (uint32_t)index;
+    }
+    *path = INDEX_NONE;
+    return type;
+}
+
+static IrInstruction instructions_extract_value(Body *body) {
+    IrInstruction extract = instructions_unary(body, IR_EXTRACT_VALUE);
+    extract.type = instructions_path(body, &extract, extract.type);
+    return extract;
+}
+
+static IrInstruction instructions_insert_value(Body *body) {
+    IrInstruction insert = instructions_unary(body, IR_INSERT_VALUE);
+    insert.b = body_typed_operand(body).value;
+    instructions_path(body, &insert, insert.type);
+    return insert;
+}
+
+static IrInstruction instructions_extract_element(Body *body) {
+    IrInstruction extract = instructions_unary(body, IR_EXTRACT_ELEMENT);
+    extract.type = type_is_vector(extract.type) ? type_element(extract.type) : extract.type;
+    extract.b = body_typed_operand(body).value;
+    return extract;
+}
+
+static IrInstruction instructions_insert_element(Body *body) {
+    IrInstruction insert = instructions_unary(body, IR_INSERT_ELEMENT);
+    insert.b = body_operand(body);
+    insert.c = body_typed_operand(body).value;
+    return insert;
+}
+
+static IrInstruction instructions_shuffle(Body *body) {
+    IrInstruction shuffle = instructions_unary(body, IR_SHUFFLE_VECTOR);
+    shuffle.b = body_operand(body);
+    TypedValue mask = body_typed_operand(body);
+    shuffle.c = mask.value;
+    shuffle.type = type_is_vector(shuffle.type) ? type_with_element(mask.type, shuffle.type) : shuffle.type;
+    return shuffle;
+}
+
+static IrInstruction instructions_phi(Body *body) {
+    // An odd field at the end holds fast-math flags.
+    IrInstruction phi = {
+        .opcode = IR_PHI, .type = body_type(body), .count = (uint32_t)(body->record.count - 1) / 2};
+    phi.list = instructions_new_list(body);
+    for (uint32_t i = 0; i < phi.count; i++) {
+        phi.list[i] = body_signed_operand(body);
+        phi.list[phi.count + i] = body_block_number(body);
+    }
+    return phi;
+}
+
+static IrInstruction instructions_alloca(Body *body) {
+    IrInstruction allocation = {.opcode = IR_ALLOCA, .type = body->module->pointer, .from = body_type(body)};
+    body_type(body);
+    allocation.a = body_absolute_operand(body);
+    // The alignment is split around three flags.
+    uint64_t field = body_field(body);
+    allocation.alignment = reader_alignment(&body->reader, (field & 31) | (field >> 8 & 7) << 5);
+    return allocation;
+}
+
+static IrInstruction instructions_load(Body *body) {
+    IrInstruction load = instructions_unary(body, IR_LOAD);
+    load.type = body_type(body);
+    body_field(body); // alignment
+    load.flags = body_field(body) ? IR_VOLATILE : 0;
+    load.flags |= body_has_field(body) ? IR_ATOMIC : 0;
+    return load;
+}
+
+static IrInstruction instructions_store(Body *body) {
+    IrInstruction store = {.opcode = IR_STORE, .a = body_typed_operand(body).value};
+    store.b = body_typed_operand(body).value;
+    // After the alignment and the volatile flag, only an atomic store has more.
+    store.flags = body->record.count > body->next_field + 2 ? IR_ATOMIC : 0;
+    return store;
+}
+
+static IrInstruction instructions_atomic_update(Body *body) {
+    IrInstruction update = instructions_unary(body, IR_ATOMIC_UPDATE);
+    TypedValue operand = body_typed_operand(body);
+    update.b = operand.value;
+    update.type = operand.type;
+    update.predicate = (uint8_t)body_field(body);
+    return update;
+}
+
+static IrInstruction instructions_atomic_exchange(Body *body) {
+    IrInstruction exchange = instructions_unary(body, IR_ATOMIC_EXCHANGE);
+    TypedValue expected = body_typed_operand(body);
+    exchange.b = expected.value;
+    exchange.c = body_operand(body);
+    const Type members[] = {expected.type, TYPE_I1};
+    exchange.type = type_find_struct(&body->module->types, body->reader.arena, members, COUNT_OF(members));
+    return exchange;
+}
+
+static IrInstruction instructions_fence(Body *body) {
+    (void)body;
+    return (IrInstruction){.opcode = IR_FENCE};
+}
+
+// Reads from the function's type to the end of the record.
+static IrInstruction instructions_call_operands(Body *body, uint64_t attributes, uint64_t convention) {
+    IrSignature signature = body_signature(body, body_type(body), body->record.count);
+    IrInstruction call = {
+        .opcode = IR_CALL, .type = signature.results[0].type, .list = instructions_new_list(body)};
+    Value callee = call.list[call.count++] = body_typed_operand(body).value;
+    for (uint32_t i = 0; i < signature.parameter_count; i++) {
+        bool is_metadata = signature.parameters[i].type == body->reader.bitcode->metadata_type;
+        if (is_metadata) {
+            body_field(body);
+            signature.parameters[i].type = TYPE_VOID;
+        }
+        Value argument = is_metadata ? VALUE_NONE : body_operand(body);
+        call.list[call.count++] = argument;
+    }
+    while ((signature.flags & IR_FUNCTION_VARIADIC) && body_has_field(body)) {
+        TypedValue argument = body_typed_operand(body);
+        signature.parameters[signature.parameter_count++].type = argument.type;
+        call.list[call.count++] = argument.value;
+    }
+    signature.convention = convention & CONVENTION_MASK;
+    reader_apply_attributes(&body->reader, attributes, &signature, false);
+    // A direct call also has the attributes of its callee.
+    if (value_is_constant(callee) && (callee & ~VALUE_CONSTANT) < body->module->globals.count)
+        reader_apply_attributes(&body->reader,
+                                body->module->globals.items[callee & ~VALUE_CONSTANT].attributes, &signature,
+                                false);
+    call.index = (uint32_t)body->function->signatures.count;
+    VECTOR_PUSH(body->reader.arena, &body->function->signatures, signature);
+    return call;
+}
+
+static IrInstruction instructions_call(Body *body) {
+    uint64_t attributes = body_field(body), flags = body_field(body);
+    if (flags & CALL_MUST_TAIL)
+        failure_unsupported(body->reader.failure, "a musttail call");
+    if (flags & CALL_HAS_FAST_MATH)
+        body_field(body);
+    return instructions_call_operands(body, attributes, flags >> 1);
+}
+
+static IrInstruction instructions_invoke(Body *body) {
+    uint64_t attributes = body_field(body), convention = body_field(body);
+    body_add_edge(body, body_block_number(body));
+    body_add_edge(body, body_block_number(body));
+    body_add_instruction(body, instructions_call_operands(body, attributes, convention));
+    return (IrInstruction){.opcode = IR_INVOKE};
+}
+
+// A clause is a filter if its type is an array, so its kind need not be kept.
+static IrInstruction instructions_landing_pad(Body *body) {
+    IrInstruction pad = {
+        .opcode = IR_LANDING_PAD, .type = body_type(body), .list = instructions_new_list(body)};
+    pad.predicate = body_field(body) != 0;
+    for (uint64_t count = body_field(body); count--;) {
+        body_field(body);
+        Value clause = body_typed_operand(body).value;
+        pad.list[pad.count++] = clause;
+    }
+    return pad;
+}
+
+static IrInstruction instructions_resume(Body *body) {
+    return (IrInstruction){.opcode = IR_RESUME, .a = body_typed_operand(body).value};
+}
+
+static IrInstruction instructions_return(Body *body) {
+    IrInstruction exit = {.opcode = IR_RETURN, .list = instructions_new_list(body)};
+    if (body_has_field(body))
+        exit.list[exit.count++] = body_typed_operand(body).value;
+    return exit;
+}
+
+static IrInstruction instructions_branch(Body *body) {
+    body_add_edge(body, body_block_number(body));
+    if (!body_has_field(body))
+        return (IrInstruction){.opcode = IR_JUMP};
+    body_add_edge(body, body_block_number(body));
+    return (IrInstruction){.opcode = IR_BRANCH, .a = body_operand(body)};
+}
+
+static IrInstruction instructions_switch(Body *body) {
+    IrInstruction choice = {.opcode = IR_SWITCH, .list = instructions_new_list(body)};
+    body_type(body);
+    do {
+        Value value = choice.count ? body_absolute_operand(body) : body_operand(body);
+        choice.list[choice.count++] = value;
+        body_add_edge(body, body_block_number(body));
+    } while (body_has_field(body));
+    return choice;
+}
+
+static IrInstruction instructions_indirect_jump(Body *body) {
+    body_type(body);
+    IrInstruction jump = {.opcode = IR_INDIRECT_JUMP, .a = body_operand(body)};
+    while (body_has_field(body))
+        body_add_edge(body, body_block_number(body));
+    return jump;
+}
+
+static IrInstruction instructions_unreachable(Body *body) {
+    (void)body;
+    return (IrInstruction){.opcode = IR_UNREACHABLE};
+}
+
+// By record code. One without a decoder is refused by its name, or skipped if it does not affect the code.
+static const struct {
+    Decoder decode;
+    const char *name;
+    bool is_skipped;
+} instruction_records[] = {
+    [2] = {.decode = instructions_binary},
+    [3] = {.decode = instructions_cast},
+    [6] = {.decode = instructions_extract_element},
+    [7] = {.decode = instructions_insert_element},
+    [8] = {.decode = instructions_shuffle},
+    [10] = {.decode = instructions_return},
+    [11] = {.decode = instructions_branch},
+    [12] = {.decode = instructions_switch},
+    [13] = {.decode = instructions_invoke},
+    [15] = {.decode = instructions_unreachable},
+    [16] = {.decode = instructions_phi},
+    [19] = {.decode = instructions_alloca},
+    [20] = {.decode = instructions_load},
+    [23] = {.name = "va_arg"},
+    [26] = {.decode = instructions_extract_value},
+    [27] = {.decode = instructions_insert_value},
+    [28] = {.decode = instructions_compare},
+    [29] = {.decode = instructions_select},
+    [31] = {.decode = instructions_indirect_jump},
+    [33] = {.name = "the same debug location", .is_skipped = true},
+    [34] = {.decode = instructions_call},
+    [35] = {.name = "debug location", .is_skipped = true},
+    [36] = {.decode = instructions_fence},
+    [39] = {.decode = instructions_resume},
+    [41] = {.decode = instructions_load},
+    [43] = {.decode = instructions_element_address},
+    [44] = {.decode = instructions_store},
+    [45] = {.decode = instructions_store},
+    [46] = {.decode = instructions_atomic_exchange},
+    [47] = {.decode = instructions_landing_pad},
+    [48] = {.name = "cleanupret"},
+    [49] = {.name = "catchret"},
+    [50] = {.name = "catchpad"},
+    [51] = {.name = "cleanuppad"},
+    [52] = {.name = "catchswitch"},
+    [55] = {.name = "operand bundle", .is_skipped = true},
+    [56] = {.decode = instructions_negate},
+    [57] = {.name = "callbr (asm goto)"},
+    [58] = {.decode = instructions_freeze},
+    [59] = {.decode = instructions_atomic_update},
+};
+
+void body_read_instruction(Body *body) {
+    uint64_t code = body->record.code;
+    if (code >= COUNT_OF(instruction_records) ||
+        (!instruction_records[code].decode && !instruction_records[code].name))
+        failure_unsupported(body->reader.failure, "instruction record %u", (unsigned)code);
+    if (instruction_records[code].decode)
+        body_add_instruction(body, instruction_records[code].decode(body));
+    else if (!instruction_records[code].is_skipped)
+        failure_unsupported(body->reader.failure, "the instruction %s", instruction_records[code].name);
+}

@@ -1,0 +1,281 @@
+// The outer levels of a bitcode file, and the module's globals.
+#include "translator/bitcode/reader.h"
+
+#include <string.h>
+
+enum {
+    CODE_TRIPLE = 2,
+    CODE_DATA_LAYOUT = 3,
+    CODE_ASSEMBLY = 4,
+    CODE_SECTION_NAME = 5,
+    CODE_VARIABLE = 7,
+    CODE_FUNCTION = 8,
+    CODE_ALIAS = 14,
+    CODE_INDIRECT_FUNCTION = 15,
+    CODE_SOURCE_NAME = 16,
+};
+
+enum { SUPPORTED_MAJOR_VERSION = 14, ALIGNMENT_FIELD_LIMIT = 29 };
+
+typedef struct ModuleReader {
+    Reader reader;
+    Bitcode *bitcode;
+    Module *module;
+    Bytes strings;
+    TextList sections;
+    uint32_t next_body; // bodies come in the order of their functions
+} ModuleReader;
+
+uint32_t reader_alignment(const Reader *reader, uint64_t field) {
+    if (field > ALIGNMENT_FIELD_LIMIT)
+        failure_unsupported(reader->failure, "an alignment of more than 2^%d bytes",
+                            ALIGNMENT_FIELD_LIMIT - 1);
+    return field ? 1U << (field - 1) : 0;
+}
+
+static uint64_t module_field(const ModuleReader *modules, const Entry *record, size_t index) {
+    return reader_field(&modules->reader, record, index);
+}
+
+static const char *module_record_text(const ModuleReader *modules, const Entry *record) {
+    return bitstream_text(&modules->reader.stream, record, 0, record->count);
+}
+
+static Linkage module_linkage(const ModuleReader *modules, uint64_t field) {
+    switch (field) {
+    case 0: return LINKAGE_EXTERNAL;
+    case 2: return LINKAGE_APPENDING;
+    case 3:
+    case 9: return LINKAGE_INTERNAL;
+    case 7:
+    case 16 ... 19: return LINKAGE_WEAK;
+    case 8: return LINKAGE_COMMON;
+    case 12: return LINKAGE_AVAILABLE_EXTERNALLY;
+    default: failure_invalid(modules->reader.failure, "unknown linkage");
+    }
+}
+
+static const char *module_section(const ModuleReader *modules, uint64_t field) {
+    if (field > modules->sections.count)
+        failure_invalid(modules->reader.failure, "undefined section");
+    return field ? modules->sections.items[field - 1] : NULL;
+}
+
+// The field is 0, or 1 + a number that is checked once all constants are known.
+static Value module_optional_constant(uint64_t field) {
+    return field ? (Value)MINIMUM(field - 1, ~VALUE_CONSTANT) | VALUE_CONSTANT : VALUE_NONE;
+}
+
+// Adds a global, with the fields that all kinds keep in the same places.
+static Global *module_add_global(ModuleReader *modules, const Entry *record, GlobalKind kind,
+                                 size_t visibility_field) {
+    Reader *reader = &modules->reader;
+    Module *module = modules->module;
+    uint64_t offset = module_field(modules, record, 0), size = module_field(modules, record, 1);
+    if (offset > modules->strings.size || size > modules->strings.size - offset)
+        failure_invalid(reader->failure, "a name lies outside the string table");
+    if (module->constants.count != module->globals.count)
+        failure_invalid(reader->failure, "a global follows the constants");
+    Global global = {.name = text_copy_range(reader->arena, modules->strings.data + offset, size),
+                     .kind = kind};
+    global.name += global.name[0] == '\1'; // "do not mangle"
+    global.type = reader_type(reader, module_field(modules, record, 2));
+    global.linkage = module_linkage(modules, module_field(modules, record, 5));
+    global.visibility = (Visibility)(bitstream_optional_field(record, visibility_field) % 3);
+    VECTOR_PUSH(reader->arena, &module->constants,
+                (Constant){CONSTANT_GLOBAL, module->pointer, .global = (uint32_t)module->globals.count});
+    VECTOR_PUSH(reader->arena, &module->globals, global);
+    return &VECTOR_LAST(&module->globals);
+}
+
+static void module_read_variable(ModuleReader *modules, const Entry *record) {
+    Global *global = module_add_global(modules, record, GLOBAL_VARIABLE, 8);
+    uint64_t flags = module_field(modules, record, 3);
+    if (flags >> 2)
+        failure_unsupported(modules->reader.failure, "the variable '%s' in address space %u", global->name,
+                            (unsigned)(flags >> 2));
+    global->is_constant = flags & 1;
+    global->initializer = module_optional_constant(module_field(modules, record, 4));
+    global->is_defined = global->initializer && global->linkage != LINKAGE_AVAILABLE_EXTERNALLY;
+    global->alignment = reader_alignment(&modules->reader, module_field(modules, record, 6));
+    global->section = module_section(modules, module_field(modules, record, 7));
+    global->is_thread_local = bitstream_optional_field(record, 9);
+}
+
+static void module_read_function(ModuleReader *modules, const Entry *record) {
+    Global *global = module_add_global(modules, record, GLOBAL_FUNCTION, 9);
+    if (!type_is_function(&modules->module->types, global->type))
+        failure_invalid(modules->reader.failure, "the function '%s' has another type", global->name);
+    global->convention = (uint32_t)module_field(modules, record, 3);
+    global->is_defined = !module_field(modules, record, 4);
+    global->attributes = (uint32_t)module_field(modules, record, 6);
+    global->alignment = reader_alignment(&modules->reader, module_field(modules, record, 7));
+    global->section = module_section(modules, module_field(modules, record, 8));
+    global->personality = module_optional_constant(bitstream_optional_field(record, 16));
+    if (bitstream_optional_field(record, 10))
+        global->problem = "a garbage collector";
+    if (bitstream_optional_field(record, 12) || bitstream_optional_field(record, 15))
+        global->problem = "prefix or prologue data";
+}
+
+static void module_read_alias(ModuleReader *modules, const Entry *record) {
+    Global *global = module_add_global(modules, record, GLOBAL_ALIAS, 6);
+    if (record->code == CODE_INDIRECT_FUNCTION)
+        failure_unsupported(modules->reader.failure, "the ifunc '%s'", global->name);
+    global->initializer = module_optional_constant(MAXIMUM(module_field(modules, record, 4) + 1, 1));
+    global->is_defined = true;
+    global->is_thread_local = bitstream_optional_field(record, 8);
+}
+
+static void module_read_record(ModuleReader *modules, const Entry *record) {
+    Reader *reader = &modules->reader;
+    switch (record->code) {
+    case CODE_SECTION_NAME:
+        VECTOR_PUSH(reader->arena, &modules->sections, module_record_text(modules, record));
+        break;
+    case CODE_SOURCE_NAME: modules->module->source_name = module_record_text(modules, record); break;
+    case CODE_VARIABLE: module_read_variable(modules, record); break;
+    case CODE_FUNCTION: module_read_function(modules, record); break;
+    case CODE_ALIAS:
+    case CODE_INDIRECT_FUNCTION: module_read_alias(modules, record); break;
+    case CODE_ASSEMBLY:
+        if (*text_trim(reader->arena, module_record_text(modules, record)))
+            failure_unsupported(reader->failure, "module-level inline assembly");
+        break;
+    default: break;
+    }
+}
+
+static void module_note_body(ModuleReader *modules) {
+    Module *module = modules->module;
+    for (; modules->next_body < module->globals.count; modules->next_body++) {
+        Global *global = &module->globals.items[modules->next_body];
+        if (global->kind == GLOBAL_FUNCTION && global->is_defined && !global->body_position) {
+            global->body_position = modules->reader.stream.position;
+            global->is_defined = global->linkage != LINKAGE_AVAILABLE_EXTERNALLY;
+            bitstream_skip(&modules->reader.stream);
+            return;
+        }
+    }
+    failure_invalid(modules->reader.failure, "more bodies than functions");
+}
+
+static void module_read_block(ModuleReader *modules, uint64_t id) {
+    Reader *reader = &modules->reader;
+    switch (id) {
+    case BITSTREAM_BLOCK_INFO:
+        bitstream_read_block_info(&reader->stream, &modules->bitcode->block_info);
+        break;
+    case BLOCK_TYPES: reader_read_types(reader, modules->bitcode); break;
+    case BLOCK_ATTRIBUTE_GROUPS: reader_read_attribute_groups(reader, modules->bitcode); break;
+    case BLOCK_ATTRIBUTE_LISTS: reader_read_attribute_lists(reader, modules->bitcode); break;
+    case BLOCK_CONSTANTS: reader_read_constants(reader, modules->module, NULL); break;
+    case BLOCK_FUNCTION: module_note_body(modules); break;
+    default: bitstream_skip(&reader->stream); break;
+    }
+}
+
+// Types are laid out as they are read, but the file gives the data layout after them: look ahead.
+static void module_read_target(ModuleReader *modules) {
+    Reader *reader = &modules->reader;
+    Module *module = modules->module;
+    const char *layout = "";
+    BitstreamBlock block = bitstream_enter(&reader->stream, BLOCK_MODULE);
+    for (Entry record;
+         bitstream_next_record(&reader->stream, &block, &record) && record.code != CODE_SOURCE_NAME;) {
+        if (record.code == CODE_TRIPLE)
+            module->triple = module_record_text(modules, &record);
+        else if (record.code == CODE_DATA_LAYOUT)
+            layout = module_record_text(modules, &record);
+    }
+    if (!*layout)
+        failure_unsupported(reader->failure,
+                            "a module without a data layout; add its 'target datalayout' line");
+    type_set_layout(&module->types, reader->arena, reader->failure, layout);
+    module->pointer = type_integer(module->types.layout.pointer_bits);
+}
+
+static void module_check_globals(const ModuleReader *modules) {
+    const Module *module = modules->module;
+    VECTOR_EACH (global, &module->globals) {
+        bool complete = global->kind != GLOBAL_FUNCTION || !global->is_defined || global->body_position;
+        if (!complete ||
+            (MAXIMUM(global->initializer, global->personality) & ~VALUE_CONSTANT) >= module->constants.count)
+            failure_invalid(modules->reader.failure, "the definition of '%s' is missing", global->name);
+    }
+}
+
+// Record layouts change between releases, and reading one as another could give wrong code.
+static void module_check_producer(ModuleReader *modules) {
+    Reader *reader = &modules->reader;
+    BitstreamBlock block = bitstream_enter(&reader->stream, BLOCK_IDENTIFICATION);
+    const char *wanted = text_format(reader->arena, "LLVM%d.", SUPPORTED_MAJOR_VERSION);
+    for (Entry record; bitstream_next_record(&reader->stream, &block, &record);) {
+        const char *producer = module_record_text(modules, &record);
+        if (record.code == 1 && !text_starts_with(producer, wanted))
+            failure_unsupported(reader->failure, "bitcode from %s; only that of LLVM %d can be read",
+                                producer, SUPPORTED_MAJOR_VERSION);
+    }
+}
+
+static void module_read_strings(ModuleReader *modules) {
+    BitstreamBlock block = bitstream_enter(&modules->reader.stream, BLOCK_STRING_TABLE);
+    for (Entry record; bitstream_next_record(&modules->reader.stream, &block, &record);)
+        if (record.blob)
+            modules->strings = (Bytes){(const char *)record.blob, record.blob_size};
+}
+
+// Returns where the module starts. The names that it needs come after it.
+static uint64_t module_read_top_level(ModuleReader *modules) {
+    Bitstream *stream = &modules->reader.stream;
+    BitstreamBlock top = bitstream_top_level();
+    uint64_t module_position = 0;
+    while (stream->position / 8 + 8 < stream->size) {
+        Entry entry = bitstream_next(stream, &top);
+        if (entry.kind != ENTRY_BLOCK)
+            failure_invalid(stream->failure, "stray data between blocks");
+        if (entry.code == BLOCK_MODULE && module_position)
+            failure_unsupported(stream->failure, "several modules in one file");
+        module_position = entry.code == BLOCK_MODULE ? stream->position : module_position;
+        if (entry.code == BLOCK_IDENTIFICATION)
+            module_check_producer(modules);
+        else if (entry.code == BLOCK_STRING_TABLE)
+            module_read_strings(modules);
+        else
+            bitstream_skip(stream);
+    }
+    if (!module_position)
+        failure_invalid(stream->failure, "the file holds no module");
+    return module_position;
+}
+
+const Bitcode *bitcode_read_module(Arena *arena, Failure *failure, Bytes file) {
+    static const char magic[] = {'B', 'C', '\xc0', '\xde'};
+    if (file.size < sizeof magic || memcmp(file.data, magic, sizeof magic) != 0)
+        failure_invalid(failure,
+                        "this is not a bitcode file; make one with 'clang -c -emit-llvm' or llvm-as");
+    Bitcode *bitcode = ARENA_NEW(arena, Bitcode);
+    bitcode->file = file;
+    bitcode->module.triple = bitcode->module.source_name = "";
+    Bitstream start = {
+        (const uint8_t *)file.data, file.size, sizeof magic * 8, &bitcode->block_info, arena, failure, {0}};
+    ModuleReader modules = {{start, bitcode, arena, failure}, bitcode, &bitcode->module, .strings = {"", 0}};
+    Bitstream *stream = &modules.reader.stream;
+
+    uint64_t position = stream->position = module_read_top_level(&modules);
+    module_read_target(&modules);
+    stream->position = position;
+    BitstreamBlock block = bitstream_enter(stream, BLOCK_MODULE);
+    for (Entry entry; (entry = bitstream_next(stream, &block)).kind != ENTRY_END;) {
+        if (entry.kind == ENTRY_BLOCK)
+            module_read_block(&modules, entry.code);
+        else
+            module_read_record(&modules, &entry);
+    }
+    module_check_globals(&modules);
+    return bitcode;
+}
+
+const Module *bitcode_module(const Bitcode *bitcode) {
+    return &bitcode->module;
+}

@@ -1,0 +1,77 @@
+// What the parts of the bitcode reader share.
+#ifndef TRANSLATOR_BITCODE_READER_H
+#define TRANSLATOR_BITCODE_READER_H
+
+#include "translator/bitcode/bitcode.h"
+#include "translator/bitcode/bitstream.h"
+
+enum {
+    BLOCK_MODULE = 8,
+    BLOCK_ATTRIBUTE_LISTS = 9,
+    BLOCK_ATTRIBUTE_GROUPS = 10,
+    BLOCK_CONSTANTS = 11,
+    BLOCK_FUNCTION = 12,
+    BLOCK_IDENTIFICATION = 13,
+    BLOCK_TYPES = 17,
+    BLOCK_STRING_TABLE = 23,
+};
+
+// The attributes of a function, of its result or of one parameter.
+typedef struct AttributeGroup {
+    uint32_t position; // ATTRIBUTES_OF_FUNCTION, 0 for the result, or 1 + the parameter's index
+    uint32_t flags;    // IR_FUNCTION_... or IR_PARAMETER_...
+    uint32_t alignment;
+    Type by_value;
+    const char *problem; // an attribute that we cannot honour
+} AttributeGroup;
+
+#define ATTRIBUTES_OF_FUNCTION UINT32_MAX
+
+typedef VECTOR(uint32_t) AttributeList; // indices of groups
+
+struct Bitcode {
+    Module module;
+    Bytes file;
+    BlockInfo block_info;
+    VECTOR(Type) types; // by the file's numbers
+    Type metadata_type;
+    VECTOR(AttributeGroup) attribute_groups;
+    VECTOR(AttributeList) attribute_lists;
+};
+
+typedef struct Reader {
+    Bitstream stream;
+    const Bitcode *bitcode;
+    Arena *arena;
+    Failure *failure;
+} Reader;
+
+static inline uint64_t reader_field(const Reader *reader, const Entry *record, size_t index) {
+    return bitstream_field(&reader->stream, record, index);
+}
+
+static inline Type reader_type(const Reader *reader, uint64_t number) {
+    if (number >= reader->bitcode->types.count)
+        failure_invalid(reader->failure, "undefined type");
+    return reader->bitcode->types.items[number];
+}
+
+// Decodes "0, or 1 + its logarithm".
+uint32_t reader_alignment(const Reader *reader, uint64_t field);
+
+// Each of these reads the block that the stream has just announced.
+void reader_read_types(Reader *reader, Bitcode *bitcode);
+void reader_read_attribute_groups(Reader *reader, Bitcode *bitcode);
+void reader_read_attribute_lists(Reader *reader, Bitcode *bitcode);
+// Appends to the function's constants, or with no function to the module's.
+void reader_read_constants(Reader *reader, Module *module, IrFunction *function);
+
+// Adds attribute list `number` to a signature whose types are set. A definition must honour more of them.
+void reader_apply_attributes(const Reader *reader, uint64_t number, IrSignature *signature,
+                             bool is_definition);
+
+// Opcodes by the file's codes, for instructions and constant expressions alike.
+IrOpcode reader_binary_opcode(const Reader *reader, uint64_t code, Type type);
+IrOpcode reader_cast_opcode(const Reader *reader, uint64_t code);
+
+#endif

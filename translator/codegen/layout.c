@@ -1,0 +1,92 @@
+#include "translator/codegen/layout.h"
+
+// Blocks that run less often than this, for each run of their loop or function, go to the end.
+#define COLD_SHARE (1.0F / 512)
+
+static bool layout_ends_in_jump(const MachineFunction *function, uint32_t block) {
+    return function->instructions.items[function->blocks[block].end - 1].properties & MACHINE_PLAIN_JUMP;
+}
+
+static bool layout_has_stub(const MachineFunction *function, uint32_t edge) {
+    return function->edges[edge].move_count && !layout_ends_in_jump(function, function->edges[edge].from);
+}
+
+// The target of an indirect jump stays, so that different blocks have different addresses.
+static bool layout_only_jumps(const MachineFunction *function, uint32_t number) {
+    const MachineBlock *block = &function->blocks[number];
+    if (number == 0 || block->end - block->first > 1 || block->end_move > block->first_move ||
+        !layout_ends_in_jump(function, number))
+        return false;
+    const MachineEdge *arrival = &function->edges[machine_edges_into(function, number).numbers[0]];
+    return !function->edges[block->first_edge].move_count &&
+           function->blocks[arrival->from].terminator->opcode != IR_INDIRECT_JUMP;
+}
+
+// Going backwards resolves chains. A jump back is only bypassed to a block that stays, so there are no
+// cycles.
+static uint32_t *layout_find_destinations(const MachineFunction *function) {
+    uint32_t *destinations = ARENA_ARRAY(function->arena, uint32_t, function->block_count);
+    for (uint32_t block = function->block_count; block--;) {
+        destinations[block] = block;
+        if (!layout_only_jumps(function, block))
+            continue;
+        uint32_t target = function->edges[function->blocks[block].first_edge].to;
+        if (target > block)
+            destinations[block] = destinations[target];
+        else if (!layout_only_jumps(function, target))
+            destinations[block] = target;
+    }
+    return destinations;
+}
+
+static bool layout_is_cold(const MachineFunction *function, uint32_t block) {
+    uint32_t loop = function->flow.loop_at[block];
+    float usual =
+        function->flow.frequency_at[loop == INDEX_NONE ? 0 : function->flow.loops.items[loop].first];
+    return function->flow.frequency_at[block] < usual * COLD_SHARE;
+}
+
+typedef VECTOR(uint32_t) LabelList;
+
+// A stub goes right after its block if it closes a loop or falls into the next block, and otherwise to the
+// end.
+static void layout_place_stubs(const MachineFunction *function, Layout *layout, uint32_t number,
+                               uint32_t next, LabelList *deferred) {
+    const MachineBlock *block = &function->blocks[number];
+    uint32_t falling = INDEX_NONE;
+    for (uint32_t edge = block->first_edge; edge < block->first_edge + block->edge_count; edge++) {
+        if (!layout_has_stub(function, edge))
+            continue;
+        uint32_t destination = layout->destinations[function->edges[edge].to];
+        if (destination == next && falling == INDEX_NONE)
+            falling = edge;
+        else if (destination <= number)
+            VECTOR_PUSH(function->arena, &layout->labels, function->block_count + edge);
+        else
+            VECTOR_PUSH(function->arena, deferred, function->block_count + edge);
+    }
+    if (falling != INDEX_NONE)
+        VECTOR_PUSH(function->arena, &layout->labels, function->block_count + falling);
+}
+
+Layout layout_arrange(const MachineFunction *function) {
+    Layout layout = {.destinations = layout_find_destinations(function)};
+    LabelList blocks = {0}, deferred = {0};
+    for (int is_cold = 0; is_cold < 2; is_cold++)
+        for (uint32_t block = 0; block < function->block_count; block++)
+            if (layout.destinations[block] == block && layout_is_cold(function, block) == is_cold)
+                VECTOR_PUSH(function->arena, &blocks, block);
+    for (size_t i = 0; i < blocks.count; i++) {
+        VECTOR_PUSH(function->arena, &layout.labels, blocks.items[i]);
+        layout_place_stubs(function, &layout, blocks.items[i],
+                           i + 1 < blocks.count ? blocks.items[i + 1] : INDEX_NONE, &deferred);
+    }
+    VECTOR_EACH (label, &deferred)
+        VECTOR_PUSH(function->arena, &layout.labels, *label);
+    return layout;
+}
+
+uint32_t layout_edge_label(const MachineFunction *function, const Layout *layout, uint32_t edge) {
+    return layout_has_stub(function, edge) ? function->block_count + edge
+                                           : layout->destinations[function->edges[edge].to];
+}

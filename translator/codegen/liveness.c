@@ -1,0 +1,180 @@
+// Liveness, one value at a time: walk up from each use until the definition. Unlike bit sets for every block,
+// the cost is only that of the ranges found.
+#include "translator/codegen/liveness.h"
+
+#include <stdlib.h>
+
+typedef struct Walker {
+    const MachineFunction *function;
+    Liveness liveness;
+    uint32_t *definitions;  // positions
+    uint32_t *calls_before; // by instruction
+    // By block, for the value at hand.
+    uint32_t *live_until; // 0 if it is not live there
+    uint32_t *touched, touched_count;
+} Walker;
+
+// The first pass counts the uses, and the second lists them.
+static void liveness_note_use(Walker *walker, Value value, uint32_t position) {
+    LiveValue *live = &walker->liveness.values[value];
+    if (machine_is_constant(walker->function, value))
+        return;
+    if (walker->liveness.uses)
+        walker->liveness.uses[live->first_use + live->use_count] = position;
+    live->use_count++;
+}
+
+static void liveness_note_operands(Walker *walker, uint32_t index) {
+    const MachineInstruction *instruction = &walker->function->instructions.items[index];
+    const MachineOperand *operands = machine_operands(walker->function, instruction);
+    for (const MachineOperand *operand = operands; operand < operands + instruction->operand_count;
+         operand++) {
+        LiveValue *live = &walker->liveness.values[operand->value];
+        if (operand->role == ROLE_DEFINE)
+            walker->definitions[operand->value] = index * 2 + 1;
+        else
+            liveness_note_use(walker, operand->value, index * 2);
+        if (live->preferred & operand->allowed)
+            live->preferred &= operand->allowed;
+    }
+    walker->calls_before[index + 1] =
+        walker->calls_before[index] + ((instruction->properties & MACHINE_CALLS) != 0);
+}
+
+static void liveness_note_function(Walker *walker) {
+    const MachineFunction *function = walker->function;
+    for (uint32_t number = 0; number < function->block_count; number++) {
+        const MachineBlock *block = &function->blocks[number];
+        for (uint32_t i = 0; i < block->phi_count; i++)
+            walker->definitions[block->phis[i]] = block->first * 2;
+        for (uint32_t index = block->first; index < block->end; index++) {
+            walker->liveness.block_at[index] = number;
+            liveness_note_operands(walker, index);
+        }
+        for (const MachineEdge *edge = function->edges + block->first_edge;
+             edge < function->edges + block->first_edge + block->edge_count; edge++)
+            for (uint32_t i = 0; i < function->blocks[edge->to].phi_count; i++)
+                liveness_note_use(walker, edge->arguments[i], block->end * 2 - 1);
+    }
+}
+
+static void liveness_list_uses(Walker *walker) {
+    const MachineFunction *function = walker->function;
+    for (Value value = 0; value < function->values.count; value++) {
+        walker->liveness.values[value] =
+            (LiveValue){.web = value, .preferred = machine_registers_for(function, value)};
+        walker->definitions[value] = function->values.items[value].kind == VALUE_INCOMING ? 0 : INDEX_NONE;
+    }
+    liveness_note_function(walker);
+    uint32_t total = 0;
+    for (LiveValue *live = walker->liveness.values; live < walker->liveness.values + function->values.count;
+         live++) {
+        live->first_use = total;
+        total += live->use_count;
+        live->use_count = 0;
+    }
+    walker->liveness.uses = ARENA_ARRAY(function->arena, uint32_t, total);
+    liveness_note_function(walker);
+}
+
+static void liveness_reach(Walker *walker, uint32_t block, uint32_t until) {
+    if (!walker->live_until[block])
+        walker->touched[walker->touched_count++] = block;
+    walker->live_until[block] = MAXIMUM(walker->live_until[block], until);
+}
+
+static int liveness_order_blocks(const void *first, const void *second) {
+    uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
+    return (a > b) - (a < b);
+}
+
+// Most values fill a good part of the stretch that they span, and then reading it beats sorting.
+static void liveness_sort_touched(Walker *walker, uint32_t lowest) {
+    uint32_t highest = lowest, count = 0;
+    for (uint32_t i = 0; i < walker->touched_count; i++)
+        highest = MAXIMUM(highest, walker->touched[i]);
+    if ((highest - lowest) / 32 > walker->touched_count) {
+        qsort(walker->touched, walker->touched_count, sizeof(uint32_t), liveness_order_blocks);
+        return;
+    }
+    for (uint32_t block = lowest; block <= highest; block++)
+        if (walker->live_until[block])
+            walker->touched[count++] = block;
+}
+
+// Dominators come first in the order, so reaching a block before the definition's means invalid SSA.
+static void liveness_walk(Walker *walker, const LiveValue *live, uint32_t definition) {
+    const MachineFunction *function = walker->function;
+    uint32_t home = walker->liveness.block_at[definition / 2];
+    walker->touched_count = 0;
+    liveness_reach(walker, home, definition + 1);
+    for (const uint32_t *use = walker->liveness.uses + live->first_use;
+         use < walker->liveness.uses + live->first_use + live->use_count; use++)
+        liveness_reach(walker, walker->liveness.block_at[*use / 2], *use + 1);
+    for (uint32_t i = 1; i < walker->touched_count; i++) {
+        if (walker->touched[i] < home)
+            failure_invalid(function->failure, "a definition does not dominate its uses");
+        EdgeList edges = machine_edges_into(function, walker->touched[i]);
+        for (uint32_t n = 0; n < edges.count; n++) {
+            uint32_t from = function->edges[edges.numbers[n]].from;
+            liveness_reach(walker, from, function->blocks[from].end * 2);
+        }
+    }
+    liveness_sort_touched(walker, home);
+}
+
+static void liveness_build_ranges(Walker *walker, LiveValue *live, uint32_t definition) {
+    const MachineBlock *blocks = walker->function->blocks;
+    uint32_t count = 1;
+    for (uint32_t i = 1; i < walker->touched_count; i++)
+        count += walker->live_until[walker->touched[i - 1]] != blocks[walker->touched[i]].first * 2;
+    Range *ranges = arena_allocate_uninitialized(walker->function->arena, count * sizeof(Range));
+    live->ranges = ranges;
+    live->range_count = count;
+    *ranges = (Range){definition, definition};
+    for (uint32_t i = 0; i < walker->touched_count; i++) {
+        uint32_t block = walker->touched[i];
+        if (i && ranges->to != blocks[block].first * 2)
+            (++ranges)->from = blocks[block].first * 2;
+        ranges->to = walker->live_until[block];
+        walker->live_until[block] = 0;
+    }
+    for (const Range *range = live->ranges; range <= ranges; range++)
+        live->crosses_call |=
+            walker->calls_before[range->to / 2] > walker->calls_before[(range->from + 1) / 2];
+}
+
+Liveness liveness_analyze(const MachineFunction *function) {
+    Arena *arena = function->arena;
+    size_t values = function->values.count, instructions = function->instructions.count;
+    Walker walker = {
+        .function = function,
+        .liveness = {.values = arena_allocate_uninitialized(arena, values * sizeof(LiveValue)),
+                     .block_at = ARENA_ARRAY(arena, uint32_t, instructions)},
+        .definitions = ARENA_ARRAY(arena, uint32_t, values),
+        .calls_before = ARENA_ARRAY(arena, uint32_t, instructions + 1),
+        .live_until = ARENA_ARRAY(arena, uint32_t, function->block_count),
+        .touched = ARENA_ARRAY(arena, uint32_t, function->block_count),
+    };
+    liveness_list_uses(&walker);
+    for (Value value = 1; value < values; value++) {
+        if (walker.definitions[value] == INDEX_NONE)
+            continue;
+        liveness_walk(&walker, &walker.liveness.values[value], walker.definitions[value]);
+        liveness_build_ranges(&walker, &walker.liveness.values[value], walker.definitions[value]);
+    }
+    return walker.liveness;
+}
+
+uint32_t liveness_next_use(const Liveness *liveness, Value value, uint32_t position) {
+    const uint32_t *uses = liveness->uses + liveness->values[value].first_use;
+    uint32_t low = 0, total = liveness->values[value].use_count;
+    for (uint32_t high = total; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (uses[middle] < position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < total ? uses[low] : INDEX_NONE;
+}

@@ -1,0 +1,324 @@
+// The walk, and the allocation of one instruction.
+#include "translator/codegen/scan.h"
+
+#include "translator/codegen/allocator.h"
+
+#include <assert.h>
+
+// A use beyond the end of a loop is further away than any inside it.
+#define LOOP_EXIT_DISTANCE 1e6F
+
+static void scan_add_move(Scan *scan, Value value, Location to, Location from) {
+    VECTOR_PUSH(scan->function->arena, &scan->moves, (MachineMove){scan->index, value, to, from});
+    scan->values[value].is_slot_read |= from == LOCATION_HOME;
+    if (to == LOCATION_HOME)
+        scan->values[value].spill_cost += scan->function->flow.frequency_at[scan->block];
+}
+
+static void scan_occupy(Scan *scan, unsigned number, Value value, bool is_dirty) {
+    scan_state_put(&scan->state, number, value, is_dirty);
+    scan->values[value].current = scan_web(scan, value)->hint = (uint8_t)number;
+    scan->function->used_registers |= REGISTER_BIT(number);
+}
+
+static void scan_release(Scan *scan, unsigned number) {
+    scan->values[scan->state.holders[number]].current = REGISTER_NONE;
+    scan->state.occupied &= ~REGISTER_BIT(number);
+}
+
+static bool scan_outlives_instruction(const Scan *scan, Value value) {
+    return scan->liveness.values[value].use_count &&
+           liveness_is_live(&scan->liveness, value, scan->index * 2 + 1);
+}
+
+// How far it is to the next use, going round enclosing loops as execution would.
+static float scan_distance(const Scan *scan, Value value, uint32_t position) {
+    const MachineFunction *function = scan->function;
+    uint32_t next = liveness_next_use(&scan->liveness, value, position);
+    float exits = 0;
+    for (uint32_t number = function->flow.loop_at[scan->block]; number != INDEX_NONE;
+         number = function->flow.loops.items[number].parent) {
+        const Loop *loop = &function->flow.loops.items[number];
+        uint32_t start = function->blocks[loop->first].first * 2,
+                 end = function->blocks[loop->end - 1].end * 2;
+        if (next < end)
+            break;
+        uint32_t earlier = liveness_next_use(&scan->liveness, value, start);
+        if (earlier < position && scan->liveness.values[value].ranges[0].from < start)
+            return exits + (float)(end - position + earlier - start);
+        exits += LOOP_EXIT_DISTANCE;
+    }
+    if (next == INDEX_NONE)
+        return exits + LOOP_EXIT_DISTANCE;
+    // A use on a rare path is as good as a distant one.
+    const float *frequencies = function->flow.frequency_at;
+    float rarity = frequencies[scan->block] / frequencies[scan->liveness.block_at[next / 2]];
+    return exits + (float)(next - position) * MAXIMUM(1, MINIMUM(rarity, 64));
+}
+
+// A clean value leaves for free. A resident of the loop would have to come back before the next round.
+static unsigned scan_choose_victim(const Scan *scan, RegisterSet choices, uint32_t position) {
+    unsigned victim = bits_lowest(choices);
+    float furthest = -1;
+    BITS_EACH (number, choices) {
+        Value value = scan->state.holders[number];
+        float distance = scan_distance(scan, value, position);
+        distance *= scan->state.dirty & REGISTER_BIT(number) ? 1.0F : 2.0F;
+        distance *= scan_web(scan, value)->resident == REGISTER_NONE ? 1.0F : 0.25F;
+        if (distance > furthest) {
+            furthest = distance;
+            victim = number;
+        }
+    }
+    return victim;
+}
+
+static RegisterSet scan_narrow(RegisterSet choices, RegisterSet wish) {
+    return choices & wish ? choices & wish : choices;
+}
+
+static RegisterSet scan_register_bit(unsigned number) {
+    return number == REGISTER_NONE ? 0 : REGISTER_BIT(number);
+}
+
+unsigned scan_choose_register(const Scan *scan, Value value, RegisterSet choices) {
+    const MachineFunction *function = scan->function;
+    const LiveValue *live = &scan->liveness.values[value];
+    const ScanValue *web = scan_web(scan, value);
+    if (live->crosses_call)
+        choices = scan_narrow(choices, function->callee_saved | scan_register_bit(web->resident));
+    choices =
+        scan_narrow(scan_narrow(choices, scan_register_bit(web->resident)), scan_register_bit(web->hint));
+    if (scan->loop != INDEX_NONE)
+        choices = scan_narrow(choices, ~scan->entries[function->flow.loops.items[scan->loop].first].occupied);
+    choices = scan_narrow(scan_narrow(choices, live->preferred), ~function->callee_saved);
+    return bits_lowest(scan_narrow(choices, function->used_registers));
+}
+
+// Splits the holder's lifetime here. The register still has the value when the instruction runs.
+static void scan_vacate(Scan *scan, unsigned number) {
+    Value value = scan->state.holders[number];
+    bool is_dirty = scan->state.dirty & REGISTER_BIT(number);
+    RegisterSet refuges = machine_registers_for(scan->function, value) &
+                          ~(scan->state.occupied | scan->locked | scan->reserved);
+    scan_release(scan, number);
+    if (refuges) {
+        unsigned refuge = scan_choose_register(scan, value, refuges);
+        scan_add_move(scan, value, refuge, number);
+        scan_occupy(scan, refuge, value, is_dirty);
+    } else if (is_dirty) {
+        scan_add_move(scan, value, LOCATION_HOME, number);
+    }
+}
+
+// Frees one of `choices`, sparing the values that are used soonest from `position` on.
+static unsigned scan_take_register(Scan *scan, Value value, RegisterSet choices, uint32_t position) {
+    choices &= machine_registers_for(scan->function, value);
+    assert(choices);
+    if (choices & ~scan->state.occupied)
+        return scan_choose_register(scan, value, choices & ~scan->state.occupied);
+    unsigned victim = scan_choose_victim(scan, choices, position);
+    scan_vacate(scan, victim);
+    return victim;
+}
+
+static void scan_lock(Scan *scan, MachineOperand *operand, unsigned number) {
+    operand->location = (uint8_t)number;
+    scan->locked |= REGISTER_BIT(number);
+    scan->function->used_registers |= REGISTER_BIT(number);
+}
+
+// A value that is loaded stays in the register. A constant, or a second copy, is there for this instruction
+// only.
+static void scan_bring_into_register(Scan *scan, MachineOperand *operand, RegisterSet choices) {
+    Value value = operand->value;
+    unsigned number = scan_take_register(scan, value, choices & ~scan->locked, scan->index * 2),
+             current = scan->values[value].current;
+    scan_add_move(scan, value, number, current);
+    if (current == REGISTER_NONE && !machine_is_constant(scan->function, value))
+        scan_occupy(scan, number, value, false);
+    scan_lock(scan, operand, number);
+}
+
+static bool scan_use_in_place(Scan *scan, MachineOperand *operand) {
+    if (!(scan_register_bit(scan->values[operand->value].current) & operand->allowed))
+        return false;
+    scan_lock(scan, operand, scan->values[operand->value].current);
+    return true;
+}
+
+// Loading pays only if a register is free and the value is soon wanted again.
+static bool scan_may_stay_in_slot(const Scan *scan, const MachineOperand *operand) {
+    Value value = operand->value;
+    if (operand->role != ROLE_USE_ANYWHERE || machine_is_constant(scan->function, value) ||
+        scan->values[value].current != REGISTER_NONE)
+        return false;
+    RegisterSet available = operand->allowed & machine_registers_for(scan->function, value) &
+                            ~(scan->state.occupied | scan->locked | scan->reserved);
+    bool is_wanted = scan_web(scan, value)->resident != REGISTER_NONE ||
+                     liveness_next_use(&scan->liveness, value, scan->index * 2 + 1) <
+                         scan->function->blocks[scan->block].end * 2 - 1;
+    return bits_is_single(available) || !available || !is_wanted;
+}
+
+// Fixed registers first, then the operands that are already well placed, so that nothing displaces them.
+static void scan_place_uses(Scan *scan, MachineOperand *operands, const MachineOperand *end) {
+    for (MachineOperand *operand = operands; operand < end; operand++)
+        if (operand->role == ROLE_USE && bits_is_single(operand->allowed) &&
+            !scan_use_in_place(scan, operand))
+            scan_bring_into_register(scan, operand, operand->allowed);
+    for (MachineOperand *operand = operands; operand < end; operand++)
+        if (operand->role <= ROLE_USE_ANYWHERE && operand->location == LOCATION_HOME)
+            scan_use_in_place(scan, operand);
+    for (MachineOperand *operand = operands; operand < end; operand++) {
+        if (operand->role > ROLE_USE_ANYWHERE || operand->location != LOCATION_HOME ||
+            scan_use_in_place(scan, operand))
+            continue;
+        if (scan_may_stay_in_slot(scan, operand))
+            scan->values[operand->value].is_slot_read = true;
+        else
+            scan_bring_into_register(scan, operand,
+                                     scan_narrow(operand->allowed &
+                                                     machine_registers_for(scan->function, operand->value) &
+                                                     ~scan->locked,
+                                                 ~scan->reserved));
+    }
+}
+
+// How good it is to overwrite this operand: best if that frees its register, and the result wants it.
+static int scan_tie_merit(const Scan *scan, Value result, Value value) {
+    unsigned current = scan->values[value].current;
+    if (current == REGISTER_NONE || scan_outlives_instruction(scan, value))
+        return 0;
+    return current == scan_web(scan, result)->resident || current == scan_web(scan, result)->hint ? 2 : 1;
+}
+
+static void scan_commute(const Scan *scan, MachineOperand *operands) {
+    Value tied = operands[1].value, other = operands[2].value;
+    if (scan_tie_merit(scan, operands[0].value, other) > scan_tie_merit(scan, operands[0].value, tied)) {
+        operands[1].value = other;
+        operands[2].value = tied;
+    }
+}
+
+static void scan_place_tied(Scan *scan, MachineOperand *result, MachineOperand *input) {
+    unsigned source = scan->values[input->value].current, number = source;
+    if (!(scan_register_bit(source) & result->allowed) || scan_outlives_instruction(scan, input->value)) {
+        number =
+            scan_take_register(scan, result->value, result->allowed & ~scan->locked, scan->index * 2 + 1);
+        if (number != source)
+            scan_add_move(scan, input->value, number, source);
+    }
+    scan_lock(scan, input, number);
+    result->location = (uint8_t)number;
+}
+
+// The values that are needed soonest get the first pick of the registers that survive.
+static void scan_vacate_all(Scan *scan, RegisterSet destroyed) {
+    for (RegisterSet left; (left = destroyed & scan->state.occupied);) {
+        unsigned nearest = bits_lowest(left);
+        uint32_t soonest = INDEX_NONE;
+        BITS_EACH (number, left) {
+            uint32_t next =
+                liveness_next_use(&scan->liveness, scan->state.holders[number], scan->index * 2 + 1);
+            nearest = next < soonest ? number : nearest;
+            soonest = MINIMUM(soonest, next);
+        }
+        scan_vacate(scan, nearest);
+    }
+}
+
+static void scan_release_dead(Scan *scan, const MachineOperand *operands, const MachineOperand *end) {
+    for (const MachineOperand *operand = operands; operand < end; operand++) {
+        unsigned current = scan->values[operand->value].current;
+        if (current != REGISTER_NONE && !scan_outlives_instruction(scan, operand->value))
+            scan_release(scan, current);
+    }
+}
+
+static void scan_place_definitions(Scan *scan, MachineOperand *operands, const MachineOperand *end) {
+    RegisterSet defined = 0;
+    for (MachineOperand *operand = operands; operand < end; operand++) {
+        if (operand->role != ROLE_DEFINE)
+            continue;
+        if (operand->location == LOCATION_HOME)
+            operand->location = (uint8_t)scan_take_register(scan, operand->value, operand->allowed & ~defined,
+                                                            scan->index * 2 + 1);
+        defined |= REGISTER_BIT(operand->location);
+        scan_occupy(scan, operand->location, operand->value, true);
+    }
+}
+
+static void scan_instruction(Scan *scan) {
+    const MachineInstruction *instruction = &scan->function->instructions.items[scan->index];
+    MachineOperand *operands = machine_operands(scan->function, instruction),
+                   *end = operands + instruction->operand_count;
+    RegisterSet destroyed = instruction->clobbers;
+    scan->locked = 0;
+    scan->reserved = destroyed;
+    for (const MachineOperand *operand = operands; operand < end; operand++) {
+        scan->reserved |= bits_is_single(operand->allowed) ? operand->allowed : 0;
+        destroyed |= bits_is_single(operand->allowed) && operand->role == ROLE_DEFINE ? operand->allowed : 0;
+    }
+    if (instruction->properties & MACHINE_COMMUTES)
+        scan_commute(scan, operands);
+    scan_place_uses(scan, operands, end);
+    if (instruction->operand_count > 1 && operands[1].role == ROLE_TIED)
+        scan_place_tied(scan, &operands[0], &operands[1]);
+    scan_release_dead(scan, operands, end);
+    scan_vacate_all(scan, destroyed);
+    scan->function->used_registers |= destroyed;
+    scan_place_definitions(scan, operands, end);
+    scan_release_dead(scan, operands, end);
+}
+
+static void scan_mark_residents(Scan *scan, bool are_resident) {
+    if (scan->loop == INDEX_NONE)
+        return;
+    const RegisterState *header = &scan->entries[scan->function->flow.loops.items[scan->loop].first];
+    BITS_EACH (number, header->occupied)
+        scan_web(scan, header->holders[number])->resident = are_resident ? (uint8_t)number : REGISTER_NONE;
+}
+
+static void scan_enter_loop(Scan *scan, uint32_t loop) {
+    if (loop == scan->loop)
+        return;
+    scan_mark_residents(scan, false);
+    scan->loop = loop;
+    scan_mark_residents(scan, true);
+}
+
+static void scan_block(Scan *scan) {
+    const Flow *flow = &scan->function->flow;
+    const MachineBlock *block = &scan->function->blocks[scan->block];
+    uint32_t loop = flow->loop_at[scan->block];
+    scan_enter_loop(scan,
+                    loop != INDEX_NONE && flow->loops.items[loop].first == scan->block ? INDEX_NONE : loop);
+    scan_choose_entry(scan);
+    scan_enter_loop(scan, loop);
+
+    const RegisterState *entry = &scan->entries[scan->block];
+    BITS_EACH (number, entry->occupied)
+        scan_occupy(scan, number, entry->holders[number], entry->dirty & REGISTER_BIT(number));
+    for (uint32_t i = 0; i < block->phi_count; i++)
+        scan->values[block->phis[i]].is_born_in_slot = scan->values[block->phis[i]].current == REGISTER_NONE;
+    for (scan->index = block->first; scan->index < block->end; scan->index++)
+        scan_instruction(scan);
+    scan->exits[scan->block] = scan->state;
+    BITS_EACH (number, scan->state.occupied)
+        scan_release(scan, number);
+}
+
+void allocator_scan(MachineFunction *function) {
+    Scan scan = {.function = function, .liveness = liveness_analyze(function), .loop = INDEX_NONE};
+    liveness_join_webs(function, &scan.liveness);
+    scan.values = arena_allocate_uninitialized(function->arena, function->values.count * sizeof(ScanValue));
+    for (Value value = 0; value < function->values.count; value++)
+        scan.values[value] =
+            (ScanValue){.current = REGISTER_NONE, .hint = REGISTER_NONE, .resident = REGISTER_NONE};
+    scan.entries = ARENA_ARRAY(function->arena, RegisterState, function->block_count);
+    scan.exits = ARENA_ARRAY(function->arena, RegisterState, function->block_count);
+    for (scan.block = 0; scan.block < function->block_count; scan.block++)
+        scan_block(&scan);
+    scan_finish(&scan);
+}

@@ -1,0 +1,225 @@
+#include "translator/codegen/selector.h"
+
+#include <string.h>
+
+// Searching only the end of the pool finds most repeats, and keeps the time linear.
+enum { POOL_SEARCH_WINDOW = 512, POOL_PENDING = -1 };
+
+static MachineValue selector_describe(Type type) {
+    if (type == TYPE_VOID || type_is_scalar_integer(type))
+        return (MachineValue){.register_class = CLASS_INTEGER, .size = (uint8_t)type_store_size(type)};
+    return (MachineValue){.register_class = CLASS_VECTOR,
+                          .size = (uint8_t)(ir_is_wide(type) ? IR_VECTOR_BYTES : type_store_size(type))};
+}
+
+static Value selector_add_value(Selector *selector, MachineValue value) {
+    VECTOR_PUSH(selector->machine->arena, &selector->machine->values, value);
+    return (Value)selector->machine->values.count - 1;
+}
+
+Value selector_new_value(Selector *selector, Type type) {
+    return selector_add_value(selector, selector_describe(type));
+}
+
+Value selector_new_number(Selector *selector, int32_t number) {
+    return selector_add_value(selector, (MachineValue){VALUE_IMMEDIATE, CLASS_INTEGER, sizeof number,
+                                                       .constant = {.offset = number}});
+}
+
+static Reference selector_pool(Selector *selector, const uint8_t *bytes, unsigned size) {
+    static const uint8_t zeros[IR_VECTOR_BYTES];
+    if (memcmp(bytes, zeros, size) == 0)
+        return (Reference){.kind = REFERENCE_NUMBER};
+    ByteList *data = &selector->machine->data;
+    byte_list_align(selector->machine->arena, data, size);
+    size_t offset = data->count - MINIMUM(data->count, POOL_SEARCH_WINDOW);
+    while (offset < data->count && memcmp(data->items + offset, bytes, size) != 0)
+        offset += size;
+    if (offset == data->count)
+        byte_list_append(selector->machine->arena, data, bytes, size);
+    return (Reference){.kind = REFERENCE_DATA, .offset = (int32_t)offset};
+}
+
+Value selector_new_pooled(Selector *selector, const uint8_t *bytes, unsigned size) {
+    return selector_add_value(selector, (MachineValue){VALUE_POOLED, CLASS_VECTOR, (uint8_t)size,
+                                                       .constant = selector_pool(selector, bytes, size)});
+}
+
+const MachineValue *selector_value(Selector *selector, Value value) {
+    MachineValue *described = &selector->machine->values.items[value];
+    if (described->kind == VALUE_POOLED && described->constant.offset == POOL_PENDING) {
+        const IrInstruction *constant = ir_at(selector->ir, value);
+        uint8_t scalar[sizeof constant->bits];
+        bits_store(scalar, constant->bits, sizeof scalar);
+        described->constant =
+            selector_pool(selector, ir_is_wide(constant->type) ? constant->bytes : scalar, described->size);
+    }
+    return described;
+}
+
+MachineInstruction *selector_emit(Selector *selector, unsigned form) {
+    MachineFunction *machine = selector->machine;
+    VECTOR_PUSH(
+        machine->arena, &machine->instructions,
+        (MachineInstruction){.first_operand = (uint32_t)machine->operands.count, .form = (uint16_t)form});
+    return &VECTOR_LAST(&machine->instructions);
+}
+
+static void selector_need(Selector *selector, Value value) {
+    if (selector_value(selector, value)->kind == VALUE_ORDINARY && value < selector->ir->instructions.count)
+        selector->is_needed[value] = true;
+}
+
+void selector_add_operand(Selector *selector, Value value, OperandRole role, RegisterSet allowed,
+                          unsigned field) {
+    MachineFunction *machine = selector->machine;
+    if (role != ROLE_DEFINE)
+        selector_need(selector, value);
+    VECTOR_PUSH(machine->arena, &machine->operands,
+                (MachineOperand){value, allowed, (uint8_t)role, (uint8_t)field, LOCATION_HOME});
+    VECTOR_LAST(&machine->instructions).operand_count++;
+}
+
+static MachineValue selector_describe_instruction(const IrInstruction *instruction) {
+    MachineValue value = selector_describe(instruction->type);
+    if (!ir_has_property(instruction, IR_FLOATING))
+        return value;
+    value.kind = instruction->opcode == IR_FRAME        ? VALUE_ADDRESS
+                 : value.register_class == CLASS_VECTOR ? VALUE_POOLED
+                                                        : VALUE_IMMEDIATE;
+    value.constant =
+        (Reference){.index = instruction->index,
+                    .offset = value.kind == VALUE_POOLED ? POOL_PENDING : (int32_t)instruction->bits};
+    switch (instruction->opcode) {
+    case IR_SYMBOL: value.constant.kind = REFERENCE_SYMBOL; break;
+    case IR_FRAME: value.constant.kind = REFERENCE_FRAME; break;
+    case IR_BLOCK_ADDRESS:
+        value.constant.kind = REFERENCE_BLOCK;
+        value.constant.block = instruction->count;
+        break;
+    default: break;
+    }
+    return value;
+}
+
+static void selector_describe_values(Selector *selector) {
+    MachineFunction *machine = selector->machine;
+    size_t count = selector->ir->instructions.count;
+    selector->epochs = arena_allocate_uninitialized(machine->arena, count * sizeof(uint32_t));
+    VECTOR_RESERVE(machine->arena, &machine->values, count + count / 4);
+    machine->values.count = count;
+    for (uint32_t value = 0, epoch = 0; value < count; value++) {
+        const IrInstruction *instruction = ir_at(selector->ir, value);
+        machine->values.items[value] = selector_describe_instruction(instruction);
+        selector->epochs[value] = epoch;
+        epoch += ir_has_effect(instruction);
+    }
+    VECTOR_EACH (local, &selector->ir->locals)
+        machine_add_frame_object(machine, (FrameObject){.size = local->size, .alignment = local->alignment});
+    VECTOR_EACH (signature, &selector->ir->signatures)
+        machine->may_resume |= (signature->flags & IR_FUNCTION_RETURNS_TWICE) != 0;
+}
+
+// Copies the blocks and edges, without the phis that nothing uses.
+static void selector_copy_flow(Selector *selector) {
+    MachineFunction *machine = selector->machine;
+    const IrFunction *ir = selector->ir;
+    const BlockOrder *order = &machine->flow.order;
+    machine->block_count = order->count;
+    machine->blocks = ARENA_ARRAY(machine->arena, MachineBlock, order->count);
+    machine->edges = ARENA_ARRAY(machine->arena, MachineEdge, ir->edges.count);
+    for (uint32_t position = 0; position < order->count; position++) {
+        const IrBlock *source = &ir->blocks.items[order->blocks[position]];
+        MachineBlock *block = &machine->blocks[position];
+        Value *phis = ARENA_ARRAY(machine->arena, Value, source->phi_count);
+        *block = (MachineBlock){.first_edge = source->first_edge,
+                                .edge_count = source->edge_count,
+                                .phis = phis,
+                                .terminator = ir_at(ir, source->end - 1)};
+        for (Value phi = source->first; phi < source->first + source->phi_count; phi++)
+            if (selector->use_counts[phi])
+                phis[block->phi_count++] = phi;
+    }
+    for (size_t i = 0; i < ir->edges.count; i++) {
+        const IrEdge *edge = &ir->edges.items[i];
+        const MachineBlock *target = &machine->blocks[order->positions[edge->to]];
+        Value *arguments = ARENA_ARRAY(machine->arena, Value, target->phi_count);
+        for (uint32_t n = 0; n < target->phi_count; n++) {
+            arguments[n] = edge->arguments[target->phis[n] - ir->blocks.items[edge->to].first];
+            selector->feeds_phi[arguments[n]] = true;
+        }
+        machine->edges[i] = (MachineEdge){order->positions[edge->from],
+                                          order->positions[edge->to],
+                                          arguments,
+                                          machine->flow.edge_frequencies[i],
+                                          0,
+                                          0};
+    }
+}
+
+static void selector_reverse_from(MachineFunction *machine, size_t first) {
+    for (size_t low = first, high = machine->instructions.count; low + 1 < high; low++) {
+        MachineInstruction swapped = machine->instructions.items[low];
+        machine->instructions.items[low] = machine->instructions.items[--high];
+        machine->instructions.items[high] = swapped;
+    }
+}
+
+static void selector_call_hook(Selector *selector, void (*hook)(Selector *)) {
+    size_t first = selector->machine->instructions.count;
+    hook(selector);
+    selector_reverse_from(selector->machine, first);
+}
+
+static void selector_select_block(Selector *selector, const SelectorHooks *hooks, const MachineBlock *block) {
+    const MachineFunction *machine = selector->machine;
+    for (const MachineEdge *edge = machine->edges + block->first_edge;
+         edge < machine->edges + block->first_edge + block->edge_count; edge++)
+        for (uint32_t i = 0; i < machine->blocks[edge->to].phi_count; i++)
+            selector_need(selector, edge->arguments[i]);
+    for (Value value = selector->block->end; value-- > selector->block->first + selector->block->phi_count;) {
+        const IrInstruction *instruction = ir_at(selector->ir, value);
+        if (!selector->is_needed[value] && !ir_has_effect(instruction))
+            continue;
+        selector->current = value;
+        if (instruction->opcode == IR_RESULT)
+            selector->is_needed[instruction->a] = true;
+        else if (instruction->opcode != IR_PARAMETER)
+            selector_call_hook(selector, hooks->select);
+    }
+}
+
+MachineFunction *selector_run(Arena *arena, Failure *failure, const Module *module, const IrFunction *ir,
+                              const SelectorHooks *hooks, bool find_loops) {
+    MachineFunction *machine = ARENA_NEW(arena, MachineFunction);
+    *machine = (MachineFunction){
+        .arena = arena, .failure = failure, .ir = ir, .predecessors = flow_predecessors(arena, ir)};
+    machine->flow = flow_analyze(arena, ir, &machine->predecessors, find_loops);
+    size_t count = ir->instructions.count;
+    VECTOR_RESERVE(arena, &machine->instructions, count);
+    VECTOR_RESERVE(arena, &machine->operands, count * 2);
+    Selector selector = {.machine = machine,
+                         .ir = ir,
+                         .module = module,
+                         .is_needed = ARENA_ARRAY(arena, bool, count),
+                         .feeds_phi = ARENA_ARRAY(arena, bool, count)};
+    selector.use_counts = flow_count_uses(arena, ir, &machine->predecessors, &machine->flow.order);
+    selector_describe_values(&selector);
+    selector_copy_flow(&selector);
+    hooks->begin(&selector);
+
+    // Until the last reversal, `end` counts the instructions after a block.
+    for (uint32_t position = machine->block_count; position--;) {
+        machine->blocks[position].end = (uint32_t)machine->instructions.count;
+        selector.block = &ir->blocks.items[machine->flow.order.blocks[position]];
+        selector_select_block(&selector, hooks, &machine->blocks[position]);
+    }
+    selector_call_hook(&selector, hooks->enter);
+    selector_reverse_from(machine, 0);
+    for (uint32_t position = 0, first = 0; position < machine->block_count; position++) {
+        machine->blocks[position].first = first;
+        first = machine->blocks[position].end =
+            (uint32_t)machine->instructions.count - machine->blocks[position].end;
+    }
+    return machine;
+}

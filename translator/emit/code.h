@@ -1,0 +1,54 @@
+// One translated function, as it passes from a back end to the object file. It stands on its own, so
+// functions can be translated in any order. The function's arena owns it.
+#ifndef TRANSLATOR_EMIT_CODE_H
+#define TRANSLATOR_EMIT_CODE_H
+
+#include "translator/ir/function.h"
+
+typedef enum ReferenceKind {
+    REFERENCE_NUMBER,
+    REFERENCE_SYMBOL,        // a global, or after those a helper
+    REFERENCE_BLOCK,         // a source block of a global
+    REFERENCE_THREAD_OFFSET, // of a thread-local global from the thread pointer
+    REFERENCE_THREAD_SLOT,   // where the linker stores that offset
+    REFERENCE_TEXT,          // this function's code
+    REFERENCE_DATA,          // this function's constants
+    // These never leave the back end.
+    REFERENCE_LABEL,
+    REFERENCE_FRAME,    // a frame object
+    REFERENCE_OUTGOING, // the area for the arguments of calls
+    REFERENCE_OUTGOING_END,
+} ReferenceKind;
+
+// Something whose value is not yet known, plus an offset.
+typedef struct Reference {
+    uint32_t kind : 4, block : 28;
+    uint32_t index;
+    int32_t offset;
+} Reference;
+
+// A word that the linker fills in.
+typedef struct Fixup {
+    uint32_t offset;
+    bool is_in_data, is_relative;
+    Reference target;
+} Fixup;
+
+// A call that unwinds to a handler, by offsets in the text.
+typedef struct CallSite {
+    uint32_t start, end, landing;
+    const IrHandler *handler;
+} CallSite;
+
+enum { CODE_DATA_ALIGNMENT = 16 };
+
+typedef struct FunctionCode {
+    const IrFunction *function;
+    ByteList text, data;
+    VECTOR(Fixup) fixups;
+    uint32_t *block_offsets;     // for each source block; 0 if it cannot be reached
+    ByteList unwind;             // DWARF call frame instructions
+    VECTOR(CallSite) call_sites; // in order
+} FunctionCode;
+
+#endif

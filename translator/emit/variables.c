@@ -1,0 +1,167 @@
+// Gives variables and aliases their places, and then their contents.
+#include "translator/emit/initializer.h"
+
+#include <elf.h>
+#include <string.h>
+
+enum { DEFAULT_PRIORITY = 65535, LARGE_VARIABLE = 16 };
+
+// Sections whose names decide their kind. A name also covers those that continue with a dot.
+static const struct {
+    const char *name;
+    uint32_t type, flags;
+} special_sections[] = {
+    {".text", SHT_PROGBITS, SHF_EXECINSTR},
+    {".bss", SHT_NOBITS, SHF_WRITE},
+    {".tbss", SHT_NOBITS, SHF_WRITE | SHF_TLS},
+    {".init_array", SHT_INIT_ARRAY, SHF_WRITE},
+    {".fini_array", SHT_FINI_ARRAY, SHF_WRITE},
+    {".preinit_array", SHT_PREINIT_ARRAY, SHF_WRITE},
+    {".note", SHT_NOTE, 0},
+};
+
+static Section *variables_named_section(Object *object, const char *name, uint32_t flags) {
+    for (size_t i = 0; i < COUNT_OF(special_sections); i++) {
+        size_t length = strlen(special_sections[i].name);
+        if (text_starts_with(name, special_sections[i].name) && (!name[length] || name[length] == '.'))
+            return object_section(object, name, special_sections[i].type,
+                                  SHF_ALLOC | flags | special_sections[i].flags);
+    }
+    return object_section(object, name, SHT_PROGBITS, SHF_ALLOC | flags);
+}
+
+static const Constant *variables_contents(const Object *object, const Global *global) {
+    return module_constant(object->module, NULL, global->initializer);
+}
+
+static bool variables_is_zero(const Object *object, const Constant *constant, int depth) {
+    if (constant->kind != CONSTANT_MEMBERS || depth > TYPE_DEPTH_LIMIT)
+        return constant->kind == CONSTANT_ZERO || constant->kind == CONSTANT_UNDEFINED;
+    for (uint64_t i = 0; i < type_member_count(&object->module->types, constant->type); i++) {
+        Constant member = module_constant_member(object->module, NULL, object->failure, constant, i);
+        if (!variables_is_zero(object, &member, depth + 1))
+            return false;
+    }
+    return true;
+}
+
+static Section *variables_section_for(Object *object, const Global *global) {
+    bool is_zero = variables_is_zero(object, variables_contents(object, global), 0);
+    const char *name = global->section;
+    if (!name && global->is_thread_local)
+        name = is_zero ? ".tbss" : ".tdata";
+    else if (!name)
+        name = global->is_constant ? ".rodata" : is_zero ? ".bss" : ".data";
+    Section *section = variables_named_section(object, name,
+                                               global->is_thread_local ? SHF_WRITE | SHF_TLS
+                                               : global->is_constant   ? 0
+                                                                       : SHF_WRITE);
+    if (section->type == SHT_NOBITS && !is_zero)
+        failure_unsupported(object->failure, "contents other than zeros in the section %s", name);
+    return section;
+}
+
+// Those named llvm.* speak to the tools, and are not part of the program.
+static bool variables_is_emitted(const Global *global) {
+    return global->kind == GLOBAL_VARIABLE && global->is_defined &&
+           !text_starts_with(global->name, "llvm.") &&
+           !(global->section && text_equal(global->section, "llvm.metadata"));
+}
+
+static void variables_place(Object *object, uint32_t number) {
+    const Global *global = &object->module->globals.items[number];
+    const TypeTable *types = &object->module->types;
+    if (variables_contents(object, global)->type != global->type)
+        failure_invalid(object->failure, "the initializer has the wrong type");
+    uint64_t size = type_size(types, object->failure, global->type);
+    uint32_t alignment = global->alignment;
+    if (!alignment)
+        alignment = MAXIMUM(type_alignment(types, object->failure, global->type), size > LARGE_VARIABLE
+                                                                                      ? LARGE_VARIABLE
+                                                                                  : size > OBJECT_WORD ? 8
+                                                                                                       : 1);
+    bool is_common =
+        global->linkage == LINKAGE_COMMON && !global->is_thread_local && size <= OBJECT_SECTION_LIMIT;
+    Section *section = is_common ? NULL : variables_section_for(object, global);
+    // Even an empty variable has an address of its own, except where the program lays out a section itself.
+    uint32_t offset =
+        section ? object_reserve(object, section, MAXIMUM(size, !global->section), alignment) : alignment;
+    Symbol *symbol = &object->symbols.items[number];
+    symbol->section = section;
+    symbol->is_common = is_common;
+    symbol->offset = offset;
+    symbol->size = (uint32_t)MAXIMUM(size, is_common);
+}
+
+static void variables_place_alias(Object *object, uint32_t number) {
+    LinkedNumber target = {number, 0};
+    const Global *globals = object->module->globals.items;
+    for (int depth = 0;
+         target.symbol < object->module->globals.count && globals[target.symbol].kind == GLOBAL_ALIAS;
+         depth++) {
+        if (depth > CONSTANT_DEPTH_LIMIT)
+            failure_invalid(object->failure, "aliases form a cycle");
+        LinkedNumber next = initializer_evaluate(object, variables_contents(object, &globals[target.symbol]));
+        target = (LinkedNumber){next.symbol, target.offset + next.offset};
+    }
+    if (target.symbol == INDEX_NONE || !object->symbols.items[target.symbol].section)
+        failure_unsupported(object->failure, "an alias of something that this module does not place");
+    Symbol *alias = &object->symbols.items[number], aliased = object->symbols.items[target.symbol];
+    alias->section = aliased.section;
+    alias->offset = aliased.offset + (uint32_t)target.offset;
+    alias->size = target.offset ? 0 : aliased.size;
+    alias->type = aliased.type == STT_SECTION ? STT_NOTYPE : aliased.type;
+}
+
+// Each entry is a priority, a function, and a key that matters only to comdat groups.
+static void variables_add_constructors(Object *object, const Global *list, const char *section_name) {
+    const Constant *entries = variables_contents(object, list);
+    const TypeTable *types = &object->module->types;
+    for (uint64_t i = 0; entries->kind == CONSTANT_MEMBERS && i < type_member_count(types, entries->type);
+         i++) {
+        Constant entry = module_constant_member(object->module, NULL, object->failure, entries, i);
+        if (type_member_count(types, entry.type) < 2 ||
+            type_member(types, entry.type, 1) != object->module->pointer)
+            failure_invalid(object->failure, "malformed list of functions");
+        Constant priority = module_constant_member(object->module, NULL, object->failure, &entry, 0);
+        Constant function = module_constant_member(object->module, NULL, object->failure, &entry, 1);
+        uint64_t order = initializer_evaluate(object, &priority).offset;
+        if (function.kind == CONSTANT_ZERO)
+            return;
+        const char *name = order >= DEFAULT_PRIORITY
+                               ? section_name
+                               : text_format(object->arena, "%s.%05u", section_name, (unsigned)order);
+        Section *section = variables_named_section(object, name, 0);
+        initializer_write(object, section, object_reserve(object, section, OBJECT_WORD, OBJECT_WORD),
+                          &function);
+    }
+}
+
+static void variables_fill(Object *object, uint32_t number) {
+    const Global *global = &object->module->globals.items[number];
+    Symbol symbol = object->symbols.items[number];
+    if (symbol.section && symbol.section->type != SHT_NOBITS)
+        initializer_write(object, symbol.section, symbol.offset, variables_contents(object, global));
+    else if (text_equal(global->name, "llvm.global_ctors"))
+        variables_add_constructors(object, global, ".init_array");
+    else if (text_equal(global->name, "llvm.global_dtors"))
+        variables_add_constructors(object, global, ".fini_array");
+}
+
+void object_add_variables(Object *object) {
+    enum { PLACE, PLACE_ALIASES, FILL, PASSES };
+    for (int pass = PLACE; pass < PASSES; pass++) {
+        for (uint32_t number = 0; number < object->module->globals.count; number++) {
+            const Global *global = &object->module->globals.items[number];
+            object->failure->subject_kind = global->kind == GLOBAL_ALIAS ? "alias" : "variable";
+            object->failure->subject_name = global->name;
+            if (pass == PLACE && variables_is_emitted(global))
+                variables_place(object, number);
+            else if (pass == PLACE_ALIASES && global->kind == GLOBAL_ALIAS)
+                variables_place_alias(object, number);
+            else if (pass == FILL && global->kind == GLOBAL_VARIABLE && global->is_defined)
+                variables_fill(object, number);
+        }
+    }
+    object->failure->subject_name = NULL;
+}

@@ -1,0 +1,194 @@
+// A function in SSA form: one array of instructions, with blocks as ranges of it.
+// The per-function arena owns everything that an IrFunction points to.
+#ifndef TRANSLATOR_IR_FUNCTION_H
+#define TRANSLATOR_IR_FUNCTION_H
+
+#include "translator/ir/byte_list.h"
+#include "translator/ir/opcode.h"
+#include "translator/ir/type.h"
+
+// The index of the instruction that defines it. Instruction 0 is a placeholder, so 0 means "no value".
+// In source IR, VALUE_CONSTANT marks the number of a Constant instead.
+typedef uint32_t Value;
+
+#define VALUE_NONE 0U
+#define VALUE_CONSTANT 0x80000000U
+#define INDEX_NONE UINT32_MAX
+
+// Two words, or the two results of one instruction.
+typedef struct ValuePair {
+    Value low, high;
+} ValuePair;
+
+enum { IR_VECTOR_BYTES = 16, IR_ANY_BYTE = 0xff };
+
+enum { IR_VOLATILE = 1, IR_ATOMIC = 2 };
+
+typedef struct IrInstruction {
+    uint8_t opcode;
+    union {
+        uint8_t predicate;
+        uint8_t size;
+    };
+    // Legal integers: the value is the zero extension, and the sign extension, of this many low bits.
+    uint8_t unsigned_bits, signed_bits;
+    Type type;
+    union {
+        Value operands[4];
+        struct {
+            Value a, b;
+            union {
+                Value c;
+                uint32_t flags;
+            };
+            union {
+                Value d;
+                Type from;
+            };
+        };
+        struct {
+            uint32_t count;
+            union {
+                uint32_t index;
+                uint32_t alignment;
+            };
+            union {
+                Value *list;
+                uint64_t bits;
+                const uint8_t *bytes;
+                const uint32_t *path; // member indices, ended by INDEX_NONE
+            };
+        };
+    };
+} IrInstruction;
+
+// Phis come first in their block, and the terminator last.
+typedef struct IrBlock {
+    uint32_t first, end;
+    uint32_t phi_count;
+    uint32_t first_edge, edge_count;
+} IrBlock;
+
+typedef struct IrEdge {
+    uint32_t from, to;
+    Value *arguments; // one for each phi of `to`; edges between the same blocks may share them
+} IrEdge;
+
+enum {
+    IR_PARAMETER_ZERO_EXTEND = 1,
+    IR_PARAMETER_SIGN_EXTEND = 2,
+    IR_PARAMETER_IN_REGISTER = 4,
+    IR_PARAMETER_BY_VALUE = 8, // the address of `size` bytes, which are passed as a copy
+    IR_PARAMETER_RESULT_ADDRESS = 16,
+};
+
+typedef struct IrParameter {
+    Type type;
+    uint32_t flags;
+    uint32_t size, alignment;
+} IrParameter;
+
+enum {
+    IR_FUNCTION_VARIADIC = 1,
+    IR_FUNCTION_RETURNS_TWICE = 2,
+    IR_FUNCTION_NO_UNWIND = 4,
+    IR_FUNCTION_UNWIND_TABLE = 8,
+    IR_FUNCTION_COLD = 16,
+    IR_FUNCTION_FRAME_POINTER = 32,
+    IR_FUNCTION_CLOBBERS_ALL = 64, // not even callee-saved registers survive
+};
+
+// LLVM's numbering.
+typedef enum IrConvention {
+    IR_CONVENTION_C = 0,
+    IR_CONVENTION_FAST = 8,
+    IR_CONVENTION_X86_STDCALL = 64,
+    IR_CONVENTION_X86_FASTCALL = 65,
+} IrConvention;
+
+// Of a function, or of one call with its actual arguments. Source IR has at most one result.
+typedef struct IrSignature {
+    uint32_t convention, flags;
+    uint32_t parameter_count, result_count;
+    IrParameter *parameters, *results;
+    uint32_t handler; // legal calls: 1 + the index of the IrHandler that it unwinds to, or 0
+} IrSignature;
+
+// Stack memory of a fixed size.
+typedef struct IrLocal {
+    uint32_t size, alignment;
+} IrLocal;
+
+// Where a call unwinds to. A positive action catches caught_types[action - 1], a negative one is the
+// filter at filters[-1 - action], and 0 is a cleanup.
+typedef struct IrHandler {
+    uint32_t block;
+    uint32_t action_count;
+    const int32_t *actions;
+} IrHandler;
+
+typedef struct IrExceptions {
+    VECTOR(IrHandler) handlers;
+    VECTOR(uint32_t) caught_types; // globals; INDEX_NONE catches everything
+    ByteList filters;              // lists of positive actions in LEB128, each ended by 0
+} IrExceptions;
+
+typedef struct Constant Constant;
+
+typedef struct IrFunction {
+    uint32_t global;
+    IrSignature signature;
+    VECTOR(IrInstruction) instructions;
+    VECTOR(IrBlock) blocks; // block 0 is the entry
+    VECTOR(IrEdge) edges;
+    VECTOR(IrSignature) signatures;
+
+    // Source IR: the constants that are numbered after the module's.
+    VECTOR(Constant) constants;
+
+    // Legal IR.
+    VECTOR(uint32_t) order; // the blocks in use, dominators first
+    VECTOR(IrLocal) locals;
+    TextList helpers; // names of library functions, numbered as symbols after the module's globals
+    IrExceptions exceptions;
+    uint32_t *address_blocks; // for each source block, the block that stands at its address, or INDEX_NONE
+    uint32_t source_block_count;
+} IrFunction;
+
+static inline IrInstruction *ir_at(const IrFunction *function, Value value) {
+    return &function->instructions.items[value];
+}
+
+static inline bool ir_has_property(const IrInstruction *instruction, unsigned property) {
+    return ir_opcodes[instruction->opcode].properties & property;
+}
+
+static inline bool ir_has_effect(const IrInstruction *instruction) {
+    return ir_has_property(instruction, IR_EFFECT) || (instruction->opcode == IR_LOAD && instruction->flags);
+}
+
+static inline uint32_t ir_operand_count(const IrInstruction *instruction) {
+    uint32_t count = ir_opcodes[instruction->opcode].operand_count;
+    return count == IR_OPERAND_LIST ? instruction->count : count;
+}
+
+static inline Value *ir_operands(IrInstruction *instruction) {
+    bool listed = ir_opcodes[instruction->opcode].operand_count == IR_OPERAND_LIST;
+    return listed ? instruction->list : instruction->operands;
+}
+
+// Legal IR: whether values of this type fill a vector register. An x86_fp80 travels in one too.
+static inline bool ir_is_wide(Type type) {
+    return type_is_vector(type) || type == TYPE_F80;
+}
+
+// Legal IR: true for an integer constant, which is then stored zero-extended.
+static inline bool ir_integer_constant(const IrFunction *function, Value value, uint64_t *bits) {
+    const IrInstruction *instruction = ir_at(function, value);
+    if (instruction->opcode != IR_CONSTANT || !type_is_scalar_integer(instruction->type))
+        return false;
+    *bits = instruction->bits;
+    return true;
+}
+
+#endif

@@ -1,0 +1,77 @@
+// Bitcasts. A value is either an image in vector registers, or a string of bits in words. Each type converts
+// to one of the two, and the two convert to each other.
+#include "translator/legalize/legalizer.h"
+
+static bool bitcast_has_image(Type type) {
+    return type_is_vector(type) ? vector_is_packed(type) && !vector_is_mask(type) : type_is_float(type);
+}
+
+static Type bitcast_integer_type(Legalizer *legalizer, Type type) {
+    if (type_total_bits(type) > TYPE_WIDTH_LIMIT)
+        failure_unsupported(legalizer->failure, "reinterpreting a %s", type_name(legalizer->arena, type));
+    return type_integer(type_total_bits(type));
+}
+
+static Lowered bitcast_to_integer(Legalizer *legalizer, Lowered value) {
+    if (!type_is_vector(value.type))
+        return value;
+    Type type = bitcast_integer_type(legalizer, value.type);
+    unsigned width = type_width(value.type);
+    Lowered bits = lowered_zero(legalizer, type);
+    for (unsigned i = 0; i < type_lanes(value.type); i++) {
+        Lowered lane = lower_bitcast(legalizer, lowered_member(legalizer, value, i), type_integer(width));
+        lane = lower_immediate(legalizer, IR_SHL, lower_cast(legalizer, IR_ZEXT, lane, type),
+                               (uint64_t)i * width);
+        bits = lower_binary(legalizer, IR_OR, bits, lane);
+    }
+    return bits;
+}
+
+static Lowered bitcast_from_integer(Legalizer *legalizer, Lowered bits, Type type) {
+    if (!type_is_vector(type))
+        return bits;
+    unsigned width = type_width(type);
+    Lowered *lanes = ARENA_ARRAY(legalizer->arena, Lowered, type_lanes(type));
+    for (unsigned i = 0; i < type_lanes(type); i++) {
+        Lowered lane =
+            lower_cast(legalizer, IR_TRUNC, lower_immediate(legalizer, IR_LSHR, bits, (uint64_t)i * width),
+                       type_integer(width));
+        lanes[i] = lower_bitcast(legalizer, lane, type_element(type));
+    }
+    return lowered_from_members(legalizer, type, lanes);
+}
+
+static Value *bitcast_to_image(Legalizer *legalizer, Lowered value) {
+    if (!bitcast_has_image(value.type)) {
+        Lowered bits = bitcast_to_integer(legalizer, value);
+        Value *registers = ARENA_ARRAY(legalizer->arena, Value, bits.count);
+        vector_assemble(legalizer, bits.parts, bits.count, legalizer->word_bits / 8, registers);
+        return registers;
+    }
+    if (ir_is_wide(value.type))
+        return value.parts;
+    return lowered_single(legalizer, value.type, build_to_vector(&legalizer->builder, value.parts[0])).parts;
+}
+
+static Lowered bitcast_from_image(Legalizer *legalizer, Value *registers, Type type) {
+    if (!bitcast_has_image(type)) {
+        Lowered bits = lowered_new(legalizer, bitcast_integer_type(legalizer, type));
+        for (unsigned i = 0; i < bits.count; i++)
+            bits.parts[i] = vector_read(legalizer, registers, i * legalizer->word_bits / 8, legalizer->word);
+        return bitcast_from_integer(legalizer, bits, type);
+    }
+    Lowered result = lowered_new(legalizer, type);
+    if (ir_is_wide(type))
+        result.parts = registers;
+    else
+        result.parts[0] = build_from_vector(&legalizer->builder, type, registers[0]);
+    return result;
+}
+
+Lowered lower_bitcast(Legalizer *legalizer, Lowered value, Type type) {
+    if (value.type == type)
+        return value;
+    if (bitcast_has_image(value.type) || bitcast_has_image(type))
+        return bitcast_from_image(legalizer, bitcast_to_image(legalizer, value), type);
+    return bitcast_from_integer(legalizer, bitcast_to_integer(legalizer, value), type);
+}

@@ -1,0 +1,158 @@
+// Parameters, returns and calls. Each part of a value is passed on its own, as llc does it; where each one
+// goes is the target's business.
+#include "translator/legalize/intrinsic.h"
+
+static IrParameter *call_expand(Legalizer *legalizer, const IrParameter *sources, uint32_t source_count,
+                                uint32_t *count) {
+    VECTOR(IrParameter) parts = {0};
+    // One spare in front, for the address of results that go through memory.
+    VECTOR_RESERVE(legalizer->arena, &parts, source_count + 2);
+    VECTOR_PUSH(legalizer->arena, &parts,
+                (IrParameter){legalizer->module->pointer, IR_PARAMETER_RESULT_ADDRESS, 0, 0});
+    for (uint32_t i = 0; i < source_count; i++) {
+        IrParameter part = sources[i];
+        const Type *types = lowered_part_types(legalizer, part.type);
+        for (unsigned n = 0, total = lowered_new(legalizer, part.type).count; n < total; n++) {
+            part.type = lowered_register_type(legalizer, types[n]);
+            VECTOR_PUSH(legalizer->arena, &parts, part);
+        }
+    }
+    *count = (uint32_t)parts.count - 1;
+    return parts.items + 1;
+}
+
+// Returns true if the results go through memory.
+static bool call_legal_signature(Legalizer *legalizer, const IrSignature *source, IrSignature *legal) {
+    *legal = (IrSignature){.convention = source->convention, .flags = source->flags};
+    legal->parameters =
+        call_expand(legalizer, source->parameters, source->parameter_count, &legal->parameter_count);
+    legal->results = call_expand(legalizer, source->results, source->result_count, &legal->result_count);
+    if (legalizer->shared->target->returns_in_registers(legal))
+        return false;
+    legal->parameters--;
+    legal->parameter_count++;
+    legal->result_count = 0;
+    return true;
+}
+
+// Stores the parts at `next`, and returns their end.
+static Value *call_send(Legalizer *legalizer, Lowered value, const IrParameter *parameter, Value *next) {
+    if (type_is_scalar_integer(value.type) &&
+        (parameter->flags & (IR_PARAMETER_ZERO_EXTEND | IR_PARAMETER_SIGN_EXTEND)))
+        value = lower_integer_extend(legalizer, value, parameter->flags & IR_PARAMETER_SIGN_EXTEND);
+    value = lowered_canonical(legalizer, value);
+    for (unsigned i = 0; i < value.count; i++)
+        *next++ = value.parts[i];
+    return next;
+}
+
+// The parts are consecutive values from `first`. Compilers disagree on who extends, so we trust nobody.
+static Lowered call_receive(Legalizer *legalizer, Type type, Value first) {
+    Lowered value = lowered_new(legalizer, type);
+    const Type *types = lowered_part_types(legalizer, type);
+    for (unsigned i = 0; i < value.count; i++)
+        value.parts[i] =
+            types[i] == TYPE_I1 ? build_extend(&legalizer->builder, first + i, 1, false) : first + i;
+    return value;
+}
+
+void lower_parameters(Legalizer *legalizer) {
+    IrFunction *function = legalizer->builder.function;
+    const IrSignature *source = &legalizer->source->signature;
+    bool through_memory = call_legal_signature(legalizer, source, &function->signature);
+    Value next = (Value)function->instructions.count;
+    for (uint32_t i = 0; i < function->signature.parameter_count; i++)
+        build_instruction(&legalizer->builder, (IrInstruction){.opcode = IR_PARAMETER,
+                                                               .type = function->signature.parameters[i].type,
+                                                               .index = i});
+    if (through_memory)
+        legalizer->result_address = next++;
+    for (uint32_t i = 0; i < source->parameter_count; i++) {
+        legalizer->values[1 + i] = call_receive(legalizer, source->parameters[i].type, next);
+        next += legalizer->values[1 + i].count;
+    }
+}
+
+void lower_return(Legalizer *legalizer, const IrInstruction *instruction) {
+    IrInstruction exit = {.opcode = IR_RETURN, .count = legalizer->builder.function->signature.result_count};
+    exit.list = ARENA_ARRAY(legalizer->arena, Value, exit.count);
+    if (instruction->count && legalizer->result_address)
+        lower_store(legalizer, legalizer->result_address, lower_value(legalizer, instruction->list[0]));
+    else if (instruction->count)
+        call_send(legalizer, lower_value(legalizer, instruction->list[0]),
+                  &legalizer->source->signature.results[0], exit.list);
+    build_terminator(&legalizer->builder, exit, NULL, 0);
+}
+
+static Lowered call_emit(Legalizer *legalizer, const IrSignature *source, Value callee,
+                         const Lowered *arguments, bool is_invoke) {
+    Builder *builder = &legalizer->builder;
+    Type type = source->result_count ? source->results[0].type : TYPE_VOID;
+    IrSignature signature;
+    Value buffer = VALUE_NONE;
+    if (call_legal_signature(legalizer, source, &signature))
+        buffer = lower_new_local(legalizer, type_size(legalizer->types, legalizer->failure, type),
+                                 type_alignment(legalizer->types, legalizer->failure, type));
+
+    IrInstruction call = {.opcode = IR_CALL, .count = 1 + signature.parameter_count};
+    Value *next = call.list = ARENA_ARRAY(legalizer->arena, Value, call.count);
+    *next++ = callee;
+    if (buffer)
+        *next++ = buffer;
+    for (uint32_t i = 0; i < source->parameter_count; i++)
+        next = call_send(legalizer, arguments[i], &source->parameters[i], next);
+    call.type = signature.result_count ? signature.results[0].type : TYPE_VOID;
+    call.index = (uint32_t)builder->function->signatures.count;
+    Value first = build_instruction(builder, call);
+    for (uint32_t i = 1; i < signature.result_count; i++)
+        build_result(builder, first, signature.results[i].type);
+    VECTOR_PUSH(legalizer->arena, &builder->function->signatures, signature);
+    if (is_invoke) {
+        uint32_t handler = lower_unwind_edge(legalizer);
+        builder->function->signatures.items[call.index].handler = handler;
+    }
+
+    if (type == TYPE_VOID)
+        return (Lowered){0};
+    return buffer ? lower_load(legalizer, type, buffer, 0) : call_receive(legalizer, type, first);
+}
+
+Lowered lower_helper_call(Legalizer *legalizer, const char *name, uint32_t flags, Type result,
+                          const Lowered *arguments, uint32_t count) {
+    TextList *helpers = &legalizer->builder.function->helpers;
+    IrInstruction callee = {.opcode = IR_SYMBOL,
+                            .type = legalizer->module->pointer,
+                            .index = (uint32_t)(legalizer->module->globals.count + helpers->count)};
+    VECTOR_PUSH(legalizer->arena, helpers, name);
+    IrSignature signature = {.flags = flags, .parameter_count = count, .result_count = result != TYPE_VOID};
+    signature.results = &(IrParameter){.type = result};
+    signature.parameters = ARENA_ARRAY(legalizer->arena, IrParameter, count);
+    for (uint32_t i = 0; i < count; i++)
+        signature.parameters[i].type = arguments[i].type;
+    return call_emit(legalizer, &signature, build_instruction(&legalizer->builder, callee), arguments, false);
+}
+
+Lowered lower_call(Legalizer *legalizer, const IrInstruction *instruction) {
+    Value callee = instruction->list[0];
+    // Calls are never terminators, so there is always a next instruction.
+    bool is_invoke = instruction[1].opcode == IR_INVOKE;
+    const Constant *constant =
+        value_is_constant(callee) ? module_constant(legalizer->module, legalizer->source, callee) : NULL;
+    bool is_assembly = constant && constant->kind == CONSTANT_ASSEMBLY;
+    const Intrinsic *intrinsic = constant && constant->kind == CONSTANT_GLOBAL
+                                     ? legalizer->shared->intrinsics[constant->global]
+                                     : NULL;
+    if (is_invoke && (is_assembly || intrinsic))
+        failure_unsupported(legalizer->failure, "an invoke of %s",
+                            is_assembly ? "inline assembly" : "an intrinsic");
+    if (is_assembly)
+        return lower_inline_assembly(legalizer, instruction, constant->assembly);
+    if (intrinsic)
+        return intrinsic_lower(legalizer, intrinsic, legalizer->module->globals.items[constant->global].name,
+                               instruction);
+    Lowered *arguments = ARENA_ARRAY(legalizer->arena, Lowered, instruction->count);
+    for (uint32_t i = 1; i < instruction->count; i++)
+        arguments[i - 1] = lower_value(legalizer, instruction->list[i]);
+    return call_emit(legalizer, &legalizer->source->signatures.items[instruction->index],
+                     lower_scalar(legalizer, callee), arguments, is_invoke);
+}

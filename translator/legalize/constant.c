@@ -1,0 +1,90 @@
+// Operands. A constant is built afresh where it is used, so an expression that can trap never moves.
+#include "translator/legalize/legalizer.h"
+
+#include <string.h>
+
+static Lowered lower_constant(Legalizer *legalizer, const Constant *constant);
+
+static Lowered lower_constant_bytes(Legalizer *legalizer, const Constant *constant) {
+    Lowered result = lowered_new(legalizer, constant->type);
+    unsigned total = type_store_size(constant->type);
+    unsigned step = type_is_scalar_integer(constant->type) ? legalizer->word_bits / 8 : IR_VECTOR_BYTES;
+    for (unsigned i = 0; i < result.count; i++) {
+        uint8_t bytes[IR_VECTOR_BYTES] = {0};
+        memcpy(bytes, constant->bytes + (size_t)i * step, MINIMUM(step, total - i * step));
+        result.parts[i] = step == IR_VECTOR_BYTES
+                              ? build_wide_constant(&legalizer->builder, TYPE_V16I8, bytes)
+                              : build_constant(&legalizer->builder, legalizer->word, bits_load(bytes, step));
+    }
+    return result;
+}
+
+static Lowered lower_constant_members(Legalizer *legalizer, const Constant *constant) {
+    lowered_new(legalizer, constant->type); // refuses one that is too large
+    uint64_t count = type_member_count(legalizer->types, constant->type);
+    Lowered *members = ARENA_ARRAY(legalizer->arena, Lowered, count);
+    for (uint64_t i = 0; i < count; i++) {
+        Constant member =
+            module_constant_member(legalizer->module, legalizer->source, legalizer->failure, constant, i);
+        members[i] = lower_constant(legalizer, &member);
+    }
+    return lowered_from_members(legalizer, constant->type, members);
+}
+
+static Lowered lower_constant_number(Legalizer *legalizer, const Constant *constant) {
+    if (type_is_integer(constant->type))
+        return lowered_number(legalizer, constant->type, constant->bits);
+    Lowered result = lowered_new(legalizer, constant->type);
+    result.parts[0] = build_constant(&legalizer->builder, constant->type, constant->bits);
+    return result;
+}
+
+static Lowered lower_constant_address(Legalizer *legalizer, const Constant *constant) {
+    IrInstruction address = {
+        .opcode = IR_SYMBOL, .type = constant->type, .count = constant->block, .index = constant->global};
+    if (constant->kind == CONSTANT_BLOCK_ADDRESS)
+        address.opcode = IR_BLOCK_ADDRESS;
+    else if (legalizer->module->globals.items[constant->global].is_thread_local)
+        address.opcode = IR_THREAD_ADDRESS;
+    return lowered_single(legalizer, constant->type, build_instruction(&legalizer->builder, address));
+}
+
+static Lowered lower_nested_constant(Legalizer *legalizer, const Constant *constant) {
+    if (++legalizer->constant_depth > CONSTANT_DEPTH_LIMIT)
+        failure_unsupported(legalizer->failure, "constants nested more than %d deep", CONSTANT_DEPTH_LIMIT);
+    Lowered result = constant->kind == CONSTANT_EXPRESSION
+                         ? lower_instruction(legalizer, constant->expression)
+                         : lower_constant_members(legalizer, constant);
+    legalizer->constant_depth--;
+    return result;
+}
+
+static Lowered lower_constant(Legalizer *legalizer, const Constant *constant) {
+    switch (constant->kind) {
+    case CONSTANT_UNDEFINED:
+    case CONSTANT_ZERO: return lowered_zero(legalizer, constant->type);
+    case CONSTANT_NUMBER: return lower_constant_number(legalizer, constant);
+    case CONSTANT_GLOBAL:
+    case CONSTANT_BLOCK_ADDRESS: return lower_constant_address(legalizer, constant);
+    case CONSTANT_BYTES:
+        if (vector_is_packed(constant->type) || !type_member_count(legalizer->types, constant->type))
+            return lower_constant_bytes(legalizer, constant);
+        return lower_nested_constant(legalizer, constant);
+    case CONSTANT_MEMBERS:
+    case CONSTANT_EXPRESSION: return lower_nested_constant(legalizer, constant);
+    case CONSTANT_ASSEMBLY: failure_invalid(legalizer->failure, "inline assembly as a value");
+    default: failure_unsupported(legalizer->failure, "%s", constant->problem);
+    }
+}
+
+Lowered lower_value(Legalizer *legalizer, Value value) {
+    if (value_is_constant(value))
+        return lower_constant(legalizer, module_constant(legalizer->module, legalizer->source, value));
+    if (!legalizer->values[value].parts)
+        failure_invalid(legalizer->failure, "a value is used before it is defined");
+    return legalizer->values[value];
+}
+
+Value lower_scalar(Legalizer *legalizer, Value value) {
+    return lower_value(legalizer, value).parts[0];
+}

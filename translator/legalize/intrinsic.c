@@ -1,0 +1,118 @@
+// Finding an intrinsic, and checking a call against its shape.
+#include "translator/legalize/intrinsic.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const Intrinsic unknown_intrinsic = {0};
+
+// Overloaded names go on with types such as ".i32", ".v4f32" or ".p0i8".
+static bool intrinsic_matches(const char *name, const char *base) {
+    if (!text_starts_with(name, base))
+        return false;
+    const char *rest = name + strlen(base);
+    return !rest[0] || (rest[0] == '.' && rest[1] && isdigit((unsigned char)rest[2]));
+}
+
+const Intrinsic *intrinsic_find(const char *name) {
+    static const Intrinsic *const groups[] = {system_intrinsics, integer_intrinsics, float_intrinsics};
+    static const char prefix[] = "llvm.";
+    if (!text_starts_with(name, prefix))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+        for (const Intrinsic *intrinsic = groups[i]; intrinsic->name; intrinsic++)
+            if (intrinsic_matches(name + strlen(prefix), intrinsic->name))
+                return intrinsic;
+    return &unknown_intrinsic;
+}
+
+static bool intrinsic_fits(const Legalizer *legalizer, char letter, Type type, Type overloaded) {
+    switch (letter) {
+    case 'I': return type == overloaded && type_is_integer(type);
+    case 'F': return type == overloaded && type_is_float(type);
+    case 'V': return type == overloaded && type_is_vector(type) && type_is_integer(type);
+    case 'W': return type == overloaded && type_is_vector(type) && type_is_float(type);
+    case 'e': return type == type_element(overloaded);
+    case 'i': return type_is_scalar_integer(type);
+    case 'p': return type == legalizer->module->pointer;
+    case '-': return type == TYPE_VOID;
+    case 'O':
+        return type_is_aggregate(legalizer->types, type) && type_member_count(legalizer->types, type) == 2 &&
+               type_member(legalizer->types, type, 0) == overloaded &&
+               type_member(legalizer->types, type, 1) == type_with_element(overloaded, TYPE_I1);
+    default: return true;
+    }
+}
+
+static bool intrinsic_lower_arguments(Legalizer *legalizer, const IrInstruction *instruction,
+                                      IntrinsicCall *call) {
+    const char *shape = call->intrinsic->shape;
+    size_t count = strlen(shape) - 1;
+    Type overloaded = TYPE_VOID;
+    if (count >= instruction->count)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        call->arguments[i] = lower_value(legalizer, call->operands[i]);
+        if (strchr("IFVW", shape[i + 1]))
+            overloaded = call->arguments[i].type;
+    }
+    bool fits = intrinsic_fits(legalizer, shape[0], call->type, overloaded);
+    for (size_t i = 0; i < count; i++)
+        fits &= intrinsic_fits(legalizer, shape[i + 1], call->arguments[i].type, overloaded);
+    return fits;
+}
+
+static Lowered intrinsic_each_lane(Legalizer *legalizer, const IntrinsicCall *call) {
+    Lowered *lanes = ARENA_ARRAY(legalizer->arena, Lowered, type_lanes(call->type));
+    IntrinsicCall scalar = *call;
+    scalar.type = type_element(call->type);
+    for (unsigned lane = 0; lane < type_lanes(call->type); lane++) {
+        for (unsigned i = 0; i < INTRINSIC_ARGUMENT_LIMIT; i++)
+            if (type_is_vector(call->arguments[i].type))
+                scalar.arguments[i] = lowered_member(legalizer, call->arguments[i], lane);
+        lanes[lane] = call->intrinsic->lower(legalizer, &scalar);
+    }
+    return lowered_from_members(legalizer, call->type, lanes);
+}
+
+Lowered intrinsic_lower(Legalizer *legalizer, const Intrinsic *intrinsic, const char *name,
+                        const IrInstruction *instruction) {
+    if (intrinsic == &unknown_intrinsic)
+        failure_unsupported(legalizer->failure, "the intrinsic %s", name);
+    IntrinsicCall call = {
+        .intrinsic = intrinsic, .operands = instruction->list + 1, .type = instruction->type};
+    if (!intrinsic_lower_arguments(legalizer, instruction, &call))
+        failure_unsupported(legalizer->failure, "the intrinsic %s with these types", name);
+    if (!intrinsic->lower)
+        return call.type == TYPE_VOID ? (Lowered){0} : lowered_zero(legalizer, call.type);
+    if (intrinsic->is_scalar && type_is_vector(call.type))
+        return intrinsic_each_lane(legalizer, &call);
+    return intrinsic->lower(legalizer, &call);
+}
+
+static Lowered intrinsic_lane_range(Legalizer *legalizer, Lowered vector, unsigned first, unsigned count) {
+    if (count == 1)
+        return lowered_member(legalizer, vector, first);
+    uint32_t *lanes = ARENA_ARRAY(legalizer->arena, uint32_t, count);
+    for (unsigned i = 0; i < count; i++)
+        lanes[i] = first + i;
+    return vector_shuffle(legalizer, vector, vector, lanes, count);
+}
+
+Lowered intrinsic_reduce(Legalizer *legalizer, const IntrinsicCall *call, IntrinsicLowering combine) {
+    Lowered vector = call->arguments[0];
+    unsigned count = type_lanes(vector.type), half = count / 2;
+    if (count <= 1)
+        return count ? lowered_member(legalizer, vector, 0) : vector;
+    IntrinsicCall step = *call;
+    step.arguments[0] = intrinsic_lane_range(legalizer, vector, 0, half);
+    step.arguments[1] = intrinsic_lane_range(legalizer, vector, half, half);
+    step.type = step.arguments[0].type;
+    step.arguments[0] = combine(legalizer, &step);
+    step.arguments[0] = intrinsic_reduce(legalizer, &step, combine);
+    if (count % 2 == 0)
+        return step.arguments[0];
+    step.arguments[1] = lowered_member(legalizer, vector, count - 1);
+    step.type = step.arguments[0].type;
+    return combine(legalizer, &step);
+}

@@ -1,0 +1,40 @@
+// Intrinsics. Each group of them has a file with its table.
+#ifndef TRANSLATOR_LEGALIZE_INTRINSIC_H
+#define TRANSLATOR_LEGALIZE_INTRINSIC_H
+
+#include "translator/legalize/legalizer.h"
+
+enum { INTRINSIC_ARGUMENT_LIMIT = 4 };
+
+typedef struct IntrinsicCall {
+    const Intrinsic *intrinsic;
+    const Value *operands; // of the source
+    Type type;
+    Lowered arguments[INTRINSIC_ARGUMENT_LIMIT];
+} IntrinsicCall;
+
+typedef Lowered (*IntrinsicLowering)(Legalizer *legalizer, const IntrinsicCall *call);
+
+struct Intrinsic {
+    const char *name; // between "llvm." and the types
+    // A letter for the result, then one for each argument that is lowered:
+    //   I, F  the overloaded type, of integers or of floats; V, W the same, but a vector; e its element
+    //   i     a scalar integer     p  a pointer     O  {I, i1}     -  void     *  anything
+    const char *shape;
+    IntrinsicLowering lower; // NULL if it has no effect on the code
+    unsigned detail;         // for the lowering: an opcode, a predicate or a flag
+    bool is_scalar;          // vectors go through it lane by lane
+};
+
+// Each ends with a nameless entry.
+extern const Intrinsic integer_intrinsics[], float_intrinsics[], system_intrinsics[];
+
+// NULL unless the name starts with "llvm.".
+const Intrinsic *intrinsic_find(const char *name);
+Lowered intrinsic_lower(Legalizer *legalizer, const Intrinsic *intrinsic, const char *name,
+                        const IrInstruction *instruction);
+
+// Combines the lanes of the only argument in halves. The lowering must take two arguments.
+Lowered intrinsic_reduce(Legalizer *legalizer, const IntrinsicCall *call, IntrinsicLowering combine);
+
+#endif

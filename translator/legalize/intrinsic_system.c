@@ -1,0 +1,143 @@
+// Intrinsics for memory, the stack and control, and those that only inform an optimiser.
+#include "translator/legalize/intrinsic.h"
+
+enum { FRAME_DEPTH_LIMIT = 1024 };
+
+static Lowered system_void(void) {
+    return (Lowered){0};
+}
+
+static Lowered system_identity(Legalizer *legalizer, const IntrinsicCall *call) {
+    (void)legalizer;
+    return call->arguments[0];
+}
+
+// `detail` is the legal opcode, which takes the argument if there is one.
+static Lowered system_instruction(Legalizer *legalizer, const IntrinsicCall *call) {
+    Value operand = call->arguments[0].parts ? call->arguments[0].parts[0] : VALUE_NONE;
+    Value result =
+        build_operation(&legalizer->builder, call->intrinsic->detail, call->type, operand, VALUE_NONE);
+    return call->type == TYPE_VOID ? system_void() : lowered_single(legalizer, call->type, result);
+}
+
+static Lowered system_memory_call(Legalizer *legalizer, const IntrinsicCall *call, const char *name,
+                                  Lowered second) {
+    const Lowered arguments[] = {
+        call->arguments[0], second,
+        lower_integer_resize(legalizer, call->arguments[2], legalizer->module->pointer, false)};
+    return lower_helper_call(legalizer, name, 0, TYPE_VOID, arguments, COUNT_OF(arguments));
+}
+
+// `detail` says whether the two may overlap.
+static Lowered system_copy(Legalizer *legalizer, const IntrinsicCall *call) {
+    bool may_overlap = call->intrinsic->detail;
+    uint64_t size;
+    if (module_number(legalizer->module, legalizer->source, call->operands[2], &size) &&
+        lower_inline_copy(legalizer, call->arguments[0].parts[0], call->arguments[1].parts[0], size,
+                          may_overlap))
+        return system_void();
+    return system_memory_call(legalizer, call, may_overlap ? "memmove" : "memcpy", call->arguments[1]);
+}
+
+static Lowered system_fill(Legalizer *legalizer, const IntrinsicCall *call) {
+    uint64_t byte, size;
+    if (module_number(legalizer->module, legalizer->source, call->operands[1], &byte) &&
+        module_number(legalizer->module, legalizer->source, call->operands[2], &size) &&
+        lower_inline_fill(legalizer, call->arguments[0].parts[0], (uint8_t)byte, size))
+        return system_void();
+    return system_memory_call(legalizer, call, "memset",
+                              lower_integer_resize(legalizer, call->arguments[1], TYPE_I32, false));
+}
+
+static Lowered system_copy_varargs(Legalizer *legalizer, const IntrinsicCall *call) {
+    lower_inline_copy(legalizer, call->arguments[0].parts[0], call->arguments[1].parts[0],
+                      legalizer->shared->target->va_list_size, false);
+    return system_void();
+}
+
+static Lowered system_outer_frame(Legalizer *legalizer, const IntrinsicCall *call) {
+    uint64_t depth;
+    if (!module_number(legalizer->module, legalizer->source, call->operands[0], &depth) ||
+        depth > FRAME_DEPTH_LIMIT)
+        failure_unsupported(legalizer->failure, "llvm.%s of more than %d frames up", call->intrinsic->name,
+                            FRAME_DEPTH_LIMIT);
+    IrInstruction address = {
+        .opcode = (uint8_t)call->intrinsic->detail, .type = call->type, .index = (uint32_t)depth};
+    return lowered_single(legalizer, call->type, build_instruction(&legalizer->builder, address));
+}
+
+// The jump back restores only the frame and stack pointers, which the front end has stored in the buffer.
+static Lowered system_set_jump(Legalizer *legalizer, const IntrinsicCall *call) {
+    return lower_helper_call(legalizer, "__Sz_builtin_setjmp",
+                             IR_FUNCTION_RETURNS_TWICE | IR_FUNCTION_CLOBBERS_ALL, call->type,
+                             call->arguments, 1);
+}
+
+static Lowered system_long_jump(Legalizer *legalizer, const IntrinsicCall *call) {
+    return lower_helper_call(legalizer, "__Sz_builtin_longjmp", 0, TYPE_VOID, call->arguments, 1);
+}
+
+static Lowered system_rounding_mode(Legalizer *legalizer, const IntrinsicCall *call) {
+    return lower_helper_call(legalizer, "__Sz_rounding_mode", 0, call->type, NULL, 0);
+}
+
+static Lowered system_caught_type(Legalizer *legalizer, const IntrinsicCall *call) {
+    return lowered_number(legalizer, call->type, (uint64_t)lower_caught_type(legalizer, call->operands[0]));
+}
+
+// Any size that the optimiser could find, it has. "Unknown" is 0 for a minimum, and all ones for a maximum.
+static Lowered system_object_size(Legalizer *legalizer, const IntrinsicCall *call) {
+    return lowered_number(legalizer, call->type,
+                          build_is_constant(&legalizer->builder, call->arguments[1].parts[0], 0) ? UINT64_MAX
+                                                                                                 : 0);
+}
+
+static Lowered system_is_constant(Legalizer *legalizer, const IntrinsicCall *call) {
+    uint64_t bits;
+    return lowered_number(legalizer, call->type,
+                          module_number(legalizer->module, legalizer->source, call->operands[0], &bits));
+}
+
+const Intrinsic system_intrinsics[] = {
+    {"memcpy", "-ppi", system_copy, false, false},
+    {"memcpy.inline", "-ppi", system_copy, false, false},
+    {"memmove", "-ppi", system_copy, true, false},
+    {"memset", "-pii", system_fill, 0, false},
+    {"va_start", "-p", system_instruction, IR_VARARGS_START, false},
+    {"va_copy", "-pp", system_copy_varargs, 0, false},
+    {"stacksave", "p", system_instruction, IR_STACK_SAVE, false},
+    {"stackrestore", "-p", system_instruction, IR_STACK_RESTORE, false},
+    {"frameaddress", "pi", system_outer_frame, IR_FRAME_ADDRESS, false},
+    {"returnaddress", "pi", system_outer_frame, IR_RETURN_ADDRESS, false},
+    {"trap", "-", system_instruction, IR_TRAP, false},
+    {"ubsantrap", "-", system_instruction, IR_TRAP, false},
+    {"eh.sjlj.setjmp", "ip", system_set_jump, 0, false},
+    {"eh.sjlj.longjmp", "-p", system_long_jump, 0, false},
+    {"eh.typeid.for", "ip", system_caught_type, 0, false},
+    {"flt.rounds", "i", system_rounding_mode, 0, false},
+    {"objectsize", "ipi", system_object_size, 0, false},
+    {"is.constant", "i*", system_is_constant, 0, false},
+    {"expect", "II", system_identity, 0, false},
+    {"expect.with.probability", "II", system_identity, 0, false},
+    {"annotation", "II", system_identity, 0, false},
+    {"ptr.annotation", "pp", system_identity, 0, false},
+    {"launder.invariant.group", "pp", system_identity, 0, false},
+    {"strip.invariant.group", "pp", system_identity, 0, false},
+    {"arithmetic.fence", "FF", system_identity, 0, false},
+    {"invariant.start", "p", NULL, 0, false},
+    {"invariant.end", "-", NULL, 0, false},
+    {"lifetime.start", "-", NULL, 0, false},
+    {"lifetime.end", "-", NULL, 0, false},
+    {"assume", "-", NULL, 0, false},
+    {"dbg.addr", "-", NULL, 0, false},
+    {"dbg.declare", "-", NULL, 0, false},
+    {"dbg.label", "-", NULL, 0, false},
+    {"dbg.value", "-", NULL, 0, false},
+    {"donothing", "-", NULL, 0, false},
+    {"experimental.noalias.scope.decl", "-", NULL, 0, false},
+    {"prefetch", "-", NULL, 0, false},
+    {"sideeffect", "-", NULL, 0, false},
+    {"var.annotation", "-", NULL, 0, false},
+    {"va_end", "-", NULL, 0, false},
+    {0},
+};

@@ -1,0 +1,130 @@
+// The walk over a function. Reverse postorder puts each definition before its uses.
+#include "translator/ir/flow.h"
+#include "translator/legalize/intrinsic.h"
+
+#include <string.h>
+
+static Lowered lower_lanewise(Legalizer *legalizer, const IrInstruction *instruction) {
+    Operation operation = {
+        .opcode = instruction->opcode, .predicate = instruction->predicate, .type = instruction->type};
+    uint32_t count = ir_operand_count(instruction);
+    operation.a = lower_value(legalizer, instruction->a);
+    if (count > 1)
+        operation.b = lower_value(legalizer, instruction->b);
+    if (count > 2)
+        operation.c = lower_value(legalizer, instruction->c);
+    return lower_operation(legalizer, &operation);
+}
+
+static void lower_effect(Legalizer *legalizer, const IrInstruction *instruction) {
+    switch (instruction->opcode) {
+    case IR_STORE: {
+        Value address = lower_scalar(legalizer, instruction->a);
+        lower_store(legalizer, address, lower_value(legalizer, instruction->b));
+        break;
+    }
+    case IR_RETURN: lower_return(legalizer, instruction); break;
+    case IR_RESUME: lower_resume(legalizer, instruction); break;
+    case IR_SWITCH: lower_switch(legalizer, instruction); break;
+    default: lower_branch(legalizer, instruction); break;
+    }
+}
+
+Lowered lower_instruction(Legalizer *legalizer, const IrInstruction *instruction) {
+    module_verify_instruction(legalizer->module, legalizer->source, legalizer->failure, instruction);
+    if ((instruction->opcode == IR_LOAD || instruction->opcode == IR_STORE) &&
+        (instruction->flags & IR_ATOMIC))
+        return lower_atomic(legalizer, instruction);
+    if (instruction->opcode == IR_STORE || ir_has_property(instruction, IR_TERMINATOR)) {
+        lower_effect(legalizer, instruction);
+        return (Lowered){0};
+    }
+    switch (instruction->opcode) {
+    case IR_LOAD:
+        return lower_load(legalizer, instruction->type, lower_scalar(legalizer, instruction->a),
+                          instruction->flags);
+    case IR_ELEMENT_ADDRESS: return lower_element_address(legalizer, instruction);
+    case IR_ALLOCA: return lowered_single(legalizer, instruction->type, lower_alloca(legalizer, instruction));
+    case IR_CALL: return lower_call(legalizer, instruction);
+    case IR_BITCAST:
+        return lower_bitcast(legalizer, lower_value(legalizer, instruction->a), instruction->type);
+    // Every legal value is already one definite value.
+    case IR_FREEZE: return lower_value(legalizer, instruction->a);
+    case IR_ATOMIC_UPDATE ... IR_FENCE: return lower_atomic(legalizer, instruction);
+    case IR_EXTRACT_VALUE ... IR_SHUFFLE_VECTOR: return lower_element_access(legalizer, instruction);
+    case IR_LANDING_PAD: return lower_landing_pad(legalizer, instruction);
+    default: return lower_lanewise(legalizer, instruction);
+    }
+}
+
+static void lower_block(Legalizer *legalizer, uint32_t number) {
+    const IrBlock *block = &legalizer->source->blocks.items[number];
+    uint32_t *address = &legalizer->builder.function->address_blocks[number];
+    *address = *address == INDEX_NONE ? number : *address;
+    legalizer->block = number;
+    build_start_block(&legalizer->builder, number);
+    if (number == 0)
+        lower_parameters(legalizer);
+    lower_phis(legalizer);
+    for (Value value = block->first + block->phi_count; value < block->end; value++)
+        legalizer->values[value] = lower_instruction(legalizer, ir_at(legalizer->source, value));
+}
+
+// Unoptimised bitcode branches on constants, and programs count on the dead side not being linked.
+static void legalize_fold_branch(const Module *module, IrFunction *source, IrBlock *block) {
+    IrInstruction *terminator = ir_at(source, block->end - 1);
+    uint64_t chosen, label;
+    uint32_t edge = 0;
+    if ((terminator->opcode != IR_BRANCH && terminator->opcode != IR_SWITCH) ||
+        !module_number(module, source, ir_operands(terminator)[0], &chosen))
+        return;
+    if (terminator->opcode == IR_BRANCH)
+        edge = !chosen;
+    for (uint32_t i = 1; terminator->opcode == IR_SWITCH && i < terminator->count; i++)
+        edge = module_number(module, source, terminator->list[i], &label) && label == chosen ? i : edge;
+    *terminator = (IrInstruction){.opcode = IR_JUMP};
+    block->first_edge += edge;
+    block->edge_count = 1;
+}
+
+// Source blocks keep their numbers; the blocks that legalising adds come after them.
+static IrFunction *legalize_new_function(Arena *arena, const IrFunction *source) {
+    IrFunction *function = ARENA_NEW(arena, IrFunction);
+    size_t count = source->blocks.count;
+    function->global = source->global;
+    function->blocks.items = ARENA_ARRAY(arena, IrBlock, count);
+    function->blocks.count = function->blocks.capacity = count;
+    function->source_block_count = (uint32_t)count;
+    function->address_blocks = memset(ARENA_ARRAY(arena, uint32_t, count), 0xff, count * sizeof(uint32_t));
+    VECTOR_RESERVE(arena, &function->instructions, source->instructions.count * 3);
+    VECTOR_PUSH(arena, &function->instructions, (IrInstruction){0});
+    return function;
+}
+
+IrFunction *legalize_function(const LegalModule *shared, Arena *arena, Failure *failure, IrFunction *source) {
+    Legalizer legalizer = {
+        .builder = {.arena = arena, .function = legalize_new_function(arena, source)},
+        .arena = arena,
+        .failure = failure,
+        .shared = shared,
+        .module = shared->module,
+        .types = &shared->module->types,
+        .source = source,
+        .word = shared->target->word,
+        .word_bits = type_width(shared->target->word),
+        .values = ARENA_ARRAY(arena, Lowered, source->instructions.count),
+    };
+    VECTOR_EACH (block, &source->blocks)
+        legalize_fold_branch(shared->module, source, block);
+    BlockOrder order = flow_reverse_postorder(arena, source);
+    for (uint32_t i = 0; i < order.count; i++)
+        lower_block(&legalizer, order.blocks[i]);
+    return legalizer.builder.function;
+}
+
+LegalModule legalize_module(Arena *arena, const Module *module, const LegalTarget *target) {
+    const Intrinsic **intrinsics = ARENA_ARRAY(arena, const Intrinsic *, module->globals.count);
+    for (size_t i = 0; i < module->globals.count; i++)
+        intrinsics[i] = intrinsic_find(module->globals.items[i].name);
+    return (LegalModule){module, target, intrinsics};
+}

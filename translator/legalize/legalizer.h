@@ -1,0 +1,191 @@
+// What the parts of the legaliser share. Each source value becomes a list of legal values, its parts:
+//
+//   integer       words, lowest first. Bits above the width hold anything, except that an i1 is 0 or 1.
+//   float         one part.
+//   packed vector 128-bit registers; lanes past the last hold anything. Needs two lanes or more, of 8 to 64
+//   bits. vector of i1  packed as a mask: lanes of `lane_bits`, all ones or all zeros. other vector  the
+//   parts of each lane in turn. aggregate     the parts of each member in turn.
+//
+// undef and poison are zero. Inside aggregates, phis and calls, a mask has the usual width for its lane
+// count.
+#ifndef TRANSLATOR_LEGALIZE_LEGALIZER_H
+#define TRANSLATOR_LEGALIZE_LEGALIZER_H
+
+#include "translator/ir/builder.h"
+#include "translator/legalize/legalize.h"
+
+enum { LEGAL_LEAF_LIMIT = 4096 }; // scalars in one aggregate value
+
+// The parts belong to the function's arena, and are never changed once the value has been returned.
+typedef struct Lowered {
+    Value *parts;
+    Type type;
+    uint16_t count, lane_bits;
+} Lowered;
+
+typedef struct SwitchTarget {
+    IrEdge edge;
+    uint32_t prepared_for; // 1 + the source block whose switch the edge belongs to
+    uint32_t table_edge;   // its place among the edges of the latest jump table that had it
+} SwitchTarget;
+
+typedef struct Legalizer {
+    Builder builder;
+    Arena *arena;
+    Failure *failure;
+    const LegalModule *shared;
+    const Module *module;
+    const TypeTable *types;
+    const IrFunction *source;
+    Type word;
+    unsigned word_bits;
+    Lowered *values;      // by source value; no parts until it is defined
+    uint32_t block;       // of the source
+    Value result_address; // if the results go through memory
+    unsigned constant_depth;
+    SwitchTarget *switch_targets; // by source block
+} Legalizer;
+
+// An instruction that works on each lane alike.
+typedef struct Operation {
+    IrOpcode opcode;
+    IrPredicate predicate;
+    Type type;
+    Lowered a, b, c;
+} Operation;
+
+// legalize.c
+Lowered lower_instruction(Legalizer *legalizer, const IrInstruction *instruction);
+
+// value.c
+Lowered lowered_new(Legalizer *legalizer, Type type);
+Lowered lowered_single(Legalizer *legalizer, Type type, Value value);
+// The type of each part. An i1 is given as such; lowered_register_type gives what holds it.
+const Type *lowered_part_types(Legalizer *legalizer, Type type);
+Type lowered_register_type(const Legalizer *legalizer, Type part);
+Lowered lowered_zero(Legalizer *legalizer, Type type);
+// Constants that are the same in every lane: a number, and bits `first` up to `end`.
+Lowered lowered_number(Legalizer *legalizer, Type type, uint64_t bits);
+Lowered lowered_bit_range(Legalizer *legalizer, Type type, unsigned first, unsigned end);
+// Members of aggregates and lanes of vectors.
+Lowered lowered_member(Legalizer *legalizer, Lowered whole, uint32_t index);
+Lowered lowered_with_member(Legalizer *legalizer, Lowered whole, uint32_t index, Lowered member);
+Lowered lowered_from_members(Legalizer *legalizer, Type type, const Lowered *members);
+Lowered lowered_splat(Legalizer *legalizer, Type type, Lowered scalar);
+// Gives a mask its usual lane width.
+Lowered lowered_canonical(Legalizer *legalizer, Lowered value);
+
+// constant.c
+Lowered lower_value(Legalizer *legalizer, Value value);
+// The one part of a pointer, a float or a narrow integer.
+Value lower_scalar(Legalizer *legalizer, Value value);
+
+// operation.c: these take scalars and vectors alike.
+Lowered lower_operation(Legalizer *legalizer, const Operation *operation);
+Lowered lower_binary(Legalizer *legalizer, IrOpcode opcode, Lowered a, Lowered b);
+Lowered lower_immediate(Legalizer *legalizer, IrOpcode opcode, Lowered a, uint64_t bits);
+Lowered lower_not(Legalizer *legalizer, Lowered value);
+Lowered lower_compare(Legalizer *legalizer, IrPredicate predicate, Lowered a, Lowered b);
+Lowered lower_compare_immediate(Legalizer *legalizer, IrPredicate predicate, Lowered a, uint64_t bits);
+Lowered lower_select(Legalizer *legalizer, Lowered condition, Lowered if_true, Lowered if_false);
+Lowered lower_cast(Legalizer *legalizer, IrOpcode opcode, Lowered value, Type type);
+
+// bitcast.c
+Lowered lower_bitcast(Legalizer *legalizer, Lowered value, Type type);
+
+// integer.c: scalars.
+Lowered lower_integer_binary(Legalizer *legalizer, IrOpcode opcode, Lowered a, Lowered b);
+Value lower_integer_compare(Legalizer *legalizer, IrPredicate predicate, Lowered a, Lowered b);
+Lowered lower_integer_resize(Legalizer *legalizer, Lowered value, Type type, bool is_signed);
+// Fills the top word above the width.
+Lowered lower_integer_extend(Legalizer *legalizer, Lowered value, bool is_signed);
+
+// divide.c
+Lowered lower_divide(Legalizer *legalizer, IrOpcode opcode, Lowered a, Lowered b);
+
+// float.c: scalars, except that the last also takes vectors.
+Lowered lower_float_operation(Legalizer *legalizer, const Operation *operation);
+Lowered lower_math_call(Legalizer *legalizer, const char *name, Type result, const Lowered *arguments,
+                        uint32_t count);
+// Combines each part with its sign bit, or with all other bits: AND and XOR.
+Lowered lower_float_sign_logic(Legalizer *legalizer, IrOpcode opcode, Lowered value, bool with_sign);
+
+// vector.c: the registers of packed vectors.
+bool vector_is_packed(Type type);
+bool vector_is_mask(Type type);
+unsigned vector_usual_lane_bits(Type type);
+// The 128-bit type with these lanes.
+Type vector_register_type(Type element);
+// Byte i of the result is byte sources[i] of the registers, or anything if that is INDEX_NONE.
+Lowered vector_permute(Legalizer *legalizer, Type type, const Value *registers, const uint32_t *sources);
+// A scalar of this legal type, at a multiple of its size.
+Value vector_read(Legalizer *legalizer, const Value *registers, unsigned offset, Type type);
+// Lays scalars of 4 or 8 bytes end to end.
+void vector_assemble(Legalizer *legalizer, const Value *scalars, unsigned count, unsigned size,
+                     Value *registers);
+Lowered vector_lane(Legalizer *legalizer, Lowered vector, unsigned lane);
+Lowered vector_with_lane(Legalizer *legalizer, Lowered vector, unsigned lane, Lowered scalar);
+Lowered vector_from_lanes(Legalizer *legalizer, Type type, const Lowered *lanes);
+// Lane i of the result is lane lanes[i] of b:a, or anything if that is INDEX_NONE. Takes any vector.
+Lowered vector_shuffle(Legalizer *legalizer, Lowered a, Lowered b, const uint32_t *lanes, unsigned count);
+Lowered vector_resize(Legalizer *legalizer, Lowered vector, unsigned lane_bits, bool is_signed);
+// A mask as a vector of integers with these lanes, and back.
+Lowered vector_mask_lanes(Legalizer *legalizer, Lowered mask, unsigned lane_bits);
+Lowered vector_as_mask(Lowered integers);
+
+// vector_operation.c. False if it must be done lane by lane.
+bool vector_operation(Legalizer *legalizer, const Operation *operation, Lowered *result);
+
+// element.c: extractvalue, insertvalue, extractelement, insertelement and shufflevector.
+Lowered lower_element_access(Legalizer *legalizer, const IrInstruction *instruction);
+
+// memory.c
+Lowered lower_load(Legalizer *legalizer, Type type, Value address, uint32_t flags);
+void lower_store(Legalizer *legalizer, Value address, Lowered value);
+// Return false, having done nothing, if the size is better left to the library.
+bool lower_inline_copy(Legalizer *legalizer, Value to, Value from, uint64_t size, bool may_overlap);
+bool lower_inline_fill(Legalizer *legalizer, Value to, uint8_t byte, uint64_t size);
+
+// address.c
+Value lower_new_local(Legalizer *legalizer, uint64_t size, uint32_t alignment);
+Value lower_alloca(Legalizer *legalizer, const IrInstruction *instruction);
+Lowered lower_element_address(Legalizer *legalizer, const IrInstruction *instruction);
+
+// atomic.c
+Lowered lower_atomic(Legalizer *legalizer, const IrInstruction *instruction);
+
+// call.c
+void lower_parameters(Legalizer *legalizer);
+void lower_return(Legalizer *legalizer, const IrInstruction *instruction);
+Lowered lower_call(Legalizer *legalizer, const IrInstruction *instruction);
+// Calls a function of the runtime or the C library. `flags` are IR_FUNCTION_....
+Lowered lower_helper_call(Legalizer *legalizer, const char *name, uint32_t flags, Type result,
+                          const Lowered *arguments, uint32_t count);
+
+// assembly.c
+Lowered lower_inline_assembly(Legalizer *legalizer, const IrInstruction *call,
+                              const InlineAssembly *assembly);
+
+// control.c
+void lower_phis(Legalizer *legalizer);
+// Edge `index` of the current source block. An edge to a landing pad also carries the exception and its
+// selector.
+IrEdge lower_edge(Legalizer *legalizer, uint32_t index, const ValuePair *exception);
+void lower_branch(Legalizer *legalizer, const IrInstruction *instruction);
+// Goes to `edge` if the condition holds, else on to a new block.
+void lower_leave_if(Legalizer *legalizer, Value condition, IrEdge edge);
+
+// switch.c
+void lower_switch(Legalizer *legalizer, const IrInstruction *instruction);
+
+// exception.c
+// The landingpad of a source block, or NULL.
+const IrInstruction *lower_landing_pad_of(const Legalizer *legalizer, uint32_t block);
+// Ends the block after the call of an invoke, and starts one for its normal return. Returns
+// IrSignature.handler.
+uint32_t lower_unwind_edge(Legalizer *legalizer);
+Lowered lower_landing_pad(Legalizer *legalizer, const IrInstruction *instruction);
+void lower_resume(Legalizer *legalizer, const IrInstruction *instruction);
+int32_t lower_caught_type(Legalizer *legalizer, Value type_information);
+
+#endif

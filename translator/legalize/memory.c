@@ -1,0 +1,170 @@
+// Loads and stores of any type, as accesses of 1, 2, 4, 8 or 16 bytes. They touch exactly the bytes of the
+// value.
+#include "translator/legalize/legalizer.h"
+
+enum { INLINE_COPY_LIMIT = 128, INLINE_MOVE_LIMIT = 64, INLINE_PIECE_LIMIT = 16 };
+
+static Value memory_at(Legalizer *legalizer, Value address, uint64_t offset) {
+    return offset ? build_immediate(&legalizer->builder, IR_ADD, address, offset) : address;
+}
+
+// The largest single access within `size` bytes.
+static unsigned memory_piece(uint64_t size) {
+    return size >= IR_VECTOR_BYTES ? IR_VECTOR_BYTES : (unsigned)bits_sign(bits_length(size));
+}
+
+static Value memory_load_word(Legalizer *legalizer, Value address, unsigned size, uint32_t flags) {
+    Builder *builder = &legalizer->builder;
+    unsigned piece = memory_piece(size);
+    Value low = build_load(builder, legalizer->word, address, piece, flags);
+    if (piece == size)
+        return low;
+    Value high = memory_load_word(legalizer, memory_at(legalizer, address, piece), size - piece, flags);
+    return build_binary(builder, IR_OR, low, build_immediate(builder, IR_SHL, high, (uint64_t)piece * 8));
+}
+
+static void memory_store_word(Legalizer *legalizer, Value address, Value word, unsigned size) {
+    unsigned piece = memory_piece(size);
+    build_store(&legalizer->builder, address, word, piece);
+    if (piece < size)
+        memory_store_word(legalizer, memory_at(legalizer, address, piece),
+                          build_immediate(&legalizer->builder, IR_LSHR, word, (uint64_t)piece * 8),
+                          size - piece);
+}
+
+// The low `size` bytes of a vector register.
+static Value memory_load_register(Legalizer *legalizer, Value address, unsigned size, uint32_t flags) {
+    Builder *builder = &legalizer->builder;
+    if (size < 4)
+        return build_to_vector(builder, memory_load_word(legalizer, address, size, flags));
+    unsigned piece = memory_piece(size);
+    Value low = build_load(builder, TYPE_V16I8, address, piece, flags);
+    if (piece == size)
+        return low;
+    uint8_t indices[IR_VECTOR_BYTES];
+    for (unsigned i = 0; i < IR_VECTOR_BYTES; i++)
+        indices[i] = (uint8_t)(i < piece ? i : i < size ? IR_VECTOR_BYTES + i - piece : IR_ANY_BYTE);
+    return build_shuffle(
+        builder, low,
+        memory_load_register(legalizer, memory_at(legalizer, address, piece), size - piece, flags), indices);
+}
+
+static void memory_store_register(Legalizer *legalizer, Value address, Value vector, unsigned size) {
+    unsigned piece = size < 4 ? 0 : memory_piece(size);
+    if (piece)
+        build_store(&legalizer->builder, address, vector, piece);
+    for (unsigned offset = piece; offset < size; offset += 4)
+        memory_store_word(legalizer, memory_at(legalizer, address, offset),
+                          vector_read(legalizer, &vector, offset, TYPE_I32), MINIMUM(size - offset, 4));
+}
+
+// A vector that is not stored as it is held lies in memory as one string of bits.
+static bool memory_needs_bitcast(Type type) {
+    return vector_is_mask(type) || (type_is_vector(type) && !vector_is_packed(type));
+}
+
+static Type memory_bit_string(Legalizer *legalizer, Type type) {
+    if (type_total_bits(type) > TYPE_WIDTH_LIMIT)
+        failure_unsupported(legalizer->failure, "a %s in memory", type_name(legalizer->arena, type));
+    return type_integer(type_total_bits(type));
+}
+
+static Lowered memory_load_aggregate(Legalizer *legalizer, Type type, Value address, uint32_t flags) {
+    uint64_t count = type_member_count(legalizer->types, type);
+    Lowered *members = ARENA_ARRAY(legalizer->arena, Lowered, count);
+    for (uint64_t i = 0; i < count; i++) {
+        Value member =
+            memory_at(legalizer, address, type_member_offset(legalizer->types, legalizer->failure, type, i));
+        members[i] = lower_load(legalizer, type_member(legalizer->types, type, i), member, flags);
+    }
+    return lowered_from_members(legalizer, type, members);
+}
+
+Lowered lower_load(Legalizer *legalizer, Type type, Value address, uint32_t flags) {
+    Lowered result = lowered_new(legalizer, type);
+    if (type_is_composite(type))
+        return memory_load_aggregate(legalizer, type, address, flags);
+    if (memory_needs_bitcast(type))
+        return lower_bitcast(legalizer,
+                             lower_load(legalizer, memory_bit_string(legalizer, type), address, flags), type);
+    unsigned total = type_store_size(type),
+             step = type_is_scalar_integer(type) ? legalizer->word_bits / 8 : IR_VECTOR_BYTES;
+    for (unsigned i = 0, offset = 0; i < result.count; i++, offset += step) {
+        Value part = memory_at(legalizer, address, offset);
+        unsigned size = MINIMUM(step, total - offset);
+        if (ir_is_wide(type))
+            result.parts[i] = memory_load_register(legalizer, part, size, flags);
+        else if (type_is_float(type))
+            result.parts[i] = build_load(&legalizer->builder, type, part, size, flags);
+        else
+            result.parts[i] = memory_load_word(legalizer, part, size, flags);
+    }
+    return type == TYPE_I1 ? lower_integer_extend(legalizer, result, false) : result;
+}
+
+static void memory_store_number(Legalizer *legalizer, Value address, Lowered value) {
+    Type type = value.type;
+    unsigned total = type_store_size(type),
+             step = type_is_scalar_integer(type) ? legalizer->word_bits / 8 : IR_VECTOR_BYTES;
+    if (type_total_bits(type) % 8)
+        value = lower_integer_extend(legalizer, value, false);
+    for (unsigned i = 0, offset = 0; i < value.count; i++, offset += step) {
+        Value part = memory_at(legalizer, address, offset);
+        unsigned size = MINIMUM(step, total - offset);
+        if (ir_is_wide(type))
+            memory_store_register(legalizer, part, value.parts[i], size);
+        else
+            memory_store_word(legalizer, part, value.parts[i], size);
+    }
+}
+
+void lower_store(Legalizer *legalizer, Value address, Lowered value) {
+    if (memory_needs_bitcast(value.type))
+        value = lower_bitcast(legalizer, value, memory_bit_string(legalizer, value.type));
+    if (!type_is_composite(value.type)) {
+        memory_store_number(legalizer, address, value);
+        return;
+    }
+    for (uint32_t i = 0; i < type_member_count(legalizer->types, value.type); i++) {
+        Value member = memory_at(legalizer, address,
+                                 type_member_offset(legalizer->types, legalizer->failure, value.type, i));
+        lower_store(legalizer, member, lowered_member(legalizer, value, i));
+    }
+}
+
+static Type memory_piece_type(const Legalizer *legalizer, unsigned size) {
+    return size * 8 > legalizer->word_bits ? TYPE_V16I8 : legalizer->word;
+}
+
+bool lower_inline_copy(Legalizer *legalizer, Value to, Value from, uint64_t size, bool may_overlap) {
+    if (size > (may_overlap ? INLINE_MOVE_LIMIT : INLINE_COPY_LIMIT))
+        return false;
+    Builder *builder = &legalizer->builder;
+    Value pieces[INLINE_PIECE_LIMIT];
+    for (unsigned i = 0, offset = 0, piece; offset < size; i++, offset += piece) {
+        piece = memory_piece(size - offset);
+        pieces[i] = build_load(builder, memory_piece_type(legalizer, piece),
+                               memory_at(legalizer, from, offset), piece, 0);
+        if (!may_overlap)
+            build_store(builder, memory_at(legalizer, to, offset), pieces[i], piece);
+    }
+    for (unsigned i = 0, offset = 0, piece; may_overlap && offset < size; i++, offset += piece) {
+        piece = memory_piece(size - offset);
+        build_store(builder, memory_at(legalizer, to, offset), pieces[i], piece);
+    }
+    return true;
+}
+
+bool lower_inline_fill(Legalizer *legalizer, Value to, uint8_t byte, uint64_t size) {
+    if (size > INLINE_COPY_LIMIT)
+        return false;
+    Builder *builder = &legalizer->builder;
+    Value word = build_constant(builder, legalizer->word, UINT64_MAX / 0xff * byte);
+    Value vector = build_splat_constant(builder, TYPE_V16I8, byte);
+    for (unsigned offset = 0, piece; offset < size; offset += piece) {
+        piece = memory_piece(size - offset);
+        build_store(builder, memory_at(legalizer, to, offset),
+                    type_is_vector(memory_piece_type(legalizer, piece)) ? vector : word, piece);
+    }
+    return true;
+}

@@ -1,0 +1,47 @@
+// tcrun-sz: translates LLVM bitcode to native code.
+#include "support/version.h"
+#include "translator/command.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+#define INPUT_LIMIT ((size_t)1 << 30)
+
+static bool main_write(const char *path, Bytes object, Error *error) {
+    if (!text_equal(path, "-"))
+        return file_write(path, object.data, object.size, error);
+    return (fwrite(object.data, 1, object.size, stdout) == object.size && fflush(stdout) == 0) ||
+           error_set_system(error, "cannot write the object");
+}
+
+static bool main_translate(Arena *arena, const Command *command, Error *error) {
+    bool reads_stream = text_equal(command->input, "-");
+    if ((reads_stream && isatty(STDIN_FILENO)) || (text_equal(command->output, "-") && isatty(STDOUT_FILENO)))
+        return error_set(error, "name a bitcode file, and an object file with -o; -help tells more");
+    Bytes bitcode, object;
+    if (!file_read(arena, reads_stream ? "/dev/stdin" : command->input, INPUT_LIMIT, &bitcode, error))
+        return false;
+    if (!translate(arena, bitcode, &command->options, &object, error))
+        return false;
+    return main_write(command->output, object, error);
+}
+
+int main(int count, char **arguments) {
+    // A closed pipe or a full quota is an error like any other.
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    Arena arena = {0};
+    Command command;
+    Error error;
+    bool succeeded = command_parse(&arena, count, arguments, &command, &error);
+    if (succeeded && command.shows_help)
+        command_print_help(stdout);
+    else if (succeeded && command.shows_version)
+        puts("tcrun-sz " TCRUN_VERSION);
+    else if (succeeded)
+        succeeded = main_translate(&arena, &command, &error);
+    if (!succeeded)
+        fprintf(stderr, "tcrun-sz: error: %s\n", error.message);
+    arena_release(&arena);
+    return !succeeded;
+}

@@ -1,0 +1,23 @@
+// The whole translation, from the bytes of a bitcode file to those of an object file.
+#ifndef TRANSLATOR_TRANSLATE_H
+#define TRANSLATOR_TRANSLATE_H
+
+#include "translator/target.h"
+
+typedef enum Recipe { RECIPE_OM1, RECIPE_O2 } Recipe;
+
+typedef struct TranslateOptions {
+    const Target *target; // NULL for that of the module's triple
+    Recipe recipe;
+    const char *attributes; // -mattr, or NULL
+} TranslateOptions;
+
+// NULL if there is no such target.
+const Target *translate_find_target(const char *name);
+// The usual names of all targets, for messages.
+const char *translate_target_names(Arena *arena);
+
+// The object lives in `arena`.
+bool translate(Arena *arena, Bytes bitcode, const TranslateOptions *options, Bytes *object, Error *error);
+
+#endif

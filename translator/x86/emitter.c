@@ -1,0 +1,273 @@
+#include "translator/x86/emitter.h"
+
+#include "translator/codegen/slots.h"
+#include "translator/emit/dwarf.h"
+#include "translator/x86/select.h"
+
+enum { FLAGS_LOOKAHEAD = 16 };
+
+// Whether an instruction from `index` on might read the flags as they are. No block starts by reading them.
+static bool emit_flags_matter(const X86Emitter *emitter, uint32_t index, uint32_t end) {
+    for (uint32_t limit = index + FLAGS_LOOKAHEAD; index < end; index++) {
+        unsigned properties = x86_forms[emitter->function->instructions.items[index].form].properties;
+        if (index == limit || (properties & (X86_READS_FLAGS | X86_SETS_FLAGS)))
+            return index == limit || (properties & X86_READS_FLAGS);
+    }
+    return false;
+}
+
+static X86Place emit_place_of(const X86Emitter *emitter, Location location) {
+    if (location < REGISTER_LIMIT)
+        return x86_register_place(location);
+    return x86_resolve_place(
+        emitter, x86_memory_place(X86_NO_REGISTER,
+                                  (Reference){.kind = REFERENCE_FRAME, .index = location - LOCATION_FRAME}));
+}
+
+static X86Instruction emit_constant(const X86Emitter *emitter, const MachineValue *value, Location to,
+                                    bool keeps_flags) {
+    X86Instruction move = {
+        .reg = (uint8_t)to, .place = emit_place_of(emitter, to), .immediate = value->constant};
+    bool is_zero = value->constant.kind == REFERENCE_NUMBER && value->constant.offset == 0;
+    if (value->kind == VALUE_IMMEDIATE) {
+        move.form = to >= REGISTER_LIMIT ? X86_MOV_MI : is_zero && !keeps_flags ? X86_XOR_RM : X86_MOV_RI;
+    } else if (is_zero) {
+        move.form = X86_XORPS;
+    } else {
+        move.form = value->kind == VALUE_ADDRESS ? X86_LEA_RM : x86_load_form(CLASS_VECTOR, value->size);
+        move.place = x86_resolve_place(emitter, x86_memory_place(X86_NO_REGISTER, value->constant));
+    }
+    return move;
+}
+
+static void emit_move(X86Emitter *emitter, const MachineMove *move, bool keeps_flags) {
+    const MachineValue *value = &emitter->function->values.items[move->value];
+    if (move->from == LOCATION_HOME) {
+        x86_append(emitter, emit_constant(emitter, value, move->to, keeps_flags));
+        return;
+    }
+    bool stores = move->to >= REGISTER_LIMIT;
+    X86Form form = (stores ? x86_store_form : x86_load_form)(value->register_class, value->size);
+    if (value->register_class == CLASS_VECTOR && !stores && move->from < REGISTER_LIMIT)
+        form = X86_MOVAPS_RM;
+    x86_append(emitter, (X86Instruction){.form = (uint16_t)form,
+                                         .reg = (uint8_t)(stores ? move->from : move->to),
+                                         .place = emit_place_of(emitter, stores ? move->to : move->from)});
+}
+
+static void emit_edge_moves(X86Emitter *emitter, uint32_t number) {
+    const MachineEdge *edge = &emitter->function->edges[number];
+    for (uint32_t i = 0; i < edge->move_count; i++)
+        emit_move(emitter, &emitter->function->edge_moves.items[edge->first_move + i], false);
+}
+
+static void emit_jump(X86Emitter *emitter, uint32_t label) {
+    if (label != emitter->next_label)
+        x86_append(emitter, (X86Instruction){.form = X86_JUMP, .immediate.index = label});
+}
+
+static void emit_branch(X86Emitter *emitter, unsigned condition, uint32_t label) {
+    x86_append(emitter, (X86Instruction){
+                            .form = X86_BRANCH, .condition = (uint8_t)condition, .immediate.index = label});
+}
+
+static void emit_two_way(X86Emitter *emitter, unsigned condition, uint32_t if_true, uint32_t if_false) {
+    if (condition == X86_FLOAT_EQUAL) {
+        emit_two_way(emitter, X86_FLOAT_NOT_EQUAL, if_false, if_true);
+    } else if (condition == X86_FLOAT_NOT_EQUAL) {
+        emit_branch(emitter, X86_NOT_EQUAL, if_true);
+        emit_two_way(emitter, X86_PARITY, if_true, if_false);
+    } else {
+        bool inverts = if_true == emitter->next_label;
+        emit_branch(emitter, condition ^ inverts, inverts ? if_false : if_true);
+        emit_jump(emitter, inverts ? if_true : if_false);
+    }
+}
+
+static X86Instruction emit_resolve(const X86Emitter *emitter, const MachineInstruction *source) {
+    X86Instruction result = {source->form,
+                             source->size,
+                             source->condition,
+                             X86_ESP,
+                             x86_memory_place(X86_NO_REGISTER, source->displacement),
+                             source->immediate};
+    const MachineOperand *operands = machine_operands(emitter->function, source);
+    result.place.scale = source->scale;
+    result.place = x86_resolve_place(emitter, result.place);
+    for (const MachineOperand *operand = operands; operand < operands + source->operand_count; operand++) {
+        if (operand->field == X86_FIELD_REG)
+            result.reg = operand->location;
+        else if (operand->field == X86_FIELD_BASE)
+            result.place.base = operand->location;
+        else if (operand->field == X86_FIELD_INDEX)
+            result.place.index = operand->location;
+        else if (operand->field == X86_FIELD_RM)
+            result.place = emit_place_of(emitter, operand->location == LOCATION_HOME
+                                                      ? slots_home(emitter->function, operand->value)
+                                                      : operand->location);
+    }
+    return result;
+}
+
+static void emit_jump_table(X86Emitter *emitter, const MachineBlock *block, X86Instruction jump) {
+    MachineFunction *function = emitter->function;
+    byte_list_align(function->arena, &function->data, X86_WORD);
+    jump.form = X86_JMP_M;
+    jump.place.displacement = (Reference){.kind = REFERENCE_DATA, .offset = (int32_t)function->data.count};
+    x86_append(emitter, jump);
+    for (uint32_t i = 0; i < block->terminator->index; i++) {
+        Reference target = {.kind = REFERENCE_LABEL,
+                            .index = layout_edge_label(function, &emitter->layout,
+                                                       block->first_edge + block->terminator->list[i])};
+        VECTOR_PUSH(function->arena, &emitter->code->fixups,
+                    (Fixup){(uint32_t)function->data.count, true, false, target});
+        byte_list_extend(function->arena, &function->data, X86_WORD);
+    }
+}
+
+static void emit_call(X86Emitter *emitter, const MachineInstruction *source, X86Instruction call) {
+    const MachineFunction *function = emitter->function;
+    uint32_t start = source->handler ? x86_label_here(emitter) : 0;
+    x86_append(emitter, call);
+    if (source->handler) {
+        const IrHandler *handler = &function->ir->exceptions.handlers.items[source->handler - 1];
+        CallSite site = {start, x86_label_here(emitter), function->flow.order.positions[handler->block],
+                         handler};
+        VECTOR_PUSH(function->arena, &emitter->code->call_sites, site);
+    }
+    if (source->popped)
+        x86_emit_stack_repair(emitter, source->popped);
+}
+
+// A copy and an addition are one lea, unless something reads the flags.
+static bool emit_merge_addition(X86Emitter *emitter, X86Instruction addition) {
+    X86Instruction *copy = emitter->instructions.count ? &VECTOR_LAST(&emitter->instructions) : NULL;
+    unsigned target = addition.form == X86_ADD_RM ? addition.reg : addition.place.base;
+    if (!copy || copy->form != X86_MOV_RM || copy->place.is_memory || copy->reg != target ||
+        addition.place.is_memory)
+        return false;
+    copy->form = X86_LEA_RM;
+    copy->place =
+        x86_memory_place(copy->place.base, addition.form == X86_ADD_MI ? addition.immediate : (Reference){0});
+    if (addition.form == X86_ADD_RM)
+        copy->place.index = addition.place.base == target ? copy->place.base : addition.place.base;
+    return true;
+}
+
+static void emit_ordinary(X86Emitter *emitter, X86Instruction instruction, uint32_t index, uint32_t end) {
+    bool is_addition = instruction.form == X86_ADD_RM || instruction.form == X86_ADD_MI;
+    if (is_addition && !emit_flags_matter(emitter, index + 1, end) &&
+        emit_merge_addition(emitter, instruction))
+        return;
+    if (instruction.form == X86_CMP_MI && !instruction.place.is_memory &&
+        instruction.immediate.kind == REFERENCE_NUMBER && !instruction.immediate.offset) {
+        instruction.form = X86_TEST_MR;
+        instruction.reg = instruction.place.base;
+    }
+    x86_append(emitter, instruction);
+}
+
+static void emit_move_if(X86Emitter *emitter, X86Instruction move) {
+    uint32_t skip = emitter->label_count++;
+    emit_branch(emitter, move.condition ^ 1U, skip);
+    move.form = X86_MOVAPS_RM;
+    x86_append(emitter, move);
+    x86_bind_label(emitter, skip);
+}
+
+static void emit_instruction(X86Emitter *emitter, const MachineBlock *block, uint32_t index) {
+    const MachineFunction *function = emitter->function;
+    const MachineInstruction *source = &function->instructions.items[index];
+    X86Instruction instruction = emit_resolve(emitter, source);
+    switch (source->form) {
+    case X86_NOTHING: break;
+    case X86_JUMP:
+        if (source->properties & MACHINE_PLAIN_JUMP)
+            emit_edge_moves(emitter, block->first_edge);
+        emit_jump(emitter, layout_edge_label(function, &emitter->layout, block->first_edge));
+        break;
+    case X86_BRANCH:
+        emit_two_way(emitter, source->condition,
+                     layout_edge_label(function, &emitter->layout, block->first_edge),
+                     layout_edge_label(function, &emitter->layout, block->first_edge + 1));
+        break;
+    case X86_JUMP_TABLE: emit_jump_table(emitter, block, instruction); break;
+    case X86_LEAVE: x86_emit_epilogue(emitter); break;
+    case X86_MOVE_IF: emit_move_if(emitter, instruction); break;
+    case X86_CALL_I:
+    case X86_CALL_M: emit_call(emitter, source, instruction); break;
+    default: emit_ordinary(emitter, instruction, index, block->end); break;
+    }
+}
+
+static void emit_block(X86Emitter *emitter, uint32_t number) {
+    const MachineFunction *function = emitter->function;
+    const MachineBlock *block = &function->blocks[number];
+    uint32_t loop = function->flow.loop_at[number], next_move = block->first_move;
+    if (loop != INDEX_NONE && function->flow.loops.items[loop].first == number &&
+        function->flow.loops.items[loop].is_innermost)
+        x86_append(emitter, (X86Instruction){.form = X86_ALIGN});
+    x86_bind_label(emitter, number);
+    if (number == 0)
+        x86_emit_prologue(emitter);
+    for (uint32_t index = block->first; index < block->end; index++) {
+        for (; next_move < block->end_move && function->moves.items[next_move].before == index; next_move++) {
+            const MachineMove *move = &function->moves.items[next_move];
+            emit_move(emitter, move,
+                      move->from == LOCATION_HOME && emit_flags_matter(emitter, index, block->end));
+        }
+        emit_instruction(emitter, block, index);
+    }
+}
+
+static void emit_stub(X86Emitter *emitter, uint32_t label) {
+    uint32_t edge = label - emitter->function->block_count;
+    x86_bind_label(emitter, label);
+    emit_edge_moves(emitter, edge);
+    emit_jump(emitter, emitter->layout.destinations[emitter->function->edges[edge].to]);
+}
+
+// Replaces labels with offsets.
+static void emit_finish(const X86Emitter *emitter, const uint32_t *offsets) {
+    const MachineFunction *function = emitter->function;
+    FunctionCode *code = emitter->code;
+    code->data = function->data;
+    VECTOR_EACH (fixup, &code->fixups)
+        if (fixup->target.kind == REFERENCE_LABEL)
+            fixup->target =
+                (Reference){.kind = REFERENCE_TEXT, .offset = (int32_t)offsets[fixup->target.index]};
+    VECTOR_EACH (site, &code->call_sites)
+        *site = (CallSite){offsets[site->start], offsets[site->end], offsets[site->landing], site->handler};
+    code->block_offsets = ARENA_ARRAY(function->arena, uint32_t, function->ir->source_block_count);
+    for (uint32_t i = 0; i < function->ir->source_block_count; i++)
+        if (function->ir->address_blocks[i] != INDEX_NONE)
+            code->block_offsets[i] =
+                offsets[emitter->layout
+                            .destinations[function->flow.order.positions[function->ir->address_blocks[i]]]];
+    uint32_t described = 0;
+    VECTOR_EACH (step, &emitter->unwind) {
+        dwarf_advance(function->arena, &code->unwind, offsets[step->label] - described);
+        byte_list_append(function->arena, &code->unwind, step->instructions.items, step->instructions.count);
+        described = offsets[step->label];
+    }
+}
+
+FunctionCode *x86_emit_function(MachineFunction *function) {
+    X86Emitter emitter = {function, layout_arrange(function),
+                          .label_count = function->block_count + (uint32_t)function->ir->edges.count};
+    emitter.code = ARENA_NEW(function->arena, FunctionCode);
+    emitter.code->function = function->ir;
+    x86_lay_out_frame(&emitter);
+    VECTOR_RESERVE(function->arena, &emitter.instructions,
+                   function->instructions.count + function->moves.count + function->edge_moves.count +
+                       emitter.label_count + 32);
+    for (size_t i = 0; i < emitter.layout.labels.count; i++) {
+        uint32_t label = emitter.layout.labels.items[i];
+        emitter.next_label =
+            i + 1 < emitter.layout.labels.count ? emitter.layout.labels.items[i + 1] : INDEX_NONE;
+        (label < function->block_count ? emit_block : emit_stub)(&emitter, label);
+    }
+    emit_finish(&emitter,
+                x86_encode(function->arena, &emitter.instructions, emitter.label_count, emitter.code));
+    return emitter.code;
+}

@@ -1,0 +1,144 @@
+// The stack frame, and the unwind information that describes it at every instruction.
+#include "translator/emit/dwarf.h"
+#include "translator/x86/emitter.h"
+
+enum { FRAME_LIMIT = 0x7ff00000, SMALL_OBJECT = IR_VECTOR_BYTES };
+
+// Small objects go next to the stack pointer, where one-byte displacements reach them. Grouping by alignment
+// leaves few gaps.
+static uint64_t frame_place_objects(MachineFunction *function, uint64_t offset, uint32_t *alignment) {
+    for (int is_large = 0; is_large < 2; is_large++) {
+        for (int is_aligned = 0; is_aligned < 2; is_aligned++) {
+            VECTOR_EACH (object, &function->frame) {
+                if (object->is_incoming || (object->size > SMALL_OBJECT) != is_large ||
+                    (object->alignment > X86_WORD) != is_aligned)
+                    continue;
+                offset = bits_align(offset, object->alignment);
+                object->offset = (int32_t)MINIMUM(offset, FRAME_LIMIT);
+                offset += object->size;
+                *alignment = MAXIMUM(*alignment, object->alignment);
+            }
+        }
+    }
+    return offset;
+}
+
+// The first stack argument is aligned, so the stack pointer is if the whole frame is.
+void x86_lay_out_frame(X86Emitter *emitter) {
+    MachineFunction *function = emitter->function;
+    X86Frame *frame = &emitter->frame;
+    uint32_t alignment = function->has_calls ? X86_STACK_ALIGNMENT : X86_WORD;
+    frame->saved = function->used_registers & function->callee_saved & function->allocatable[CLASS_INTEGER];
+    frame->pushed =
+        X86_WORD * (1U + function->has_frame_pointer + (unsigned)__builtin_popcount(frame->saved));
+    frame->outgoing = (uint32_t)bits_align(function->outgoing_size,
+                                           function->has_frame_pointer ? X86_STACK_ALIGNMENT : X86_WORD);
+    uint64_t size = frame_place_objects(function, frame->outgoing, &alignment) + frame->pushed;
+    if (size > FRAME_LIMIT)
+        failure_unsupported(function->failure, "a stack frame of more than %d bytes", FRAME_LIMIT);
+    frame->size = (uint32_t)bits_align(size, alignment);
+}
+
+X86Place x86_resolve_place(const X86Emitter *emitter, X86Place place) {
+    Reference displacement = place.displacement;
+    if (displacement.kind < REFERENCE_FRAME)
+        return place;
+    uint32_t offset = displacement.kind == REFERENCE_OUTGOING_END ? emitter->frame.outgoing : 0;
+    place.base = X86_ESP;
+    if (displacement.kind == REFERENCE_FRAME) {
+        const FrameObject *object = &emitter->function->frame.items[displacement.index];
+        offset = (uint32_t)object->offset + (object->is_incoming ? emitter->frame.size : 0);
+        if (emitter->function->has_frame_pointer) {
+            place.base = X86_EBP;
+            offset -= emitter->frame.size - 2 * X86_WORD;
+        }
+    }
+    place.displacement = (Reference){.offset = (int32_t)(offset + (uint32_t)displacement.offset)};
+    return place;
+}
+
+// Describes the state after the latest instruction. DWARF numbers the registers as the processor does.
+static void frame_describe(X86Emitter *emitter, unsigned operation, unsigned count, uint32_t first,
+                           uint32_t second) {
+    Arena *arena = emitter->function->arena;
+    if (!emitter->unwind.count || VECTOR_LAST(&emitter->instructions).form != X86_LABEL ||
+        VECTOR_LAST(&emitter->instructions).immediate.index != VECTOR_LAST(&emitter->unwind).label)
+        VECTOR_PUSH(arena, &emitter->unwind, (UnwindStep){x86_label_here(emitter), {0}});
+    ByteList *instructions = &VECTOR_LAST(&emitter->unwind).instructions;
+    byte_list_add(arena, instructions, operation, 1);
+    for (unsigned i = 0; i < count; i++)
+        byte_list_add_unsigned(arena, instructions, i ? second : first);
+}
+
+static void frame_describe_depth(X86Emitter *emitter, uint32_t depth) {
+    if (!emitter->function->has_frame_pointer)
+        frame_describe(emitter, DWARF_FRAME_OFFSET, 1, depth, 0);
+}
+
+static void frame_adjust(X86Emitter *emitter, X86Form form, uint32_t bytes) {
+    x86_append(emitter, (X86Instruction){.form = (uint16_t)form,
+                                         .place = x86_register_place(X86_ESP),
+                                         .immediate.offset = (int32_t)bytes});
+}
+
+static void frame_push(X86Emitter *emitter, unsigned number, uint32_t depth) {
+    x86_append(emitter, (X86Instruction){.form = X86_PUSH_R, .reg = (uint8_t)number});
+    frame_describe(emitter, DWARF_SAVED_REGISTER + number, 1, depth / X86_WORD, 0);
+}
+
+void x86_emit_prologue(X86Emitter *emitter) {
+    const X86Frame *frame = &emitter->frame;
+    uint32_t depth = X86_WORD;
+    if (emitter->function->has_frame_pointer) {
+        frame_push(emitter, X86_EBP, depth += X86_WORD);
+        frame_describe(emitter, DWARF_FRAME_OFFSET, 1, depth, 0);
+        x86_append(emitter, (X86Instruction){
+                                .form = X86_MOV_RM, .reg = X86_EBP, .place = x86_register_place(X86_ESP)});
+        frame_describe(emitter, DWARF_FRAME_REGISTER, 1, X86_EBP, 0);
+    }
+    BITS_EACH (number, frame->saved) {
+        frame_push(emitter, number, depth += X86_WORD);
+        frame_describe_depth(emitter, depth);
+    }
+    if (frame->size > frame->pushed) {
+        frame_adjust(emitter, X86_SUB_MI, frame->size - frame->pushed);
+        frame_describe_depth(emitter, frame->size);
+    }
+}
+
+void x86_emit_epilogue(X86Emitter *emitter) {
+    const MachineFunction *function = emitter->function;
+    const X86Frame *frame = &emitter->frame;
+    bool code_follows = emitter->next_label != INDEX_NONE && frame->size > X86_WORD;
+    uint32_t depth = frame->pushed;
+    if (code_follows)
+        frame_describe(emitter, DWARF_REMEMBER, 0, 0, 0);
+    if (function->has_frame_pointer) {
+        X86Place saved =
+            x86_memory_place(X86_EBP, (Reference){.offset = 2 * X86_WORD - (int32_t)frame->pushed});
+        x86_append(emitter, (X86Instruction){.form = X86_LEA_RM, .reg = X86_ESP, .place = saved});
+    } else if (frame->size > frame->pushed) {
+        frame_adjust(emitter, X86_ADD_MI, frame->size - frame->pushed);
+        frame_describe_depth(emitter, depth);
+    }
+    for (unsigned number = X86_EDI; number >= X86_EBX; number--) {
+        if (!(frame->saved & REGISTER_BIT(number)))
+            continue;
+        x86_append(emitter, (X86Instruction){.form = X86_POP_R, .reg = (uint8_t)number});
+        frame_describe_depth(emitter, depth -= X86_WORD);
+    }
+    if (function->has_frame_pointer) {
+        x86_append(emitter, (X86Instruction){.form = X86_POP_R, .reg = X86_EBP});
+        frame_describe(emitter, DWARF_FRAME, 2, X86_ESP, X86_WORD);
+    }
+    x86_append(emitter, (X86Instruction){.form = function->popped_by_return ? X86_RET_I : X86_RET,
+                                         .immediate.offset = (int32_t)function->popped_by_return});
+    if (code_follows)
+        frame_describe(emitter, DWARF_RESTORE, 0, 0, 0);
+}
+
+void x86_emit_stack_repair(X86Emitter *emitter, uint32_t popped) {
+    frame_describe_depth(emitter, emitter->frame.size - popped);
+    frame_adjust(emitter, X86_SUB_MI, popped);
+    frame_describe_depth(emitter, emitter->frame.size);
+}

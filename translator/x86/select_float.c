@@ -1,0 +1,117 @@
+// Floating point. float and double use SSE2. An x86_fp80 rests in a vector register or a slot like any other
+// value, and is on the x87 stack only within one operation, so that stack needs no allocation.
+#include "translator/x86/select.h"
+
+#include <assert.h>
+
+enum { MANTISSA_BYTES = 8 };
+
+// Columns: float, double, 4 floats, 2 doubles, x86_fp80.
+static const X86Form arithmetic_forms[][5] = {
+    [IR_FADD] = {X86_ADDSS, X86_ADDSD, X86_ADDPS, X86_ADDPD, X86_FADDP},
+    [IR_FSUB] = {X86_SUBSS, X86_SUBSD, X86_SUBPS, X86_SUBPD, X86_FSUBP},
+    [IR_FMUL] = {X86_MULSS, X86_MULSD, X86_MULPS, X86_MULPD, X86_FMULP},
+    [IR_FDIV] = {X86_DIVSS, X86_DIVSD, X86_DIVPS, X86_DIVPD, X86_FDIVP},
+    [IR_FSQRT] = {X86_SQRTSS, X86_SQRTSD, X86_SQRTPS, X86_SQRTPD, X86_FSQRT},
+};
+
+static const struct {
+    Type to, from;
+    X86Form form;
+} conversions[] = {
+    {TYPE_F32, TYPE_I32, X86_CVTSI2SS},      {TYPE_F64, TYPE_I32, X86_CVTSI2SD},
+    {TYPE_I32, TYPE_F32, X86_CVTTSS2SI},     {TYPE_I32, TYPE_F64, X86_CVTTSD2SI},
+    {TYPE_F64, TYPE_F32, X86_CVTSS2SD},      {TYPE_F32, TYPE_F64, X86_CVTSD2SS},
+    {TYPE_V4F32, TYPE_V4I32, X86_CVTDQ2PS},  {TYPE_V2F64, TYPE_V4I32, X86_CVTDQ2PD},
+    {TYPE_V4I32, TYPE_V4F32, X86_CVTTPS2DQ}, {TYPE_V4I32, TYPE_V2F64, X86_CVTTPD2DQ},
+    {TYPE_V2F64, TYPE_V4F32, X86_CVTPS2PD},  {TYPE_V4F32, TYPE_V2F64, X86_CVTPD2PS},
+};
+
+static unsigned float_register_size(Type type) {
+    return ir_is_wide(type) ? IR_VECTOR_BYTES : type_store_size(type);
+}
+
+void x86_push_x87(Selector *selector, Value value, Type type) {
+    X86Operand memory = x86_value(selector, value, float_register_size(type));
+    if (memory.value) {
+        memory = x86_scratch(selector, 0);
+        x86_store(selector, memory, value, float_register_size(type));
+    }
+    x86_emit_m(selector, type == TYPE_F32 ? X86_FLD32 : type == TYPE_F64 ? X86_FLD64 : X86_FLD80, memory);
+}
+
+// An x86_fp80 is read back in the two pieces that it was stored in, which lets the processor forward them.
+void x86_pop_x87(Selector *selector, Value result, Type type) {
+    X86Operand memory = x86_scratch(selector, 0);
+    x86_emit_m(selector, type == TYPE_F32 ? X86_FSTP32 : type == TYPE_F64 ? X86_FSTP64 : X86_FSTP80, memory);
+    if (type != TYPE_F80) {
+        x86_load(selector, result, memory, type_store_size(type));
+        return;
+    }
+    Value mantissa = selector_new_value(selector, type);
+    x86_load(selector, mantissa, memory, MANTISSA_BYTES);
+    x86_emit_tm(selector, X86_PINSRW, result, mantissa, x86_displaced(memory, MANTISSA_BYTES))->immediate =
+        x86_number_reference(MANTISSA_BYTES / 2);
+}
+
+// A scalar instruction keeps the rest of its register, and so would wait for whatever wrote that last.
+static void float_unary(Selector *selector, X86Form form, Type to, Type from, Value input) {
+    static const uint8_t zeros[IR_VECTOR_BYTES];
+    X86Operand operand = x86_source(selector, input, float_register_size(from));
+    if (to != TYPE_F32 && to != TYPE_F64)
+        x86_emit_dm(selector, form, selector->current, operand);
+    else if (operand.value && type_is_float(from) && !selector->is_needed[input])
+        x86_emit_tm(selector, form, selector->current, input, x86_in_register(input));
+    else
+        x86_emit_tm(selector, form, selector->current, selector_new_pooled(selector, zeros, IR_VECTOR_BYTES),
+                    operand);
+}
+
+static void float_convert(Selector *selector, const IrInstruction *instruction) {
+    if (instruction->type == TYPE_F80 || instruction->from == TYPE_F80) {
+        x86_push_x87(selector, instruction->a, instruction->from);
+        x86_pop_x87(selector, selector->current, instruction->type);
+        return;
+    }
+    size_t row = 0;
+    while (row + 1 < COUNT_OF(conversions) &&
+           (conversions[row].to != instruction->type || conversions[row].from != instruction->from))
+        row++;
+    assert(conversions[row].to == instruction->type && conversions[row].from == instruction->from);
+    float_unary(selector, conversions[row].form, instruction->type, instruction->from, instruction->a);
+}
+
+static void float_binary(Selector *selector, X86Form form, const IrInstruction *instruction) {
+    bool commutes = ir_has_property(instruction, IR_COMMUTES);
+    unsigned size = float_register_size(instruction->type);
+    Value left = instruction->a, right = instruction->b;
+    if (commutes && !x86_source(selector, left, size).value && x86_source(selector, right, size).value) {
+        left = instruction->b;
+        right = instruction->a;
+    }
+    MachineInstruction *emitted =
+        x86_emit_tm(selector, form, selector->current, left, x86_source(selector, right, size));
+    if (commutes)
+        x86_allow_commuting(selector, emitted);
+}
+
+void x86_select_float(Selector *selector, const IrInstruction *instruction) {
+    Type type = instruction->type;
+    if (instruction->opcode >= IR_FPTOSI && instruction->opcode <= IR_FPEXT) {
+        float_convert(selector, instruction);
+        return;
+    }
+    X86Form form =
+        arithmetic_forms[instruction->opcode]
+                        [type == TYPE_F80 ? 4 : 2 * type_is_vector(type) + (type_width(type) == 64)];
+    if (type == TYPE_F80) {
+        for (uint32_t i = 0; i < ir_operand_count(instruction); i++)
+            x86_push_x87(selector, instruction->operands[i], type);
+        selector_emit(selector, form);
+        x86_pop_x87(selector, selector->current, type);
+    } else if (instruction->opcode == IR_FSQRT) {
+        float_unary(selector, form, type, type, instruction->a);
+    } else {
+        float_binary(selector, form, instruction);
+    }
+}
