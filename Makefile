@@ -3,10 +3,18 @@
 #   make           build into $(BUILD); installs nothing
 #   make run       install missing packages, build, and run a short nightly
 #   make test      install missing packages, build, and run the tests (TESTS=AREA or a pattern narrows them)
-#   make lint      check formatting, warnings and shell scripts, and run clang-tidy
+#   make fuzz      install missing packages, and run every fuzz target briefly (see tests/fuzz/run)
+#   make lint      check formatting, warnings and scripts, and run clang-tidy
 #   make install   copy a self-contained tree into $(DESTDIR)$(PREFIX)
 #
 # SANITIZE=1 builds with ASan, UBSan and the internal checks, into build/sanitize.
+# FUZZ=1 also instruments for libFuzzer, into build/fuzz.
+ifdef FUZZ
+BUILD ?= build/fuzz
+CC := clang-14
+SANITIZE := 1
+COVERAGE_FLAGS := -fsanitize=fuzzer-no-link
+endif
 ifdef SANITIZE
 BUILD ?= build/sanitize
 CFLAGS ?= -O1 -g
@@ -48,7 +56,7 @@ DATA_LINKS := $(addprefix $(BUILD)/share/tcrun/,suites buildbot runner)
 INSTALLED_DATA := $(wildcard suites/*/sample suites/*/known-failures runner/*.ini) \
 	$(filter-out %.c %.h,$(wildcard buildbot/*))
 
-.PHONY: all runtime packages run test lint lint-format lint-shell lint-runtime install clean
+.PHONY: all runtime packages run test fuzz lint lint-format lint-shell lint-python lint-runtime install clean
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
 .SECONDARY:
@@ -57,7 +65,7 @@ all: $(PROGRAMS) $(DATA_LINKS) runtime
 
 $(BUILD)/objects/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(PROJECT_FLAGS) $(VARIANT_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(CC) $(PROJECT_FLAGS) $(VARIANT_FLAGS) $(COVERAGE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 # The folders are prerequisites so that deleting a source also remakes the archive.
 $(BUILD)/objects/%.a: $$(call objects_in,$$*) $$(sort $$(dir $$(call files_in,$$*,*.c)))
@@ -78,6 +86,13 @@ $(BUILD)/bin/tcrun-sz: $(call archives_of,$(USES_translator))
 $(BUILD)/tests/unit-%: $(BUILD)/objects/tests/unit/unit.o $$(call objects_in,tests/unit/$$*) \
 		$$(call archives_of,$$(USES_$$*))
 	$(call link) $(RUNNER_LIBRARIES) $(TRANSLATOR_LIBRARIES) $(UNIT_LIBRARIES)
+
+# fuzzers/AREA-NAME comes from tests/fuzz/AREA/NAME.c. It finds the data as a program in bin/ does.
+fuzzed_area = $(firstword $(subst -, ,$(1)))
+fuzz_object = $(BUILD)/objects/tests/fuzz/$(call fuzzed_area,$(1))/$(1:$(call fuzzed_area,$(1))-%=%).o
+$(BUILD)/fuzzers/%: $(BUILD)/objects/tests/fuzz/fuzz.o $$(call fuzz_object,$$*) \
+		$$(call archives_of,$$(USES_$$(call fuzzed_area,$$*))) | $(DATA_LINKS)
+	$(call link) -fsanitize=fuzzer $(RUNNER_LIBRARIES) $(TRANSLATOR_LIBRARIES)
 
 # The build tree has the installed layout, with links in place of copies.
 $(DATA_LINKS):
@@ -106,14 +121,19 @@ test:
 	@scripts/install-packages build run test
 	@BUILD='$(BUILD)' JOBS='$(JOBS)' tests/run $(TESTS)
 
-LINTED_SOURCES := $(call files_in,$(AREAS) tests/unit,*.c)
-LINTED_HEADERS := $(call files_in,$(AREAS) tests/unit,*.h)
-SHELL_SCRIPTS := .ci/run tests/run $(wildcard scripts/*) $(call files_in,tests bench,*.sh) \
-	$(call files_in,tests,*.bash)
+fuzz:
+	@scripts/install-packages build run test
+	@BUILD='$(BUILD)/fuzz' JOBS='$(JOBS)' tests/fuzz/run $(TESTS)
+
+LINTED_SOURCES := $(call files_in,$(AREAS) tests/unit tests/fuzz,*.c)
+LINTED_HEADERS := $(call files_in,$(AREAS) tests/unit tests/fuzz,*.h)
+SHELL_SCRIPTS := .ci/run tests/run tests/fuzz/run $(wildcard scripts/*) $(call files_in,tests bench,*.sh) \
+	$(call files_in,tests bench,*.bash)
+PYTHON_SCRIPTS := $(call files_in,$(AREAS) tests bench,*.py)
 
 lint:
 	@scripts/install-packages build run lint
-	@$(MAKE) --no-print-directory -s -k -j$(JOBS) -O lint-format lint-shell lint-runtime \
+	@$(MAKE) --no-print-directory -s -k -j$(JOBS) -O lint-format lint-shell lint-python lint-runtime \
 		$(patsubst %.c,$(BUILD)/lint/%.passed,$(LINTED_SOURCES))
 
 lint-format:
@@ -121,6 +141,10 @@ lint-format:
 
 lint-shell:
 	shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_SCRIPTS)
+
+lint-python:
+	flake8 --max-line-length=120 $(PYTHON_SCRIPTS)
+	mypy --strict --no-error-summary --cache-dir=$(BUILD)/lint/mypy $(PYTHON_SCRIPTS)
 
 lint-runtime:
 	$(if $(RUNTIME),$(RUNTIME_CC) $(RUNTIME_FLAGS) $(WARNINGS) -Werror -fsyntax-only runtime/szrt.c)
@@ -144,5 +168,5 @@ install: all
 clean:
 	rm -rf $(BUILD)
 
--include $(patsubst %.o,%.d,$(call objects_in,$(AREAS) tests/unit))
+-include $(patsubst %.o,%.d,$(call objects_in,$(AREAS) tests/unit tests/fuzz))
 -include $(patsubst %.c,$(BUILD)/lint/%.d,$(LINTED_SOURCES))

@@ -95,3 +95,55 @@ test_a_program_can_seek_in_its_output() {
     write suite/SingleSource/UnitTests/status.reference_output 'size 7' 'exit 0'
     run 0 tcrun run llvm-testsuite=suite --cc gcc --opt O0 --filter status
 }
+
+test_a_program_cannot_write_into_the_source() {
+    copy_sample suite
+    local home=suite/SingleSource/UnitTests
+    write $home/data.txt original
+    write $home/CMakeLists.txt 'sample_test(status SOURCES status.c DATA data.txt)'
+    write $home/status.c '#include <stdio.h>' 'int main(void) { return fputs("new", fopen("data.txt", "w")) < 0; }'
+    write $home/status.reference_output 'exit 0'
+    run 0 tcrun run llvm-testsuite=suite --cc gcc --opt O0 --filter status
+    assert_equal "$(<$home/data.txt)" original
+}
+
+# add_external NAME LINE...: a test in the manner of SPEC's, with its sources and data outside the suite.
+add_external() {
+    write "suite/External/$1.script" "${@:2}"
+    cat >>suite/External/CMakeLists.txt <<END
+add_executable($1 \${OWNED_ROOT}/add.c)
+add_custom_command(TARGET $1 POST_BUILD COMMAND \${CMAKE_COMMAND} -E copy_directory \${OWNED_ROOT}/data
+                   \${CMAKE_CURRENT_BINARY_DIR}/run)
+configure_file($1.script $1.test COPYONLY)
+END
+}
+
+test_external_tests_run_several_times_and_compare_files() {
+    copy_sample suite
+    write suite/External/lit.local.cfg ''
+    write owned/add.c '#include <stdio.h>' '#include <stdlib.h>' \
+        'int main(int count, char **words) { int n; scanf("%d", &n); printf("%d\n", n + atoi(words[1])); return count - 2; }'
+    write owned/data/in 1
+    write owned/data/compare/out 6
+    local check='VERIFY: %b/fpcmp %S/run/compare/out %S/run/out'
+    add_external right 'RUN: cd %S/run ; ../right 2 < in > half' 'RUN: %S/right 3 < half > %S/run/out' "$check"
+    add_external wrong 'RUN: %S/wrong 4 < run/in > run/out' "$check"
+    add_external silent 'RUN: %S/silent 5 < run/in' "$check"
+    add_external early 'RUN: %S/early 5 fail < run/in' 'RUN: %S/early 5 < run/in > run/out' "$check"
+    add_external blind 'RUN: %S/blind 5 < run/in > run/out' 'VERIFY: %b/fpcmp %S/run/lost %S/run/out'
+    write tcrun.ini '[suite llvm-testsuite]' "option = cmake=-DOWNED_ROOT=$PWD/owned"
+    run 2 tcrun run llvm-testsuite=suite --cc gcc --opt O0 --dir External
+    assert_matches '^PASS' <(verdict right)
+    assert_equal "$(verdict wrong)" 'FAIL|verify|run/out, line 1: expected "6", got "5"'
+    assert_equal "$(verdict silent)" 'FAIL|verify|it did not write run/out'
+    assert_equal "$(verdict early)" 'FAIL|run|exited with status 1'
+    assert_matches '^ERROR.*run/lost is missing' <(verdict blind)
+    run 0 tcrun show last External/right
+    assert_contains '(cd O0/run && ../right 2 <in >half)'
+}
+
+test_a_cmake_option_cannot_quietly_change_the_tests() {
+    write tcrun.ini '[suite llvm-testsuite]' 'option = cmake=-D TEST_SUITE_SUBDIRS:STRING=SingleSource'
+    run 2 tcrun run llvm-testsuite=builtin --cc gcc --opt O0
+    assert_contains 'TEST_SUITE_SUBDIRS:STRING=SingleSource cannot go to CMake; use --dir'
+}

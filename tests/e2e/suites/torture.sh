@@ -60,3 +60,34 @@ test_a_changed_compiler_is_asked_again() {
     run 0 tcrun run torture=gcc --cc bin/my-gcc --opt O0
     assert_matches '^wide.c\|PASS' <(verdicts)
 }
+
+test_builtins_and_exceptions_are_in_the_default_set() {
+    write "$EXECUTE/builtins/own.c" 'int own(void); int main_test(void) { return own(); }'
+    write "$EXECUTE/builtins/own-lib.c" 'int own(void) { return 0; }'
+    write "$EXECUTE/builtins/lib/main.c" 'int main_test(void); int main(void) { return main_test(); }'
+    local eh=gcc/testsuite/g++.dg/eh
+    write $eh/caught.C '// { dg-do run }' 'int main() { try { throw 0; } catch (int status) { return status; } }'
+    write $eh/loose.C '// { dg-do run }' '// { dg-shouldfail "" }' '// { dg-output "terminate.*int" }' \
+        'int main() { throw 0; }'
+    write $eh/compiled.C '// { dg-do compile }' 'not C++'
+    run 0 tcrun run torture=gcc --arch x86-32 --opt O0f,O2b
+    assert_equal "$(verdicts)" "$(printf '%s|PASS|\n' g++.dg/eh/{caught,loose}.C builtins/own.c)"
+    run 1 tcrun run torture=gcc --cc gcc --opt O0 --dir g++.dg/eh --filter compiled
+    assert_equal "$(verdicts)" 'g++.dg/eh/compiled.C|FAIL|compile'
+}
+
+test_an_overlay_gives_one_test_its_flags() {
+    local name
+    for name in given other; do
+        write "$EXECUTE/$name.c" '/* { dg-options -DSTATUS=1 } */' 'int main(void) { return STATUS; }'
+    done
+    write flags.txt 'given.c,CFLAGS:-DSTATUS=0' 'gone.c -g'
+    run 1 tcrun run torture=gcc --cc gcc --opt O0 --overlay flags.txt
+    assert_equal "$(verdicts)" "$(printf '%s\n' 'given.c|PASS|' 'other.c|FAIL|run')"
+    assert_contains "flags.txt:2: 'gone.c' matches no test"
+    run 0 tcrun show last gcc.c-torture/execute/given.c
+    assert_contains 'has flags from flags.txt:1'
+    write flags.txt 'given.c'
+    run 2 tcrun run torture=gcc --cc gcc --opt O0 --overlay flags.txt
+    assert_contains 'flags.txt:1: a flag is missing'
+}
