@@ -20,7 +20,7 @@ static void context_keep_variable(Context *context, const char *name) {
 
 static void context_fix_environment(Context *context) {
     static const char *const KEPT[] = {"PATH", "HOME", "LD_LIBRARY_PATH"};
-    static const char *const FIXED[][2] = {{"LC_ALL", "C"}, {"TZ", "UTC"}};
+    static const char *const FIXED[][2] = {{"LC_ALL", "C"}, {"TZ", "UTC"}, {"TMPDIR", "."}};
     const TextList *asked = &context->settings.kept_variables;
     VECTOR_EACH (name, asked)
         context_keep_variable(context, *name);

@@ -34,7 +34,10 @@ typedef struct Run {
     Error *error;
 } Run;
 
-static const char *run_step_name(Arena *arena, const Suite *suite, const Configuration *configuration) {
+static const char *run_step_name(Arena *arena, const SuiteSettings *suite,
+                                 const Configuration *configuration) {
+    if (configuration_uses(configuration, OPT_NONE))
+        return text_format(arena, "%s %s", suite->step_name, configuration->target->name);
     TextList words = text_split(arena, configuration->optset, ',');
     if (configuration->compiler_is_chosen)
         VECTOR_PUSH(arena, &words, configuration->compiler);
@@ -62,7 +65,7 @@ static void run_add_step(Run *run, const PlanGroup *group, const Configuration *
     };
     VECTOR_PUSH(arena, &run->steps, (RunStep){run->steps.count, group, configuration});
     VECTOR_PUSH(arena, &run->view.steps, record);
-    VECTOR_PUSH(arena, &run->view.step_names, run_step_name(arena, settings->suite, configuration));
+    VECTOR_PUSH(arena, &run->view.step_names, run_step_name(arena, settings, configuration));
 }
 
 static void run_describe(Run *run) {

@@ -46,6 +46,8 @@ typedef struct Test {
     VECTOR(TestSource) sources;
     TextList link_flags; // follow the objects; any C++ source selects the C++ driver
 
+    TextList command; // in a suite that builds itself: what to run, in place of sources and a program
+
     VECTOR(TestFile) files;
     const char *program_name; // file name of the executable; NULL for the runner's choice
     TestRunList runs;         // all but the last must exit with 0; none means one without arguments
@@ -74,6 +76,13 @@ typedef enum TestJudgement {
     TEST_BAD_EXIT,   // fails in `run`; the runner describes the status
     TEST_BAD_OUTPUT, // fails in `verify`, with a reason
     TEST_UNJUDGED,   // ERROR, with a reason
+    // For a suite whose own harness gives verdicts. Each comes with a reason.
+    TEST_FAILED,
+    TEST_TIMED_OUT,
+    TEST_FAILED_AS_EXPECTED,
+    TEST_PASSED_UNEXPECTEDLY,
+    TEST_FLAKY,
+    TEST_NOT_APPLICABLE,
 } TestJudgement;
 
 // The compiler that tests are discovered for. Back ends do not matter here, so configurations that
@@ -115,12 +124,14 @@ typedef struct SuiteContext {
     const char *scratch_directory; // private to this run
     TextList directories;          // --dir; empty for the suite's default set
     TextList options;              // KEY=VALUE settings of the suite, from the config
+    size_t toolchain_count;        // how many `discover` will be called for
 } SuiteContext;
 
 typedef struct SuiteSource {
     const char *root;        // absolute, unpacked
     const char *version;     // gcc-12.2.0, builtin, or "unknown"
     TextList known_failures; // paths of the shipped lists that describe this version
+    const char *program;     // the harness of a suite that builds itself, to be recorded among the tools
 } SuiteSource;
 
 typedef struct Suite {
@@ -128,6 +139,7 @@ typedef struct Suite {
     const char *step_name;  // llvm-test-suite
     const char *summary;    // one line for --help
     double timeout_seconds; // default limit for one native run
+    bool builds_itself;     // opt sets do not apply, and its SuiteToolchain has only `arch` and `triple`
     // `source` is what the user gave, or NULL for the suite's default.
     bool (*open)(SuiteContext *context, const char *source, SuiteSource *opened, Error *error);
     // Lists the selected tests, sorted by name.

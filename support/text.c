@@ -72,6 +72,14 @@ char *text_trim(Arena *arena, const char *text) {
     return text_copy_range(arena, text, length);
 }
 
+char *text_replace(Arena *arena, const char *text, const char *mark, const char *replacement) {
+    TextList pieces = {0};
+    for (const char *found; (found = strstr(text, mark)); text = found + strlen(mark))
+        VECTOR_PUSH(arena, &pieces, text_copy_range(arena, text, (size_t)(found - text)));
+    VECTOR_PUSH(arena, &pieces, text);
+    return text_join(arena, &pieces, replacement);
+}
+
 void text_list_append(Arena *arena, TextList *list, const TextList *more) {
     for (size_t i = 0, count = more->count; i < count; i++)
         VECTOR_PUSH(arena, list, more->items[i]);

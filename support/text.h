@@ -24,6 +24,8 @@ bool text_ends_with(const char *text, const char *suffix);
 TextList text_split(Arena *arena, const char *text, char separator);
 char *text_join(Arena *arena, const TextList *list, const char *separator);
 char *text_trim(Arena *arena, const char *text);
+// Replaces every occurrence of `mark`, which is not empty.
+char *text_replace(Arena *arena, const char *text, const char *mark, const char *replacement);
 
 void text_list_append(Arena *arena, TextList *list, const TextList *more);
 bool text_list_contains(const TextList *list, const char *text);

@@ -8,6 +8,8 @@ typedef struct Subcommand {
     const char *name;
     unsigned use; // selects its options
     const char *operands, *summary, *description, *examples;
+    // Turns another tool's spellings into `words` of ours; NULL for most commands.
+    bool (*respell)(Arena *arena, const TextList *given, TextList *words, Error *error);
     // Sets the exit status, which starts as 0. False means that the job could not be done: status 2.
     bool (*perform)(Context *context, const TextList *operands, int *status, Error *error);
 } Subcommand;

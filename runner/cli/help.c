@@ -6,7 +6,7 @@ void help_print_overview(FILE *stream, const Subcommand *const *commands, size_t
           "Usage: tcrun COMMAND [OPTION...]\n\nCommands:\n",
           stream);
     for (size_t i = 0; i < count; i++)
-        fprintf(stream, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+        fprintf(stream, "  %-13s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\nExamples:\n"
           "  tcrun doctor\n"
           "  tcrun run torture=builtin --arch x86-32 --opt O2b,O2b_sz\n"

@@ -2,19 +2,20 @@
 #include "buildbot/annotation.h"
 #include "runner/cli/arguments.h"
 #include "runner/cli/help.h"
+#include "runner/cli/native_client.h"
 #include "runner/report/sink.h"
 #include "support/command.h"
 #include "support/spelling.h"
+#include "support/version.h"
 
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-static const char VERSION[] = "0.1.0";
-
-static const Subcommand *const COMMANDS[] = {&SUBCOMMAND_RUN,    &SUBCOMMAND_BOT,   &SUBCOMMAND_SHOW,
-                                             &SUBCOMMAND_ACCEPT, &SUBCOMMAND_BUILD, &SUBCOMMAND_DOCTOR};
+static const Subcommand *const COMMANDS[] = {
+    &SUBCOMMAND_RUN,   &SUBCOMMAND_BOT,    &SUBCOMMAND_SHOW,      &SUBCOMMAND_ACCEPT,
+    &SUBCOMMAND_BUILD, &SUBCOMMAND_DOCTOR, &SUBCOMMAND_LLVM_TEST, &SUBCOMMAND_TORTURE_TEST};
 
 static const Subcommand *main_find_command(Arena *arena, const char *name, Error *error) {
     TextList valid = {0};
@@ -39,6 +40,7 @@ static bool main_read_settings(Context *context, const Arguments *arguments, Err
         path = "tcrun.ini";
     if (!config_find_prefix(arena, &prefix, error) || !settings_assign_defaults(arena, settings, error) ||
         !config_load(arena, prefix, path, &context->config, settings, error) ||
+        !native_client_assign_environment(arena, settings, error) ||
         !settings_assign_environment(arena, settings, error))
         return false;
     VECTOR_EACH (argument, &arguments->options) {
@@ -72,6 +74,15 @@ static bool main_prepare_console(Context *context, Error *error) {
     return true;
 }
 
+static bool main_read_arguments(Arena *arena, const Subcommand *command, const TextList *given,
+                                Arguments *arguments, Error *error) {
+    if (!command->respell || text_list_contains(given, "--help") || text_list_contains(given, "-h"))
+        return arguments_parse(arena, command, given, arguments, error);
+    TextList words = {0};
+    return command->respell(arena, given, &words, error) &&
+           arguments_parse(arena, command, &words, arguments, error);
+}
+
 static bool main_perform(Context *context, const TextList *words, int *status, Error *error) {
     Arena *arena = &context->arena;
     bool helping = text_equal(words->items[0], "help");
@@ -82,7 +93,7 @@ static bool main_perform(Context *context, const TextList *words, int *status, E
     // Known this early so that a bot shows even a misspelt option as a red step.
     context->settings.annotate = command == &SUBCOMMAND_BOT || text_list_contains(&rest, "--annotate");
     Arguments arguments;
-    if (!arguments_parse(arena, command, &rest, &arguments, error))
+    if (!helping && !main_read_arguments(arena, command, &rest, &arguments, error))
         return false;
     if (helping || arguments_value(&arguments, "help")) {
         help_print_command(arena, command);
@@ -103,7 +114,7 @@ static bool main_dispatch(Context *context, const TextList *words, int *status, 
                (text_equal(first, "help") && words->count == 1)) {
         help_print_overview(stdout, COMMANDS, COUNT_OF(COMMANDS));
     } else if (text_equal(first, "--version")) {
-        printf("tcrun %s\n", VERSION);
+        puts("tcrun " TCRUN_VERSION);
     } else if (!main_perform(context, words, status, error)) {
         return false;
     }

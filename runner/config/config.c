@@ -124,17 +124,17 @@ static void config_read_target(ConfigReader *reader, IniSection *section) {
 }
 
 static void config_read_opt(ConfigReader *reader, IniSection *section) {
-    static const char *const NAMES[OPT_TOOL_COUNT] = {"clang", "llc", "translator", "cc"};
+    static const char *const NAMES[OPT_NONE] = {"clang", "llc", "translator", "cc"};
     Opt opt = {.name = section->name, .flags = config_words(reader, section, "flags")};
     const IniEntry *tool = config_required(reader, section, "tool");
     if (!tool)
         return;
     TextList valid = {0};
-    for (; opt.tool < OPT_TOOL_COUNT && !text_equal(NAMES[opt.tool], tool->value); opt.tool++)
+    for (; opt.tool < OPT_NONE && !text_equal(NAMES[opt.tool], tool->value); opt.tool++)
         VECTOR_PUSH(reader->arena, &valid, NAMES[opt.tool]);
     config_check(
         reader, tool,
-        opt.tool < OPT_TOOL_COUNT ||
+        opt.tool < OPT_NONE ||
             error_set(reader->error, "%s", spelling_unknown(reader->arena, "tool", tool->value, &valid)));
     VECTOR_PUSH(reader->arena, &reader->config->opts, opt);
 }
@@ -143,6 +143,7 @@ static void config_read_toolchain(ConfigReader *reader, IniSection *section) {
     NamedToolchain toolchain = {.name = section->name};
     toolchain.cc = config_command(reader, config_required(reader, section, "cc"));
     toolchain.cxx = config_command(reader, config_optional(reader, section, "cxx"));
+    toolchain.driver = config_command(reader, config_optional(reader, section, "driver"));
     toolchain.flags.compile = config_words(reader, section, "cflags");
     toolchain.flags.link = config_words(reader, section, "ldflags");
     VECTOR_PUSH(reader->arena, &reader->config->toolchains, toolchain);
@@ -179,7 +180,7 @@ static const struct {
      "emulator run-under slowdown translator runtime packages",
      config_read_target},
     {"opt", "tool flags", config_read_opt},
-    {"toolchain", "cc cxx cflags ldflags", config_read_toolchain},
+    {"toolchain", "cc cxx driver cflags ldflags", config_read_toolchain},
     {"suite", "source timeout option needs packages", config_read_suite},
 };
 
@@ -217,7 +218,8 @@ bool config_load(Arena *arena, const char *prefix, const char *path, Config *con
     const Suite *suite;
     for (size_t i = 0; (suite = suite_at(i)); i++)
         VECTOR_PUSH(arena, &config->suites,
-                    (SuiteSettings){.suite = suite, .timeout = suite->timeout_seconds});
+                    (SuiteSettings){
+                        .suite = suite, .step_name = suite->step_name, .timeout = suite->timeout_seconds});
     ConfigReader reader = {.arena = arena, .config = config, .error = error};
     if (!config_load_file(&reader, path_join(arena, config->data_directory, "runner/builtin.ini")))
         return error_set(error, "%s; tcrun is not fully installed: run 'make' or 'make install'",

@@ -24,7 +24,7 @@ typedef struct Target {
     const char *packages;   // what to install for it, or NULL
 } Target;
 
-typedef enum OptTool { OPT_CLANG, OPT_LLC, OPT_TRANSLATOR, OPT_CC, OPT_TOOL_COUNT } OptTool;
+typedef enum OptTool { OPT_CLANG, OPT_LLC, OPT_TRANSLATOR, OPT_CC, OPT_NONE } OptTool;
 
 typedef struct Opt {
     const char *name;
@@ -36,11 +36,13 @@ typedef struct Opt {
 typedef struct NamedToolchain {
     const char *name;
     TextList cc, cxx;
+    TextList driver; // assembles and links, if cc only writes assembly
     DriverFlags flags;
 } NamedToolchain;
 
 typedef struct SuiteSettings {
     const Suite *suite;
+    const char *step_name;
     const char *source; // NULL for the suite's default
     double timeout;
     TextList options;

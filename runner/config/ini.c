@@ -6,6 +6,9 @@
 #include <ini.h>
 #include <string.h>
 
+// Debian's inih lets a program raise the line limit. Elsewhere it is fixed when the library is built.
+extern int ini_max_line __attribute__((weak));
+
 typedef struct IniReader {
     Arena *arena;
     const char *path;
@@ -135,10 +138,11 @@ static char *ini_next_line(char *buffer, int size, void *self) {
     IniReader *reader = self;
     if (reader->failed || reader->line == reader->lines.count)
         return NULL;
-    if (snprintf(buffer, (size_t)size, "%s", reader->lines.items[reader->line++]) <= INI_LINE_LIMIT)
+    int limit = MINIMUM(size - 3, INI_LINE_LIMIT);
+    if (snprintf(buffer, (size_t)size, "%s", reader->lines.items[reader->line++]) <= limit)
         return buffer;
     reader->failed = true;
-    error_set(reader->error, "the line is longer than %d bytes", INI_LINE_LIMIT);
+    error_set(reader->error, "the line is longer than %d bytes", limit);
     return NULL;
 }
 
@@ -147,7 +151,8 @@ bool ini_load(Arena *arena, const char *path, const IniKind *kinds, size_t kind_
     IniReader reader = {arena, text_copy(arena, path), kinds, kind_count, .ini = ini, .error = error};
     if (!file_read_lines(arena, path, INI_FILE_LIMIT, &reader.lines, error))
         return false;
-    ini_max_line = INI_LINE_LIMIT + 3;
+    if (&ini_max_line)
+        ini_max_line = INI_LINE_LIMIT + 3;
     int bad_line = ini_parse_stream(ini_next_line, &reader, ini_handle_pair, &reader);
     if (bad_line && (!reader.failed || (size_t)bad_line < reader.line))
         return error_set(error, "%s:%d: expected '[section]', 'key = value' or '# comment'", path, bad_line);

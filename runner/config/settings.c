@@ -83,7 +83,7 @@ static const Option OPTIONS[] = {
     {"output-limit", 0, OPTION_SIZE, AT(output_limit), RUNS | FOR_CONFIG, "Limits", "SIZE",
      "what one test or tool may print", "256M"},
     {"file-limit", 0, OPTION_SIZE, AT(file_limit), BUILDS | FOR_CONFIG, "Limits", "SIZE",
-     "the largest file that it may write", "1G"},
+     "what it may write to files", "1G"},
     {"memory-limit", 0, OPTION_SIZE, AT(memory_limit), BUILDS | FOR_CONFIG, "Limits", "SIZE",
      "the resident memory that it may use", "4G"},
 

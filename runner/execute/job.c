@@ -16,7 +16,12 @@ static const char *job_describe_limit(Arena *arena, const char *name, size_t lim
 
 const char *job_describe_end(Arena *arena, const Job *job, const JobResult *result) {
     switch (result->end) {
-    case JOB_EXITED: return text_format(arena, "exited with status %d", result->code);
+    case JOB_EXITED:
+        // That is how a shell, such as one on a board, reports a signal.
+        return result->code > 128 && sigabbrev_np(result->code - 128)
+                   ? text_format(arena, "exited with status %d (128 + SIG%s)", result->code,
+                                 sigabbrev_np(result->code - 128))
+                   : text_format(arena, "exited with status %d", result->code);
     case JOB_SIGNALLED:
         return sigabbrev_np(result->code) ? text_format(arena, "killed by SIG%s", sigabbrev_np(result->code))
                                           : text_format(arena, "killed by signal %d", result->code);

@@ -20,6 +20,7 @@ typedef struct Job {
     TextList command; // the first word is a path
     TextList environment;
     const char *directory;
+    const char *own_directory; // all that it adds there counts against the file limit; may be NULL
     TextList inputs, outputs;
     const char *input_path;  // standard input; NULL for none
     const char *output_path; // keeps standard output; NULL if the excerpt is enough

@@ -20,8 +20,9 @@ typedef struct Slot {
     Launch *launch; // NULL if free
     Process process;
     double started;
-    double kill_time; // when the grace ends; 0 before it begins
-    bool stopped;     // by us, for the reason in the result
+    size_t directory_limit; // what it found in its directory, and what it may add
+    double kill_time;       // when the grace ends; 0 before it begins
+    bool stopped;           // by us, for the reason in the result
     bool reaped;
 } Slot;
 
@@ -82,9 +83,11 @@ void launcher_start(Launcher *launcher, Launch *launch) {
     *slot = (Slot){.launch = launch, .started = clock_seconds()};
     launcher->running++;
     launch->result = (JobResult){0};
+    if (launch->job.own_directory)
+        slot->directory_limit =
+            process_directory_bytes(launch->job.own_directory, SIZE_MAX) + launch->job.limits.file_bytes;
     Error error;
-    if (process_start(launch->arena, &launch->job, &launcher->guardian->groups[index], &slot->process,
-                      &error))
+    if (process_start(launch->arena, &launch->job, launcher->guardian, index, &slot->process, &error))
         return;
     launch->result = (JobResult){JOB_NOT_STARTED, .problem = text_copy(launch->arena, error.message)};
     slot->process.id = 0;
@@ -132,6 +135,11 @@ static void launcher_stop(Slot *slot, JobEnd reason, double now) {
     launcher_signal_group(slot, reason == JOB_TIMED_OUT ? SIGTERM : SIGKILL);
 }
 
+static bool launcher_directory_is_over_limit(const Slot *slot) {
+    return slot->directory_limit && process_directory_bytes(slot->launch->job.own_directory,
+                                                            slot->directory_limit) > slot->directory_limit;
+}
+
 static void launcher_enforce_limits(Slot *slot, double now) {
     const JobLimits *limits = &slot->launch->job.limits;
     if (slot->kill_time) {
@@ -143,6 +151,8 @@ static void launcher_enforce_limits(Slot *slot, double now) {
         launcher_stop(slot, JOB_OVER_OUTPUT_LIMIT, now);
     } else if (process_resident_bytes(&slot->process) > limits->memory_bytes) {
         launcher_stop(slot, JOB_OVER_MEMORY_LIMIT, now);
+    } else if (launcher_directory_is_over_limit(slot)) {
+        launcher_stop(slot, JOB_OVER_FILE_LIMIT, now);
     }
 }
 
@@ -169,7 +179,7 @@ static Launch *launcher_release(Launcher *launcher, Slot *slot) {
     size_t printed = process_output_bytes(&slot->process);
     if (printed > launch->job.limits.output_bytes)
         result->end = JOB_OVER_OUTPUT_LIMIT;
-    else if (printed >= launch->job.limits.file_bytes)
+    else if (printed >= launch->job.limits.file_bytes || launcher_directory_is_over_limit(slot))
         result->end = JOB_OVER_FILE_LIMIT;
     process_collect(launch->arena, &slot->process, launch->job.excerpt_bytes, result);
     launcher->guardian->groups[slot - launcher->slots] = 0;
@@ -208,6 +218,7 @@ void launcher_close(Launcher *launcher) {
     if (!launcher)
         return;
     launcher_cancel(launcher);
-    process_kill_strays(launcher->guardian->id);
+    // Not after each job: a daemon, such as a shared ssh connection, may serve others.
+    guardian_kill_marked(launcher->guardian);
     close(launcher->signal_descriptor);
 }

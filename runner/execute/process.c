@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fts.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,7 +21,8 @@ typedef struct ProcessSetup {
     const Job *job;
     char *const *arguments, *const *environment;
     int streams[3];
-    volatile pid_t *registry;
+    const Guardian *guardian;
+    size_t slot;
     volatile int failure;
 } ProcessSetup;
 
@@ -33,7 +35,7 @@ static void process_lower_limit(int resource, rlim_t value) {
 // Borrows the parent's memory, so it makes only system calls.
 static _Noreturn void process_become(ProcessSetup *setup) {
     setsid();
-    *setup->registry = getpid();
+    guardian_enlist(setup->guardian, setup->slot);
     // A test must not depend on what our caller ignored or blocked.
     for (int number = 1; number <= SIGSYS; number++)
         signal(number, SIG_DFL);
@@ -84,7 +86,8 @@ static void process_close(int *descriptor) {
     *descriptor = -1;
 }
 
-bool process_start(Arena *arena, const Job *job, volatile pid_t *registry, Process *process, Error *error) {
+bool process_start(Arena *arena, const Job *job, const Guardian *guardian, size_t slot, Process *process,
+                   Error *error) {
     const int writing = O_RDWR | O_CREAT | O_TRUNC;
     int input = -1;
     *process = (Process){.output = -1, .errors = -1};
@@ -97,14 +100,15 @@ bool process_start(Arena *arena, const Job *job, volatile pid_t *registry, Proce
                               process_terminated(arena, &job->command),
                               process_terminated(arena, &job->environment),
                               {input, process->output, job->errors_path ? process->errors : process->output},
-                              .registry = registry};
+                              guardian,
+                              .slot = slot};
         process->id = process_spawn(&setup);
         errno = setup.failure;
         started = !setup.failure || error_set_system(error, "cannot run %s", job->command.items[0]);
     }
     process_close(&input);
     if (!started) {
-        *registry = 0;
+        guardian->groups[slot] = 0;
         process_close(&process->output);
         process_close(&process->errors);
     }
@@ -174,16 +178,15 @@ size_t process_resident_bytes(const Process *process) {
     return pages * (size_t)sysconf(_SC_PAGESIZE);
 }
 
-// Children that we inherited, such as a shell's `>(tee log)`, have our getsid(); those of jobs never do.
-void process_kill_strays(pid_t spared) {
-    for (bool found = true; found;) {
-        long children[PROCESS_TREE_LIMIT];
-        size_t count = process_read_numbers(getpid(), "children", children, PROCESS_TREE_LIMIT);
-        found = false;
-        for (size_t i = 0; i < count; i++) {
-            pid_t child = (pid_t)children[i];
-            if (child != spared && getsid(child) != getsid(0) && kill(child, SIGKILL) == 0)
-                found |= waitpid(child, NULL, 0) == child;
-        }
-    }
+size_t process_directory_bytes(const char *directory, size_t enough) {
+    enum { BLOCK_BYTES = 512, LEAST_ENTRY_BYTES = 4096 };
+    size_t total = 0;
+    FTS *walk =
+        fts_open((char *const[]){(char *)directory, NULL}, FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
+    for (FTSENT *entry; walk && total <= enough && (entry = fts_read(walk));)
+        if (entry->fts_info != FTS_DP && entry->fts_info != FTS_NS && entry->fts_info != FTS_ERR)
+            total += MAXIMUM((size_t)entry->fts_statp->st_blocks * BLOCK_BYTES, (size_t)LEAST_ENTRY_BYTES);
+    if (walk)
+        fts_close(walk);
+    return total;
 }

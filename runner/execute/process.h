@@ -4,6 +4,7 @@
 #ifndef RUNNER_EXECUTE_PROCESS_H
 #define RUNNER_EXECUTE_PROCESS_H
 
+#include "runner/execute/guardian.h"
 #include "runner/execute/job.h"
 
 #include <sys/types.h>
@@ -13,8 +14,9 @@ typedef struct Process {
     int output, errors; // owned descriptors; -1 for none
 } Process;
 
-// The child writes its id to `*registry` before it runs the program. On failure nothing is left open.
-bool process_start(Arena *arena, const Job *job, volatile pid_t *registry, Process *process, Error *error);
+// The child enlists in the guardian's slot before it runs the program. On failure nothing is left open.
+bool process_start(Arena *arena, const Job *job, const Guardian *guardian, size_t slot, Process *process,
+                   Error *error);
 
 // The size of its larger stream.
 size_t process_output_bytes(const Process *process);
@@ -24,7 +26,7 @@ size_t process_resident_bytes(const Process *process);
 // Reads the excerpts into `result`, and closes the descriptors.
 void process_collect(Arena *arena, Process *process, size_t excerpt_bytes, JobResult *result);
 
-// Kills what jobs left behind outside their groups, which this process has adopted as their subreaper.
-void process_kill_strays(pid_t spared);
+// The disk space of a tree, in which even an empty file takes a page. Counting stops past `enough`.
+size_t process_directory_bytes(const char *directory, size_t enough);
 
 #endif

@@ -8,6 +8,21 @@
 
 enum { JUDGE_REASON_LIMIT = 300 };
 
+static const struct {
+    Verdict verdict;
+    Phase phase;
+} JUDGEMENTS[] = {
+    [TEST_BAD_EXIT] = {VERDICT_FAIL, PHASE_RUN},
+    [TEST_BAD_OUTPUT] = {VERDICT_FAIL, PHASE_VERIFY},
+    [TEST_UNJUDGED] = {VERDICT_ERROR, PHASE_VERIFY},
+    [TEST_FAILED] = {VERDICT_FAIL, PHASE_RUN},
+    [TEST_TIMED_OUT] = {VERDICT_TIMEOUT, PHASE_RUN},
+    [TEST_FAILED_AS_EXPECTED] = {VERDICT_XFAIL, PHASE_RUN},
+    [TEST_PASSED_UNEXPECTEDLY] = {VERDICT_XPASS, PHASE_NONE},
+    [TEST_FLAKY] = {VERDICT_FLAKY, PHASE_RUN},
+    [TEST_NOT_APPLICABLE] = {VERDICT_UNSUPPORTED, PHASE_NONE},
+};
+
 typedef VECTOR(char) Log;
 
 static void judge_log_bytes(Arena *arena, Log *log, Bytes bytes) {
@@ -110,8 +125,8 @@ static void judge_run(Arena *arena, const Trial *trial, Result *result) {
     TestJudgement judgement = trial->suite->verify(arena, trial->test, &outcome, &reason);
     if (judgement == TEST_PASSED)
         return;
-    result->verdict = judgement == TEST_UNJUDGED ? VERDICT_ERROR : VERDICT_FAIL;
-    result->phase = judgement == TEST_BAD_EXIT ? PHASE_RUN : PHASE_VERIFY;
+    result->verdict = JUDGEMENTS[judgement].verdict;
+    result->phase = JUDGEMENTS[judgement].phase;
     result->reason =
         judgement == TEST_BAD_EXIT || !reason ? job_describe_end(arena, &run->job, &run->result) : reason;
 }

@@ -9,6 +9,14 @@
 #include <string.h>
 #include <time.h>
 
+// lit's names are SUITE :: PATH.
+static const char LIT_SEPARATOR[] = " :: ";
+
+static const char *known_failures_last_component(const char *name) {
+    const char *last = path_name(name), *separator = strstr(last, LIT_SEPARATOR);
+    return separator ? separator + strlen(LIT_SEPARATOR) : last;
+}
+
 static bool known_failures_read_phase(Arena *arena, const char *name, KnownFailure *line, Error *error) {
     if (line->phase != PHASE_NONE)
         return error_set(error, "a test fails in one phase; write one line for each");
@@ -90,6 +98,8 @@ static bool known_failures_read_line(Arena *arena, const char *text, const Vocab
         return error_set(error, "the line is longer than %d bytes", KNOWN_FAILURES_LINE_LIMIT);
     bool quoted = *text == '"';
     size_t length = strcspn(text + quoted, quoted ? "\"" : " \t#");
+    if (!quoted && text_starts_with(text + length, LIT_SEPARATOR))
+        length += strlen(LIT_SEPARATOR) + strcspn(text + length + strlen(LIT_SEPARATOR), " \t#");
     if (quoted && !text[length + 1])
         return error_set(error, "the quote around the name is not closed");
     line->name = text_copy_range(arena, text + quoted, length);
@@ -162,7 +172,7 @@ static void known_failures_attach(Arena *arena, Table *index, const char *test_n
 // `namesakes` holds the tests whose last component is that of the line's name.
 static void known_failures_match(Arena *arena, Table *index, KnownFailure *line, const TextList *namesakes,
                                  const TextList *test_names) {
-    bool is_short = !strchr(line->name, '/');
+    bool is_short = known_failures_last_component(line->name) == line->name;
     if (namesakes && text_list_contains(namesakes, line->name)) {
         known_failures_attach(arena, index, line->name, line);
     } else if (namesakes && is_short && namesakes->count == 1) {
@@ -173,7 +183,7 @@ static void known_failures_match(Arena *arena, Table *index, KnownFailure *line,
     } else if (strpbrk(line->name, "*?[")) {
         line->is_glob = true;
         VECTOR_EACH (name, test_names)
-            if (fnmatch(line->name, is_short ? path_name(*name) : *name, 0) == 0)
+            if (fnmatch(line->name, is_short ? known_failures_last_component(*name) : *name, 0) == 0)
                 known_failures_attach(arena, index, *name, line);
     }
 }
@@ -182,15 +192,16 @@ Table known_failures_index(Arena *arena, const KnownFailureList *list, const Tex
     Arena scratch = {0};
     Table by_last_component = {0}, index = {0};
     VECTOR_EACH (name, test_names) {
-        TextList *namesakes = table_get(&by_last_component, path_name(*name));
+        TextList *namesakes = table_get(&by_last_component, known_failures_last_component(*name));
         if (!namesakes) {
             namesakes = ARENA_NEW(&scratch, TextList);
-            table_put(&scratch, &by_last_component, path_name(*name), namesakes);
+            table_put(&scratch, &by_last_component, known_failures_last_component(*name), namesakes);
         }
         VECTOR_PUSH(&scratch, namesakes, *name);
     }
     VECTOR_EACH (line, list)
-        known_failures_match(arena, &index, *line, table_get(&by_last_component, path_name((*line)->name)),
+        known_failures_match(arena, &index, *line,
+                             table_get(&by_last_component, known_failures_last_component((*line)->name)),
                              test_names);
     arena_release(&scratch);
     return index;

@@ -7,6 +7,8 @@ typedef struct OptChoice {
     OptList fronts, backs, whole;
 } OptChoice;
 
+static const Opt NO_OPT = {"none", OPT_NONE, {0}};
+
 bool configuration_uses(const Configuration *configuration, OptTool tool) {
     return configuration->front->tool == tool || (configuration->back && configuration->back->tool == tool);
 }
@@ -79,7 +81,9 @@ bool matrix_add(Context *context, Matrix *matrix, SuiteSettings *suite, MatrixAx
     if (!archs.names.count)
         return error_set(error, "no target is native to this machine; choose one with --arch");
     OptChoice choice = {0};
-    if (!matrix_choose_opts(context, opts, &choice, error))
+    if (suite && suite->suite->builds_itself)
+        VECTOR_PUSH(arena, &choice.whole, &NO_OPT);
+    else if (!matrix_choose_opts(context, opts, &choice, error))
         return false;
     VECTOR_EACH (name, &archs.names) {
         const Target *target = config_target(arena, &context->config, *name, archs.place, error);
@@ -134,6 +138,18 @@ static bool matrix_check_use(Context *context, const Matrix *matrix, const char 
            error_set(error, "--%s would not be used: it applies to %s", option, sets);
 }
 
+static bool matrix_check_own_tools(Context *context, const Matrix *matrix, Error *error) {
+    if (matrix_uses(matrix, OPT_CLANG) || matrix_uses(matrix, OPT_CC))
+        return true;
+    const Option *option;
+    for (size_t i = 0; (option = option_at(i)); i++)
+        if ((text_equal(option->heading, "Tools") || text_equal(option->name, "opt")) &&
+            settings_origin(&context->settings, option->name).layer == LAYER_COMMAND_LINE)
+            return error_set(error, "--%s would not be used: a %s directory chooses its own tools",
+                             option->name, matrix->cells.items[0].suite->suite->name);
+    return true;
+}
+
 bool matrix_check(Context *context, const Matrix *matrix, Error *error) {
     const char *left_out = text_join(&context->arena, &matrix->left_out, " or ");
     if (!matrix->cells.count && *left_out)
@@ -146,7 +162,7 @@ bool matrix_check(Context *context, const Matrix *matrix, Error *error) {
         console_warning(&context->console,
                         "the translator does not support %s: the _sz sets are left out there", left_out);
     static const char ONE_STEP[] = "one-step sets such as --opt O2; --llvm chooses the tools of the others";
-    return matrix_check_features(context, matrix, error) &&
+    return matrix_check_own_tools(context, matrix, error) && matrix_check_features(context, matrix, error) &&
            matrix_check_use(context, matrix, "llvm", OPT_CLANG,
                             "sets such as O3f,O2b; --cc chooses the compiler of the others", error) &&
            matrix_check_use(context, matrix, "cc", OPT_CC, ONE_STEP, error) &&

@@ -7,18 +7,22 @@
 // One way to build and run a program.
 typedef struct Configuration {
     const Target *target;
-    const Opt *front; // a front end, or a one-step set
+    const Opt *front; // a front end, a one-step set, or "none" for a suite that builds itself
     const Opt *back;  // NULL for a one-step set
     const char *optset;
     const char *label; // "x86-32 O3f,O2b"
 
     // Set by toolchain_resolve.
-    const char *compiler;    // "clang-14"
-    bool compiler_is_chosen; // not the default, so step names show it
-    TextList drivers[2];     // by TestLanguage, with the target's flags; the C++ one may be empty
+    const char *compiler;      // "clang-14"
+    bool compiler_is_chosen;   // not the default, so step names show it
+    TextList drivers[2];       // by TestLanguage, with the target's flags; the C++ one may be empty
+    TextList linkers[2];       // the same, unless the compiler only writes assembly
+    TextList whole_drivers[2]; // for suites; set only if it does
+    bool writes_assembly;
     TextList link_flags;
     TextList bitcode_linker, back_end;
     TextList run_prefix;
+    bool wrapped; // by something other than qemu
     ToolRecordList tools;
 
     const char *problem; // why it cannot be trusted, found by the canaries; or NULL

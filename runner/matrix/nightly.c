@@ -24,15 +24,22 @@ static bool nightly_add_section(Context *context, Matrix *matrix, const IniSecti
                                 TextList *covered, Error *error) {
     Arena *arena = &context->arena;
     const IniEntry *name;
-    MatrixAxis archs, opts;
+    MatrixAxis archs, opts = {0};
     if (!ini_require(section, "suite", &name, error) ||
         !nightly_read_axis(arena, section, "arch", &archs, error) ||
-        !nightly_read_axis(arena, section, "opt", &opts, error) ||
         !nightly_check_targets(context, archs, error))
         return false;
     SuiteSettings *suite = config_suite(arena, &context->config, name->value, name->place, error);
-    if (!suite)
+    const IniEntry *choice = ini_entry(section, "optional");
+    bool optional = false;
+    if (!suite || (!suite->suite->builds_itself && !nightly_read_axis(arena, section, "opt", &opts, error)))
         return false;
+    if (choice && !value_read_flag(choice->value, &optional, error))
+        return error_set(error, "%s: %s", choice->place, error->message);
+    if (optional && !suite->source)
+        return true;
+    if (ini_value(section, "name"))
+        suite->step_name = ini_value(section, "name");
     MatrixAxis kept = {.place = archs.place};
     VECTOR_EACH (arch, &archs.names)
         if (!context->settings.archs.count || text_list_contains(&context->settings.archs, *arch))
@@ -48,7 +55,7 @@ bool nightly_load(Context *context, Matrix *matrix, Error *error) {
     const char *path = context->settings.nightly
                            ? context->settings.nightly
                            : path_join(arena, context->config.data_directory, "buildbot/nightly.ini");
-    IniKind kind = {"steps", true, .keys = text_split(arena, "suite arch opt", ' ')};
+    IniKind kind = {"steps", true, .keys = text_split(arena, "suite arch opt name optional", ' ')};
     Ini ini = {0};
     if (!nightly_check_targets(context, matrix_arch_axis(context), error) ||
         !ini_load(arena, path, &kind, 1, &ini, error))

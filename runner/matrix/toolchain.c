@@ -1,6 +1,7 @@
 // Builds the command prefixes of a configuration from the settings, its target and its opts.
 #include "runner/matrix/toolchain.h"
 
+#include "runner/matrix/assembly.h"
 #include "runner/matrix/identity.h"
 #include "support/command.h"
 
@@ -45,6 +46,13 @@ static void toolchain_record(Resolver *resolver, const char *role, const TextLis
     VECTOR_PUSH(arena, &resolver->configuration->tools,
                 (ToolRecord){role, command_quote(arena, command), identity_version_line(arena, version),
                              identity_digest(arena, command->items[0])});
+}
+
+// The user's flags change what is tested as much as a new tool does.
+static void toolchain_record_flags(Resolver *resolver, const char *role, const TextList *flags) {
+    if (flags->count)
+        VECTOR_PUSH(resolver->arena, &resolver->configuration->tools,
+                    (ToolRecord){role, command_quote(resolver->arena, flags), "", ""});
 }
 
 static bool toolchain_llvm_is_version(const char *llvm) {
@@ -125,15 +133,10 @@ static bool toolchain_choose_cross_gcc(Resolver *resolver, const TextList *wante
 }
 
 static TextList toolchain_expand(Resolver *resolver, const TextList *words) {
-    static const char MARK[] = "{triple}";
     TextList expanded = {0};
-    VECTOR_EACH (word, words) {
-        const char *mark = strstr(*word, MARK);
+    VECTOR_EACH (word, words)
         VECTOR_PUSH(resolver->arena, &expanded,
-                    mark ? text_format(resolver->arena, "%.*s%s%s", (int)(mark - *word), *word,
-                                       resolver->target->triple, mark + strlen(MARK))
-                         : *word);
-    }
+                    text_replace(resolver->arena, *word, "{triple}", resolver->target->triple));
     return expanded;
 }
 
@@ -144,35 +147,83 @@ static NamedToolchain toolchain_requested(Resolver *resolver) {
         if (settings->cc.count == 1 && text_equal(settings->cc.items[0], named->name))
             chosen = *named;
     chosen.cc = toolchain_expand(resolver, &chosen.cc);
+    chosen.driver = toolchain_expand(resolver, &chosen.driver);
     chosen.cxx = toolchain_expand(resolver, settings->cxx.count ? &settings->cxx : &chosen.cxx);
     return chosen;
+}
+
+// Finds the C and C++ drivers, and aims them at the target if we know how.
+static bool toolchain_resolve_drivers(Resolver *resolver, const TextList *wanted_cc,
+                                      const TextList *wanted_cxx, const char *role, const char **name) {
+    TextList *drivers = resolver->configuration->drivers;
+    TextList *cc = &drivers[TEST_LANGUAGE_C], *cxx = &drivers[TEST_LANGUAGE_CXX];
+    if (!toolchain_locate(resolver, role, wanted_cc, "install it, or correct --cc", cc))
+        return false;
+    const char *version = context_ask(resolver->context, cc, "--version");
+    CompilerFamily family = identity_compiler_family(version);
+    if (family == COMPILER_GCC && !toolchain_choose_cross_gcc(resolver, wanted_cc, version, cc))
+        return false;
+    if (!wanted_cxx->count)
+        *cxx = toolchain_guess_cxx(resolver->arena, cc);
+    else if (!toolchain_locate(resolver, "C++ compiler", wanted_cxx, "install it, or correct --cxx", cxx))
+        return false;
+    version = context_ask(resolver->context, cc, "--version");
+    *name = identity_compiler_name(resolver->arena, version);
+    if (family == COMPILER_CLANG)
+        toolchain_aim_clang(resolver);
+    else if (family == COMPILER_GCC)
+        toolchain_add_flags(resolver, &resolver->target->gcc);
+    toolchain_record(resolver, role, cc, version);
+    return true;
+}
+
+// The driver's link flags stand, whatever the compiler would have liked.
+static bool toolchain_resolve_assembly_driver(Resolver *resolver, const TextList *wanted) {
+    Configuration *configuration = resolver->configuration;
+    Configuration own = {.label = configuration->label, .tools = configuration->tools};
+    Resolver inner = {resolver->context, resolver->arena, &own, resolver->target, resolver->error};
+    const char *name;
+    if (!toolchain_resolve_drivers(&inner, wanted, &(TextList){0}, "driver", &name))
+        return false;
+    memcpy(configuration->linkers, own.drivers, sizeof own.drivers);
+    configuration->link_flags = own.link_flags;
+    configuration->tools = own.tools;
+    configuration->writes_assembly = true;
+    if (!own.drivers[TEST_LANGUAGE_CXX].count)
+        configuration->drivers[TEST_LANGUAGE_CXX].count = 0;
+    return true;
 }
 
 static bool toolchain_resolve_whole(Resolver *resolver) {
     Configuration *configuration = resolver->configuration;
     NamedToolchain chosen = toolchain_requested(resolver);
-    TextList *cc = &configuration->drivers[TEST_LANGUAGE_C],
-             *cxx = &configuration->drivers[TEST_LANGUAGE_CXX];
-    if (!toolchain_locate(resolver, "compiler", &chosen.cc, "install it, or correct --cc", cc))
+    const char *name;
+    if (!toolchain_resolve_drivers(resolver, &chosen.cc, &chosen.cxx, "compiler", &name) ||
+        (chosen.driver.count && !toolchain_resolve_assembly_driver(resolver, &chosen.driver)))
         return false;
-    const char *version = context_ask(resolver->context, cc, "--version");
-    CompilerFamily family = identity_compiler_family(version);
-    if (family == COMPILER_GCC && !toolchain_choose_cross_gcc(resolver, &chosen.cc, version, cc))
-        return false;
-    if (!chosen.cxx.count)
-        *cxx = toolchain_guess_cxx(resolver->arena, cc);
-    else if (!toolchain_locate(resolver, "C++ compiler", &chosen.cxx, "install it, or correct --cxx", cxx))
-        return false;
-    version = context_ask(resolver->context, cc, "--version");
-    const char *name = chosen.name ? chosen.name : identity_compiler_name(resolver->arena, version);
-    configuration->compiler = name ? name : path_name(cc->items[0]);
+    configuration->compiler = chosen.name ? chosen.name : name ? name : path_name(chosen.cc.items[0]);
     configuration->compiler_is_chosen = true;
-    if (family == COMPILER_CLANG)
-        toolchain_aim_clang(resolver);
-    else if (family == COMPILER_GCC)
-        toolchain_add_flags(resolver, &resolver->target->gcc);
     toolchain_add_flags(resolver, &chosen.flags);
-    toolchain_record(resolver, "compiler", cc, version);
+    toolchain_record_flags(resolver, "its cflags", &chosen.flags.compile);
+    toolchain_record_flags(resolver, "its ldflags", &chosen.flags.link);
+    return true;
+}
+
+static bool toolchain_join_drivers(Resolver *resolver) {
+    Arena *arena = resolver->arena;
+    Configuration *configuration = resolver->configuration;
+    for (size_t language = 0; language < COUNT_OF(configuration->drivers); language++) {
+        if (!configuration->drivers[language].count)
+            continue;
+        const char *path = text_format(arena, "%s/driver-%s-%zu", resolver->context->scratch_directory,
+                                       resolver->target->name, language);
+        TextList driver = {0};
+        text_list_append(arena, &driver, &configuration->linkers[language]);
+        text_list_append(arena, &driver, &configuration->link_flags);
+        configuration->whole_drivers[language] = toolchain_word(arena, path);
+        if (!assembly_write_driver(arena, path, &configuration->drivers[language], &driver, resolver->error))
+            return false;
+    }
     return true;
 }
 
@@ -231,7 +282,7 @@ static bool toolchain_resolve_translator(Resolver *resolver) {
 static bool toolchain_resolve_linker(Resolver *resolver) {
     static const char CHOICE[] = "-fuse-ld=";
     Arena *arena = resolver->arena;
-    const TextList *cc = &resolver->configuration->drivers[TEST_LANGUAGE_C];
+    const TextList *cc = &resolver->configuration->linkers[TEST_LANGUAGE_C];
     const char *name = "ld";
     VECTOR_EACH (flag, &resolver->configuration->link_flags)
         if (text_starts_with(*flag, CHOICE))
@@ -266,21 +317,17 @@ static bool toolchain_resolve_run_prefix(Resolver *resolver) {
     if (!toolchain_locate(resolver, role, wanted,
                           qemu ? "install qemu-user, or use --run-under" : "correct run-under", prefix))
         return false;
+    resolver->configuration->wrapped = !qemu;
     TextList program = toolchain_word(resolver->arena, prefix->items[0]);
     toolchain_record(resolver, role, prefix,
                      qemu ? context_ask(resolver->context, &program, "--version") : "");
     return true;
 }
 
-// The user's flags change what is tested as much as a new tool does.
-static void toolchain_record_flags(Resolver *resolver, const char *role, const TextList *flags) {
-    if (flags->count)
-        VECTOR_PUSH(resolver->arena, &resolver->configuration->tools,
-                    (ToolRecord){role, command_quote(resolver->arena, flags), "", ""});
-}
-
 bool toolchain_resolve(Context *context, Configuration *configuration, bool will_run, Error *error) {
     Resolver resolver = {context, &context->arena, configuration, configuration->target, error};
+    if (configuration_uses(configuration, OPT_NONE))
+        return true;
     if (!(configuration->back ? toolchain_resolve_clang(&resolver) : toolchain_resolve_whole(&resolver)))
         return false;
     const TextList *cxx = &configuration->drivers[TEST_LANGUAGE_CXX];
@@ -289,9 +336,21 @@ bool toolchain_resolve(Context *context, Configuration *configuration, bool will
     toolchain_record_flags(&resolver, "cflags", &context->settings.cflags);
     toolchain_record_flags(&resolver, "ldflags", &context->settings.ldflags);
     text_list_append(&context->arena, &configuration->link_flags, &context->settings.ldflags);
+    if (!configuration->writes_assembly)
+        memcpy(configuration->linkers, configuration->drivers, sizeof configuration->drivers);
+    else if (!toolchain_join_drivers(&resolver))
+        return false;
     return (!configuration_uses(configuration, OPT_LLC) || toolchain_resolve_llc(&resolver)) &&
            (!configuration_uses(configuration, OPT_TRANSLATOR) || toolchain_resolve_translator(&resolver)) &&
            toolchain_resolve_linker(&resolver) && (!will_run || toolchain_resolve_run_prefix(&resolver));
+}
+
+void toolchain_record_harness(Context *context, Configuration *configuration, const char *name,
+                              const char *program) {
+    Resolver resolver = {context, &context->arena, configuration, configuration->target, NULL};
+    TextList command = toolchain_word(&context->arena, program);
+    configuration->compiler = name;
+    toolchain_record(&resolver, name, &command, context_ask(context, &command, "--version"));
 }
 
 SuiteToolchain toolchain_for_suites(Context *context, const Configuration *configuration) {
@@ -299,12 +358,15 @@ SuiteToolchain toolchain_for_suites(Context *context, const Configuration *confi
     SuiteToolchain toolchain = {.arch = configuration->target->name,
                                 .triple = configuration->target->triple,
                                 .compiler = configuration->compiler,
-                                .link_flags = configuration->link_flags,
+                                .link_flags = configuration->writes_assembly ? (TextList){0}
+                                                                             : configuration->link_flags,
                                 .run_prefix = configuration->run_prefix,
                                 .optimization = "-O0"};
+    const TextList *whole =
+        configuration->writes_assembly ? configuration->whole_drivers : configuration->drivers;
     TextList *drivers[] = {[TEST_LANGUAGE_C] = &toolchain.cc, [TEST_LANGUAGE_CXX] = &toolchain.cxx};
     for (size_t language = 0; language < COUNT_OF(drivers); language++) {
-        text_list_append(arena, drivers[language], &configuration->drivers[language]);
+        text_list_append(arena, drivers[language], &whole[language]);
         if (drivers[language]->count)
             text_list_append(arena, drivers[language], &context->settings.cflags);
     }

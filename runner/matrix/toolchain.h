@@ -8,6 +8,10 @@
 // Without `will_run`, no emulator is needed.
 bool toolchain_resolve(Context *context, Configuration *configuration, bool will_run, Error *error);
 
+// For a suite that builds itself, its harness stands in the place of the compiler.
+void toolchain_record_harness(Context *context, Configuration *configuration, const char *name,
+                              const char *program);
+
 // What a suite is told about the configuration's compiler.
 SuiteToolchain toolchain_for_suites(Context *context, const Configuration *configuration);
 

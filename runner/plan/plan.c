@@ -92,6 +92,7 @@ static void plan_add_cell(Context *context, Plan *plan, const MatrixCell *cell) 
     if (!home) {
         VECTOR_PUSH(&context->arena, &plan->groups, (PlanGroup){.suite = suite});
         home = &VECTOR_LAST(&plan->groups);
+        suite->suite_context.toolchain_count++;
     }
     VECTOR_PUSH(&context->arena, &home->configurations, cell->configuration);
 }
@@ -115,6 +116,10 @@ static bool plan_open(Context *context, Plan *plan, Error *error) {
             !expectations_read_shipped_lists(context, suite, error))
             return false;
     }
+    VECTOR_EACH (group, &plan->groups)
+        if (group->suite->source.program)
+            toolchain_record_harness(context, group->configurations.items[0],
+                                     group->suite->settings->suite->name, group->suite->source.program);
     return true;
 }
 
@@ -185,7 +190,7 @@ static bool plan_select(Context *context, Plan *plan, Error *error) {
             continue;
         if (!(*suite)->names.count)
             return error_set(error, "nothing to run: %s has no tests in %s", name, (*suite)->source.root);
-        VECTOR_PUSH(arena, &idle, text_format(arena, "the %zu tests of %s", (*suite)->names.count, name));
+        VECTOR_PUSH(arena, &idle, text_format(arena, "the tests of %s (%zu)", name, (*suite)->names.count));
     }
     if (!idle.count)
         return true;

@@ -63,19 +63,29 @@ static const char *pipeline_compile(const Pipeline *pipeline, const TestSource *
     Arena *arena = pipeline->arena;
     const Configuration *configuration = pipeline->configuration;
     const char *name = path_name(source->path);
-    const char *output = text_format(arena, "%zu-%.*s.%s", number, (int)MINIMUM(strcspn(name, "."), 64), name,
-                                     configuration->back ? "bc" : "o");
+    const char *extension = configuration->back ? "bc" : configuration->writes_assembly ? "s" : "o";
+    const char *output =
+        text_format(arena, "%zu-%.*s.%s", number, (int)MINIMUM(strcspn(name, "."), 64), name, extension);
     Job job = pipeline_job(pipeline, &configuration->drivers[source->language]);
     text_list_append(arena, &job.command, &configuration->front->flags);
     text_list_append(arena, &job.command, &pipeline->context->settings.cflags);
     text_list_append(arena, &job.command, &source->flags);
     if (configuration->back)
         VECTOR_PUSH(arena, &job.command, "-emit-llvm");
-    VECTOR_PUSH(arena, &job.command, "-c");
+    VECTOR_PUSH(arena, &job.command, configuration->writes_assembly ? "-S" : "-c");
     pipeline_add_input(pipeline, &job, source->path);
     pipeline_add_output(pipeline, &job, output);
     pipeline_add_task(pipeline, PHASE_COMPILE, &job);
     return output;
+}
+
+static const char *pipeline_assemble(const Pipeline *pipeline, const char *assembly) {
+    Job job = pipeline_job(pipeline, &pipeline->configuration->linkers[TEST_LANGUAGE_C]);
+    VECTOR_PUSH(pipeline->arena, &job.command, "-c");
+    pipeline_add_input(pipeline, &job, assembly);
+    pipeline_add_output(pipeline, &job, text_format(pipeline->arena, "%s.o", assembly));
+    pipeline_add_task(pipeline, PHASE_ASSEMBLE, &job);
+    return job.outputs.items[0];
 }
 
 static const char *pipeline_join(const Pipeline *pipeline, const TextList *modules) {
@@ -107,8 +117,9 @@ static void pipeline_link(const Pipeline *pipeline, const TextList *objects) {
     TestLanguage language = TEST_LANGUAGE_C;
     VECTOR_EACH (source, &test->sources)
         language = MAXIMUM(language, source->language);
-    Job job = pipeline_job(pipeline, &configuration->drivers[language]);
-    text_list_append(pipeline->arena, &job.command, &pipeline->context->settings.cflags);
+    Job job = pipeline_job(pipeline, &configuration->linkers[language]);
+    if (!configuration->writes_assembly)
+        text_list_append(pipeline->arena, &job.command, &pipeline->context->settings.cflags);
     VECTOR_EACH (object, objects)
         pipeline_add_input(pipeline, &job, *object);
     if (configuration_uses(configuration, OPT_TRANSLATOR) && configuration->target->runtime)
@@ -129,17 +140,22 @@ static void pipeline_run(const Pipeline *pipeline, const TestRun *run, size_t nu
     job.directory = path_join(arena, trial->directory, pipeline->stem);
     if (run->directory)
         job.directory = path_join(arena, job.directory, run->directory);
-    pipeline_add_input(pipeline, &job, path_join(arena, top, path_name(trial->executable)));
+    if (test->command.count)
+        text_list_append(arena, &job.command, &test->command);
+    else
+        pipeline_add_input(pipeline, &job, path_join(arena, top, path_name(trial->executable)));
     text_list_append(arena, &job.command, &run->arguments);
     VECTOR_EACH (file, &test->files)
         VECTOR_PUSH(arena, &job.inputs, run->directory ? path_join(arena, top, file->name) : file->name);
     job.input_path = run->input;
+    job.own_directory = path_join(arena, trial->directory, pipeline->stem);
     const char *streams =
         text_format(arena, "%s/../%s.%zu.%zu", top, pipeline->stem, pipeline->batch->trials.count, number);
     job.output_path = run->output ? run->output : text_format(arena, "%s.out", streams);
     job.errors_path = run->errors || test->merge_output ? run->errors : text_format(arena, "%s.err", streams);
     job.limits.seconds = trial->timeout_seconds * (test->timeout_factor > 0 ? test->timeout_factor : 1);
     pipeline_add_task(pipeline, PHASE_RUN, &job);
+    VECTOR_LAST(&trial->tasks)->wrapped = pipeline->configuration->wrapped;
 }
 
 static const TestRun *pipeline_test_run(const Test *test, size_t index) {
@@ -156,10 +172,18 @@ static void pipeline_build(const Pipeline *pipeline) {
     TextList products = {0};
     for (size_t i = 0; i < test->sources.count; i++)
         VECTOR_PUSH(pipeline->arena, &products, pipeline_compile(pipeline, &test->sources.items[i], i + 1));
+    for (size_t i = 0; pipeline->configuration->writes_assembly && i < products.count; i++)
+        products.items[i] = pipeline_assemble(pipeline, products.items[i]);
     if (pipeline->configuration->back)
         products = pipeline_translate(pipeline, pipeline_join(pipeline, &products));
     if (test->goal != TEST_GOAL_COMPILE)
         pipeline_link(pipeline, &products);
+}
+
+static void pipeline_add_tasks(const Pipeline *pipeline) {
+    const Test *test = pipeline->trial->test;
+    if (test->sources.count)
+        pipeline_build(pipeline);
     for (size_t i = 0; i < pipeline_run_count(test); i++)
         pipeline_run(pipeline, pipeline_test_run(test, i), i + 1);
     VECTOR_LAST(&pipeline->trial->tasks)->exit_is_judged = test->goal == TEST_GOAL_RUN;
@@ -174,8 +198,8 @@ void pipeline_add(const Context *context, Batch *batch, Trial trial) {
     trial.executable =
         path_join(arena, stem, trial.test->program_name ? trial.test->program_name : "program");
     Pipeline pipeline = {context, batch, arena, arena_copy(arena, &trial, sizeof trial), configuration, stem};
-    if (trial.test->state == TEST_READY && trial.test->sources.count)
-        pipeline_build(&pipeline);
+    if (trial.test->state == TEST_READY && (trial.test->sources.count || trial.test->command.count))
+        pipeline_add_tasks(&pipeline);
     VECTOR_PUSH(arena, &batch->trials, pipeline.trial);
 }
 
@@ -191,7 +215,7 @@ bool pipeline_prepare(Arena *arena, const Trial *trial, const Task *task, Error 
     if (task->phase == PHASE_COMPILE)
         return file_make_directories(trial->directory, error);
     const char *working = path_directory(arena, path_join(arena, trial->directory, trial->executable));
-    if (task->phase == PHASE_LINK)
+    if (task->phase == PHASE_LINK || trial->test->command.count)
         return file_make_directories(working, error);
     if (task->phase == PHASE_RUN && trial->tasks.items[trial->next - 1]->phase != PHASE_RUN)
         VECTOR_EACH (file, &trial->test->files)

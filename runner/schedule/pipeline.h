@@ -1,4 +1,4 @@
-// The one road for a test: compile, bitcode link, translate, link, inspect, run.
+// The one road for a test: compile, bitcode link, translate, assemble, link, inspect, run.
 #ifndef RUNNER_SCHEDULE_PIPELINE_H
 #define RUNNER_SCHEDULE_PIPELINE_H
 

@@ -5,11 +5,15 @@
 #include "runner/schedule/pipeline.h"
 #include "suites/common/tree.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/statvfs.h>
 
-enum { SCHEDULER_FULL_DISK_BYTES = 1 << 20 };
+enum {
+    SCHEDULER_FULL_DISK_BYTES = 1 << 20,
+    SCHEDULER_WRAPPER_FAILED = 125, // as env and timeout exit when they fail themselves
+};
 
 typedef struct Scheduler {
     Context *context;
@@ -43,9 +47,18 @@ static void scheduler_start(Scheduler *scheduler, const Trial *trial, Task *task
     }
 }
 
-static bool scheduler_disk_is_full(const char *directory) {
+// A tool that fails deletes its output, so the disk may have room again. A program that cannot print may
+// still exit with 0.
+static bool scheduler_disk_is_full(const Task *task) {
+    const JobResult *result = &task->launch.result;
+    const char *complaint = strerror(ENOSPC);
     struct statvfs disk;
-    return statvfs(directory, &disk) == 0 && disk.f_blocks &&
+    if (task->phase != PHASE_RUN && job_succeeded(result))
+        return false;
+    if (task->phase != PHASE_RUN &&
+        memmem(result->output.data, result->output.size, complaint, strlen(complaint)))
+        return true;
+    return statvfs(task->launch.job.directory, &disk) == 0 && disk.f_blocks &&
            disk.f_bavail * disk.f_frsize < SCHEDULER_FULL_DISK_BYTES;
 }
 
@@ -59,7 +72,9 @@ static void scheduler_settle(Task *task) {
     task->state = (task->exit_is_judged ? ended : job_succeeded(result)) ? TASK_DONE : TASK_FAILED;
     if (result->end == JOB_NOT_STARTED)
         scheduler_fail(task, true, result->problem);
-    else if (!job_succeeded(result) && ended && scheduler_disk_is_full(job->directory))
+    else if (task->wrapped && result->end == JOB_EXITED && result->code == SCHEDULER_WRAPPER_FAILED)
+        scheduler_fail(task, true, "the run wrapper could not run the program (status 125)");
+    else if (ended && scheduler_disk_is_full(task))
         scheduler_fail(task, true,
                        "the disk of the scratch directory is full; free some space, or set TMPDIR");
     VECTOR_EACH (output, &job->outputs)

@@ -13,6 +13,7 @@ typedef struct Task {
     Phase phase;
     TaskState state;
     bool exit_is_judged; // by the suite, so that any status will do here
+    bool wrapped;        // its program runs under a wrapper
     const char *tool;    // its short name, for messages
     // Set if the task failed for a reason that the job's result does not show.
     const char *failure;

@@ -46,7 +46,7 @@ test_mistakes_get_one_clear_message_before_any_test() {
 
 test_every_command_has_help_with_examples() {
     local command
-    for command in run bot show accept build doctor; do
+    for command in run bot show accept build doctor llvm-test torture-test; do
         run 0 tcrun --help
         assert_matches "^  $command "
         run 0 tcrun "$command" --help
@@ -129,4 +129,24 @@ test_doctor_says_what_works_and_what_to_install() {
     assert_matches "^arm O3f,O2b +cannot find the emulator 'qemu-absent'.*install qemu-user"
     run 0 tcrun doctor --arch x86-64 --cc gcc --json
     assert_equal "$(jq -c '[.configurations[] | .optset, .works]' "$STDOUT")" '["O2",true]'
+}
+
+test_a_configuration_file_reads_the_same_however_it_was_saved() {
+    program good.c ''
+    printf '\xef\xbb\xbf[run] \r\n\r\n\tcc\t=\tgcc  \r\nopt = O0 , O1\t\r\n[suite programs]\r\nsource = p ' >tcrun.ini
+    run 0 tcrun run programs
+    assert_equal "$(outcomes 'toolchain, optset')" $'gcc-12|O0\ngcc-12|O1'
+    write tcrun.ini '[run]' 'tiemout = 3'
+    refused "tcrun.ini:2: unknown key 'tiemout'; did you mean 'timeout'?" run programs=p
+}
+
+test_inputs_past_their_limits_are_refused() {
+    program good.c ''
+    truncate --size 1T huge
+    refused 'huge is larger than the limit' run programs=p --cc gcc --config huge
+    refused 'huge is larger than the limit' run programs=p --cc gcc -x huge
+    refused '/dev/zero is larger than the limit' run programs=p --cc gcc -x /dev/zero
+    printf '%09000d\n' 0 >long
+    refused 'long:1: the line is longer than' run programs=p --cc gcc --config long
+    refused 'long:1: the line is longer than 4000 bytes' run programs=p --cc gcc -x long
 }

@@ -170,3 +170,93 @@ test_no_output_or_name_becomes_an_annotation() {
     LC_ALL=C grep -aqP '@@@\x00$' "$STDOUT"
     LC_ALL=C grep -aqP '^\xff]]><script>' "$STDOUT"
 }
+
+# shellcheck disable=SC2016 # for the scripts
+test_a_linker_or_an_emulator_that_ignores_sigterm_times_out() {
+    program good.c ''
+    program links.c ''
+    program runs.c 'puts("hang here");'
+    local hang='trap "" TERM; echo so far; while :; do sleep 1; done'
+    tool linker "case \"\$*\" in *-c\\ *) ;; *links.o*) $hang;; esac" 'exec gcc "$@"'
+    tool emulator "if grep -q 'hang here' \"\$1\"; then $hang; fi" 'exec "$@"'
+    run 1 tcrun run programs=p --cc ./linker --run-under ./emulator --compile-timeout 5 --timeout 5 -j3
+    assert_equal "$(outcomes 'test, verdict, phase')" $'good.c|PASS|\nlinks.c|TIMEOUT|link\nruns.c|TIMEOUT|run'
+    run 0 tcrun show last links.c
+    assert_contains 'so far'
+}
+
+test_after_kill_9_no_daemon_lives_on() {
+    local runner
+    program daemon.c "if (!fork()) { setsid(); if (!fork()) { $(note_pid daemon)
+        execle(\"/bin/sleep\", \"sleep\", \"600\", NULL, (char *[]){NULL}); } return 0; } pause();"
+    "${QUICK[@]}" --timeout 500 >"$STDOUT" &
+    runner=$!
+    eventually test -s daemon
+    kill -KILL "$runner"
+    eventually gone daemon
+    eventually scratch_is_empty
+}
+
+reported_at_least() {
+    (($(grep -c '^PASS: ' "$STDOUT") >= $1))
+}
+
+test_whatever_was_reported_before_kill_9_is_stored() {
+    local number count runner
+    for number in {10..29}; do program "$number.c" ''; done
+    program last.c 'pause();'
+    for count in 1 6 14; do
+        : >"$STDOUT"
+        "${QUICK[@]}" -v --timeout 500 >"$STDOUT" &
+        runner=$!
+        eventually reported_at_least "$count"
+        kill -KILL "$runner"
+        wait "$runner" || true
+        eventually scratch_is_empty
+        assert_equal "$(sed -n 's/^PASS: \([^ ]*\) .*/\1/p' "$STDOUT" | sort | comm -23 - <(outcomes test))" ''
+    done
+    assert_equal "$(query 'SELECT DISTINCT status, recorded = (SELECT count(*) FROM outcomes o WHERE o.run_id = r.run_id)
+        FROM run_summaries r')" 'incomplete|1'
+    assert_equal "$(query 'PRAGMA integrity_check')" ok
+}
+
+test_many_small_files_count_against_the_file_limit() {
+    program good.c 'return !tmpfile();'
+    program litters.c 'for (int i = 0;; i++) { char name[20]; sprintf(name, "%d", i); fclose(fopen(name, "w")); }'
+    run 1 quick --file-limit 2M
+    assert_equal "$(outcomes 'verdict, reason')" $'PASS|\nFAIL|exceeded the file limit of 2 MiB (--file-limit)'
+    scratch_is_empty
+}
+
+# on_small_disk SIZE SCRIPT: runs it while the directory `disk` is a file system of that size.
+on_small_disk() {
+    mkdir disk
+    unshare --map-root-user --mount sh -c "mount -t tmpfs -o size=$1 none disk && $2" ||
+        fail "failed on a small disk, which needs user namespaces: $2"
+}
+
+test_a_full_scratch_disk_is_an_error_for_that_test_alone() {
+    program a-fills.c 'FILE *f = fopen("big", "w"); while (fputs("more", f) >= 0) continue; puts("lost");'
+    write p/a-fills.c.expected lost
+    write p/b-huge.c 'char data[9 << 20] = {1};' 'int main(void) { return 0; }'
+    program c-good.c ''
+    write known '*'
+    on_small_disk 8M "{ TMPDIR=\$PWD/disk ${QUICK[*]} -j1 -x known >log 2>&1; echo \$? >status; ls -A disk >left; }"
+    assert_equal "$(cat status left)" 2
+    assert_equal "$(outcomes 'verdict, substr(reason, 1, 41)')" 'ERROR|the disk of the scratch directory is full
+ERROR|the disk of the scratch directory is full
+XPASS|passes, but is listed at known:1'
+}
+
+test_after_a_full_database_disk_every_reported_result_is_there() {
+    local number
+    for number in 1 2 3 4 5 6 7 8; do
+        program "noise-$number.c" "srand($number); for (int i = 0; i < 30000; i++) putchar(rand());"
+    done
+    on_small_disk 400K "{ ${QUICK[*]} -v --db disk/results.db >log 2>&1; echo \$? >status;
+        tcrun show --db disk/results.db >shown; cp -r disk .tcrun; }"
+    assert_equal "$(<status)" 2
+    assert_contains 'database or disk is full' log
+    assert_matches " incomplete +$(grep -c '^PASS: ' log) +8 " shown
+    assert_equal "$(query 'SELECT status FROM run_summaries; PRAGMA integrity_check')" $'incomplete\nok'
+}

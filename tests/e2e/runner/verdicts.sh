@@ -77,7 +77,7 @@ test_nothing_to_run_is_not_green() {
     assert_contains 'nothing to run: programs has no tests'
     program good.c ''
     run 2 quick --filter absent
-    assert_contains 'nothing to run: --filter absent selects none of the 1 tests of programs'
+    assert_contains 'nothing to run: --filter absent selects none of the tests of programs (1)'
     run 2 tcrun run programs=p --arch arm --opt O2b_sz
     assert_contains 'the translator does not support arm'
     [[ ! -e .tcrun/results.db ]] || fail 'a run was recorded'
@@ -132,4 +132,31 @@ test_a_tool_that_crashes_or_writes_nothing_fails() {
     run 1 tcrun run programs=p --cc ./faulty
     assert_equal "$(outcomes 'phase, reason')" 'compile|faulty killed by SIGSEGV
 compile|faulty reported success but wrote no output'
+}
+
+test_a_changed_header_compiler_or_emulator_changes_the_verdict() {
+    write p/code.h '#define CODE 0'
+    write p/a.c '#include "code.h"' 'int main(void) { return CODE + EXTRA; }'
+    tool compiler 'exec gcc -DEXTRA=0 "$@"'
+    tool emulator 'exec "$@"'
+    local command=(tcrun run programs=p --cc ./compiler --run-under ./emulator)
+    run 0 "${command[@]}"
+    write p/code.h '#define CODE 3'
+    run 1 "${command[@]}"
+    tool compiler 'exec gcc -DEXTRA=-3 "$@"'
+    run 0 "${command[@]}"
+    tool emulator 'exit 0'
+    run 2 "${command[@]}"
+}
+
+test_paths_and_locales_do_not_change_a_verdict() {
+    program 'dé jà/a b.c' 'puts("\303\251");'
+    write 'p/dé jà/a b.c.expected' é
+    mkdir 'tëmp dir'
+    mv p 'sö urce'
+    local locale
+    for locale in C C.UTF-8 tr_TR.ISO-8859-9; do
+        run 0 env LC_ALL="$locale" TMPDIR="$PWD/tëmp dir" tcrun run programs='sö urce' --db 'rés ults.db' --json
+        assert_equal "$(jq -r '.results[] | .test + "|" + .verdict' "$STDOUT")" 'dé jà/a b.c|PASS'
+    done
 }

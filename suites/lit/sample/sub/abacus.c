@@ -1,0 +1,3 @@
+// REQUIRES: abacus
+// RUN: %cc -mabacus -c %s -o %t.o
+int beads;
