@@ -47,6 +47,7 @@ void roster_add(Roster *roster, const Test *test) {
         *texts[i] = roster_text(roster, *texts[i]);
     roster_keep_list(roster, &kept.notes);
     roster_keep_list(roster, &kept.link_flags);
+    roster_keep_list(roster, &kept.command);
     ROSTER_COPY_ITEMS(roster, &kept.runs);
     VECTOR_EACH (run, &kept.runs) {
         roster_keep_list(roster, &run->arguments);

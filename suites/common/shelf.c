@@ -59,7 +59,11 @@ bool shelf_open(SuiteContext *context, const char *kind, const Fingerprint *key,
     const char *parent = text_format(arena, "%s/suites/%s", top, kind);
     if (!file_make_directories(parent, error))
         return false;
-    *shelf = (Shelf){.directory = path_join(arena, parent, fingerprint_name(arena, key))};
+    char *real = realpath(parent, NULL);
+    if (!real)
+        return error_set_system(error, "cannot open %s", parent);
+    *shelf = (Shelf){.directory = path_join(arena, real, fingerprint_name(arena, key))};
+    free(real);
     const char *lock = text_format(arena, "%s%s", shelf->directory, LOCK_SUFFIX);
     shelf->lock = open(lock, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (shelf->lock < 0)

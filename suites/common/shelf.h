@@ -6,6 +6,7 @@
 #include "suites/suite.h"
 
 typedef struct Shelf {
+    // Without links or "..": CMake respells such a path, and libarchive refuses to write through it.
     const char *directory;
     const char *seal; // what it was sealed with; NULL if it is not, and then the directory is empty
     int lock;

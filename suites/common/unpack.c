@@ -7,8 +7,8 @@
 #include <archive_entry.h>
 #include <fnmatch.h>
 #include <locale.h>
-#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { UNPACK_ENTRY_LIMIT = 2000000, UNPACK_GIB_LIMIT = 16, UNPACK_BLOCK_SIZE = 1 << 16 };
 
@@ -95,6 +95,12 @@ static bool unpack_entry(Unpacking *unpacking, struct archive_entry *entry) {
         return false;
     if (archive_entry_symlink(entry) && !unpack_check_link(unpacking, name, archive_entry_symlink(entry)))
         return false;
+    // A second name for a link would start its climb from another place.
+    struct stat status;
+    if (original && lstat(original, &status) == 0 && S_ISLNK(status.st_mode))
+        return error_set(unpacking->error,
+                         "cannot unpack %s: its entry '%s' is a hard link to a symbolic one", unpacking->path,
+                         name);
     archive_entry_copy_pathname(entry, place);
     if (original)
         archive_entry_copy_hardlink(entry, original);
@@ -130,15 +136,11 @@ static bool unpack_into(SuiteContext *context, const char *path, const TextList 
                         const char *destination, Error *error) {
     if (!file_make_directories(destination, error))
         return false;
-    // libarchive refuses to write through any link, also one that leads to the cache itself.
-    char *real = realpath(destination, NULL);
-    if (!real)
-        return error_set_system(error, "cannot open %s", destination);
-    // It converts names to the locale's encoding, and they must not depend on the user's.
+    // libarchive converts names to the locale's encoding, and they must not depend on the user's.
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), previous = uselocale(utf8);
     Unpacking unpacking = {.context = context,
                            .path = path,
-                           .destination = real,
+                           .destination = destination,
                            .parts = parts,
                            .reader = archive_read_new(),
                            .writer = archive_write_disk_new(),
@@ -150,7 +152,6 @@ static bool unpack_into(SuiteContext *context, const char *path, const TextList 
     uselocale(previous);
     if (utf8)
         freelocale(utf8);
-    free(real);
     return done;
 }
 

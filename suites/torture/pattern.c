@@ -1,124 +1,83 @@
+// PCRE2 reads Tcl's common forms as Tcl does, and unlike the C library it can be told when to give up. The
+// forms on which the two differ are refused.
 #include "suites/torture/pattern.h"
 
+#define PCRE2_CODE_UNIT_WIDTH 8
 #include <ctype.h>
-#include <regex.h>
-#include <stdlib.h>
+#include <pcre2.h>
 #include <string.h>
 
-enum { PATTERN_REPEAT_LIMIT = 4096 };
+enum { PATTERN_HEAP_KIB_LIMIT = 256 << 10 };
 
-// What a backslash and a letter stand for, outside brackets and inside; NULL where Tcl has no such form.
-static const struct {
-    char letter;
-    const char *outside, *inside;
-} ESCAPES[] = {
-    {'n', "\n", "\n"},
-    {'r', "\r", "\r"},
-    {'t', "\t", "\t"},
-    {'d', "[0-9]", "0-9"},
-    {'s', "[[:space:]]", "[:space:]"},
-    {'w', "[[:alnum:]_]", "[:alnum:]_"},
-    {'D', "[^0-9]", NULL},
-    {'S', "[^[:space:]]", NULL},
-    {'W', "[^[:alnum:]_]", NULL},
-};
+static const char SHARED_ESCAPES[] = "nrtfdswDSW";
 
-typedef struct Translation {
-    Arena *arena;
-    const char *next;
-    TextList pieces;
-    int depth;
-    long repeats; // the product of all bounds: the C library expands them, and nested ones multiply
-    Error *error;
-} Translation;
-
-static void pattern_copy(Translation *translation, size_t length) {
-    VECTOR_PUSH(translation->arena, &translation->pieces,
-                text_copy_range(translation->arena, translation->next, length));
-    translation->next += length;
-}
-
-static bool pattern_escape(Translation *translation, bool inside) {
-    char letter = translation->next[1];
-    const char *piece = NULL;
-    for (size_t i = 0; i < COUNT_OF(ESCAPES); i++)
-        if (ESCAPES[i].letter == letter)
-            piece = inside ? ESCAPES[i].inside : ESCAPES[i].outside;
-    if (letter && !isalnum((unsigned char)letter))
-        piece = text_format(translation->arena, inside ? "[.%c.]" : "[[.%c.]]", letter);
-    if (!piece)
-        return error_set(translation->error, "the escape '%.2s' is not understood", translation->next);
-    VECTOR_PUSH(translation->arena, &translation->pieces, piece);
-    translation->next += 2;
-    return true;
-}
-
-static bool pattern_brackets(Translation *translation) {
-    size_t opening = translation->next[1] == '^' ? 2 : 1;
-    pattern_copy(translation, opening + (translation->next[opening] == ']'));
-    while (*translation->next && *translation->next != ']') {
-        const char *class_end =
-            text_starts_with(translation->next, "[:") ? strstr(translation->next, ":]") : NULL;
-        if (*translation->next != '\\')
-            pattern_copy(translation, class_end ? (size_t)(class_end + 2 - translation->next) : 1);
-        else if (!pattern_escape(translation, true))
-            return false;
-    }
-    return true;
-}
-
-// Whether a match exists does not depend on a quantifier's greed.
-static bool pattern_quantifier(Translation *translation) {
-    size_t length = 1;
-    if (*translation->next == '{') {
-        length += strspn(translation->next + 1, "0123456789,");
-        const char *comma = memchr(translation->next, ',', length);
-        long bound =
-            MAXIMUM(strtol(translation->next + 1, NULL, 10), comma ? strtol(comma + 1, NULL, 10) : 0);
-        if (bound > PATTERN_REPEAT_LIMIT ||
-            (translation->repeats *= MAXIMUM(bound, 1)) > PATTERN_REPEAT_LIMIT)
-            return error_set(translation->error, "its bounds multiply to more than %d", PATTERN_REPEAT_LIMIT);
-        length += translation->next[length] == '}';
-    }
-    pattern_copy(translation, length);
-    translation->next += *translation->next == '?';
-    return true;
-}
-
-static bool pattern_step(Translation *translation) {
-    const char *next = translation->next;
+// The length of the form at `next` if the two read it alike, or else 0.
+static size_t pattern_shared_form(const char *next, bool in_brackets) {
     if (*next == '\\')
-        return pattern_escape(translation, false);
+        return next[1] && (!isalnum((unsigned char)next[1]) || strchr(SHARED_ESCAPES, next[1])) ? 2 : 0;
+    if (in_brackets)
+        return text_starts_with(next, "[:") && strstr(next, ":]") ? (size_t)(strstr(next, ":]") + 2 - next)
+                                                                  : 1;
     if (*next == '[')
-        return pattern_brackets(translation);
-    if (strchr("*+?", *next) || (*next == '{' && isdigit((unsigned char)next[1])))
-        return pattern_quantifier(translation);
-    if (*next == '{')
-        VECTOR_PUSH(translation->arena, &translation->pieces, "\\");
-    pattern_copy(translation, 1);
-    translation->depth += (*next == '(') - (*next == ')');
-    if (text_starts_with(next, "(?:"))
-        translation->next += 2;
-    else if (text_starts_with(next, "(?"))
-        return error_set(translation->error, "'%.3s' is not understood", next);
-    return translation->depth <= PATTERN_DEPTH_LIMIT ||
-           error_set(translation->error, "it nests more than %d deep", PATTERN_DEPTH_LIMIT);
+        return 1 + (next[1] == '^') + (next[1 + (next[1] == '^')] == ']');
+    if (text_starts_with(next, "(?"))
+        return next[2] == ':' ? 3 : 0;
+    return text_starts_with(next, "(*") || (strchr("*+?", *next) && next[1] == '+') ? 0 : 1;
+}
+
+static bool pattern_check(const char *pattern, Error *error) {
+    if (strlen(pattern) > PATTERN_SIZE_LIMIT)
+        return error_set(error, "the pattern is longer than %d bytes", PATTERN_SIZE_LIMIT);
+    int depth = 0;
+    for (bool in_brackets = false; *pattern;) {
+        size_t length = pattern_shared_form(pattern, in_brackets);
+        if (length == 0)
+            return error_set(error, "'%.3s' is not understood", pattern);
+        depth += in_brackets ? 0 : (*pattern == '(') - (*pattern == ')');
+        if (depth > PATTERN_DEPTH_LIMIT)
+            return error_set(error, "it nests more than %d deep", PATTERN_DEPTH_LIMIT);
+        if (depth < 0)
+            return error_set(error, "a parenthesis is not opened");
+        in_brackets = in_brackets ? *pattern != ']' : *pattern == '[';
+        pattern += length;
+    }
+    return true;
+}
+
+static int pattern_match(const pcre2_code *code, Bytes text) {
+    pcre2_match_data *match = pcre2_match_data_create(1, NULL);
+    pcre2_match_context *limits = pcre2_match_context_create(NULL);
+    int status = PCRE2_ERROR_NOMEMORY;
+    if (match && limits) {
+        pcre2_set_match_limit(limits, PATTERN_STEP_LIMIT);
+        pcre2_set_heap_limit(limits, PATTERN_HEAP_KIB_LIMIT);
+        status = pcre2_match(code, (PCRE2_SPTR)text.data, text.size, 0, 0, match, limits);
+    }
+    pcre2_match_context_free(limits);
+    pcre2_match_data_free(match);
+    return status;
 }
 
 bool pattern_search(Arena *arena, const char *pattern, Bytes text, bool *found, Error *error) {
-    if (strlen(pattern) > PATTERN_SIZE_LIMIT)
-        return error_set(error, "the pattern is longer than %d bytes", PATTERN_SIZE_LIMIT);
-    Translation translation = {.arena = arena, .next = pattern, .repeats = 1, .error = error};
-    while (*translation.next)
-        if (!pattern_step(&translation))
-            return false;
-    regex_t compiled;
-    int status = regcomp(&compiled, text_join(arena, &translation.pieces, ""), REG_EXTENDED | REG_NOSUB);
-    if (status != 0) {
-        regerror(status, &compiled, error->message, sizeof error->message);
+    if (!pattern_check(pattern, error))
         return false;
+    // The count of steps starts anew at each place where a match is tried, so the pattern itself does the
+    // search.
+    const char *searching = text_format(arena, ".*?(?:%s)", pattern);
+    int status;
+    PCRE2_SIZE place;
+    pcre2_code *code = pcre2_compile((PCRE2_SPTR)searching, PCRE2_ZERO_TERMINATED,
+                                     PCRE2_ANCHORED | PCRE2_DOTALL | PCRE2_DOLLAR_ENDONLY |
+                                         PCRE2_NO_AUTO_CAPTURE | PCRE2_NO_AUTO_POSSESS,
+                                     &status, &place, NULL);
+    bool answered = false;
+    if (code) {
+        status = pattern_match(code, text);
+        *found = status >= 0;
+        answered = *found || status == PCRE2_ERROR_NOMATCH;
     }
-    *found = regexec(&compiled, text.data, 1, &(regmatch_t){0, (regoff_t)text.size}, REG_STARTEND) == 0;
-    regfree(&compiled);
-    return true;
+    pcre2_code_free(code);
+    if (!answered)
+        pcre2_get_error_message(status, (PCRE2_UCHAR *)error->message, sizeof error->message);
+    return answered;
 }

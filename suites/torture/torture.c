@@ -238,7 +238,7 @@ static TestJudgement torture_verify(Arena *arena, const Test *test, const TestOu
     if (!difference_read(arena, outcome->output_path, &output, reason))
         return TEST_UNJUDGED;
     if (!pattern_search(arena, expectation->output_pattern, output, &found, &error)) {
-        *reason = text_copy(arena, error.message);
+        *reason = text_format(arena, "cannot match dg-output: %s", error.message);
         return TEST_UNJUDGED;
     }
     if (found)

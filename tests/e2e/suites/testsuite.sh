@@ -147,3 +147,9 @@ test_a_cmake_option_cannot_quietly_change_the_tests() {
     run 2 tcrun run llvm-testsuite=builtin --cc gcc --opt O0
     assert_contains 'TEST_SUITE_SUBDIRS:STRING=SingleSource cannot go to CMake; use --dir'
 }
+
+test_the_cache_may_be_named_through_links_and_parents() {
+    mkdir -p real/inner
+    ln -s real link
+    run 0 tcrun run llvm-testsuite=builtin --cc gcc --opt O0 --filter tally --cache-dir link/inner/../cache
+}

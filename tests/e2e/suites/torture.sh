@@ -91,3 +91,12 @@ test_an_overlay_gives_one_test_its_flags() {
     run 2 tcrun run torture=gcc --cc gcc --opt O0 --overlay flags.txt
     assert_contains 'flags.txt:1: a flag is missing'
 }
+
+test_an_archive_cannot_move_a_link_to_where_it_leads_out() {
+    mkdir -p gcc/deep
+    ln -s ../.. gcc/deep/top
+    ln -P gcc/deep/top outside
+    tar -cf gcc.tar gcc outside
+    run 2 tcrun run programs=gcc.tar --cc gcc --opt O0
+    assert_contains "'outside' is a hard link"
+}

@@ -102,10 +102,19 @@ static const struct {
     const char *pattern, *text;
     bool found;
 } SEARCHES[] = {
-    {"a.*c", "a\nb\nc", true},      {"^b", "a\nb", false},           {"\\d+\\.\\d", "v12.5", true},
-    {"\\d+\\.\\d", "v12x5", false}, {"[^\\n\\r]*x$", "n\nrx", true}, {"^[\\w\\]-]+$", "a_]-", true},
-    {"(?:ab)+?c", "ababc", true},   {"f\\(\\) {", "f() {", true},    {"^a{2}$", "aaa", false},
+    {"a.*c", "a\nb\nc", true},
+    {"^b", "a\nb", false},
+    {"\\d+\\.\\d", "v12.5", true},
+    {"\\d+\\.\\d", "v12x5", false},
+    {"[^\\n\\r]*x$", "n\nrx", true},
+    {"^[\\w\\]-]+$", "a_]-", true},
+    {"(?:ab)+?c", "ababc", true},
+    {"f\\(\\) {", "f() {", true},
+    {"^a{2}$", "aaa", false},
     {"\\<a", "a", false},
+    {"a$", "a\n", false},
+    {"x|[[:digit:](*+]+b", "a(1b", true},
+    {"((((((((((((((((((((((((a)+)+)+)+)+)+)+)+)+)+)+)+)+)+)+)+)+)+)+)+)+)+)+)+", "a", true},
 };
 
 UNIT_TEST_ROWS(patterns_match_as_in_tcl, COUNT_OF(SEARCHES)) {
@@ -124,10 +133,20 @@ UNIT_TEST(a_pattern_is_searched_past_a_nul) {
     ck_assert(found);
 }
 
-static const char *const FOREIGN_PATTERNS[] = {"(?=a)", "\\ma", "(a", "((a{99}){99}){99}", "[a"};
+static const char *const FOREIGN_PATTERNS[] = {
+    "(?=a)", "\\ma", "(a", "((a{99}){99}){99}", "[a", "a)|(b", "a++", "(*ACCEPT)b", "\\b", "a\\"};
 
-UNIT_TEST_ROWS(patterns_beyond_posix_are_refused, COUNT_OF(FOREIGN_PATTERNS)) {
+UNIT_TEST_ROWS(patterns_that_tcl_may_read_otherwise_are_refused, COUNT_OF(FOREIGN_PATTERNS)) {
     Error error;
     bool found;
     ck_assert(!pattern_search(unit_arena(), FOREIGN_PATTERNS[row], bytes_of_text("a"), &found, &error));
+}
+
+UNIT_TEST(a_search_that_would_not_end_is_given_up) {
+    enum { SIZE = 1 << 20 };
+    Bytes text = {memset(arena_allocate(unit_arena(), SIZE), 'a', SIZE), SIZE};
+    Error error;
+    bool found;
+    ck_assert(!pattern_search(unit_arena(), "a[a-z]*\\d", text, &found, &error));
+    ASSERT_CONTAINS(error.message, "limit");
 }
