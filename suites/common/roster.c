@@ -10,11 +10,6 @@
      (vector)->items = arena_copy((roster)->lasting, (vector)->items, \
                                   (vector)->count * sizeof(__typeof__(*(vector)->items))))
 
-void roster_begin(Roster *roster, const SuiteContext *context) {
-    *roster = (Roster){.lasting = context->arena, .context = *context};
-    roster->context.arena = &roster->scratch;
-}
-
 const char *roster_text(Roster *roster, const char *text) {
     char *kept = text ? table_get(&roster->texts, text) : NULL;
     if (text && !kept) {
@@ -65,9 +60,14 @@ void roster_add(Roster *roster, const Test *test) {
     VECTOR_PUSH(&roster->scratch, &roster->tests, kept);
 }
 
-void roster_end(Roster *roster, TestList *tests) {
-    *tests = roster->tests;
+bool roster_discover(RosterCollect *collect, const SuiteContext *context, const SuiteSource *source,
+                     const SuiteToolchain *toolchain, TestList *tests, Error *error) {
+    Roster roster = {.lasting = context->arena, .context = *context};
+    roster.context.arena = &roster.scratch;
+    bool done = collect(&roster, source, toolchain, error);
+    *tests = roster.tests;
     tests_sort(tests);
-    ROSTER_COPY_ITEMS(roster, tests);
-    arena_release(&roster->scratch);
+    ROSTER_COPY_ITEMS(&roster, tests);
+    arena_release(&roster.scratch);
+    return done;
 }

@@ -9,22 +9,23 @@
 
 typedef struct Roster {
     Arena *lasting;
-    Arena scratch; // lives until roster_end
-    // The caller's context, with `scratch` as its arena. The roster must therefore not move.
-    SuiteContext context;
+    Arena scratch;        // lives until discovery ends
+    SuiteContext context; // the caller's, with `scratch` as its arena
     Table texts, lists;
     TestList tests;
 } Roster;
 
-void roster_begin(Roster *roster, const SuiteContext *context);
+typedef bool RosterCollect(Roster *roster, const SuiteSource *source, const SuiteToolchain *toolchain,
+                           Error *error);
+
+// Suite.discover, for a suite whose `collect` adds its tests in any order.
+bool roster_discover(RosterCollect *collect, const SuiteContext *context, const SuiteSource *source,
+                     const SuiteToolchain *toolchain, TestList *tests, Error *error);
 
 // Copies all that the test points to, except its expectation, which must be in the lasting arena already.
 void roster_add(Roster *roster, const Test *test);
 
 // A lasting copy, or NULL for NULL.
 const char *roster_text(Roster *roster, const char *text);
-
-// Gives the tests, as tests_sort leaves them. Call it after a failure too.
-void roster_end(Roster *roster, TestList *tests);
 
 #endif

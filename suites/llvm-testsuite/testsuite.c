@@ -235,11 +235,7 @@ static bool testsuite_configure_and_collect(Roster *roster, const SuiteSource *s
 
 static bool testsuite_discover(SuiteContext *context, const SuiteSource *source,
                                const SuiteToolchain *toolchain, TestList *tests, Error *error) {
-    Roster roster;
-    roster_begin(&roster, context);
-    bool done = testsuite_configure_and_collect(&roster, source, toolchain, error);
-    roster_end(&roster, tests);
-    return done;
+    return roster_discover(testsuite_configure_and_collect, context, source, toolchain, tests, error);
 }
 
 const Suite LLVM_TESTSUITE_SUITE = {

@@ -55,11 +55,7 @@ static bool programs_collect(Roster *roster, const SuiteSource *source, const Su
 
 static bool programs_discover(SuiteContext *context, const SuiteSource *source,
                               const SuiteToolchain *toolchain, TestList *tests, Error *error) {
-    Roster roster;
-    roster_begin(&roster, context);
-    bool done = programs_collect(&roster, source, toolchain, error);
-    roster_end(&roster, tests);
-    return done;
+    return roster_discover(programs_collect, context, source, toolchain, tests, error);
 }
 
 // The text as it was before an editor on Windows saved it: no BOM, and LF for CRLF.

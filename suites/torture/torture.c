@@ -51,7 +51,7 @@ static const DirectoryRule DIRECTORY_RULES[] = {
 };
 
 typedef struct Discovery {
-    Roster roster;
+    Roster *roster;
     Prober prober;
     const char *root;
     TextList dialect;
@@ -175,12 +175,12 @@ static bool torture_is_test(Discovery *discovery, const Directory *directory, co
     if (!(text_ends_with(name, ".c") || text_ends_with(name, ".C")) ||
         (directory->rule.has_libraries && text_ends_with(name, LIBRARY_SUFFIX)))
         return false;
-    return discovery->roster.context.directories.count > 0 || directory->rule.goal == TEST_GOAL_RUN ||
+    return discovery->roster->context.directories.count > 0 || directory->rule.goal == TEST_GOAL_RUN ||
            directives_ask_to_run(path_join(&discovery->prober.scratch, discovery->root, name));
 }
 
 static void torture_add_test(Discovery *discovery, const Directory *directory, const char *name) {
-    Roster *roster = &discovery->roster;
+    Roster *roster = discovery->roster;
     Arena *arena = &discovery->prober.scratch;
     if (roster->tests.count == 0)
         discovery->dialect = probe_old_dialect(&discovery->prober);
@@ -193,8 +193,8 @@ static void torture_add_test(Discovery *discovery, const Directory *directory, c
     roster_add(roster, &draft.test);
 }
 
-static bool torture_collect(Discovery *discovery, Error *error) {
-    SuiteContext *context = &discovery->roster.context;
+static bool torture_walk(Discovery *discovery, Error *error) {
+    SuiteContext *context = &discovery->roster->context;
     TextList names;
     if (!tests_directories(context, discovery->root, DEFAULT_DIRECTORIES, &names, error))
         return false;
@@ -212,15 +212,17 @@ static bool torture_collect(Discovery *discovery, Error *error) {
     return true;
 }
 
+static bool torture_collect(Roster *roster, const SuiteSource *source, const SuiteToolchain *toolchain,
+                            Error *error) {
+    Discovery discovery = {roster, .root = source->root};
+    probe_begin(&discovery.prober, &roster->context, toolchain);
+    bool walked = torture_walk(&discovery, error);
+    return probe_end(&discovery.prober, error) && walked;
+}
+
 static bool torture_discover(SuiteContext *context, const SuiteSource *source,
                              const SuiteToolchain *toolchain, TestList *tests, Error *error) {
-    Discovery discovery = {.root = source->root};
-    roster_begin(&discovery.roster, context);
-    probe_begin(&discovery.prober, &discovery.roster.context, toolchain);
-    bool collected = torture_collect(&discovery, error);
-    bool answered = probe_end(&discovery.prober, error);
-    roster_end(&discovery.roster, tests);
-    return collected && answered;
+    return roster_discover(torture_collect, context, source, toolchain, tests, error);
 }
 
 static TestJudgement torture_verify(Arena *arena, const Test *test, const TestOutcome *outcome,
