@@ -142,7 +142,7 @@ static void accept_print(const Accept *accept, const TextList *lines, const Amen
     size_t added = 0, removed = 0;
     for (size_t i = 0; i <= lines->count; i++) {
         const LineEdit *edit = &amendment->edits[i < lines->count ? i + 1 : 0];
-        if (edit->removed)
+        if (i < lines->count && edit->removed)
             console_print(console, STYLE_GOOD, "- %s", lines->items[i]);
         VECTOR_EACH (line, &edit->added)
             console_print(console, STYLE_WARNING, "+ %s", *line);

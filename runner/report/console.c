@@ -9,6 +9,8 @@
 #include <sys/ioctl.h>
 
 enum { CONSOLE_BAR_WIDTH = 20, CONSOLE_USUAL_COLUMNS = 80 };
+// Room for the terminal to echo ^C. Were the line to wrap, it could not be erased.
+enum { CONSOLE_MARGIN = 3 };
 
 Style console_style_of(Severity severity) {
     return severity == SEVERITY_GOOD ? STYLE_GOOD : severity == SEVERITY_WARNING ? STYLE_WARNING : STYLE_BAD;
@@ -129,11 +131,13 @@ static void console_draw_status(Console *console, const char *progress, const ch
         progress = text_format(arena, "[%s] %s", bar, progress);
     }
     struct winsize window;
-    bool measured = ioctl(fileno(console->stream), TIOCGWINSZ, &window) == 0 && window.ws_col;
+    bool measured =
+        ioctl(fileno(console->stream), TIOCGWINSZ, &window) == 0 && window.ws_col > 2 * CONSOLE_MARGIN;
     const char *text =
         annotation_inert_line(arena, bytes_of_text(text_format(arena, "%s  %s", progress, label)));
     fprintf(console->stream, "\r%s\033[K",
-            visible_shorten(arena, text, (size_t)(measured ? window.ws_col : CONSOLE_USUAL_COLUMNS) - 1));
+            visible_shorten(arena, text,
+                            (size_t)(measured ? window.ws_col : CONSOLE_USUAL_COLUMNS) - CONSOLE_MARGIN));
     fflush(console->stream);
     console->status_shown = true;
     arena_reset(arena);

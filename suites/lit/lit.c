@@ -144,8 +144,8 @@ static Test lit_test(SuiteContext *context, const TextList *lit, const ListedTes
     text_list_append(arena, &test.command, lit);
     tests_append(arena, &test.command, "--param",
                  text_format(arena, "tcrun_config=%s", listed->suite->config), "--param",
-                 text_format(arena, "tcrun_source_root=%s", root), "-j1", "--quiet", "--verbose", "--output",
-                 REPORT_FILE, NULL);
+                 text_format(arena, "tcrun_source_root=%s", root), "-j1", "--succinct", "--no-progress-bar",
+                 "--verbose", "--output", REPORT_FILE, NULL);
     if (!file_exists(path)) {
         tests_append(arena, &test.command, "--filter", lit_exact_pattern(arena, test.name), NULL);
         while (strlen(path) > strlen(root) && !file_is_directory(path))

@@ -59,13 +59,3 @@ step_statuses() {
     awk '/^@@@BUILD_STEP / { name = substr($0, 15, length($0) - 17) }
          /^@@@STEP_(FAILURE|WARNINGS)@@@$/ { print name ": " substr($0, 9, length($0) - 11) }' "$STDOUT"
 }
-
-# A translator that is llc underneath, and refuses modules that mention `refuse_me`.
-stand_in_translator() {
-    # shellcheck disable=SC2016 # for the script
-    tool translator '[ "$1" = -version ] && echo "stand-in 1.0" && exit' \
-        "echo \"\$*\" >>'$PWD/translator.calls'" \
-        'if grep -aq refuse_me "$6"; then echo "stand-in: error: main: cannot translate this" >&2; exit 1; fi' \
-        'exec llc-14 -mcpu=pentium4 -relocation-model=static -filetype=obj -o "$5" "$6"'
-    write tcrun.ini '[target x86-32]' 'runtime ='
-}

@@ -17,8 +17,8 @@ test_each_architecture_runs_its_own_code() {
 
 test_back_ends_share_the_front_end_and_a_refusal_fails_only_its_step() {
     program plain.c ''
-    write p/odd.c 'int refuse_me;' 'int main(void) { return refuse_me; }'
-    stand_in_translator
+    program odd.c '__asm__ volatile("xchg %%ebx, %%ebx" ::: "memory");'
+    tool translator "echo \"\$*\" >>'$PWD/translator.calls'" 'exec tcrun-sz "$@"'
     local name
     for name in clang llc llvm-link; do
         tool "llvm/bin/$name" "echo \"$name \$*\" >>'$PWD/calls'" "exec $name-14 \"\$@\""
@@ -29,17 +29,15 @@ test_back_ends_share_the_front_end_and_a_refusal_fails_only_its_step() {
     assert_contains '-target=x8632 -Om1 -filetype=obj -o O0b_sz.o 1-plain.bc' translator.calls
     assert_equal "$(steps)" $'programs x86-32 O3f O2b clang-14\nprograms x86-32 O3f O0b_sz clang-14'
     assert_equal "$(step_statuses)" 'programs x86-32 O3f O0b_sz clang-14: FAILURE'
-    assert_equal "$(query "SELECT test, optset, phase, reason FROM outcomes WHERE verdict != 'PASS'")" \
-        'odd.c|O3f,O0b_sz|translate|stand-in: error: main: cannot translate this'
+    assert_equal "$(query "SELECT test, optset, phase FROM outcomes WHERE verdict != 'PASS'")" \
+        'odd.c|O3f,O0b_sz|translate'
+    assert_matches "translate: .*inline assembly.*'main'"
 }
 
 test_only_sz_programs_link_with_the_runtime_beside_tcrun() {
     program helped.c 'extern int from_runtime; return from_runtime;'
-    stand_in_translator
-    rm tcrun.ini
     mkdir -p tree/bin tree/lib/tcrun
-    cp "$BUILD/bin/tcrun" tree/bin
-    cp translator tree/bin/tcrun-sz
+    cp "$BUILD"/bin/{tcrun,tcrun-sz} tree/bin
     ln -s "$BUILD/share" tree/share
     local command=(tree/bin/tcrun run programs=p --arch x86-32 --opt 'O2b,O2b_sz')
     run 2 "${command[@]}"

@@ -26,8 +26,9 @@ test_torture_test_names_a_compiler_and_an_architecture() {
     assert_equal "$(outcomes 'toolchain, optset')" $'gcc-12|O0\ngcc-12|O3'
     run 0 tcrun torture-test clang x86-32 --opt O1 "${only[@]}"
     assert_equal "$(outcomes 'toolchain, arch, optset')" 'clang-14|x86-32|O1'
-    run 0 tcrun torture-test pnacl arm "${only[@]}"
-    assert_equal "$(outcomes optset)" $'O0f,O0b\nO0f,O2b\nO3f,O0b\nO3f,O2b'
+    run 0 tcrun torture-test pnacl x86-32 "${only[@]}"
+    assert_equal "$(outcomes optset | xargs)" \
+        'O0f,O0b O0f,O0b_sz O0f,O2b O0f,O2b_sz O3f,O0b O3f,O0b_sz O3f,O2b O3f,O2b_sz'
 }
 
 test_a_mistake_in_the_old_spellings_is_not_green() {
