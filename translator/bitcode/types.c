@@ -116,11 +116,40 @@ static Type types_read_one(Reader *reader, Module *module, const Entry *record) 
     }
 }
 
-// Only pointers refer to later types, and we never ask what they point at.
+static bool types_has_members(const Entry *record) {
+    return record->code == CODE_ARRAY || record->code == CODE_VECTOR || record->code == CODE_STRUCT ||
+           record->code == CODE_NAMED_STRUCT || record->code == CODE_FUNCTION;
+}
+
+// A struct that points at an array of itself, say, comes after that array. Members are read first, and since
+// we never ask what a pointer points at, only damage can make that go round in circles.
+static void types_resolve(Reader *reader, Bitcode *bitcode, Entry *records, uint64_t number, int depth) {
+    if (number >= bitcode->types.count || records[number].kind != ENTRY_RECORD)
+        return;
+    if (depth > TYPE_DEPTH_LIMIT)
+        failure_unsupported(reader->failure, "types nested more than %d deep", TYPE_DEPTH_LIMIT);
+    Entry *record = &records[number];
+    for (size_t i = 1; types_has_members(record) &&
+                       i < (record->code == CODE_VECTOR ? MINIMUM(record->count, 2) : record->count);
+         i++)
+        types_resolve(reader, bitcode, records, record->fields[i], depth + 1);
+    bitcode->types.items[number] = types_read_one(reader, &bitcode->module, record);
+    record->kind = ENTRY_END;
+}
+
 void reader_read_types(Reader *reader, Bitcode *bitcode) {
+    if (bitcode->types.count)
+        failure_invalid(reader->failure, "a second type table");
     bitcode->metadata_type = types_plain(reader, &bitcode->module.types, CODE_METADATA);
+    VECTOR(Entry) records = {0};
     BitstreamBlock block = bitstream_enter(&reader->stream, BLOCK_TYPES);
-    for (Entry record; bitstream_next_record(&reader->stream, &block, &record);)
-        if (record.code != CODE_ENTRY_COUNT && record.code != CODE_STRUCT_NAME)
-            VECTOR_PUSH(reader->arena, &bitcode->types, types_read_one(reader, &bitcode->module, &record));
+    for (Entry record; bitstream_next_record(&reader->stream, &block, &record);) {
+        if (record.code == CODE_ENTRY_COUNT || record.code == CODE_STRUCT_NAME)
+            continue;
+        record.fields = arena_copy(reader->arena, record.fields, record.count * sizeof(uint64_t));
+        VECTOR_PUSH(reader->arena, &records, record);
+        VECTOR_PUSH(reader->arena, &bitcode->types, TYPE_VOID);
+    }
+    for (size_t i = 0; i < records.count; i++)
+        types_resolve(reader, bitcode, records.items, i, 0);
 }
