@@ -1,5 +1,5 @@
-// Helpers for operations that are too rare to translate inline. clang builds this file, so each conversion
-// gives what llc gives, even for NaN and values out of range. It needs nothing from the C library.
+// Helpers for operations that are too rare to translate inline. clang builds this file, so values out of
+// range convert as they do through llc. It needs nothing from the C library.
 #include "runtime/szrt.h"
 
 #include <stdbool.h>

@@ -4,15 +4,20 @@
 #include <string.h>
 
 enum {
+    CODE_VERSION = 1,
     CODE_TRIPLE = 2,
     CODE_DATA_LAYOUT = 3,
     CODE_ASSEMBLY = 4,
     CODE_SECTION_NAME = 5,
     CODE_VARIABLE = 7,
     CODE_FUNCTION = 8,
+    CODE_COLLECTOR_NAME = 11,
+    CODE_COMDAT = 12,
+    CODE_SYMBOL_TABLE_OFFSET = 13,
     CODE_ALIAS = 14,
-    CODE_INDIRECT_FUNCTION = 15,
     CODE_SOURCE_NAME = 16,
+    CODE_HASH = 17,
+    CODE_INDIRECT_FUNCTION = 18,
 };
 
 enum { SUPPORTED_MAJOR_VERSION = 14, ALIGNMENT_FIELD_LIMIT = 29 };
@@ -142,7 +147,16 @@ static void module_read_record(ModuleReader *modules, const Entry *record) {
         if (*text_trim(reader->arena, module_record_text(modules, record)))
             failure_unsupported(reader->failure, "module-level inline assembly");
         break;
-    default: break;
+    // The members of a comdat are weak or local, so without the group a program is only larger.
+    case CODE_COMDAT:
+    case CODE_VERSION:
+    case CODE_TRIPLE:
+    case CODE_DATA_LAYOUT:
+    case CODE_COLLECTOR_NAME:
+    case CODE_SYMBOL_TABLE_OFFSET:
+    case CODE_HASH: break;
+    // It might number a value, and skipping it would then shift all that follow.
+    default: failure_unsupported(reader->failure, "module record %u", (unsigned)record->code);
     }
 }
 
