@@ -41,12 +41,14 @@ run_dejagnu() {
     mkdir -p "$level-$tool/tmp"
     # tcrun runs a C++ test once, in the compiler's default standard.
     (cd "$level-$tool" &&
-        printf '%s\n' "set tmpdir {$PWD/tmp}" "set srcdir {$testsuite}" 'set GCC_UNDER_TEST gcc-12' \
-            'set GXX_UNDER_TEST g++-12' 'set target_triplet x86_64-pc-linux-gnu' \
+        printf '%s\n' "set tmpdir {$PWD/tmp}" "set srcdir {$testsuite}" "set TORTURE_OPTIONS {-$level}" \
+            'set GCC_UNDER_TEST gcc-12' 'set GXX_UNDER_TEST g++-12' 'set target_triplet x86_64-pc-linux-gnu' \
             'set host_triplet x86_64-pc-linux-gnu' 'set build_triplet x86_64-pc-linux-gnu' >site.exp &&
-        TORTURE_OPTIONS=-$level GXX_TESTSUITE_STDS=17 runtest --tool "$tool" "${@:3}" "${selection[@]}" \
+        GXX_TESTSUITE_STDS=17 runtest --tool "$tool" "${@:3}" "${selection[@]}" \
             >runtest.log 2>&1 </dev/null) || true
     grep -qs '^# of ' "$level-$tool/$tool.sum" || refuse "runtest gave no results; see $PWD/$level-$tool"
+    ! grep -qP "^PASS: \S+ (\w+,)? +-(?!$level)O" "$level-$tool/$tool.sum" ||
+        refuse "runtest ran other levels than -$level; see $PWD/$level-$tool"
     read_summary "$level" "$level-$tool/$tool.sum"
 }
 
