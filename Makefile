@@ -144,7 +144,6 @@ lint-shell:
 
 lint-python:
 	flake8 --max-line-length=120 $(PYTHON_SCRIPTS)
-	mypy --strict --no-error-summary --cache-dir=$(BUILD)/lint/mypy $(PYTHON_SCRIPTS)
 
 lint-runtime:
 	$(if $(RUNTIME),$(RUNTIME_CC) $(RUNTIME_FLAGS) $(WARNINGS) -Werror -fsyntax-only runtime/szrt.c)

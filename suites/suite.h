@@ -49,10 +49,11 @@ typedef struct Test {
     TextList command; // in a suite that builds itself: what to run, in place of sources and a program
 
     VECTOR(TestFile) files;
-    const char *program_name; // file name of the executable; NULL for the runner's choice
-    TestRunList runs;         // all but the last must exit with 0; none means one without arguments
-    bool merge_output;        // standard error goes into standard output
-    double timeout_factor;    // scales the run's time limit; 0 means 1
+    const char
+        *program_name;     // the executable, as FILE or WORKING_DIRECTORY/FILE; NULL for the runner's choice
+    TestRunList runs;      // all but the last must exit with 0; none means one without arguments
+    bool merge_output;     // standard error goes into standard output
+    double timeout_factor; // scales the run's time limit; 0 means 1
 
     // The suite's own reason for expecting a failure while building, or while running; else NULL.
     const char *expected_build_failure, *expected_run_failure;

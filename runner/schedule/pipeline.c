@@ -3,6 +3,7 @@
 //   1-a.bc 2-b.bc joined.bc    shared by the back ends
 //   O2b.o
 //   O2b/                       the working directory: the program and the test's files, nothing else
+//                              (one level down, if the suite gives that directory a name)
 //   O2b.0.1.out O2b.0.1.err    what the program printed
 #include "runner/schedule/pipeline.h"
 
@@ -137,7 +138,8 @@ static void pipeline_run(const Pipeline *pipeline, const TestRun *run, size_t nu
     const Test *test = trial->test;
     const char *top = tests_way_up(arena, run->directory);
     Job job = pipeline_job(pipeline, &pipeline->configuration->run_prefix);
-    job.directory = path_join(arena, trial->directory, pipeline->stem);
+    const char *working = path_directory(arena, trial->executable);
+    job.directory = path_join(arena, trial->directory, working);
     if (run->directory)
         job.directory = path_join(arena, job.directory, run->directory);
     if (test->command.count)
@@ -149,8 +151,8 @@ static void pipeline_run(const Pipeline *pipeline, const TestRun *run, size_t nu
         VECTOR_PUSH(arena, &job.inputs, run->directory ? path_join(arena, top, file->name) : file->name);
     job.input_path = run->input;
     job.own_directory = path_join(arena, trial->directory, pipeline->stem);
-    const char *streams =
-        text_format(arena, "%s/../%s.%zu.%zu", top, pipeline->stem, pipeline->batch->trials.count, number);
+    const char *streams = text_format(arena, "%s/%s/%s.%zu.%zu", top, tests_way_up(arena, working),
+                                      pipeline->stem, pipeline->batch->trials.count, number);
     job.output_path = run->output ? run->output : text_format(arena, "%s.out", streams);
     job.errors_path = run->errors || test->merge_output ? run->errors : text_format(arena, "%s.err", streams);
     job.limits.seconds = trial->timeout_seconds * (test->timeout_factor > 0 ? test->timeout_factor : 1);

@@ -95,7 +95,9 @@ static void testsuite_apply_script(const Discovery *discovery, Test *test, const
     Roster *roster = discovery->roster;
     Verification *verification = arena_copy(roster->lasting, &script->verification, sizeof *verification);
     test->expectation = verification;
-    test->program_name = path_name(script->program);
+    // A program can see the name of its working directory, so that is the one it has under lit.
+    test->program_name =
+        path_join(arena, path_name(path_directory(arena, test->name)), path_name(script->program));
     test->runs = script->runs;
     test->merge_output = verification->traditional;
     testsuite_settle_rules(discovery, &verification->rules);

@@ -23,6 +23,15 @@ test_sample_passes_under_the_emulator() {
     assert_equal "$(query 'SELECT verdict, count(*) FROM outcomes GROUP BY 1')" 'PASS|6'
 }
 
+test_a_program_runs_in_a_directory_named_as_under_lit() {
+    copy_sample suite
+    write suite/SingleSource/UnitTests/status.c '#include <string.h>' '#include <unistd.h>' \
+        'int main(void) { return strcmp(strrchr(getcwd(NULL, 0), 47), "/UnitTests") ? 1 : 3; }'
+    write suite/SingleSource/UnitTests/status.reference_output 'exit 3'
+    run 0 tcrun run llvm-testsuite=suite --cc gcc --opt O0 --filter status
+    assert_matches '^PASS' <(verdict status)
+}
+
 test_wrong_programs_and_missing_inputs_are_caught() {
     copy_sample suite
     local benchmarks=suite/SingleSource/Benchmarks
@@ -139,7 +148,7 @@ test_external_tests_run_several_times_and_compare_files() {
     assert_equal "$(verdict early)" 'FAIL|run|exited with status 1'
     assert_matches '^ERROR.*run/lost is missing' <(verdict blind)
     run 0 tcrun show last External/right
-    assert_contains '(cd O0/run && ../right 2 <in >half)'
+    assert_contains '(cd O0/External/run && ../right 2 <in >half)'
 }
 
 test_a_cmake_option_cannot_quietly_change_the_tests() {
