@@ -39,15 +39,19 @@ const char *translate_target_names(Arena *arena) {
     return text_join(arena, &names, ", ");
 }
 
+static const Target *translate_target_of(Translation *translation, const char *triple) {
+    for (size_t i = 0; i < COUNT_OF(targets); i++)
+        if (translate_lists(targets[i]->triple_prefixes, triple, text_starts_with))
+            return targets[i];
+    failure_unsupported(&translation->failure, "the triple '%s'; the targets are %s", triple,
+                        translate_target_names(translation->module_arena));
+}
+
 // The front end has built the target's ABI into the bitcode, so it cannot be translated for another.
 static const Target *translate_choose_target(Translation *translation, const Module *module) {
     const Target *target = translation->options->target;
-    for (size_t i = 0; !target && i < COUNT_OF(targets); i++)
-        if (translate_lists(targets[i]->triple_prefixes, module->triple, text_starts_with))
-            target = targets[i];
     if (!target)
-        failure_unsupported(&translation->failure, "the triple '%s'; the targets are %s", module->triple,
-                            translate_target_names(translation->module_arena));
+        target = translate_target_of(translation, module->triple);
     bool fits = translate_lists(target->triple_prefixes, module->triple, text_starts_with) &&
                 strstr(module->triple, "-linux");
     if ((*module->triple && !fits) || module->types.layout.pointer_bits != target->pointer_bits)

@@ -41,8 +41,7 @@ static uint32_t *layout_find_destinations(const MachineFunction *function) {
 
 static bool layout_is_cold(const MachineFunction *function, uint32_t block) {
     uint32_t loop = function->flow.loop_at[block];
-    float usual =
-        function->flow.frequency_at[loop == INDEX_NONE ? 0 : function->flow.loops.items[loop].first];
+    float usual = function->flow.frequency_at[loop == INDEX_NONE ? 0 : function->flow.loops[loop].first];
     return function->flow.frequency_at[block] < usual * COLD_SHARE;
 }
 

@@ -19,7 +19,8 @@ enum {
     LOCATION_FRAME,                 // plus the index of a frame object
 };
 
-#define REGISTER_BIT(number) ((RegisterSet)1 << (number))
+// The empty set for LOCATION_HOME.
+#define REGISTER_BIT(number) ((RegisterSet)((uint64_t)1 << (number)))
 
 typedef enum ValueKind {
     VALUE_ORDINARY,

@@ -37,8 +37,8 @@ static float scan_distance(const Scan *scan, Value value, uint32_t position) {
     uint32_t next = liveness_next_use(&scan->liveness, value, position);
     float exits = 0;
     for (uint32_t number = function->flow.loop_at[scan->block]; number != INDEX_NONE;
-         number = function->flow.loops.items[number].parent) {
-        const Loop *loop = &function->flow.loops.items[number];
+         number = function->flow.loops[number].parent) {
+        const Loop *loop = &function->flow.loops[number];
         uint32_t start = function->blocks[loop->first].first * 2,
                  end = function->blocks[loop->end - 1].end * 2;
         if (next < end)
@@ -77,20 +77,15 @@ static RegisterSet scan_narrow(RegisterSet choices, RegisterSet wish) {
     return choices & wish ? choices & wish : choices;
 }
 
-static RegisterSet scan_register_bit(unsigned number) {
-    return number == REGISTER_NONE ? 0 : REGISTER_BIT(number);
-}
-
 unsigned scan_choose_register(const Scan *scan, Value value, RegisterSet choices) {
     const MachineFunction *function = scan->function;
     const LiveValue *live = &scan->liveness.values[value];
     const ScanValue *web = scan_web(scan, value);
     if (live->crosses_call)
-        choices = scan_narrow(choices, function->callee_saved | scan_register_bit(web->resident));
-    choices =
-        scan_narrow(scan_narrow(choices, scan_register_bit(web->resident)), scan_register_bit(web->hint));
+        choices = scan_narrow(choices, function->callee_saved | REGISTER_BIT(web->resident));
+    choices = scan_narrow(scan_narrow(choices, REGISTER_BIT(web->resident)), REGISTER_BIT(web->hint));
     if (scan->loop != INDEX_NONE)
-        choices = scan_narrow(choices, ~scan->entries[function->flow.loops.items[scan->loop].first].occupied);
+        choices = scan_narrow(choices, ~scan->entries[function->flow.loops[scan->loop].first].occupied);
     choices = scan_narrow(scan_narrow(choices, live->preferred), ~function->callee_saved);
     return bits_lowest(scan_narrow(choices, function->used_registers));
 }
@@ -141,7 +136,7 @@ static void scan_bring_into_register(Scan *scan, MachineOperand *operand, Regist
 }
 
 static bool scan_use_in_place(Scan *scan, MachineOperand *operand) {
-    if (!(scan_register_bit(scan->values[operand->value].current) & operand->allowed))
+    if (!(REGISTER_BIT(scan->values[operand->value].current) & operand->allowed))
         return false;
     scan_lock(scan, operand, scan->values[operand->value].current);
     return true;
@@ -203,7 +198,7 @@ static void scan_commute(const Scan *scan, MachineOperand *operands) {
 
 static void scan_place_tied(Scan *scan, MachineOperand *result, MachineOperand *input) {
     unsigned source = scan->values[input->value].current, number = source;
-    if (!(scan_register_bit(source) & result->allowed) || scan_outlives_instruction(scan, input->value)) {
+    if (!(REGISTER_BIT(source) & result->allowed) || scan_outlives_instruction(scan, input->value)) {
         number =
             scan_take_register(scan, result->value, result->allowed & ~scan->locked, scan->index * 2 + 1);
         if (number != source)
@@ -275,7 +270,7 @@ static void scan_instruction(Scan *scan) {
 static void scan_mark_residents(Scan *scan, bool are_resident) {
     if (scan->loop == INDEX_NONE)
         return;
-    const RegisterState *header = &scan->entries[scan->function->flow.loops.items[scan->loop].first];
+    const RegisterState *header = &scan->entries[scan->function->flow.loops[scan->loop].first];
     BITS_EACH (number, header->occupied)
         scan_web(scan, header->holders[number])->resident = are_resident ? (uint8_t)number : REGISTER_NONE;
 }
@@ -292,8 +287,7 @@ static void scan_block(Scan *scan) {
     const Flow *flow = &scan->function->flow;
     const MachineBlock *block = &scan->function->blocks[scan->block];
     uint32_t loop = flow->loop_at[scan->block];
-    scan_enter_loop(scan,
-                    loop != INDEX_NONE && flow->loops.items[loop].first == scan->block ? INDEX_NONE : loop);
+    scan_enter_loop(scan, loop != INDEX_NONE && flow->loops[loop].first == scan->block ? INDEX_NONE : loop);
     scan_choose_entry(scan);
     scan_enter_loop(scan, loop);
 

@@ -57,7 +57,7 @@ void scan_choose_entry(Scan *scan) {
     if (!primary)
         return;
     uint32_t loop = function->flow.loop_at[scan->block];
-    if (loop != INDEX_NONE && function->flow.loops.items[loop].first == scan->block) {
+    if (loop != INDEX_NONE && function->flow.loops[loop].first == scan->block) {
         scan_choose_loop_entry(scan, primary);
         return;
     }

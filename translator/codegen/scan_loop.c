@@ -78,14 +78,14 @@ static void survey_loop(LoopSurvey *survey, const MachineEdge *primary) {
     const Flow *flow = &scan->function->flow;
     const MachineBlock *header = &scan->function->blocks[scan->block];
     uint32_t number = flow->loop_at[scan->block];
-    const Loop *loop = &flow->loops.items[number];
+    const Loop *loop = &flow->loops[number];
     for (uint32_t i = 0; i < header->phi_count; i++)
         survey_add(survey, header->phis[i], primary->arguments[i]);
     for (uint32_t block = loop->first; block < loop->end;) {
         if (flow->loop_at[block] == number)
             survey_block(survey, block++);
         else
-            block = flow->loops.items[flow->loop_at[block]].end;
+            block = flow->loops[flow->loop_at[block]].end;
     }
     // What only passes through may stay too, if there is room to spare.
     BITS_EACH (held, loop->is_innermost ? survey->outside->occupied : 0) {
@@ -142,7 +142,7 @@ void scan_choose_loop_entry(Scan *scan, const MachineEdge *primary) {
     qsort(survey.candidates.items, survey.candidates.count, sizeof(Candidate), survey_order_candidates);
     RegisterSet arrivals = 0;
     VECTOR_EACH (candidate, &survey.candidates)
-        arrivals |= candidate->arrival == REGISTER_NONE ? 0 : REGISTER_BIT(candidate->arrival);
+        arrivals |= REGISTER_BIT(candidate->arrival);
     RegisterState *entry = &scan->entries[scan->block];
     VECTOR_EACH (candidate, &survey.candidates) {
         RegisterSet all = machine_registers_for(function, candidate->value),

@@ -192,9 +192,10 @@ static void selector_select_block(Selector *selector, const SelectorHooks *hooks
 MachineFunction *selector_run(Arena *arena, Failure *failure, const Module *module, const IrFunction *ir,
                               const SelectorHooks *hooks, bool find_loops) {
     MachineFunction *machine = ARENA_NEW(arena, MachineFunction);
+    Predecessors predecessors = flow_predecessors(arena, ir);
+    Flow flow = flow_analyze(arena, ir, &predecessors, find_loops);
     *machine = (MachineFunction){
-        .arena = arena, .failure = failure, .ir = ir, .predecessors = flow_predecessors(arena, ir)};
-    machine->flow = flow_analyze(arena, ir, &machine->predecessors, find_loops);
+        .arena = arena, .failure = failure, .ir = ir, .flow = flow, .predecessors = predecessors};
     size_t count = ir->instructions.count;
     VECTOR_RESERVE(arena, &machine->instructions, count);
     VECTOR_RESERVE(arena, &machine->operands, count * 2);

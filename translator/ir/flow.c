@@ -108,6 +108,7 @@ static void flow_absorb_predecessors(LoopFinder *finder, uint32_t header, uint32
 static void flow_place_loops(Arena *arena, const LoopFinder *finder, Flow *flow) {
     const BlockOrder *source = &finder->search.order;
     uint32_t *next_position = ARENA_ARRAY(arena, uint32_t, finder->function->blocks.count), top_position = 0;
+    uint32_t loop_count = 0;
     flow->order = (BlockOrder){source->count, ARENA_ARRAY(arena, uint32_t, source->count), source->positions};
     for (uint32_t i = 0; i < source->count; i++) {
         uint32_t block = source->blocks[i], header = finder->header[block], size = finder->sizes[block];
@@ -116,9 +117,9 @@ static void flow_place_loops(Arena *arena, const LoopFinder *finder, Flow *flow)
         *cursor += MAXIMUM(size, 1);
         if (size) {
             if (loop != INDEX_NONE)
-                flow->loops.items[loop].is_innermost = false;
-            VECTOR_PUSH(arena, &flow->loops, (Loop){position, position + size, loop, true});
-            loop = (uint32_t)flow->loops.count - 1;
+                flow->loops[loop].is_innermost = false;
+            flow->loops[loop_count] = (Loop){position, position + size, loop, true};
+            loop = loop_count++;
             next_position[block] = position + 1;
         }
         flow->order.blocks[position] = block;
@@ -154,8 +155,7 @@ static float flow_edge_weight(const IrFunction *function, const Flow *flow, cons
              loop = flow->loop_at[flow->order.positions[edge->from]];
     if (cold[target] || (terminator->opcode == IR_INVOKE && index == 1))
         return 1.0F / 1024;
-    if (loop != INDEX_NONE &&
-        (target < flow->loops.items[loop].first || target >= flow->loops.items[loop].end))
+    if (loop != INDEX_NONE && (target < flow->loops[loop].first || target >= flow->loops[loop].end))
         return 1.0F / 16;
     const IrInstruction *test = terminator->opcode == IR_BRANCH ? ir_at(function, terminator->a) : NULL;
     bool on_equality = test && test->opcode == IR_ICMP && test->predicate == (index == 0 ? IR_EQ : IR_NE);
@@ -179,10 +179,10 @@ static bool *flow_find_cold(Arena *arena, const IrFunction *function, const Bloc
 static float flow_exit_limit(const Flow *flow, uint32_t position, float trips) {
     uint32_t loop = flow->loop_at[position];
     float limit = 1;
-    if (loop != INDEX_NONE && flow->loops.items[loop].first == position)
-        loop = flow->loops.items[loop].parent;
+    if (loop != INDEX_NONE && flow->loops[loop].first == position)
+        loop = flow->loops[loop].parent;
     if (loop != INDEX_NONE)
-        limit = flow->frequency_at[flow->loops.items[loop].first];
+        limit = flow->frequency_at[flow->loops[loop].first];
     bool is_header = flow->loop_at[position] != loop;
     return is_header ? limit * trips : limit;
 }
@@ -196,7 +196,7 @@ static void flow_estimate(Arena *arena, const IrFunction *function, Flow *flow) 
         uint32_t loop = flow->loop_at[position];
         float frequency = flow->frequency_at[position], total = 0,
               limit = flow_exit_limit(flow, position, trips);
-        if (loop != INDEX_NONE && flow->loops.items[loop].first == position)
+        if (loop != INDEX_NONE && flow->loops[loop].first == position)
             frequency *= trips;
         frequency = flow->frequency_at[position] =
             MAXIMUM(MINIMUM(MINIMUM(frequency, limit), highest), lowest);
@@ -218,6 +218,7 @@ Flow flow_analyze(Arena *arena, const IrFunction *function, const Predecessors *
     Flow flow = {.loop_at = flow_new_indices(arena, total), .frequency_at = ARENA_ARRAY(arena, float, total)};
     flow.edge_frequencies = ARENA_ARRAY(arena, float, function->edges.count);
     if (find_loops) {
+        flow.loops = ARENA_ARRAY(arena, Loop, total);
         flow_find_loops(arena, function, predecessors, &flow);
         flow_estimate(arena, function, &flow);
         return flow;

@@ -24,7 +24,7 @@ typedef struct Loop {
 
 typedef struct Flow {
     BlockOrder order;
-    VECTOR(Loop) loops;
+    Loop *loops;
     uint32_t *loop_at;   // the innermost loop at each position, or INDEX_NONE
     float *frequency_at; // estimated executions of each position for one call
     float *edge_frequencies;

@@ -80,10 +80,10 @@ uint32_t lower_unwind_edge(Legalizer *legalizer) {
 }
 
 Lowered lower_landing_pad(Legalizer *legalizer, const IrInstruction *instruction) {
+    Lowered received = lowered_new(legalizer, instruction->type);
     if (legalizer->block == 0 || instruction != lower_landing_pad_of(legalizer, legalizer->block))
         failure_invalid(legalizer->failure, "a misplaced landingpad");
     const IrBlock *block = &legalizer->builder.function->blocks.items[legalizer->block];
-    Lowered received = lowered_new(legalizer, instruction->type);
     for (unsigned i = 0; i < received.count; i++)
         received.parts[i] = block->first + block->phi_count - received.count + i;
     return received;

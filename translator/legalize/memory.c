@@ -140,7 +140,7 @@ bool lower_inline_copy(Legalizer *legalizer, Value to, Value from, uint64_t size
     if (size > (may_overlap ? INLINE_MOVE_LIMIT : INLINE_COPY_LIMIT))
         return false;
     Builder *builder = &legalizer->builder;
-    Value pieces[INLINE_PIECE_LIMIT];
+    Value pieces[INLINE_PIECE_LIMIT] = {0};
     for (unsigned i = 0, offset = 0, piece; offset < size; i++, offset += piece) {
         piece = memory_piece(size - offset);
         pieces[i] = build_load(builder, memory_piece_type(legalizer, piece),

@@ -169,9 +169,8 @@ static Lowered vector_shuffle_packed(Legalizer *legalizer, Lowered a, Lowered b,
     uint32_t *sources = ARENA_ARRAY(legalizer->arena, uint32_t, (size_t)count * size);
     for (unsigned i = 0; i < count * size; i++) {
         uint32_t lane = lanes[i / size];
-        sources[i] = lane == INDEX_NONE
-                         ? INDEX_NONE
-                         : lane / total * a.count * IR_VECTOR_BYTES + lane % total * size + i % size;
+        uint32_t start = lane < total ? lane * size : a.count * IR_VECTOR_BYTES + (lane - total) * size;
+        sources[i] = lane == INDEX_NONE ? INDEX_NONE : start + i % size;
     }
     return vector_permute(legalizer, type_vector(a.type, count), registers, sources);
 }

@@ -204,8 +204,8 @@ static void emit_block(X86Emitter *emitter, uint32_t number) {
     const MachineFunction *function = emitter->function;
     const MachineBlock *block = &function->blocks[number];
     uint32_t loop = function->flow.loop_at[number], next_move = block->first_move;
-    if (loop != INDEX_NONE && function->flow.loops.items[loop].first == number &&
-        function->flow.loops.items[loop].is_innermost)
+    if (loop != INDEX_NONE && function->flow.loops[loop].first == number &&
+        function->flow.loops[loop].is_innermost)
         x86_append(emitter, (X86Instruction){.form = X86_ALIGN});
     x86_bind_label(emitter, number);
     if (number == 0)

@@ -99,7 +99,7 @@ static bool shuffle_as_words(const Shuffle *shuffle) {
         if (halves[i])
             continue;
         halves[i] = shuffle_temporary(shuffle);
-        shuffle_halves(shuffle, halves[i], shuffle->inputs[pair[0] / 4], shuffle->inputs[pair[1] / 4],
+        shuffle_halves(shuffle, halves[i], shuffle->inputs[pair[0] >= 4], shuffle->inputs[pair[1] >= 4],
                        (uint8_t[]){pair[0], ANY, pair[1], ANY});
         pair[0] = 0;
         pair[1] = 2;

@@ -77,8 +77,8 @@ test_a_type_may_come_before_its_members() {
 test_conversions_out_of_range_give_what_llc_gives() {
     write convert.c '#include <math.h>' '#include <stdio.h>' \
         'volatile double values[] = {NAN, INFINITY, -INFINITY, -1, 0x1p31, 0x1p32, 0x1p63, 0x1p64};' \
-        '#define SHOW(T) printf("%x %x %llx %llx\n", (int)(T)values[i], (unsigned)(T)values[i], \' \
-        '    (long long)(T)values[i], i ? (unsigned long long)(T)values[i] : 0)' \
+        '#define WIDE(x) (long long)(x), i ? (unsigned long long)(x) : 0' \
+        '#define SHOW(T) printf("%x %x %llx %llx\n", (int)(T)values[i], (unsigned)(T)values[i], WIDE((T)values[i]))' \
         'int main(void) { for (int i = 0; i < 8; i++) SHOW(float), SHOW(double), SHOW(long double); }'
     bitcode convert.bc convert.c -O0
     same_as_llc convert
