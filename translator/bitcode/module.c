@@ -20,7 +20,7 @@ enum {
     CODE_INDIRECT_FUNCTION = 18,
 };
 
-enum { SUPPORTED_MAJOR_VERSION = 14, ALIGNMENT_FIELD_LIMIT = 29 };
+enum { SUPPORTED_MAJOR_VERSION = 14, ALIGNMENT_FIELD_LIMIT = 25 };
 
 typedef struct ModuleReader {
     Reader reader;
