@@ -1,6 +1,8 @@
 // Attributes of functions, calls and parameters. Those that only inform an optimiser are dropped.
 #include "translator/bitcode/reader.h"
 
+#include <string.h>
+
 enum { KIND_FLAG = 0, KIND_NUMBER = 1, KIND_KEY = 3, KIND_KEY_VALUE = 4, KIND_UNTYPED = 5, KIND_TYPED = 6 };
 enum { ATTRIBUTE_ALIGNMENT = 1, ATTRIBUTE_BY_VALUE = 3, GROUP_LIMIT = 1 << 20, BY_VALUE_LIMIT = 1 << 28 };
 
@@ -40,6 +42,7 @@ static const char *const refused_keys[] = {
     "no_caller_saved_registers",
     "patchable-function-entry",
     "fentry-call",
+    "implicit-section-name",
     "instrument-function-entry-inlined",
     "instrument-function-exit-inlined",
 };
@@ -57,6 +60,9 @@ static void attributes_read_keyed(const Reader *reader, const Entry *record, siz
     const char *value = has_value ? attributes_read_text(reader, record, index) : "";
     if (text_equal(key, "frame-pointer") && !text_equal(value, "none"))
         group->flags |= IR_FUNCTION_FRAME_POINTER;
+    if (text_equal(key, "target-features") &&
+        (strstr(value, "+avx") || (strstr(value, "+x87") && !strstr(value, "+sse2"))))
+        group->flags |= IR_FUNCTION_OTHER_VECTORS;
     for (size_t i = 0; i < COUNT_OF(refused_keys); i++)
         if (text_equal(key, refused_keys[i]))
             group->problem = key;

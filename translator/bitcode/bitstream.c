@@ -54,6 +54,10 @@ static inline uint64_t bitstream_variable(Bitstream *stream, unsigned width) {
     failure_invalid(stream->failure, "a number has more than 64 bits");
 }
 
+uint64_t bitstream_read_variable(Bitstream *stream, unsigned width) {
+    return bitstream_variable(stream, width);
+}
+
 static void bitstream_advance(Bitstream *stream, uint64_t bits) {
     if (bits > bitstream_remaining(stream))
         bitstream_truncated(stream);

@@ -57,6 +57,9 @@ BitstreamBlock bitstream_enter(Bitstream *stream, uint64_t id);
 void bitstream_skip(Bitstream *stream);
 void bitstream_read_block_info(Bitstream *stream, BlockInfo *info);
 
+// A number in pieces of `width` bits, for formats that are packed into a blob.
+uint64_t bitstream_read_variable(Bitstream *stream, unsigned width);
+
 // Skips inner blocks. False at the end of this one.
 bool bitstream_next_record(Bitstream *stream, BitstreamBlock *block, Entry *record);
 

@@ -105,6 +105,9 @@ static void module_read_variable(ModuleReader *modules, const Entry *record) {
     global->alignment = reader_alignment(&modules->reader, module_field(modules, record, 6));
     global->section = module_section(modules, module_field(modules, record, 7));
     global->is_thread_local = bitstream_optional_field(record, 9);
+    // Only "#pragma clang section" gives a variable attributes.
+    if (global->is_defined && bitstream_optional_field(record, 14))
+        failure_unsupported(modules->reader.failure, "attributes on the variable '%s'", global->name);
 }
 
 static void module_read_function(ModuleReader *modules, const Entry *record) {
@@ -184,6 +187,7 @@ static void module_read_block(ModuleReader *modules, uint64_t id) {
     case BLOCK_ATTRIBUTE_GROUPS: reader_read_attribute_groups(reader, modules->bitcode); break;
     case BLOCK_ATTRIBUTE_LISTS: reader_read_attribute_lists(reader, modules->bitcode); break;
     case BLOCK_CONSTANTS: reader_read_constants(reader, modules->module, NULL); break;
+    case BLOCK_METADATA: reader_check_module_flags(reader); break;
     case BLOCK_FUNCTION: module_note_body(modules); break;
     default: bitstream_skip(&reader->stream); break;
     }

@@ -12,6 +12,7 @@ enum {
     BLOCK_CONSTANTS = 11,
     BLOCK_FUNCTION = 12,
     BLOCK_IDENTIFICATION = 13,
+    BLOCK_METADATA = 15,
     BLOCK_TYPES = 17,
     BLOCK_STRING_TABLE = 23,
 };
@@ -63,6 +64,7 @@ uint32_t reader_alignment(const Reader *reader, uint64_t field);
 void reader_read_types(Reader *reader, Bitcode *bitcode);
 void reader_read_attribute_groups(Reader *reader, Bitcode *bitcode);
 void reader_read_attribute_lists(Reader *reader, Bitcode *bitcode);
+void reader_check_module_flags(Reader *reader);
 // Appends to the function's constants, or with no function to the module's.
 void reader_read_constants(Reader *reader, Module *module, IrFunction *function);
 

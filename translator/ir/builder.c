@@ -25,9 +25,10 @@ Value build_instruction(Builder *builder, IrInstruction instruction) {
     return (Value)builder->function->instructions.count - 1;
 }
 
-Value build_phi(Builder *builder, Type type) {
+Value build_phi(Builder *builder, Type type, bool is_truth_value) {
     builder->function->blocks.items[builder->block].phi_count++;
-    return build_instruction(builder, (IrInstruction){.opcode = IR_PHI, .type = type});
+    return build_instruction(
+        builder, (IrInstruction){.opcode = IR_PHI, .unsigned_bits = is_truth_value, .type = type});
 }
 
 Value build_result(Builder *builder, Value producer, Type type) {

@@ -14,7 +14,7 @@ typedef struct Builder {
 uint32_t build_new_block(Builder *builder);
 // Blocks must be started dominators first.
 void build_start_block(Builder *builder, uint32_t block);
-Value build_phi(Builder *builder, Type type);
+Value build_phi(Builder *builder, Type type, bool is_truth_value);
 // Ends the block. Each edge needs its `to` and `arguments`.
 void build_terminator(Builder *builder, IrInstruction terminator, const IrEdge *edges, uint32_t count);
 void build_jump(Builder *builder, IrEdge edge);

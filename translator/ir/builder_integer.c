@@ -188,7 +188,7 @@ Value build_extend(Builder *builder, Value value, unsigned width, bool is_signed
         return build_constant(builder, source.type, (uint64_t)bits_sign_extend(source.bits, width));
     IrInstruction result = {
         .opcode = IR_SIGN_EXTEND, .size = (uint8_t)(width / 8), .type = source.type, .a = value};
-    if (source.unsigned_bits == 1) {
+    if (width == 1 && source.unsigned_bits == 1) {
         result = (IrInstruction){
             .opcode = IR_SUB, .type = source.type, .a = build_zero(builder, source.type), .b = value};
     } else if (width < 8 || !bits_is_single(width)) {

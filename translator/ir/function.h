@@ -95,7 +95,8 @@ enum {
     IR_FUNCTION_UNWIND_TABLE = 8,
     IR_FUNCTION_COLD = 16,
     IR_FUNCTION_FRAME_POINTER = 32,
-    IR_FUNCTION_CLOBBERS_ALL = 64, // not even callee-saved registers survive
+    IR_FUNCTION_CLOBBERS_ALL = 64,   // not even callee-saved registers survive
+    IR_FUNCTION_OTHER_VECTORS = 128, // built for a processor that passes vectors in other registers, or none
 };
 
 // LLVM's numbering.

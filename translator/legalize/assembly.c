@@ -27,11 +27,17 @@ static bool assembly_is_blank(const char *text) {
     }
 }
 
+// The rest of a constraint that names a register. "{eax}" and "{ax}" are the same one.
+static const char *assembly_register(const char *constraint) {
+    return *constraint == '{' ? constraint + 1 + (constraint[1] == 'e') : "";
+}
+
 static void assembly_tie(Legalizer *legalizer, AssemblyOutputs *outputs, const char *constraint,
                          Value input) {
     for (size_t i = 0; i < outputs->count; i++) {
         bool by_number = isdigit((unsigned char)*constraint) && strtoul(constraint, NULL, 10) == i;
-        if (by_number || (*constraint == '{' && text_equal(constraint, outputs->items[i].constraint)))
+        if (by_number || (*constraint == '{' && text_equal(assembly_register(constraint),
+                                                           assembly_register(outputs->items[i].constraint))))
             outputs->items[i].value = lower_value(legalizer, input);
     }
 }
@@ -51,6 +57,9 @@ static AssemblyOutputs assembly_read_constraints(Legalizer *legalizer, const IrI
         Value operand = !is_output || is_indirect ? call->list[next++] : VALUE_NONE;
         if (is_output && text_starts_with(*item + modifiers, "{@"))
             failure_unsupported(legalizer->failure, "inline assembly with a flag output");
+        const char *name = assembly_register(*item + modifiers);
+        if (is_output && (text_equal(name, "sp}") || text_equal(name, "bp}")))
+            failure_unsupported(legalizer->failure, "inline assembly that reads the stack or frame pointer");
         if (is_indirect &&
             module_type_of(legalizer->module, legalizer->source, operand) != legalizer->module->pointer)
             failure_invalid(legalizer->failure, "an indirect operand of inline assembly is not a pointer");

@@ -2,6 +2,19 @@
 // goes is the target's business.
 #include "translator/legalize/intrinsic.h"
 
+// llc has ways of its own for masks and odd vectors, and passing them in ours would be silently wrong.
+static void call_check_vectors(Legalizer *legalizer, Type type) {
+    unsigned lanes = type_lanes(type);
+    for (uint64_t i = 0; !lanes && i < type_member_count(legalizer->types, type); i++)
+        call_check_vectors(legalizer, type_member(legalizer->types, type, i));
+    if (lanes && (legalizer->source->signature.flags & IR_FUNCTION_OTHER_VECTORS))
+        failure_unsupported(legalizer->failure,
+                            "passing a vector in code for a processor with AVX or without SSE2");
+    bool is_regular = bits_is_single(lanes) || (lanes == 3 && type_width(type) == 32);
+    if (lanes > 1 && (!is_regular || !vector_is_packed(type) || vector_is_mask(type)))
+        failure_unsupported(legalizer->failure, "passing a %s", type_name(legalizer->arena, type));
+}
+
 static IrParameter *call_expand(Legalizer *legalizer, const IrParameter *sources, uint32_t source_count,
                                 uint32_t *count) {
     VECTOR(IrParameter) parts = {0};
@@ -12,6 +25,7 @@ static IrParameter *call_expand(Legalizer *legalizer, const IrParameter *sources
     for (uint32_t i = 0; i < source_count; i++) {
         IrParameter part = sources[i];
         const Type *types = lowered_part_types(legalizer, part.type);
+        call_check_vectors(legalizer, part.type);
         for (unsigned n = 0, total = lowered_new(legalizer, part.type).count; n < total; n++) {
             part.type = lowered_register_type(legalizer, types[n]);
             VECTOR_PUSH(legalizer->arena, &parts, part);
@@ -40,7 +54,6 @@ static Value *call_send(Legalizer *legalizer, Lowered value, const IrParameter *
     if (type_is_scalar_integer(value.type) &&
         (parameter->flags & (IR_PARAMETER_ZERO_EXTEND | IR_PARAMETER_SIGN_EXTEND)))
         value = lower_integer_extend(legalizer, value, parameter->flags & IR_PARAMETER_SIGN_EXTEND);
-    value = lowered_canonical(legalizer, value);
     for (unsigned i = 0; i < value.count; i++)
         *next++ = value.parts[i];
     return next;

@@ -1,4 +1,4 @@
-// Operands. A constant is built afresh where it is used, so an expression that can trap never moves.
+// Operands. A constant is built afresh where it is used.
 #include "translator/legalize/legalizer.h"
 
 #include <string.h>
@@ -77,9 +77,24 @@ static Lowered lower_constant(Legalizer *legalizer, const Constant *constant) {
     }
 }
 
+// Expressions share their operands, so building each one afresh could take exponential time.
+static Lowered lower_constant_once(Legalizer *legalizer, Value value) {
+    const Constant *constant = module_constant(legalizer->module, legalizer->source, value);
+    if (!legalizer->constant_depth)
+        legalizer->expressions.count = 0;
+    if (!legalizer->constant_depth || constant->kind != CONSTANT_EXPRESSION)
+        return lower_constant(legalizer, constant);
+    VECTOR_EACH (known, &legalizer->expressions)
+        if (known->constant == value)
+            return known->value;
+    Lowered result = lower_constant(legalizer, constant);
+    VECTOR_PUSH(legalizer->arena, &legalizer->expressions, (SharedExpression){value, result});
+    return result;
+}
+
 Lowered lower_value(Legalizer *legalizer, Value value) {
     if (value_is_constant(value))
-        return lower_constant(legalizer, module_constant(legalizer->module, legalizer->source, value));
+        return lower_constant_once(legalizer, value);
     if (!legalizer->values[value].parts)
         failure_invalid(legalizer->failure, "a value is used before it is defined");
     return legalizer->values[value];

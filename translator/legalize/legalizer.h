@@ -6,7 +6,7 @@
 //   bits. vector of i1  packed as a mask: lanes of `lane_bits`, all ones or all zeros. other vector  the
 //   parts of each lane in turn. aggregate     the parts of each member in turn.
 //
-// undef and poison are zero. Inside aggregates, phis and calls, a mask has the usual width for its lane
+// undef and poison are zero. Inside aggregates and phis, a mask has the usual width for its lane
 // count.
 #ifndef TRANSLATOR_LEGALIZE_LEGALIZER_H
 #define TRANSLATOR_LEGALIZE_LEGALIZER_H
@@ -29,6 +29,11 @@ typedef struct SwitchTarget {
     uint32_t table_edge;   // its place among the edges of the latest jump table that had it
 } SwitchTarget;
 
+typedef struct SharedExpression {
+    Value constant;
+    Lowered value;
+} SharedExpression;
+
 typedef struct Legalizer {
     Builder builder;
     Arena *arena;
@@ -43,7 +48,8 @@ typedef struct Legalizer {
     uint32_t block;       // of the source
     Value result_address; // if the results go through memory
     unsigned constant_depth;
-    SwitchTarget *switch_targets; // by source block
+    VECTOR(SharedExpression) expressions; // those already built for the current operand
+    SwitchTarget *switch_targets;         // by source block
 } Legalizer;
 
 // An instruction that works on each lane alike.

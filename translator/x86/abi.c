@@ -97,8 +97,12 @@ X86Convention x86_abi_assign(const MachineFunction *function, const IrSignature 
                                 ARENA_ARRAY(function->arena, X86Slot,
                                             (size_t)signature->parameter_count + signature->result_count)};
     result.results = result.parameters + signature->parameter_count;
-    for (uint32_t i = 0; i < signature->parameter_count; i++)
+    for (uint32_t i = 0; i < signature->parameter_count; i++) {
+        if (signature->parameters[i].alignment > X86_STACK_ALIGNMENT)
+            failure_unsupported(function->failure, "a byval argument aligned to more than %d bytes",
+                                X86_STACK_ALIGNMENT);
         result.parameters[i] = abi_assign_parameter(&assigner, &signature->parameters[i]);
+    }
     abi_assign_results(signature, result.results);
     result.stack_size = (uint32_t)assigner.stack_size;
     result.popped_by_callee = abi_popped_by_callee(&assigner, signature, result.parameters);

@@ -28,6 +28,20 @@ test_what_it_cannot_translate_is_refused_by_name() {
     refused_c "calling convention 70, in function 'f'" '__attribute__((thiscall)) void f(int a) {}'
     refused_c "the ifunc 'f'" 'void *r(void) { return 0; } void f(void) __attribute__((ifunc("r")));'
     refused_c "a local variable of more than" 'void f(void) { char huge[2000000000]; }'
+    refused_c "reads the stack or frame pointer" 'void f(void) { register int p asm("esp"); asm("" : "=r"(p)); }'
+    refused_c "attributes on the variable 'x'" $'#pragma clang section data="mine"\nint x = 1;'
+    refused_c "the attribute implicit-section-name" $'#pragma clang section text="mine"\nvoid f(void) {}'
+    refused_c "a module built with -mregparm=2" 'void f(void) {}' -mregparm=2 -g
+    refused_c "a module built with -mstack-alignment=4" 'void f(void) {}' -mstack-alignment=4
+    refused_c "passing a <3 x double>" 'typedef double V __attribute__((ext_vector_type(3))); void f(V v) {}'
+    local flag
+    for flag in -mavx -mno-sse2; do
+        refused_c "with AVX or without SSE2" 'typedef int V __attribute__((vector_size(32))); void f(V v) {}' "$flag"
+    done
+    module mask 'define { i8, <4 x i1> } @f() { ret { i8, <4 x i1> } zeroinitializer }'
+    refused 'passing a <4 x i1>' mask.bc
+    module copied 'define void @f(i8* byval(i8) align 64) { ret void }'
+    refused 'a byval argument aligned to more than 16 bytes' copied.bc
     module product '@x = external global i32' '@y = global i32 mul (i32 ptrtoint (i32* @x to i32), i32 3)'
     refused "a constant 'mul' that the linker cannot compute, in variable 'y'" product.bc
 }

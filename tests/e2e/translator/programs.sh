@@ -95,6 +95,45 @@ test_random_programs() {
     done
 }
 
+test_random_control_flow() {
+    "${CLANG[@]}" -O1 -c -o support.o "$HERE/sample/flow_support.cpp"
+    local seed
+    for seed in {1..8}; do
+        python3 "$HERE/flow.py" "$seed" | opt-14 -passes=mem2reg -o flow.bc
+        same_as_llc flow support.o
+    done
+}
+
+# prints EXPECTED LEVEL LINE...: a C program prints that through llc and through both recipes.
+prints() {
+    write small.c '#include <stdio.h>' '#define APART __attribute__((noinline))' "${@:3}"
+    bitcode small.bc small.c "$2"
+    same_as_llc small
+    assert_equal "$(<O2.txt)" "$1"
+}
+
+test_a_truth_value_from_a_phi_extends_to_one() {
+    prints '1 1' -O0 'int narrow(int a, int b) { return (signed char)(a && b); }' 'int pass(short s) { return s; }' \
+        'int main(int count, char **words) { printf("%d %d", narrow(count, count), pass(count && words)); }'
+}
+
+test_a_constant_division_on_an_edge_not_taken_does_not_trap() {
+    prints 7 -O2 'extern int absent __attribute__((weak));' \
+        'APART int choose(int which) { return which ? 100 / (int)&absent : 7; }' \
+        'int main(int count) { printf("%d", choose(count - 1)); }'
+}
+
+test_constant_expressions_that_share_operands_stay_small() {
+    prints 0 -O1 '#define MIX x ^= x >> 7; x += x << 3;' 'int global;' \
+        'int main(void) { unsigned x = (unsigned)&global; MIX MIX MIX MIX MIX MIX MIX MIX printf("%d", x == 0); }'
+    (($(stat -c %s small.O2.o) < 4000)) || fail "each use of an operand was built again"
+}
+
+test_blank_assembly_passes_a_value_through_a_named_register() {
+    prints 5 -O0 'int main(void) { register int in asm("eax") = 5; int out; asm("" : "=a"(out) : "r"(in));' \
+        'printf("%d", out); }'
+}
+
 test_o2_keeps_a_loop_in_registers_and_om1_does_not() {
     write sum.c 'int sum(const int *items, int count) {' 'int total = 0;' \
         'for (int i = 0; i < count; i++) total = total * 31 ^ items[i + 1];' 'return total; }'
