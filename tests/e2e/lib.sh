@@ -11,6 +11,12 @@ fail() {
     exit 1
 }
 
+# skip REASON: only for what the kernel refuses, never for something that can be installed. It is always shown.
+skip() {
+    echo "$*" | tee "$SKIPPED"
+    exit 0
+}
+
 # run STATUS COMMAND...: expects that exit status. Leaves the streams in the files $STDOUT and $STDERR, and
 # both together in $OUTPUT.
 run() {

@@ -231,8 +231,9 @@ test_many_small_files_count_against_the_file_limit() {
 # on_small_disk SIZE SCRIPT: runs it while the directory `disk` is a file system of that size.
 on_small_disk() {
     mkdir disk
+    unshare --map-root-user --mount mount -t tmpfs none disk || skip "a small disk needs user namespaces"
     unshare --map-root-user --mount sh -c "mount -t tmpfs -o size=$1 none disk && $2" ||
-        fail "failed on a small disk, which needs user namespaces: $2"
+        fail "failed on a small disk: $2"
 }
 
 test_a_full_scratch_disk_is_an_error_for_that_test_alone() {

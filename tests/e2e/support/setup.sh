@@ -55,6 +55,11 @@ test_the_harness_counts_every_kind_of_failure() {
     assert_equal "$(tail -n 1 "$STDOUT")" '1 passed, 5 failed'
     run 0 env BUILD=build copy/tests/run good
     assert_equal "$(tail -n 1 "$STDOUT")" '1 passed, 0 failed'
+    write copy/tests/e2e/good/b.sh 'test_skips() { skip "no kernel for it"; false; }'
+    run 0 env BUILD=build copy/tests/run good
+    assert_equal "$(tail -n 1 "$STDOUT")" '1 passed, 0 failed, 1 skipped'
+    assert_contains 'no kernel for it'
+    run 1 env BUILD=build copy/tests/run e2e/good/b
     run 1 env BUILD=build copy/tests/run e2e/good/other
     assert_contains 'no test matches'
 }
