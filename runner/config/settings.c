@@ -12,7 +12,9 @@ enum {
     RUNS = FOR_RUN | FOR_BOT,
     BUILDS = RUNS | FOR_BUILD,
     TOOLS = BUILDS | FOR_DOCTOR,
-    ALL = TOOLS | FOR_SHOW | FOR_ACCEPT,
+    HISTORY = FOR_COMPARE | FOR_TREND | FOR_REPORT | FOR_MERGE | FOR_PRUNE,
+    EXCHANGE = FOR_EXPORT | FOR_IMPORT | FOR_UPLOAD,
+    ALL = TOOLS | FOR_SHOW | FOR_ACCEPT | HISTORY | EXCHANGE,
 };
 
 #define AT(field) offsetof(Settings, field)
@@ -89,6 +91,12 @@ static const Option OPTIONS[] = {
 
     {"concurrency", 'j', OPTION_COUNT, AT(concurrency), TOOLS | FOR_CONFIG, "Work", "N",
      "jobs at once (default: one per processor)", NULL},
+    {"samples", 0, OPTION_COUNT, AT(samples), RUNS | FOR_CONFIG, "Work", "N",
+     "time each passing test N times, with nothing else running", NULL},
+    {"no-cache", 0, OPTION_FLAG, AT(no_cache), BUILDS | FOR_CONFIG, "Work", NULL,
+     "neither reuse nor keep the work of jobs", NULL},
+    {"no-warm", 0, OPTION_FLAG, AT(no_warm), BUILDS | FOR_CONFIG, "Work", NULL,
+     "start every tool afresh, and link through the driver", NULL},
     {"cache-dir", 0, OPTION_PATH, AT(cache_directory), RUNS | FOR_CONFIG, "Work", "DIR",
      "where suites are unpacked and configured (default: ~/.cache/tcrun)", NULL},
     {"keep-env", 0, OPTION_LIST, AT(kept_variables), TOOLS | FOR_CONFIG, "Work", "LIST",
@@ -102,10 +110,12 @@ static const Option OPTIONS[] = {
     {"machine", 0, OPTION_TEXT, AT(machine), RUNS | FOR_CONFIG, "Record", "NAME",
      "the name of this machine (default: its host name)", NULL},
 
-    {"output", 'o', OPTION_PATH, AT(output), FOR_BUILD, "Output", "EXE", "the executable to write", NULL},
+    {"output", 'o', OPTION_PATH, AT(output), FOR_BUILD | FOR_EXPORT | FOR_REPORT, "Output", "PATH",
+     "where to write", NULL},
     {"annotate", 0, OPTION_FLAG, AT(annotate), RUNS, "Output", NULL, "print Buildbot step annotations", NULL},
-    {"json", 0, OPTION_FLAG, AT(json), RUNS | FOR_SHOW | FOR_DOCTOR, "Output", NULL,
-     "print JSON, and nothing else, on standard output", NULL},
+    {"json", 0, OPTION_FLAG, AT(json),
+     RUNS | FOR_SHOW | FOR_DOCTOR | FOR_COMPARE | FOR_TREND | FOR_MERGE | FOR_PRUNE | FOR_IMPORT | FOR_UPLOAD,
+     "Output", NULL, "print JSON, and nothing else, on standard output", NULL},
     {"raw", 0, OPTION_FLAG, AT(raw), FOR_SHOW, "Output", NULL, "print only a test's logs, byte for byte",
      NULL},
     {"verbose", 'v', OPTION_FLAG, AT(verbose), ALL, "Output", NULL, "show every result, tool and command",

@@ -29,7 +29,8 @@ typedef struct Settings {
     TextList attributes;
     bool dry_run;
 
-    unsigned concurrency;
+    unsigned concurrency, samples;
+    bool no_cache, no_warm;
     const char *cache_directory;
     TextList kept_variables;
 
@@ -73,7 +74,15 @@ enum {
     FOR_SHOW = 1 << 3,
     FOR_DOCTOR = 1 << 4,
     FOR_ACCEPT = 1 << 5,
-    FOR_CONFIG = 1 << 6, // also a key of [run], and the variable TCRUN_NAME
+    FOR_COMPARE = 1 << 6,
+    FOR_TREND = 1 << 7,
+    FOR_REPORT = 1 << 8,
+    FOR_EXPORT = 1 << 9,
+    FOR_IMPORT = 1 << 10,
+    FOR_UPLOAD = 1 << 11,
+    FOR_MERGE = 1 << 12,
+    FOR_PRUNE = 1 << 13,
+    FOR_CONFIG = 1 << 14, // also a key of [run], and the variable TCRUN_NAME
 };
 
 typedef struct Option {
