@@ -15,6 +15,14 @@ typedef struct JobLimits {
     size_t output_bytes, file_bytes, memory_bytes;
 } JobLimits;
 
+// What the launcher may do to save a job's start-up. The outputs are the same either way.
+typedef enum JobKind {
+    JOB_PLAIN,   // nothing: test programs, questions, and everything under --no-warm
+    JOB_TOOL,    // fork it from a server: llc, llvm-link
+    JOB_COMPILE, // a driver that is given one source
+    JOB_LINK,    // a driver that is given objects: call its linker directly
+} JobKind;
+
 // Paths are absolute, or relative to `directory`.
 typedef struct Job {
     TextList command; // the first word is a path
@@ -27,6 +35,8 @@ typedef struct Job {
     const char *errors_path; // keeps standard error; NULL sends it to standard output
     size_t excerpt_bytes;
     JobLimits limits;
+    JobKind kind;
+    bool counts_instructions; // only for a plain job
 } Job;
 
 typedef enum JobEnd {
@@ -44,7 +54,9 @@ typedef struct JobResult {
     int code;            // the exit status, or the signal
     const char *problem; // why it did not start
     bool left_processes; // which were killed
+    bool warm;           // it took a short cut, and succeeded: a failure is always the plain command's
     int64_t cpu_microseconds;
+    int64_t instructions; // retired in user mode; 0 if not asked for, or if the machine cannot count them
     Bytes output, errors; // excerpts, with a NUL after the last byte
 } JobResult;
 
