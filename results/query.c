@@ -1,4 +1,5 @@
 // Reading runs and their results back.
+#include "results/flags.h"
 #include "results/logs.h"
 
 #include <stdlib.h>
@@ -6,7 +7,7 @@
 
 #define QUERY_RUNS \
     "SELECT id, revision, machine, started, command, selection, shard, shard_count, check_excludes, status," \
-    " planned, recorded, strftime('%s', ended) - strftime('%s', started), exit_status FROM runs"
+    " planned, recorded, strftime('%s', ended) - strftime('%s', started), exit_status, imported, pinned FROM runs"
 
 #define QUERY_CONFIGURATION "configuration_id, suite, toolchain, arch, optset, filetype, mattr, sandbox"
 
@@ -35,6 +36,8 @@ static RunRecord query_run(Store *store, Arena *arena, sqlite3_stmt *row) {
         .recorded = (size_t)sqlite3_column_int64(row, 11),
         .seconds = database_measure(row, 12),
         .exit_status = database_measure(row, 13),
+        .imported = sqlite3_column_int(row, 14),
+        .pinned = sqlite3_column_int(row, 15),
     };
 }
 
@@ -125,7 +128,19 @@ static Result query_result(Store *store, Arena *arena, sqlite3_stmt *row) {
     };
     for (int metric = 0; metric < METRIC_COUNT; metric++)
         result.metrics[metric] = database_measure(row, 8 + metric);
+    flags_unpack((unsigned)sqlite3_column_int(row, 8 + METRIC_COUNT), &result);
     return result;
+}
+
+static void query_samples(Store *store, const ResultQuery *query, int64_t test_id, Result *result) {
+    sqlite3_stmt *row = database_query(store,
+                                       "SELECT metric, value FROM samples WHERE run_id = ? AND"
+                                       " configuration_id = ? AND test_id = ? ORDER BY metric, position",
+                                       "iii", query->run_id, query->step_id, test_id);
+    while (database_next(store, row)) {
+        SampleList *samples = &result->samples[query_enum(store, row, 0, METRIC_COUNT)];
+        VECTOR_PUSH(&store->scratch, samples, sqlite3_column_int64(row, 1));
+    }
 }
 
 bool store_visit_results(Store *store, const ResultQuery *query, Error *error) {
@@ -134,14 +149,54 @@ bool store_visit_results(Store *store, const ResultQuery *query, Error *error) {
         "SELECT name, verdict, phase, (SELECT text FROM messages WHERE id = reason_id),"
         " (SELECT text FROM messages WHERE id = notes_id), (SELECT zstd FROM logs WHERE ?4 AND id = commands_id),"
         " (SELECT zstd FROM logs WHERE ?4 AND id = log_id), code_hash, compile_us, translate_us, link_us, run_us,"
-        " text_bytes FROM results JOIN tests ON tests.id = test_id"
+        " text_bytes, instructions, flags, test_id FROM results JOIN tests ON tests.id = test_id"
         " WHERE run_id = ?1 AND configuration_id = ?2 AND (?3 IS NULL OR name = ?3) ORDER BY name",
         "iiti", query->run_id, query->step_id, query->test, (int64_t)query->with_logs);
     while (database_next(store, row)) {
         Result result = query_result(store, &store->scratch, row);
+        if (query->with_logs)
+            query_samples(store, query, sqlite3_column_int64(row, 9 + METRIC_COUNT), &result);
         if (!store->failed)
             query->visit(query->self, &result);
         arena_reset(&store->scratch);
+    }
+    return database_finish(store, error);
+}
+
+bool store_read_remarks(Store *store, Arena *arena, int64_t run_id, int64_t step_id, RemarkList *remarks,
+                        Error *error) {
+    *remarks = (RemarkList){0};
+    sqlite3_stmt *row = database_query(store,
+                                       "SELECT name, topic, text FROM remarks LEFT JOIN tests ON id = test_id"
+                                       " WHERE run_id = ? AND configuration_id = ? ORDER BY name, topic",
+                                       "ii", run_id, step_id);
+    while (database_next(store, row))
+        VECTOR_PUSH(arena, remarks,
+                    (Remark){database_text(arena, row, 0), database_text(arena, row, 1),
+                             database_text(arena, row, 2)});
+    return database_finish(store, error);
+}
+
+// Runs of a few tests are many, so the newest runs are read until they add up to twice the largest.
+bool store_read_costs(Store *store, Arena *arena, const StepRecord *step, Table *costs, Error *error) {
+    *costs = (Table){0};
+    sqlite3_stmt *row = database_query(
+        store,
+        "WITH recent AS (SELECT run_id, configuration_id, planned FROM steps WHERE configuration_id ="
+        " (SELECT id FROM configurations WHERE (suite, toolchain, arch, optset, filetype, sandbox, mattr) ="
+        " (?, ?, ?, ?, ?, ?, ?)) ORDER BY run_id DESC LIMIT 200),"
+        " sized AS (SELECT *, max(planned) OVER () AS largest,"
+        " sum(planned) OVER (ORDER BY run_id DESC) - planned AS newer FROM recent)"
+        " SELECT name, compile_us, translate_us, link_us, run_us, max(run_id) FROM sized"
+        " CROSS JOIN results USING (run_id, configuration_id) CROSS JOIN tests ON tests.id = test_id"
+        " WHERE newer < 2 * largest AND coalesce(compile_us, run_us) IS NOT NULL GROUP BY test_id",
+        "tttttit", step->suite, step->toolchain, step->arch, step->optset, step->filetype,
+        (int64_t)step->sandbox, step->mattr);
+    while (database_next(store, row)) {
+        Cost *cost = ARENA_NEW(arena, Cost);
+        for (int metric = 0; metric < METRIC_TIME_COUNT; metric++)
+            cost->times[metric] = sqlite3_column_int64(row, 1 + metric);
+        table_put(arena, costs, database_text(arena, row, 0), cost);
     }
     return database_finish(store, error);
 }

@@ -1,8 +1,10 @@
 // Writing runs and their results.
+#include "results/flags.h"
 #include "results/liveness.h"
 #include "results/logs.h"
 
 #include <time.h>
+#include <xxhash.h>
 
 static const char *record_now(Arena *arena) {
     char text[32];
@@ -49,43 +51,114 @@ static void record_step(Store *store, int64_t run_id, int64_t position, StepReco
         record_tool(store, run_id, step->id, (int64_t)i, &step->tools.items[i]);
 }
 
-bool store_begin_run(Store *store, RunRecord *run, StepRecordList *steps, Error *error) {
-    run->started = record_now(&store->arena);
-    run->status = RUN_RUNNING;
+// Without a `uid`, the run gets a random one.
+static void record_run(Store *store, Bytes uid, RunRecord *run, StepRecordList *steps) {
     run->planned = 0;
     VECTOR_EACH (step, steps)
         run->planned += step->planned;
-    database_begin_writing(store);
     run->id = database_execute(
         store,
         "INSERT INTO runs(uid, revision, machine, started, command, selection, shard, shard_count,"
-        " check_excludes, status, planned, recorded)"
-        " VALUES (randomblob(16), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0) RETURNING id",
-        "tttttiiiii", run->revision, run->machine, run->started, run->command, run->selection,
+        " check_excludes, status, planned, imported, recorded) VALUES (coalesce(?, randomblob(16)), ?, ?, ?,"
+        " coalesce(?, ''), coalesce(?, ''), ?, ?, ?, ?, ?, ?, 0) RETURNING id",
+        "btttttiiiiii", uid, run->revision, run->machine, run->started, run->command, run->selection,
         (int64_t)run->shard, (int64_t)run->shard_count, (int64_t)run->check_excludes, (int64_t)run->status,
-        (int64_t)run->planned);
-    liveness_claim(store, run->id);
+        (int64_t)run->planned, (int64_t)run->imported);
     for (size_t i = 0; i < steps->count; i++)
         record_step(store, run->id, (int64_t)i, &steps->items[i]);
+}
+
+bool store_begin_run(Store *store, RunRecord *run, StepRecordList *steps, Error *error) {
+    run->started = record_now(&store->arena);
+    run->status = RUN_RUNNING;
+    database_begin_writing(store);
+    record_run(store, (Bytes){0}, run, steps);
+    liveness_claim(store, run->id);
     return database_finish(store, error);
 }
 
-bool store_add_result(Store *store, int64_t run_id, int64_t step_id, const Result *result, Error *error) {
-    database_begin_writing(store);
+static void record_result(Store *store, int64_t run_id, int64_t step_id, const Result *result) {
     int64_t test = record_intern(store, "SELECT id FROM tests WHERE name = ?",
                                  "INSERT INTO tests(name) VALUES (?) RETURNING id", result->test);
     int64_t reason = record_message(store, result->reason), notes = record_message(store, result->notes);
     int64_t commands = logs_store(store, result->commands), log = logs_store(store, result->log);
     const Measure *metrics = result->metrics;
-    database_execute(store,
-                     "INSERT INTO results(run_id, configuration_id, test_id, verdict, phase, reason_id,"
-                     " notes_id, compile_us, translate_us, link_us, run_us, text_bytes, code_hash,"
-                     " commands_id, log_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                     "iiiirrrmmmmmmrr", run_id, step_id, test, (int64_t)result->verdict,
-                     (int64_t)result->phase, reason, notes, metrics[METRIC_COMPILE],
-                     metrics[METRIC_TRANSLATE], metrics[METRIC_LINK], metrics[METRIC_RUN],
-                     metrics[METRIC_TEXT_BYTES], result->code_hash, commands, log);
-    database_execute(store, "UPDATE runs SET recorded = recorded + 1 WHERE id = ?", "i", run_id);
+    database_execute(
+        store,
+        "INSERT INTO results(run_id, configuration_id, test_id, verdict, phase, reason_id,"
+        " notes_id, flags, compile_us, translate_us, link_us, run_us, text_bytes, instructions,"
+        " code_hash, commands_id, log_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "iiiirrrimmmmmmmrr", run_id, step_id, test, (int64_t)result->verdict, (int64_t)result->phase, reason,
+        notes, (int64_t)flags_pack(result), metrics[METRIC_COMPILE], metrics[METRIC_TRANSLATE],
+        metrics[METRIC_LINK], metrics[METRIC_RUN], metrics[METRIC_TEXT_BYTES], metrics[METRIC_INSTRUCTIONS],
+        result->code_hash, commands, log);
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        for (size_t i = 0; i < result->samples[metric].count; i++)
+            database_execute(store, "INSERT INTO samples VALUES (?, ?, ?, ?, ?, ?)", "iiiiii", run_id,
+                             step_id, test, (int64_t)metric, (int64_t)i, result->samples[metric].items[i]);
+    arena_reset(&store->scratch);
+}
+
+static void record_count(Store *store, int64_t run_id, size_t count) {
+    database_execute(store, "UPDATE runs SET recorded = recorded + ? WHERE id = ?", "ii", (int64_t)count,
+                     run_id);
+}
+
+bool store_add_results(Store *store, int64_t run_id, const StepResultList *results, Error *error) {
+    database_begin_writing(store);
+    VECTOR_EACH (each, results)
+        record_result(store, run_id, each->step_id, &each->result);
+    record_count(store, run_id, results->count);
+    return database_finish(store, error);
+}
+
+bool store_add_result(Store *store, int64_t run_id, int64_t step_id, const Result *result, Error *error) {
+    StepResult only = {step_id, *result};
+    return store_add_results(store, run_id, &(StepResultList){&only, 1, 1}, error);
+}
+
+static void record_import(Store *store, ImportedRun *imported) {
+    RunRecord *run = &imported->run;
+    XXH128_canonical_t hash;
+    XXH128_canonicalFromHash(&hash, XXH3_128bits(imported->identity.data, imported->identity.size));
+    Bytes uid = {(const char *)hash.digest, sizeof hash.digest};
+    run->id = database_execute(store, "SELECT id FROM runs WHERE uid = ?", "b", uid);
+    imported->already_present = run->id != 0;
+    if (imported->already_present)
+        return;
+    run->started = run->started ? run->started : record_now(&store->arena);
+    run->status = run->status == RUN_INCOMPLETE ? RUN_INCOMPLETE : RUN_COMPLETE;
+    run->shard = run->shard_count = 1;
+    run->imported = true;
+    run->recorded = imported->results.count;
+    VECTOR_EACH (step, &imported->steps)
+        step->planned = 0;
+    VECTOR_EACH (each, &imported->results)
+        imported->steps.items[each->step_id].planned++;
+    record_run(store, uid, run, &imported->steps);
+    VECTOR_EACH (each, &imported->results)
+        record_result(store, run->id, imported->steps.items[each->step_id].id, &each->result);
+    record_count(store, run->id, run->recorded);
+}
+
+bool store_import_runs(Store *store, ImportedRun *runs, size_t count, Error *error) {
+    database_begin_writing(store);
+    for (size_t i = 0; i < count; i++)
+        record_import(store, &runs[i]);
+    return database_finish(store, error);
+}
+
+// A remark on a step has test 0, since a key cannot be NULL.
+bool store_set_remark(Store *store, int64_t run_id, int64_t step_id, const Remark *remark, Error *error) {
+    database_begin_writing(store);
+    int64_t test = database_execute(store, "SELECT id FROM tests WHERE name = ?", "t", remark->test);
+    if (!database_execute(
+            store,
+            "REPLACE INTO remarks SELECT run_id, configuration_id, ?3, ?4, ?5 FROM steps"
+            " WHERE run_id = ?1 AND configuration_id = ?2 AND (?6 IS NULL OR EXISTS (SELECT 1 FROM"
+            " results WHERE (run_id, configuration_id, test_id) = (?1, ?2, ?3))) RETURNING 1",
+            "iiittt", run_id, step_id, test, remark->topic, remark->text, remark->test))
+        database_fail(store, "the result to remark on is not there");
     return database_finish(store, error);
 }
 

@@ -30,6 +30,47 @@ const char *run_status_name(RunStatus status) {
     return NAMES[status];
 }
 
+static const struct {
+    const char *name, *title, *unit;
+} METRICS[METRIC_COUNT] = {
+    [METRIC_COMPILE] = {"compile_ms", "compile time", NULL},
+    [METRIC_TRANSLATE] = {"translate_ms", "translate time", NULL},
+    [METRIC_LINK] = {"link_ms", "link time", NULL},
+    [METRIC_RUN] = {"run_ms", "run time", NULL},
+    [METRIC_TEXT_BYTES] = {"text_bytes", "code size", "bytes"},
+    [METRIC_INSTRUCTIONS] = {"instructions", "instructions", "instructions"},
+};
+
+const char *metric_name(Metric metric) {
+    return METRICS[metric].name;
+}
+
+const char *metric_title(Metric metric) {
+    return METRICS[metric].title;
+}
+
+double metric_in_public_unit(Metric metric, double value) {
+    return METRICS[metric].unit ? value : value / 1000;
+}
+
+char *metric_describe(Arena *arena, Metric metric, double value) {
+    if (METRICS[metric].unit)
+        return text_format(arena, "%.0f %s", value, METRICS[metric].unit);
+    if (value >= 1e6)
+        return text_format(arena, "%.2f s", value / 1e6);
+    return text_format(arena, "%.*f ms", value < 1e4 ? 2 : 1, value / 1000);
+}
+
+Measure result_fresh_metric(const Result *result, Metric metric) {
+    Metric timed = MINIMUM(metric, METRIC_RUN);
+    bool stale = metric != METRIC_TEXT_BYTES && (result->reused || (result->timings[timed] & TIMING_REUSED));
+    return stale ? (Measure){0} : result->metrics[metric];
+}
+
+bool verdict_passed(Verdict verdict) {
+    return verdict == VERDICT_PASS || verdict == VERDICT_XPASS || verdict == VERDICT_FLAKY;
+}
+
 Severity verdict_severity(Verdict verdict, bool check_excludes) {
     return verdict == VERDICT_XPASS && check_excludes ? SEVERITY_FAILURE : VERDICTS[verdict].severity;
 }

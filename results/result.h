@@ -40,8 +40,19 @@ typedef enum Metric {
     METRIC_LINK,
     METRIC_RUN,
     METRIC_TEXT_BYTES,
+    METRIC_INSTRUCTIONS, // retired by the run phase
     METRIC_COUNT
 } Metric;
+
+enum { METRIC_TIME_COUNT = METRIC_RUN + 1 };
+
+// Flags that say how a time was taken. Times are compared only where their flags are equal, and never if
+// reused.
+enum {
+    TIMING_WARM = 1 << 0,   // by a tool that was already loaded, or a linker called without its driver
+    TIMING_ALONE = 1 << 1,  // with nothing else running
+    TIMING_REUSED = 1 << 2, // by an earlier run: the job came from the cache
+};
 
 // Ordered, so that the worst of several is their maximum.
 typedef enum Severity { SEVERITY_GOOD, SEVERITY_WARNING, SEVERITY_FAILURE, SEVERITY_ERROR } Severity;
@@ -51,13 +62,18 @@ typedef struct Measure {
     int64_t value;
 } Measure;
 
+typedef VECTOR(int64_t) SampleList;
+
 typedef struct Result {
     const char *test;
     Verdict verdict;
     Phase phase;        // where it failed
     const char *reason; // one line, or NULL
     const char *notes;  // lines, or NULL
+    bool reused;        // the verdict came from the cache, so every time counts as TIMING_REUSED
     Measure metrics[METRIC_COUNT];
+    uint8_t timings[METRIC_TIME_COUNT]; // the instruction count shares the run's TIMING_REUSED
+    SampleList samples[METRIC_COUNT];   // empty unless repeated; the metric is then their minimum
     Measure code_hash;
     Bytes commands; // a shell script that repeats the test in an empty directory
     Bytes log;
@@ -73,7 +89,9 @@ typedef struct Tally {
     size_t verdicts[VERDICT_COUNT];
 } Tally;
 
-// One suite in one configuration.
+// One suite in one configuration. What an imported file does not say reads STEP_UNKNOWN.
+#define STEP_UNKNOWN "unknown"
+
 typedef struct StepRecord {
     int64_t id; // given by the store; the same in every run
     const char *suite, *toolchain, *arch, *optset, *filetype, *mattr;
@@ -91,9 +109,10 @@ typedef struct RunRecord {
     int64_t id;
     const char *revision; // may be NULL
     const char *machine, *started, *command;
-    const char *selection; // the options that left tests out, apart from --shard; "" for none
-    unsigned shard, shard_count;
+    const char *selection;       // the options that left tests out, apart from --shard; "" for none
+    unsigned shard, shard_count; // shard 0 is a run that was merged from shards
     bool check_excludes;
+    bool imported, pinned;
     RunStatus status;
     size_t planned, recorded;
     Measure seconds, exit_status; // known once the run has ended by itself
@@ -104,6 +123,20 @@ const char *verdict_name(Verdict verdict);
 const char *phase_name(Phase phase);
 const char *run_status_name(RunStatus status);
 
+// The column of `outcomes`, such as "run_ms".
+const char *metric_name(Metric metric);
+// Such as "run time".
+const char *metric_title(Metric metric);
+// A stored value in the unit of that column.
+double metric_in_public_unit(Metric metric, double value);
+// Such as "4.12 ms" or "1024 bytes".
+char *metric_describe(Arena *arena, Metric metric, double value);
+
+// The metric, unless an earlier run measured it. A size is exact, so it is never stale.
+Measure result_fresh_metric(const Result *result, Metric metric);
+
+// The test did what it should, whether or not a list expected that.
+bool verdict_passed(Verdict verdict);
 Severity verdict_severity(Verdict verdict, bool check_excludes);
 int severity_exit_status(Severity severity);
 

@@ -55,6 +55,34 @@ static const char *const MIGRATIONS[] = {
     " LEFT JOIN phases ON phases.id = results.phase LEFT JOIN messages ON messages.id = reason_id;"
     "CREATE VIEW run_summaries AS SELECT runs.id AS run_id, revision, machine, started,"
     " statuses.name AS status, planned, recorded FROM runs JOIN statuses ON statuses.id = runs.status;",
+
+    // A column costs a byte in every row, so one holds all the flags (see flags.h), and what few results have
+    // lies in tables of its own. `shards` remembers the runs that a merged run was made from.
+    "DROP VIEW outcomes;"
+    "DROP VIEW run_summaries;"
+    "ALTER TABLE results RENAME COLUMN reused TO flags;"
+    "ALTER TABLE results ADD COLUMN instructions INTEGER;"
+    "ALTER TABLE runs ADD COLUMN imported INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE runs ADD COLUMN pinned INTEGER NOT NULL DEFAULT 0;"
+    "CREATE INDEX steps_by_configuration ON steps(configuration_id, run_id);"
+    "CREATE TABLE samples(run_id INTEGER, configuration_id INTEGER, test_id INTEGER, metric INTEGER,"
+    " position INTEGER, value INTEGER NOT NULL,"
+    " PRIMARY KEY(run_id, configuration_id, test_id, metric, position)) WITHOUT ROWID;"
+    "CREATE TABLE remarks(run_id INTEGER, configuration_id INTEGER, test_id INTEGER, topic TEXT,"
+    " text TEXT NOT NULL, PRIMARY KEY(run_id, configuration_id, test_id, topic)) WITHOUT ROWID;"
+    "CREATE TABLE shards(uid BLOB PRIMARY KEY, run_id INTEGER NOT NULL REFERENCES runs,"
+    " shard INTEGER NOT NULL, machine TEXT NOT NULL, status INTEGER NOT NULL REFERENCES statuses) WITHOUT ROWID;"
+
+    "CREATE VIEW outcomes AS SELECT run_id, revision, suite, tests.name AS test, toolchain, arch, optset,"
+    " filetype, sandbox, mattr, verdicts.name AS verdict, phases.name AS phase, messages.text AS reason,"
+    " flags & 1 AS reused, compile_us / 1000.0 AS compile_ms, translate_us / 1000.0 AS translate_ms,"
+    " link_us / 1000.0 AS link_ms, run_us / 1000.0 AS run_ms, text_bytes, instructions"
+    " FROM results JOIN runs ON runs.id = run_id JOIN configurations ON configurations.id = configuration_id"
+    " JOIN tests ON tests.id = test_id JOIN verdicts ON verdicts.id = results.verdict"
+    " LEFT JOIN phases ON phases.id = results.phase LEFT JOIN messages ON messages.id = reason_id;"
+    "CREATE VIEW run_summaries AS SELECT runs.id AS run_id, revision, machine, started,"
+    " statuses.name AS status, planned, recorded, imported, pinned"
+    " FROM runs JOIN statuses ON statuses.id = runs.status;",
 };
 
 static const int64_t SCHEMA_VERSION = COUNT_OF(MIGRATIONS);

@@ -16,7 +16,7 @@ static bool store_connect(Store *store, StoreMode mode, Error *error) {
         return false;
     // With a directory in front, names such as ":memory:" and "file:x" are plain files too.
     const char *path = path_join(&store->scratch, ".", store->path);
-    int flags = SQLITE_OPEN_READWRITE | (mode == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (mode == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
     if (sqlite3_open_v2(path, &store->connection, flags, NULL) != SQLITE_OK)
         return error_set(error, "%s: %s", store->path, sqlite3_errmsg(store->connection));
     sqlite3_busy_timeout(store->connection, STORE_BUSY_MILLISECONDS);

@@ -3,6 +3,7 @@
 #define RESULTS_STORE_H
 
 #include "results/result.h"
+#include "support/table.h"
 
 typedef struct Store Store;
 
@@ -19,8 +20,40 @@ void store_close(Store *store);
 // Fills in the ids, and the run's start, status and planned count.
 bool store_begin_run(Store *store, RunRecord *run, StepRecordList *steps, Error *error);
 bool store_add_result(Store *store, int64_t run_id, int64_t step_id, const Result *result, Error *error);
+
+typedef struct StepResult {
+    int64_t step_id;
+    Result result;
+} StepResult;
+
+typedef VECTOR(StepResult) StepResultList;
+
+// Several times cheaper for each result than store_add_result. Report them only once it has returned.
+bool store_add_results(Store *store, int64_t run_id, const StepResultList *results, Error *error);
 // The run is complete if every step could be tried and has all its results.
 bool store_end_run(Store *store, int64_t run_id, int exit_status, Error *error);
+
+typedef struct ImportedRun {
+    Bytes identity; // runs with equal bytes here are one run: the file's contents, and whatever else names it
+    RunRecord
+        run; // `started` is "YYYY-MM-DDTHH:MM:SSZ", or NULL for now; `command` and `selection` may be NULL
+    StepRecordList steps;   // distinct configurations; `planned` is counted for you
+    StepResultList results; // `step_id` is an index into `steps`; names are distinct within a step
+    bool already_present;   // set by the store, as is `run.id`
+} ImportedRun;
+
+// Adds all the runs or none. A run is complete unless its `status` is RUN_INCOMPLETE.
+bool store_import_runs(Store *store, ImportedRun *runs, size_t count, Error *error);
+
+// Text attached afterwards, such as a diagnosis, to a result or (with no `test`) to a step.
+typedef struct Remark {
+    const char *test, *topic, *text;
+} Remark;
+
+typedef VECTOR(Remark) RemarkList;
+
+// Replaces the remark on the same topic.
+bool store_set_remark(Store *store, int64_t run_id, int64_t step_id, const Remark *remark, Error *error);
 
 // Reading. What is returned lives in `arena`.
 
@@ -35,7 +68,7 @@ bool store_read_steps(Store *store, Arena *arena, int64_t run_id, StepRecordList
 typedef struct ResultQuery {
     int64_t run_id, step_id;
     const char *test; // NULL for all
-    bool with_logs;   // also reads the commands and the log
+    bool with_logs;   // also reads the commands, the log and the samples
     // The result lasts only for the call, which must not use the store.
     void (*visit)(void *self, const Result *result);
     void *self;
@@ -43,6 +76,18 @@ typedef struct ResultQuery {
 
 // Visits the results of one step in order of name.
 bool store_visit_results(Store *store, const ResultQuery *query, Error *error);
+
+bool store_read_remarks(Store *store, Arena *arena, int64_t run_id, int64_t step_id, RemarkList *remarks,
+                        Error *error);
+
+// CPU microseconds; 0 for a phase that did not run.
+typedef struct Cost {
+    int64_t times[METRIC_TIME_COUNT];
+} Cost;
+
+// Maps the names of tests to their newest Cost, in the suite and configuration of `step`, whose id is not
+// used. It reads about two runs' worth, however long the history.
+bool store_read_costs(Store *store, Arena *arena, const StepRecord *step, Table *costs, Error *error);
 
 typedef struct NewestResult {
     int64_t run_id;

@@ -1,0 +1,80 @@
+// What differs between two runs, or between configurations of runs.
+#ifndef RESULTS_COMPARE_COMPARE_H
+#define RESULTS_COMPARE_COMPARE_H
+
+#include "results/store.h"
+
+// In the order in which they are shown.
+typedef enum DifferenceKind {
+    DIFFERENCE_NEW_FAILURE,   // fails, and did not, or is new
+    DIFFERENCE_LOST,          // passed, and is now absent or unsupported
+    DIFFERENCE_WORSE,         // a metric rose by more than its noise
+    DIFFERENCE_FLAKY,         // passed only when tried again
+    DIFFERENCE_EXCUSED,       // passed, and is now a known failure
+    DIFFERENCE_FIXED,         // failed, even as expected, and now passes
+    DIFFERENCE_BETTER,        // a metric fell by more than its noise
+    DIFFERENCE_STILL_FAILING, // on both sides
+    DIFFERENCE_ADDED,         // is new, and does not fail
+    DIFFERENCE_REMOVED,       // is gone, and did not pass
+    DIFFERENCE_LEFT_OUT,      // by a filter or a shard
+    DIFFERENCE_KIND_COUNT
+} DifferenceKind;
+
+// The verdict of a test that one side lacks.
+#define VERDICT_ABSENT VERDICT_COUNT
+
+// The geometric mean of after / before, over the tests that passed on both sides and were measured alike.
+typedef struct MeanRatio {
+    double ratio;
+    size_t count; // 0 if there is no mean
+} MeanRatio;
+
+// One side is NULL where the other has a tool more.
+typedef struct ToolChange {
+    const ToolRecord *before, *after;
+} ToolChange;
+
+typedef struct StepPair {
+    const StepRecord *before, *after; // one is NULL for a step with no counterpart
+    VECTOR(ToolChange) tools;
+    MeanRatio means[METRIC_COUNT];
+    size_t counts[DIFFERENCE_KIND_COUNT];
+} StepPair;
+
+typedef struct Difference {
+    DifferenceKind kind;
+    const StepPair *pair;
+    const char *test;
+    Verdict before, after;
+    Phase phase;        // of `after`
+    const char *reason; // of `after`, or NULL
+    Metric metric;      // this and the values are for DIFFERENCE_WORSE and DIFFERENCE_BETTER
+    int64_t old_value, new_value;
+} Difference;
+
+typedef VECTOR(Difference) DifferenceList;
+
+typedef struct CompareSide {
+    RunRecord run;
+    StepRecordList steps; // all of the run's, or those picked
+} CompareSide;
+
+typedef struct Comparison {
+    CompareSide before, after;
+    VECTOR(StepPair) pairs;
+    DifferenceList differences[DIFFERENCE_KIND_COUNT]; // by step and name; metrics by size of change
+    MeanRatio means[METRIC_COUNT];
+} Comparison;
+
+// The run that `run` is set against by default. `previous->id` is 0 if there is none.
+bool compare_find_previous(Store *store, Arena *arena, const RunRecord *run, RunRecord *previous,
+                           Error *error);
+
+// The caller fills in the two sides, and zeroes the rest. What is returned lives in `arena`.
+bool compare_sides(Store *store, Arena *arena, Comparison *comparison, Error *error);
+
+// Such as "new_failures", and "New failures".
+const char *difference_kind_key(DifferenceKind kind);
+const char *difference_kind_title(DifferenceKind kind);
+
+#endif

@@ -1,0 +1,31 @@
+// Private to results/: the column results.flags. Bit 0 is Result.reused. Then come four bits, one for each
+// time, for each TIMING_ flag in turn, so that a result that was timed afresh needs one byte.
+#ifndef RESULTS_FLAGS_H
+#define RESULTS_FLAGS_H
+
+#include "results/result.h"
+
+static inline unsigned flags_pack(const Result *result) {
+    unsigned flags = result->reused;
+    for (unsigned metric = 0; metric < METRIC_TIME_COUNT; metric++) {
+        unsigned timing = result->reused ? 0 : result->timings[metric];
+        flags |= ((timing & TIMING_WARM) | (timing & TIMING_ALONE) << 3 | (timing & TIMING_REUSED) << 6)
+                 << (1 + metric);
+    }
+    return flags;
+}
+
+static inline uint8_t flags_timing(unsigned flags, unsigned metric) {
+    unsigned bits = flags >> (1 + metric);
+    if (flags & 1)
+        return TIMING_REUSED;
+    return (uint8_t)((bits & TIMING_WARM) | (bits >> 3 & TIMING_ALONE) | (bits >> 6 & TIMING_REUSED));
+}
+
+static inline void flags_unpack(unsigned flags, Result *result) {
+    result->reused = flags & 1;
+    for (unsigned metric = 0; metric < METRIC_TIME_COUNT; metric++)
+        result->timings[metric] = flags_timing(flags, metric);
+}
+
+#endif

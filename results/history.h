@@ -1,0 +1,52 @@
+// All results over time, as one series for each machine, configuration and test.
+#ifndef RESULTS_HISTORY_H
+#define RESULTS_HISTORY_H
+
+#include "results/store.h"
+
+// The runs that have ended, oldest first. Where all the revisions that a machine's runs give are numbers,
+// such as 1234, r1234 or 14.0.6, those runs are in order of revision; all else goes by the time it started.
+bool history_read_runs(Store *store, Arena *arena, RunRecordList *runs, Error *error);
+
+// One suite in one configuration on one machine.
+typedef struct Track {
+    const char *machine;
+    StepRecord step;                // only its id, suite and configuration
+    VECTOR(const RunRecord *) runs; // that have the step, oldest first
+} Track;
+
+typedef VECTOR(Track) TrackList;
+
+// The tracks point into `runs`.
+bool history_read_tracks(Store *store, Arena *arena, const RunRecordList *runs, TrackList *tracks,
+                         Error *error);
+
+enum { POINT_UNKNOWN = -1 };
+
+// What one run says about one test.
+typedef struct Point {
+    int64_t values[METRIC_COUNT]; // POINT_UNKNOWN unless that run measured it
+    int64_t code_hash;            // 0 if unknown
+    uint8_t timings[METRIC_TIME_COUNT];
+    uint8_t verdict;
+    bool present; // if not, the rest is zero
+} Point;
+
+typedef struct Series {
+    const Track *track;
+    const char *test;
+    const Point *points; // one for each run of the track
+} Series;
+
+typedef struct SeriesQuery {
+    const Track *track;
+    bool (*wanted)(void *self, const char *test); // NULL for all
+    // The series lasts only for the call, which must not use the store.
+    void (*visit)(void *self, const Series *series);
+    void *self;
+} SeriesQuery;
+
+// Visits every test that the track ever ran, in no useful order, holding some megabytes at a time.
+bool history_visit_series(Store *store, const SeriesQuery *query, Error *error);
+
+#endif
