@@ -80,6 +80,7 @@ enum {
     IR_PARAMETER_IN_REGISTER = 4,
     IR_PARAMETER_BY_VALUE = 8, // the address of `size` bytes, which are passed as a copy
     IR_PARAMETER_RESULT_ADDRESS = 16,
+    IR_PARAMETER_SPLIT = 32, // legal IR: the first word of an integer with this `size` and `alignment`
 };
 
 typedef struct IrParameter {

@@ -4,6 +4,7 @@
 #define TRANSLATOR_IR_MODULE_H
 
 #include "translator/ir/function.h"
+#include "translator/ir/options.h"
 
 enum { CONSTANT_DEPTH_LIMIT = 512 };
 
@@ -57,12 +58,15 @@ typedef enum Visibility { VISIBILITY_DEFAULT, VISIBILITY_HIDDEN, VISIBILITY_PROT
 typedef struct Global {
     const char *name;
     const char *section; // or NULL
+    const char *comdat;  // the name of its group, or NULL
     GlobalKind kind;
     Linkage linkage;
     Visibility visibility;
     Type type;          // of its contents
     uint32_t alignment; // 0 if unspecified
     bool is_defined, is_constant, is_thread_local;
+    bool is_dso_local;    // known to be in the same executable or library
+    uint8_t thread_model; // LLVM's: 1 general dynamic, 2 local dynamic, 3 initial exec, 4 local exec
     Value initializer; // of a variable, or what an alias stands for
 
     // Functions.
@@ -76,6 +80,7 @@ typedef struct Module {
     const char *triple, *source_name;
     TypeTable types;
     Type pointer;
+    CodeOptions options;
     VECTOR(Global) globals;
     VECTOR(Constant) constants;
 } Module;

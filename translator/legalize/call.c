@@ -3,10 +3,8 @@
 #include "translator/legalize/intrinsic.h"
 
 // llc has ways of its own for masks and odd vectors, and passing them in ours would be silently wrong.
-static void call_check_vectors(Legalizer *legalizer, Type type) {
+static void call_check_vector(Legalizer *legalizer, Type type) {
     unsigned lanes = type_lanes(type);
-    for (uint64_t i = 0; !lanes && i < type_member_count(legalizer->types, type); i++)
-        call_check_vectors(legalizer, type_member(legalizer->types, type, i));
     if (lanes && (legalizer->source->signature.flags & IR_FUNCTION_OTHER_VECTORS))
         failure_unsupported(legalizer->failure,
                             "passing a vector in code for a processor with AVX or without SSE2");
@@ -15,22 +13,41 @@ static void call_check_vectors(Legalizer *legalizer, Type type) {
         failure_unsupported(legalizer->failure, "passing a %s", type_name(legalizer->arena, type));
 }
 
+typedef VECTOR(IrParameter) ParameterList;
+
+static void call_add_parts(Legalizer *legalizer, ParameterList *parts, IrParameter source) {
+    Type type = source.type;
+    unsigned count = lowered_new(legalizer, type).count;
+    if (type_is_composite(type)) {
+        for (uint64_t i = 0; i < type_member_count(legalizer->types, type); i++) {
+            source.type = type_member(legalizer->types, type, i);
+            call_add_parts(legalizer, parts, source);
+        }
+        return;
+    }
+    call_check_vector(legalizer, type);
+    const Type *types = lowered_part_types(legalizer, type);
+    for (unsigned i = 0; i < count; i++) {
+        IrParameter part = source;
+        part.type = lowered_register_type(legalizer, types[i]);
+        if (i == 0 && count > 1 && type_is_integer(type) && !vector_is_packed(type)) {
+            part.flags |= IR_PARAMETER_SPLIT;
+            part.size = count * legalizer->word_bits / 8;
+            part.alignment = type_alignment(legalizer->types, legalizer->failure, type);
+        }
+        VECTOR_PUSH(legalizer->arena, parts, part);
+    }
+}
+
 static IrParameter *call_expand(Legalizer *legalizer, const IrParameter *sources, uint32_t source_count,
                                 uint32_t *count) {
-    VECTOR(IrParameter) parts = {0};
+    ParameterList parts = {0};
     // One spare in front, for the address of results that go through memory.
     VECTOR_RESERVE(legalizer->arena, &parts, source_count + 2);
     VECTOR_PUSH(legalizer->arena, &parts,
                 (IrParameter){legalizer->module->pointer, IR_PARAMETER_RESULT_ADDRESS, 0, 0});
-    for (uint32_t i = 0; i < source_count; i++) {
-        IrParameter part = sources[i];
-        const Type *types = lowered_part_types(legalizer, part.type);
-        call_check_vectors(legalizer, part.type);
-        for (unsigned n = 0, total = lowered_new(legalizer, part.type).count; n < total; n++) {
-            part.type = lowered_register_type(legalizer, types[n]);
-            VECTOR_PUSH(legalizer->arena, &parts, part);
-        }
-    }
+    for (uint32_t i = 0; i < source_count; i++)
+        call_add_parts(legalizer, &parts, sources[i]);
     *count = (uint32_t)parts.count - 1;
     return parts.items + 1;
 }

@@ -98,7 +98,8 @@ X86Convention x86_abi_assign(const MachineFunction *function, const IrSignature 
                                             (size_t)signature->parameter_count + signature->result_count)};
     result.results = result.parameters + signature->parameter_count;
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
-        if (signature->parameters[i].alignment > X86_STACK_ALIGNMENT)
+        if ((signature->parameters[i].flags & IR_PARAMETER_BY_VALUE) &&
+            signature->parameters[i].alignment > X86_STACK_ALIGNMENT)
             failure_unsupported(function->failure, "a byval argument aligned to more than %d bytes",
                                 X86_STACK_ALIGNMENT);
         result.parameters[i] = abi_assign_parameter(&assigner, &signature->parameters[i]);

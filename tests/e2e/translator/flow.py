@@ -290,8 +290,6 @@ class Function:
 
 def main():
     chance, declarations = random.Random(int(sys.argv[1])), set()
-    print('target datalayout = "e-m:e-p:32:32-f64:32:64-f80:32-n8:16:32-S128"')
-    print('target triple = "i686-unknown-linux-gnu"')
     contents = ", ".join(f"i8 {chance.randrange(256)}" for _ in range(MEMORY_BYTES))
     print(f"@memory = global [{MEMORY_BYTES} x i8] [{contents}]")
     leaves = [Function(chance, f"leaf{i}", [], declarations, 1) for i in range(2)]

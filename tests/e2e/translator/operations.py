@@ -1,6 +1,6 @@
 """Prints an LLVM module with one small function for each operation and type of a group.
 
-Usage: operations.py integers|vectors|floats|casts|shuffles [SEED]
+Usage: operations.py TARGET integers|vectors|floats|casts|shuffles [SEED]
 
 Each function reads its operands from a buffer and stores its result. sample/operations.c feeds them edge
 values and prints a digest for each, so two back ends can be compared. No function can produce poison.
@@ -9,6 +9,8 @@ import random
 import re
 import sys
 
+TARGET = sys.argv[1]
+LACKING = {"x8632": [], "x8664": [], "arm32": ["x86_fp80"]}
 OPERAND_BYTES = 128
 FLOAT_BITS = {"float": 32, "double": 64, "x86_fp80": 80}
 INTEGER_PREDICATES = "eq ne ugt uge ult ule sgt sge slt sle".split()
@@ -46,7 +48,9 @@ class Type:
 
 
 def types(text):
-    return [Type(m[2], int(m[1] or 0)) for m in re.finditer(r"(?:(\d+)x)?([a-z]\w+)", text)]
+    """Those that the target has."""
+    return [Type(m[2], int(m[1] or 0)) for m in re.finditer(r"(?:(\d+)x)?([a-z]\w+)", text)
+            if m[2] not in LACKING[TARGET]]
 
 
 class Module:
@@ -86,8 +90,7 @@ class Module:
         self.add(f"{name} {letter}={value}", t, result, *body, constants={letter: t.constant(value)})
 
     def text(self):
-        head = ['target datalayout = "e-m:e-p:32:32-f64:32:64-f80:32-n8:16:32-S128"',
-                'target triple = "i686-unknown-linux-gnu"', "%row = type { void (i8*, i8*)*, i8*, i32, i32 }"]
+        head = ["%row = type { void (i8*, i8*)*, i8*, i32, i32 }"]
         rows = []
         for i, (name, t) in enumerate(self.rows):
             array = f"[{len(name) + 1} x i8]"
@@ -273,8 +276,8 @@ def shuffles(module):
 
 
 def main():
-    module = Module(int(sys.argv[2]) if len(sys.argv) > 2 else 1)
-    {group.__name__: group for group in (integers, vectors, floats, casts, shuffles)}[sys.argv[1]](module)
+    module = Module(int(sys.argv[3]) if len(sys.argv) > 3 else 1)
+    {group.__name__: group for group in (integers, vectors, floats, casts, shuffles)}[sys.argv[2]](module)
     print(module.text())
 
 

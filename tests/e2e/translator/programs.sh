@@ -99,7 +99,9 @@ test_random_control_flow() {
     "${CLANG[@]}" -O1 -c -o support.o "$HERE/sample/flow_support.cpp"
     local seed
     for seed in {1..8}; do
-        python3 "$HERE/flow.py" "$seed" | opt-14 -passes=mem2reg -o flow.bc
+        python3 "$HERE/flow.py" "$seed" >flow.ll
+        bitcode slots.bc flow.ll
+        opt-14 -passes=mem2reg -o flow.bc slots.bc
         same_as_llc flow support.o
     done
 }

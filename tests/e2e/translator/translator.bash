@@ -1,31 +1,60 @@
 # shellcheck shell=bash
-# Building x86-32 programs with llc and with both recipes.
+# Building programs with llc and with both recipes.
 
-CLANG=(clang-14 --target=i686-linux-gnu -march=pentium4 -fno-pie)
 RECIPES=(Om1 O2)
 
-# bitcode OUTPUT SOURCE [FLAG...]
+# use_target x8632|x8664|arm32 [static|pic]: what the other functions build for. Callers may then add to the arrays.
+use_target() {
+    TARGET=$1 EMULATOR=()
+    local model=${2:-static} triple
+    case $1 in
+    x8632)
+        triple=i686-unknown-linux-gnu CLANG=(-march=pentium4) LLC=(-mcpu=pentium4)
+        LAYOUT=e-m:e-p:32:32-f64:32:64-f80:32-n8:16:32-S128
+        ;;
+    x8664)
+        triple=x86_64-unknown-linux-gnu CLANG=(-march=x86-64) LLC=(-mcpu=x86-64)
+        LAYOUT=e-m:e-i64:64-f80:128-n8:16:32:64-S128
+        ;;
+    arm32)
+        triple=armv7-unknown-linux-gnueabihf CLANG=(-marm -mfpu=vfpv3-d16) LLC=(-float-abi=hard)
+        LAYOUT=e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64
+        EMULATOR=(qemu-arm -L /usr/arm-linux-gnueabihf)
+        ;;
+    *) fail "no target $1" ;;
+    esac
+    HEADER=("target datalayout = \"$LAYOUT\"" "target triple = \"$triple\"")
+    CLANG=(clang-14 "--target=${triple/-unknown/}" "${CLANG[@]}" -fno-pie) LINK=(-no-pie)
+    [[ $model == static ]] || CLANG+=(-fPIC) LINK=(-pie)
+    LLC=(llc-14 -O1 "${LLC[@]}" "-relocation-model=$model") TRANSLATOR=(tcrun-sz "-relocation-model=$model")
+}
+use_target x8632
+
+# bitcode OUTPUT SOURCE [FLAG...]. A .ll file that names no triple is for the current target.
 bitcode() {
-    if [[ $2 == *.ll ]]; then
+    if [[ $2 != *.ll ]]; then
+        "${CLANG[@]}" -w -c -emit-llvm -o "$1" "${@:2}"
+    elif grep -q '^target triple' "$2"; then
         llvm-as-14 -o "$1" "$2"
     else
-        "${CLANG[@]}" -w -c -emit-llvm -o "$1" "${@:2}"
+        printf '%s\n' "${HEADER[@]}" | cat - "$2" | llvm-as-14 -o "$1"
     fi
 }
 
 # object BACK_END NAME: turns NAME.bc into NAME.BACK_END.o. BACK_END is llc or a recipe.
 object() {
     if [[ $1 == llc ]]; then
-        llc-14 -O1 -mcpu=pentium4 -filetype=obj -o "$2.llc.o" "$2.bc"
+        "${LLC[@]}" -filetype=obj -o "$2.llc.o" "$2.bc"
     else
-        run 0 tcrun-sz "-$1" -o "$2.$1.o" "$2.bc"
+        run 0 "${TRANSLATOR[@]}" "-$1" -o "$2.$1.o" "$2.bc"
     fi
 }
 
 # execute OUTPUT OBJECT...: links and runs a program, which must succeed and print something.
 execute() {
-    "${CLANG[@]}" --driver-mode=g++ -no-pie -fuse-ld=lld -o program "${@:2}" "$BUILD/runtime/szrt_native_x8632.o"
-    run 0 timeout 100 ./program
+    "${CLANG[@]}" --driver-mode=g++ "${LINK[@]}" -fuse-ld=lld -o program "${@:2}" \
+        "$BUILD/runtime/szrt_native_$TARGET.o"
+    run 0 timeout 100 "${EMULATOR[@]}" ./program
     [[ -s $STDOUT ]] || fail "the program printed nothing"
     cp "$STDOUT" "$1"
 }
@@ -40,9 +69,26 @@ same_as_llc() {
     done
 }
 
-# module NAME LINE...: assembles NAME.bc for x86-32.
+# module NAME LINE...: assembles NAME.bc.
 module() {
-    write "$1.ll" 'target datalayout = "e-m:e-p:32:32-f64:32:64-f80:32-n8:16:32-S128"' \
-        'target triple = "i686-unknown-linux-gnu"' "${@:2}"
+    write "$1.ll" "${HEADER[@]}" "${@:2}"
     bitcode "$1.bc" "$1.ll"
+}
+
+# compare_operations GROUP: every operation of a group of operations.py, against llc, bit for bit.
+compare_operations() {
+    python3 "$ROOT/tests/e2e/translator/operations.py" "$TARGET" "$@" >group.ll
+    bitcode group.bc group.ll
+    "${CLANG[@]}" -O2 -c -o driver.o "$ROOT/tests/e2e/translator/sample/operations.c"
+    same_as_llc group driver.o
+
+    # Any operand may be undefined. The results then mean nothing, but there must still be code.
+    local letter word recipe
+    for letter in a:undef b:poison c:undef; do
+        word=${letter#*:} letter=${letter%:*}
+        sed -E "/^%$letter = /!s/%$letter(,|\\)| to |\$)/$word\\1/g" group.ll >undefined.ll
+        cmp -s group.ll undefined.ll && [[ $letter == a ]] && fail "no operand was replaced"
+        bitcode undefined.bc undefined.ll
+        for recipe in "${RECIPES[@]}"; do object "$recipe" undefined; done
+    done
 }

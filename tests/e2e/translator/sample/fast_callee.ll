@@ -1,6 +1,4 @@
 ; The convention that the optimiser gives to static functions, and results that C cannot spell.
-target datalayout = "e-m:e-p:32:32-f64:32:64-f80:32-n8:16:32-S128"
-target triple = "i686-unknown-linux-gnu"
 
 define fastcc double @mixed(i8 signext %a, i64 %b, float %c, double %d, double %e, i32 %f, i32 %g, double %h) {
   %1 = sext i8 %a to i64

@@ -1,6 +1,3 @@
-target datalayout = "e-m:e-p:32:32-f64:32:64-f80:32-n8:16:32-S128"
-target triple = "i686-unknown-linux-gnu"
-
 @format = private constant [36 x i8] c"%g %d %d %d %lld %lld %g %g %llx  \0A\00"
 
 declare fastcc double @mixed(i8 signext, i64, float, double, double, i32, i32, double)

@@ -1,6 +1,4 @@
 ; Two indirect jumps to the same blocks, with different phi inputs. clang always merges them into one.
-target datalayout = "e-m:e-p:32:32-f64:32:64-f80:32-n8:16:32-S128"
-target triple = "i686-unknown-linux-gnu"
 
 @format = private constant [4 x i8] c"%d\0A\00"
 @targets = global [2 x i8*] [i8* blockaddress(@jump, %left), i8* blockaddress(@jump, %right)]
