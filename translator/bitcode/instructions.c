@@ -144,11 +144,17 @@ static IrInstruction instructions_alloca(Body *body) {
     return allocation;
 }
 
+// The field is 1 + the logarithm of the alignment, or 0 for the type's own.
+static uint32_t instructions_alignment_flag(Body *body) {
+    uint64_t field = body_field(body);
+    return field == 1 || field == 2 ? IR_UNALIGNED : 0;
+}
+
 static IrInstruction instructions_load(Body *body) {
     IrInstruction load = instructions_unary(body, IR_LOAD);
     load.type = body_type(body);
-    body_field(body); // alignment
-    load.flags = body_field(body) ? IR_VOLATILE : 0;
+    load.flags = instructions_alignment_flag(body);
+    load.flags |= body_field(body) ? IR_VOLATILE : 0;
     load.flags |= body_has_field(body) ? IR_ATOMIC : 0;
     return load;
 }
@@ -156,8 +162,9 @@ static IrInstruction instructions_load(Body *body) {
 static IrInstruction instructions_store(Body *body) {
     IrInstruction store = {.opcode = IR_STORE, .a = body_typed_operand(body).value};
     store.b = body_typed_operand(body).value;
-    // After the alignment and the volatile flag, only an atomic store has more.
-    store.flags = body->record.count > body->next_field + 2 ? IR_ATOMIC : 0;
+    store.flags = instructions_alignment_flag(body);
+    // After the volatile flag, only an atomic store has more.
+    store.flags |= body->record.count > body->next_field + 1 ? IR_ATOMIC : 0;
     return store;
 }
 

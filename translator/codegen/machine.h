@@ -5,6 +5,7 @@
 
 #include "translator/emit/code.h"
 #include "translator/ir/flow.h"
+#include "translator/ir/module.h"
 
 typedef uint32_t RegisterSet;
 
@@ -109,6 +110,7 @@ typedef struct FrameObject {
 typedef struct MachineFunction {
     Arena *arena;
     Failure *failure;
+    const Module *module;
     const IrFunction *ir;
     Flow flow;
     Predecessors predecessors; // by IR block; edges have the same numbers in both
@@ -123,9 +125,11 @@ typedef struct MachineFunction {
 
     // From the target's selector.
     RegisterSet allocatable[CLASS_COUNT], callee_saved;
+    uint8_t register_sizes[CLASS_COUNT]; // in bytes; 4 and 16 unless the target says otherwise
     uint32_t outgoing_size, popped_by_return;
     bool has_calls, has_frame_pointer;
-    bool may_resume; // a call can return twice, so no two values may share a slot
+    bool stores_need_register; // even those of a VALUE_IMMEDIATE
+    bool may_resume;           // a call can return twice, so no two values may share a slot
 
     // From the allocator.
     MoveList moves, edge_moves;

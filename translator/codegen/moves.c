@@ -34,16 +34,16 @@ static void moves_append(MoveResolver *resolver, Value value, Location to, Locat
 
 // A value that stands for everything in a register of this class.
 static Value moves_whole_register(MachineFunction *function, Value like) {
-    MachineValue whole = {.register_class = function->values.items[like].register_class,
-                          .size = function->values.items[like].size};
-    whole.size = whole.register_class == CLASS_VECTOR ? IR_VECTOR_BYTES : whole.size;
+    MachineValue whole = {.register_class = function->values.items[like].register_class};
+    whole.size = function->register_sizes[whole.register_class];
     VECTOR_PUSH(function->arena, &function->values, whole);
     return (Value)function->values.count - 1;
 }
 
 static void moves_emit(MoveResolver *resolver, Value value, Location to, Location from) {
     MachineFunction *function = resolver->function;
-    bool is_immediate = from == LOCATION_HOME && function->values.items[value].kind == VALUE_IMMEDIATE;
+    bool is_immediate = from == LOCATION_HOME && function->values.items[value].kind == VALUE_IMMEDIATE &&
+                        !function->stores_need_register;
     if (to < REGISTER_LIMIT || from < REGISTER_LIMIT || is_immediate) {
         moves_append(resolver, value, to, from);
         return;
@@ -52,6 +52,7 @@ static void moves_emit(MoveResolver *resolver, Value value, Location to, Locatio
     Location scratch =
         bits_lowest(available ? available : machine_registers_for(function, value) & ~function->callee_saved);
     Value borrowed = available ? VALUE_NONE : moves_whole_register(function, value);
+    function->used_registers |= REGISTER_BIT(scratch);
     if (borrowed)
         moves_append(resolver, borrowed, moves_spare_slot(resolver, &resolver->borrowing_slot), scratch);
     moves_append(resolver, value, scratch, from);
@@ -90,6 +91,7 @@ static void moves_break_cycle(MoveResolver *resolver, MachineMove *move) {
     RegisterSet available = moves_free_registers(resolver, move->value);
     Location aside = available ? bits_lowest(available) : moves_spare_slot(resolver, &resolver->cycle_slot),
              source = move->from;
+    resolver->function->used_registers |= moves_register_bit(aside);
     moves_emit(resolver, move->value, aside, source);
     move->from = aside;
     moves_start_reading(resolver, aside);

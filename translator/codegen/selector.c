@@ -195,7 +195,13 @@ MachineFunction *selector_run(Arena *arena, Failure *failure, const Module *modu
     Predecessors predecessors = flow_predecessors(arena, ir);
     Flow flow = flow_analyze(arena, ir, &predecessors, find_loops);
     *machine = (MachineFunction){
-        .arena = arena, .failure = failure, .ir = ir, .flow = flow, .predecessors = predecessors};
+        .arena = arena,
+        .failure = failure,
+        .module = module,
+        .ir = ir,
+        .flow = flow,
+        .predecessors = predecessors,
+        .register_sizes = {[CLASS_INTEGER] = sizeof(uint32_t), [CLASS_VECTOR] = IR_VECTOR_BYTES}};
     size_t count = ir->instructions.count;
     VECTOR_RESERVE(arena, &machine->instructions, count);
     VECTOR_RESERVE(arena, &machine->operands, count * 2);

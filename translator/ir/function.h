@@ -22,7 +22,7 @@ typedef struct ValuePair {
 
 enum { IR_VECTOR_BYTES = 16, IR_ANY_BYTE = 0xff };
 
-enum { IR_VOLATILE = 1, IR_ATOMIC = 2 };
+enum { IR_VOLATILE = 1, IR_ATOMIC = 2, IR_UNALIGNED = 4 /* source only: to less than 4 bytes */ };
 
 typedef struct IrInstruction {
     uint8_t opcode;
@@ -87,6 +87,10 @@ typedef struct IrParameter {
     Type type;
     uint32_t flags;
     uint32_t size, alignment;
+    // Legal IR: this is part number `part` of a source value of type `whole`, within a scalar or vector
+    // `leaf`.
+    Type whole, leaf;
+    uint32_t part;
 } IrParameter;
 
 enum {

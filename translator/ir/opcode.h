@@ -99,6 +99,8 @@ enum {
     X(TRAILING_ZEROS, "trailing-zeros", 1, 0) \
     X(BYTE_SWAP, "byte-swap", 1, 0) \
     X(FSQRT, "fsqrt", 1, 0) \
+    X(FLOAT_TO_WORDS, "float-to-words", 1, 0)       /* a double's high word is a RESULT */ \
+    X(FLOAT_FROM_WORDS, "float-from-words", 2, 0)   /* b:a; for a float, b is a */ \
     X(TO_VECTOR, "to-vector", 1, 0)                 /* a scalar's bits in the low bytes */ \
     X(FROM_VECTOR, "from-vector", 1, 0) \
     X(SHUFFLE, "shuffle", 2, 0)                     /* bytes: 16 indices into b:a, or IR_ANY_BYTE */ \

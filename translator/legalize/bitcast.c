@@ -2,8 +2,34 @@
 // to one of the two, and the two convert to each other.
 #include "translator/legalize/legalizer.h"
 
-static bool bitcast_has_image(Type type) {
-    return type_is_vector(type) ? vector_is_packed(type) && !vector_is_mask(type) : type_is_float(type);
+static bool bitcast_has_image(const Legalizer *legalizer, Type type) {
+    if (type_is_vector(type))
+        return vector_is_packed(legalizer, type) && !vector_is_mask(type);
+    return type_is_float(type) && !legalizer->shared->target->moves_float_words;
+}
+
+static Lowered bitcast_float_to_words(Legalizer *legalizer, Lowered value) {
+    Builder *builder = &legalizer->builder;
+    IrInstruction source = *ir_at(builder->function, value.parts[0]);
+    Lowered words = lowered_new(legalizer, type_integer(type_width(value.type)));
+    if (source.opcode == IR_CONSTANT)
+        return lowered_number(legalizer, words.type, source.bits);
+    words.parts[0] = build_operation(builder, IR_FLOAT_TO_WORDS, legalizer->word, value.parts[0], VALUE_NONE);
+    if (words.count > 1)
+        words.parts[1] = build_result(builder, words.parts[0], legalizer->word);
+    return words;
+}
+
+static Lowered bitcast_float_from_words(Legalizer *legalizer, Lowered words, Type type) {
+    Builder *builder = &legalizer->builder;
+    Lowered result = lowered_new(legalizer, type);
+    Value low = words.parts[0], high = words.parts[words.count - 1];
+    uint64_t low_bits, high_bits;
+    bool is_constant = ir_integer_constant(builder->function, low, &low_bits) &&
+                       ir_integer_constant(builder->function, high, &high_bits);
+    result.parts[0] = is_constant ? build_constant(builder, type, high_bits << 32 | low_bits)
+                                  : build_operation(builder, IR_FLOAT_FROM_WORDS, type, low, high);
+    return result;
 }
 
 static Type bitcast_integer_type(Legalizer *legalizer, Type type) {
@@ -14,7 +40,7 @@ static Type bitcast_integer_type(Legalizer *legalizer, Type type) {
 
 static Lowered bitcast_to_integer(Legalizer *legalizer, Lowered value) {
     if (!type_is_vector(value.type))
-        return value;
+        return type_is_float(value.type) ? bitcast_float_to_words(legalizer, value) : value;
     Type type = bitcast_integer_type(legalizer, value.type);
     unsigned width = type_width(value.type);
     Lowered bits = lowered_zero(legalizer, type);
@@ -29,7 +55,7 @@ static Lowered bitcast_to_integer(Legalizer *legalizer, Lowered value) {
 
 static Lowered bitcast_from_integer(Legalizer *legalizer, Lowered bits, Type type) {
     if (!type_is_vector(type))
-        return bits;
+        return type_is_float(type) ? bitcast_float_from_words(legalizer, bits, type) : bits;
     unsigned width = type_width(type);
     Lowered *lanes = ARENA_ARRAY(legalizer->arena, Lowered, type_lanes(type));
     for (unsigned i = 0; i < type_lanes(type); i++) {
@@ -42,7 +68,7 @@ static Lowered bitcast_from_integer(Legalizer *legalizer, Lowered bits, Type typ
 }
 
 static Value *bitcast_to_image(Legalizer *legalizer, Lowered value) {
-    if (!bitcast_has_image(value.type)) {
+    if (!bitcast_has_image(legalizer, value.type)) {
         Lowered bits = bitcast_to_integer(legalizer, value);
         Value *registers = ARENA_ARRAY(legalizer->arena, Value, bits.count);
         vector_assemble(legalizer, bits.parts, bits.count, legalizer->word_bits / 8, registers);
@@ -54,7 +80,7 @@ static Value *bitcast_to_image(Legalizer *legalizer, Lowered value) {
 }
 
 static Lowered bitcast_from_image(Legalizer *legalizer, Value *registers, Type type) {
-    if (!bitcast_has_image(type)) {
+    if (!bitcast_has_image(legalizer, type)) {
         Lowered bits = lowered_new(legalizer, bitcast_integer_type(legalizer, type));
         for (unsigned i = 0; i < bits.count; i++)
             bits.parts[i] = vector_read(legalizer, registers, i * legalizer->word_bits / 8, legalizer->word);
@@ -71,7 +97,7 @@ static Lowered bitcast_from_image(Legalizer *legalizer, Value *registers, Type t
 Lowered lower_bitcast(Legalizer *legalizer, Lowered value, Type type) {
     if (value.type == type)
         return value;
-    if (bitcast_has_image(value.type) || bitcast_has_image(type))
+    if (bitcast_has_image(legalizer, value.type) || bitcast_has_image(legalizer, type))
         return bitcast_from_image(legalizer, bitcast_to_image(legalizer, value), type);
     return bitcast_from_integer(legalizer, bitcast_to_integer(legalizer, value), type);
 }

@@ -9,7 +9,8 @@ static void call_check_vector(Legalizer *legalizer, Type type) {
         failure_unsupported(legalizer->failure,
                             "passing a vector in code for a processor with AVX or without SSE2");
     bool is_regular = bits_is_single(lanes) || (lanes == 3 && type_width(type) == 32);
-    if (lanes > 1 && (!is_regular || !vector_is_packed(type) || vector_is_mask(type)))
+    if (lanes > 1 && legalizer->shared->target->has_vector_operation &&
+        (!is_regular || !vector_is_packed(legalizer, type) || vector_is_mask(type)))
         failure_unsupported(legalizer->failure, "passing a %s", type_name(legalizer->arena, type));
 }
 
@@ -29,8 +30,9 @@ static void call_add_parts(Legalizer *legalizer, ParameterList *parts, IrParamet
     const Type *types = lowered_part_types(legalizer, type);
     for (unsigned i = 0; i < count; i++) {
         IrParameter part = source;
+        part.leaf = type;
         part.type = lowered_register_type(legalizer, types[i]);
-        if (i == 0 && count > 1 && type_is_integer(type) && !vector_is_packed(type)) {
+        if (i == 0 && count > 1 && type_is_integer(type) && !vector_is_packed(legalizer, type)) {
             part.flags |= IR_PARAMETER_SPLIT;
             part.size = count * legalizer->word_bits / 8;
             part.alignment = type_alignment(legalizer->types, legalizer->failure, type);
@@ -45,9 +47,16 @@ static IrParameter *call_expand(Legalizer *legalizer, const IrParameter *sources
     // One spare in front, for the address of results that go through memory.
     VECTOR_RESERVE(legalizer->arena, &parts, source_count + 2);
     VECTOR_PUSH(legalizer->arena, &parts,
-                (IrParameter){legalizer->module->pointer, IR_PARAMETER_RESULT_ADDRESS, 0, 0});
-    for (uint32_t i = 0; i < source_count; i++)
+                (IrParameter){legalizer->module->pointer, IR_PARAMETER_RESULT_ADDRESS,
+                              .whole = legalizer->module->pointer, .leaf = legalizer->module->pointer});
+    for (uint32_t i = 0; i < source_count; i++) {
+        size_t first = parts.count;
         call_add_parts(legalizer, &parts, sources[i]);
+        for (size_t n = first; n < parts.count; n++) {
+            parts.items[n].whole = sources[i].type;
+            parts.items[n].part = (uint32_t)(n - first);
+        }
+    }
     *count = (uint32_t)parts.count - 1;
     return parts.items + 1;
 }

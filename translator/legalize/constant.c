@@ -67,7 +67,8 @@ static Lowered lower_constant(Legalizer *legalizer, const Constant *constant) {
     case CONSTANT_GLOBAL:
     case CONSTANT_BLOCK_ADDRESS: return lower_constant_address(legalizer, constant);
     case CONSTANT_BYTES:
-        if (vector_is_packed(constant->type) || !type_member_count(legalizer->types, constant->type))
+        if (vector_is_packed(legalizer, constant->type) ||
+            !type_member_count(legalizer->types, constant->type))
             return lower_constant_bytes(legalizer, constant);
         return lower_nested_constant(legalizer, constant);
     case CONSTANT_MEMBERS:

@@ -89,6 +89,8 @@ static bool divide_known_divisor(const Legalizer *legalizer, Lowered divisor, ui
 static Lowered divide_extended(Legalizer *legalizer, IrOpcode opcode, Lowered a, Lowered b) {
     static const char *const helpers[] = {
         [IR_UDIV] = "__udivdi3", [IR_SDIV] = "__divdi3", [IR_UREM] = "__umoddi3", [IR_SREM] = "__moddi3"};
+    static const char *const word_helpers[] = {
+        [IR_UDIV] = "__udivsi3", [IR_SDIV] = "__divsi3", [IR_UREM] = "__umodsi3", [IR_SREM] = "__modsi3"};
     uint64_t divisor;
     Lowered quotient;
     if (divide_known_divisor(legalizer, b, &divisor) &&
@@ -96,6 +98,8 @@ static Lowered divide_extended(Legalizer *legalizer, IrOpcode opcode, Lowered a,
         return opcode <= IR_SDIV
                    ? quotient
                    : lower_binary(legalizer, IR_SUB, a, lower_binary(legalizer, IR_MUL, quotient, b));
+    if (a.count == 1 && legalizer->shared->target->lacks_divide)
+        return lower_helper_call(legalizer, word_helpers[opcode], 0, a.type, (Lowered[]){a, b}, 2);
     if (a.count == 1)
         return lowered_single(legalizer, a.type,
                               build_binary(&legalizer->builder, opcode, a.parts[0], b.parts[0]));

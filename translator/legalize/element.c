@@ -67,8 +67,8 @@ static Lowered element_access_lane(Legalizer *legalizer, const IrInstruction *in
         return lowered_zero(legalizer, instruction->type);
     if (!inserts)
         return lowered_member(legalizer, vector, (uint32_t)lane);
-    if (lane == 0 && element_is_undefined(legalizer, instruction->a) && vector_is_packed(vector.type) &&
-        !vector_is_mask(vector.type))
+    if (lane == 0 && element_is_undefined(legalizer, instruction->a) &&
+        vector_is_packed(legalizer, vector.type) && !vector_is_mask(vector.type))
         return element_first_lane(legalizer, vector, scalar);
     return lowered_with_member(legalizer, vector, (uint32_t)lane, scalar);
 }

@@ -89,8 +89,19 @@ Lowered lower_landing_pad(Legalizer *legalizer, const IrInstruction *instruction
     return received;
 }
 
+static bool exception_is_cxx(const Legalizer *legalizer) {
+    const Global *globals = legalizer->module->globals.items;
+    Value personality = globals[legalizer->source->global].personality;
+    uint32_t global = personality ? module_global_of(legalizer->module, NULL, personality) : INDEX_NONE;
+    return global != INDEX_NONE && text_equal(globals[global].name, "__gxx_personality_v0");
+}
+
 void lower_resume(Legalizer *legalizer, const IrInstruction *instruction) {
     Lowered exception = lowered_member(legalizer, lower_value(legalizer, instruction->a), 0);
-    lower_helper_call(legalizer, "_Unwind_Resume", 0, TYPE_VOID, &exception, 1);
+    const char *cleanup_end = legalizer->shared->target->cleanup_end;
+    if (cleanup_end && exception_is_cxx(legalizer))
+        lower_helper_call(legalizer, cleanup_end, 0, TYPE_VOID, NULL, 0);
+    else
+        lower_helper_call(legalizer, "_Unwind_Resume", 0, TYPE_VOID, &exception, 1);
     build_terminator(&legalizer->builder, (IrInstruction){.opcode = IR_UNREACHABLE}, NULL, 0);
 }

@@ -64,7 +64,8 @@ static Lowered float_to_integer(Legalizer *legalizer, const Operation *operation
     Lowered value = operation->a, result;
     // A narrower unsigned result fits in the signed type.
     IrOpcode opcode = wide == operation->type ? operation->opcode : IR_FPTOSI;
-    if (opcode == IR_FPTOSI && wide == TYPE_I32 && value.type != TYPE_F80)
+    if ((opcode == IR_FPTOSI || legalizer->shared->target->converts_unsigned) && wide == TYPE_I32 &&
+        value.type != TYPE_F80)
         result = lowered_single(
             legalizer, wide, build_conversion(&legalizer->builder, opcode, wide, value.type, value.parts[0]));
     else
@@ -85,6 +86,8 @@ static Lowered float_from_integer(Legalizer *legalizer, const Operation *operati
     is_signed |= ir_at(builder->function, word)->unsigned_bits < 32;
     if (is_signed && to != TYPE_F80)
         return lowered_single(legalizer, to, build_conversion(builder, IR_SITOFP, to, TYPE_I32, word));
+    if (legalizer->shared->target->converts_unsigned)
+        return lowered_single(legalizer, to, build_conversion(builder, IR_UITOFP, to, TYPE_I32, word));
     Value exact = build_conversion(builder, IR_SITOFP, TYPE_F64, TYPE_I32,
                                    build_immediate(builder, IR_XOR, word, is_signed ? 0 : bits_sign(32)));
     if (!is_signed)

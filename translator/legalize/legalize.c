@@ -24,7 +24,7 @@ static void lower_effect(Legalizer *legalizer, const IrInstruction *instruction)
     switch (instruction->opcode) {
     case IR_STORE: {
         Value address = lower_scalar(legalizer, instruction->a);
-        lower_store(legalizer, address, lower_value(legalizer, instruction->b));
+        lower_flagged_store(legalizer, address, lower_value(legalizer, instruction->b), instruction->flags);
         break;
     }
     case IR_RETURN: lower_return(legalizer, instruction); break;

@@ -10,9 +10,15 @@ typedef struct LegalTarget {
     Type word;
     uint32_t stack_alignment, va_list_size;
     // For operations that not every vector unit has, on a 128-bit type. Without, it is done lane by lane.
+    // NULL if there are no vector registers, and then every vector is a list of scalars.
     bool (*has_vector_operation)(IrOpcode opcode, Type type);
     // If not, the results go through memory at a hidden first parameter.
     bool (*returns_in_registers)(const IrSignature *signature);
+    bool lacks_divide;         // then even words are divided by the library
+    bool converts_unsigned;    // IR_FPTOUI and IR_UITOFP are legal for i32
+    bool moves_float_words;    // IR_FLOAT_TO_WORDS and IR_FLOAT_FROM_WORDS are legal
+    bool needs_aligned_floats; // to 4 bytes, for loads and stores of scalars
+    const char *cleanup_end;   // if set, C++ resumes by calling this without arguments
 } LegalTarget;
 
 typedef struct Intrinsic Intrinsic;

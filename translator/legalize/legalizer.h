@@ -117,7 +117,7 @@ Lowered lower_math_call(Legalizer *legalizer, const char *name, Type result, con
 Lowered lower_float_sign_logic(Legalizer *legalizer, IrOpcode opcode, Lowered value, bool with_sign);
 
 // vector.c: the registers of packed vectors.
-bool vector_is_packed(Type type);
+bool vector_is_packed(const Legalizer *legalizer, Type type);
 bool vector_is_mask(Type type);
 unsigned vector_usual_lane_bits(Type type);
 // The 128-bit type with these lanes.
@@ -148,6 +148,7 @@ Lowered lower_element_access(Legalizer *legalizer, const IrInstruction *instruct
 // memory.c
 Lowered lower_load(Legalizer *legalizer, Type type, Value address, uint32_t flags);
 void lower_store(Legalizer *legalizer, Value address, Lowered value);
+void lower_flagged_store(Legalizer *legalizer, Value address, Lowered value, uint32_t flags);
 // Return false, having done nothing, if the size is better left to the library.
 bool lower_inline_copy(Legalizer *legalizer, Value to, Value from, uint64_t size, bool may_overlap);
 bool lower_inline_fill(Legalizer *legalizer, Value to, uint8_t byte, uint64_t size);

@@ -2,7 +2,8 @@
 // value.
 #include "translator/legalize/legalizer.h"
 
-enum { INLINE_COPY_LIMIT = 128, INLINE_MOVE_LIMIT = 64, INLINE_PIECE_LIMIT = 16 };
+// The first two count the widest pieces.
+enum { INLINE_COPY_LIMIT = 8, INLINE_MOVE_LIMIT = 4, INLINE_PIECE_LIMIT = 16 };
 
 static Value memory_at(Legalizer *legalizer, Value address, uint64_t offset) {
     return offset ? build_immediate(&legalizer->builder, IR_ADD, address, offset) : address;
@@ -58,9 +59,23 @@ static void memory_store_register(Legalizer *legalizer, Value address, Value vec
                           vector_read(legalizer, &vector, offset, TYPE_I32), MINIMUM(size - offset, 4));
 }
 
-// A vector that is not stored as it is held lies in memory as one string of bits.
-static bool memory_needs_bitcast(Type type) {
-    return vector_is_mask(type) || (type_is_vector(type) && !vector_is_packed(type));
+// Aggregates, and vectors that are held as scalars of whole bytes.
+static bool memory_goes_by_member(const Legalizer *legalizer, Type type) {
+    return type_is_composite(type) ||
+           (type_is_vector(type) && !vector_is_packed(legalizer, type) && type_width(type) % 8 == 0);
+}
+
+static uint64_t memory_member_offset(Legalizer *legalizer, Type type, uint64_t index) {
+    return type_is_vector(type) ? index * type_width(type) / 8
+                                : type_member_offset(legalizer->types, legalizer->failure, type, index);
+}
+
+// Any other vector that is not stored as it is held lies in memory as one string of bits. So does a float
+// that the target cannot reach where it is.
+static bool memory_needs_bitcast(const Legalizer *legalizer, Type type, uint32_t flags) {
+    if (type_is_vector(type))
+        return vector_is_mask(type) || !vector_is_packed(legalizer, type);
+    return type_is_float(type) && (flags & IR_UNALIGNED) && legalizer->shared->target->needs_aligned_floats;
 }
 
 static Type memory_bit_string(Legalizer *legalizer, Type type) {
@@ -73,20 +88,22 @@ static Lowered memory_load_aggregate(Legalizer *legalizer, Type type, Value addr
     uint64_t count = type_member_count(legalizer->types, type);
     Lowered *members = ARENA_ARRAY(legalizer->arena, Lowered, count);
     for (uint64_t i = 0; i < count; i++) {
-        Value member =
-            memory_at(legalizer, address, type_member_offset(legalizer->types, legalizer->failure, type, i));
-        members[i] = lower_load(legalizer, type_member(legalizer->types, type, i), member, flags);
+        uint64_t offset = memory_member_offset(legalizer, type, i);
+        members[i] =
+            lower_load(legalizer, type_member(legalizer->types, type, i),
+                       memory_at(legalizer, address, offset), flags | (offset % 4 ? IR_UNALIGNED : 0));
     }
     return lowered_from_members(legalizer, type, members);
 }
 
 Lowered lower_load(Legalizer *legalizer, Type type, Value address, uint32_t flags) {
     Lowered result = lowered_new(legalizer, type);
-    if (type_is_composite(type))
+    if (memory_goes_by_member(legalizer, type))
         return memory_load_aggregate(legalizer, type, address, flags);
-    if (memory_needs_bitcast(type))
+    if (memory_needs_bitcast(legalizer, type, flags))
         return lower_bitcast(legalizer,
                              lower_load(legalizer, memory_bit_string(legalizer, type), address, flags), type);
+    flags &= ~IR_UNALIGNED;
     unsigned total = type_store_size(type),
              step = type_is_scalar_integer(type) ? legalizer->word_bits / 8 : IR_VECTOR_BYTES;
     for (unsigned i = 0, offset = 0; i < result.count; i++, offset += step) {
@@ -118,18 +135,27 @@ static void memory_store_number(Legalizer *legalizer, Value address, Lowered val
     }
 }
 
-void lower_store(Legalizer *legalizer, Value address, Lowered value) {
-    if (memory_needs_bitcast(value.type))
-        value = lower_bitcast(legalizer, value, memory_bit_string(legalizer, value.type));
-    if (!type_is_composite(value.type)) {
+void lower_flagged_store(Legalizer *legalizer, Value address, Lowered value, uint32_t flags) {
+    if (!memory_goes_by_member(legalizer, value.type)) {
+        if (memory_needs_bitcast(legalizer, value.type, flags))
+            value = lower_bitcast(legalizer, value, memory_bit_string(legalizer, value.type));
         memory_store_number(legalizer, address, value);
         return;
     }
     for (uint32_t i = 0; i < type_member_count(legalizer->types, value.type); i++) {
-        Value member = memory_at(legalizer, address,
-                                 type_member_offset(legalizer->types, legalizer->failure, value.type, i));
-        lower_store(legalizer, member, lowered_member(legalizer, value, i));
+        uint64_t offset = memory_member_offset(legalizer, value.type, i);
+        Value member = memory_at(legalizer, address, offset);
+        lower_flagged_store(legalizer, member, lowered_member(legalizer, value, i),
+                            flags | (offset % 4 ? IR_UNALIGNED : 0));
     }
+}
+
+void lower_store(Legalizer *legalizer, Value address, Lowered value) {
+    lower_flagged_store(legalizer, address, value, 0);
+}
+
+static unsigned memory_widest_piece(const Legalizer *legalizer) {
+    return legalizer->shared->target->has_vector_operation ? IR_VECTOR_BYTES : legalizer->word_bits / 8;
 }
 
 static Type memory_piece_type(const Legalizer *legalizer, unsigned size) {
@@ -137,32 +163,34 @@ static Type memory_piece_type(const Legalizer *legalizer, unsigned size) {
 }
 
 bool lower_inline_copy(Legalizer *legalizer, Value to, Value from, uint64_t size, bool may_overlap) {
-    if (size > (may_overlap ? INLINE_MOVE_LIMIT : INLINE_COPY_LIMIT))
+    uint64_t widest = memory_widest_piece(legalizer);
+    if (size > widest * (may_overlap ? INLINE_MOVE_LIMIT : INLINE_COPY_LIMIT))
         return false;
     Builder *builder = &legalizer->builder;
     Value pieces[INLINE_PIECE_LIMIT] = {0};
     for (unsigned i = 0, offset = 0, piece; offset < size; i++, offset += piece) {
-        piece = memory_piece(size - offset);
+        piece = memory_piece(MINIMUM(size - offset, widest));
         pieces[i] = build_load(builder, memory_piece_type(legalizer, piece),
                                memory_at(legalizer, from, offset), piece, 0);
         if (!may_overlap)
             build_store(builder, memory_at(legalizer, to, offset), pieces[i], piece);
     }
     for (unsigned i = 0, offset = 0, piece; may_overlap && offset < size; i++, offset += piece) {
-        piece = memory_piece(size - offset);
+        piece = memory_piece(MINIMUM(size - offset, widest));
         build_store(builder, memory_at(legalizer, to, offset), pieces[i], piece);
     }
     return true;
 }
 
 bool lower_inline_fill(Legalizer *legalizer, Value to, uint8_t byte, uint64_t size) {
-    if (size > INLINE_COPY_LIMIT)
+    uint64_t widest = memory_widest_piece(legalizer);
+    if (size > widest * INLINE_COPY_LIMIT)
         return false;
     Builder *builder = &legalizer->builder;
     Value word = build_constant(builder, legalizer->word, UINT64_MAX / 0xff * byte);
     Value vector = build_splat_constant(builder, TYPE_V16I8, byte);
     for (unsigned offset = 0, piece; offset < size; offset += piece) {
-        piece = memory_piece(size - offset);
+        piece = memory_piece(MINIMUM(size - offset, widest));
         build_store(builder, memory_at(legalizer, to, offset),
                     type_is_vector(memory_piece_type(legalizer, piece)) ? vector : word, piece);
     }

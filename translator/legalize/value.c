@@ -26,7 +26,7 @@ static uint32_t lowered_shape(Legalizer *legalizer, Type type, Type *types) {
         return lowered_repeat(types, type == TYPE_I1 ? type : legalizer->word,
                               (type_width(type) - 1) / legalizer->word_bits + 1);
     lowered_check_type(legalizer, type);
-    if (vector_is_packed(type)) {
+    if (vector_is_packed(legalizer, type)) {
         unsigned bits = vector_usual_lane_bits(type);
         Type element = type_is_float(type) ? type_element(type) : type_integer(bits);
         return lowered_repeat(types, vector_register_type(element),
@@ -47,7 +47,7 @@ Lowered lowered_new(Legalizer *legalizer, Type type) {
         failure_unsupported(legalizer->failure, "a value that needs more than %d registers", UINT16_MAX);
     Value *parts = arena_allocate_uninitialized(legalizer->arena, count * sizeof(Value));
     return (Lowered){parts, type, (uint16_t)count,
-                     (uint16_t)(vector_is_packed(type) ? vector_usual_lane_bits(type) : 0)};
+                     (uint16_t)(vector_is_packed(legalizer, type) ? vector_usual_lane_bits(type) : 0)};
 }
 
 Lowered lowered_single(Legalizer *legalizer, Type type, Value value) {
@@ -85,7 +85,7 @@ Lowered lowered_splat(Legalizer *legalizer, Type type, Lowered scalar) {
 
 Lowered lowered_number(Legalizer *legalizer, Type type, uint64_t bits) {
     bits &= bits_mask(type_width(type));
-    if (vector_is_packed(type) && !vector_is_mask(type)) {
+    if (vector_is_packed(legalizer, type) && !vector_is_mask(type)) {
         Lowered vector = lowered_new(legalizer, type);
         for (unsigned i = 0; i < vector.count; i++)
             vector.parts[i] = build_splat_constant(&legalizer->builder, vector_register_type(type), bits);
@@ -110,7 +110,7 @@ Lowered lowered_bit_range(Legalizer *legalizer, Type type, unsigned first, unsig
 }
 
 Lowered lowered_canonical(Legalizer *legalizer, Lowered value) {
-    if (!vector_is_mask(value.type))
+    if (!vector_is_mask(value.type) || !vector_is_packed(legalizer, value.type))
         return value;
     return vector_as_mask(vector_mask_lanes(legalizer, value, vector_usual_lane_bits(value.type)));
 }
@@ -125,7 +125,7 @@ static uint32_t lowered_member_start(Legalizer *legalizer, Type type, uint32_t i
 }
 
 Lowered lowered_member(Legalizer *legalizer, Lowered whole, uint32_t index) {
-    if (vector_is_packed(whole.type))
+    if (vector_is_packed(legalizer, whole.type))
         return vector_lane(legalizer, whole, index);
     Lowered member = lowered_new(legalizer, type_member(legalizer->types, whole.type, index));
     member.parts = whole.parts + lowered_member_start(legalizer, whole.type, index);
@@ -133,7 +133,7 @@ Lowered lowered_member(Legalizer *legalizer, Lowered whole, uint32_t index) {
 }
 
 Lowered lowered_with_member(Legalizer *legalizer, Lowered whole, uint32_t index, Lowered member) {
-    if (vector_is_packed(whole.type))
+    if (vector_is_packed(legalizer, whole.type))
         return vector_with_lane(legalizer, whole, index, member);
     member = lowered_canonical(legalizer, member);
     whole.parts = arena_copy(legalizer->arena, whole.parts, whole.count * sizeof(Value));
@@ -143,7 +143,7 @@ Lowered lowered_with_member(Legalizer *legalizer, Lowered whole, uint32_t index,
 }
 
 Lowered lowered_from_members(Legalizer *legalizer, Type type, const Lowered *members) {
-    if (vector_is_packed(type))
+    if (vector_is_packed(legalizer, type))
         return vector_from_lanes(legalizer, type, members);
     Lowered whole = lowered_new(legalizer, type);
     Value *next = whole.parts;

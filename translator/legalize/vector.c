@@ -10,9 +10,9 @@ bool vector_is_mask(Type type) {
     return type_lanes(type) > 1 && type_element(type) == TYPE_I1;
 }
 
-bool vector_is_packed(Type type) {
+bool vector_is_packed(const Legalizer *legalizer, Type type) {
     unsigned width = type_width(type), least = type_is_float(type) ? 32 : 8;
-    return type_lanes(type) > 1 &&
+    return type_lanes(type) > 1 && legalizer->shared->target->has_vector_operation &&
            (vector_is_mask(type) || (width >= least && width <= 64 && bits_is_single(width)));
 }
 
@@ -177,7 +177,7 @@ static Lowered vector_shuffle_packed(Legalizer *legalizer, Lowered a, Lowered b,
 
 Lowered vector_shuffle(Legalizer *legalizer, Lowered a, Lowered b, const uint32_t *lanes, unsigned count) {
     Type type = type_vector(a.type, count);
-    if (vector_is_mask(a.type) && vector_is_mask(type)) {
+    if (vector_is_mask(a.type) && vector_is_packed(legalizer, a.type) && vector_is_mask(type)) {
         // Any byte at all would not make a mask lane.
         uint32_t *defined = ARENA_ARRAY(legalizer->arena, uint32_t, count);
         for (unsigned i = 0; i < count; i++)
@@ -186,7 +186,7 @@ Lowered vector_shuffle(Legalizer *legalizer, Lowered a, Lowered b, const uint32_
         return vector_as_mask(vector_shuffle_packed(
             legalizer, first, vector_mask_lanes(legalizer, b, a.lane_bits), defined, count));
     }
-    if (vector_is_packed(a.type) && vector_is_packed(type))
+    if (vector_is_packed(legalizer, a.type) && vector_is_packed(legalizer, type))
         return vector_shuffle_packed(legalizer, a, b, lanes, count);
     Lowered *members = ARENA_ARRAY(legalizer->arena, Lowered, count);
     for (unsigned i = 0, total = type_lanes(a.type); i < count; i++)

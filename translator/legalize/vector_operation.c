@@ -155,7 +155,7 @@ static bool vector_arithmetic(Legalizer *legalizer, const Operation *operation, 
 
 bool vector_operation(Legalizer *legalizer, const Operation *operation, Lowered *result) {
     Lowered a = operation->a;
-    if (!vector_is_packed(a.type) || !vector_is_packed(operation->type))
+    if (!vector_is_packed(legalizer, a.type) || !vector_is_packed(legalizer, operation->type))
         return false;
     switch (operation->opcode) {
     case IR_AND ... IR_XOR:
