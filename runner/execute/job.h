@@ -36,7 +36,8 @@ typedef struct Job {
     size_t excerpt_bytes;
     JobLimits limits;
     JobKind kind;
-    bool counts_instructions; // only for a plain job
+    const struct Observer *observer; // to which its processes report; may be NULL
+    bool counts_instructions;        // only for a plain job
 } Job;
 
 typedef enum JobEnd {

@@ -1,6 +1,8 @@
 // vfork and exec, output files, and /proc.
 #include "runner/execute/process.h"
 
+#include "runner/execute/observe.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
@@ -47,6 +49,8 @@ static _Noreturn void process_become(ProcessSetup *setup) {
     bool ready = chdir(setup->job->directory) == 0;
     for (int stream = 0; stream < 3 && ready; stream++)
         ready = dup2(setup->streams[stream], stream) == stream;
+    if (ready && setup->job->observer)
+        observe_enlist(setup->job->observer);
     close_range(3, ~0U, 0);
     if (ready)
         execve(setup->arguments[0], setup->arguments, setup->environment);
