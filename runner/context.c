@@ -45,6 +45,8 @@ static size_t context_concurrency(const Context *context) {
     cpu_set_t processors;
     if (context->settings.concurrency)
         return context->settings.concurrency;
+    if (context->jobserver.jobs)
+        return MINIMUM(context->jobserver.jobs, SETTINGS_CONCURRENCY_LIMIT);
     if (sched_getaffinity(0, sizeof processors, &processors) != 0)
         return 1;
     return (size_t)MINIMUM(CPU_COUNT(&processors), SETTINGS_CONCURRENCY_LIMIT);
@@ -58,8 +60,11 @@ bool context_start_work(Context *context, Error *error) {
     if (!context->scratch_directory)
         return error_set_system(error, "cannot create a scratch directory in %s (TMPDIR)", temporary);
     context_fix_environment(context);
-    if (!guardian_start(&context->guardian, context_concurrency(context), context_clean_up_after_death,
-                        context, error))
+    if (!jobserver_open(&context->jobserver, getenv("MAKEFLAGS")) && !context->settings.concurrency)
+        console_warning(&context->console,
+                        "make's jobserver is out of reach; to share its -j, begin the recipe with '+'");
+    if (!guardian_start(&context->guardian, context_concurrency(context), &context->jobserver,
+                        context_clean_up_after_death, context, error))
         return false;
     context->launcher = launcher_create(arena, &context->guardian,
                                         (LaunchWatcher){&context->console, console_waiting}, error);
@@ -71,6 +76,7 @@ void context_close(Context *context) {
     if (context->scratch_directory)
         tree_remove(context->scratch_directory);
     guardian_dismiss(&context->guardian);
+    jobserver_close(&context->jobserver);
     console_release(&context->console);
     arena_release(&context->arena);
 }

@@ -16,6 +16,7 @@ typedef struct Context {
     // Set by context_start_work.
     const char *scratch_directory;
     TextList environment; // all that jobs see
+    Jobserver jobserver;
     Guardian guardian;
     Launcher *launcher;
     Table answers; // of context_ask, by command

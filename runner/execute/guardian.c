@@ -63,14 +63,16 @@ void guardian_kill_marked(const Guardian *guardian) {
 
 // Leaves the runner's process group, which may be killed as a whole, and lets go of its streams, whose
 // readers wait for the last writer.
-static void guardian_detach(int lifeline) {
+static void guardian_detach(const Guardian *guardian, int lifeline) {
     setsid();
     prctl(PR_SET_NAME, "guardian");
     dup2(lifeline, STDIN_FILENO);
     int nothing = open("/dev/null", O_WRONLY);
     dup2(nothing, STDOUT_FILENO);
     dup2(nothing, STDERR_FILENO);
-    close_range(3, ~0U, 0);
+    unsigned kept = guardian->jobserver->purse ? (unsigned)guardian->jobserver->descriptor : STDERR_FILENO;
+    close_range(3, kept - 1, 0);
+    close_range(kept + 1, ~0U, 0);
 }
 
 static void guardian_outlive(const Guardian *guardian, pid_t runner) {
@@ -80,14 +82,15 @@ static void guardian_outlive(const Guardian *guardian, pid_t runner) {
     for (size_t i = 0; i < guardian->group_count; i++)
         if (guardian->groups[i] > 0)
             kill(-guardian->groups[i], SIGKILL);
+    jobserver_keep(guardian->jobserver, 0);
     guardian_kill_marked(guardian);
     // The runner's locks are only sure to be free once we have a new parent.
     while (getppid() == runner)
         usleep(1000);
 }
 
-bool guardian_start(Guardian *guardian, size_t group_count, void (*clean_up)(void *self), void *self,
-                    Error *error) {
+bool guardian_start(Guardian *guardian, size_t group_count, const Jobserver *jobserver,
+                    void (*clean_up)(void *self), void *self, Error *error) {
     int ends[2];
     uint64_t noise;
     void *groups =
@@ -97,9 +100,9 @@ bool guardian_start(Guardian *guardian, size_t group_count, void (*clean_up)(voi
         return error_set_system(error, "cannot prepare to run jobs");
     pid_t runner = getpid();
     // The mark is above any limit that a person would set, and is not "unlimited".
-    *guardian = (Guardian){fork(), ends[1], groups, group_count, noise >> 2 | UINT64_C(1) << 62};
+    *guardian = (Guardian){fork(), ends[1], groups, group_count, noise >> 2 | UINT64_C(1) << 62, jobserver};
     if (guardian->id == 0) {
-        guardian_detach(ends[0]);
+        guardian_detach(guardian, ends[0]);
         guardian_outlive(guardian, runner);
         clean_up(self);
         _exit(0);

@@ -2,6 +2,7 @@
 #ifndef RUNNER_EXECUTE_GUARDIAN_H
 #define RUNNER_EXECUTE_GUARDIAN_H
 
+#include "runner/execute/jobserver.h"
 #include "support/error.h"
 
 #include <stdint.h>
@@ -13,12 +14,13 @@ typedef struct Guardian {
     // Shared memory: the process groups to kill, with 0 in free slots.
     volatile pid_t *groups;
     size_t group_count;
-    uint64_t mark; // by which every descendant of a job can be known
+    uint64_t mark;              // by which every descendant of a job can be known
+    const Jobserver *jobserver; // whose tokens it gives back
 } Guardian;
 
 // `clean_up` runs in the guardian, after the runner and its jobs are gone, and sees memory as it is now.
-bool guardian_start(Guardian *guardian, size_t group_count, void (*clean_up)(void *self), void *self,
-                    Error *error);
+bool guardian_start(Guardian *guardian, size_t group_count, const Jobserver *jobserver,
+                    void (*clean_up)(void *self), void *self, Error *error);
 // For a job's first process, once it leads a group. Makes only system calls.
 void guardian_enlist(const Guardian *guardian, size_t slot);
 // Kills the descendants of jobs, even those that left their groups, and waits for them to die.

@@ -70,12 +70,17 @@ int launcher_interruption(Launcher *launcher) {
     return launcher->interruption;
 }
 
-bool launcher_has_room(const Launcher *launcher) {
-    return launcher->running < launcher->capacity;
+size_t launcher_running(const Launcher *launcher) {
+    return launcher->running;
+}
+
+bool launcher_has_room(Launcher *launcher) {
+    return launcher->running < launcher->capacity &&
+           jobserver_allows(launcher->guardian->jobserver, launcher->running + 1);
 }
 
 void launcher_start(Launcher *launcher, Launch *launch) {
-    assert(launcher_has_room(launcher));
+    assert(launcher->running < launcher->capacity);
     size_t index = 0;
     while (launcher->slots[index].launch)
         index++;
@@ -188,7 +193,18 @@ static Launch *launcher_release(Launcher *launcher, Slot *slot) {
     return launch;
 }
 
-Launch *launcher_wait(Launcher *launcher) {
+// True if it woke for a token.
+static bool launcher_sleep(Launcher *launcher, double now, bool wants_room) {
+    const Jobserver *jobserver = launcher->guardian->jobserver;
+    bool wants_token = wants_room && jobserver->purse && launcher->running < launcher->capacity;
+    struct pollfd events[] = {{launcher->signal_descriptor, POLLIN, 0},
+                              {wants_token ? jobserver->descriptor : -1, POLLIN, 0}};
+    jobserver_keep(jobserver, launcher->running);
+    poll(events, COUNT_OF(events), (int)((launcher->next_tick - now) * 1000) + 1);
+    return events[1].revents && launcher_has_room(launcher);
+}
+
+static Launch *launcher_loop(Launcher *launcher, bool wants_room) {
     while (launcher->running && !launcher_interruption(launcher)) {
         // Reaping comes first: a job that ended while we were suspended has not timed out.
         double now = clock_seconds();
@@ -198,10 +214,18 @@ Launch *launcher_wait(Launcher *launcher) {
         for (Slot *slot = launcher->slots; slot < launcher->slots + launcher->capacity; slot++)
             if (slot->launch && slot->reaped && (now >= slot->kill_time || !launcher_signal_group(slot, 0)))
                 return launcher_release(launcher, slot);
-        struct pollfd signals = {launcher->signal_descriptor, POLLIN, 0};
-        poll(&signals, 1, (int)((launcher->next_tick - now) * 1000) + 1);
+        if (launcher_sleep(launcher, now, wants_room))
+            break;
     }
     return NULL;
+}
+
+Launch *launcher_wait(Launcher *launcher) {
+    return launcher_loop(launcher, false);
+}
+
+Launch *launcher_wait_for_room(Launcher *launcher) {
+    return launcher_loop(launcher, true);
 }
 
 void launcher_cancel(Launcher *launcher) {
@@ -212,6 +236,7 @@ void launcher_cancel(Launcher *launcher) {
             waitpid(slot->process.id, NULL, 0);
         launcher_release(launcher, slot);
     }
+    jobserver_keep(launcher->guardian->jobserver, 0);
 }
 
 void launcher_close(Launcher *launcher) {

@@ -30,11 +30,15 @@ void launcher_close(Launcher *launcher);
 // The signal that has asked the runner to stop, or 0.
 int launcher_interruption(Launcher *launcher);
 
-bool launcher_has_room(const Launcher *launcher);
+size_t launcher_running(const Launcher *launcher);
+// Under make, this takes a token if need be. One that finds no use goes back at the next wait.
+bool launcher_has_room(Launcher *launcher);
 // Needs room. A job that cannot start comes back from launcher_wait like any other.
 void launcher_start(Launcher *launcher, Launch *launch);
 // The next job to finish; NULL if none is running, or on an interruption.
 Launch *launcher_wait(Launcher *launcher);
+// The same for a caller with more to start: also NULL once make has a token to spare.
+Launch *launcher_wait_for_room(Launcher *launcher);
 // Kills all jobs, without results.
 void launcher_cancel(Launcher *launcher);
 
