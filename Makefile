@@ -4,6 +4,7 @@
 #   make run       install missing packages, build, and run a short nightly
 #   make test      install missing packages, build, and run the tests (TESTS=AREA or a pattern narrows them)
 #   make fuzz      install missing packages, and run every fuzz target briefly (see tests/fuzz/run)
+#   make bench     install missing packages, build, and measure the speed (BENCH=--help shows the choices)
 #   make lint      check formatting, warnings and scripts, and run clang-tidy
 #   make install   copy a self-contained tree into $(DESTDIR)$(PREFIX)
 #
@@ -38,7 +39,8 @@ RUNTIME_FLAGS := -O2 -fno-pie -fno-builtin -I.
 
 # A folder named `sample` holds programs for the runner to test: they are data.
 files_in = $(sort $(shell find $(wildcard $(1)) /dev/null -name sample -prune -o -name '$(2)' -print))
-objects_in = $(patsubst %.c,$(BUILD)/objects/%.o,$(call files_in,$(1),*.c))
+# The sources in runner/warm/preload make a library that is loaded into tools, and are no part of tcrun.
+objects_in = $(patsubst %.c,$(BUILD)/objects/%.o,$(filter-out runner/warm/preload/%,$(call files_in,$(1),*.c)))
 archives_of = $(patsubst %,$(BUILD)/objects/%.a,$(wildcard $(1)))
 
 # What each area links with, in dependency order.
@@ -52,16 +54,17 @@ USES_translator := translator support
 
 PROGRAMS := $(BUILD)/bin/tcrun $(if $(wildcard translator),$(BUILD)/bin/tcrun-sz)
 RUNTIME := $(if $(wildcard runtime/szrt.c),$(BUILD)/runtime/szrt_native_x8632.o)
+PRELOAD := $(if $(wildcard runner/warm/preload),$(BUILD)/lib/tcrun/warm.so)
 DATA_LINKS := $(addprefix $(BUILD)/share/tcrun/,suites buildbot runner)
 INSTALLED_DATA := $(wildcard suites/*/sample suites/*/known-failures runner/*.ini) \
 	$(filter-out %.c %.h,$(wildcard buildbot/*))
 
-.PHONY: all runtime packages run test fuzz lint lint-format lint-shell lint-python lint-runtime install clean
+.PHONY: all runtime packages run test fuzz lint bench lint-format lint-shell lint-python lint-runtime install clean
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
 .SECONDARY:
 
-all: $(PROGRAMS) $(DATA_LINKS) runtime
+all: $(PROGRAMS) $(PRELOAD) $(DATA_LINKS) runtime
 
 $(BUILD)/objects/%.o: %.c
 	@mkdir -p $(@D)
@@ -82,6 +85,11 @@ $(BUILD)/bin/tcrun: $(call archives_of,$(USES_runner))
 
 $(BUILD)/bin/tcrun-sz: $(call archives_of,$(USES_translator))
 	$(link_program) $(TRANSLATOR_LIBRARIES)
+
+# Never with sanitizers, whose runtime the tools lack.
+$(BUILD)/lib/tcrun/warm.so: $(wildcard runner/warm/preload/*.[ch]) runner/warm/protocol.h
+	@mkdir -p $(@D)
+	$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) -O2 -g -shared -fPIC -fvisibility=hidden -o $@ $(filter %.c,$^)
 
 $(BUILD)/tests/unit-%: $(BUILD)/objects/tests/unit/unit.o $$(call objects_in,tests/unit/$$*) \
 		$$(call archives_of,$$(USES_$$*))
@@ -125,6 +133,11 @@ fuzz:
 	@scripts/install-packages build run test
 	@BUILD='$(BUILD)/fuzz' JOBS='$(JOBS)' tests/fuzz/run $(TESTS)
 
+bench:
+	@scripts/install-packages build run bench
+	@$(MAKE) --no-print-directory -s -j$(JOBS) all
+	@TCRUN='$(BUILD)/bin/tcrun' JOBS='$(JOBS)' bench/speed.py $(BENCH)
+
 LINTED_SOURCES := $(call files_in,$(AREAS) tests/unit tests/fuzz,*.c)
 LINTED_HEADERS := $(call files_in,$(AREAS) tests/unit tests/fuzz,*.h)
 SHELL_SCRIPTS := .ci/run tests/run tests/fuzz/run $(wildcard scripts/*) $(call files_in,tests bench,*.sh) \
@@ -158,7 +171,7 @@ $(BUILD)/lint/%.passed: %.c .clang-tidy
 
 install: all
 	install -D -t '$(DESTDIR)$(PREFIX)/bin' $(PROGRAMS)
-	for object in $(BUILD)/runtime/*.o; do \
+	for object in $(BUILD)/runtime/*.o $(PRELOAD); do \
 		[ ! -e "$$object" ] || install -D -m 644 -t '$(DESTDIR)$(PREFIX)/lib/tcrun' "$$object" || exit; \
 	done
 	rm -rf '$(DESTDIR)$(PREFIX)/share/tcrun' && mkdir -p '$(DESTDIR)$(PREFIX)/share/tcrun'
