@@ -37,8 +37,24 @@ static bool command_set_recipe(const Parsing *parsing) {
 }
 
 static bool command_set_attributes(const Parsing *parsing) {
-    parsing->command->options.attributes = parsing->value;
+    TextList more = text_split(parsing->arena, parsing->value, ',');
+    text_list_append(parsing->arena, &parsing->command->options.attributes, &more);
     return true;
+}
+
+static bool command_set_filetype(const Parsing *parsing) {
+    parsing->command->options.code.filetype = text_equal(parsing->value, "asm")    ? FILETYPE_ASM
+                                              : text_equal(parsing->value, "iasm") ? FILETYPE_IASM
+                                                                                   : FILETYPE_OBJ;
+    return parsing->command->options.code.filetype || text_equal(parsing->value, "obj") ||
+           error_set(parsing->error, "unsupported: -filetype=%s; it is obj, asm or iasm", parsing->value);
+}
+
+static bool command_set_model(const Parsing *parsing) {
+    parsing->command->options.code.is_position_independent = text_equal(parsing->value, "pic");
+    return text_equal(parsing->value, "pic") || text_equal(parsing->value, "static") ||
+           error_set(parsing->error, "unsupported: -relocation-model=%s; it is static or pic",
+                     parsing->value);
 }
 
 // For an option with one supported value, which its help shows.
@@ -62,8 +78,8 @@ static const Option options[] = {
     {"O2", NULL, command_set_recipe, "allocate registers across the whole function"},
     {"target", "NAME", command_set_target, "x8632; by default, that of the module's triple"},
     {"mattr", "NAME", command_set_attributes, "base, or its other name sse2"},
-    {"filetype", "obj", command_check_value, "write an ELF object"},
-    {"relocation-model", "static", command_check_value, "write code for a position-dependent executable"},
+    {"filetype", "TYPE", command_set_filetype, "obj, asm or iasm"},
+    {"relocation-model", "MODEL", command_set_model, "static or pic"},
     {"bitcode-format", "llvm", command_check_value, "read the bitcode of LLVM 14"},
     {"version", NULL, command_show, "print the version"},
     {"help", NULL, command_show, "print this text"},

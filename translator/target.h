@@ -6,17 +6,22 @@
 #include "translator/emit/object.h"
 #include "translator/legalize/legalize.h"
 
+typedef struct Target Target;
+
 // Lists end with NULL.
-typedef struct Target {
+struct Target {
     const char *const *names; // for -target; the first is the usual one
     const char *const *triple_prefixes;
+    const char *triple_suffix;     // or NULL for any
     const char *const *attributes; // for -mattr
     unsigned pointer_bits;
     LegalTarget legal;
     const SelectorHooks *selector;
     FunctionCode *(*emit)(MachineFunction *function);
     ObjectTarget object;
-} Target;
+    // Adapts a copy of the target to the options. May be NULL.
+    void (*configure)(Target *target, const CodeOptions *options);
+};
 
 extern const Target target_x86_32;
 

@@ -12,7 +12,7 @@ typedef struct Translation {
     Arena *module_arena, function_arena;
     const TranslateOptions *options;
     const Target *target;
-    const Bitcode *bitcode;
+    Bitcode *bitcode;
     LegalModule legal;
     Object *object;
 } Translation;
@@ -53,16 +53,33 @@ static const Target *translate_choose_target(Translation *translation, const Mod
     if (!target)
         target = translate_target_of(translation, module->triple);
     bool fits = translate_lists(target->triple_prefixes, module->triple, text_starts_with) &&
-                strstr(module->triple, "-linux");
+                strstr(module->triple, "-linux") &&
+                (!target->triple_suffix || text_ends_with(module->triple, target->triple_suffix));
     if ((*module->triple && !fits) || module->types.layout.pointer_bits != target->pointer_bits)
         failure_unsupported(&translation->failure,
                             "bitcode for '%s' on the target %s; compile it for that target and Linux",
                             module->triple, target->names[0]);
-    const char *attributes = translation->options->attributes;
-    if (attributes && !translate_lists(target->attributes, attributes, text_equal))
-        failure_unsupported(&translation->failure, "-mattr=%s on the target %s", attributes,
-                            target->names[0]);
-    return target;
+    VECTOR_EACH (attribute, &translation->options->attributes)
+        if (!translate_lists(target->attributes, *attribute, text_equal))
+            failure_unsupported(&translation->failure, "-mattr=%s on the target %s", *attribute,
+                                target->names[0]);
+    Target *configured = arena_copy(translation->module_arena, target, sizeof *target);
+    if (target->configure)
+        target->configure(configured, &module->options);
+    return configured;
+}
+
+static CodeOptions translate_code_options(const TranslateOptions *options) {
+    static const struct {
+        const char *attribute;
+        unsigned feature;
+    } features[] = {
+        {"sse4.1", FEATURE_SSE41}, {"neon", FEATURE_NEON}, {"hwdiv-arm", FEATURE_HARDWARE_DIVIDE}};
+    CodeOptions code = options->code;
+    for (size_t i = 0; i < COUNT_OF(features); i++)
+        code.features |=
+            text_list_contains(&options->attributes, features[i].attribute) ? features[i].feature : 0;
+    return code;
 }
 
 // The passes, in order.
@@ -83,7 +100,8 @@ static void translate_function(Translation *translation, uint32_t global) {
 static Bytes translate_module(Translation *translation, Bytes file) {
     Arena *arena = translation->module_arena;
     Failure *failure = &translation->failure;
-    translation->bitcode = bitcode_read_module(arena, failure, file);
+    translation->bitcode =
+        bitcode_read_module(arena, failure, file, translate_code_options(translation->options));
     const Module *module = bitcode_module(translation->bitcode);
     translation->target = translate_choose_target(translation, module);
     translation->legal = legalize_module(arena, module, &translation->target->legal);
@@ -96,7 +114,9 @@ static Bytes translate_module(Translation *translation, Bytes file) {
             translate_function(translation, i);
     }
     object_add_variables(translation->object);
-    return object_write_elf(translation->object);
+    object_finish(translation->object);
+    return (module->options.filetype == FILETYPE_OBJ ? object_write_elf
+                                                     : object_write_assembly)(translation->object);
 }
 
 static bool translate_or_recover(Translation *translation, Bytes bitcode, Bytes *object) {

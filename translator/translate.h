@@ -9,7 +9,8 @@ typedef enum Recipe { RECIPE_OM1, RECIPE_O2 } Recipe;
 typedef struct TranslateOptions {
     const Target *target; // NULL for that of the module's triple
     Recipe recipe;
-    const char *attributes; // -mattr, or NULL
+    TextList attributes; // from -mattr
+    CodeOptions code;    // but for its features, which follow from those
 } TranslateOptions;
 
 // NULL if there is no such target.

@@ -45,7 +45,26 @@ static const char *const refused_keys[] = {
     "implicit-section-name",
     "instrument-function-entry-inlined",
     "instrument-function-exit-inlined",
+    "interrupt",
+    "cmse_nonsecure_entry",
+    "cmse_nonsecure_call",
 };
+
+// The same for the starts of target features.
+static const char *const refused_features[] = {"+soft-float", "+reserve-", "+strict-align"};
+
+static void attributes_read_features(const Reader *reader, const char *features, AttributeGroup *group) {
+    bool has_neon = reader->bitcode->module.options.features & FEATURE_NEON;
+    if (strstr(features, "+avx") || (strstr(features, "+x87") && !strstr(features, "+sse2")) ||
+        (strstr(features, "+neon") && !has_neon))
+        group->flags |= IR_FUNCTION_OTHER_VECTORS;
+    for (size_t i = 0; i < COUNT_OF(refused_features); i++) {
+        const char *found = strstr(features, refused_features[i]);
+        if (found)
+            group->problem =
+                text_format(reader->arena, "target-features=%.*s", (int)strcspn(found, ","), found);
+    }
+}
 
 static const char *attributes_read_text(const Reader *reader, const Entry *record, size_t *index) {
     size_t first = *index;
@@ -60,9 +79,8 @@ static void attributes_read_keyed(const Reader *reader, const Entry *record, siz
     const char *value = has_value ? attributes_read_text(reader, record, index) : "";
     if (text_equal(key, "frame-pointer") && !text_equal(value, "none"))
         group->flags |= IR_FUNCTION_FRAME_POINTER;
-    if (text_equal(key, "target-features") &&
-        (strstr(value, "+avx") || (strstr(value, "+x87") && !strstr(value, "+sse2"))))
-        group->flags |= IR_FUNCTION_OTHER_VECTORS;
+    if (text_equal(key, "target-features"))
+        attributes_read_features(reader, value, group);
     for (size_t i = 0; i < COUNT_OF(refused_keys); i++)
         if (text_equal(key, refused_keys[i]))
             group->problem = key;

@@ -8,8 +8,8 @@
 typedef struct Bitcode Bitcode;
 
 // The result lives in `arena` and borrows `file`.
-const Bitcode *bitcode_read_module(Arena *arena, Failure *failure, Bytes file);
-const Module *bitcode_module(const Bitcode *bitcode);
+Bitcode *bitcode_read_module(Arena *arena, Failure *failure, Bytes file, CodeOptions options);
+Module *bitcode_module(Bitcode *bitcode);
 
 // Source IR for a defined function, in `arena`.
 IrFunction *bitcode_read_function(const Bitcode *bitcode, Arena *arena, Failure *failure, uint32_t global);

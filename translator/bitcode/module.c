@@ -27,7 +27,7 @@ typedef struct ModuleReader {
     Bitcode *bitcode;
     Module *module;
     Bytes strings;
-    TextList sections;
+    TextList sections, comdats;
     uint32_t next_body; // bodies come in the order of their functions
 } ModuleReader;
 
@@ -71,22 +71,52 @@ static Value module_optional_constant(uint64_t field) {
     return field ? (Value)MINIMUM(field - 1, ~VALUE_CONSTANT) | VALUE_CONSTANT : VALUE_NONE;
 }
 
-// Adds a global, with the fields that all kinds keep in the same places.
-static Global *module_add_global(ModuleReader *modules, const Entry *record, GlobalKind kind,
-                                 size_t visibility_field) {
-    Reader *reader = &modules->reader;
-    Module *module = modules->module;
+// The name whose place in the string table starts the record.
+static const char *module_name(const ModuleReader *modules, const Entry *record) {
     uint64_t offset = module_field(modules, record, 0), size = module_field(modules, record, 1);
     if (offset > modules->strings.size || size > modules->strings.size - offset)
-        failure_invalid(reader->failure, "a name lies outside the string table");
+        failure_invalid(modules->reader.failure, "a name lies outside the string table");
+    const char *name = text_copy_range(modules->reader.arena, modules->strings.data + offset, size);
+    return name + (name[0] == '\1'); // "do not mangle"
+}
+
+// One that is never merged with others needs no group.
+static void module_read_comdat(ModuleReader *modules, const Entry *record) {
+    enum { NO_DEDUPLICATION = 4 };
+    const char *name = module_name(modules, record);
+    VECTOR_PUSH(modules->reader.arena, &modules->comdats,
+                *name && module_field(modules, record, 2) != NO_DEDUPLICATION ? name : NULL);
+}
+
+static const char *module_comdat(const ModuleReader *modules, uint64_t field) {
+    if (field > modules->comdats.count)
+        failure_invalid(modules->reader.failure, "undefined comdat");
+    return field ? modules->comdats.items[field - 1] : NULL;
+}
+
+static void module_set_thread_model(Global *global, uint64_t field) {
+    enum { GENERAL_DYNAMIC = 1, LOCAL_EXEC = 4 };
+    global->is_thread_local = field;
+    global->thread_model = field > LOCAL_EXEC ? GENERAL_DYNAMIC : (uint8_t)field;
+}
+
+// Adds a global, with the fields that all kinds have.
+static Global *module_add_global(ModuleReader *modules, const Entry *record, GlobalKind kind) {
+    static const struct {
+        uint8_t visibility, dso_local;
+    } places[] = {[GLOBAL_VARIABLE] = {8, 15}, [GLOBAL_FUNCTION] = {9, 17}, [GLOBAL_ALIAS] = {6, 10}};
+    Reader *reader = &modules->reader;
+    Module *module = modules->module;
     if (module->constants.count != module->globals.count)
         failure_invalid(reader->failure, "a global follows the constants");
-    Global global = {.name = text_copy_range(reader->arena, modules->strings.data + offset, size),
-                     .kind = kind};
-    global.name += global.name[0] == '\1'; // "do not mangle"
+    Global global = {.name = module_name(modules, record), .kind = kind};
+    if (!*global.name)
+        global.name = text_format(reader->arena, "__unnamed_%zu", module->globals.count);
     global.type = reader_type(reader, module_field(modules, record, 2));
     global.linkage = module_linkage(modules, module_field(modules, record, 5));
-    global.visibility = (Visibility)(bitstream_optional_field(record, visibility_field) % 3);
+    global.visibility = (Visibility)(bitstream_optional_field(record, places[kind].visibility) % 3);
+    global.is_dso_local =
+        bitstream_optional_field(record, places[kind].dso_local) || global.linkage == LINKAGE_INTERNAL;
     VECTOR_PUSH(reader->arena, &module->constants,
                 (Constant){CONSTANT_GLOBAL, module->pointer, .global = (uint32_t)module->globals.count});
     VECTOR_PUSH(reader->arena, &module->globals, global);
@@ -94,7 +124,7 @@ static Global *module_add_global(ModuleReader *modules, const Entry *record, Glo
 }
 
 static void module_read_variable(ModuleReader *modules, const Entry *record) {
-    Global *global = module_add_global(modules, record, GLOBAL_VARIABLE, 8);
+    Global *global = module_add_global(modules, record, GLOBAL_VARIABLE);
     uint64_t flags = module_field(modules, record, 3);
     if (flags >> 2)
         failure_unsupported(modules->reader.failure, "the variable '%s' in address space %u", global->name,
@@ -104,14 +134,15 @@ static void module_read_variable(ModuleReader *modules, const Entry *record) {
     global->is_defined = global->initializer && global->linkage != LINKAGE_AVAILABLE_EXTERNALLY;
     global->alignment = reader_alignment(&modules->reader, module_field(modules, record, 6));
     global->section = module_section(modules, module_field(modules, record, 7));
-    global->is_thread_local = bitstream_optional_field(record, 9);
+    module_set_thread_model(global, bitstream_optional_field(record, 9));
+    global->comdat = module_comdat(modules, bitstream_optional_field(record, 13));
     // Only "#pragma clang section" gives a variable attributes.
     if (global->is_defined && bitstream_optional_field(record, 14))
         failure_unsupported(modules->reader.failure, "attributes on the variable '%s'", global->name);
 }
 
 static void module_read_function(ModuleReader *modules, const Entry *record) {
-    Global *global = module_add_global(modules, record, GLOBAL_FUNCTION, 9);
+    Global *global = module_add_global(modules, record, GLOBAL_FUNCTION);
     if (!type_is_function(&modules->module->types, global->type))
         failure_invalid(modules->reader.failure, "the function '%s' has another type", global->name);
     global->convention = (uint32_t)module_field(modules, record, 3);
@@ -119,6 +150,7 @@ static void module_read_function(ModuleReader *modules, const Entry *record) {
     global->attributes = (uint32_t)module_field(modules, record, 6);
     global->alignment = reader_alignment(&modules->reader, module_field(modules, record, 7));
     global->section = module_section(modules, module_field(modules, record, 8));
+    global->comdat = module_comdat(modules, bitstream_optional_field(record, 14));
     global->personality = module_optional_constant(bitstream_optional_field(record, 16));
     if (bitstream_optional_field(record, 10))
         global->problem = "a garbage collector";
@@ -127,12 +159,12 @@ static void module_read_function(ModuleReader *modules, const Entry *record) {
 }
 
 static void module_read_alias(ModuleReader *modules, const Entry *record) {
-    Global *global = module_add_global(modules, record, GLOBAL_ALIAS, 6);
+    Global *global = module_add_global(modules, record, GLOBAL_ALIAS);
     if (record->code == CODE_INDIRECT_FUNCTION)
         failure_unsupported(modules->reader.failure, "the ifunc '%s'", global->name);
     global->initializer = module_optional_constant(MAXIMUM(module_field(modules, record, 4) + 1, 1));
     global->is_defined = true;
-    global->is_thread_local = bitstream_optional_field(record, 8);
+    module_set_thread_model(global, bitstream_optional_field(record, 8));
 }
 
 static void module_read_record(ModuleReader *modules, const Entry *record) {
@@ -150,8 +182,7 @@ static void module_read_record(ModuleReader *modules, const Entry *record) {
         if (*text_trim(reader->arena, module_record_text(modules, record)))
             failure_unsupported(reader->failure, "module-level inline assembly");
         break;
-    // The members of a comdat are weak or local, so without the group a program is only larger.
-    case CODE_COMDAT:
+    case CODE_COMDAT: module_read_comdat(modules, record); break;
     case CODE_VERSION:
     case CODE_TRIPLE:
     case CODE_DATA_LAYOUT:
@@ -267,13 +298,14 @@ static uint64_t module_read_top_level(ModuleReader *modules) {
     return module_position;
 }
 
-const Bitcode *bitcode_read_module(Arena *arena, Failure *failure, Bytes file) {
+Bitcode *bitcode_read_module(Arena *arena, Failure *failure, Bytes file, CodeOptions options) {
     static const char magic[] = {'B', 'C', '\xc0', '\xde'};
     if (file.size < sizeof magic || memcmp(file.data, magic, sizeof magic) != 0)
         failure_invalid(failure,
                         "this is not a bitcode file; make one with 'clang -c -emit-llvm' or llvm-as");
     Bitcode *bitcode = ARENA_NEW(arena, Bitcode);
     bitcode->file = file;
+    bitcode->module.options = options;
     bitcode->module.triple = bitcode->module.source_name = "";
     Bitstream start = {
         (const uint8_t *)file.data, file.size, sizeof magic * 8, &bitcode->block_info, arena, failure, {0}};
@@ -294,6 +326,6 @@ const Bitcode *bitcode_read_module(Arena *arena, Failure *failure, Bytes file) {
     return bitcode;
 }
 
-const Module *bitcode_module(const Bitcode *bitcode) {
+Module *bitcode_module(Bitcode *bitcode) {
     return &bitcode->module;
 }

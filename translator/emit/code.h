@@ -3,6 +3,7 @@
 #ifndef TRANSLATOR_EMIT_CODE_H
 #define TRANSLATOR_EMIT_CODE_H
 
+#include "support/text.h"
 #include "translator/ir/function.h"
 
 typedef enum ReferenceKind {
@@ -27,12 +28,29 @@ typedef struct Reference {
     int32_t offset;
 } Reference;
 
-// A word that the linker fills in.
+// A field that the linker fills in. Its addend is target.offset + bias.
 typedef struct Fixup {
     uint32_t offset;
     bool is_in_data, is_relative;
     Reference target;
+    uint8_t type;     // as in ELF
+    int32_t bias;     // what an assembler adds by itself, such as the distance to the instruction's end
+    const char *name; // if not NULL, an outside symbol in place of target.index
 } Fixup;
+
+// In the text of a line: the symbol and offset of its next fixup, and a label at its `target`.
+#define CODE_FIXUP "\1"
+#define CODE_LABEL "\2"
+
+// Assembly that stands for `size` bytes of the text. Bytes that no line covers are written as numbers.
+typedef struct CodeLine {
+    uint32_t offset, size, target;
+    const char *text;
+} CodeLine;
+
+typedef struct CodeRange {
+    uint32_t start, end;
+} CodeRange;
 
 // A call that unwinds to a handler, by offsets in the text.
 typedef struct CallSite {
@@ -47,8 +65,12 @@ typedef struct FunctionCode {
     ByteList text, data;
     VECTOR(Fixup) fixups;
     uint32_t *block_offsets;     // for each source block; 0 if it cannot be reached
-    ByteList unwind;             // DWARF call frame instructions
+    ByteList unwind;             // DWARF call frame instructions, or ARM's unwinding instructions
     VECTOR(CallSite) call_sites; // in order
+    VECTOR(CodeRange) literals;  // data within the text, in order
+    VECTOR(CodeLine) lines;      // in order; only for FILETYPE_ASM
 } FunctionCode;
+
+void code_add_line(Arena *arena, FunctionCode *code, CodeLine line, const char *format, ...) PRINTF_LIKE(4);
 
 #endif

@@ -1,162 +1,261 @@
-// Writes the object as 32-bit ELF, with libelf.
+// Writes the object as ELF, with libelf.
+//
+// The groups come first, as they must precede their members. Each of our sections is followed by its
+// relocations, and the symbols and one table of all names come last.
 #include "translator/emit/object.h"
 
-#include <libelf.h>
+#include <gelf.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { SYMBOL_LIMIT = 1 << 24 }; // a relocation has that many bits for it
+enum { SYMBOL_LIMIT = 1 << 24 }; // a 32-bit relocation has that many bits for it
+
+typedef struct ListedSymbol {
+    GElf_Sym entry;
+    uint32_t far_section; // its section, if the entry has too few bits for that
+} ListedSymbol;
 
 typedef struct ElfWriter {
-    Object *object;
+    const Object *object;
+    Arena *arena;
     Elf *elf;
     bool is_sound; // no call of libelf has failed
     ByteList names;
-    VECTOR(Elf32_Sym) symbols;
-    uint32_t *symbol_numbers; // in the file, by our numbers
-    uint32_t first_global;
+    VECTOR(ListedSymbol) symbols;
+    // Numbers in the file, by ours.
+    uint32_t *symbol_numbers, *section_numbers, *signatures;
+    uint32_t first_global, symbol_table;
 } ElfWriter;
 
 static uint32_t elf_add_name(ElfWriter *writer, const char *name) {
     uint32_t offset = *name ? (uint32_t)writer->names.count : 0;
     if (*name)
-        byte_list_append(writer->object->arena, &writer->names, name, strlen(name) + 1);
+        byte_list_append(writer->arena, &writer->names, name, strlen(name) + 1);
     return offset;
 }
 
-// Now every function is in place. A block is in this copy of its function, even if the linker takes another.
-static void elf_resolve_blocks(Object *object, Section *section) {
-    VECTOR_EACH (relocation, &section->relocations) {
-        if (!relocation->block)
+static void elf_number_sections(ElfWriter *writer) {
+    const Object *object = writer->object;
+    uint32_t next = 1 + (uint32_t)object->groups.count;
+    writer->section_numbers = ARENA_ARRAY(writer->arena, uint32_t, object->sections.count);
+    VECTOR_EACH (section, &object->sections) {
+        writer->section_numbers[(*section)->number] = next;
+        next += 1U + ((*section)->relocations.count > 0);
+    }
+    writer->symbol_table = next;
+}
+
+// `section` is 0 if the entry names a special one.
+static uint32_t elf_list_symbol(ElfWriter *writer, const char *name, GElf_Sym entry, uint32_t section) {
+    bool is_far = section >= SHN_LORESERVE;
+    entry.st_name = elf_add_name(writer, name);
+    if (section)
+        entry.st_shndx = (GElf_Section)(is_far ? SHN_XINDEX : section);
+    VECTOR_PUSH(writer->arena, &writer->symbols, (ListedSymbol){entry, is_far ? section : 0});
+    return (uint32_t)writer->symbols.count - 1;
+}
+
+static void elf_list_symbols_of(ElfWriter *writer, bool are_local) {
+    const Object *object = writer->object;
+    for (size_t i = 0; i < object->symbols.count; i++) {
+        const Symbol *symbol = &object->symbols.items[i];
+        if ((symbol->binding == STB_LOCAL) != are_local || !object_lists_symbol(symbol))
             continue;
-        uint32_t offset = object_block_offset(object, relocation->symbol, relocation->block - 1);
-        const Symbol *function = &object->symbols.items[relocation->symbol];
-        uint8_t *addend = section->bytes.items + relocation->offset;
-        bits_store(addend, bits_load(addend, OBJECT_WORD) + function->offset + offset, OBJECT_WORD);
-        relocation->symbol = function->section->symbol;
+        GElf_Sym entry = {.st_info = (unsigned char)GELF_ST_INFO(symbol->binding, symbol->type),
+                          .st_other = symbol->visibility,
+                          .st_shndx = symbol->is_common ? SHN_COMMON : SHN_UNDEF,
+                          .st_value = symbol->offset,
+                          .st_size = symbol->size};
+        writer->symbol_numbers[i] =
+            elf_list_symbol(writer, symbol->name, entry,
+                            symbol->section ? writer->section_numbers[symbol->section->number] : 0);
     }
 }
 
-static void elf_add_symbols(ElfWriter *writer, bool are_local) {
-    Object *object = writer->object;
-    for (size_t i = 0; i < object->symbols.count; i++) {
-        const Symbol *symbol = &object->symbols.items[i];
-        bool is_defined = symbol->section || symbol->is_common;
-        if ((symbol->binding == STB_LOCAL) != are_local || (!is_defined && !symbol->is_referenced))
-            continue;
-        if (!is_defined && (are_local || text_starts_with(symbol->name, "llvm.")))
-            failure_invalid(object->failure, "'%s' has no address", symbol->name);
-        writer->symbol_numbers[i] = (uint32_t)writer->symbols.count;
-        Elf32_Section index = (Elf32_Section)(symbol->section     ? symbol->section->number
-                                              : symbol->is_common ? SHN_COMMON
-                                                                  : SHN_UNDEF);
-        VECTOR_PUSH(object->arena, &writer->symbols,
-                    (Elf32_Sym){elf_add_name(writer, symbol->name), symbol->offset, symbol->size,
-                                (unsigned char)ELF32_ST_INFO(symbol->binding, symbol->type),
-                                symbol->visibility, index});
-    }
+// The symbol that names a group, if the object has one that is not local.
+static const uint32_t *elf_global_signature(const Object *object, size_t group) {
+    const uint32_t *symbol = table_get(&object->symbols_by_name, object->groups.items[group]->name);
+    return symbol && object_lists_symbol(&object->symbols.items[*symbol]) ? symbol : NULL;
 }
 
 static void elf_list_symbols(ElfWriter *writer) {
-    Object *object = writer->object;
-    if (object->symbols.count >= SYMBOL_LIMIT || object->sections.count * 2 + 3 >= SHN_LORESERVE)
-        failure_unsupported(object->failure, "more symbols or sections than an ELF file can number");
-    writer->symbol_numbers = ARENA_ARRAY(object->arena, uint32_t, object->symbols.count);
-    byte_list_extend(object->arena, &writer->names, 1);
-    VECTOR_PUSH(object->arena, &writer->symbols, (Elf32_Sym){0});
-    uint32_t source_name = elf_add_name(writer, path_name(object->module->source_name));
-    VECTOR_PUSH(object->arena, &writer->symbols,
-                (Elf32_Sym){.st_name = source_name,
-                            .st_info = ELF32_ST_INFO(STB_LOCAL, STT_FILE),
-                            .st_shndx = SHN_ABS});
-    elf_add_symbols(writer, true);
+    const Object *object = writer->object;
+    if (object->symbols.count + object->groups.count + 2 >= SYMBOL_LIMIT)
+        failure_unsupported(object->failure, "more symbols than an ELF file can number");
+    writer->symbol_numbers = ARENA_ARRAY(writer->arena, uint32_t, object->symbols.count);
+    writer->signatures = ARENA_ARRAY(writer->arena, uint32_t, object->groups.count);
+    byte_list_extend(writer->arena, &writer->names, 1);
+    elf_list_symbol(writer, "", (GElf_Sym){0}, 0);
+    elf_list_symbol(writer, path_name(object->module->source_name),
+                    (GElf_Sym){.st_info = GELF_ST_INFO(STB_LOCAL, STT_FILE), .st_shndx = SHN_ABS}, 0);
+    elf_list_symbols_of(writer, true);
+    for (uint32_t i = 0; i < object->groups.count; i++)
+        if (!elf_global_signature(object, i))
+            writer->signatures[i] =
+                elf_list_symbol(writer, object->groups.items[i]->name, (GElf_Sym){0}, i + 1);
     writer->first_global = (uint32_t)writer->symbols.count;
-    elf_add_symbols(writer, false);
+    elf_list_symbols_of(writer, false);
+    for (uint32_t i = 0; i < object->groups.count; i++)
+        if (!writer->signatures[i])
+            writer->signatures[i] = writer->symbol_numbers[*elf_global_signature(object, i)];
 }
 
-static void elf_add_section(ElfWriter *writer, Elf32_Shdr header, Elf_Type type, void *contents,
-                            size_t size) {
+// NULL if libelf fails; its other calls accept that.
+static Elf_Data *elf_add_section(ElfWriter *writer, const char *name, GElf_Shdr header, Elf_Data contents) {
     Elf_Scn *section = elf_newscn(writer->elf);
     Elf_Data *data = elf_newdata(section);
-    Elf32_Shdr *stored = elf32_getshdr(section);
-    if (!data || !stored) {
+    header.sh_name = name ? elf_add_name(writer, name) : header.sh_name;
+    if (!data || !gelf_update_shdr(section, &header)) {
         writer->is_sound = false;
+        return NULL;
+    }
+    contents.d_version = EV_CURRENT;
+    contents.d_align = header.sh_addralign;
+    *data = contents;
+    return data;
+}
+
+// Adds a section with room for `count` entries.
+static Elf_Data *elf_add_table(ElfWriter *writer, const char *name, GElf_Shdr header, Elf_Type type,
+                               size_t count) {
+    header.sh_entsize = gelf_fsize(writer->elf, type, 1, EV_CURRENT);
+    header.sh_addralign = type != ELF_T_WORD && writer->object->target->is_64_bit ? 8 : 4;
+    size_t size = memory_array_size(count, header.sh_entsize);
+    return elf_add_section(
+        writer, name, header,
+        (Elf_Data){.d_buf = arena_allocate(writer->arena, size), .d_type = type, .d_size = size});
+}
+
+static void elf_add_group(ElfWriter *writer, const Group *group, uint32_t signature) {
+    size_t count = 1;
+    VECTOR_EACH (member, &group->members)
+        count += 1U + ((*member)->relocations.count > 0);
+    GElf_Shdr header = {.sh_type = SHT_GROUP, .sh_link = writer->symbol_table, .sh_info = signature};
+    Elf_Data *data = elf_add_table(writer, ".group", header, ELF_T_WORD, count);
+    if (!data)
         return;
+    uint32_t *next = data->d_buf;
+    *next++ = GRP_COMDAT;
+    VECTOR_EACH (member, &group->members) {
+        *next++ = writer->section_numbers[(*member)->number];
+        if ((*member)->relocations.count)
+            *next++ = writer->section_numbers[(*member)->number] + 1;
     }
-    *stored = header;
-    *data = (Elf_Data){.d_buf = contents,
-                       .d_type = type,
-                       .d_version = EV_CURRENT,
-                       .d_size = size,
-                       .d_align = header.sh_addralign};
 }
 
-static void elf_add_relocations(ElfWriter *writer, const Section *section, uint32_t symbol_table) {
-    Arena *arena = writer->object->arena;
-    Elf32_Rel *entries = ARENA_ARRAY(arena, Elf32_Rel, section->relocations.count), *next = entries;
-    VECTOR_EACH (relocation, &section->relocations)
-        *next++ = (Elf32_Rel){relocation->offset,
-                              ELF32_R_INFO(writer->symbol_numbers[relocation->symbol], relocation->type)};
-    Elf32_Shdr header = {.sh_name = elf_add_name(writer, text_format(arena, ".rel%s", section->name)),
-                         .sh_type = SHT_REL,
-                         .sh_flags = SHF_INFO_LINK,
-                         .sh_link = symbol_table,
-                         .sh_info = section->number,
-                         .sh_addralign = OBJECT_WORD,
-                         .sh_entsize = sizeof *entries};
-    elf_add_section(writer, header, ELF_T_REL, entries, section->relocations.count * sizeof *entries);
+static void elf_add_relocations(ElfWriter *writer, const Section *section) {
+    bool has_addends = writer->object->target->has_addends;
+    GElf_Shdr header = {.sh_type = has_addends ? SHT_RELA : SHT_REL,
+                        .sh_flags = SHF_INFO_LINK | (section->group ? SHF_GROUP : 0),
+                        .sh_link = writer->symbol_table,
+                        .sh_info = writer->section_numbers[section->number]};
+    Elf_Data *data = elf_add_table(
+        writer, text_format(writer->arena, "%s%s", has_addends ? ".rela" : ".rel", section->name), header,
+        has_addends ? ELF_T_RELA : ELF_T_REL, section->relocations.count);
+    for (int i = 0; (size_t)i < section->relocations.count; i++) {
+        const Relocation *relocation = &section->relocations.items[i];
+        GElf_Rela entry = {relocation->offset,
+                           GELF_R_INFO(writer->symbol_numbers[relocation->symbol], relocation->type),
+                           (int64_t)((uint64_t)relocation->addend + (uint64_t)relocation->bias)};
+        writer->is_sound &= has_addends ? gelf_update_rela(data, i, &entry)
+                                        : gelf_update_rel(data, i, &(GElf_Rel){entry.r_offset, entry.r_info});
+    }
 }
 
-// Our sections keep their numbers. The symbols, the relocations and one table of all names follow.
-static uint32_t elf_add_sections(ElfWriter *writer) {
+static void elf_add_contents(ElfWriter *writer, const Section *section) {
+    GElf_Shdr header = {.sh_type = section->type,
+                        .sh_flags = section->flags | (section->group ? SHF_GROUP : 0),
+                        .sh_link =
+                            section->described ? writer->section_numbers[section->described->number] : 0,
+                        .sh_addralign = section->alignment};
+    elf_add_section(writer, section->name, header,
+                    (Elf_Data){.d_buf = section->bytes.items, .d_size = section->size});
+    if (section->relocations.count)
+        elf_add_relocations(writer, section);
+}
+
+// The names must come next.
+static void elf_add_symbols(ElfWriter *writer) {
+    GElf_Shdr header = {.sh_type = SHT_SYMTAB, .sh_info = writer->first_global};
+    bool has_far_sections = writer->symbol_table > SHN_LORESERVE;
+    header.sh_link = writer->symbol_table + 1 + has_far_sections;
+    Elf_Data *data = elf_add_table(writer, ".symtab", header, ELF_T_SYM, writer->symbols.count), *far = NULL;
+    if (has_far_sections)
+        far = elf_add_table(writer, ".symtab_shndx",
+                            (GElf_Shdr){.sh_type = SHT_SYMTAB_SHNDX, .sh_link = writer->symbol_table},
+                            ELF_T_WORD, writer->symbols.count);
+    for (int i = 0; (size_t)i < writer->symbols.count; i++)
+        writer->is_sound &= gelf_update_symshndx(data, far, i, &writer->symbols.items[i].entry,
+                                                 writer->symbols.items[i].far_section);
+}
+
+// One vendor's attributes, "aeabi", for the whole file.
+static void elf_add_build_attributes(ElfWriter *writer, const BuildAttribute *attributes) {
+    static const char vendor[] = "aeabi";
+    enum { FORMAT = 'A', WHOLE_FILE = 1 };
+    size_t size = 1 + OBJECT_FIELD;
+    for (const BuildAttribute *attribute = attributes; attribute->tag; attribute++)
+        size += sizeof *attribute;
+    ByteList bytes = {0};
+    byte_list_add(writer->arena, &bytes, FORMAT, 1);
+    byte_list_add(writer->arena, &bytes, OBJECT_FIELD + sizeof vendor + size, OBJECT_FIELD);
+    byte_list_append(writer->arena, &bytes, vendor, sizeof vendor);
+    byte_list_add(writer->arena, &bytes, WHOLE_FILE, 1);
+    byte_list_add(writer->arena, &bytes, size, OBJECT_FIELD);
+    byte_list_append(writer->arena, &bytes, attributes, size - 1 - OBJECT_FIELD);
+    elf_add_section(writer, ".ARM.attributes", (GElf_Shdr){.sh_type = SHT_ARM_ATTRIBUTES, .sh_addralign = 1},
+                    (Elf_Data){.d_buf = bytes.items, .d_size = bytes.count});
+}
+
+// Returns the number of the table of names.
+static size_t elf_add_sections(ElfWriter *writer) {
     const Object *object = writer->object;
-    uint32_t symbol_table = (uint32_t)object->sections.count + 1, name_table = symbol_table + 1;
-    VECTOR_EACH (item, &object->sections) {
-        const Section *section = *item;
-        Elf32_Shdr header = {.sh_name = elf_add_name(writer, section->name),
-                             .sh_type = section->type,
-                             .sh_flags = section->flags,
-                             .sh_addralign = section->alignment};
-        elf_add_section(writer, header, ELF_T_BYTE, section->bytes.items, section->size);
-        name_table += section->relocations.count > 0;
-    }
-    Elf32_Shdr symbols = {.sh_name = elf_add_name(writer, ".symtab"),
-                          .sh_type = SHT_SYMTAB,
-                          .sh_link = name_table,
-                          .sh_info = writer->first_global,
-                          .sh_addralign = OBJECT_WORD,
-                          .sh_entsize = sizeof(Elf32_Sym)};
-    elf_add_section(writer, symbols, ELF_T_SYM, writer->symbols.items,
-                    writer->symbols.count * sizeof(Elf32_Sym));
+    for (size_t i = 0; i < object->groups.count; i++)
+        elf_add_group(writer, object->groups.items[i], writer->signatures[i]);
     VECTOR_EACH (section, &object->sections)
-        if ((*section)->relocations.count)
-            elf_add_relocations(writer, *section, symbol_table);
-    Elf32_Shdr names = {.sh_name = elf_add_name(writer, ".strtab"), .sh_type = SHT_STRTAB, .sh_addralign = 1};
-    elf_add_section(writer, names, ELF_T_BYTE, writer->names.items, writer->names.count);
-    return name_table;
+        elf_add_contents(writer, *section);
+    elf_add_symbols(writer);
+    GElf_Shdr header = {.sh_name = elf_add_name(writer, ".strtab"), .sh_type = SHT_STRTAB, .sh_addralign = 1};
+    Elf_Data *names = elf_add_section(writer, NULL, header, (Elf_Data){0});
+    size_t count = 0;
+    writer->is_sound &= elf_getshdrnum(writer->elf, &count) == 0;
+    if (object->target->build_attributes)
+        elf_add_build_attributes(writer, object->target->build_attributes);
+    if (names) {
+        names->d_buf = writer->names.items;
+        names->d_size = writer->names.count;
+    }
+    return count - 1;
 }
 
 // Returns the size of the file, or -1.
 static int64_t elf_write_to(ElfWriter *writer, int descriptor) {
+    const ObjectTarget *target = writer->object->target;
     elf_version(EV_CURRENT);
     writer->elf = elf_begin(descriptor, ELF_C_WRITE, NULL);
-    Elf32_Ehdr *header = elf32_newehdr(writer->elf);
-    if (!header)
+    GElf_Ehdr header;
+    if (!gelf_newehdr(writer->elf, target->is_64_bit ? ELFCLASS64 : ELFCLASS32) ||
+        !gelf_getehdr(writer->elf, &header))
         return -1;
-    header->e_ident[EI_DATA] = ELFDATA2LSB;
-    header->e_type = ET_REL;
-    header->e_machine = writer->object->target->machine;
-    header->e_version = EV_CURRENT;
-    header->e_shstrndx = (Elf32_Half)elf_add_sections(writer);
-    return writer->is_sound ? elf_update(writer->elf, ELF_C_WRITE) : -1;
+    header.e_ident[EI_DATA] = ELFDATA2LSB;
+    header.e_type = ET_REL;
+    header.e_machine = target->machine;
+    header.e_flags = target->flags;
+    header.e_version = EV_CURRENT;
+    size_t names = elf_add_sections(writer);
+    header.e_shstrndx = (GElf_Half)(names >= SHN_LORESERVE ? SHN_XINDEX : names);
+    if (names >= SHN_LORESERVE)
+        writer->is_sound &=
+            gelf_update_shdr(elf_getscn(writer->elf, 0), &(GElf_Shdr){.sh_link = (GElf_Word)names});
+    return writer->is_sound && gelf_update_ehdr(writer->elf, &header) ? elf_update(writer->elf, ELF_C_WRITE)
+                                                                      : -1;
 }
 
 // libelf writes only to a file, so it gets one in memory. The real one then appears whole or not at all.
-Bytes object_write_elf(Object *object) {
-    ElfWriter writer = {.object = object, .is_sound = true};
-    VECTOR_EACH (section, &object->sections)
-        elf_resolve_blocks(object, *section);
+Bytes object_write_elf(const Object *object) {
+    ElfWriter writer = {.object = object, .arena = object->arena, .is_sound = true};
+    elf_number_sections(&writer);
     elf_list_symbols(&writer);
     int descriptor = memfd_create("object", MFD_CLOEXEC);
     int64_t size = descriptor < 0 ? -1 : elf_write_to(&writer, descriptor), done = 0;

@@ -36,37 +36,41 @@ static LinkedNumber initializer_element_address(Object *object, const IrInstruct
     return address;
 }
 
-// The distance between two places is known if they are in one section, and the linker cannot replace either.
-static bool initializer_distance(const Object *object, LinkedNumber to, LinkedNumber from,
-                                 uint64_t *distance) {
+// A distance is a plain number if both places are in one section, and the linker cannot replace either.
+static LinkedNumber initializer_distance(const Object *object, const IrInstruction *expression,
+                                         LinkedNumber to, LinkedNumber from) {
     if (to.symbol == INDEX_NONE)
-        return false;
+        initializer_refuse(object, expression);
     const Symbol *a = &object->symbols.items[to.symbol], *b = &object->symbols.items[from.symbol];
-    *distance = a->offset + to.offset - b->offset - from.offset;
-    return a == b ||
-           (a->section && a->section == b->section && a->binding != STB_WEAK && b->binding != STB_WEAK);
+    bool is_fixed = b->section && (b->binding != STB_WEAK || b->section->group);
+    if (a == b || (is_fixed && a->section == b->section && a->binding != STB_WEAK))
+        return (LinkedNumber){INDEX_NONE, a->offset + to.offset - b->offset - from.offset, NULL};
+    if (!is_fixed)
+        initializer_refuse(object, expression);
+    return (LinkedNumber){to.symbol, to.offset - b->offset - from.offset, b->section};
 }
 
 static LinkedNumber initializer_arithmetic(Object *object, const IrInstruction *expression, int depth) {
     LinkedNumber a = initializer_operand(object, expression->a, depth),
                  b = initializer_operand(object, expression->b, depth);
-    uint64_t distance;
     if (expression->opcode == IR_ADD && (a.symbol == INDEX_NONE || b.symbol == INDEX_NONE))
-        return (LinkedNumber){MINIMUM(a.symbol, b.symbol), a.offset + b.offset};
+        return (LinkedNumber){MINIMUM(a.symbol, b.symbol), a.offset + b.offset,
+                              a.origin ? a.origin : b.origin};
     if (expression->opcode == IR_SUB && b.symbol == INDEX_NONE)
-        return (LinkedNumber){a.symbol, a.offset - b.offset};
-    if (expression->opcode == IR_SUB && initializer_distance(object, a, b, &distance))
-        return (LinkedNumber){INDEX_NONE, distance};
+        return (LinkedNumber){a.symbol, a.offset - b.offset, a.origin};
+    if (expression->opcode == IR_SUB && !a.origin && !b.origin)
+        return initializer_distance(object, expression, a, b);
     if (expression->opcode == IR_MUL && a.symbol == INDEX_NONE && b.symbol == INDEX_NONE)
-        return (LinkedNumber){INDEX_NONE, a.offset * b.offset};
+        return (LinkedNumber){INDEX_NONE, a.offset * b.offset, NULL};
     initializer_refuse(object, expression);
 }
 
-// An address may be zero-extended, but must keep all its bits.
+// An address may be zero-extended, but must keep all its bits. A distance needs only 32.
 static LinkedNumber initializer_cast(Object *object, const IrInstruction *expression, int depth) {
     LinkedNumber number = initializer_operand(object, expression->a, depth);
     if (number.symbol != INDEX_NONE &&
-        (expression->opcode == IR_SEXT || type_width(expression->type) < OBJECT_WORD * 8))
+        (expression->opcode == IR_SEXT ||
+         type_width(expression->type) < (number.origin ? OBJECT_FIELD : object->word) * 8))
         initializer_refuse(object, expression);
     if (expression->opcode == IR_SEXT)
         number.offset = (uint64_t)initializer_signed(object, expression->a, number);
@@ -91,7 +95,7 @@ static LinkedNumber initializer_evaluate_nested(Object *object, const Constant *
     if (!type_is_number(type) || type_is_vector(type) || type_width(type) > 64)
         failure_unsupported(object->failure, "a constant expression of type %s",
                             type_name(object->arena, type));
-    LinkedNumber number = {INDEX_NONE, 0};
+    LinkedNumber number = {.symbol = INDEX_NONE};
     switch (constant->kind) {
     case CONSTANT_UNDEFINED:
     case CONSTANT_ZERO: break;
@@ -102,7 +106,7 @@ static LinkedNumber initializer_evaluate_nested(Object *object, const Constant *
         // The block is in this copy of the function, even if the linker takes another.
         uint32_t offset = object_block_offset(object, constant->global, constant->block);
         const Symbol *function = &object->symbols.items[constant->global];
-        number = (LinkedNumber){function->section->symbol, (uint64_t)function->offset + offset};
+        number = (LinkedNumber){function->section->symbol, (uint64_t)function->offset + offset, NULL};
         break;
     }
     default:
@@ -127,8 +131,13 @@ static void initializer_write_scalar(Object *object, Section *section, uint32_t 
     }
     if (object->symbols.items[number.symbol].type == STT_TLS)
         failure_unsupported(object->failure, "the address of a thread-local variable in an initializer");
-    object_relocate(object, section, (Relocation){offset, number.symbol, 0, object->target->absolute},
-                    (uint32_t)number.offset);
+    if (number.origin && (number.origin != section || type_store_size(constant->type) != OBJECT_FIELD))
+        failure_unsupported(object->failure, "a distance between symbols that the linker cannot compute");
+    Relocation relocation = {.offset = offset, .symbol = number.symbol};
+    relocation.type = number.origin ? object->target->relative : object->target->absolute;
+    relocation.addend =
+        number.origin ? (int32_t)(number.offset + offset) : bits_sign_extend(number.offset, object->word * 8);
+    object_relocate(object, section, relocation);
 }
 
 // The lanes of a vector follow each other bit by bit.

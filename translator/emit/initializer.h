@@ -4,10 +4,12 @@
 
 #include "translator/emit/object.h"
 
-// A number that the linker can work out: an offset, from a symbol unless that is INDEX_NONE.
+// A number that the linker can work out: an offset, from a symbol unless that is INDEX_NONE, less the start
+// of a section unless that is NULL.
 typedef struct LinkedNumber {
     uint32_t symbol;
     uint64_t offset;
+    const Section *origin;
 } LinkedNumber;
 
 // Refuses a constant that is not such a number.

@@ -1,10 +1,10 @@
-// Sections, symbols, and the code of functions.
+// Sections, symbols and relocations.
 #include "translator/emit/object.h"
 
 #include <elf.h>
 #include <string.h>
 
-static uint32_t object_add_symbol(Object *object, Symbol symbol) {
+uint32_t object_add_symbol(Object *object, Symbol symbol) {
     VECTOR_PUSH(object->arena, &object->symbols, symbol);
     uint32_t number = (uint32_t)object->symbols.count - 1;
     if (symbol.binding != STB_LOCAL)
@@ -21,7 +21,7 @@ static Symbol object_describe_global(const Global *global) {
         .name = global->name, .binding = STB_GLOBAL, .visibility = visibilities[global->visibility]};
     if (global->linkage == LINKAGE_WEAK)
         symbol.binding = STB_WEAK;
-    else if (global->is_defined && (global->linkage == LINKAGE_INTERNAL || !*global->name))
+    else if (global->is_defined && global->linkage == LINKAGE_INTERNAL)
         symbol.binding = STB_LOCAL;
     if (global->is_thread_local)
         symbol.type = STT_TLS;
@@ -32,33 +32,70 @@ static Symbol object_describe_global(const Global *global) {
 
 Object *object_new(Arena *arena, Failure *failure, const Module *module, const ObjectTarget *target) {
     Object *object = ARENA_NEW(arena, Object);
-    *object = (Object){.arena = arena, .failure = failure, .module = module, .target = target};
+    *object = (Object){.arena = arena,
+                       .failure = failure,
+                       .module = module,
+                       .target = target,
+                       .word = module->types.layout.pointer_bits / 8};
     VECTOR_EACH (global, &module->globals)
         object_add_symbol(object, object_describe_global(global));
-    object_section(object, ".text", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR);
+    object_section(object, ".text", NULL, SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR);
     // Its presence says that the code needs no executable stack.
-    object_section(object, ".note.GNU-stack", SHT_PROGBITS, 0);
+    object_section(object, ".note.GNU-stack", NULL, SHT_PROGBITS, 0);
     return object;
 }
 
-Section *object_section(Object *object, const char *name, uint32_t type, uint32_t flags) {
-    Section *section = table_get(&object->sections_by_name, name);
-    if (!section) {
-        section = ARENA_NEW(object->arena, Section);
-        *section = (Section){.name = name,
-                             .type = type,
-                             .flags = flags,
-                             .alignment = 1,
-                             .number = (uint32_t)object->sections.count + 1};
-        section->symbol = object_add_symbol(
-            object, (Symbol){.name = "", .section = section, .type = STT_SECTION, .binding = STB_LOCAL});
-        VECTOR_PUSH(object->arena, &object->sections, section);
-        table_put(object->arena, &object->sections_by_name, name, section);
+static Group *object_group(Object *object, const char *name) {
+    Group *group = table_get(&object->groups_by_name, name);
+    if (!group) {
+        group = ARENA_NEW(object->arena, Group);
+        group->name = name;
+        VECTOR_PUSH(object->arena, &object->groups, group);
+        table_put(object->arena, &object->groups_by_name, name, group);
     }
+    return group;
+}
+
+static Section *object_add_section(Object *object, Section description) {
+    Section *section = arena_copy(object->arena, &description, sizeof description);
+    section->alignment = 1;
+    section->number = (uint32_t)object->sections.count;
+    section->symbol = object_add_symbol(
+        object, (Symbol){.name = "", .section = section, .type = STT_SECTION, .binding = STB_LOCAL});
+    VECTOR_PUSH(object->arena, &object->sections, section);
+    if (section->group)
+        VECTOR_PUSH(object->arena, &section->group->members, section);
+    else
+        table_put(object->arena, &object->sections_by_name, section->name, section);
+    return section;
+}
+
+static Section *object_find_section(const Object *object, const char *name, const Group *group) {
+    if (!group)
+        return table_get(&object->sections_by_name, name);
+    VECTOR_EACH (member, &group->members)
+        if (text_equal((*member)->name, name))
+            return *member;
+    return NULL;
+}
+
+Section *object_section(Object *object, const char *name, const char *comdat, uint32_t type, uint32_t flags) {
+    Group *group = comdat ? object_group(object, comdat) : NULL;
+    Section *section = object_find_section(object, name, group);
+    if (!section)
+        return object_add_section(object,
+                                  (Section){.name = name, .type = type, .flags = flags, .group = group});
     if (section->type != type || (section->flags ^ flags) & SHF_TLS)
         failure_unsupported(object->failure, "contents of different kinds in the section %s", name);
     section->flags |= flags;
     return section;
+}
+
+const char *object_section_name(Object *object, const char *kind, const Global *global) {
+    const CodeOptions *options = &object->module->options;
+    bool is_apart =
+        global->kind == GLOBAL_FUNCTION ? options->has_function_sections : options->has_data_sections;
+    return is_apart || global->comdat ? text_format(object->arena, "%s.%s", kind, global->name) : kind;
 }
 
 uint32_t object_reserve(Object *object, Section *section, uint64_t size, uint32_t alignment) {
@@ -76,10 +113,30 @@ uint32_t object_reserve(Object *object, Section *section, uint64_t size, uint32_
     return (uint32_t)offset;
 }
 
-void object_relocate(Object *object, Section *section, Relocation relocation, uint32_t addend) {
-    bits_store(section->bytes.items + relocation.offset, addend, OBJECT_WORD);
+uint32_t object_append(Object *object, Section *section, const ByteList *bytes, uint32_t alignment) {
+    uint32_t offset = object_reserve(object, section, bytes->count, alignment);
+    if (bytes->count)
+        memcpy(section->bytes.items + offset, bytes->items, bytes->count);
+    return offset;
+}
+
+void object_settle(Object *object, Section *section) {
+    byte_list_align(object->arena, &section->bytes, OBJECT_FIELD);
+    section->size = (uint32_t)section->bytes.count;
+    section->alignment = MAXIMUM(section->alignment, OBJECT_FIELD);
+}
+
+void object_relocate(Object *object, Section *section, Relocation relocation) {
     object->symbols.items[relocation.symbol].is_referenced = true;
     VECTOR_PUSH(object->arena, &section->relocations, relocation);
+}
+
+void object_add_field(Object *object, Section *section, uint8_t type, uint32_t symbol, uint32_t addend) {
+    uint32_t offset = (uint32_t)section->bytes.count;
+    byte_list_extend(object->arena, &section->bytes, OBJECT_FIELD);
+    if (symbol != INDEX_NONE)
+        object_relocate(object, section,
+                        (Relocation){.offset = offset, .symbol = symbol, .type = type, .addend = addend});
 }
 
 uint32_t object_block_offset(const Object *object, uint32_t function, uint32_t block) {
@@ -89,74 +146,61 @@ uint32_t object_block_offset(const Object *object, uint32_t function, uint32_t b
     return symbol->block_offsets[block];
 }
 
-static uint32_t object_helper_symbol(Object *object, const char *name) {
+uint32_t object_outside_symbol(Object *object, const char *name) {
     const uint32_t *known = table_get(&object->symbols_by_name, name);
     return known ? *known
                  : object_add_symbol(object,
                                      (Symbol){.name = text_copy(object->arena, name), .binding = STB_GLOBAL});
 }
 
-// Where a function's code and constants went.
-typedef struct Placement {
-    Section *text, *data;
-    uint32_t text_offset, data_offset;
-} Placement;
+// A block is in this copy of its function, even if the linker takes another.
+static void object_resolve_block(const Object *object, Relocation *relocation) {
+    uint32_t offset = object_block_offset(object, relocation->symbol, relocation->block - 1);
+    const Symbol *function = &object->symbols.items[relocation->symbol];
+    relocation->addend += function->offset + offset;
+    relocation->symbol = function->section->symbol;
+}
 
-static void object_apply_fixup(Object *object, const FunctionCode *code, const Placement *placement,
-                               const Fixup *fixup) {
-    const ObjectTarget *target = object->target;
-    Reference reference = fixup->target;
-    size_t globals = object->module->globals.count;
-    uint32_t addend = (uint32_t)reference.offset + (uint32_t)(fixup->is_relative ? target->relative_bias : 0);
-    Relocation relocation = {fixup->offset +
-                                 (fixup->is_in_data ? placement->data_offset : placement->text_offset),
-                             reference.index, 0, fixup->is_relative ? target->relative : target->absolute};
-    switch (reference.kind) {
-    case REFERENCE_BLOCK: relocation.block = reference.block + 1U; break;
-    case REFERENCE_THREAD_OFFSET: relocation.type = target->thread_offset; break;
-    case REFERENCE_THREAD_SLOT: relocation.type = target->thread_slot; break;
-    case REFERENCE_TEXT:
-    case REFERENCE_DATA:
-        relocation.symbol = (reference.kind == REFERENCE_TEXT ? placement->text : placement->data)->symbol;
-        addend += reference.kind == REFERENCE_TEXT ? placement->text_offset : placement->data_offset;
-        break;
-    default:
-        if (reference.index >= globals)
-            relocation.symbol =
-                object_helper_symbol(object, code->function->helpers.items[reference.index - globals]);
-        break;
+static bool object_store_addend(const Object *object, Section *section, const Relocation *relocation) {
+    uint8_t *place = section->bytes.items + relocation->offset;
+    int64_t addend = relocation->addend + relocation->bias;
+    if (relocation->type == RELOCATION_NONE)
+        return true;
+    if (object->target->store_addend)
+        return object->target->store_addend(relocation->type, place, (int32_t)addend);
+    bits_store(place, (uint64_t)addend, OBJECT_FIELD);
+    return true;
+}
+
+// An instruction has few bits for an addend, so a place far into a section gets a symbol of its own.
+static void object_fit_addend(Object *object, Section *section, Relocation *relocation) {
+    if (object_store_addend(object, section, relocation))
+        return;
+    Symbol base = object->symbols.items[relocation->symbol];
+    if (base.type == STT_SECTION) {
+        relocation->symbol = object_add_symbol(
+            object, (Symbol){.name = text_format(object->arena, ".place.%zu", object->symbols.count),
+                             .section = base.section,
+                             .offset = (uint32_t)relocation->addend,
+                             .binding = STB_LOCAL});
+        relocation->addend = 0;
     }
-    object_relocate(object, fixup->is_in_data ? placement->data : placement->text, relocation, addend);
+    if (!object_store_addend(object, section, relocation))
+        failure_unsupported(object->failure, "an offset from '%s' that its instruction cannot hold",
+                            base.name);
 }
 
-static uint32_t object_append(Object *object, Section *section, const ByteList *bytes, uint32_t alignment) {
-    uint32_t offset = object_reserve(object, section, bytes->count, alignment);
-    if (bytes->count)
-        memcpy(section->bytes.items + offset, bytes->items, bytes->count);
-    return offset;
-}
-
-void object_add_function(Object *object, const FunctionCode *code) {
-    const IrFunction *function = code->function;
-    const Global *global = &object->module->globals.items[function->global];
-    Placement placement = {.text = object_section(object, global->section ? global->section : ".text",
-                                                  SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR)};
-    placement.data = object_section(object, ".rodata", SHT_PROGBITS, SHF_ALLOC);
-    placement.text_offset = object_append(object, placement.text, &code->text,
-                                          MAXIMUM(global->alignment, object->target->function_alignment));
-    placement.data_offset =
-        object_append(object, placement.data, &code->data, code->data.count ? CODE_DATA_ALIGNMENT : 1);
-    Symbol *symbol = &object->symbols.items[function->global];
-    symbol->section = placement.text;
-    symbol->offset = placement.text_offset;
-    symbol->size = (uint32_t)code->text.count;
-    symbol->block_count = function->source_block_count;
-    symbol->block_offsets =
-        arena_copy(object->arena, code->block_offsets, symbol->block_count * sizeof(uint32_t));
-    VECTOR_EACH (fixup, &code->fixups)
-        object_apply_fixup(object, code, &placement, fixup);
-    if ((function->signature.flags & (IR_FUNCTION_UNWIND_TABLE | IR_FUNCTION_NO_UNWIND)) !=
-            IR_FUNCTION_NO_UNWIND ||
-        code->call_sites.count)
-        object_add_unwind(object, code);
+void object_finish(Object *object) {
+    VECTOR_EACH (section, &object->sections) {
+        VECTOR_EACH (relocation, &(*section)->relocations) {
+            if (relocation->block)
+                object_resolve_block(object, relocation);
+            if (!object->target->has_addends)
+                object_fit_addend(object, *section, relocation);
+        }
+    }
+    VECTOR_EACH (symbol, &object->symbols)
+        if (symbol->is_referenced && !symbol->section && !symbol->is_common &&
+            (symbol->binding == STB_LOCAL || text_starts_with(symbol->name, "llvm.")))
+            failure_invalid(object->failure, "'%s' has no address", symbol->name);
 }

@@ -1,39 +1,78 @@
 // An object file under construction: sections, symbols and relocations. The module's arena owns it.
 //
-// Add the functions first, then the variables, since those may hold the addresses of blocks.
+// Add the functions first, then the variables, since those may hold the addresses of blocks; then finish it.
+// Writing leaves it unchanged, so that all filetypes describe the same object.
 #ifndef TRANSLATOR_EMIT_OBJECT_H
 #define TRANSLATOR_EMIT_OBJECT_H
 
 #include "support/file.h"
+#include "support/table.h"
 #include "translator/emit/code.h"
 #include "translator/ir/module.h"
 
-enum { OBJECT_WORD = 4, OBJECT_SECTION_LIMIT = 0x7f000000 };
+enum {
+    OBJECT_FIELD = 4, // the size of all that is relocated, but for the pointers of a 64-bit target
+    OBJECT_SECTION_LIMIT = 0x7f000000,
+    RELOCATION_NONE = 0, // on every machine
+};
+
+// One entry of ObjectTarget's relocation_names.
+#define RELOCATION_NAME(type) [type] = #type
+
+// One of ARM's build attributes.
+typedef struct BuildAttribute {
+    uint8_t tag, value;
+} BuildAttribute;
 
 typedef struct ObjectTarget {
     uint16_t machine;
-    uint8_t absolute, relative, thread_offset, thread_slot; // ELF relocation types
-    int32_t relative_bias; // from a call's fixup to where its distance counts from
+    uint32_t flags; // of the ELF header
+    bool is_64_bit;
+    bool has_addends;           // RELA; otherwise they are in the sections' bytes
+    uint8_t absolute, relative; // ELF relocation types: of a pointer, and of a 32-bit distance from the place
+    uint8_t thread_offset, thread_slot;  // for fixups without a type
+    int32_t relative_bias;               // the same
+    const char *const *relocation_names; // by type, for each that the back end uses
+    // Without has_addends. False if it does not fit; NULL if every field is a plain word.
+    bool (*store_addend)(uint8_t type, uint8_t *place, int32_t addend);
     uint32_t function_alignment;
     uint8_t code_filler;
     uint8_t stack_register, return_register; // in DWARF's numbering
+    const char *assembly_header;             // directives that select the instruction set, or NULL
+    const BuildAttribute *build_attributes;  // ended by tag 0; or NULL
 } ObjectTarget;
 
-// The addend is in the section's bytes.
+// ELF's addend is addend + bias, as in a Fixup.
 typedef struct Relocation {
     uint32_t offset, symbol;
     uint32_t block; // 1 + a block of that symbol's function whose offset is still to be added, or 0
     uint8_t type;
+    int32_t bias;
+    int64_t addend;
 } Relocation;
 
-typedef struct Section {
+typedef struct Section Section;
+
+// A comdat: the linker keeps the first group of each name.
+typedef struct Group {
+    const char *name;
+    VECTOR(Section *) members;
+} Group;
+
+struct Section {
     const char *name;
     uint32_t type, flags; // as in ELF
     uint32_t alignment, size;
     uint32_t number, symbol;
-    ByteList bytes; // none if it only holds zeros
+    Group *group;             // or NULL
+    const Section *described; // the code that an ARM unwind index is for
+    ByteList bytes;           // none if it only holds zeros
     VECTOR(Relocation) relocations;
-} Section;
+    VECTOR(CodeLine) lines;
+};
+
+// On ARM, a symbol says whether instructions or data follow.
+typedef enum Mapping { MAPPING_NONE, MAPPING_CODE, MAPPING_DATA } Mapping;
 
 // The first symbols are the module's globals, with the same numbers.
 typedef struct Symbol {
@@ -42,8 +81,10 @@ typedef struct Symbol {
     uint32_t offset, size;             // the offset of a common symbol is its alignment
     uint8_t type, binding, visibility; // as in ELF
     bool is_common, is_referenced;
+    Mapping mapping;
     const uint32_t *block_offsets;
     uint32_t block_count;
+    uint32_t slot; // 1 + where .data.rel.ro holds its address for unwind tables, or 0
 } Symbol;
 
 // One common entry in .eh_frame for each personality function, and one for none.
@@ -57,25 +98,43 @@ typedef struct Object {
     Failure *failure;
     const Module *module;
     const ObjectTarget *target;
+    uint32_t word; // the size of a pointer
     VECTOR(Section *) sections;
     VECTOR(Symbol) symbols;
-    Table sections_by_name, symbols_by_name;
+    VECTOR(Group *) groups;
+    Table sections_by_name, symbols_by_name, groups_by_name; // without grouped sections and local symbols
     VECTOR(FrameTemplate) frame_templates;
 } Object;
 
 Object *object_new(Arena *arena, Failure *failure, const Module *module, const ObjectTarget *target);
 void object_add_function(Object *object, const FunctionCode *code);
 void object_add_variables(Object *object);
-// Writes the whole ELF file into the arena.
-Bytes object_write_elf(Object *object);
+void object_finish(Object *object);
+// These write the whole file into the arena.
+Bytes object_write_elf(const Object *object);
+Bytes object_write_assembly(const Object *object);
 
 // For the parts of the writer.
-Section *object_section(Object *object, const char *name, uint32_t type, uint32_t flags);
-// Appends zeros, and returns their offset.
+uint32_t object_add_symbol(Object *object, Symbol symbol);
+// Finds or declares a symbol that is not local.
+uint32_t object_outside_symbol(Object *object, const char *name);
+// `comdat` may be NULL.
+Section *object_section(Object *object, const char *name, const char *comdat, uint32_t type, uint32_t flags);
+// `kind`, such as ".text", with the global's name if that is to have sections of its own.
+const char *object_section_name(Object *object, const char *kind, const Global *global);
+// These append zeros or bytes, and return their offset.
 uint32_t object_reserve(Object *object, Section *section, uint64_t size, uint32_t alignment);
-void object_relocate(Object *object, Section *section, Relocation relocation, uint32_t addend);
+uint32_t object_append(Object *object, Section *section, const ByteList *bytes, uint32_t alignment);
+void object_relocate(Object *object, Section *section, Relocation relocation);
+// Tables are written straight into a section's bytes, and then settled: padded, and counted in its size.
+// A field with INDEX_NONE for a symbol is 0.
+void object_add_field(Object *object, Section *section, uint8_t type, uint32_t symbol, uint32_t addend);
+void object_settle(Object *object, Section *section);
 // The offset of a block from the start of its function.
 uint32_t object_block_offset(const Object *object, uint32_t function, uint32_t block);
-void object_add_unwind(Object *object, const FunctionCode *code);
+
+static inline bool object_lists_symbol(const Symbol *symbol) {
+    return symbol->section || symbol->is_common || symbol->is_referenced;
+}
 
 #endif

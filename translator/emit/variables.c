@@ -12,6 +12,7 @@ static const struct {
     uint32_t type, flags;
 } special_sections[] = {
     {".text", SHT_PROGBITS, SHF_EXECINSTR},
+    {".data.rel.ro", SHT_PROGBITS, SHF_WRITE},
     {".bss", SHT_NOBITS, SHF_WRITE},
     {".tbss", SHT_NOBITS, SHF_WRITE | SHF_TLS},
     {".init_array", SHT_INIT_ARRAY, SHF_WRITE},
@@ -20,42 +21,57 @@ static const struct {
     {".note", SHT_NOTE, 0},
 };
 
-static Section *variables_named_section(Object *object, const char *name, uint32_t flags) {
+static Section *variables_named_section(Object *object, const char *name, const char *comdat,
+                                        uint32_t flags) {
     for (size_t i = 0; i < COUNT_OF(special_sections); i++) {
         size_t length = strlen(special_sections[i].name);
         if (text_starts_with(name, special_sections[i].name) && (!name[length] || name[length] == '.'))
-            return object_section(object, name, special_sections[i].type,
+            return object_section(object, name, comdat, special_sections[i].type,
                                   SHF_ALLOC | flags | special_sections[i].flags);
     }
-    return object_section(object, name, SHT_PROGBITS, SHF_ALLOC | flags);
+    return object_section(object, name, comdat, SHT_PROGBITS, SHF_ALLOC | flags);
 }
 
 static const Constant *variables_contents(const Object *object, const Global *global) {
     return module_constant(object->module, NULL, global->initializer);
 }
 
-static bool variables_is_zero(const Object *object, const Constant *constant, int depth) {
-    if (constant->kind != CONSTANT_MEMBERS || depth > TYPE_DEPTH_LIMIT)
-        return constant->kind == CONSTANT_ZERO || constant->kind == CONSTANT_UNDEFINED;
-    for (uint64_t i = 0; i < type_member_count(&object->module->types, constant->type); i++) {
-        Constant member = module_constant_member(object->module, NULL, object->failure, constant, i);
-        if (!variables_is_zero(object, &member, depth + 1))
-            return false;
+// In rising order of what they ask of a section.
+typedef enum Contents { CONTENTS_ZEROS, CONTENTS_NUMBERS, CONTENTS_ADDRESSES } Contents;
+
+// The depth of the type bounds the recursion.
+static Contents variables_classify(const Object *object, const Constant *constant) {
+    switch (constant->kind) {
+    case CONSTANT_UNDEFINED:
+    case CONSTANT_ZERO: return CONTENTS_ZEROS;
+    case CONSTANT_NUMBER:
+    case CONSTANT_BYTES: return CONTENTS_NUMBERS;
+    case CONSTANT_MEMBERS: break;
+    default: return CONTENTS_ADDRESSES;
     }
-    return true;
+    Contents most = CONTENTS_ZEROS;
+    uint64_t count = type_member_count(&object->module->types, constant->type);
+    for (uint64_t i = 0; i < count && most != CONTENTS_ADDRESSES; i++) {
+        Constant member = module_constant_member(object->module, NULL, object->failure, constant, i);
+        Contents contents = variables_classify(object, &member);
+        most = MAXIMUM(most, contents);
+    }
+    return most;
 }
 
 static Section *variables_section_for(Object *object, const Global *global) {
-    bool is_zero = variables_is_zero(object, variables_contents(object, global), 0);
-    const char *name = global->section;
-    if (!name && global->is_thread_local)
-        name = is_zero ? ".tbss" : ".tdata";
-    else if (!name)
-        name = global->is_constant ? ".rodata" : is_zero ? ".bss" : ".data";
-    Section *section = variables_named_section(object, name,
-                                               global->is_thread_local ? SHF_WRITE | SHF_TLS
-                                               : global->is_constant   ? 0
-                                                                       : SHF_WRITE);
+    Contents contents = variables_classify(object, variables_contents(object, global));
+    bool is_zero = contents == CONTENTS_ZEROS;
+    // The dynamic linker writes to it.
+    bool is_relocated = contents == CONTENTS_ADDRESSES && object->module->options.is_position_independent;
+    const char *kind = global->is_thread_local ? (is_zero ? ".tbss" : ".tdata")
+                       : global->is_constant   ? (is_relocated ? ".data.rel.ro" : ".rodata")
+                                               : (is_zero ? ".bss" : ".data");
+    const char *name = global->section ? global->section : object_section_name(object, kind, global);
+    Section *section = variables_named_section(object, name, global->comdat,
+                                               global->is_thread_local                ? SHF_WRITE | SHF_TLS
+                                               : global->is_constant && !is_relocated ? 0
+                                                                                      : SHF_WRITE);
     if (section->type == SHT_NOBITS && !is_zero)
         failure_unsupported(object->failure, "contents other than zeros in the section %s", name);
     return section;
@@ -78,8 +94,8 @@ static void variables_place(Object *object, uint32_t number) {
     if (!alignment)
         alignment = MAXIMUM(type_alignment(types, object->failure, global->type), size > LARGE_VARIABLE
                                                                                       ? LARGE_VARIABLE
-                                                                                  : size > OBJECT_WORD ? 8
-                                                                                                       : 1);
+                                                                                  : size > OBJECT_FIELD ? 8
+                                                                                                        : 1);
     bool is_common =
         global->linkage == LINKAGE_COMMON && !global->is_thread_local && size <= OBJECT_SECTION_LIMIT;
     Section *section = is_common ? NULL : variables_section_for(object, global);
@@ -94,7 +110,7 @@ static void variables_place(Object *object, uint32_t number) {
 }
 
 static void variables_place_alias(Object *object, uint32_t number) {
-    LinkedNumber target = {number, 0};
+    LinkedNumber target = {.symbol = number};
     const Global *globals = object->module->globals.items;
     for (int depth = 0;
          target.symbol < object->module->globals.count && globals[target.symbol].kind == GLOBAL_ALIAS;
@@ -102,9 +118,9 @@ static void variables_place_alias(Object *object, uint32_t number) {
         if (depth > CONSTANT_DEPTH_LIMIT)
             failure_invalid(object->failure, "aliases form a cycle");
         LinkedNumber next = initializer_evaluate(object, variables_contents(object, &globals[target.symbol]));
-        target = (LinkedNumber){next.symbol, target.offset + next.offset};
+        target = (LinkedNumber){next.symbol, target.offset + next.offset, next.origin};
     }
-    if (target.symbol == INDEX_NONE || !object->symbols.items[target.symbol].section)
+    if (target.symbol == INDEX_NONE || target.origin || !object->symbols.items[target.symbol].section)
         failure_unsupported(object->failure, "an alias of something that this module does not place");
     Symbol *alias = &object->symbols.items[number], aliased = object->symbols.items[target.symbol];
     alias->section = aliased.section;
@@ -113,7 +129,15 @@ static void variables_place_alias(Object *object, uint32_t number) {
     alias->type = aliased.type == STT_SECTION ? STT_NOTYPE : aliased.type;
 }
 
-// Each entry is a priority, a function, and a key that matters only to comdat groups.
+// An entry with a key is dropped if the key's group is.
+static const Global *variables_key_of(const Object *object, const Constant *entry) {
+    if (entry->kind != CONSTANT_MEMBERS || type_member_count(&object->module->types, entry->type) < 3)
+        return NULL;
+    uint32_t key = module_global_of(object->module, NULL, entry->members[2]);
+    return key == INDEX_NONE ? NULL : &object->module->globals.items[key];
+}
+
+// Each entry is a priority, a function and a key.
 static void variables_add_constructors(Object *object, const Global *list, const char *section_name) {
     const Constant *entries = variables_contents(object, list);
     const TypeTable *types = &object->module->types;
@@ -128,11 +152,14 @@ static void variables_add_constructors(Object *object, const Global *list, const
         uint64_t order = initializer_evaluate(object, &priority).offset;
         if (function.kind == CONSTANT_ZERO)
             return;
+        const Global *key = variables_key_of(object, &entry);
+        if (key && !key->is_defined)
+            continue;
         const char *name = order >= DEFAULT_PRIORITY
                                ? section_name
                                : text_format(object->arena, "%s.%05u", section_name, (unsigned)order);
-        Section *section = variables_named_section(object, name, 0);
-        initializer_write(object, section, object_reserve(object, section, OBJECT_WORD, OBJECT_WORD),
+        Section *section = variables_named_section(object, name, key ? key->comdat : NULL, 0);
+        initializer_write(object, section, object_reserve(object, section, object->word, object->word),
                           &function);
     }
 }

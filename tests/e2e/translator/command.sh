@@ -61,7 +61,7 @@ test_bad_files_and_options_are_named() {
     refused 'invalid bitcode: the file ends too early' short.bc
     refused "unknown option '-O3'" -O3 good.bc
     refused '-target=mips' -target=mips good.bc
-    refused '-filetype=asm; only -filetype=obj' -filetype=asm good.bc
+    refused '-filetype=exe; it is obj, asm or iasm' -filetype=exe good.bc
     refused '-mattr=avx' -mattr=avx good.bc
     refused 'two inputs' good.bc good.bc
     refused '-target takes a value' good.bc -target
