@@ -3,20 +3,25 @@
 
 #include "runner/judge/judge.h"
 #include "runner/plan/expectations.h"
+#include "runner/plan/order.h"
 #include "runner/report/json.h"
 #include "runner/report/sink.h"
 #include "runner/report/summary.h"
 #include "runner/schedule/pipeline.h"
+#include "runner/schedule/sample.h"
 #include "runner/schedule/scheduler.h"
+#include "runner/schedule/workspace.h"
 #include "support/command.h"
 
 #include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
+enum { RUN_QUEUE_LIMIT = 256 };
+
 typedef struct RunStep {
     size_t index; // in the view
-    const PlanGroup *group;
+    PlanGroup *group;
     const Configuration *configuration;
 } RunStep;
 
@@ -28,6 +33,9 @@ typedef struct Run {
     VECTOR(RunStep) steps;
     Sink sink;
     size_t next_step, next_test; // the first step of the group in hand, and its next test
+    Arena queue_arena;
+    StepResultList queue;                // judged, and not yet stored
+    size_t queue_steps[RUN_QUEUE_LIMIT]; // their indices in the view
     size_t failures;
     const char *first_failure;
     bool store_failed;
@@ -45,7 +53,7 @@ static const char *run_step_name(Arena *arena, const SuiteSettings *suite,
                        text_join(arena, &words, " "));
 }
 
-static void run_add_step(Run *run, const PlanGroup *group, const Configuration *configuration) {
+static void run_add_step(Run *run, PlanGroup *group, const Configuration *configuration) {
     Arena *arena = &run->context->arena;
     const SuiteSettings *settings = group->suite->settings;
     bool is_path =
@@ -96,6 +104,7 @@ static void run_add_trial(Run *run, Batch *batch, RunStep *step, const Test *tes
                 .suite = suite->suite,
                 .configuration = step->configuration,
                 .timeout_seconds = timeout ? timeout : suite->timeout * step->configuration->target->slowdown,
+                .samples = run->context->settings.samples,
                 .owner = step});
 }
 
@@ -104,7 +113,10 @@ static bool run_fill(void *self, Batch *batch) {
     Run *run = self;
     while (run->next_step < run->steps.count) {
         RunStep *first = &run->steps.items[run->next_step];
-        const PlanGroup *group = first->group;
+        PlanGroup *group = first->group;
+        if (!run->next_test && run->context->guardian.group_count > 1)
+            order_longest_first(run->store, &run->view.steps.items[first->index], group->configurations.count,
+                                &group->tests);
         if (run->next_test < group->tests.count) {
             const Test *test = &group->tests.items[run->next_test++];
             for (RunStep *step = first; step < first + group->configurations.count; step++)
@@ -118,14 +130,41 @@ static bool run_fill(void *self, Batch *batch) {
     return false;
 }
 
+static bool run_flush(void *self) {
+    Run *run = self;
+    if (run->store_failed || !run->queue.count)
+        return !run->store_failed;
+    run->store_failed = !store_add_results(run->store, run->view.run.id, &run->queue, run->error);
+    for (size_t i = 0; i < run->queue.count && !run->store_failed; i++) {
+        const Result *result = &run->queue.items[i].result;
+        run->view.steps.items[run->queue_steps[i]].tally.verdicts[result->verdict]++;
+        run->context->console.done++;
+        run->sink.result(run->sink.self, run->queue_steps[i], result);
+    }
+    run->queue = (StepResultList){0};
+    arena_reset(&run->queue_arena);
+    return !run->store_failed;
+}
+
+static Result run_copy_result(Arena *arena, const Result *result) {
+    Result copy = *result;
+    copy.reason = result->reason ? text_copy(arena, result->reason) : NULL;
+    copy.notes = result->notes ? text_copy(arena, result->notes) : NULL;
+    copy.commands.data = arena_copy(arena, result->commands.data, result->commands.size);
+    copy.log.data = arena_copy(arena, result->log.data, result->log.size);
+    for (SampleList *list = copy.samples; list < copy.samples + METRIC_COUNT; list++)
+        list->items = arena_copy(arena, list->items, list->count * sizeof *list->items);
+    return copy;
+}
+
+// Results that arrive together, as those from the cache do, are stored in one transaction.
 static bool run_record(Run *run, const RunStep *step, const Result *result) {
-    StepRecord *record = &run->view.steps.items[step->index];
-    run->store_failed = !store_add_result(run->store, run->view.run.id, record->id, result, run->error);
-    if (run->store_failed)
+    run->queue_steps[run->queue.count] = step->index;
+    VECTOR_PUSH(
+        &run->queue_arena, &run->queue,
+        (StepResult){run->view.steps.items[step->index].id, run_copy_result(&run->queue_arena, result)});
+    if (run->queue.count == RUN_QUEUE_LIMIT && !run_flush(run))
         return false;
-    record->tally.verdicts[result->verdict]++;
-    run->context->console.done++;
-    run->sink.result(run->sink.self, step->index, result);
     if (verdict_severity(result->verdict, run->view.run.check_excludes) < SEVERITY_FAILURE)
         return true;
     if (!run->first_failure)
@@ -133,11 +172,14 @@ static bool run_record(Run *run, const RunStep *step, const Result *result) {
     return ++run->failures != run->context->settings.max_failures;
 }
 
-static bool run_conclude(void *self, Batch *batch, const Trial *trial) {
+static bool run_conclude(void *self, Batch *batch, Trial *trial) {
     Run *run = self;
     Arena *arena = &batch->arena;
     const RunStep *step = trial->owner;
     Result result = judge_trial(arena, trial);
+    if (result.verdict == VERDICT_PASS && sample_repeat(trial))
+        return true;
+    workspace_clear(trial);
     if (trial->earlier) {
         result = judge_retry(arena, trial->earlier, &result, trial->attempt);
     } else {
@@ -154,6 +196,7 @@ static bool run_conclude(void *self, Batch *batch, const Trial *trial) {
                          .configuration = trial->configuration,
                          .timeout_seconds = trial->timeout_seconds,
                          .attempt = trial->attempt + 1,
+                         .samples = trial->samples,
                          .owner = trial->owner,
                          .earlier = arena_copy(arena, &result, sizeof result)});
     return true;
@@ -245,7 +288,9 @@ bool run_plan(Context *context, const Plan *plan, Store *store, int *status, Err
     run_announce(&run);
     run.sink = (context->settings.annotate ? sink_for_buildbot : sink_for_terminal)(
         &context->arena, &context->console, &run.view, context->settings.verbose);
-    scheduler_run(context, (SchedulerClient){&run, run_fill, run_conclude});
+    scheduler_run(context, (SchedulerClient){&run, run_fill, run_conclude, run_flush});
+    run_flush(&run);
+    arena_release(&run.queue_arena);
     run.sink.end(run.sink.self);
     return run_finish(&run, status);
 }

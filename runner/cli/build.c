@@ -3,6 +3,7 @@
 #include "runner/judge/judge.h"
 #include "runner/matrix/toolchain.h"
 #include "runner/schedule/pipeline.h"
+#include "runner/schedule/product.h"
 #include "runner/schedule/scheduler.h"
 #include "suites/common/tests.h"
 #include "support/command.h"
@@ -49,18 +50,18 @@ static bool build_fill(void *self, Batch *batch) {
     return true;
 }
 
-static bool build_deliver(Arena *arena, const char *from, const char *to, Error *error) {
-    Bytes contents;
-    struct stat built, written;
-    if (!file_read(arena, from, SIZE_MAX, &contents, error) ||
-        !file_write(to, contents.data, contents.size, error))
+static bool build_deliver(Batch *batch, const char *from, const char *to, Error *error) {
+    const Product *program = product_read(batch, from, error);
+    struct stat written;
+    mode_t mask = umask(0);
+    umask(mask);
+    if (!program || !file_write(to, program->contents.data, program->contents.size, error))
         return false;
-    return (stat(from, &built) == 0 && stat(to, &written) == 0 &&
-            (!S_ISREG(written.st_mode) || chmod(to, built.st_mode) == 0)) ||
+    return (stat(to, &written) == 0 && (!S_ISREG(written.st_mode) || chmod(to, 0777 & ~mask) == 0)) ||
            error_set_system(error, "cannot make %s executable", to);
 }
 
-static bool build_conclude(void *self, Batch *batch, const Trial *trial) {
+static bool build_conclude(void *self, Batch *batch, Trial *trial) {
     Build *build = self;
     Context *context = build->context;
     Result result = judge_trial(&batch->arena, trial);
@@ -72,9 +73,8 @@ static bool build_conclude(void *self, Batch *batch, const Trial *trial) {
     console_release(&diagnostics);
     *build->status = severity_exit_status(verdict_severity(result.verdict, false));
     if (result.verdict == VERDICT_PASS)
-        build->failed =
-            !build_deliver(&batch->arena, path_join(&batch->arena, trial->directory, trial->executable),
-                           context->settings.output, build->error);
+        build->failed = !build_deliver(batch, path_join(&batch->arena, trial->directory, trial->executable),
+                                       context->settings.output, build->error);
     else
         console_error(&context->console,
                       text_format(&batch->arena, "%s: %s", phase_name(result.phase), result.reason));
@@ -112,7 +112,7 @@ static bool cli_build(Context *context, const TextList *operands, int *status, E
         if (!build_add_source(&build, *path))
             return false;
     VECTOR_PUSH(&context->arena, &build.test.link_flags, "-lm");
-    scheduler_run(context, (SchedulerClient){&build, build_fill, build_conclude});
+    scheduler_run(context, (SchedulerClient){&build, build_fill, .conclude = build_conclude});
     return !build.failed && context_may_continue(context, error);
 }
 

@@ -110,7 +110,7 @@ static const char *canary_describe(Arena *arena, const CanaryCheck *check, const
 }
 
 // Whichever canary fails first in time, the first in the table is the one to report.
-static bool canary_conclude(void *self, Batch *batch, const Trial *concluded) {
+static bool canary_conclude(void *self, Batch *batch, Trial *concluded) {
     CanaryCheck *check = self;
     Configuration *configuration = concluded->owner;
     VECTOR_EACH (trial, &batch->trials) {
@@ -139,6 +139,6 @@ bool canary_check(Context *context, const ConfigurationList *configurations, Tes
             VECTOR_PUSH(arena, &test->runs,
                         (TestRun){.arguments = text_split(arena, CANARIES[i].argument, ' ')});
     }
-    scheduler_run(context, (SchedulerClient){&check, canary_fill, canary_conclude});
+    scheduler_run(context, (SchedulerClient){&check, canary_fill, .conclude = canary_conclude});
     return context_may_continue(context, error);
 }

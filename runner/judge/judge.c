@@ -2,6 +2,7 @@
 #include "runner/judge/judge.h"
 
 #include "runner/schedule/pipeline.h"
+#include "runner/schedule/sample.h"
 #include "support/visible.h"
 
 #include <string.h>
@@ -67,6 +68,7 @@ static void judge_measure(const Task *task, Result *result) {
     } else if (!task->unjudged) {
         Measure *total = &result->metrics[METRICS[task->phase]];
         *total = (Measure){true, total->value + task->launch.result.cpu_microseconds};
+        result->timings[METRICS[task->phase]] |= task->launch.result.warm ? TIMING_WARM : 0;
     }
 }
 
@@ -162,6 +164,7 @@ Result judge_trial(Arena *arena, const Trial *trial) {
     result.log = (Bytes){log.items, log.count};
     result.notes = notes.count ? text_join(arena, &notes, "\n") : NULL;
     judge_verdict(arena, trial, &result);
+    sample_report(arena, trial, &result);
     return result;
 }
 

@@ -1,9 +1,7 @@
 // Machine, text size and code hash, through libelf.
 #include "runner/schedule/inspect.h"
 
-#include <fcntl.h>
 #include <gelf.h>
-#include <unistd.h>
 #include <xxhash.h>
 
 static bool inspect_header(Elf *elf, const Target *target, Error *error) {
@@ -38,15 +36,11 @@ static bool inspect_sections(Elf *elf, Measure *text_bytes, Measure *code_hash, 
     return true;
 }
 
-bool inspect_executable(const char *path, const Target *target, Measure *text_bytes, Measure *code_hash,
+bool inspect_executable(Bytes file, const Target *target, Measure *text_bytes, Measure *code_hash,
                         Error *error) {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return error_set_system(error, "cannot read the executable");
     elf_version(EV_CURRENT);
-    Elf *elf = elf_begin(descriptor, ELF_C_READ, NULL);
+    Elf *elf = elf_memory((char *)file.data, file.size);
     bool sound = inspect_header(elf, target, error) && inspect_sections(elf, text_bytes, code_hash, error);
     elf_end(elf);
-    close(descriptor);
     return sound;
 }

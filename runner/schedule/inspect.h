@@ -7,7 +7,7 @@
 
 // Fails unless the file is an ELF executable for the target. The size is that of all executable sections.
 // The hash covers code and data, and nothing that varies between equal builds.
-bool inspect_executable(const char *path, const Target *target, Measure *text_bytes, Measure *code_hash,
+bool inspect_executable(Bytes file, const Target *target, Measure *text_bytes, Measure *code_hash,
                         Error *error);
 
 #endif

@@ -21,11 +21,12 @@ typedef struct Pipeline {
     const char *stem; // names what belongs to this configuration alone
 } Pipeline;
 
-static Job pipeline_job(const Pipeline *pipeline, const TextList *tool) {
+static Job pipeline_job(const Pipeline *pipeline, JobKind kind, const TextList *tool) {
     Job job = {.environment = pipeline->context->environment,
                .directory = pipeline->trial->directory,
                .excerpt_bytes = JOB_EXCERPT_BYTES,
-               .limits = context_limits(pipeline->context)};
+               .limits = context_limits(pipeline->context),
+               .kind = kind};
     text_list_append(pipeline->arena, &job.command, tool);
     return job;
 }
@@ -55,6 +56,8 @@ static void pipeline_add_task(const Pipeline *pipeline, Phase phase, const Job *
                        .batch = pipeline->batch,
                        .phase = phase,
                        .tool = job->command.count ? path_name(job->command.items[0]) : NULL};
+        if (phase == PHASE_TRANSLATE || phase == PHASE_RUN)
+            task->wanted_samples = pipeline->trial->samples;
         table_put(arena, &pipeline->batch->tasks, identity, task);
     }
     VECTOR_PUSH(arena, &pipeline->trial->tasks, task);
@@ -67,7 +70,7 @@ static const char *pipeline_compile(const Pipeline *pipeline, const TestSource *
     const char *extension = configuration->back ? "bc" : configuration->writes_assembly ? "s" : "o";
     const char *output =
         text_format(arena, "%zu-%.*s.%s", number, (int)MINIMUM(strcspn(name, "."), 64), name, extension);
-    Job job = pipeline_job(pipeline, &configuration->drivers[source->language]);
+    Job job = pipeline_job(pipeline, JOB_COMPILE, &configuration->drivers[source->language]);
     text_list_append(arena, &job.command, &configuration->front->flags);
     text_list_append(arena, &job.command, &pipeline->context->settings.cflags);
     text_list_append(arena, &job.command, &source->flags);
@@ -81,7 +84,7 @@ static const char *pipeline_compile(const Pipeline *pipeline, const TestSource *
 }
 
 static const char *pipeline_assemble(const Pipeline *pipeline, const char *assembly) {
-    Job job = pipeline_job(pipeline, &pipeline->configuration->linkers[TEST_LANGUAGE_C]);
+    Job job = pipeline_job(pipeline, JOB_COMPILE, &pipeline->configuration->linkers[TEST_LANGUAGE_C]);
     VECTOR_PUSH(pipeline->arena, &job.command, "-c");
     pipeline_add_input(pipeline, &job, assembly);
     pipeline_add_output(pipeline, &job, text_format(pipeline->arena, "%s.o", assembly));
@@ -92,7 +95,7 @@ static const char *pipeline_assemble(const Pipeline *pipeline, const char *assem
 static const char *pipeline_join(const Pipeline *pipeline, const TextList *modules) {
     if (modules->count == 1)
         return modules->items[0];
-    Job job = pipeline_job(pipeline, &pipeline->configuration->bitcode_linker);
+    Job job = pipeline_job(pipeline, JOB_TOOL, &pipeline->configuration->bitcode_linker);
     VECTOR_EACH (module, modules)
         pipeline_add_input(pipeline, &job, *module);
     pipeline_add_output(pipeline, &job, "joined.bc");
@@ -102,7 +105,7 @@ static const char *pipeline_join(const Pipeline *pipeline, const TextList *modul
 
 static TextList pipeline_translate(const Pipeline *pipeline, const char *module) {
     const Configuration *configuration = pipeline->configuration;
-    Job job = pipeline_job(pipeline, &configuration->back_end);
+    Job job = pipeline_job(pipeline, JOB_TOOL, &configuration->back_end);
     text_list_append(pipeline->arena, &job.command, &configuration->back->flags);
     VECTOR_PUSH(pipeline->arena, &job.command, "-filetype=obj");
     pipeline_add_output(pipeline, &job, text_format(pipeline->arena, "%s.o", pipeline->stem));
@@ -118,7 +121,7 @@ static void pipeline_link(const Pipeline *pipeline, const TextList *objects) {
     TestLanguage language = TEST_LANGUAGE_C;
     VECTOR_EACH (source, &test->sources)
         language = MAXIMUM(language, source->language);
-    Job job = pipeline_job(pipeline, &configuration->linkers[language]);
+    Job job = pipeline_job(pipeline, JOB_LINK, &configuration->linkers[language]);
     if (!configuration->writes_assembly)
         text_list_append(pipeline->arena, &job.command, &pipeline->context->settings.cflags);
     VECTOR_EACH (object, objects)
@@ -137,7 +140,7 @@ static void pipeline_run(const Pipeline *pipeline, const TestRun *run, size_t nu
     const Trial *trial = pipeline->trial;
     const Test *test = trial->test;
     const char *top = tests_way_up(arena, run->directory);
-    Job job = pipeline_job(pipeline, &pipeline->configuration->run_prefix);
+    Job job = pipeline_job(pipeline, JOB_PLAIN, &pipeline->configuration->run_prefix);
     const char *working = path_directory(arena, trial->executable);
     job.directory = path_join(arena, trial->directory, working);
     if (run->directory)
@@ -156,6 +159,7 @@ static void pipeline_run(const Pipeline *pipeline, const TestRun *run, size_t nu
     job.output_path = run->output ? run->output : text_format(arena, "%s.out", streams);
     job.errors_path = run->errors || test->merge_output ? run->errors : text_format(arena, "%s.err", streams);
     job.limits.seconds = trial->timeout_seconds * (test->timeout_factor > 0 ? test->timeout_factor : 1);
+    job.counts_instructions = trial->samples != 0;
     pipeline_add_task(pipeline, PHASE_RUN, &job);
     VECTOR_LAST(&trial->tasks)->wrapped = pipeline->configuration->wrapped;
 }
@@ -203,27 +207,6 @@ void pipeline_add(const Context *context, Batch *batch, Trial trial) {
     if (trial.test->state == TEST_READY && (trial.test->sources.count || trial.test->command.count))
         pipeline_add_tasks(&pipeline);
     VECTOR_PUSH(arena, &batch->trials, pipeline.trial);
-}
-
-static bool pipeline_place_file(Arena *arena, const char *directory, const TestFile *file, Error *error) {
-    const char *path = path_join(arena, directory, file->name);
-    if (!file->target)
-        return file_make_directories(path, error);
-    // Through a link, the test could write into the suite's source.
-    return file_make_directories(path_directory(arena, path), error) && file_copy(file->target, path, error);
-}
-
-bool pipeline_prepare(Arena *arena, const Trial *trial, const Task *task, Error *error) {
-    if (task->phase == PHASE_COMPILE)
-        return file_make_directories(trial->directory, error);
-    const char *working = path_directory(arena, path_join(arena, trial->directory, trial->executable));
-    if (task->phase == PHASE_LINK || trial->test->command.count)
-        return file_make_directories(working, error);
-    if (task->phase == PHASE_RUN && trial->tasks.items[trial->next - 1]->phase != PHASE_RUN)
-        VECTOR_EACH (file, &trial->test->files)
-            if (!pipeline_place_file(arena, working, file, error))
-                return false;
-    return true;
 }
 
 static void pipeline_script_files(Arena *arena, const Trial *trial, TextList *lines) {

@@ -7,9 +7,6 @@
 // Adds a copy of `trial` to the batch, with its tasks. A test that is not ready gets none.
 void pipeline_add(const Context *context, Batch *batch, Trial trial);
 
-// Makes the directories, and for a run the test's files, that a task needs before it starts.
-bool pipeline_prepare(Arena *arena, const Trial *trial, const Task *task, Error *error);
-
 // Shell commands that do in an empty directory what the trial does.
 char *pipeline_script(Arena *arena, const Trial *trial);
 

@@ -2,7 +2,9 @@
 #include "runner/schedule/scheduler.h"
 
 #include "runner/schedule/inspect.h"
-#include "runner/schedule/pipeline.h"
+#include "runner/schedule/product.h"
+#include "runner/schedule/sample.h"
+#include "runner/schedule/workspace.h"
 #include "suites/common/tree.h"
 
 #include <errno.h>
@@ -13,6 +15,7 @@
 enum {
     SCHEDULER_FULL_DISK_BYTES = 1 << 20,
     SCHEDULER_WRAPPER_FAILED = 125, // as env and timeout exit when they fail themselves
+    SCHEDULER_BATCHES_PER_SLOT = 4, // how far building may run ahead of sampling
 };
 
 typedef struct Scheduler {
@@ -21,7 +24,11 @@ typedef struct Scheduler {
     Arena arena;
     VECTOR(Batch *) batches; // oldest first
     size_t created;
+    size_t running;
     bool exhausted, stopped;
+    bool starved;      // a task is ready, and there is no room for it
+    Trial *next_alone; // the oldest whose ready task must run alone
+    bool running_alone;
 } Scheduler;
 
 static void scheduler_fail(Task *task, bool unjudged, const char *failure) {
@@ -30,21 +37,38 @@ static void scheduler_fail(Task *task, bool unjudged, const char *failure) {
     task->failure = text_copy(&task->batch->arena, failure);
 }
 
-static void scheduler_start(Scheduler *scheduler, const Trial *trial, Task *task) {
-    Arena *arena = &task->batch->arena;
+static void scheduler_inspect(const Trial *trial, Task *task) {
     Error error;
-    if (task->phase == PHASE_INSPECT) {
-        task->state = TASK_DONE;
-        if (!inspect_executable(path_join(arena, trial->directory, trial->executable),
-                                trial->configuration->target, &task->text_bytes, &task->code_hash, &error))
-            scheduler_fail(task, false, error.message);
-    } else if (pipeline_prepare(arena, trial, task, &error)) {
-        task->state = TASK_RUNNING;
-        task->batch->running++;
-        launcher_start(scheduler->context->launcher, &task->launch);
-    } else {
+    const Product *program = product_read(
+        task->batch, path_join(&task->batch->arena, trial->directory, trial->executable), &error);
+    task->state = TASK_DONE;
+    if (!program || !inspect_executable(program->contents, trial->configuration->target, &task->text_bytes,
+                                        &task->code_hash, &error))
+        scheduler_fail(task, false, error.message);
+}
+
+static void scheduler_start(Scheduler *scheduler, const Trial *trial, Task *task) {
+    Error error;
+    if (!workspace_prepare(trial, task, &error)) {
         scheduler_fail(task, true, error.message);
+        return;
     }
+    task->state = TASK_RUNNING;
+    task->batch->running++;
+    scheduler->running++;
+    scheduler->running_alone = task->wanted_samples != 0;
+    launcher_start(scheduler->context->launcher, &task->launch);
+}
+
+static void scheduler_offer(Scheduler *scheduler, Trial *trial, Task *task) {
+    if (task->phase == PHASE_INSPECT)
+        scheduler_inspect(trial, task);
+    else if (task->wanted_samples)
+        scheduler->next_alone = scheduler->next_alone ? scheduler->next_alone : trial;
+    else if (!scheduler->starved && launcher_has_room(scheduler->context->launcher))
+        scheduler_start(scheduler, trial, task);
+    else
+        scheduler->starved = true;
 }
 
 // A tool that fails deletes its output, so the disk may have room again. A program that cannot print may
@@ -63,12 +87,14 @@ static bool scheduler_disk_is_full(const Task *task) {
 }
 
 // A program's exit status is for its suite to judge; a tool must succeed and leave its outputs.
-static void scheduler_settle(Task *task) {
+static void scheduler_settle(Scheduler *scheduler, Task *task) {
     Arena *arena = &task->batch->arena;
     const Job *job = &task->launch.job;
     const JobResult *result = &task->launch.result;
     bool ended = result->end == JOB_EXITED || result->end == JOB_SIGNALLED;
     task->batch->running--;
+    scheduler->running--;
+    scheduler->running_alone = false;
     task->state = (task->exit_is_judged ? ended : job_succeeded(result)) ? TASK_DONE : TASK_FAILED;
     if (result->end == JOB_NOT_STARTED)
         scheduler_fail(task, true, result->problem);
@@ -81,6 +107,8 @@ static void scheduler_settle(Task *task) {
         if (task->state == TASK_DONE && !file_exists(path_join(arena, job->directory, *output)))
             scheduler_fail(task, false,
                            text_format(arena, "%s reported success but wrote no output", task->tool));
+    if (task->state == TASK_DONE)
+        sample_note(task);
 }
 
 // Starts what the trial can start now. True if the trial is over.
@@ -89,8 +117,8 @@ static bool scheduler_advance_trial(Scheduler *scheduler, Trial *trial) {
         Task *task = trial->tasks.items[i];
         if (i > trial->next && task->phase != PHASE_COMPILE)
             return false;
-        if (task->state == TASK_WAITING && launcher_has_room(scheduler->context->launcher))
-            scheduler_start(scheduler, trial, task);
+        if (task->state == TASK_WAITING)
+            scheduler_offer(scheduler, trial, task);
         // Waiting for the tasks before it makes the reported failure the same at any concurrency.
         if (task->state == TASK_FAILED)
             return i == trial->next;
@@ -105,7 +133,8 @@ static bool scheduler_advance_batch(Scheduler *scheduler, Batch *batch) {
     bool over = true;
     for (size_t i = 0; i < batch->trials.count && !scheduler->stopped; i++) {
         Trial *trial = batch->trials.items[i];
-        if (!trial->concluded && scheduler_advance_trial(scheduler, trial)) {
+        // The client may send it round again, for another sample.
+        while (!trial->concluded && !scheduler->stopped && scheduler_advance_trial(scheduler, trial)) {
             trial->concluded = true;
             scheduler->stopped = !scheduler->client.conclude(scheduler->client.self, batch, trial);
         }
@@ -115,13 +144,16 @@ static bool scheduler_advance_batch(Scheduler *scheduler, Batch *batch) {
 }
 
 static void scheduler_discard(Batch *batch) {
-    tree_remove(batch->directory);
+    if (batch->on_disk)
+        tree_remove(batch->directory);
     arena_release(&batch->arena);
     free(batch);
 }
 
 static void scheduler_advance(Scheduler *scheduler) {
     size_t kept = 0;
+    scheduler->starved = false;
+    scheduler->next_alone = NULL;
     VECTOR_EACH (batch, &scheduler->batches) {
         if (scheduler_advance_batch(scheduler, *batch))
             scheduler_discard(*batch);
@@ -139,17 +171,38 @@ static void scheduler_admit(Scheduler *scheduler) {
     VECTOR_PUSH(&scheduler->arena, &scheduler->batches, batch);
 }
 
+static bool scheduler_wants_batch(const Scheduler *scheduler) {
+    size_t limit = scheduler->context->guardian.group_count * SCHEDULER_BATCHES_PER_SLOT;
+    return !scheduler->exhausted && !scheduler->running_alone &&
+           (!scheduler->next_alone || scheduler->batches.count < limit);
+}
+
+// False if nothing more will happen.
+static bool scheduler_wait(Scheduler *scheduler) {
+    Launcher *launcher = scheduler->context->launcher;
+    if (scheduler->client.idle && !scheduler->client.idle(scheduler->client.self))
+        return false;
+    if (!scheduler->running && scheduler->next_alone) {
+        Trial *trial = scheduler->next_alone;
+        scheduler_start(scheduler, trial, trial->tasks.items[trial->next]);
+        if (!scheduler->running)
+            return true;
+    }
+    if (!scheduler->running)
+        return false;
+    Task *finished = (Task *)launcher_wait(launcher);
+    if (finished)
+        scheduler_settle(scheduler, finished);
+    return true;
+}
+
 void scheduler_run(Context *context, SchedulerClient client) {
     Scheduler scheduler = {.context = context, .client = client};
     while (!scheduler.stopped && !launcher_interruption(context->launcher)) {
-        if (!scheduler.exhausted && launcher_has_room(context->launcher)) {
+        if (!scheduler.starved && scheduler_wants_batch(&scheduler) && launcher_has_room(context->launcher))
             scheduler_admit(&scheduler);
-        } else {
-            Task *finished = (Task *)launcher_wait(context->launcher);
-            if (!finished)
-                break;
-            scheduler_settle(finished);
-        }
+        else if (!scheduler_wait(&scheduler))
+            break;
         scheduler_advance(&scheduler);
     }
     launcher_cancel(context->launcher);

@@ -11,7 +11,9 @@ typedef struct SchedulerClient {
     bool (*fill)(void *self, Batch *batch);
     // The trial's tasks are done, or the one at `next` has failed. Its files still exist, and more trials
     // may be added to the batch. False stops the run.
-    bool (*conclude)(void *self, Batch *batch, const Trial *trial);
+    bool (*conclude)(void *self, Batch *batch, Trial *trial);
+    // All that can be done without waiting has been done. False stops the run. May be NULL.
+    bool (*idle)(void *self);
 } SchedulerClient;
 
 // Returns when the work is done, the client stops it, or a signal arrives. No job is left running.

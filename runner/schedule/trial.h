@@ -19,6 +19,8 @@ typedef struct Task {
     const char *failure;
     bool unjudged; // the failure is not the toolchain's
     Measure text_bytes, code_hash;
+    unsigned wanted_samples; // if not 0, it runs so often, and alone
+    SampleList samples, instruction_samples;
 } Task;
 
 typedef struct Trial {
@@ -27,6 +29,7 @@ typedef struct Trial {
     const Configuration *configuration;
     double timeout_seconds; // for the run, before the test's own factor
     unsigned attempt;       // from 0; attempts share nothing
+    unsigned samples;       // how often to time its translation and its runs; 0 for once, among other jobs
     void *owner;            // for the scheduler's client
     const Result *earlier;  // likewise
 
@@ -42,7 +45,9 @@ typedef struct Trial {
 typedef struct Batch {
     Arena arena;
     const char *directory;
-    Table tasks; // by identity
+    bool on_disk;   // the directory is made for the first job
+    Table tasks;    // by identity
+    Table products; // by path
     VECTOR(Trial *) trials;
     size_t running;
 } Batch;

@@ -1,0 +1,47 @@
+// Costs come from the database. It only decides an order, so one that cannot be read is no error here.
+#include "runner/plan/order.h"
+
+#include <stdlib.h>
+
+typedef struct OrderEntry {
+    int64_t cost; // 0 if unknown
+    size_t position;
+    Test test;
+} OrderEntry;
+
+static int order_compare(const void *left, const void *right) {
+    const OrderEntry *a = left, *b = right;
+    if (a->cost == b->cost)
+        return a->position < b->position ? -1 : 1;
+    return !a->cost || (b->cost && a->cost > b->cost) ? -1 : 1;
+}
+
+// Back ends run side by side, so the longest chain is what can hold up the end.
+static void order_read_costs(Store *store, const StepRecord *step, OrderEntry *entries, size_t count) {
+    Arena arena = {0};
+    Table costs = {0};
+    Error ignored;
+    store_read_costs(store, &arena, step, &costs, &ignored);
+    for (OrderEntry *entry = entries; entry < entries + count; entry++) {
+        const Cost *cost = table_get(&costs, entry->test.name);
+        int64_t total = 1;
+        for (size_t i = 0; cost && i < METRIC_TIME_COUNT; i++)
+            total += cost->times[i];
+        if (cost)
+            entry->cost = MAXIMUM(entry->cost, total);
+    }
+    arena_release(&arena);
+}
+
+void order_longest_first(Store *store, const StepRecord *steps, size_t step_count, TestList *tests) {
+    Arena arena = {0};
+    OrderEntry *entries = ARENA_ARRAY(&arena, OrderEntry, tests->count);
+    for (size_t i = 0; i < tests->count; i++)
+        entries[i] = (OrderEntry){0, i, tests->items[i]};
+    for (size_t i = 0; i < step_count; i++)
+        order_read_costs(store, &steps[i], entries, tests->count);
+    qsort(entries, tests->count, sizeof *entries, order_compare);
+    for (size_t i = 0; i < tests->count; i++)
+        tests->items[i] = entries[i].test;
+    arena_release(&arena);
+}
