@@ -34,6 +34,12 @@ typedef struct Settings {
     const char *cache_directory;
     TextList kept_variables;
 
+    const char *format, *lnt_url;
+    TextList columns;
+    bool replace;
+    double upload_timeout;
+    unsigned upload_retries;
+
     const char *database, *revision, *machine, *config, *output;
     bool annotate, json, raw, verbose, quiet, help;
     const char *color;
