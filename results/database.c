@@ -29,7 +29,7 @@ static sqlite3_stmt *database_prepare(Store *store, const char *sql, const char 
     sqlite3_stmt *statement = table_get(&store->statements, sql);
     if (!statement && !store->failed) {
         database_check(store, sqlite3_prepare_v2(store->connection, sql, -1, &statement, NULL));
-        table_put(&store->arena, &store->statements, sql, statement);
+        table_put(&store->arena, &store->statements, text_copy(&store->arena, sql), statement);
     }
     sqlite3_reset(statement);
     for (int i = 0; types[i] && !store->failed; i++)

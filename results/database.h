@@ -16,12 +16,14 @@ struct Store {
     Arena scratch;    // emptied by database_finish
     Table statements; // by their text
     ZSTD_CCtx *compressor;
+    const struct PointQuery *point_query; // while points_read runs
+    bool has_point_function;
     int lock_descriptor; // -1 until needed
     bool failed;
     Error failure;
 };
 
-// `sql` is a literal. `types` has a letter for each argument: i int64_t, t text or NULL, m Measure,
+// `types` has a letter for each argument: i int64_t, t text or NULL, m Measure,
 // b Bytes, r an int64_t row id for which 0 is NULL.
 sqlite3_stmt *database_query(Store *store, const char *sql, const char *types, ...);
 // False at the end of the rows, or on failure.

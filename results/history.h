@@ -32,6 +32,14 @@ typedef struct Point {
     bool present; // if not, the rest is zero
 } Point;
 
+static inline unsigned point_timing(const Point *point, Metric metric) {
+    return metric_timing(point->timings, metric);
+}
+
+static inline bool point_same_code(const Point *a, const Point *b) {
+    return a->code_hash && a->code_hash == b->code_hash;
+}
+
 typedef struct Series {
     const Track *track;
     const char *test;

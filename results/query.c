@@ -1,18 +1,13 @@
 // Reading runs and their results back.
+#include "results/query.h"
+
 #include "results/flags.h"
 #include "results/logs.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define QUERY_RUNS \
-    "SELECT id, revision, machine, started, command, selection, shard, shard_count, check_excludes, status," \
-    " planned, recorded, strftime('%s', ended) - strftime('%s', started), exit_status, imported, pinned FROM runs"
-
-#define QUERY_CONFIGURATION "configuration_id, suite, toolchain, arch, optset, filetype, mattr, sandbox"
-
-// Stored numbers index tables of ours, so they are not taken on trust.
-static int query_enum(Store *store, sqlite3_stmt *row, int column, int count) {
+int query_enum(Store *store, sqlite3_stmt *row, int column, int count) {
     int64_t value = sqlite3_column_int64(row, column);
     if (value >= 0 && value < count)
         return (int)value;
@@ -20,7 +15,7 @@ static int query_enum(Store *store, sqlite3_stmt *row, int column, int count) {
     return 0;
 }
 
-static RunRecord query_run(Store *store, Arena *arena, sqlite3_stmt *row) {
+RunRecord query_run(Store *store, Arena *arena, sqlite3_stmt *row) {
     return (RunRecord){
         .id = sqlite3_column_int64(row, 0),
         .revision = database_text(arena, row, 1),
@@ -55,8 +50,8 @@ bool store_find_run(Store *store, Arena *arena, const char *name, RunRecord *run
     if (!last && (!*name || name[strspn(name, "0123456789")]))
         return error_set(error, "'%s' is not a run: give its number, or 'last'", name);
     sqlite3_stmt *row =
-        last ? database_query(store, QUERY_RUNS " WHERE status != ? ORDER BY id DESC LIMIT 1", "i",
-                              (int64_t)RUN_RUNNING)
+        last ? database_query(store, QUERY_RUNS " WHERE status != ? ORDER BY started DESC, id DESC LIMIT 1",
+                              "i", (int64_t)RUN_RUNNING)
              : database_query(store, QUERY_RUNS " WHERE id = ?", "i", (int64_t)strtoll(name, NULL, 10));
     *run = (RunRecord){0};
     while (database_next(store, row))
@@ -67,7 +62,7 @@ bool store_find_run(Store *store, Arena *arena, const char *name, RunRecord *run
     return database_finish(store, error);
 }
 
-static StepRecord query_configuration(Arena *arena, sqlite3_stmt *row) {
+StepRecord query_configuration(Arena *arena, sqlite3_stmt *row) {
     return (StepRecord){
         .id = sqlite3_column_int64(row, 0),
         .suite = database_text(arena, row, 1),

@@ -62,13 +62,13 @@ char *metric_describe(Arena *arena, Metric metric, double value) {
 }
 
 Measure result_fresh_metric(const Result *result, Metric metric) {
-    Metric timed = MINIMUM(metric, METRIC_RUN);
-    bool stale = metric != METRIC_TEXT_BYTES && (result->reused || (result->timings[timed] & TIMING_REUSED));
+    bool stale = (result->reused && metric != METRIC_TEXT_BYTES) ||
+                 (metric_timing(result->timings, metric) & TIMING_REUSED);
     return stale ? (Measure){0} : result->metrics[metric];
 }
 
-bool verdict_passed(Verdict verdict) {
-    return verdict == VERDICT_PASS || verdict == VERDICT_XPASS || verdict == VERDICT_FLAKY;
+bool run_record_is_whole(const RunRecord *run) {
+    return run->status == RUN_COMPLETE && !*run->selection && (run->shard_count <= 1 || !run->shard);
 }
 
 Severity verdict_severity(Verdict verdict, bool check_excludes) {

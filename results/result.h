@@ -132,11 +132,34 @@ double metric_in_public_unit(Metric metric, double value);
 // Such as "4.12 ms" or "1024 bytes".
 char *metric_describe(Arena *arena, Metric metric, double value);
 
-// The metric, unless an earlier run measured it. A size is exact, so it is never stale.
+// Only a change of code can make a regression in it.
+static inline bool metric_follows_code(Metric metric) {
+    return metric == METRIC_RUN || metric == METRIC_INSTRUCTIONS;
+}
+
+// The TIMING_ flags that bear on a metric. A size is exact, so it has none.
+static inline unsigned metric_timing(const uint8_t *timings, Metric metric) {
+    if (metric <= METRIC_RUN)
+        return timings[metric];
+    return metric == METRIC_INSTRUCTIONS ? timings[METRIC_RUN] & TIMING_REUSED : 0;
+}
+
+// The metric, unless an earlier run measured it. A size is never stale.
 Measure result_fresh_metric(const Result *result, Metric metric);
 
+// The run was meant to have every test of its steps, and has.
+bool run_record_is_whole(const RunRecord *run);
+
 // The test did what it should, whether or not a list expected that.
-bool verdict_passed(Verdict verdict);
+static inline bool verdict_passed(Verdict verdict) {
+    return verdict == VERDICT_PASS || verdict == VERDICT_XPASS || verdict == VERDICT_FLAKY;
+}
+
+// It did not, and no list excuses that.
+static inline bool verdict_failed(Verdict verdict) {
+    return verdict == VERDICT_FAIL || verdict == VERDICT_TIMEOUT || verdict == VERDICT_ERROR;
+}
+
 Severity verdict_severity(Verdict verdict, bool check_excludes);
 int severity_exit_status(Severity severity);
 

@@ -24,7 +24,7 @@ static bool store_connect(Store *store, StoreMode mode, Error *error) {
     if (!database_finish(store, error))
         return false;
     // With a write-ahead log this can lose the last results to a power cut, but not to a killed process.
-    database_run_script(store, "PRAGMA synchronous = NORMAL");
+    database_run_script(store, "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16384");
     liveness_mark_dead_runs(store);
     return database_finish(store, error);
 }

@@ -61,7 +61,7 @@ typedef VECTOR(RunRecord) RunRecordList;
 
 // The newest runs, oldest first.
 bool store_list_runs(Store *store, Arena *arena, size_t limit, RunRecordList *runs, Error *error);
-// `name` is a number, or "last" for the newest run that has ended.
+// `name` is a number, or "last" for the run that started last, of those that have ended.
 bool store_find_run(Store *store, Arena *arena, const char *name, RunRecord *run, Error *error);
 bool store_read_steps(Store *store, Arena *arena, int64_t run_id, StepRecordList *steps, Error *error);
 

@@ -10,13 +10,13 @@ typedef enum DifferenceKind {
     DIFFERENCE_LOST,          // passed, and is now absent or unsupported
     DIFFERENCE_WORSE,         // a metric rose by more than its noise
     DIFFERENCE_FLAKY,         // passed only when tried again
-    DIFFERENCE_EXCUSED,       // passed, and is now a known failure
+    DIFFERENCE_EXCUSED,       // is now a known failure
     DIFFERENCE_FIXED,         // failed, even as expected, and now passes
     DIFFERENCE_BETTER,        // a metric fell by more than its noise
     DIFFERENCE_STILL_FAILING, // on both sides
     DIFFERENCE_ADDED,         // is new, and does not fail
     DIFFERENCE_REMOVED,       // is gone, and did not pass
-    DIFFERENCE_LEFT_OUT,      // by a filter or a shard
+    DIFFERENCE_LEFT_OUT,      // by a filter, a shard or a narrower matrix
     DIFFERENCE_KIND_COUNT
 } DifferenceKind;
 
@@ -50,6 +50,7 @@ typedef struct Difference {
     const char *reason; // of `after`, or NULL
     Metric metric;      // this and the values are for DIFFERENCE_WORSE and DIFFERENCE_BETTER
     int64_t old_value, new_value;
+    bool regression; // a new failure, lost coverage, or a slowdown of changed code that noise cannot explain
 } Difference;
 
 typedef VECTOR(Difference) DifferenceList;
@@ -64,9 +65,15 @@ typedef struct Comparison {
     VECTOR(StepPair) pairs;
     DifferenceList differences[DIFFERENCE_KIND_COUNT]; // by step and name; metrics by size of change
     MeanRatio means[METRIC_COUNT];
+    size_t common;      // tests with a result on both sides
+    size_t regressions; // such differences, and steps of `after` that have a step_record_problem
 } Comparison;
 
-// The run that `run` is set against by default. `previous->id` is 0 if there is none.
+// The run that `run` is set against by default: the latest before it that shares a step with it (that step,
+// if `step_id` is not 0). One that left out no more tests is preferred, then one of the same machine.
+// `previous->id` is 0 if there is none.
+bool compare_find_previous_of_step(Store *store, Arena *arena, const RunRecord *run, int64_t step_id,
+                                   RunRecord *previous, Error *error);
 bool compare_find_previous(Store *store, Arena *arena, const RunRecord *run, RunRecord *previous,
                            Error *error);
 

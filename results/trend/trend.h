@@ -26,7 +26,7 @@ typedef struct Failure {
 typedef struct Flake {
     const Track *track;
     const char *test;
-    uint32_t flakes; // FLAKY verdicts, and lone results that differ from those on both sides
+    uint32_t flakes; // FLAKY verdicts, and failures that came and went for no reason in the code
     uint32_t count;  // of results
 } Flake;
 
@@ -55,7 +55,7 @@ typedef struct Trend {
     VECTOR(Flake) flakes;     // flakiest first
 } Trend;
 
-enum { TREND_CHANGE_LIMIT = 2000000 };
+enum { TREND_CHANGE_LIMIT = 250000 };
 
 // A zeroed query covers all history.
 typedef struct TrendQuery {

@@ -1,0 +1,213 @@
+// Both sides of a pair are read in order of test id and walked together. Only a test that differs costs a
+// name.
+#include "results/compare/comparer.h"
+#include "results/compare/pairing.h"
+#include "results/query.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *key, *title;
+} KINDS[DIFFERENCE_KIND_COUNT] = {
+    [DIFFERENCE_NEW_FAILURE] = {"new_failures", "New failures"},
+    [DIFFERENCE_LOST] = {"lost_coverage", "Lost coverage"},
+    [DIFFERENCE_WORSE] = {"worse", "Slower or larger"},
+    [DIFFERENCE_FLAKY] = {"flaky", "Flaky"},
+    [DIFFERENCE_EXCUSED] = {"excused", "Now expected to fail"},
+    [DIFFERENCE_FIXED] = {"fixed", "Fixed"},
+    [DIFFERENCE_BETTER] = {"better", "Faster or smaller"},
+    [DIFFERENCE_STILL_FAILING] = {"still_failing", "Still failing"},
+    [DIFFERENCE_ADDED] = {"added", "Added"},
+    [DIFFERENCE_REMOVED] = {"removed", "Gone, and did not pass"},
+    [DIFFERENCE_LEFT_OUT] = {"left_out", "Left out by a filter, shard or matrix"},
+};
+
+#define DIFFERENCE_NONE DIFFERENCE_KIND_COUNT
+
+typedef struct TestPoint {
+    int64_t test_id;
+    Point point;
+} TestPoint;
+
+typedef struct TestPoints {
+    Arena *arena;
+    VECTOR(TestPoint) list;
+} TestPoints;
+
+const char *difference_kind_key(DifferenceKind kind) {
+    return KINDS[kind].key;
+}
+
+const char *difference_kind_title(DifferenceKind kind) {
+    return KINDS[kind].title;
+}
+
+bool compare_find_previous_of_step(Store *store, Arena *arena, const RunRecord *run, int64_t step_id,
+                                   RunRecord *previous, Error *error) {
+    *previous = (RunRecord){0};
+    sqlite3_stmt *row = database_query(
+        store,
+        QUERY_RUNS
+        " WHERE (started, id) < (?1, ?2) AND status != ?3 AND EXISTS (SELECT 1 FROM steps AS theirs"
+        " JOIN steps AS ours USING (configuration_id) WHERE theirs.run_id = runs.id AND ours.run_id = ?2"
+        " AND theirs.planned > 0 AND ?4 IN (0, configuration_id))"
+        " ORDER BY recorded = planned AND selection IN ('', ?5) AND"
+        " (shard_count <= 1 OR (shard = 0 AND status = ?9) OR (shard, shard_count) = (?6, ?7)) DESC,"
+        " machine = ?8 DESC, started DESC, id DESC LIMIT 1",
+        "tiiitiiti", run->started, run->id, (int64_t)RUN_RUNNING, step_id, run->selection,
+        run->shard ? (int64_t)run->shard : -1, (int64_t)run->shard_count, run->machine,
+        (int64_t)RUN_COMPLETE);
+    while (database_next(store, row))
+        *previous = query_run(store, arena, row);
+    return database_finish(store, error);
+}
+
+bool compare_find_previous(Store *store, Arena *arena, const RunRecord *run, RunRecord *previous,
+                           Error *error) {
+    return compare_find_previous_of_step(store, arena, run, 0, previous, error);
+}
+
+void comparer_add(Comparer *comparer, Difference difference) {
+    difference.pair = comparer->pair;
+    comparer->pair->counts[difference.kind]++;
+    comparer->comparison->regressions += difference.regression;
+    VECTOR_PUSH(comparer->arena, &comparer->comparison->differences[difference.kind], difference);
+}
+
+static DifferenceKind compare_classify(Verdict before, Verdict after) {
+    bool ran_before = before != VERDICT_ABSENT && before != VERDICT_UNSUPPORTED;
+    if (verdict_failed(after))
+        return verdict_failed(before) && (before != VERDICT_ERROR || after == VERDICT_ERROR)
+                   ? DIFFERENCE_STILL_FAILING
+                   : DIFFERENCE_NEW_FAILURE;
+    if (after == VERDICT_ABSENT || (after == VERDICT_UNSUPPORTED && ran_before))
+        return verdict_passed(before) ? DIFFERENCE_LOST : DIFFERENCE_REMOVED;
+    if (after == VERDICT_FLAKY)
+        return DIFFERENCE_FLAKY;
+    if (before == after)
+        return DIFFERENCE_NONE;
+    if (!ran_before)
+        return DIFFERENCE_ADDED;
+    if (after == VERDICT_XFAIL)
+        return DIFFERENCE_EXCUSED;
+    return verdict_passed(before) ? DIFFERENCE_NONE : DIFFERENCE_FIXED;
+}
+
+static void compare_read_reason(Comparer *comparer, int64_t test_id, Difference *difference) {
+    sqlite3_stmt *row =
+        database_query(comparer->store,
+                       "SELECT phase, (SELECT text FROM messages WHERE id = reason_id) FROM results"
+                       " WHERE run_id = ? AND configuration_id = ? AND test_id = ?",
+                       "iii", comparer->comparison->after.run.id, comparer->pair->after->id, test_id);
+    while (database_next(comparer->store, row)) {
+        difference->phase = (Phase)query_enum(comparer->store, row, 0, PHASE_COUNT);
+        difference->reason = database_text(comparer->arena, row, 1);
+    }
+}
+
+// A whole step that a run of ours lacks was left out of its matrix. An imported file tells no such intent.
+static bool compare_left_out(const Comparer *comparer, const char *test) {
+    return comparer->pair->after ? scope_leaves_out(&comparer->scope, test)
+                                 : !comparer->comparison->after.run.imported;
+}
+
+static void compare_test(Comparer *comparer, int64_t test_id, const Point *before, const Point *after) {
+    Difference difference = {.before = before ? before->verdict : VERDICT_ABSENT,
+                             .after = after ? after->verdict : VERDICT_ABSENT};
+    comparer->comparison->common += before && after;
+    if (verdict_passed(difference.before) && verdict_passed(difference.after))
+        VECTOR_PUSH(&comparer->scratch, &comparer->passes, (PointPair){test_id, before, after});
+    difference.kind = compare_classify(difference.before, difference.after);
+    if (difference.kind == DIFFERENCE_NONE)
+        return;
+    difference.test = points_test_name(comparer->store, comparer->arena, test_id);
+    if (!after && compare_left_out(comparer, difference.test))
+        difference.kind = DIFFERENCE_LEFT_OUT;
+    if (after && after->verdict != VERDICT_PASS)
+        compare_read_reason(comparer, test_id, &difference);
+    difference.regression = difference.kind == DIFFERENCE_NEW_FAILURE || difference.kind == DIFFERENCE_LOST;
+    comparer_add(comparer, difference);
+}
+
+static Point *compare_place(void *self, int64_t test_id) {
+    TestPoints *points = self;
+    VECTOR_PUSH(points->arena, &points->list, (TestPoint){.test_id = test_id});
+    return &VECTOR_LAST(&points->list).point;
+}
+
+// The list ends with an id above all others.
+static const TestPoint *compare_read(Comparer *comparer, const RunRecord *run, const StepRecord *step) {
+    TestPoints points = {.arena = &comparer->scratch};
+    if (step) {
+        VECTOR_RESERVE(points.arena, &points.list, tally_total(&step->tally) + 1);
+        points_read(comparer->store,
+                    &(PointQuery){run->id, step->id, 0, INT64_MAX - 1, compare_place, &points});
+    }
+    compare_place(&points, INT64_MAX);
+    return points.list.items;
+}
+
+static void compare_pair(Comparer *comparer, StepPair *pair) {
+    Comparison *comparison = comparer->comparison;
+    comparer->pair = pair;
+    memset(&comparer->passes, 0, sizeof comparer->passes);
+    const TestPoint *before = compare_read(comparer, &comparison->before.run, pair->before);
+    const TestPoint *after = compare_read(comparer, &comparison->after.run, pair->after);
+    for (int64_t id; (id = MINIMUM(before->test_id, after->test_id)) != INT64_MAX;) {
+        const Point *old_point = before->test_id == id ? &(before++)->point : NULL;
+        compare_test(comparer, id, old_point, after->test_id == id ? &(after++)->point : NULL);
+    }
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        metrics_compare(comparer, metric);
+    comparison->regressions += pair->after && step_record_problem(&comparer->scratch, pair->after);
+    arena_release(&comparer->scratch);
+}
+
+static double compare_size(const Difference *difference) {
+    int64_t low = MINIMUM(difference->old_value, difference->new_value);
+    return low ? (double)MAXIMUM(difference->old_value, difference->new_value) / (double)low : 0;
+}
+
+static int compare_order(const void *left, const void *right) {
+    const Difference *a = left, *b = right;
+    if (a->regression != b->regression)
+        return a->regression ? -1 : 1;
+    if (compare_size(a) != compare_size(b))
+        return compare_size(a) > compare_size(b) ? -1 : 1;
+    if (a->pair != b->pair)
+        return a->pair < b->pair ? -1 : 1;
+    int order = strcmp(a->test, b->test);
+    return order ? order : (int)a->metric - (int)b->metric;
+}
+
+static MeanRatio compare_overall_mean(const Comparison *comparison, Metric metric) {
+    MeanRatio mean = {0};
+    double sum = 0;
+    VECTOR_EACH (pair, &comparison->pairs) {
+        MeanRatio part = pair->means[metric];
+        sum += part.count ? log(part.ratio) * (double)part.count : 0;
+        mean.count += part.count;
+    }
+    mean.ratio = mean.count ? exp(sum / (double)mean.count) : 0;
+    return mean;
+}
+
+bool compare_sides(Store *store, Arena *arena, Comparison *comparison, Error *error) {
+    Comparer comparer = {store, arena, comparison,
+                         scope_read(arena, &comparison->after.run, &comparison->before.run),
+                         .alike = pairing_match_steps(arena, comparison)};
+    database_execute(store, "BEGIN", "");
+    VECTOR_EACH (pair, &comparison->pairs)
+        if (comparer.alike || (pair->before && pair->after))
+            compare_pair(&comparer, pair);
+    scope_release(&comparer.scope);
+    for (DifferenceList *list = comparison->differences;
+         list < comparison->differences + DIFFERENCE_KIND_COUNT; list++)
+        if (list->count)
+            qsort(list->items, list->count, sizeof *list->items, compare_order);
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        comparison->means[metric] = compare_overall_mean(comparison, metric);
+    return database_finish(store, error);
+}

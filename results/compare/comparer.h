@@ -1,0 +1,33 @@
+// Private to results/compare/: the state of one comparison, shared by its verdicts and its metrics.
+#ifndef RESULTS_COMPARE_COMPARER_H
+#define RESULTS_COMPARE_COMPARER_H
+
+#include "results/compare/compare.h"
+#include "results/compare/scope.h"
+#include "results/points.h"
+
+// A test that passed on both sides.
+typedef struct PointPair {
+    int64_t test_id;
+    const Point *before, *after;
+} PointPair;
+
+typedef struct Comparer {
+    Store *store;
+    Arena *arena;
+    Comparison *comparison;
+    Scope scope;
+    bool alike; // see pairing_match_steps
+
+    // For the pair in hand.
+    Arena scratch;
+    StepPair *pair;
+    VECTOR(PointPair) passes;
+} Comparer;
+
+void comparer_add(Comparer *comparer, Difference difference);
+
+// Takes the means of the pair in hand, and adds the differences that stand out.
+void metrics_compare(Comparer *comparer, Metric metric);
+
+#endif

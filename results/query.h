@@ -1,0 +1,18 @@
+// Private to results/: rows that several readers turn into values.
+#ifndef RESULTS_QUERY_H
+#define RESULTS_QUERY_H
+
+#include "results/database.h"
+
+#define QUERY_RUNS \
+    "SELECT id, revision, machine, started, command, selection, shard, shard_count, check_excludes, status," \
+    " planned, recorded, strftime('%s', ended) - strftime('%s', started), exit_status, imported, pinned FROM runs"
+RunRecord query_run(Store *store, Arena *arena, sqlite3_stmt *row);
+
+#define QUERY_CONFIGURATION "configuration_id, suite, toolchain, arch, optset, filetype, mattr, sandbox"
+StepRecord query_configuration(Arena *arena, sqlite3_stmt *row);
+
+// Stored numbers index tables of ours, so they are not taken on trust.
+int query_enum(Store *store, sqlite3_stmt *row, int column, int count);
+
+#endif
