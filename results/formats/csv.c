@@ -1,0 +1,63 @@
+// CSV as in RFC 4180, with the columns of the view `outcomes`, then the machine, the start and the code hash.
+#include "results/formats/export.h"
+
+#include "support/visible.h"
+
+#include <string.h>
+
+// A spreadsheet would take text that starts with one of these for a formula. An apostrophe keeps it text.
+static const char FORMULA_STARTS[] = "=+-@'";
+
+static void csv_text(const Export *export, FILE *stream, const char *text) {
+    fputc(',', stream);
+    if (!text || !*text)
+        return;
+    text = visible_text(export->arena, bytes_of_text(text), "");
+    char first = text[strspn(text, " ")];
+    bool quoted = strpbrk(text, ",;\"") != NULL;
+    fprintf(stream, "%s%s%s%s", quoted ? "\"" : "", first && strchr(FORMULA_STARTS, first) ? "'" : "",
+            quoted ? text_replace(export->arena, text, "\"", "\"\"") : text, quoted ? "\"" : "");
+}
+
+static void csv_row(const Export *export, FILE *stream, const StepRecord *step, const Result *result) {
+    const char *texts[] = {export->run.revision,
+                           step->suite,
+                           result->test,
+                           step->toolchain,
+                           step->arch,
+                           step->optset,
+                           step->filetype,
+                           step->sandbox ? "1" : "0",
+                           step->mattr,
+                           verdict_name(result->verdict),
+                           phase_name(result->phase),
+                           result->reason,
+                           result->reused ? "1" : "0"};
+    fprintf(stream, "%lld", (long long)export->run.id);
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        csv_text(export, stream, texts[i]);
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+        fputc(',', stream);
+        if (result->metrics[metric].known)
+            fprintf(stream, "%.15g", metric_in_public_unit(metric, (double)result->metrics[metric].value));
+    }
+    csv_text(export, stream, export->run.machine);
+    csv_text(export, stream, export->run.started);
+    csv_text(export, stream, export_code_hash(export, result));
+    fputs("\r\n", stream);
+}
+
+bool csv_write(const Export *export, FILE *stream, Error *error) {
+    (void)error;
+    fputs(
+        "run_id,revision,suite,test,toolchain,arch,optset,filetype,sandbox,mattr,verdict,phase,reason,reused",
+        stream);
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        fprintf(stream, ",%s", metric_name(metric));
+    fputs(",machine,started,code_hash\r\n", stream);
+    VECTOR_EACH (step, &export->steps) {
+        VECTOR_EACH (result, &step->results)
+            csv_row(export, stream, step->record, result);
+    }
+    return true;
+}

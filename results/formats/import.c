@@ -1,0 +1,151 @@
+// Picks a file's reader, and makes a run of what it read.
+#include "results/formats/label.h"
+#include "results/formats/moment.h"
+#include "results/formats/reader.h"
+#include "support/spelling.h"
+#include "support/visible.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <xxhash.h>
+
+static const struct {
+    const char *name;
+    size_t offset;
+} COLUMNS[] = {
+    {"suite", offsetof(StepRecord, suite)},
+    {"toolchain", offsetof(StepRecord, toolchain)},
+    {"arch", offsetof(StepRecord, arch)},
+    {"optset", offsetof(StepRecord, optset)},
+};
+
+static bool import_json(Reader *reader, const char *text) {
+    json_error_t complaint;
+    json_t *root =
+        json_loads(text, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &complaint);
+    if (!root) {
+        reader->place = text_format(reader->arena, ":%d", complaint.line);
+        return reader_fail(reader, "this is not valid JSON: %s", complaint.text);
+    }
+    bool lnt = json_object_get(root, "machine") || json_object_get(root, "Machine") ||
+               json_object_get(root, "format_version");
+    reader->file->format = lnt ? "lnt" : "lit";
+    bool read = lnt ? lnt_read(reader, root) : lit_read(reader, root);
+    json_decref(root);
+    return read;
+}
+
+static bool import_set_column(Arena *arena, StepRecord *step, const char *assignment, Error *error) {
+    size_t length = strcspn(assignment, "=");
+    const char *name = text_trim(arena, text_copy_range(arena, assignment, length));
+    const char *value = assignment[length] ? text_trim(arena, assignment + length + 1) : "";
+    if (!*value)
+        return error_set(error, "--as: '%s' lacks a column or a value; write as in arch=arm", assignment);
+    TextList valid = {0};
+    for (size_t i = 0; i < COUNT_OF(COLUMNS); i++) {
+        if (text_equal(COLUMNS[i].name, name)) {
+            *(const char **)((char *)step + COLUMNS[i].offset) = value;
+            return true;
+        }
+        VECTOR_PUSH(arena, &valid, COLUMNS[i].name);
+    }
+    return error_set(error, "--as: %s", spelling_unknown(arena, "column", name, &valid));
+}
+
+static bool import_apply_options(Reader *reader, const ImportOptions *options) {
+    RunRecord *run = reader->run;
+    run->revision = options->revision ? options->revision : run->revision;
+    run->machine = options->machine ? options->machine : run->machine ? run->machine : "imported";
+    Table labels = {0};
+    VECTOR_EACH (step, &reader->file->imported.steps) {
+        const char *before = label_of_step(reader->arena, step);
+        VECTOR_EACH (assignment, &options->columns)
+            if (!import_set_column(reader->arena, step, *assignment, reader->error))
+                return false;
+        const char *after = label_of_step(reader->arena, step), *other = table_get(&labels, after);
+        if (other)
+            return reader_fail(reader, "--as would mix %s with %s; leave out the column in which they differ",
+                               before, other);
+        table_put(reader->arena, &labels, after, (void *)before);
+    }
+    return true;
+}
+
+// White space is left out, so that a copy with other line ends is the same file.
+static Bytes import_identity(Reader *reader, const char *text) {
+    char *squeezed = text_copy(reader->arena, text), *end = squeezed;
+    for (; *text; text++)
+        if (!isspace((unsigned char)*text))
+            *end++ = *text;
+    XXH128_hash_t hash = XXH3_128bits(squeezed, (size_t)(end - squeezed));
+    TextList parts = {0};
+    VECTOR_PUSH(reader->arena, &parts,
+                text_format(reader->arena, "%016llx%016llx\n%s\n%s", (unsigned long long)hash.high64,
+                            (unsigned long long)hash.low64, reader->run->machine,
+                            reader->run->revision ? reader->run->revision : ""));
+    VECTOR_EACH (step, &reader->file->imported.steps)
+        VECTOR_PUSH(reader->arena, &parts, label_of_step(reader->arena, step));
+    return bytes_of_text(text_join(reader->arena, &parts, "\n"));
+}
+
+static void import_conclude(Reader *reader) {
+    RunRecord *run = reader->run;
+    Severity worst = SEVERITY_GOOD;
+    run->status = RUN_COMPLETE;
+    VECTOR_EACH (step, &reader->file->imported.steps) {
+        step->source = reader->file->path;
+        run->status = step->error ? RUN_INCOMPLETE : run->status;
+        Severity severity = step_record_severity(step, run->check_excludes);
+        worst = MAXIMUM(worst, severity);
+    }
+    run->exit_status = (Measure){true, severity_exit_status(worst)};
+}
+
+bool import_parse(Arena *arena, const char *path, Bytes contents, const ImportOptions *options,
+                  ImportedFile *file, Error *error) {
+    *file = (ImportedFile){path, .format = "sum"};
+    Reader reader = {arena, file, &file->imported.run, .place = "", .error = error};
+    if (strlen(contents.data) != contents.size)
+        return reader_fail(&reader, "the file holds NUL bytes; unpack it, or save it as UTF-8 text");
+    const char *text = contents.data + (text_starts_with(contents.data, "\xef\xbb\xbf") ? 3 : 0);
+    if (!(text[strspn(text, " \t\r\n")] == '{' ? import_json(&reader, text) : sum_read(&reader, text)))
+        return false;
+    reader.place = "";
+    if (!file->imported.steps.count)
+        return reader_fail(&reader, "there are no results here; import reads DejaGnu's .sum, and the JSON of "
+                                    "lit and of LNT");
+    if (!import_apply_options(&reader, options))
+        return false;
+    import_conclude(&reader);
+    file->imported.identity = import_identity(&reader, text);
+    return true;
+}
+
+static int import_compare(const void *first, const void *second, void *by_revision) {
+    const ImportedFile *a = first, *b = second;
+    int order = *(bool *)by_revision ? strverscmp(a->imported.run.revision, b->imported.run.revision) : 0;
+    order = order ? order : strcmp(a->imported.run.started, b->imported.run.started);
+    return order ? order : strverscmp(a->path, b->path);
+}
+
+bool import_read_files(Arena *arena, const TextList *paths, const ImportOptions *options,
+                       ImportedFile **files, Error *error) {
+    *files = ARENA_ARRAY(arena, ImportedFile, paths->count);
+    bool by_revision = true;
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *path = paths->items[i];
+        Bytes contents;
+        struct stat status;
+        if (!file_read(arena, path, IMPORT_SIZE_LIMIT, &contents, error) ||
+            !import_parse(arena, path, contents, options, &(*files)[i], error))
+            return false;
+        RunRecord *run = &(*files)[i].imported.run;
+        if (!run->started)
+            run->started = moment_text(arena, stat(path, &status) == 0 ? status.st_mtime : time(NULL));
+        by_revision &= run->revision && !run->revision[strspn(run->revision, "0123456789")];
+    }
+    qsort_r(*files, paths->count, sizeof **files, import_compare, &by_revision);
+    return true;
+}

@@ -1,0 +1,30 @@
+// Reading other tools' results. Nothing here touches a database.
+#ifndef RESULTS_FORMATS_IMPORT_H
+#define RESULTS_FORMATS_IMPORT_H
+
+#include "results/store.h"
+
+enum { IMPORT_SIZE_LIMIT = 512 << 20, IMPORT_STEP_LIMIT = 1000 };
+
+// What the user says of every file. It overrides what a file says.
+typedef struct ImportOptions {
+    const char *revision, *machine; // may be NULL
+    TextList columns;               // such as "arch=arm"
+} ImportOptions;
+
+typedef struct ImportedFile {
+    const char *path, *format;
+    ImportedRun imported; // its `started` is NULL if the file has no date
+    TextList ignored;     // metrics that have no place here
+} ImportedFile;
+
+// Tells the format by the contents, which end with a NUL. What is returned lives in `arena`.
+bool import_parse(Arena *arena, const char *path, Bytes contents, const ImportOptions *options,
+                  ImportedFile *file, Error *error);
+
+// Reads all files, or fails. They are put in order of revision, if all have a numeric one, or else of time.
+// A file without a date counts as written when it was last modified.
+bool import_read_files(Arena *arena, const TextList *paths, const ImportOptions *options,
+                       ImportedFile **files, Error *error);
+
+#endif

@@ -1,0 +1,26 @@
+#include "results/formats/json_stream.h"
+
+enum { JSON_STREAM_FLAGS = JSON_REAL_PRECISION(15) };
+
+void json_stream_write(const Export *export, FILE *stream, json_t *head, JsonTestMaker *make_test) {
+    fputc('{', stream);
+    json_dumpf(head, stream, JSON_STREAM_FLAGS | JSON_EMBED);
+    json_decref(head);
+    fputs(", \"tests\": [", stream);
+    size_t count = 0;
+    VECTOR_EACH (step, &export->steps) {
+        VECTOR_EACH (result, &step->results) {
+            json_t *test = make_test(export, step, result);
+            if (!test)
+                continue;
+            fputs(count++ ? ",\n" : "\n", stream);
+            json_dumpf(test, stream, JSON_STREAM_FLAGS);
+            json_decref(test);
+        }
+    }
+    fputs("\n]}\n", stream);
+}
+
+json_t *json_stream_metric(Metric metric, int64_t value) {
+    return metric < (Metric)METRIC_TIME_COUNT ? json_real((double)value / 1e6) : json_integer(value);
+}

@@ -1,0 +1,105 @@
+// JUnit XML as Jenkins and GitLab read it: a suite for each step, and a case for each result.
+#include "results/formats/export.h"
+
+#include <string.h>
+
+typedef enum JunitOutcome {
+    JUNIT_PASSED,
+    JUNIT_FAILURE,
+    JUNIT_ERROR,
+    JUNIT_SKIPPED,
+    JUNIT_COUNT
+} JunitOutcome;
+
+static const char *const ELEMENTS[JUNIT_COUNT] = {"system-out", "failure", "error", "skipped"};
+
+typedef struct JunitTotals {
+    size_t tests, outcomes[JUNIT_COUNT];
+    double seconds;
+} JunitTotals;
+
+// The export's text has no control characters, which leaves U+FFFE and U+FFFF as all that XML forbids.
+static const char *junit_escape(const Export *export, const char *text) {
+    static const char *const ESCAPES[][2] = {{"&", "&amp;"},
+                                             {"<", "&lt;"},
+                                             {">", "&gt;"},
+                                             {"\"", "&quot;"},
+                                             {"\xef\xbf\xbe", "\\xef\\xbf\\xbe"},
+                                             {"\xef\xbf\xbf", "\\xef\\xbf\\xbf"}};
+    for (size_t i = 0; i < COUNT_OF(ESCAPES); i++)
+        if (strstr(text, ESCAPES[i][0]))
+            text = text_replace(export->arena, text, ESCAPES[i][0], ESCAPES[i][1]);
+    return text;
+}
+
+static JunitOutcome junit_outcome(const Export *export, const Result *result) {
+    if (export_is_bad(export, result))
+        return result->verdict == VERDICT_ERROR ? JUNIT_ERROR : JUNIT_FAILURE;
+    return result->verdict == VERDICT_UNSUPPORTED || result->verdict == VERDICT_XFAIL ? JUNIT_SKIPPED
+                                                                                      : JUNIT_PASSED;
+}
+
+static double junit_seconds(const Result *result) {
+    double seconds = 0;
+    for (Metric metric = 0; metric < (Metric)METRIC_TIME_COUNT; metric++) {
+        Measure time = result_fresh_metric(result, metric);
+        seconds += time.known ? (double)time.value / 1e6 : 0;
+    }
+    return seconds;
+}
+
+static void junit_open(const Export *export, FILE *stream, const char *element, const char *name,
+                       const ExportStep *steps, size_t count) {
+    JunitTotals totals = {0};
+    for (size_t i = 0; i < count; i++) {
+        VECTOR_EACH (result, &steps[i].results) {
+            totals.tests++;
+            totals.outcomes[junit_outcome(export, result)]++;
+            totals.seconds += junit_seconds(result);
+        }
+    }
+    fprintf(stream,
+            "<%s name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.6f\""
+            " timestamp=\"%.19s\">\n",
+            element, name, totals.tests, totals.outcomes[JUNIT_FAILURE], totals.outcomes[JUNIT_ERROR],
+            totals.outcomes[JUNIT_SKIPPED], totals.seconds, junit_escape(export, export->run.started));
+}
+
+static void junit_case(const Export *export, FILE *stream, const char *class_name, const Result *result) {
+    fprintf(stream, "  <testcase classname=\"%s\" name=\"%s\" time=\"%.6f\"", class_name,
+            junit_escape(export, result->test), junit_seconds(result));
+    if (result->verdict == VERDICT_PASS) {
+        fputs("/>\n", stream);
+        return;
+    }
+    JunitOutcome outcome = junit_outcome(export, result);
+    const char *verdict = verdict_name(result->verdict), *cause = export_cause(export, result);
+    const char *colon = *cause ? ": " : "";
+    fprintf(stream, "><%s", ELEMENTS[outcome]);
+    if (outcome != JUNIT_PASSED)
+        fprintf(stream, " message=\"%s%s%s\"", verdict, colon, junit_escape(export, cause));
+    fprintf(stream, ">%s%s%s</%s></testcase>\n", verdict, colon,
+            junit_escape(export, export_details(export, result)), ELEMENTS[outcome]);
+}
+
+// Jenkins shows what precedes the last dot as a package. That should be the suite, and not half a version.
+static const char *junit_class_name(const Export *export, const char *label) {
+    char *name = text_replace(export->arena, label, ".", "%2E");
+    *strchr(name, '/') = '.';
+    return name;
+}
+
+bool junit_write(const Export *export, FILE *stream, Error *error) {
+    (void)error;
+    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", stream);
+    junit_open(export, stream, "testsuites", "tcrun", export->steps.items, export->steps.count);
+    VECTOR_EACH (step, &export->steps) {
+        junit_open(export, stream, "testsuite", step->label, step, 1);
+        const char *class_name = junit_class_name(export, step->label);
+        VECTOR_EACH (result, &step->results)
+            junit_case(export, stream, class_name, result);
+        fputs("</testsuite>\n", stream);
+    }
+    fputs("</testsuites>\n", stream);
+    return true;
+}

@@ -1,0 +1,122 @@
+// What the readers of all formats have in common.
+#include "results/formats/reader.h"
+
+#include "results/formats/export.h"
+#include "results/formats/label.h"
+#include "results/formats/moment.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+enum { READER_HASH_DIGITS = 16, READER_IGNORED_LIMIT = 20, READER_SECONDS_LIMIT = 365 * 24 * 3600 };
+
+// Far beyond any real measurement, and small enough that sums of them stay exact.
+static const double READER_VALUE_LIMIT = 1e15;
+
+bool reader_fail(Reader *reader, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = text_format_list(reader->arena, format, arguments);
+    va_end(arguments);
+    return error_set(reader->error, "%s%s: %s", reader->file->path, reader->place, message);
+}
+
+ReaderStep *reader_step(Reader *reader, const StepRecord *configuration) {
+    StepRecordList *records = &reader->file->imported.steps;
+    const char *label = label_of_step(reader->arena, configuration);
+    ReaderStep *step = table_get(&reader->steps, label);
+    if (step)
+        return step;
+    if (records->count == IMPORT_STEP_LIMIT) {
+        reader_fail(reader, "the file has more than the limit of %d configurations", IMPORT_STEP_LIMIT);
+        return NULL;
+    }
+    step = ARENA_NEW(reader->arena, ReaderStep);
+    step->index = records->count;
+    VECTOR_PUSH(reader->arena, records, *configuration);
+    table_put(reader->arena, &reader->steps, label, step);
+    return step;
+}
+
+StepRecord *reader_record(Reader *reader, const ReaderStep *step) {
+    return &reader->file->imported.steps.items[step->index];
+}
+
+void reader_add(Reader *reader, ReaderStep *step, Result result) {
+    StepRecord *record = reader_record(reader, step);
+    if (text_equal(result.test, EXPORT_INCOMPLETE) && !verdict_passed(result.verdict)) {
+        record->error = result.reason ? result.reason : "results were missing when it was exported";
+        return;
+    }
+    const char *name = result.test;
+    size_t *copies = table_get(&step->copies, name);
+    while (table_get(&step->copies, result.test))
+        result.test = text_format(reader->arena, "%s #%zu", name, ++*copies);
+    table_put(reader->arena, &step->copies, result.test,
+              arena_copy(reader->arena, &(size_t){1}, sizeof(size_t)));
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        if (result.samples[metric].count == 1)
+            result.samples[metric].count = 0;
+    record->tally.verdicts[result.verdict]++;
+    record->planned++;
+    VECTOR_PUSH(reader->arena, &reader->file->imported.results, (StepResult){(int64_t)step->index, result});
+}
+
+bool reader_set_started(Reader *reader, const char *text) {
+    time_t time;
+    if (!moment_parse(text, &time))
+        return reader_fail(reader, "cannot read the time '%.100s'; write it as 2024-01-31T23:59:00", text);
+    reader->run->started = moment_text(reader->arena, time);
+    return true;
+}
+
+void reader_set_seconds(Reader *reader, double seconds) {
+    if (seconds >= 0 && seconds <= READER_SECONDS_LIMIT)
+        reader->run->seconds = (Measure){true, llround(seconds)};
+}
+
+const char *reader_string(Reader *reader, const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text && *text ? text_copy(reader->arena, text) : NULL;
+}
+
+bool reader_add_sample(Reader *reader, Result *result, Metric metric, const char *key, const json_t *value) {
+    if (json_is_null(value))
+        return true;
+    double number = json_number_value(value) * (metric < (Metric)METRIC_TIME_COUNT ? 1e6 : 1);
+    if (!json_is_number(value) || number < 0 || number > READER_VALUE_LIMIT)
+        return reader_fail(reader, "%s must be a number that is neither negative nor huge", key);
+    int64_t sample = llround(number);
+    Measure *least = &result->metrics[metric];
+    *least = (Measure){true, least->known ? MINIMUM(least->value, sample) : sample};
+    VECTOR_PUSH(reader->arena, &result->samples[metric], sample);
+    return true;
+}
+
+// A hash of ours keeps its value. Of any other, only equality matters.
+void reader_set_hash(Result *result, const json_t *value) {
+    const char *text = json_string_value(value);
+    if (!text || !*text)
+        return;
+    size_t length = strlen(text);
+    bool ours = length == READER_HASH_DIGITS && strspn(text, "0123456789abcdef") == length;
+    result->code_hash =
+        (Measure){true, (int64_t)(ours ? strtoull(text, NULL, 16) : XXH3_64bits(text, length))};
+}
+
+void reader_ignore_metric(Reader *reader, const char *key) {
+    TextList *ignored = &reader->file->ignored;
+    if (ignored->count < READER_IGNORED_LIMIT && !text_list_contains(ignored, key))
+        VECTOR_PUSH(reader->arena, ignored, text_copy(reader->arena, key));
+}
+
+const char *reader_test_suite_name(Reader *reader, const char *name) {
+    static const char PREFIX[] = "test-suite :: ", SUFFIX[] = ".test";
+    if (!text_starts_with(name, PREFIX))
+        return NULL;
+    name += strlen(PREFIX);
+    return text_copy_range(reader->arena, name,
+                           strlen(name) - (text_ends_with(name, SUFFIX) ? strlen(SUFFIX) : 0));
+}

@@ -1,0 +1,239 @@
+// DejaGnu's .sum. To GCC's scripts a result's whole line is its identity, so a line holds no reason, and what
+// the statuses cannot say goes in a warning before it, as DejaGnu does for a timeout.
+#include "results/formats/export.h"
+#include "results/formats/label.h"
+#include "results/formats/moment.h"
+#include "results/formats/reader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum SumRow { SUM_PASS, SUM_FAIL, SUM_XPASS, SUM_XFAIL, SUM_UNSUPPORTED, SUM_ERROR } SumRow;
+
+static const struct {
+    const char *status, *counted_as;
+    Verdict verdict;
+} STATUSES[] = {
+    [SUM_PASS] = {"PASS", "expected passes", VERDICT_PASS},
+    [SUM_FAIL] = {"FAIL", "unexpected failures", VERDICT_FAIL},
+    [SUM_XPASS] = {"XPASS", "unexpected successes", VERDICT_XPASS},
+    [SUM_XFAIL] = {"XFAIL", "expected failures", VERDICT_XFAIL},
+    [SUM_UNSUPPORTED] = {"UNSUPPORTED", "unsupported tests", VERDICT_UNSUPPORTED},
+    [SUM_ERROR] = {"ERROR", "errors", VERDICT_ERROR},
+    {"UNRESOLVED", "unresolved testcases", VERDICT_ERROR},
+    {"UNTESTED", "untested testcases", VERDICT_UNSUPPORTED},
+    {"KFAIL", "known failures", VERDICT_XFAIL},
+    {"KPASS", "unknown successes", VERDICT_XPASS},
+};
+
+// compare_tests does not mind a pass that becomes UNRESOLVED, or a status that it does not know.
+static const struct {
+    SumRow row;
+    const char *warning;
+} WRITTEN[VERDICT_COUNT] = {
+    [VERDICT_PASS] = {SUM_PASS, NULL},
+    [VERDICT_FAIL] = {SUM_FAIL, NULL},
+    [VERDICT_XFAIL] = {SUM_XFAIL, NULL},
+    [VERDICT_XPASS] = {SUM_XPASS, NULL},
+    [VERDICT_FLAKY] = {SUM_PASS, "passed only when tried again"},
+    [VERDICT_TIMEOUT] = {SUM_FAIL, "program timed out"},
+    [VERDICT_UNSUPPORTED] = {SUM_UNSUPPORTED, NULL},
+    [VERDICT_ERROR] = {SUM_ERROR, NULL},
+};
+
+static const char MACHINE[] = "tcrun machine: ", REVISION[] = "tcrun revision: ", STEP[] = "tcrun step: ",
+                  STRICT[] = "tcrun checked excludes";
+
+static void sum_write_result(const Export *export, FILE *stream, const ExportStep *step,
+                             const Result *result) {
+    // validate_failures.py takes what precedes a bar for attributes.
+    const char *name = text_replace(export->arena, result->test, "|", "\\x7c");
+    if (WRITTEN[result->verdict].warning)
+        fprintf(stream, "WARNING: %s.\n", WRITTEN[result->verdict].warning);
+    fprintf(stream, "%s: %s\n", STATUSES[WRITTEN[result->verdict].row].status,
+            export->steps.count > 1 ? label_qualify(export->arena, name, step->label) : name);
+}
+
+static void sum_write_header(const Export *export, FILE *stream) {
+    const RunRecord *run = &export->run;
+    char date[64] = "";
+    time_t started = 0;
+    moment_parse(run->started, &started);
+    strftime(date, sizeof date, "%a %b %e %H:%M:%S %Y", gmtime_r(&started, &(struct tm){0}));
+    fprintf(stream, "Test run by tcrun on %s\n%s%s\n", date, MACHINE,
+            text_replace(export->arena, run->machine, "|", "\\x7c"));
+    if (run->revision)
+        fprintf(stream, "%s%s\n", REVISION, text_replace(export->arena, run->revision, "|", "\\x7c"));
+    if (run->check_excludes)
+        fprintf(stream, "%s\n", STRICT);
+    // compare_tests garbles every name unless the target is unix.
+    fputs("\n\t\t=== tcrun tests ===\n\nSchedule of variations:\n    unix\n\nRunning target unix\n", stream);
+}
+
+bool sum_write(const Export *export, FILE *stream, Error *error) {
+    (void)error;
+    size_t counts[COUNT_OF(STATUSES)] = {0};
+    sum_write_header(export, stream);
+    VECTOR_EACH (step, &export->steps) {
+        fprintf(stream, "%s%s\n", STEP, step->label);
+        VECTOR_EACH (result, &step->results) {
+            sum_write_result(export, stream, step, result);
+            counts[WRITTEN[result->verdict].row]++;
+        }
+    }
+    fputs("\n\t\t=== tcrun Summary ===\n\n", stream);
+    for (size_t row = 0; row < COUNT_OF(STATUSES); row++)
+        if (counts[row])
+            fprintf(stream, "# of %s\t\t%zu\n", STATUSES[row].counted_as, counts[row]);
+    return true;
+}
+
+// One tool's part of a file runs from "=== gcc tests ===" to "=== gcc Summary ===".
+typedef struct SumReader {
+    Reader *reader;
+    StepRecord configuration; // the tool is the suite, the target the arch, and the board the opt set
+    ReaderStep *step;         // NULL until the configuration has a result
+    const char *label;        // of the step, in a file of ours
+    const char *warning;      // on the line before
+    size_t first_step;        // of this part
+    size_t counts[COUNT_OF(STATUSES)];
+    bool open, summing; // before, and within, the part's last summary
+} SumReader;
+
+// What follows the prefix, without spaces before it; NULL if the line does not start so.
+static const char *sum_after(const char *line, const char *prefix) {
+    size_t length = strlen(prefix);
+    return strncasecmp(line, prefix, length) == 0 ? line + length + strspn(line + length, " \t") : NULL;
+}
+
+static void sum_spoil_part(SumReader *sum, const char *why) {
+    StepRecordList *steps = &sum->reader->file->imported.steps;
+    for (size_t i = sum->first_step; i < steps->count; i++)
+        steps->items[i].error = why;
+}
+
+static void sum_end_part(SumReader *sum) {
+    if (sum->open)
+        sum_spoil_part(sum, "the file ends before its summary: DejaGnu did not finish");
+    sum->first_step = sum->reader->file->imported.steps.count;
+    memset(sum->counts, 0, sizeof sum->counts);
+    sum->open = sum->summing = false;
+}
+
+static bool sum_add(SumReader *sum, size_t row, const char *name) {
+    Reader *reader = sum->reader;
+    if (!sum->step && !(sum->step = reader_step(reader, &sum->configuration)))
+        return false;
+    Result result = {*name ? name : "(no name)", .verdict = STATUSES[row].verdict};
+    StepRecord own;
+    const char *bare;
+    if (sum->label && label_split(reader->arena, name, &bare, &own) &&
+        text_equal(label_of_step(reader->arena, &own), sum->label))
+        result.test = bare;
+    for (Verdict verdict = 0; sum->warning && verdict < VERDICT_COUNT; verdict++)
+        if (WRITTEN[verdict].row == row && WRITTEN[verdict].warning &&
+            strstr(sum->warning, WRITTEN[verdict].warning))
+            result.verdict = verdict;
+    if (result.verdict != VERDICT_PASS)
+        result.reason = result.verdict != STATUSES[row].verdict
+                            ? WRITTEN[result.verdict].warning
+                            : text_format(reader->arena, "the .sum file reports %s", STATUSES[row].status);
+    sum->first_step = MINIMUM(sum->first_step, sum->step->index);
+    sum->counts[row]++;
+    sum->open = true;
+    sum->warning = NULL;
+    reader_add(reader, sum->step, result);
+    return true;
+}
+
+static void sum_read_banner(SumReader *sum, const char *banner) {
+    Arena *arena = sum->reader->arena;
+    if (text_ends_with(banner, " tests ===")) {
+        sum_end_part(sum);
+        sum->configuration.suite = text_copy_range(arena, banner, strcspn(banner, " "));
+        sum->step = NULL;
+        sum->label = NULL;
+    }
+    // That of one board reads "Summary for unix ===".
+    sum->summing = text_ends_with(banner, " Summary ===");
+    sum->open &= !sum->summing;
+}
+
+// Catches a file that has lost lines, such as the mail of test_summary, which has no passes.
+static void sum_check_count(SumReader *sum, const char *line) {
+    for (size_t row = 0; row < COUNT_OF(STATUSES); row++) {
+        const char *count = sum_after(line, STATUSES[row].counted_as);
+        if (count && row != SUM_ERROR && strtoull(count, NULL, 10) > sum->counts[row])
+            sum_spoil_part(
+                sum, text_format(sum->reader->arena, "the summary counts %llu %s, but the file has %zu",
+                                 strtoull(count, NULL, 10), STATUSES[row].counted_as, sum->counts[row]));
+    }
+}
+
+// As in "/usr/bin/gcc  version 12.2.0".
+static void sum_read_version(SumReader *sum, const char *line, const char *version) {
+    Arena *arena = sum->reader->arena;
+    StepRecordList *steps = &sum->reader->file->imported.steps;
+    ToolRecord tool = {"compiler", text_trim(arena, text_copy_range(arena, line, (size_t)(version - line))),
+                       version + 1, ""};
+    for (size_t i = sum->first_step; i < steps->count; i++)
+        if (!steps->items[i].tools.count)
+            VECTOR_PUSH(arena, &steps->items[i].tools, tool);
+}
+
+static bool sum_read_heading(SumReader *sum, const char *line) {
+    Reader *reader = sum->reader;
+    const char *rest;
+    if ((rest = sum_after(line, "Test run by ")) && strstr(rest, " on ") && !reader->run->started)
+        return reader_set_started(reader, strstr(rest, " on ") + strlen(" on "));
+    if ((rest = sum_after(line, STEP))) {
+        sum->label = rest;
+        sum->step = NULL;
+        return label_read(reader->arena, rest, &sum->configuration) ||
+               reader_fail(reader, "'%.200s' is not a configuration as tcrun writes them", rest);
+    }
+    if ((rest = sum_after(line, "Native configuration is ")) || (rest = sum_after(line, "Target is "))) {
+        sum->configuration.arch = rest;
+        sum->step = NULL;
+    } else if ((rest = sum_after(line, "Running target "))) {
+        sum->configuration.optset = rest;
+        sum->step = NULL;
+    } else if ((rest = sum_after(line, MACHINE))) {
+        reader->run->machine = rest;
+    } else if ((rest = sum_after(line, REVISION))) {
+        reader->run->revision = rest;
+    } else if (text_equal(line, STRICT)) {
+        reader->run->check_excludes = true;
+    } else if ((rest = sum_after(line, "WARNING:"))) {
+        sum->warning = rest;
+    } else if ((rest = sum_after(line, "=== "))) {
+        sum_read_banner(sum, rest);
+    } else if (sum->summing && (rest = sum_after(line, "# of "))) {
+        sum_check_count(sum, rest);
+    } else if (sum->summing && (rest = strstr(line, " version "))) {
+        sum_read_version(sum, line, rest);
+    }
+    return true;
+}
+
+static bool sum_read_line(SumReader *sum, const char *line) {
+    size_t length = strcspn(line, ":");
+    for (size_t row = 0; line[length] && row < COUNT_OF(STATUSES); row++)
+        if (strlen(STATUSES[row].status) == length && text_starts_with(line, STATUSES[row].status))
+            return sum_add(sum, row, line + length + 1 + strspn(line + length + 1, " \t"));
+    return sum_read_heading(sum, line);
+}
+
+bool sum_read(Reader *reader, const char *text) {
+    SumReader sum = {reader, .configuration = label_unknown_step("dejagnu")};
+    for (size_t number = 1; *text; number++) {
+        size_t length = strcspn(text, "\r\n");
+        reader->place = text_format(reader->arena, ":%zu", number);
+        if (!sum_read_line(&sum, text_trim(reader->arena, text_copy_range(reader->arena, text, length))))
+            return false;
+        text += length;
+        text += text_starts_with(text, "\r\n") ? 2 : *text != '\0';
+    }
+    sum_end_part(&sum);
+    return true;
+}

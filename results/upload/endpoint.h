@@ -1,0 +1,20 @@
+// Private to results/upload/: where a report goes.
+#ifndef RESULTS_UPLOAD_ENDPOINT_H
+#define RESULTS_UPLOAD_ENDPOINT_H
+
+#include "results/upload/upload.h"
+
+typedef struct Endpoint {
+    const char *url;
+    const char *shown; // without a password or a query
+    bool rest;         // the REST API, which takes the token; else submitRun, which takes a form
+    bool loopback;
+} Endpoint;
+
+// "merge=reject" or "merge=replace". Neither can store a report twice, which is what makes a retry safe.
+const char *endpoint_merge_field(const UploadRequest *request);
+
+// Refuses a URL by which the token would cross a network in the clear.
+bool endpoint_choose(Arena *arena, const UploadRequest *request, Endpoint *endpoint, Error *error);
+
+#endif

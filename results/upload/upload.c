@@ -1,0 +1,179 @@
+// The HTTP status proves nothing: submitRun answers a request that it cannot use with 200 and a page, and the
+// REST API answers a good one with 301. No redirection is followed, so the token reaches one host only.
+#include "results/upload/endpoint.h"
+#include "support/version.h"
+#include "support/visible.h"
+
+#include <curl/curl.h>
+#include <jansson.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    UPLOAD_CONNECT_SECONDS = 30,
+    UPLOAD_PAUSE_SECONDS_LIMIT = 60,
+    UPLOAD_REPLY_LIMIT = 256 << 20, // a reply lists every test
+    UPLOAD_QUOTE_LIMIT = 500,
+};
+
+// Failures that may be over a moment later.
+static const CURLcode PASSING_FAILURES[] = {
+    CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_RESOLVE_PROXY, CURLE_COULDNT_CONNECT, CURLE_OPERATION_TIMEDOUT,
+    CURLE_GOT_NOTHING,          CURLE_PARTIAL_FILE,          CURLE_SEND_ERROR,      CURLE_RECV_ERROR};
+
+typedef enum UploadOutcome { UPLOAD_TAKEN, UPLOAD_REFUSED, UPLOAD_WORTH_RETRYING } UploadOutcome;
+
+typedef struct Upload {
+    Arena *arena;
+    const UploadRequest *request;
+    Endpoint endpoint;
+    CURL *curl;
+    struct curl_slist *headers;
+    VECTOR(char) reply;
+    char complaint[CURL_ERROR_SIZE];
+    const char *cause; // of the last failure
+    bool doubtful;     // an attempt was sent, and its fate is unknown
+    UploadReceipt *receipt;
+} Upload;
+
+// A server may echo the request.
+static const char *upload_quote(const Upload *upload, const char *text) {
+    if (upload->request->token)
+        text = text_replace(upload->arena, text, upload->request->token, "[token]");
+    return visible_shorten(upload->arena, visible_text(upload->arena, bytes_of_text(text), ""),
+                           UPLOAD_QUOTE_LIMIT);
+}
+
+static size_t upload_receive(char *data, size_t one, size_t size, void *self) {
+    Upload *upload = self;
+    if (!size || upload->reply.count + size > UPLOAD_REPLY_LIMIT)
+        return 0;
+    VECTOR_RESERVE(upload->arena, &upload->reply, upload->reply.count + size);
+    memcpy(upload->reply.items + upload->reply.count, data, one * size);
+    upload->reply.count += size;
+    return size;
+}
+
+static bool upload_set_body(Upload *upload, Bytes report) {
+    if (upload->endpoint.rest) {
+        upload->headers = curl_slist_append(NULL, "Content-Type: application/json");
+        upload->headers = curl_slist_append(
+            upload->headers, text_format(upload->arena, "AuthToken: %s", upload->request->token));
+    } else {
+        char *escaped = curl_easy_escape(upload->curl, report.data, 0);
+        if (!escaped)
+            return false;
+        report = bytes_of_text(
+            text_format(upload->arena, "%s&input_data=%s", endpoint_merge_field(upload->request), escaped));
+        curl_free(escaped);
+    }
+    curl_easy_setopt(upload->curl, CURLOPT_HTTPHEADER, upload->headers);
+    curl_easy_setopt(upload->curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)report.size);
+    curl_easy_setopt(upload->curl, CURLOPT_POSTFIELDS, report.data);
+    return true;
+}
+
+static void upload_configure(Upload *upload) {
+    CURL *curl = upload->curl;
+    curl_easy_setopt(curl, CURLOPT_URL, upload->endpoint.url);
+    curl_easy_setopt(curl, CURLOPT_USERAGENT, "tcrun/" TCRUN_VERSION);
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)UPLOAD_CONNECT_SECONDS);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)MINIMUM(upload->request->seconds * 1000 + 1, 2e9));
+    // On a reused connection that drops, libcurl would send the report again without our knowing.
+    curl_easy_setopt(curl, CURLOPT_FORBID_REUSE, 1L);
+    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, upload->complaint);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, upload_receive);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, upload);
+    if (upload->request->certificates)
+        curl_easy_setopt(curl, CURLOPT_CAINFO, upload->request->certificates);
+    // A proxy would see a token that we send in the clear only because it stays on this machine.
+    if (upload->endpoint.loopback)
+        curl_easy_setopt(curl, CURLOPT_PROXY, "");
+}
+
+static const char *upload_describe_refusal(const Upload *upload, long status, const char *complaint) {
+    const char *remedy = "";
+    if (complaint && strstr(complaint, "Duplicate submission"))
+        remedy = "; it has a run of this machine and revision, which --replace overwrites";
+    else if (status == 401 || status == 403)
+        remedy = "; check " UPLOAD_TOKEN_VARIABLE;
+    else if (!complaint && status < 429)
+        remedy = "; check --lnt-url";
+    return text_format(upload->arena, "HTTP status %ld: %s%s", status,
+                       complaint ? upload_quote(upload, complaint) : "the reply does not report success",
+                       remedy);
+}
+
+static UploadOutcome upload_judge_reply(Upload *upload) {
+    long status = 0;
+    curl_easy_getinfo(upload->curl, CURLINFO_RESPONSE_CODE, &status);
+    json_t *reply = json_loadb(upload->reply.items, upload->reply.count, JSON_ALLOW_NUL, NULL);
+    const char *complaint = json_string_value(json_object_get(reply, "error"));
+    const char *result_url = json_string_value(json_object_get(reply, "result_url"));
+    bool taken = json_is_true(json_object_get(reply, "success")) && !complaint && status < 400;
+    upload->receipt->result_url = taken && result_url ? upload_quote(upload, result_url) : NULL;
+    upload->cause = upload_describe_refusal(upload, status, complaint);
+    json_decref(reply);
+    upload->doubtful |= status >= 500 && status != 503;
+    return taken                                             ? UPLOAD_TAKEN
+           : status == 408 || status == 429 || status >= 500 ? UPLOAD_WORTH_RETRYING
+                                                             : UPLOAD_REFUSED;
+}
+
+static UploadOutcome upload_attempt(Upload *upload) {
+    upload->reply.count = 0;
+    CURLcode code = curl_easy_perform(upload->curl);
+    if (code == CURLE_OK)
+        return upload_judge_reply(upload);
+    curl_off_t sent = 0;
+    curl_easy_getinfo(upload->curl, CURLINFO_SIZE_UPLOAD_T, &sent);
+    upload->doubtful |= sent > 0;
+    upload->cause = upload_quote(upload, *upload->complaint ? upload->complaint : curl_easy_strerror(code));
+    if (code == CURLE_PEER_FAILED_VERIFICATION)
+        upload->cause =
+            text_format(upload->arena, "%s; name a private authority with CURL_CA_BUNDLE", upload->cause);
+    for (size_t i = 0; i < COUNT_OF(PASSING_FAILURES); i++)
+        if (PASSING_FAILURES[i] == code)
+            return UPLOAD_WORTH_RETRYING;
+    return UPLOAD_REFUSED;
+}
+
+static bool upload_persist(Upload *upload, Error *error) {
+    const UploadRequest *request = upload->request;
+    for (unsigned retry = 0, pause = 1;;
+         retry++, pause = MINIMUM(pause * 2, (unsigned)UPLOAD_PAUSE_SECONDS_LIMIT)) {
+        UploadOutcome outcome = upload_attempt(upload);
+        if (outcome == UPLOAD_TAKEN)
+            return true;
+        if (outcome == UPLOAD_REFUSED || retry == request->retries)
+            return error_set(error, "cannot upload to %s: %s\n%sThe run is still in the database.",
+                             upload->endpoint.shown, upload->cause,
+                             upload->doubtful ? "An attempt that got no answer may have arrived. " : "");
+        curl_off_t asked = 0;
+        curl_easy_getinfo(upload->curl, CURLINFO_RETRY_AFTER, &asked);
+        unsigned seconds = asked > 0 ? (unsigned)MINIMUM(asked, UPLOAD_PAUSE_SECONDS_LIMIT) : pause;
+        request->notice(request->self,
+                        text_format(upload->arena, "%s; trying again in %u s", upload->cause, seconds));
+        sleep(seconds);
+    }
+}
+
+bool upload_send(Arena *arena, const UploadRequest *request, Bytes report, UploadReceipt *receipt,
+                 Error *error) {
+    // A line break would begin another header.
+    if (request->token && !text_equal(visible_text(arena, bytes_of_text(request->token), ""), request->token))
+        return error_set(error,
+                         UPLOAD_TOKEN_VARIABLE " holds a control character; it should be the token alone");
+    Upload upload = {arena, request, .receipt = receipt};
+    if (!endpoint_choose(arena, request, &upload.endpoint, error))
+        return false;
+    receipt->server = upload.endpoint.shown;
+    upload.curl = curl_easy_init();
+    bool ready = upload.curl && upload_set_body(&upload, report);
+    if (ready)
+        upload_configure(&upload);
+    bool sent = ready ? upload_persist(&upload, error) : error_set(error, "cannot start libcurl");
+    curl_easy_cleanup(upload.curl);
+    curl_slist_free_all(upload.headers);
+    return sent;
+}
