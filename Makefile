@@ -6,6 +6,7 @@
 #   make fuzz      install missing packages, and run every fuzz target briefly (see tests/fuzz/run)
 #   make bench     install missing packages, build, and measure the speed (BENCH=--help shows the choices)
 #   make lint      check formatting, warnings and scripts, and run clang-tidy
+#   make buildbot-demo   install missing packages, build, and run one nightly on a real Buildbot
 #   make install   copy a self-contained tree into $(DESTDIR)$(PREFIX)
 #
 # SANITIZE=1 builds with ASan, UBSan and the internal checks, into build/sanitize.
@@ -60,6 +61,7 @@ INSTALLED_DATA := $(wildcard suites/*/sample suites/*/known-failures runner/*.in
 	$(filter-out %.c %.h,$(wildcard buildbot/*))
 
 .PHONY: all runtime packages run test fuzz lint bench lint-format lint-shell lint-python lint-runtime install clean
+.PHONY: buildbot-demo lint-types
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
 .SECONDARY:
@@ -126,7 +128,7 @@ run: packages
 	@scripts/short-nightly $(BUILD)/bin/tcrun
 
 test:
-	@scripts/install-packages build run test
+	@scripts/install-packages build run test buildbot
 	@BUILD='$(BUILD)' JOBS='$(JOBS)' tests/run $(TESTS)
 
 fuzz:
@@ -138,6 +140,12 @@ bench:
 	@$(MAKE) --no-print-directory -s -j$(JOBS) all
 	@TCRUN='$(BUILD)/bin/tcrun' JOBS='$(JOBS)' bench/speed.py $(BENCH)
 
+buildbot-demo:
+	@scripts/install-packages build run buildbot
+	@$(MAKE) --no-print-directory -s -j$(JOBS) all
+	@rm -rf $(BUILD)/buildbot-demo
+	@buildbot/example/demo.py --tcrun $(BUILD)/bin/tcrun --directory $(BUILD)/buildbot-demo
+
 LINTED_SOURCES := $(call files_in,$(AREAS) tests/unit tests/fuzz,*.c)
 LINTED_HEADERS := $(call files_in,$(AREAS) tests/unit tests/fuzz,*.h)
 SHELL_SCRIPTS := .ci/run tests/run tests/fuzz/run $(wildcard scripts/*) $(call files_in,tests bench,*.sh) \
@@ -146,7 +154,7 @@ PYTHON_SCRIPTS := $(call files_in,$(AREAS) tests bench,*.py)
 
 lint:
 	@scripts/install-packages build run lint
-	@$(MAKE) --no-print-directory -s -k -j$(JOBS) -O lint-format lint-shell lint-python lint-runtime \
+	@$(MAKE) --no-print-directory -s -k -j$(JOBS) -O lint-format lint-shell lint-python lint-types lint-runtime \
 		$(patsubst %.c,$(BUILD)/lint/%.passed,$(LINTED_SOURCES))
 
 lint-format:
@@ -157,6 +165,11 @@ lint-shell:
 
 lint-python:
 	flake8 --max-line-length=120 $(PYTHON_SCRIPTS)
+
+# Buildbot 3.7 has no type annotations.
+lint-types:
+	mypy --strict --ignore-missing-imports --allow-subclassing-any --no-namespace-packages \
+		--cache-dir $(BUILD)/lint/mypy $(call files_in,$(AREAS) bench,*.py)
 
 lint-runtime:
 	$(if $(RUNTIME),$(RUNTIME_CC) $(RUNTIME_FLAGS) $(WARNINGS) -Werror -fsyntax-only runtime/szrt.c)

@@ -14,8 +14,9 @@
 #include <unistd.h>
 
 static const Subcommand *const COMMANDS[] = {
-    &SUBCOMMAND_RUN,   &SUBCOMMAND_BOT,    &SUBCOMMAND_SHOW,      &SUBCOMMAND_ACCEPT,
-    &SUBCOMMAND_BUILD, &SUBCOMMAND_DOCTOR, &SUBCOMMAND_LLVM_TEST, &SUBCOMMAND_TORTURE_TEST};
+    &SUBCOMMAND_RUN,    &SUBCOMMAND_BOT,       &SUBCOMMAND_SHOW,        &SUBCOMMAND_ACCEPT,
+    &SUBCOMMAND_EXPORT, &SUBCOMMAND_IMPORT,    &SUBCOMMAND_UPLOAD,      &SUBCOMMAND_BUILD,
+    &SUBCOMMAND_DOCTOR, &SUBCOMMAND_LLVM_TEST, &SUBCOMMAND_TORTURE_TEST};
 
 static const Subcommand *main_find_command(Arena *arena, const char *name, Error *error) {
     TextList valid = {0};
