@@ -1,0 +1,59 @@
+// The first page: is it green, what changed, and how did it get here?
+'use strict';
+
+/** @param {Track[]} tracks */
+function overviewHeadline(tracks) {
+    const failures = sum(tracks.map(track => tallyFailures(trackTally(track), track.last)));
+    const broken = sum(tracks.map(track => trackCount(track, NEWS_BROKEN)));
+    const lost = sum(tracks.map(track => trackCount(track, NEWS_LOST)));
+    const unfinished = tracks.filter(trackIncomplete).length;
+    const severity = Math.max(lost || !tracks.length ? SEVERITY.warning : SEVERITY.good, ...tracks.map(trackSeverity));
+    const parts = [
+        failures && formatPlural(failures, 'failure'), broken && `${formatCount(broken)} new`,
+        lost && `${formatPlural(lost, 'result')} lost`,
+        unfinished && `${formatPlural(unfinished, 'configuration')} incomplete`,
+    ].filter(Boolean);
+    return {severity, text: parts.join(', ') || (severity ? 'No failures, but warnings' : 'All as expected')};
+}
+
+/**
+ * One suite and architecture at a time, so that each line is an opt set.
+ * @param {URLSearchParams} parameters
+ */
+function overviewTrends(parameters) {
+    const ranked = [...TRACKS].sort((a, b) => Number(b.current) - Number(a.current));
+    const groups = groupBy(ranked, track =>
+        `${track.suite} ${track.arch}${SEVERAL_MACHINES ? ` on ${track.machine}` : ''}`);
+    const names = [...groups.keys()];
+    const holder = html('div');
+    const draw = (/** @type {string} */ name) =>
+        domReplace(holder, trendsCharts(groups.get(name) || [], track => `${track.optset} ${track.variant}`.trim()));
+    const chosen = names.find(name => name === parameters.get('charts')) || names[0];
+    draw(chosen);
+    return domCard('Over time', domSelect('Suite and architecture', names.map(name => [name, name]), chosen, name => {
+        routeRemember(parameters, 'charts', name);
+        draw(name);
+    }), holder);
+}
+
+/** @type {View} */
+const overviewView = async parameters => {
+    const current = TRACKS.filter(track => track.current);
+    const older = TRACKS.filter(track => !track.current);
+    const {severity, text} = overviewHeadline(current);
+    const run = NEWEST_RUN;
+    const tally = tallySum(current.map(trackTally));
+    return {
+        title: text,
+        content: [
+            domHeading([markSeverity(severity), text], `Run ${run.id}`, run.revision && html('code', '', run.revision),
+                run.machine, formatStarted(run), run.imported && 'imported', run.status !== 'complete' && run.status),
+            html('div', 'columns',
+                domCard('Configurations', markTally(tally, run), gridTables(current), older.length > 0 &&
+                    html('details', '', html('summary', '',
+                        `${formatPlural(older.length, 'configuration')} not run in the ${CURRENT_DAYS} days before`),
+                    gridTables(older))),
+                await newsCard(current, 4), TRACKS.length > 0 && overviewTrends(parameters)),
+        ],
+    };
+};
