@@ -68,6 +68,9 @@ bool context_start_work(Context *context, Error *error) {
         return false;
     context->launcher = launcher_create(arena, &context->guardian,
                                         (LaunchWatcher){&context->console, console_waiting}, error);
+    if (context->launcher && !context->settings.no_warm)
+        launcher_warm(context->launcher, path_join(arena, context->config.prefix, "lib/tcrun/warm.so"),
+                      context->scratch_directory, &context->environment);
     return context->launcher != NULL;
 }
 

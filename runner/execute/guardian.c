@@ -22,7 +22,8 @@ enum { GUARDIAN_SEARCH_LIMIT = 20, GUARDIAN_DEATH_MILLISECONDS = 1000 };
 
 void guardian_enlist(const Guardian *guardian, size_t slot) {
     struct rlimit limit;
-    guardian->groups[slot] = getpid();
+    if (slot < guardian->group_count)
+        guardian->groups[slot] = getpid();
     prctl(PR_SET_PDEATHSIG, SIGKILL); // in case the guardian is killed too
     if (getrlimit(RLIMIT_LOCKS, &limit) == 0)
         setrlimit(RLIMIT_LOCKS, &(struct rlimit){guardian->mark, limit.rlim_max});

@@ -21,7 +21,8 @@ typedef struct Guardian {
 // `clean_up` runs in the guardian, after the runner and its jobs are gone, and sees memory as it is now.
 bool guardian_start(Guardian *guardian, size_t group_count, const Jobserver *jobserver,
                     void (*clean_up)(void *self), void *self, Error *error);
-// For a job's first process, once it leads a group. Makes only system calls.
+// For a job's first process, once it leads a group. Makes only system calls. A server needs no slot:
+// SIZE_MAX.
 void guardian_enlist(const Guardian *guardian, size_t slot);
 // Kills the descendants of jobs, even those that left their groups, and waits for them to die.
 void guardian_kill_marked(const Guardian *guardian);

@@ -59,7 +59,14 @@ typedef struct JobResult {
     int64_t cpu_microseconds;
     int64_t instructions; // retired in user mode; 0 if not asked for, or if the machine cannot count them
     Bytes output, errors; // excerpts, with a NUL after the last byte
+    // What an observer of a warm job cannot see.
+    size_t line;       // the driver's answer that it followed, as numbered for a LineObserver; 0 for none
+    TextList programs; // loaded beforehand, with their libraries
+    TextList sought;   // where a program was looked for in the driver's stead, found or not
 } JobResult;
+
+// Gives the observer for a question to a driver, whose answer will be known as `line`. It may give NULL.
+typedef const struct Observer *LineObserver(void *self, size_t line);
 
 bool job_succeeded(const JobResult *result);
 // "killed by SIGABRT", "timed out after 30 s".

@@ -3,7 +3,7 @@
 #include "runner/execute/launcher.h"
 
 #include "runner/execute/clock.h"
-#include "runner/execute/process.h"
+#include "runner/execute/route.h"
 
 #include <assert.h>
 #include <poll.h>
@@ -18,6 +18,7 @@ static const double LAUNCHER_TICK_SECONDS = 0.1, LAUNCHER_GRACE_SECONDS = 1;
 
 typedef struct Slot {
     Launch *launch; // NULL if free
+    Route route;
     Process process;
     double started;
     size_t directory_limit; // what it found in its directory, and what it may add
@@ -27,12 +28,15 @@ typedef struct Slot {
 } Slot;
 
 struct Launcher {
+    Arena *arena;
     const Guardian *guardian;
     LaunchWatcher watcher;
     Slot *slots;
     size_t capacity, running;
     int signal_descriptor, interruption;
     double next_tick;
+    Router router;
+    struct pollfd *events; // signals, tokens, then a ticket for each slot
 };
 
 // Blocks the signals that we act on, so that they arrive through a descriptor.
@@ -53,13 +57,28 @@ static int launcher_listen(void) {
 
 Launcher *launcher_create(Arena *arena, const Guardian *guardian, LaunchWatcher watcher, Error *error) {
     Launcher *launcher = ARENA_NEW(arena, Launcher);
-    *launcher = (Launcher){guardian, watcher, ARENA_ARRAY(arena, Slot, guardian->group_count),
-                           guardian->group_count, .signal_descriptor = launcher_listen()};
+    *launcher = (Launcher){arena,
+                           guardian,
+                           watcher,
+                           ARENA_ARRAY(arena, Slot, guardian->group_count),
+                           guardian->group_count,
+                           .signal_descriptor = launcher_listen()};
+    launcher->events = ARENA_ARRAY(arena, struct pollfd, launcher->capacity + 2);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     if (launcher->signal_descriptor >= 0)
         return launcher;
     error_set_system(error, "cannot watch for signals");
     return NULL;
+}
+
+void launcher_warm(Launcher *launcher, const char *library, const char *scratch,
+                   const TextList *environment) {
+    router_enable(&launcher->router, launcher->arena, launcher->guardian, library, scratch, environment);
+}
+
+void launcher_observe_setup(Launcher *launcher, void *self, LineObserver *observe) {
+    launcher->router.watcher = self;
+    launcher->router.observe_line = observe;
 }
 
 int launcher_interruption(Launcher *launcher) {
@@ -79,24 +98,41 @@ bool launcher_has_room(Launcher *launcher) {
            jobserver_allows(launcher->guardian->jobserver, launcher->running + 1);
 }
 
-void launcher_start(Launcher *launcher, Launch *launch) {
-    assert(launcher->running < launcher->capacity);
-    size_t index = 0;
-    while (launcher->slots[index].launch)
-        index++;
-    Slot *slot = &launcher->slots[index];
-    *slot = (Slot){.launch = launch, .started = clock_seconds()};
-    launcher->running++;
+// The processes of one way share its time limit, and the plain command has its own.
+static void launcher_start_process(Launcher *launcher, Slot *slot) {
+    Launch *launch = slot->launch;
+    bool continues = slot->route.stage == ROUTE_SHORT && slot->route.next;
+    *slot = (Slot){launch, slot->route, .started = continues ? slot->started : clock_seconds()};
     launch->result = (JobResult){0};
     if (launch->job.own_directory)
         slot->directory_limit =
             process_directory_bytes(launch->job.own_directory, SIZE_MAX) + launch->job.limits.file_bytes;
     Error error;
-    if (process_start(launch->arena, &launch->job, launcher->guardian, index, &slot->process, &error))
+    if (route_start(&launcher->router, &slot->route, launcher->guardian, (size_t)(slot - launcher->slots),
+                    &slot->process, &error))
         return;
     launch->result = (JobResult){JOB_NOT_STARTED, .problem = text_copy(launch->arena, error.message)};
     slot->process.id = 0;
     slot->reaped = true;
+}
+
+void launcher_start(Launcher *launcher, Launch *launch) {
+    assert(launcher->running < launcher->capacity);
+    Slot *slot = launcher->slots;
+    while (slot->launch)
+        slot++;
+    slot->launch = launch;
+    slot->route = route_begin(&launcher->router, launch->arena, &launch->job);
+    launcher->running++;
+    launcher_start_process(launcher, slot);
+}
+
+// Learns the id of a process that a server was asked for, or that there will be none.
+static void launcher_claim(Launcher *launcher, Slot *slot, bool finally) {
+    if (!slot->launch || slot->process.ticket < 0 || !process_claim(&slot->process, finally))
+        return;
+    launcher->guardian->groups[slot - launcher->slots] = slot->process.id;
+    slot->reaped = !slot->process.id;
 }
 
 static int64_t launcher_microseconds(struct timeval time) {
@@ -117,14 +153,17 @@ static void launcher_note_exit(Slot *slot, int status, const struct rusage *usag
                                             : JOB_SIGNALLED;
 }
 
-// Also reaps the orphans that we have adopted.
+// Also reaps servers, and the orphans that we have adopted. A process can end before its ticket is read.
 static void launcher_reap(Launcher *launcher) {
     int status;
     struct rusage usage;
-    for (pid_t id; (id = wait4(-1, &status, WNOHANG, &usage)) > 0;)
-        for (Slot *slot = launcher->slots; slot < launcher->slots + launcher->capacity; slot++)
+    for (pid_t id; (id = wait4(-1, &status, WNOHANG, &usage)) > 0;) {
+        for (Slot *slot = launcher->slots; slot < launcher->slots + launcher->capacity; slot++) {
+            launcher_claim(launcher, slot, false);
             if (slot->launch && !slot->reaped && slot->process.id == id)
                 launcher_note_exit(slot, status, &usage);
+        }
+    }
 }
 
 // False if the group is empty.
@@ -166,7 +205,8 @@ static void launcher_tick(Launcher *launcher, double now) {
     for (Slot *slot = launcher->slots; slot < launcher->slots + launcher->capacity; slot++) {
         if (!slot->launch)
             continue;
-        if (!slot->reaped)
+        launcher_claim(launcher, slot, now - slot->started >= slot->launch->job.limits.seconds);
+        if (!slot->reaped && slot->process.id)
             launcher_enforce_limits(slot, now);
         if (!oldest || slot->started < oldest->started)
             oldest = slot;
@@ -176,7 +216,7 @@ static void launcher_tick(Launcher *launcher, double now) {
     launcher->next_tick = now + LAUNCHER_TICK_SECONDS;
 }
 
-static Launch *launcher_release(Launcher *launcher, Slot *slot) {
+static void launcher_end_process(Launcher *launcher, Slot *slot) {
     Launch *launch = slot->launch;
     JobResult *result = &launch->result;
     result->left_processes = launcher_signal_group(slot, SIGKILL) && !slot->stopped;
@@ -188,19 +228,41 @@ static Launch *launcher_release(Launcher *launcher, Slot *slot) {
         result->end = JOB_OVER_FILE_LIMIT;
     process_collect(launch->arena, &slot->process, launch->job.excerpt_bytes, result);
     launcher->guardian->groups[slot - launcher->slots] = 0;
+}
+
+static Launch *launcher_release(Launcher *launcher, Slot *slot) {
+    Launch *launch = slot->launch;
     launcher->running--;
     slot->launch = NULL;
     return launch;
+}
+
+// True if the slot's job is over. Starts its next process, if it has one.
+static bool launcher_advance(Launcher *launcher, Slot *slot, double now) {
+    while (slot->launch && slot->reaped && (now >= slot->kill_time || !launcher_signal_group(slot, 0))) {
+        launcher_end_process(launcher, slot);
+        if (!route_advance(&launcher->router, &slot->route, slot->process.id > 0, &slot->launch->result))
+            return true;
+        launcher_start_process(launcher, slot);
+    }
+    return false;
 }
 
 // True if it woke for a token.
 static bool launcher_sleep(Launcher *launcher, double now, bool wants_room) {
     const Jobserver *jobserver = launcher->guardian->jobserver;
     bool wants_token = wants_room && jobserver->purse && launcher->running < launcher->capacity;
-    struct pollfd events[] = {{launcher->signal_descriptor, POLLIN, 0},
-                              {wants_token ? jobserver->descriptor : -1, POLLIN, 0}};
+    struct pollfd *events = launcher->events, *tickets = events + 2;
+    events[0] = (struct pollfd){launcher->signal_descriptor, POLLIN, 0};
+    events[1] = (struct pollfd){wants_token ? jobserver->descriptor : -1, POLLIN, 0};
+    for (size_t i = 0; i < launcher->capacity; i++)
+        tickets[i] =
+            (struct pollfd){launcher->slots[i].launch ? launcher->slots[i].process.ticket : -1, POLLIN, 0};
     jobserver_keep(jobserver, launcher->running);
-    poll(events, COUNT_OF(events), (int)((launcher->next_tick - now) * 1000) + 1);
+    poll(events, launcher->capacity + 2, (int)((launcher->next_tick - now) * 1000) + 1);
+    for (size_t i = 0; i < launcher->capacity; i++)
+        if (tickets[i].revents)
+            launcher_claim(launcher, &launcher->slots[i], false);
     return events[1].revents && launcher_has_room(launcher);
 }
 
@@ -212,7 +274,7 @@ static Launch *launcher_loop(Launcher *launcher, bool wants_room) {
         if (now >= launcher->next_tick)
             launcher_tick(launcher, now);
         for (Slot *slot = launcher->slots; slot < launcher->slots + launcher->capacity; slot++)
-            if (slot->launch && slot->reaped && (now >= slot->kill_time || !launcher_signal_group(slot, 0)))
+            if (launcher_advance(launcher, slot, now))
                 return launcher_release(launcher, slot);
         if (launcher_sleep(launcher, now, wants_room))
             break;
@@ -232,8 +294,10 @@ void launcher_cancel(Launcher *launcher) {
     for (Slot *slot = launcher->slots; slot < launcher->slots + launcher->capacity; slot++) {
         if (!slot->launch)
             continue;
+        launcher_claim(launcher, slot, true);
         if (launcher_signal_group(slot, SIGKILL) && !slot->reaped)
             waitpid(slot->process.id, NULL, 0);
+        launcher_end_process(launcher, slot);
         launcher_release(launcher, slot);
     }
     jobserver_keep(launcher->guardian->jobserver, 0);
@@ -244,6 +308,9 @@ void launcher_close(Launcher *launcher) {
         return;
     launcher_cancel(launcher);
     // Not after each job: a daemon, such as a shared ssh connection, may serve others.
+    servers_close(&launcher->router.servers);
     guardian_kill_marked(launcher->guardian);
+    // So that the servers' CPU time counts as ours.
+    launcher_reap(launcher);
     close(launcher->signal_descriptor);
 }

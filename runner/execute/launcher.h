@@ -27,6 +27,11 @@ Launcher *launcher_create(Arena *arena, const Guardian *guardian, LaunchWatcher 
 // Leaves no process of any job alive. Accepts NULL.
 void launcher_close(Launcher *launcher);
 
+// Lets jobs that are not JOB_PLAIN take short cuts. `library` is warm.so, and `environment` that of the jobs.
+void launcher_warm(Launcher *launcher, const char *library, const char *scratch, const TextList *environment);
+// `observe` is called before each question to a driver.
+void launcher_observe_setup(Launcher *launcher, void *self, LineObserver *observe);
+
 // The signal that has asked the runner to stop, or 0.
 int launcher_interruption(Launcher *launcher);
 

@@ -1,6 +1,8 @@
 // vfork and exec, output files, and /proc.
 #include "runner/execute/process.h"
 
+#include "runner/execute/channel.h"
+#include "runner/execute/counter.h"
 #include "runner/execute/observe.h"
 
 #include <errno.h>
@@ -25,6 +27,7 @@ typedef struct ProcessSetup {
     int streams[3];
     const Guardian *guardian;
     size_t slot;
+    int counter_channel[2]; // by which the child hands over its counter
     volatile int failure;
 } ProcessSetup;
 
@@ -46,6 +49,9 @@ static _Noreturn void process_become(ProcessSetup *setup) {
     sigprocmask(SIG_SETMASK, &none, NULL);
     process_lower_limit(RLIMIT_CORE, 0);
     process_lower_limit(RLIMIT_FSIZE, setup->job->limits.file_bytes);
+    if (setup->counter_channel[1] >= 0)
+        channel_send(setup->counter_channel[1], (Bytes){"", 1}, &(int){counter_open(COUNTER_INSTRUCTIONS)},
+                     1);
     bool ready = chdir(setup->job->directory) == 0;
     for (int stream = 0; stream < 3 && ready; stream++)
         ready = dup2(setup->streams[stream], stream) == stream;
@@ -90,33 +96,79 @@ static void process_close(int *descriptor) {
     *descriptor = -1;
 }
 
-bool process_start(Arena *arena, const Job *job, const Guardian *guardian, size_t slot, Process *process,
-                   Error *error) {
+void process_release(Process *process) {
+    process_close(&process->output);
+    process_close(&process->errors);
+    process_close(&process->ticket);
+    process_close(&process->counter);
+}
+
+bool process_open_streams(Arena *arena, const Job *job, Process *process, int streams[3], Error *error) {
     const int writing = O_RDWR | O_CREAT | O_TRUNC;
-    int input = -1;
-    *process = (Process){.output = -1, .errors = -1};
-    bool started =
-        process_open(arena, job, job->input_path ? job->input_path : "/dev/null", O_RDONLY, &input, error) &&
+    *process = (Process){.output = -1, .errors = -1, .ticket = -1, .counter = -1};
+    bool opened =
+        process_open(arena, job, job->input_path ? job->input_path : "/dev/null", O_RDONLY, &streams[0],
+                     error) &&
         process_open(arena, job, job->output_path, writing, &process->output, error) &&
         (!job->errors_path || process_open(arena, job, job->errors_path, writing, &process->errors, error));
-    if (started) {
-        ProcessSetup setup = {job,
-                              process_terminated(arena, &job->command),
-                              process_terminated(arena, &job->environment),
-                              {input, process->output, job->errors_path ? process->errors : process->output},
-                              guardian,
-                              .slot = slot};
-        process->id = process_spawn(&setup);
-        errno = setup.failure;
-        started = !setup.failure || error_set_system(error, "cannot run %s", job->command.items[0]);
+    streams[1] = process->output;
+    streams[2] = job->errors_path ? process->errors : process->output;
+    if (!opened) {
+        process_close(&streams[0]);
+        process_release(process);
     }
-    process_close(&input);
+    return opened;
+}
+
+static ProcessSetup process_setup(Arena *arena, const Job *job, const Guardian *guardian, size_t slot,
+                                  const int streams[3]) {
+    return (ProcessSetup){job,
+                          process_terminated(arena, &job->command),
+                          process_terminated(arena, &job->environment),
+                          {streams[0], streams[1], streams[2]},
+                          guardian,
+                          slot,
+                          .counter_channel = {-1, -1}};
+}
+
+bool process_start(Arena *arena, const Job *job, const Guardian *guardian, size_t slot, Process *process,
+                   Error *error) {
+    int streams[3];
+    if (!process_open_streams(arena, job, process, streams, error))
+        return false;
+    ProcessSetup setup = process_setup(arena, job, guardian, slot, streams);
+    bool counts = job->counts_instructions &&
+                  socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, setup.counter_channel) == 0;
+    process->id = process_spawn(&setup);
+    errno = setup.failure;
+    bool started = !setup.failure || error_set_system(error, "cannot run %s", job->command.items[0]);
+    process->counter = counts ? channel_receive(setup.counter_channel[0]) : -1;
+    process_close(&setup.counter_channel[0]);
+    process_close(&setup.counter_channel[1]);
+    process_close(&streams[0]);
     if (!started) {
         guardian->groups[slot] = 0;
-        process_close(&process->output);
-        process_close(&process->errors);
+        process_release(process);
     }
     return started;
+}
+
+bool process_start_server(Arena *arena, const Job *job, const Guardian *guardian, const int streams[3]) {
+    ProcessSetup setup = process_setup(arena, job, guardian, SIZE_MAX, streams);
+    process_spawn(&setup);
+    return !setup.failure;
+}
+
+bool process_claim(Process *process, bool finally) {
+    pid_t id;
+    if (finally)
+        shutdown(process->ticket, SHUT_RD);
+    ssize_t size = recv(process->ticket, &id, sizeof id, MSG_DONTWAIT);
+    if (size < 0 && errno == EAGAIN && !finally)
+        return false;
+    process->id = size == sizeof id ? id : 0;
+    process_close(&process->ticket);
+    return true;
 }
 
 static size_t process_file_size(int descriptor) {
@@ -148,8 +200,8 @@ static Bytes process_excerpt(Arena *arena, int descriptor, size_t limit) {
 void process_collect(Arena *arena, Process *process, size_t excerpt_bytes, JobResult *result) {
     result->output = process_excerpt(arena, process->output, excerpt_bytes);
     result->errors = process_excerpt(arena, process->errors, excerpt_bytes);
-    process_close(&process->output);
-    process_close(&process->errors);
+    result->instructions = counter_read(process->counter);
+    process_release(process);
 }
 
 // Reads a file of /proc that is a row of numbers. A process that has gone has none.

@@ -1,0 +1,135 @@
+// Nothing here waits: requests queue in the socket while the server loads, and fail if it never serves.
+#include "runner/execute/server.h"
+
+#include "runner/execute/channel.h"
+#include "runner/warm/program.h"
+#include "runner/warm/protocol.h"
+#include "runner/warm/script.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+
+enum { SERVER_STRIKE_LIMIT = 3 };
+
+static void server_disconnect(Tool *tool) {
+    if (tool->socket >= 0)
+        close(tool->socket);
+    tool->socket = -1;
+}
+
+Tool *servers_find(Servers *servers, const char *path) {
+    struct stat status;
+    char real[PATH_MAX];
+    if (stat(path, &status) != 0)
+        return NULL;
+    // Hard links share a status, but a tool finds its own files by where it is.
+    VECTOR_EACH (tool, &servers->tools)
+        if (status.st_nlink == 1 && warm_same_file(&status, &(*tool)->status))
+            return *tool;
+    if (!realpath(path, real))
+        return NULL;
+    VECTOR_EACH (tool, &servers->tools) {
+        if (text_equal((*tool)->path, real) && warm_same_file(&status, &(*tool)->status))
+            return *tool;
+        if (text_equal((*tool)->path, real))
+            server_disconnect(*tool);
+    }
+    Tool tool = {text_copy(servers->arena, real), status, program_traits(real), ++servers->editions,
+                 .socket = -1};
+    VECTOR_PUSH(servers->arena, &servers->tools, arena_copy(servers->arena, &tool, sizeof tool));
+    return VECTOR_LAST(&servers->tools);
+}
+
+void servers_close(Servers *servers) {
+    VECTOR_EACH (tool, &servers->tools)
+        server_disconnect(*tool);
+}
+
+bool tool_is_trusted(const Tool *tool) {
+    return tool->strikes < SERVER_STRIKE_LIMIT;
+}
+
+void servers_drop(Servers *servers, Tool *tool) {
+    server_disconnect(tool);
+    tool->strikes++;
+    tool->edition = ++servers->editions;
+}
+
+// The library goes by a descriptor, since LD_PRELOAD cannot hold a path with a space or a colon. If it does
+// not load, --version makes the tool exit. Binding symbols now spares every job from doing so.
+static bool server_start(Servers *servers, Tool *tool, Arena *arena) {
+    Job job = {.directory = "/", .limits = {.file_bytes = SIZE_MAX}};
+    VECTOR_PUSH(arena, &job.command, tool->path);
+    VECTOR_PUSH(arena, &job.command, "--version");
+    text_list_append(arena, &job.environment, &servers->environment);
+    variables_set(arena, &job.environment, "LD_PRELOAD=/proc/self/fd/2");
+    variables_set(arena, &job.environment, "LD_BIND_NOW=1");
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        return false;
+    int streams[] = {ends[1], open("/dev/null", O_WRONLY | O_CLOEXEC),
+                     open(servers->library, O_RDONLY | O_CLOEXEC)};
+    bool started = process_start_server(arena, &job, servers->guardian, streams);
+    for (size_t i = 0; i < COUNT_OF(streams); i++)
+        if (streams[i] >= 0)
+            close(streams[i]);
+    tool->socket = ends[0];
+    if (!started)
+        servers_drop(servers, tool);
+    return started;
+}
+
+typedef struct ServerPacket {
+    size_t size; // may exceed the room
+    char bytes[WARM_PACKET_BYTES];
+} ServerPacket;
+
+static void server_pack(ServerPacket *packet, const void *data, size_t size) {
+    if (packet->size + size <= sizeof packet->bytes)
+        memcpy(packet->bytes + packet->size, data, size);
+    packet->size += size;
+}
+
+static bool server_pack_job(ServerPacket *packet, const Job *job) {
+    const Observer *observer = job->observer;
+    WarmRequest request = {job->limits.file_bytes, (uint32_t)job->command.count,
+                           (uint32_t)job->environment.count, observer ? observer->filter.len : 0,
+                           observer ? observer->flags : 0};
+    packet->size = 0;
+    server_pack(packet, &request, sizeof request);
+    if (observer)
+        server_pack(packet, observer->filter.filter, observer->filter.len * sizeof(struct sock_filter));
+    server_pack(packet, job->directory, strlen(job->directory) + 1);
+    VECTOR_EACH (word, &job->command)
+        server_pack(packet, *word, strlen(*word) + 1);
+    VECTOR_EACH (variable, &job->environment)
+        server_pack(packet, *variable, strlen(*variable) + 1);
+    return packet->size <= sizeof packet->bytes;
+}
+
+bool servers_fork(Servers *servers, Tool *tool, Arena *arena, const Job *job, Process *process) {
+    ServerPacket packet;
+    int descriptors[WARM_DESCRIPTOR_COUNT], ticket[2];
+    Error ignored;
+    if (!(tool->traits & PROGRAM_FORKS) || !tool_is_trusted(tool) || !server_pack_job(&packet, job) ||
+        (tool->socket < 0 && !server_start(servers, tool, arena)) ||
+        !process_open_streams(arena, job, process, descriptors, &ignored))
+        return false;
+    bool sent = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ticket) == 0;
+    if (sent) {
+        process->ticket = ticket[0];
+        descriptors[WARM_TICKET] = ticket[1];
+        descriptors[WARM_OBSERVER] = job->observer ? job->observer->socket : -1;
+        sent = channel_send(tool->socket, (Bytes){packet.bytes, packet.size}, descriptors,
+                            job->observer ? WARM_DESCRIPTOR_COUNT : WARM_OBSERVER);
+        if (!sent && errno != EAGAIN)
+            servers_drop(servers, tool);
+        close(ticket[1]);
+    }
+    close(descriptors[WARM_INPUT]);
+    if (!sent)
+        process_release(process);
+    return sent;
+}

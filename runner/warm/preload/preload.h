@@ -1,0 +1,41 @@
+// warm.so, which turns a dynamically linked tool into a fork server. It uses the C library alone.
+#ifndef RUNNER_WARM_PRELOAD_PRELOAD_H
+#define RUNNER_WARM_PRELOAD_PRELOAD_H
+
+#include "runner/warm/protocol.h"
+
+typedef int ToolMain(int count, char **arguments, char **variables);
+
+typedef struct Packet {
+    union {
+        WarmRequest request;
+        char bytes[WARM_PACKET_BYTES];
+    };
+    int descriptors[WARM_DESCRIPTOR_COUNT];
+    size_t descriptor_count;
+} Packet;
+
+// The files that the loader has mapped, as they were at the start.
+typedef struct Image {
+    struct ImageFile {
+        const char *path;
+        struct stat status;
+    } files[256];
+    size_t count;
+} Image;
+
+// False if this process cannot stand in for a fresh one.
+bool image_survey(Image *image);
+bool image_is_current(const Image *image);
+
+// Does the set-up that every main of LLVM would repeat.
+void prime_llvm(void);
+
+// Both spare the forked processes their page faults, where the kernel has huge pages to give.
+void pages_prepare_heap(void);
+void pages_gather_code(void);
+
+// Turns a new child of the server into the job.
+_Noreturn void child_run(Packet *packet, ToolMain *tool_main);
+
+#endif
