@@ -56,12 +56,12 @@ USES_translator := translator support
 PROGRAMS := $(BUILD)/bin/tcrun $(if $(wildcard translator),$(BUILD)/bin/tcrun-sz)
 RUNTIME := $(if $(wildcard runtime/szrt.c),$(BUILD)/runtime/szrt_native_x8632.o)
 PRELOAD := $(if $(wildcard runner/warm/preload),$(BUILD)/lib/tcrun/warm.so)
-DATA_LINKS := $(addprefix $(BUILD)/share/tcrun/,suites buildbot runner)
-INSTALLED_DATA := $(wildcard suites/*/sample suites/*/known-failures runner/*.ini) \
+DATA_LINKS := $(addprefix $(BUILD)/share/tcrun/,suites buildbot runner results)
+INSTALLED_DATA := $(wildcard suites/*/sample suites/*/known-failures runner/*.ini results/report/page) \
 	$(filter-out %.c %.h,$(wildcard buildbot/*))
 
 .PHONY: all runtime packages run test fuzz lint bench lint-format lint-shell lint-python lint-runtime install clean
-.PHONY: buildbot-demo lint-types
+.PHONY: buildbot-demo lint-types lint-page
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
 .SECONDARY:
@@ -155,7 +155,7 @@ PYTHON_SCRIPTS := $(call files_in,$(AREAS) tests bench,*.py)
 lint:
 	@scripts/install-packages build run lint
 	@$(MAKE) --no-print-directory -s -k -j$(JOBS) -O lint-format lint-shell lint-python lint-types lint-runtime \
-		$(patsubst %.c,$(BUILD)/lint/%.passed,$(LINTED_SOURCES))
+		lint-page $(patsubst %.c,$(BUILD)/lint/%.passed,$(LINTED_SOURCES))
 
 lint-format:
 	clang-format-14 --dry-run -Werror $(LINTED_SOURCES) $(LINTED_HEADERS) $(call files_in,runtime,*.[ch])
@@ -170,6 +170,11 @@ lint-python:
 lint-types:
 	mypy --strict --ignore-missing-imports --allow-subclassing-any --no-namespace-packages \
 		--cache-dir $(BUILD)/lint/mypy $(call files_in,$(AREAS) bench,*.py)
+
+# Only Debian's own node looks in /usr/share/nodejs unasked.
+lint-page:
+	tsc -p results/report
+	NODE_PATH=/usr/share/nodejs eslint -f unix -c results/report/eslintrc.json results/report/page
 
 lint-runtime:
 	$(if $(RUNTIME),$(RUNTIME_CC) $(RUNTIME_FLAGS) $(WARNINGS) -Werror -fsyntax-only runtime/szrt.c)
