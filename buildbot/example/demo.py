@@ -15,7 +15,7 @@ import tempfile
 import time
 import urllib.request
 from pathlib import Path
-from typing import Any, Callable, TypeVar
+from typing import Any, Callable
 
 EXAMPLE = Path(__file__).resolve().parent
 WORKERS = ("worker-1", "worker-2")
@@ -24,8 +24,6 @@ SAMPLE = ["run", "torture=builtin", "--arch", "x86-32", "--opt", "O3f,O2b,O2b_sz
 START_SECONDS = 300
 STOP_SECONDS = 60
 
-Found = TypeVar("Found")
-
 
 class DemoError(Exception):
     pass
@@ -33,7 +31,8 @@ class DemoError(Exception):
 
 def free_ports(count: int) -> list[int]:
     with contextlib.ExitStack() as stack:
-        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
+        ports = [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
+    return ports
 
 
 def write_empty_web_interface(directory: Path) -> None:
@@ -92,17 +91,17 @@ class Cluster:
             return json.load(reply)
 
     def items(self, path: str) -> list[dict[str, Any]]:
-        return next(value for key, value in self.call(path).items() if key != "meta")  # type: ignore[no-any-return]
+        return next(value for key, value in self.call(path).items() if key != "meta")
 
-    def wait_for(self, what: str, seconds: float, look: Callable[[], Found]) -> Found:
+    def wait_for(self, what: str, seconds: float, look: Callable[[], Any]) -> None:
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline:
             for name, process in self.daemons.items():
                 if process.poll() is not None:
                     raise self.failure(name, f"{name} has stopped")
             with contextlib.suppress(OSError):
-                if found := look():
-                    return found
+                if look():
+                    return
             time.sleep(0.5)
         raise self.failure("master", f"waited {seconds:.0f} s for {what}")
 
@@ -193,7 +192,8 @@ def run_nights(options: argparse.Namespace) -> list[list[dict[str, Any]]]:
         cluster.create(os.path.abspath(str(shutil.which(options.tcrun))), options.arguments or SAMPLE)
         cluster.start()
         print(f"Running the nightly; the API is at http://127.0.0.1:{cluster.web_port}/api/v2", file=sys.stderr)
-        return [cluster.run_nightly(revision, options.timeout) for revision in options.revision or [""]]
+        nights = [cluster.run_nightly(revision, options.timeout) for revision in options.revision or [""]]
+    return nights
 
 
 def main() -> int:
@@ -210,9 +210,9 @@ def main() -> int:
     else:
         for builds in nights:
             print_builds(builds)
-        for link in (step["links"]["report"] for step in nights[-1][0]["steps"] if "report" in step["links"]):
-            if options.directory:
-                print(f"\nThe report: {link}")
+        for step in nights[-1][0]["steps"]:
+            if options.directory and "report" in step["links"]:
+                print(f"\nThe report: {step['links']['report']}")
     return 0 if all(builds[0]["result"] in ("success", "warnings") for builds in nights) else 1
 
 

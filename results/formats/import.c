@@ -114,8 +114,10 @@ bool import_parse(Arena *arena, const char *path, Bytes contents, const ImportOp
         return false;
     reader.place = "";
     if (!file->imported.steps.count)
-        return reader_fail(&reader, "there are no results here; import reads DejaGnu's .sum, and the JSON of "
-                                    "lit and of LNT");
+        return reader_fail(&reader, "there are no results here; %s",
+                           text_equal(file->format, "sum")
+                               ? "import reads DejaGnu's .sum, and the JSON of lit and of LNT"
+                               : "leave the file out");
     if (!import_apply_options(&reader, options))
         return false;
     import_conclude(&reader);

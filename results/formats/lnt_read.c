@@ -45,9 +45,8 @@ static Result *lnt_test(Lnt *lnt, const char *name) {
 // One failed sample fails the test, in the earliest phase that failed.
 static bool lnt_read_status(Reader *reader, Result *result, const struct LntField *field,
                             const json_t *value) {
-    double status = json_number_value(value);
-    if (!json_is_null(value) &&
-        (!json_is_number(value) || (status != LNT_PASS && status != LNT_FAIL && status != LNT_EXPECTED_FAIL)))
+    double status = json_is_null(value) ? LNT_PASS : reader_number(value);
+    if (status != LNT_PASS && status != LNT_FAIL && status != LNT_EXPECTED_FAIL)
         return reader_fail(reader, "%s must be 0, 1 or 2", field->key);
     if (status == LNT_PASS || (status == LNT_EXPECTED_FAIL && result->verdict == VERDICT_FAIL))
         return true;
@@ -159,8 +158,7 @@ static bool lnt_add_results(Lnt *lnt, bool ours) {
 bool lnt_read(Reader *reader, json_t *root) {
     bool old = json_object_get(root, "Machine") != NULL;
     const json_t *version = json_object_get(root, "format_version");
-    const char *version_text = json_string_value(version);
-    if (version && json_number_value(version) != 2 && !(version_text && text_equal(version_text, "2")))
+    if (version && reader_number(version) != 2)
         return reader_fail(reader,
                            "this report has a format_version other than 2, the newest that import reads");
     const json_t *run = json_object_get(root, old ? "Run" : "run");

@@ -82,11 +82,20 @@ const char *reader_string(Reader *reader, const json_t *object, const char *key)
     return text && *text ? text_copy(reader->arena, text) : NULL;
 }
 
+double reader_number(const json_t *value) {
+    const char *text = json_string_value(value);
+    if (!text)
+        return json_is_number(value) ? json_number_value(value) : NAN;
+    char *end;
+    double number = strtod(text, &end);
+    return end > text && !end[strspn(end, " ")] ? number : NAN;
+}
+
 bool reader_add_sample(Reader *reader, Result *result, Metric metric, const char *key, const json_t *value) {
     if (json_is_null(value))
         return true;
-    double number = json_number_value(value) * (metric < (Metric)METRIC_TIME_COUNT ? 1e6 : 1);
-    if (!json_is_number(value) || number < 0 || number > READER_VALUE_LIMIT)
+    double number = reader_number(value) * (metric < (Metric)METRIC_TIME_COUNT ? 1e6 : 1);
+    if (!(number >= 0 && number <= READER_VALUE_LIMIT))
         return reader_fail(reader, "%s must be a number that is neither negative nor huge", key);
     int64_t sample = llround(number);
     Measure *least = &result->metrics[metric];

@@ -41,6 +41,8 @@ void reader_set_seconds(Reader *reader, double seconds);
 
 // A copy; NULL unless the member is a string that is not empty.
 const char *reader_string(Reader *reader, const json_t *object, const char *key);
+// NaN unless it is a number, or one in quotes, which LNT also takes.
+double reader_number(const json_t *value);
 // Adds a sample, in seconds if the metric is a time. Null adds nothing.
 bool reader_add_sample(Reader *reader, Result *result, Metric metric, const char *key, const json_t *value);
 void reader_set_hash(Result *result, const json_t *value);
