@@ -12,7 +12,7 @@ static const char *const INSTRUMENTATION[] = {"__asan_init",           "__lsan_i
 static int image_add(struct dl_phdr_info *object, size_t size, void *self) {
     (void)size;
     Image *image = self;
-    if (image->count == sizeof image->files / sizeof *image->files)
+    if (image->count == COUNT_OF(image->files))
         return 1;
     // The runner watches the program itself. The vDSO has no file, and our own is named by a descriptor.
     if (!strchr(object->dlpi_name, '/') ||
@@ -30,7 +30,7 @@ static bool image_has_one_thread(void) {
 }
 
 bool image_survey(Image *image) {
-    for (size_t i = 0; i < sizeof INSTRUMENTATION / sizeof *INSTRUMENTATION; i++)
+    for (size_t i = 0; i < COUNT_OF(INSTRUMENTATION); i++)
         if (dlsym(RTLD_DEFAULT, INSTRUMENTATION[i]))
             return false;
     return image_has_one_thread() && dl_iterate_phdr(image_add, image) == 0;

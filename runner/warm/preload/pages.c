@@ -8,7 +8,12 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { PAGES_HUGE = 2 << 20, PAGES_HEAP_BYTES = 30 << 20 };
+enum {
+    PAGES_HUGE = 2 << 20,
+    PAGES_HEAP_BYTES = 30 << 20,
+    PAGES_PLENTY_MEBIBYTES = 3 << 10,
+    PAGES_SETTING_BYTES = 256
+};
 
 static uintptr_t pages_round_down(uintptr_t address) {
     return address & -(uintptr_t)PAGES_HUGE;
@@ -18,14 +23,30 @@ static uintptr_t pages_round_up(uintptr_t address) {
     return pages_round_down(address + PAGES_HUGE - 1);
 }
 
+// "" if the kernel has no such file.
+static const char *pages_read_setting(const char *path, char text[static PAGES_SETTING_BYTES]) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t size = descriptor < 0 ? 0 : read(descriptor, text, PAGES_SETTING_BYTES - 1);
+    if (descriptor >= 0)
+        close(descriptor);
+    text[MAXIMUM(size, 0)] = '\0';
+    return text;
+}
+
 static bool pages_are_offered(void) {
-    char mode[64] = "";
-    int descriptor = open("/sys/kernel/mm/transparent_hugepage/enabled", O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
-    bool offered = read(descriptor, mode, sizeof mode - 1) > 0 && !strstr(mode, "[never]");
-    close(descriptor);
-    return offered && prctl(PR_GET_THP_DISABLE, 0, 0, 0, 0) == 0;
+    char mode[PAGES_SETTING_BYTES];
+    return *pages_read_setting("/sys/kernel/mm/transparent_hugepage/enabled", mode) &&
+           !strstr(mode, "[never]") && prctl(PR_GET_THP_DISABLE, 0, 0, 0, 0) == 0;
+}
+
+// A copy of LLVM's code takes 100 to 200 MB in each server. A container may have less than its machine.
+static bool pages_are_plentiful(void) {
+    static const char AVAILABLE[] = "MemAvailable:";
+    char text[PAGES_SETTING_BYTES];
+    unsigned long long limit = strtoull(pages_read_setting("/sys/fs/cgroup/memory.max", text), NULL, 10);
+    const char *line = strstr(pages_read_setting("/proc/meminfo", text), AVAILABLE);
+    return line && strtoull(line + strlen(AVAILABLE), NULL, 10) >> 10 >= PAGES_PLENTY_MEBIBYTES &&
+           (!limit || limit >> 20 >= PAGES_PLENTY_MEBIBYTES);
 }
 
 // Leaves malloc with untouched room that starts at the end of a huge page, since it writes a header there.
@@ -51,7 +72,7 @@ static void pages_replace(uintptr_t start, uintptr_t end, int protection) {
     char *area = mmap(NULL, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (area == MAP_FAILED)
         return;
-    char *copy = area + (start - (uintptr_t)area) % PAGES_HUGE;
+    char *copy = area + (pages_round_up((uintptr_t)area) - (uintptr_t)area);
     void *original = (void *)start; // NOLINT(performance-no-int-to-ptr)
     if (madvise(copy, size, MADV_HUGEPAGE) == 0) {
         memcpy(copy, original, size);
@@ -62,22 +83,22 @@ static void pages_replace(uintptr_t start, uintptr_t end, int protection) {
     munmap(area, room);
 }
 
+// The ends of a segment stay as they are: as small pages of our own they would slow every fork.
 static int pages_gather_object(struct dl_phdr_info *object, size_t size, void *unused) {
     (void)size, (void)unused;
-    uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE);
-    for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum;
-         segment++) {
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
         bool is_constant = segment->p_type == PT_GNU_RELRO ||
                            (segment->p_type == PT_LOAD && (segment->p_flags & (PF_R | PF_W)) == PF_R);
-        uintptr_t start = object->dlpi_addr + segment->p_vaddr, end = start + segment->p_memsz;
-        if (is_constant && segment->p_memsz >= 64 * page)
-            pages_replace((start + page - 1) & -page, end & -page,
-                          PROT_READ | (segment->p_flags & PF_X ? PROT_EXEC : 0));
+        uintptr_t address = object->dlpi_addr + segment->p_vaddr;
+        uintptr_t start = pages_round_up(address), end = pages_round_down(address + segment->p_memsz);
+        if (is_constant && start < end)
+            pages_replace(start, end, PROT_READ | (segment->p_flags & PF_X ? PROT_EXEC : 0));
     }
     return 0;
 }
 
 void pages_gather_code(void) {
-    if (pages_are_offered())
+    if (pages_are_offered() && pages_are_plentiful())
         dl_iterate_phdr(pages_gather_object, NULL);
 }

@@ -3,6 +3,7 @@
 #define RUNNER_WARM_PRELOAD_PRELOAD_H
 
 #include "runner/warm/protocol.h"
+#include "support/memory.h"
 
 typedef int ToolMain(int count, char **arguments, char **variables);
 

@@ -7,7 +7,7 @@
 #include <signal.h>
 
 // Gathering the code costs as much as it saves in about so many jobs.
-enum { SERVE_JOBS_BEFORE_GATHERING = 24 };
+enum { SERVE_JOBS_BEFORE_GATHERING = 64 };
 
 typedef int StartMain(ToolMain *tool_main, int count, char **arguments, void *initialize, void *finish,
                       void *finish_loader, void *stack_end);
