@@ -8,7 +8,7 @@
 static inline unsigned flags_pack(const Result *result) {
     unsigned flags = result->reused;
     for (unsigned metric = 0; metric < METRIC_TIME_COUNT; metric++) {
-        unsigned timing = result->reused ? 0 : result->timings[metric];
+        unsigned timing = result_timing(result, metric);
         flags |= ((timing & TIMING_WARM) | (timing & TIMING_ALONE) << 3 | (timing & TIMING_REUSED) << 6)
                  << (1 + metric);
     }
@@ -17,8 +17,6 @@ static inline unsigned flags_pack(const Result *result) {
 
 static inline uint8_t flags_timing(unsigned flags, unsigned metric) {
     unsigned bits = flags >> (1 + metric);
-    if (flags & 1)
-        return TIMING_REUSED;
     return (uint8_t)((bits & TIMING_WARM) | (bits >> 3 & TIMING_ALONE) | (bits >> 6 & TIMING_REUSED));
 }
 

@@ -77,10 +77,12 @@ StepRecord query_configuration(Arena *arena, sqlite3_stmt *row) {
 
 static void query_step_details(Store *store, Arena *arena, int64_t run_id, StepRecord *step) {
     sqlite3_stmt *row = database_query(
-        store, "SELECT verdict, count(*) FROM results WHERE run_id = ? AND configuration_id = ? GROUP BY 1",
-        "ii", run_id, step->id);
-    while (database_next(store, row))
-        step->tally.verdicts[query_enum(store, row, 0, VERDICT_COUNT)] = (size_t)sqlite3_column_int64(row, 1);
+        store, "SELECT verdict, flags & 1 FROM results WHERE run_id = ? AND configuration_id = ?", "ii",
+        run_id, step->id);
+    while (database_next(store, row)) {
+        step->tally.verdicts[query_enum(store, row, 0, VERDICT_COUNT)]++;
+        step->tally.reused += (size_t)sqlite3_column_int(row, 1);
+    }
     row = database_query(store,
                          "SELECT role, command, version, digest FROM step_tools JOIN tools ON id = tool_id"
                          " WHERE run_id = ? AND configuration_id = ? ORDER BY position",
@@ -91,8 +93,8 @@ static void query_step_details(Store *store, Arena *arena, int64_t run_id, StepR
                                  database_text(arena, row, 2), database_text(arena, row, 3)});
 }
 
-bool store_read_steps(Store *store, Arena *arena, int64_t run_id, StepRecordList *steps, Error *error) {
-    *steps = (StepRecordList){0};
+StepRecordList query_steps(Store *store, Arena *arena, int64_t run_id) {
+    StepRecordList steps = {0};
     sqlite3_stmt *row = database_query(
         store,
         "SELECT " QUERY_CONFIGURATION ", source, version, error, planned"
@@ -105,8 +107,13 @@ bool store_read_steps(Store *store, Arena *arena, int64_t run_id, StepRecordList
         step.error = database_text(arena, row, 10);
         step.planned = (size_t)sqlite3_column_int64(row, 11);
         query_step_details(store, arena, run_id, &step);
-        VECTOR_PUSH(arena, steps, step);
+        VECTOR_PUSH(arena, &steps, step);
     }
+    return steps;
+}
+
+bool store_read_steps(Store *store, Arena *arena, int64_t run_id, StepRecordList *steps, Error *error) {
+    *steps = query_steps(store, arena, run_id);
     return database_finish(store, error);
 }
 

@@ -12,6 +12,8 @@ RunRecord query_run(Store *store, Arena *arena, sqlite3_stmt *row);
 #define QUERY_CONFIGURATION "configuration_id, suite, toolchain, arch, optset, filetype, mattr, sandbox"
 StepRecord query_configuration(Arena *arena, sqlite3_stmt *row);
 
+StepRecordList query_steps(Store *store, Arena *arena, int64_t run_id);
+
 // Stored numbers index tables of ours, so they are not taken on trust.
 int query_enum(Store *store, sqlite3_stmt *row, int column, int count);
 

@@ -1,4 +1,6 @@
 // Writing runs and their results.
+#include "results/record.h"
+
 #include "results/flags.h"
 #include "results/liveness.h"
 #include "results/logs.h"
@@ -139,6 +141,10 @@ static void record_import(Store *store, ImportedRun *imported) {
     VECTOR_EACH (each, &imported->results)
         record_result(store, run->id, imported->steps.items[each->step_id].id, &each->result);
     record_count(store, run->id, run->recorded);
+    database_execute(store,
+                     "UPDATE runs SET exit_status = ?, ended = strftime('%Y-%m-%dT%H:%M:%SZ', started,"
+                     " ? || ' seconds') WHERE id = ?",
+                     "mmi", run->exit_status, run->seconds, run->id);
 }
 
 bool store_import_runs(Store *store, ImportedRun *runs, size_t count, Error *error) {
@@ -170,4 +176,13 @@ bool store_end_run(Store *store, int64_t run_id, int exit_status, Error *error) 
                      "tiiii", record_now(&store->scratch), (int64_t)exit_status, (int64_t)RUN_COMPLETE,
                      (int64_t)RUN_INCOMPLETE, run_id);
     return database_finish(store, error);
+}
+
+void record_delete_run(Store *store, int64_t run_id) {
+    static const char *const TABLES[] = {"results", "samples", "remarks", "step_tools", "steps", "shards"};
+    for (size_t i = 0; i < COUNT_OF(TABLES); i++)
+        database_execute(store,
+                         text_format(&store->scratch, "DELETE FROM main.%s WHERE run_id = ?", TABLES[i]), "i",
+                         run_id);
+    database_execute(store, "DELETE FROM main.runs WHERE id = ?", "i", run_id);
 }

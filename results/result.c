@@ -61,10 +61,16 @@ char *metric_describe(Arena *arena, Metric metric, double value) {
     return text_format(arena, "%.*f ms", value < 1e4 ? 2 : 1, value / 1000);
 }
 
+unsigned result_timing(const Result *result, Metric metric) {
+    unsigned all = 0, timing = metric_timing(result->timings, metric);
+    for (int each = 0; each < METRIC_TIME_COUNT; each++)
+        all |= result->timings[each];
+    return result->reused && !(all & TIMING_REUSED) && metric != METRIC_TEXT_BYTES ? timing | TIMING_REUSED
+                                                                                   : timing;
+}
+
 Measure result_fresh_metric(const Result *result, Metric metric) {
-    bool stale = (result->reused && metric != METRIC_TEXT_BYTES) ||
-                 (metric_timing(result->timings, metric) & TIMING_REUSED);
-    return stale ? (Measure){0} : result->metrics[metric];
+    return result_timing(result, metric) & TIMING_REUSED ? (Measure){0} : result->metrics[metric];
 }
 
 bool run_record_is_whole(const RunRecord *run) {
@@ -92,7 +98,34 @@ char *tally_describe(Arena *arena, const Tally *tally) {
         if (tally->verdicts[verdict] || verdict == VERDICT_PASS)
             VECTOR_PUSH(arena, &parts,
                         text_format(arena, "%zu %s", tally->verdicts[verdict], VERDICTS[verdict].counted_as));
-    return text_join(arena, &parts, ", ");
+    return text_format(arena, "%s%s", text_join(arena, &parts, ", "),
+                       tally->reused ? text_format(arena, " (%zu reused)", tally->reused) : "");
+}
+
+bool step_record_same_configuration(const StepRecord *a, const StepRecord *b) {
+    return text_equal(a->suite, b->suite) && text_equal(a->toolchain, b->toolchain) &&
+           text_equal(a->arch, b->arch) && text_equal(a->optset, b->optset) &&
+           text_equal(a->filetype, b->filetype) && text_equal(a->mattr, b->mattr) && a->sandbox == b->sandbox;
+}
+
+static const char *step_record_join_known(Arena *arena, const char *const *words, size_t count) {
+    TextList known = {0};
+    for (size_t i = 0; i < count; i++)
+        if (words[i] && *words[i] && !text_equal(words[i], STEP_UNKNOWN))
+            VECTOR_PUSH(arena, &known, words[i]);
+    return known.count ? text_join(arena, &known, " ") : STEP_UNKNOWN;
+}
+
+const char *step_record_configuration(Arena *arena, const StepRecord *step) {
+    const char *words[] = {
+        step->arch, step->optset, text_equal(step->filetype, "obj") ? NULL : step->filetype,
+        step->sandbox ? "sandbox" : NULL, text_equal(step->mattr, "base") ? NULL : step->mattr};
+    return step_record_join_known(arena, words, COUNT_OF(words));
+}
+
+const char *step_record_label(Arena *arena, const StepRecord *step) {
+    const char *words[] = {step->suite, step_record_configuration(arena, step), step->toolchain};
+    return step_record_join_known(arena, words, COUNT_OF(words));
 }
 
 static bool step_record_ran_nothing(const StepRecord *step) {

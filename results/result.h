@@ -70,7 +70,7 @@ typedef struct Result {
     Phase phase;        // where it failed
     const char *reason; // one line, or NULL
     const char *notes;  // lines, or NULL
-    bool reused;        // the verdict came from the cache, so every time counts as TIMING_REUSED
+    bool reused; // the verdict came from the cache, though a phase before it may have been timed afresh
     Measure metrics[METRIC_COUNT];
     uint8_t timings[METRIC_TIME_COUNT]; // the instruction count shares the run's TIMING_REUSED
     SampleList samples[METRIC_COUNT];   // empty unless repeated; the metric is then their minimum
@@ -87,6 +87,7 @@ typedef VECTOR(ToolRecord) ToolRecordList;
 
 typedef struct Tally {
     size_t verdicts[VERDICT_COUNT];
+    size_t reused;
 } Tally;
 
 // One suite in one configuration. What an imported file does not say reads STEP_UNKNOWN.
@@ -144,6 +145,9 @@ static inline unsigned metric_timing(const uint8_t *timings, Metric metric) {
     return metric == METRIC_INSTRUCTIONS ? timings[METRIC_RUN] & TIMING_REUSED : 0;
 }
 
+// The same of a result. One that is reused, and does not say which of its times are, has only reused times.
+unsigned result_timing(const Result *result, Metric metric);
+
 // The metric, unless an earlier run measured it. A size is never stale.
 Measure result_fresh_metric(const Result *result, Metric metric);
 
@@ -166,6 +170,12 @@ int severity_exit_status(Severity severity);
 size_t tally_total(const Tally *tally);
 // "12 passed, 1 failed".
 char *tally_describe(Arena *arena, const Tally *tally);
+
+bool step_record_same_configuration(const StepRecord *a, const StepRecord *b);
+// "x86-32 O3f,O2b_sz", and then "asm", "sandbox" or "sse4.1" where they differ from the default.
+const char *step_record_configuration(Arena *arena, const StepRecord *step);
+// That between the suite and the compiler, without what is unknown.
+const char *step_record_label(Arena *arena, const StepRecord *step);
 
 // Why a step says nothing or too little about its toolchain, whatever its verdicts; else NULL.
 const char *step_record_problem(Arena *arena, const StepRecord *step);

@@ -81,6 +81,7 @@ static void run_describe(Run *run) {
     const Settings *settings = &context->settings;
     char host[HOST_NAME_MAX + 1] = "";
     gethostname(host, sizeof host - 1);
+    run->view.store = run->store;
     run->view.run = (RunRecord){
         .revision = settings->revision,
         .machine = settings->machine ? settings->machine : text_copy(&context->arena, host),
@@ -138,6 +139,7 @@ static bool run_flush(void *self) {
     for (size_t i = 0; i < run->queue.count && !run->store_failed; i++) {
         const Result *result = &run->queue.items[i].result;
         run->view.steps.items[run->queue_steps[i]].tally.verdicts[result->verdict]++;
+        run->view.steps.items[run->queue_steps[i]].tally.reused += result->reused;
         run->context->console.done++;
         run->sink.result(run->sink.self, run->queue_steps[i], result);
     }

@@ -50,9 +50,9 @@ bool compare_find_previous_of_step(Store *store, Arena *arena, const RunRecord *
     sqlite3_stmt *row = database_query(
         store,
         QUERY_RUNS
-        " WHERE (started, id) < (?1, ?2) AND status != ?3 AND EXISTS (SELECT 1 FROM steps AS theirs"
+        " WHERE (started, id) < (?1, ?2) AND status != ?3 AND (?4 < 0 OR EXISTS (SELECT 1 FROM steps AS theirs"
         " JOIN steps AS ours USING (configuration_id) WHERE theirs.run_id = runs.id AND ours.run_id = ?2"
-        " AND theirs.planned > 0 AND ?4 IN (0, configuration_id))"
+        " AND theirs.planned > 0 AND ?4 IN (0, configuration_id)))"
         " ORDER BY recorded = planned AND selection IN ('', ?5) AND"
         " (shard_count <= 1 OR (shard = 0 AND status = ?9) OR (shard, shard_count) = (?6, ?7)) DESC,"
         " machine = ?8 DESC, started DESC, id DESC LIMIT 1",

@@ -69,6 +69,15 @@ typedef struct Comparison {
     size_t regressions; // such differences, and steps of `after` that have a step_record_problem
 } Comparison;
 
+// Keeps the steps that have all the attributes, such as "arm,O2b_sz": a suite, an architecture, an opt, a
+// filetype, a compiler, an mattr or "sandbox". Fails if none has.
+bool compare_pick_steps(Arena *arena, const char *attributes, StepRecordList *steps, Error *error);
+// Reads RUN or RUN:ATTRIBUTES.
+bool compare_read_side(Store *store, Arena *arena, const char *operand, CompareSide *side, Error *error);
+
+// As a `step_id`: the runs need share no step.
+enum { COMPARE_ANY_RUN = -1 };
+
 // The run that `run` is set against by default: the latest before it that shares a step with it (that step,
 // if `step_id` is not 0). One that left out no more tests is preferred, then one of the same machine.
 // `previous->id` is 0 if there is none.

@@ -5,11 +5,10 @@
 #include "results/trend/detector.h"
 
 #include "results/statistics.h"
+#include "results/trend/trend.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-enum { DETECTOR_MINIMUM_COUNT = 6 };
 
 // In units of noise, or their squares.
 static const double DETECTOR_REACH = 3, DETECTOR_PENALTY = 23, DETECTOR_SMALLEST_SHIFT = 1.5;
@@ -153,7 +152,7 @@ static LevelList detector_merge(const Detector *detector, const size_t *last_sta
 
 ShiftList detector_find_shifts(Arena *arena, Metric metric, const Observation *observations, size_t count) {
     ShiftList shifts = {0};
-    if (count < DETECTOR_MINIMUM_COUNT)
+    if (count < TREND_MINIMUM_RUNS)
         return shifts;
     double *storage = arena_allocate_uninitialized(arena, memory_array_size(count, 2 * sizeof(double)));
     Detector detector = {arena, observations, count, storage, .work = storage + count};

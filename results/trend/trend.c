@@ -28,7 +28,7 @@ static int trend_order(const Track *a, uint32_t a_position, const Track *b, uint
 }
 
 static int trend_order_names(const Track *a, const char *a_test, const Track *b, const char *b_test) {
-    return a != b ? (a > b) - (a < b) : strcmp(a_test, b_test);
+    return a != b || !a_test ? (a > b) - (a < b) : strcmp(a_test, b_test);
 }
 
 static int trend_compare_changes(const void *left, const void *right) {
@@ -132,6 +132,7 @@ static void trend_keep_findings(Analysis *analysis, const Series *series) {
         VECTOR_PUSH(analysis->arena, &trend->flakes, flake);
     VECTOR_EACH (change, &analysis->changes) {
         change->test = test;
+        trend->size_change_count += change->metric == METRIC_TEXT_BYTES;
         if (trend->changes.count == 2 * (size_t)TREND_CHANGE_LIMIT)
             trend_trim_changes(&trend->changes);
         VECTOR_PUSH(analysis->arena, &trend->changes, *change);
@@ -168,6 +169,8 @@ static bool trend_analyze_track(Store *store, Analysis *analysis, const Track *t
     means_begin(&analysis->means, &arena, track);
     bool read = history_visit_series(store, &(SeriesQuery){track, trend_wants, trend_visit, analysis}, error);
     means_end(&analysis->means, analysis->arena, analysis->track_trend);
+    VECTOR_EACH (change, &analysis->track_trend->changes)
+        VECTOR_PUSH(analysis->arena, &analysis->trend->mean_changes, *change);
     arena_release(&analysis->scratch);
     arena_release(&arena);
     return read;
@@ -189,6 +192,7 @@ bool trend_analyze(Store *store, Arena *arena, const TrendQuery *query, Trend *t
             return false;
     }
     trend_trim_changes(&trend->changes);
+    trend_trim_changes(&trend->mean_changes);
     if (trend->failures.count)
         qsort(trend->failures.items, trend->failures.count, sizeof(Failure), trend_compare_failures);
     if (trend->flakes.count)

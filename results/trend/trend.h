@@ -48,14 +48,15 @@ typedef struct TrackTrend {
 typedef struct Trend {
     RunRecordList runs;
     TrackList tracks;
-    TrackTrend *track_trends; // one for each track
-    ChangeList changes;       // newest first, then largest first; at most TREND_CHANGE_LIMIT
-    size_t change_count;      // with those beyond the limit
-    VECTOR(Failure) failures; // newest first
-    VECTOR(Flake) flakes;     // flakiest first
+    TrackTrend *track_trends;               // one for each track
+    ChangeList changes;                     // newest first, then largest first; at most TREND_CHANGE_LIMIT
+    size_t change_count, size_change_count; // with those beyond the limit
+    ChangeList mean_changes;                // of all tracks, in the same order
+    VECTOR(Failure) failures;               // newest first
+    VECTOR(Flake) flakes;                   // flakiest first
 } Trend;
 
-enum { TREND_CHANGE_LIMIT = 250000 };
+enum { TREND_CHANGE_LIMIT = 250000, TREND_MINIMUM_RUNS = 6 };
 
 // A zeroed query covers all history.
 typedef struct TrendQuery {

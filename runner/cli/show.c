@@ -25,15 +25,28 @@ typedef struct Show {
 
 static const char *show_outcome(const RunRecord *run) {
     if (!run->exit_status.known || run->exit_status.value > 2)
-        return run->status == RUN_RUNNING ? "" : "interrupted";
+        return run->status == RUN_RUNNING || run->imported ? "" : "interrupted";
     static const Severity BY_STATUS[] = {SEVERITY_GOOD, SEVERITY_FAILURE, SEVERITY_ERROR};
     return run->exit_status.value < 0 ? "" : summary_severity_name(BY_STATUS[run->exit_status.value]);
+}
+
+static const char *show_marks(Arena *arena, const RunRecord *run) {
+    TextList marks = {0};
+    if (run->shard_count > 1)
+        VECTOR_PUSH(arena, &marks,
+                    run->shard ? text_format(arena, "shard %u/%u", run->shard, run->shard_count)
+                               : text_format(arena, "%u shards", run->shard_count));
+    if (run->imported)
+        VECTOR_PUSH(arena, &marks, "imported");
+    if (run->pinned)
+        VECTOR_PUSH(arena, &marks, "pinned");
+    return text_join(arena, &marks, ", ");
 }
 
 static void show_print_runs(Show *show, const RunRecordList *runs) {
     Arena *arena = &show->context->arena;
     Grid grid = {.arena = arena};
-    grid_add_heading(&grid, "run|started|revision|machine|status|recorded|planned|result");
+    grid_add_heading(&grid, "run|started|revision|machine|status|recorded|planned|result|");
     VECTOR_EACH (run, runs) {
         grid_add_row(&grid, run->exit_status.known && run->exit_status.value ? STYLE_BAD : STYLE_PLAIN);
         grid_add_count(&grid, (size_t)run->id);
@@ -44,6 +57,7 @@ static void show_print_runs(Show *show, const RunRecordList *runs) {
         grid_add_count(&grid, run->recorded);
         grid_add_count(&grid, run->planned);
         grid_add(&grid, show_outcome(run));
+        grid_add(&grid, show_marks(arena, run));
     }
     grid_print(&grid, show->console);
 }
@@ -55,10 +69,7 @@ static bool show_runs(Show *show, Error *error) {
     if (!store_list_runs(show->store, &show->context->arena, all ? INT_MAX : SHOW_RUN_LIMIT, &runs, error))
         return false;
     if (settings->json) {
-        json_t *array = json_array();
-        VECTOR_EACH (run, &runs)
-            json_array_append_new(array, report_json_run(run));
-        report_json_print(json_pack("{so}", "runs", array));
+        report_json_print(json_pack("{so}", "runs", report_json_runs(&runs)));
         return true;
     }
     show_print_runs(show, &runs);
@@ -164,6 +175,14 @@ static void show_section(Show *show, const char *title, Bytes contents) {
     console_print_indented(show->console, "    ", contents);
 }
 
+static const char *show_method(Arena *arena, const Result *result, Metric metric) {
+    if (result->timings[metric] & TIMING_REUSED)
+        return " (reused)";
+    if (result->samples[metric].count)
+        return text_format(arena, " (best of %zu)", result->samples[metric].count);
+    return result->timings[metric] & TIMING_WARM ? " (warm)" : "";
+}
+
 static const char *show_measurements(Arena *arena, const Result *result) {
     static const char *const TIMES[] = {[METRIC_COMPILE] = "compile",
                                         [METRIC_TRANSLATE] = "translate",
@@ -173,13 +192,18 @@ static const char *show_measurements(Arena *arena, const Result *result) {
     for (size_t metric = 0; metric < COUNT_OF(TIMES); metric++)
         if (result->metrics[metric].known)
             VECTOR_PUSH(arena, &parts,
-                        text_format(arena, "%s %.1f ms", TIMES[metric],
-                                    (double)result->metrics[metric].value / 1000));
+                        text_format(arena, "%s %.1f ms%s", TIMES[metric],
+                                    (double)result->metrics[metric].value / 1000,
+                                    show_method(arena, result, metric)));
+    for (Metric metric = METRIC_TEXT_BYTES; metric < METRIC_COUNT; metric++)
+        if (result->metrics[metric].known)
+            VECTOR_PUSH(arena, &parts,
+                        text_format(arena, "%s%s",
+                                    metric_describe(arena, metric, (double)result->metrics[metric].value),
+                                    metric == METRIC_TEXT_BYTES ? " of text" : ""));
     if (result->code_hash.known)
         VECTOR_PUSH(arena, &parts,
-                    text_format(arena, "%lld bytes of text, code hash %016llx",
-                                (long long)result->metrics[METRIC_TEXT_BYTES].value,
-                                (unsigned long long)result->code_hash.value));
+                    text_format(arena, "code hash %016llx", (unsigned long long)result->code_hash.value));
     return text_join(arena, &parts, ", ");
 }
 

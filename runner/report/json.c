@@ -3,6 +3,8 @@
 
 #include "support/visible.h"
 
+#include <math.h>
+
 enum { REPORT_JSON_FLAGS = JSON_ENCODE_ANY | JSON_REAL_PRECISION(12) };
 
 typedef struct JsonStream {
@@ -25,7 +27,7 @@ json_t *report_json_text(const char *text) {
     return text ? report_json_bytes(bytes_of_text(text)) : json_null();
 }
 
-static void report_json_set_text(json_t *object, const char *key, const char *text) {
+void report_json_set_text(json_t *object, const char *key, const char *text) {
     json_object_set_new(object, key, report_json_text(text));
 }
 
@@ -33,17 +35,25 @@ static void report_json_set_number(json_t *object, const char *key, Measure numb
     json_object_set_new(object, key, number.known ? json_integer(number.value) : json_null());
 }
 
-static void report_json_set_count(json_t *object, const char *key, size_t count) {
+void report_json_set_count(json_t *object, const char *key, size_t count) {
     report_json_set_number(object, key, (Measure){true, (int64_t)count});
+}
+
+json_t *report_json_metric(Metric metric, double value) {
+    return metric <= METRIC_RUN ? json_real(metric_in_public_unit(metric, round(value)))
+                                : json_integer(llround(value));
+}
+
+json_t *report_json_tool(const ToolRecord *tool) {
+    return json_pack("{so so so so}", "role", report_json_text(tool->role), "command",
+                     report_json_text(tool->command), "version", report_json_text(tool->version), "digest",
+                     report_json_text(tool->digest));
 }
 
 json_t *report_json_tools(const ToolRecordList *tools) {
     json_t *array = json_array();
     VECTOR_EACH (tool, tools)
-        json_array_append_new(array, json_pack("{so so so so}", "role", report_json_text(tool->role),
-                                               "command", report_json_text(tool->command), "version",
-                                               report_json_text(tool->version), "digest",
-                                               report_json_text(tool->digest)));
+        json_array_append_new(array, report_json_tool(tool));
     return array;
 }
 
@@ -61,10 +71,19 @@ json_t *report_json_run(const RunRecord *run) {
     report_json_set_count(object, "shard", run->shard);
     report_json_set_count(object, "shard_count", run->shard_count);
     report_json_set_text(object, "command", run->command);
+    json_object_set_new(object, "imported", json_boolean(run->imported));
+    json_object_set_new(object, "pinned", json_boolean(run->pinned));
     return object;
 }
 
-static json_t *report_json_configuration(const StepRecord *step) {
+json_t *report_json_runs(const RunRecordList *runs) {
+    json_t *array = json_array();
+    VECTOR_EACH (run, runs)
+        json_array_append_new(array, report_json_run(run));
+    return array;
+}
+
+json_t *report_json_configuration(const StepRecord *step) {
     json_t *object = json_object();
     report_json_set_text(object, "suite", step->suite);
     report_json_set_text(object, "toolchain", step->toolchain);
@@ -84,13 +103,20 @@ static json_t *report_json_step(const StepRecord *step) {
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         report_json_set_count(counts, verdict_name(verdict), step->tally.verdicts[verdict]);
     json_object_set_new(object, "counts", counts);
+    report_json_set_count(object, "reused", step->tally.reused);
     json_object_set_new(object, "tools", report_json_tools(&step->tools));
     return object;
 }
 
-static void report_json_write(const char *before, json_t *value) {
+void report_json_write(const char *before, json_t *value) {
+    // Most values are small, and one write is far quicker than one for each token.
+    char buffer[4096];
+    size_t size = json_dumpb(value, buffer, sizeof buffer, REPORT_JSON_FLAGS);
     fputs(before, stdout);
-    json_dumpf(value, stdout, REPORT_JSON_FLAGS);
+    if (size <= sizeof buffer)
+        fwrite(buffer, 1, size, stdout);
+    else
+        json_dumpf(value, stdout, REPORT_JSON_FLAGS);
     json_decref(value);
 }
 
@@ -99,11 +125,20 @@ void report_json_print(json_t *value) {
     putchar('\n');
 }
 
+static json_t *report_json_samples(const Result *result) {
+    json_t *object = json_object();
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+        if (!result->samples[metric].count)
+            continue;
+        json_t *array = json_array();
+        VECTOR_EACH (sample, &result->samples[metric])
+            json_array_append_new(array, report_json_metric(metric, (double)*sample));
+        json_object_set_new(object, metric_name(metric), array);
+    }
+    return object;
+}
+
 static void report_json_write_result(void *self, const Result *result) {
-    static const char *const TIMES[] = {[METRIC_COMPILE] = "compile_ms",
-                                        [METRIC_TRANSLATE] = "translate_ms",
-                                        [METRIC_LINK] = "link_ms",
-                                        [METRIC_RUN] = "run_ms"};
     JsonStream *stream = self;
     json_t *object = report_json_configuration(stream->step);
     report_json_set_text(object, "test", result->test);
@@ -111,17 +146,18 @@ static void report_json_write_result(void *self, const Result *result) {
     report_json_set_text(object, "phase", phase_name(result->phase));
     report_json_set_text(object, "reason", result->reason);
     report_json_set_text(object, "notes", result->notes);
-    for (size_t metric = 0; metric < COUNT_OF(TIMES); metric++) {
-        Measure time = result->metrics[metric];
-        json_object_set_new(object, TIMES[metric],
-                            time.known ? json_real((double)time.value / 1000) : json_null());
+    report_json_set_count(object, "reused", result->reused);
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+        Measure measure = result->metrics[metric];
+        json_object_set_new(object, metric_name(metric),
+                            measure.known ? report_json_metric(metric, (double)measure.value) : json_null());
     }
-    report_json_set_number(object, "text_bytes", result->metrics[METRIC_TEXT_BYTES]);
     json_object_set_new(object, "code_hash",
                         result->code_hash.known
                             ? json_sprintf("%016llx", (unsigned long long)result->code_hash.value)
                             : json_null());
     if (stream->with_logs) {
+        json_object_set_new(object, "samples", report_json_samples(result));
         json_object_set_new(object, "commands", report_json_bytes(result->commands));
         json_object_set_new(object, "log", report_json_bytes(result->log));
     }

@@ -9,10 +9,19 @@
 
 // These return a new reference. NULL text gives null.
 json_t *report_json_text(const char *text);
+json_t *report_json_metric(Metric metric, double value); // from the stored unit to that of its column
+json_t *report_json_configuration(const StepRecord *step);
+json_t *report_json_tool(const ToolRecord *tool);
 json_t *report_json_tools(const ToolRecordList *tools);
 json_t *report_json_run(const RunRecord *run);
+json_t *report_json_runs(const RunRecordList *runs);
 
-// Prints the value as a line on standard output, and takes over the reference.
+void report_json_set_text(json_t *object, const char *key, const char *text);
+void report_json_set_count(json_t *object, const char *key, size_t count);
+
+// These print on standard output, and take over the reference: the value after some text, and the value as a
+// line.
+void report_json_write(const char *before, json_t *value);
 void report_json_print(json_t *value);
 
 // Prints {"run", "steps", "results"}, one result at a time. With `test`, only its results, with their logs.

@@ -2,6 +2,7 @@
 #ifndef RUNNER_REPORT_SINK_H
 #define RUNNER_REPORT_SINK_H
 
+#include "results/store.h"
 #include "runner/report/console.h"
 
 // The run as it stands: tallies are brought up to date before a sink hears of a result.
@@ -9,6 +10,7 @@ typedef struct RunView {
     RunRecord run;
     StepRecordList steps;
     TextList step_names;
+    Store *store; // that has the run
 } RunView;
 
 typedef struct Sink {

@@ -1,6 +1,7 @@
 // The sink for Buildbot. Work overlaps across steps, but a log has one open step at a time, so what belongs
 // to a later step is held until its turn. Only so many logs are held for each, to bound the memory.
 #include "buildbot/annotation.h"
+#include "runner/report/comparison.h"
 #include "runner/report/sink.h"
 #include "runner/report/summary.h"
 #include "support/visible.h"
@@ -80,6 +81,10 @@ static void steps_close_current(Steps *steps) {
     const char *problem = step_record_problem(&held->arena, step);
     if (problem)
         annotation_step_text(&steps->writer, problem);
+    const char *news =
+        problem ? NULL : comparison_describe_step(steps->view->store, &held->arena, &steps->view->run, step);
+    if (news)
+        annotation_step_text(&steps->writer, news);
     annotation_raise_status(&steps->writer,
                             steps_status(step_record_severity(step, steps->view->run.check_excludes)));
     arena_release(&held->arena);

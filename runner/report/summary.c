@@ -3,14 +3,17 @@
 
 #include "runner/report/grid.h"
 
+#include <math.h>
+
 const char *summary_configuration(Arena *arena, const StepRecord *step) {
-    return text_format(arena, "%s %s", step->arch, step->optset);
+    return step_record_configuration(arena, step);
 }
 
 const char *summary_result_text(Arena *arena, const StepRecord *step, const Result *result) {
     const char *phase = result->phase ? text_format(arena, " %s:", phase_name(result->phase)) : "";
-    return text_format(arena, "%s [%s]%s%s%s", result->test, summary_configuration(arena, step), phase,
-                       result->reason ? " " : "", result->reason ? result->reason : "");
+    return text_format(arena, "%s [%s]%s%s%s%s", result->test, summary_configuration(arena, step), phase,
+                       result->reason ? " " : "", result->reason ? result->reason : "",
+                       result->reused ? " (reused)" : "");
 }
 
 void summary_print_result(Console *console, const StepRecord *step, const Result *result,
@@ -19,6 +22,33 @@ void summary_print_result(Console *console, const StepRecord *step, const Result
     console_print_tagged(console, console_style_of(verdict_severity(result->verdict, check_excludes)),
                          verdict_name(result->verdict), ": %s", summary_result_text(&arena, step, result));
     arena_release(&arena);
+}
+
+const char *summary_run_name(Arena *arena, const RunRecord *run) {
+    return text_format(arena, "run %lld (%s%son %s)", (long long)run->id, run->revision ? run->revision : "",
+                       run->revision ? " " : "", run->machine);
+}
+
+const char *summary_count(Arena *arena, size_t count, const char *noun) {
+    return text_format(arena, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+const char *summary_ratio(Arena *arena, double ratio) {
+    double percent = 100 * (ratio - 1);
+    if (ratio >= 2)
+        return text_format(arena, "%.2fx", ratio);
+    return ratio == 1 ? "same" : text_format(arena, "%+.*f%%", fabs(percent) < 0.1 ? 2 : 1, percent);
+}
+
+const char *summary_movement(Arena *arena, Metric metric, double before, double after) {
+    return text_format(arena, "%s %s -> %s (%s)", metric_title(metric),
+                       metric_describe(arena, metric, before), metric_describe(arena, metric, after),
+                       summary_ratio(arena, after / before));
+}
+
+void summary_print_remainder(Console *console, size_t count) {
+    if (count)
+        console_print(console, STYLE_DIM, "  and %zu more; -v shows them", count);
 }
 
 Severity summary_severity(const RunRecord *run, const StepRecordList *steps) {
@@ -37,9 +67,11 @@ const char *summary_severity_name(Severity severity) {
 
 static Tally summary_total(const StepRecordList *steps) {
     Tally total = {0};
-    VECTOR_EACH (step, steps)
+    VECTOR_EACH (step, steps) {
         for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
             total.verdicts[verdict] += step->tally.verdicts[verdict];
+        total.reused += step->tally.reused;
+    }
     return total;
 }
 
@@ -50,7 +82,10 @@ static bool summary_has_column(const Tally *total, Verdict verdict) {
 static void summary_add_step(Grid *grid, const RunRecord *run, const StepRecord *step, const Tally *total) {
     Severity severity = step_record_severity(step, run->check_excludes);
     grid_add_row(grid, severity == SEVERITY_GOOD ? STYLE_PLAIN : console_style_of(severity));
-    const char *names[] = {step->suite, step->arch, step->optset, step->toolchain};
+    StepRecord variant = *step;
+    variant.arch = STEP_UNKNOWN;
+    const char *names[] = {step->suite, step->arch, step_record_configuration(grid->arena, &variant),
+                           step->toolchain};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         grid_add(grid, names[i]);
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)

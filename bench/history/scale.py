@@ -1,0 +1,108 @@
+#!/usr/bin/env python3
+"""Measures the store and the history commands on a simulated year of nightlies. Exits 1 if a target is missed.
+
+The database is kept, and a later call reuses it: only the copy on which recording is timed is made afresh.
+"""
+import argparse
+import contextlib
+import os
+import shutil
+import sqlite3
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+BUILD = Path(os.environ.get("BUILD", "build"))
+TIMED_NIGHTS = 4
+
+
+class Row(NamedTuple):
+    name: str
+    figure: str
+    target: str
+    met: bool
+
+
+def generate(database: Path, runs: int, results: int) -> list[tuple[float, float]]:
+    """Adds nights until there are `runs`; returns the CPU and wall seconds of those that were timed."""
+    command = [str(BUILD / "bench/generate"), str(database), str(runs), str(results)]
+    lines = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
+    return [(float(line.split()[1]), float(line.split()[2])) for line in lines]
+
+
+def prepare(directory: Path, runs: int, results: int) -> Path:
+    """Builds under another name, so that an interrupted build is never reused."""
+    database = directory / f"{runs}x{results}.db"
+    if not database.exists():
+        print(f"Recording {runs} runs of {results} results in {database}", file=sys.stderr)
+        with tempfile.TemporaryDirectory(dir=directory) as scratch:
+            generate(Path(scratch, "new.db"), runs, results)
+            Path(scratch, "new.db").rename(database)
+    return database
+
+
+def measure_size(database: Path) -> Row:
+    with contextlib.closing(sqlite3.connect(database)) as connection:
+        count = connection.execute("SELECT sum(recorded) FROM run_summaries").fetchone()[0]
+        logs = connection.execute("SELECT sum(pgsize) FROM dbstat WHERE name IN ('logs', 'sqlite_autoindex_logs_1')"
+                                  " AND aggregate = TRUE").fetchone()[0]
+    size = database.stat().st_size
+    each = (size - logs) / count
+    return Row("Bytes a result, logs apart", f"{each:.1f} ({size / 1e6:.0f} MB in all)", "60", each <= 60)
+
+
+def measure_command(database: Path, name: str, words: list[str], seconds: float) -> Row:
+    started = time.monotonic()
+    child = subprocess.Popen([str(BUILD / "bin/tcrun"), *words, "--db", str(database)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    wall = time.monotonic() - started
+    child.returncode = os.waitstatus_to_exitcode(status)
+    if child.returncode not in ((0, 1) if words[0] == "compare" else (0,)):
+        sys.exit(f"tcrun {' '.join(words)} ended with status {child.returncode}")
+    megabytes = usage.ru_maxrss * 1024 / 1e6
+    return Row(f"`{name}`", f"{wall:.2f} s ({usage.ru_utime + usage.ru_stime:.2f} s of CPU), {megabytes:.0f} MB",
+               f"{seconds:g} s, 500 MB", wall < seconds and megabytes < 500)
+
+
+def measure_recording(database: Path, scratch: Path, runs: int, results: int) -> Row:
+    """Day one also stores every name and command, so the nights just after it are shown as well."""
+    early = generate(scratch / "early.db", TIMED_NIGHTS, results)
+    shutil.copyfile(database, scratch / "late.db")
+    os.sync()
+    late = generate(scratch / "late.db", runs + TIMED_NIGHTS - 1, results)
+    first, young, old = early[0][0], *(statistics.median(cpu for cpu, _ in nights) for nights in (early[1:], late))
+    return Row(f"Recording a run after {runs}", f"{old:.2f} s of CPU (days two to four: {young:.2f} s)",
+               f"day one: {first:.2f} s", old <= first)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=365)
+    parser.add_argument("--results", type=int, default=50000, help="in each run")
+    parser.add_argument("--directory", type=Path, default=BUILD / "bench/history",
+                        help="where the database is kept; the full size needs 2 GB")
+    options = parser.parse_args()
+    if options.runs < 2 or options.results < 20:
+        parser.error("give at least 2 runs of 20 results")
+    options.directory.mkdir(parents=True, exist_ok=True)
+    database = prepare(options.directory, options.runs, options.results)
+    with tempfile.TemporaryDirectory(dir=options.directory) as scratch:
+        rows = [measure_size(database),
+                measure_command(database, "compare", ["compare"], 1),
+                measure_command(database, "compare 1 last", ["compare", "1", "last"], 1),
+                measure_command(database, "trend", ["trend"], 15),
+                measure_command(database, "trend --json", ["trend", "--json"], 15),
+                measure_command(database, "report", ["report", "-o", f"{scratch}/report"], 15),
+                measure_recording(database, Path(scratch), options.runs, options.results)]
+    print(f"| {options.runs} runs of {options.results} results | Measured | Target | Met |\n|---|---|---|---|")
+    for row in rows:
+        print(f"| {row.name} | {row.figure} | {row.target} | {'yes' if row.met else 'NO'} |")
+    return 0 if all(row.met for row in rows) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,273 @@
+// The runs of all the files are listed first, and taken in the order in which they started, so that the
+// outcome does not depend on the order of the files.
+#include "results/merge/merge.h"
+
+#include "results/merge/copy.h"
+#include "results/merge/shards.h"
+#include "results/query.h"
+#include "results/record.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct Arrival {
+    const char *path; // NULL for a shard that lies in the destination
+    size_t order;
+    RunRecord run;
+    StepRecordList steps; // only of a shard
+    Bytes uid;
+    int64_t home;  // the run that holds it already, or 0
+    bool optional; // nobody asked for it to be joined
+} Arrival;
+
+typedef struct Merge {
+    Store *store;
+    Arena *arena;
+    const char *machine;
+    MergeOutcome *outcome;
+    VECTOR(Arrival) arrivals;
+    int64_t newest_run; // of the destination, before the merge
+} Merge;
+
+static bool merge_is_shard(const RunRecord *run) {
+    return run->shard && run->shard_count > 1;
+}
+
+// The run that is, or was joined from, the run with this identity. A lone shard has no home yet.
+static int64_t merge_find_home(Store *store, const Arrival *arrival) {
+    return database_execute(store,
+                            "SELECT run_id FROM main.shards WHERE uid = ?1 UNION ALL"
+                            " SELECT id FROM main.runs WHERE uid = ?1 AND NOT ?2",
+                            "bi", arrival->uid, (int64_t)merge_is_shard(&arrival->run));
+}
+
+static Bytes merge_read_uid(Store *store, Arena *arena, int64_t run_id) {
+    Bytes uid = {"", 0};
+    sqlite3_stmt *row = database_query(store, "SELECT uid FROM runs WHERE id = ?", "i", run_id);
+    while (database_next(store, row))
+        if (sqlite3_column_bytes(row, 0)) {
+            uid.size = (size_t)sqlite3_column_bytes(row, 0);
+            uid.data = arena_copy(arena, sqlite3_column_blob(row, 0), uid.size);
+        }
+    return uid;
+}
+
+static bool merge_list(Merge *merge, Store *source, const char *path, bool optional, Error *error) {
+    Arena *arena = merge->arena;
+    RunRecordList runs;
+    if (!store_list_runs(source, arena, INT64_MAX, &runs, error))
+        return false;
+    VECTOR_EACH (run, &runs) {
+        if (run->status == RUN_RUNNING && !optional)
+            VECTOR_PUSH(arena, &merge->outcome->notices,
+                        text_format(arena, "%s: run %lld is still going, and is left for a later merge",
+                                    source->path, (long long)run->id));
+        if (run->status == RUN_RUNNING || (!path && !merge_is_shard(run)))
+            continue;
+        Arrival arrival = {path, merge->arrivals.count, *run, .uid = merge_read_uid(source, arena, run->id),
+                           .optional = optional};
+        if (merge_is_shard(run))
+            arrival.steps = query_steps(source, arena, run->id);
+        VECTOR_PUSH(arena, &merge->arrivals, arrival);
+    }
+    return database_finish(source, error);
+}
+
+static bool merge_same_file(const char *a, const char *b) {
+    struct stat left, right;
+    return stat(a, &left) == 0 && stat(b, &right) == 0 && left.st_dev == right.st_dev &&
+           left.st_ino == right.st_ino;
+}
+
+static void merge_list_file(Merge *merge, const char *path) {
+    Error cause;
+    Store *source = NULL;
+    if (!file_exists(path))
+        error_set(&cause, "%s: there is no such file", path);
+    else
+        source = store_open(path, STORE_EXISTING, &cause);
+    if (!source || !merge_list(merge, source, path, false, &cause))
+        VECTOR_PUSH(merge->arena, &merge->outcome->problems, text_copy(merge->arena, cause.message));
+    store_close(source);
+}
+
+static int merge_compare_arrivals(const void *left, const void *right) {
+    const Arrival *a = left, *b = right;
+    int order = strcmp(a->run.started, b->run.started);
+    return order ? order : (a->order > b->order) - (a->order < b->order);
+}
+
+static bool merge_is_wanted(const Merge *merge, const Arrival *arrival) {
+    VECTOR_EACH (other, &merge->arrivals)
+        if (!other->optional &&
+            shards_belong_together(&arrival->run, &arrival->steps, &other->run, &other->steps))
+            return true;
+    return false;
+}
+
+static bool merge_has_shard(Store *store, int64_t run_id, unsigned shard, RunStatus status) {
+    return database_execute(store, "SELECT 1 FROM main.shards WHERE run_id = ? AND shard = ? AND status = ?",
+                            "iii", run_id, (int64_t)shard, (int64_t)status);
+}
+
+// A night at the same revision must not fill the gap in an earlier one. It shows by bringing a shard which
+// that run has already.
+static bool merge_brings_another_night(const Merge *merge, const RunRecord *run,
+                                       const StepRecordList *steps) {
+    VECTOR_EACH (other, &merge->arrivals)
+        if (!other->home && shards_belong_together(run, steps, &other->run, &other->steps) &&
+            merge_has_shard(merge->store, run->id, other->run.shard, RUN_COMPLETE))
+            return true;
+    return false;
+}
+
+// The newest joined run that waits for this shard, or 0.
+static int64_t merge_find_vacancy(const Merge *merge, const Arrival *arrival) {
+    Store *store = merge->store;
+    RunRecordList waiting = {0};
+    sqlite3_stmt *row =
+        database_query(store, QUERY_RUNS " WHERE shard = 0 AND status = ? AND revision IS ? ORDER BY id DESC",
+                       "it", (int64_t)RUN_INCOMPLETE, arrival->run.revision);
+    while (database_next(store, row))
+        VECTOR_PUSH(&store->scratch, &waiting, query_run(store, &store->scratch, row));
+    VECTOR_EACH (run, &waiting) {
+        if (merge_has_shard(store, run->id, arrival->run.shard, RUN_COMPLETE))
+            continue;
+        StepRecordList steps = query_steps(store, &store->scratch, run->id);
+        if (shards_belong_together(run, &steps, &arrival->run, &arrival->steps) &&
+            (run->id > merge->newest_run || !merge_brings_another_night(merge, run, &steps)))
+            return run->id;
+    }
+    return 0;
+}
+
+static void merge_join_shard(const Merge *merge, const Arrival *arrival, Copy *copy) {
+    Store *store = merge->store;
+    const RunRecord *shard = &arrival->run;
+    copy->to = merge_find_vacancy(merge, arrival);
+    if (!copy->to)
+        copy_begin_run(copy, true);
+    bool again =
+        database_execute(store, "UPDATE main.shards SET shard = 0 WHERE run_id = ? AND shard = ? RETURNING 1",
+                         "ii", copy->to, (int64_t)shard->shard);
+    shards_reopen(store, copy->to);
+    copy_contents(copy, again);
+    database_execute(store, "INSERT INTO main.shards VALUES (?, ?, ?, ?, ?)", "biiti", arrival->uid, copy->to,
+                     (int64_t)shard->shard, shard->machine,
+                     (int64_t)(shard->recorded < shard->planned ? RUN_INCOMPLETE : RUN_COMPLETE));
+    shards_settle(store, &(RunRecord){copy->to, .shard_count = shard->shard_count}, merge->machine);
+    int64_t lone = database_execute(store, "SELECT id FROM main.runs WHERE uid = ?", "b", arrival->uid);
+    if (lone)
+        record_delete_run(store, lone);
+}
+
+// A run that was joined elsewhere. If it has shards that we lack, it replaces our run of its other shards.
+static bool merge_take_joined(Copy *copy) {
+    copy->to =
+        copy_execute(copy, "SELECT ours.run_id FROM $.shards AS theirs JOIN main.shards AS ours USING (uid)"
+                           " WHERE theirs.run_id = ?1 LIMIT 1");
+    if (copy->to &&
+        !copy_execute(
+            copy, "SELECT 1 FROM $.shards WHERE run_id = ?1 AND uid NOT IN (SELECT uid FROM main.shards)"))
+        return false;
+    if (copy_execute(
+            copy,
+            "SELECT 1 FROM main.shards WHERE (run_id = ?2) != (uid IN (SELECT uid FROM $.shards WHERE run_id = ?1))"))
+        database_fail(copy->store,
+                      "its shards are joined otherwise here; merge the shards' own files instead");
+    int64_t pinned = copy_execute(copy, "SELECT pinned FROM main.runs WHERE id = ?2");
+    record_delete_run(copy->store, copy->to);
+    copy_begin_run(copy, false);
+    database_execute(copy->store, "UPDATE main.runs SET pinned = pinned OR ? WHERE id = ?", "ii", pinned,
+                     copy->to);
+    copy_contents(copy, false);
+    copy_execute(
+        copy,
+        "INSERT INTO main.shards SELECT uid, ?2, shard, machine, status FROM $.shards WHERE run_id = ?1");
+    return true;
+}
+
+// False if the destination had it all. The home is sought again, now that no one else can write.
+static bool merge_take(const Merge *merge, const Arrival *arrival, Copy *copy) {
+    if (!arrival->run.shard && arrival->run.shard_count > 1)
+        return merge_take_joined(copy);
+    copy->to = merge_find_home(merge->store, arrival);
+    if (copy->to)
+        return false;
+    if (merge_is_shard(&arrival->run)) {
+        merge_join_shard(merge, arrival, copy);
+    } else {
+        copy_begin_run(copy, false);
+        copy_contents(copy, false);
+    }
+    return true;
+}
+
+static void merge_note(Merge *merge, int64_t run_id, bool changed, bool joined) {
+    VECTOR_EACH (merged, &merge->outcome->runs)
+        if (merged->run.id == run_id) {
+            merged->changed |= changed;
+            merged->joined |= joined;
+            return;
+        }
+    VECTOR_PUSH(merge->arena, &merge->outcome->runs, (MergedRun){{.id = run_id}, .changed = changed, joined});
+}
+
+static void merge_arrival(Merge *merge, const Arrival *arrival) {
+    Store *store = merge->store;
+    Copy copy = {store, arrival->path ? "source" : "main", .from = arrival->run.id};
+    if (arrival->path)
+        database_execute(store, "ATTACH ? AS source", "t", path_join(&store->scratch, ".", arrival->path));
+    database_begin_writing(store);
+    bool changed = merge_take(merge, arrival, &copy);
+    Error cause;
+    if (database_finish(store, &cause))
+        merge_note(merge, copy.to, changed, merge_is_shard(&arrival->run));
+    else
+        VECTOR_PUSH(merge->arena, &merge->outcome->problems,
+                    text_format(merge->arena, "cannot merge run %lld of %s into %s",
+                                (long long)arrival->run.id, arrival->path ? arrival->path : store->path,
+                                cause.message));
+    sqlite3_exec(store->connection, "DETACH source", NULL, NULL, NULL);
+}
+
+// A run that a later one replaced is dropped.
+static bool merge_describe_runs(Merge *merge, Error *error) {
+    size_t count = 0;
+    VECTOR_EACH (merged, &merge->outcome->runs) {
+        sqlite3_stmt *row = database_query(merge->store, QUERY_RUNS " WHERE id = ?", "i", merged->run.id);
+        while (database_next(merge->store, row)) {
+            RunRecord run = query_run(merge->store, merge->arena, row);
+            merge->outcome->runs.items[count++] =
+                (MergedRun){run, merged->changed, merged->joined,
+                            shards_describe_missing(merge->store, merge->arena, &run)};
+        }
+    }
+    merge->outcome->runs.count = count;
+    return database_finish(merge->store, error);
+}
+
+bool merge_files(Store *store, Arena *arena, const TextList *paths, const char *machine,
+                 MergeOutcome *outcome, Error *error) {
+    *outcome = (MergeOutcome){0};
+    Merge merge = {store, arena, machine, outcome,
+                   .newest_run = database_execute(store, "SELECT max(id) FROM runs", "")};
+    bool names_itself = false;
+    VECTOR_EACH (path, paths) {
+        if (merge_same_file(*path, store->path))
+            names_itself = true;
+        else
+            merge_list_file(&merge, *path);
+    }
+    if (!merge_list(&merge, store, NULL, !names_itself, error))
+        return false;
+    if (merge.arrivals.count)
+        qsort(merge.arrivals.items, merge.arrivals.count, sizeof(Arrival), merge_compare_arrivals);
+    VECTOR_EACH (arrival, &merge.arrivals)
+        arrival->home = merge_find_home(store, arrival);
+    VECTOR_EACH (arrival, &merge.arrivals)
+        if (!arrival->optional || merge_is_wanted(&merge, arrival))
+            merge_arrival(&merge, arrival);
+    return merge_describe_runs(&merge, error);
+}

@@ -1,0 +1,63 @@
+// Deleting runs, and giving their space back.
+#include "results/prune.h"
+
+#include "results/query.h"
+#include "results/record.h"
+
+static const char PRUNE_UNUSED[] =
+    "DELETE FROM logs WHERE id NOT IN (SELECT commands_id FROM results WHERE commands_id IS NOT NULL"
+    " UNION SELECT log_id FROM results WHERE log_id IS NOT NULL);"
+    "DELETE FROM messages WHERE id NOT IN (SELECT reason_id FROM results WHERE reason_id IS NOT NULL"
+    " UNION SELECT notes_id FROM results WHERE notes_id IS NOT NULL);"
+    "DELETE FROM tests WHERE id NOT IN (SELECT test_id FROM results);"
+    "DELETE FROM tools WHERE id NOT IN (SELECT tool_id FROM step_tools);";
+
+static int64_t prune_file_size(Store *store) {
+    return database_execute(store, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
+                            "");
+}
+
+static void prune_choose(Store *store, Arena *arena, PrunePolicy policy, Pruning *pruning) {
+    sqlite3_stmt *row = database_query(
+        store,
+        QUERY_RUNS " WHERE status != ?1 AND id NOT IN (SELECT id FROM runs WHERE status != ?1"
+                   " ORDER BY started DESC, id DESC LIMIT ?2)"
+                   " AND (?3 = 0 OR julianday('now') - julianday(started) > ?3) ORDER BY started, id",
+        "iii", (int64_t)RUN_RUNNING, (int64_t)policy.kept_runs, (int64_t)policy.kept_days);
+    while (database_next(store, row)) {
+        RunRecord run = query_run(store, arena, row);
+        RunRecordList *list = run.pinned ? &pruning->spared : &pruning->deleted;
+        VECTOR_PUSH(arena, list, run);
+    }
+}
+
+// Free pages call for it even if no run went, so that a prune which lacked the disk space can be repeated.
+static bool prune_shrink(Store *store, Pruning *pruning, Error *error) {
+    if (pruning->deleted.count || database_execute(store, "PRAGMA freelist_count", ""))
+        database_run_script(store, "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
+    pruning->bytes_after = prune_file_size(store);
+    Error cause;
+    return database_finish(store, &cause) ||
+           error_set(error, "%s; the runs are deleted, but the file has not shrunk: prune again",
+                     cause.message);
+}
+
+bool prune_runs(Store *store, Arena *arena, PrunePolicy policy, Pruning *pruning, Error *error) {
+    *pruning = (Pruning){0};
+    if (!policy.dry_run)
+        database_begin_writing(store);
+    pruning->bytes_before = pruning->bytes_after = prune_file_size(store);
+    prune_choose(store, arena, policy, pruning);
+    if (policy.dry_run)
+        return database_finish(store, error);
+    VECTOR_EACH (run, &pruning->deleted)
+        record_delete_run(store, run->id);
+    if (pruning->deleted.count)
+        database_run_script(store, PRUNE_UNUSED);
+    return database_finish(store, error) && prune_shrink(store, pruning, error);
+}
+
+bool prune_set_pin(Store *store, int64_t run_id, bool pinned, Error *error) {
+    database_execute(store, "UPDATE runs SET pinned = ? WHERE id = ?", "ii", (int64_t)pinned, run_id);
+    return database_finish(store, error);
+}

@@ -1,0 +1,98 @@
+// `tcrun compare`: which two sides the user means.
+#include "runner/cli/commands.h"
+#include "runner/report/comparison.h"
+
+#include <string.h>
+
+// Failing a run with a step in common, as after a change of compiler, the one that started before.
+static bool cli_compare_find_previous(Store *store, Arena *arena, const CompareSide *side, bool picked,
+                                      RunRecord *previous, Error *error) {
+    const RunRecord *run = &side->run;
+    if (!compare_find_previous_of_step(store, arena, run, picked ? side->steps.items[0].id : 0, previous,
+                                       error) ||
+        (!previous->id &&
+         !compare_find_previous_of_step(store, arena, run, COMPARE_ANY_RUN, previous, error)))
+        return false;
+    return previous->id ||
+           error_set(error, "there is no run before run %lld to compare it with", (long long)run->id);
+}
+
+static bool cli_compare_read_sides(Store *store, Arena *arena, const TextList *operands,
+                                   Comparison *comparison, Error *error) {
+    const char *first = operands->count ? operands->items[0] : "last", *attributes = strchrnul(first, ':');
+    const char *second = operands->count == 2 ? operands->items[1] : text_format(arena, "last%s", attributes);
+    if (!compare_read_side(store, arena, first, &comparison->before, error) ||
+        !compare_read_side(store, arena, second, &comparison->after, error))
+        return false;
+    if (operands->count == 2 || comparison->before.run.id != comparison->after.run.id)
+        return true;
+    RunRecord previous;
+    return cli_compare_find_previous(store, arena, &comparison->after, *attributes, &previous, error) &&
+           compare_read_side(store, arena, text_format(arena, "%lld%s", (long long)previous.id, attributes),
+                             &comparison->before, error);
+}
+
+// In "last:O2b_sz last:O2b_sz,sandbox" the first side means the steps that the second does not name.
+static void cli_compare_separate(StepRecordList *wider, const StepRecordList *narrower) {
+    size_t count = 0;
+    VECTOR_EACH (step, wider) {
+        bool shared = false;
+        VECTOR_EACH (other, narrower)
+            shared |= other->id == step->id;
+        if (!shared)
+            wider->items[count++] = *step;
+    }
+    wider->count = count ? count : wider->count;
+}
+
+static bool cli_compare_in_store(Store *store, Arena *arena, const TextList *operands, Comparison *comparison,
+                                 Error *error) {
+    if (!cli_compare_read_sides(store, arena, operands, comparison, error))
+        return false;
+    CompareSide *before = &comparison->before, *after = &comparison->after;
+    if (before->run.id == after->run.id && before->steps.count > after->steps.count)
+        cli_compare_separate(&before->steps, &after->steps);
+    else if (before->run.id == after->run.id)
+        cli_compare_separate(&after->steps, &before->steps);
+    if (!compare_sides(store, arena, comparison, error))
+        return false;
+    return comparison->common || comparison->regressions ||
+           error_set(
+               error,
+               "runs %lld and %lld have no test in common in steps that match; pick one configuration on"
+               " each side, as in 'tcrun compare %lld:x86-64,O2 %lld:x86-64,O3'",
+               (long long)before->run.id, (long long)after->run.id, (long long)before->run.id,
+               (long long)after->run.id);
+}
+
+static bool cli_compare(Context *context, const TextList *operands, int *status, Error *error) {
+    if (operands->count > 2)
+        return error_set(error, "give at most two runs, as in 'tcrun compare 11 12'");
+    Comparison comparison = {0};
+    Store *store = store_open(context->settings.database, STORE_EXISTING, error);
+    bool compared = store && cli_compare_in_store(store, &context->arena, operands, &comparison, error);
+    store_close(store);
+    if (!compared)
+        return false;
+    if (context->settings.json)
+        comparison_print_json(&comparison);
+    else
+        comparison_print(&context->console, &comparison, context->settings.verbose);
+    *status = severity_exit_status(comparison.regressions ? SEVERITY_FAILURE : SEVERITY_GOOD);
+    return true;
+}
+
+const Subcommand SUBCOMMAND_COMPARE = {
+    .name = "compare",
+    .use = FOR_COMPARE,
+    .operands = "[A [B]] ",
+    .summary = "show what changed between two runs, or two configurations",
+    .description =
+        "A and B are runs, each with optional attributes after a colon. B defaults to 'last'; alone, the\n"
+        "last run is set against the one before. Exits 1 on a new failure, on lost coverage, and when\n"
+        "changed code runs slower than noise can explain.",
+    .examples = "  tcrun compare\n"
+                "  tcrun compare 11 12\n"
+                "  tcrun compare last:O3f,O2b last:O3f,O2b_sz\n",
+    .perform = cli_compare,
+};
