@@ -57,20 +57,35 @@ async function newsOfKind(tracks, {key, title}, limit) {
         html('ul', '', groups.slice(0, limit).map(group => newsEntry(group, tracks.length > 1))));
 }
 
+/**
+ * The words of one command that another lacks, with paths cut to their last part.
+ * @param {Tool} tool
+ * @param {Tool} other
+ */
+function newsExtraWords(tool, other) {
+    const [own, others] = [tool, other].map(({command}) => command.split(' ').map(word => word.replace(/^\/.*\//, '')));
+    return own.filter(word => !others.includes(word)).join(' ');
+}
+
 /** @param {[Tool | null, Tool | null]} change */
 function newsToolChange([before, after]) {
     if (!before || !after)
-        return `${(before || after || {role: ''}).role}: ${before ? 'no longer used' : 'new'}`;
-    const field = /** @type {const} */ (['version', 'command']).find(name => before[name] !== after[name]);
-    return `${after.role}: ${field ? `${before[field]} → ${after[field]}` : 'rebuilt'}`;
+        return before ? 'no longer used' : 'new';
+    const [added, dropped] = [newsExtraWords(after, before), newsExtraWords(before, after)];
+    return [
+        before.version !== after.version ? `${before.version} → ${after.version}` :
+            before.digest !== after.digest && 'rebuilt',
+        added && `now with ${added}`, dropped && `without ${dropped}`,
+    ].filter(Boolean).join('; ') || 'another command line';
 }
 
 /** @param {Track[]} tracks */
 function newsOfTools(tracks) {
-    const changes =
-        distinct(tracks.flatMap(({newest}) => newest.comparison ? newest.comparison.tools.map(newsToolChange) : []));
-    return changes.length > 0 && html('div', 'news', html('h3', '', 'Tools'),
-        html('ul', '', changes.map(text => html('li', {class: 'dim clip', title: text}, text))));
+    const changes = tracks.flatMap(({newest}) => newest.comparison ? newest.comparison.tools : []);
+    const lines = groupBy(changes, change => `${(change[1] || change[0] || {}).role}: ${newsToolChange(change)}`);
+    return lines.size > 0 && html('div', 'news', html('h3', '', 'Tools'),
+        html('ul', '', [...lines].map(([text, [tools]]) =>
+            html('li', {class: 'dim wrap', title: tools.map(tool => tool ? tool.command : '').join('\n')}, text))));
 }
 
 /**

@@ -9,7 +9,8 @@ function overviewHeadline(tracks) {
     const unfinished = tracks.filter(trackIncomplete).length;
     const severity = Math.max(lost || !tracks.length ? SEVERITY.warning : SEVERITY.good, ...tracks.map(trackSeverity));
     const parts = [
-        failures && formatPlural(failures, 'failure'), broken && `${formatCount(broken)} new`,
+        failures && formatPlural(failures, broken === failures ? 'new failure' : 'failure'),
+        broken && broken !== failures && `${formatCount(broken)} new`,
         lost && `${formatPlural(lost, 'result')} lost`,
         unfinished && `${formatPlural(unfinished, 'configuration')} incomplete`,
     ].filter(Boolean);
@@ -21,14 +22,16 @@ function overviewHeadline(tracks) {
  * @param {URLSearchParams} parameters
  */
 function overviewTrends(parameters) {
-    const ranked = [...TRACKS].sort((a, b) => Number(b.current) - Number(a.current));
-    const groups = groupBy(ranked, track =>
-        `${track.suite} ${track.arch}${SEVERAL_MACHINES ? ` on ${track.machine}` : ''}`);
+    const nameOf = (/** @type {Track} */ {suite, arch, machine}) =>
+        `${suite} ${arch}${SEVERAL_MACHINES ? ` on ${machine}` : ''}`;
+    const groups = groupBy(TRACKS, nameOf);
     const names = [...groups.keys()];
+    const urgency = (/** @type {Track} */ track) => track.current ? trackSeverity(track) : -1;
+    const worst = TRACKS.reduce((a, b) => urgency(b) > urgency(a) ? b : a);
     const holder = html('div');
     const draw = (/** @type {string} */ name) =>
         domReplace(holder, trendsCharts(groups.get(name) || [], track => `${track.optset} ${track.variant}`.trim()));
-    const chosen = names.find(name => name === parameters.get('charts')) || names[0];
+    const chosen = names.find(name => name === parameters.get('charts')) || nameOf(worst);
     draw(chosen);
     return domCard('Over time', domSelect('Suite and architecture', names.map(name => [name, name]), chosen, name => {
         routeRemember(parameters, 'charts', name);

@@ -14,7 +14,8 @@ const TIMELINE_ROWS_PER_PAGE = 10;
  * @param {number | null} previous the position of the last run before the change
  */
 function timelineRow(sign, subject, track, detail, previous) {
-    return html('tr', '', html('td', 'tight', sign), html('td', 'fill', subject), html('td', 'tight', detail),
+    return html('tr', '', html('td', 'tight', sign), html('td', 'fill half', subject),
+        html('td', 'fill half clip', detail),
         html('td', 'tight', html('a', {href: routeToTrack(track)}, track.label)),
         html('td', 'tight dim',
             previous === null ? 'never passed' : `after ${formatRevision(trackRun(track, previous))}`));
@@ -22,15 +23,12 @@ function timelineRow(sign, subject, track, detail, previous) {
 
 /** @returns {Promise<TimelineRow[]>} */
 async function timelineFailures() {
-    return (await Promise.all(TRACKS.map(dataTests)))
-        .flatMap(({failures}, index) => failures.map(([test, position, lastPass]) => {
-            const track = TRACKS[index];
-            return {
-                run: track.runs[position],
-                render: () => timelineRow(html('span', 'ratio bad', '✕ broke'), markTestLink(test, track), track,
-                    'failing ever since', lastPass),
-            };
-        }));
+    return (await Promise.all(TRACKS.map(dataTests))).flatMap(({failures, results}, index) =>
+        failures.map(([test, position, lastPass]) => ({
+            run: TRACKS[index].runs[position],
+            render: () => timelineRow(html('span', 'ratio bad', '✕ fails'), markTestLink(test, TRACKS[index]),
+                TRACKS[index], results.filter(([name]) => name === test).map(markReason), lastPass),
+        })));
 }
 
 /** @returns {TimelineRow[]} */
