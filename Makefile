@@ -5,6 +5,7 @@
 #   make test      install missing packages, build, and run the tests (TESTS=AREA or a pattern narrows them)
 #   make fuzz      install missing packages, and run every fuzz target briefly (see tests/fuzz/run)
 #   make bench     install missing packages, build, and measure the speed (BENCH=--help shows the choices)
+#   make bench-history   simulate trends, and measure a year of nightlies (BENCH=--help shows the choices)
 #   make lint      check formatting, warnings and scripts, and run clang-tidy
 #   make buildbot-demo   install missing packages, build, and run one nightly on a real Buildbot
 #   make install   copy a self-contained tree into $(DESTDIR)$(PREFIX)
@@ -60,7 +61,7 @@ DATA_LINKS := $(addprefix $(BUILD)/share/tcrun/,suites buildbot runner results)
 INSTALLED_DATA := $(wildcard suites/*/sample suites/*/known-failures runner/*.ini results/report/page) \
 	$(filter-out %.c %.h,$(wildcard buildbot/*))
 
-.PHONY: all runtime packages run test fuzz lint bench lint-format lint-shell lint-python lint-runtime install clean
+.PHONY: all runtime packages run test fuzz lint bench bench-history lint-format lint-shell lint-python lint-runtime install clean
 .PHONY: buildbot-demo lint-types lint-page
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
@@ -96,6 +97,9 @@ $(BUILD)/lib/tcrun/warm.so: $(wildcard runner/warm/preload/*.[ch]) runner/warm/p
 $(BUILD)/tests/unit-%: $(BUILD)/objects/tests/unit/unit.o $$(call objects_in,tests/unit/$$*) \
 		$$(call archives_of,$$(USES_$$*))
 	$(call link) $(RUNNER_LIBRARIES) $(TRANSLATOR_LIBRARIES) $(UNIT_LIBRARIES)
+
+$(BUILD)/bench/%: $(BUILD)/objects/bench/history/%.o $(call archives_of,$(USES_results))
+	$(call link) $(RUNNER_LIBRARIES)
 
 # fuzzers/AREA-NAME comes from tests/fuzz/AREA/NAME.c. It finds the data as a program in bin/ does.
 fuzzed_area = $(firstword $(subst -, ,$(1)))
@@ -140,14 +144,18 @@ bench:
 	@$(MAKE) --no-print-directory -s -j$(JOBS) all
 	@TCRUN='$(BUILD)/bin/tcrun' JOBS='$(JOBS)' bench/speed.py $(BENCH)
 
+bench-history: all $(BUILD)/bench/simulate $(BUILD)/bench/generate
+	$(BUILD)/bench/simulate
+	BUILD='$(BUILD)' bench/history/scale.py $(BENCH)
+
 buildbot-demo:
 	@scripts/install-packages build run buildbot
 	@$(MAKE) --no-print-directory -s -j$(JOBS) all
 	@rm -rf $(BUILD)/buildbot-demo
 	@buildbot/example/demo.py --tcrun $(BUILD)/bin/tcrun --directory $(BUILD)/buildbot-demo
 
-LINTED_SOURCES := $(call files_in,$(AREAS) tests/unit tests/fuzz,*.c)
-LINTED_HEADERS := $(call files_in,$(AREAS) tests/unit tests/fuzz,*.h)
+LINTED_SOURCES := $(call files_in,$(AREAS) tests/unit tests/fuzz bench/history,*.c)
+LINTED_HEADERS := $(call files_in,$(AREAS) tests/unit tests/fuzz bench/history,*.h)
 SHELL_SCRIPTS := .ci/run tests/run tests/fuzz/run $(wildcard scripts/*) $(call files_in,tests bench,*.sh) \
 	$(call files_in,tests bench,*.bash)
 PYTHON_SCRIPTS := $(call files_in,$(AREAS) tests bench,*.py)
@@ -198,5 +206,5 @@ install: all
 clean:
 	rm -rf $(BUILD)
 
--include $(patsubst %.o,%.d,$(call objects_in,$(AREAS) tests/unit tests/fuzz))
+-include $(patsubst %.o,%.d,$(call objects_in,$(AREAS) tests/unit tests/fuzz bench/history))
 -include $(patsubst %.c,$(BUILD)/lint/%.d,$(LINTED_SOURCES))

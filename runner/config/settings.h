@@ -41,6 +41,8 @@ typedef struct Settings {
     unsigned upload_retries;
 
     const char *database, *revision, *machine, *config, *output;
+    unsigned kept_runs, kept_days;
+    TextList pinned_runs, unpinned_runs;
     bool annotate, json, raw, verbose, quiet, help;
     const char *color;
     double heartbeat;
