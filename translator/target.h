@@ -24,5 +24,6 @@ struct Target {
 };
 
 extern const Target target_x86_32;
+extern const Target target_arm32;
 
 #endif

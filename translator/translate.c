@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static const Target *const targets[] = {&target_x86_32};
+static const Target *const targets[] = {&target_x86_32, &target_arm32};
 
 typedef struct Translation {
     Failure failure;

@@ -89,3 +89,13 @@ uint32_t layout_edge_label(const MachineFunction *function, const Layout *layout
     return layout_has_stub(function, edge) ? function->block_count + edge
                                            : layout->destinations[function->edges[edge].to];
 }
+
+uint32_t *layout_block_offsets(const MachineFunction *function, const Layout *layout,
+                               const uint32_t *offsets) {
+    const IrFunction *ir = function->ir;
+    uint32_t *result = ARENA_ARRAY(function->arena, uint32_t, ir->source_block_count);
+    for (uint32_t i = 0; i < ir->source_block_count; i++)
+        if (ir->address_blocks[i] != INDEX_NONE)
+            result[i] = offsets[layout->destinations[function->flow.order.positions[ir->address_blocks[i]]]];
+    return result;
+}

@@ -15,4 +15,8 @@ Layout layout_arrange(const MachineFunction *function);
 // Where a terminator goes for this edge.
 uint32_t layout_edge_label(const MachineFunction *function, const Layout *layout, uint32_t edge);
 
+// From the offsets of the labels, those of the source blocks, for FunctionCode.
+uint32_t *layout_block_offsets(const MachineFunction *function, const Layout *layout,
+                               const uint32_t *offsets);
+
 #endif

@@ -127,7 +127,9 @@ typedef struct MachineFunction {
     RegisterSet allocatable[CLASS_COUNT], callee_saved;
     uint8_t register_sizes[CLASS_COUNT]; // in bytes; 4 and 16 unless the target says otherwise
     uint32_t outgoing_size, popped_by_return;
+    uint32_t pushed_argument_size; // of argument registers that must lie next to the stack arguments
     bool has_calls, has_frame_pointer;
+    bool moves_stack_pointer;  // after the prologue
     bool stores_need_register; // even those of a VALUE_IMMEDIATE
     bool may_resume;           // a call can return twice, so no two values may share a slot
 

@@ -65,4 +65,13 @@ static inline bool selector_can_fold_load(const Selector *selector, Value value)
            selector->epochs[value] == selector->epochs[selector->current];
 }
 
+// Whether `condition` is a comparison that is better made again here than kept as 0 or 1. From another block
+// it would keep two values alive in place of one, unless one is a constant.
+static inline bool selector_can_repeat_compare(const Selector *selector, Value condition) {
+    const IrInstruction *compare = selector_at(selector, condition);
+    if (selector_is_local(selector, condition))
+        return compare->opcode == IR_ICMP || compare->opcode == IR_FCMP || compare->opcode == IR_ICMP_PAIR;
+    return compare->opcode == IR_ICMP && machine_is_constant(selector->machine, compare->b);
+}
+
 #endif

@@ -1,6 +1,7 @@
 #include "translator/codegen/slots.h"
 
 enum { SLOT_SIZES = 5 }; // 1 to 16 bytes
+enum { FRAME_LIMIT = 0x7ff00000, SMALL_OBJECT = IR_VECTOR_BYTES, USUAL_ALIGNMENT = 4 };
 
 // Lists of values by position, linked through `next`.
 typedef struct Buckets {
@@ -41,4 +42,26 @@ void slots_assign(MachineFunction *function, const Range *spans) {
                     : machine_add_frame_object(function, (FrameObject){.size = size, .alignment = size});
         }
     }
+}
+
+// Small objects go next to the stack pointer, where short displacements reach them. Grouping by alignment
+// leaves few gaps.
+uint32_t slots_lay_out_frame(MachineFunction *function, uint64_t offset, uint32_t pushed,
+                             uint32_t alignment) {
+    for (int is_large = 0; is_large < 2; is_large++) {
+        for (int is_aligned = 0; is_aligned < 2; is_aligned++) {
+            VECTOR_EACH (object, &function->frame) {
+                if (object->is_incoming || (object->size > SMALL_OBJECT) != is_large ||
+                    (object->alignment > USUAL_ALIGNMENT) != is_aligned)
+                    continue;
+                offset = bits_align(offset, object->alignment);
+                object->offset = (int32_t)MINIMUM(offset, FRAME_LIMIT);
+                offset += object->size;
+                alignment = MAXIMUM(alignment, object->alignment);
+            }
+        }
+    }
+    if (offset + pushed > FRAME_LIMIT)
+        failure_unsupported(function->failure, "a stack frame of more than %d bytes", FRAME_LIMIT);
+    return (uint32_t)bits_align(offset + pushed, alignment);
 }

@@ -13,6 +13,10 @@ typedef struct Range {
 // Gives a slot to each value whose span is not empty.
 void slots_assign(MachineFunction *function, const Range *spans);
 
+// Gives each object of the frame its offset from the stack pointer, starting at `offset`. Returns the size of
+// the frame with `pushed` more bytes on top, as a multiple of `alignment` and of that of every object.
+uint32_t slots_lay_out_frame(MachineFunction *function, uint64_t offset, uint32_t pushed, uint32_t alignment);
+
 // The slot of a value, or LOCATION_HOME for a constant.
 static inline Location slots_home(const MachineFunction *function, Value value) {
     return machine_is_constant(function, value) ? LOCATION_HOME
