@@ -2,6 +2,7 @@
 #include "translator/codegen/scan.h"
 
 #include "translator/codegen/allocator.h"
+#include "translator/codegen/checker.h"
 
 #include <assert.h>
 
@@ -315,4 +316,5 @@ void allocator_scan(MachineFunction *function) {
     for (scan.block = 0; scan.block < function->block_count; scan.block++)
         scan_block(&scan);
     scan_finish(&scan);
+    checker_assert(function);
 }

@@ -1,6 +1,7 @@
 // The Om1 allocator. It needs no liveness: a value that leaves its block keeps its slot for the whole
 // function.
 #include "translator/codegen/allocator.h"
+#include "translator/codegen/checker.h"
 #include "translator/codegen/moves.h"
 #include "translator/codegen/slots.h"
 
@@ -108,4 +109,5 @@ void allocator_use_stack(MachineFunction *function) {
                                       slots_home(function, edge->arguments[i])});
         moves_resolve(&resolver, edge, copies.items, target->phi_count);
     }
+    checker_assert(function);
 }
