@@ -98,7 +98,7 @@ static void lit_read_verdict(Reader *reader, const json_t *test, const char *cod
     // A configuration can add codes of its own, whose meaning we cannot know.
     result->verdict = VERDICT_ERROR;
     for (size_t i = 0; i < COUNT_OF(CODES); i++)
-        if (text_equal(CODES[i].code, code))
+        if (strcasecmp(CODES[i].code, code) == 0)
             result->verdict = CODES[i].verdict;
     if (result->verdict == VERDICT_PASS)
         return;

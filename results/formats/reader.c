@@ -79,7 +79,8 @@ void reader_set_seconds(Reader *reader, double seconds) {
 
 const char *reader_string(Reader *reader, const json_t *object, const char *key) {
     const char *text = json_string_value(json_object_get(object, key));
-    return text && *text ? text_copy(reader->arena, text) : NULL;
+    text = text ? text_trim(reader->arena, text) : "";
+    return *text ? text : NULL;
 }
 
 double reader_number(const json_t *value) {

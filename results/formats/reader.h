@@ -39,7 +39,7 @@ void reader_set_seconds(Reader *reader, double seconds);
 
 // These are for the JSON formats.
 
-// A copy; NULL unless the member is a string that is not empty.
+// A trimmed copy; NULL unless the member is a string that is not empty.
 const char *reader_string(Reader *reader, const json_t *object, const char *key);
 // NaN unless it is a number, or one in quotes, which LNT also takes.
 double reader_number(const json_t *value);

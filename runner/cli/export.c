@@ -13,8 +13,7 @@ const char *cli_if_typed(const Context *context, const char *option_name, const 
 static bool export_read_run(Context *context, Store *store, const char *name, Export *export, Error *error) {
     Arena *arena = &context->arena;
     CompareSide side = {0};
-    if (!store_find_run(store, arena, name, &side.run, error) ||
-        !store_read_steps(store, arena, side.run.id, &side.steps, error))
+    if (!compare_read_side(store, arena, name, &side, error))
         return false;
     const char *revision = cli_if_typed(context, "revision", context->settings.revision);
     const char *machine = cli_if_typed(context, "machine", context->settings.machine);

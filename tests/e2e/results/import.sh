@@ -1,0 +1,142 @@
+# shellcheck shell=bash
+# Other tools' files.
+# shellcheck source=exchange.bash
+source "$HERE/exchange.bash"
+
+# sum_file FILE DAY LINE...
+sum_file() {
+    write "$1" "Test run by bot on Mon Jan $2 02:00:00 2024" 'Native configuration is x86_64-pc-linux-gnu' '' \
+        $'\t\t=== gcc tests ===' '' 'Running target unix' 'Running /src/dg.exp ...' "${@:3}" '' \
+        $'\t\t=== gcc Summary ===' '' "/build/xgcc  version 14.0.$2"
+}
+
+# lnt_file FILE REVISION TESTS
+lnt_file() {
+    write "$1" "{\"format_version\": \"2\", \"machine\": {\"name\": \"m\"}, \"tests\": [$3],
+        \"run\": {\"llvm_project_revision\": \"$2\", \"start_time\": \"2024-03-01T01:30:00.25+02:00\"}}"
+}
+
+test_sum_statuses_duplicates_and_boards() {
+    sum_file gcc.sum 8 'PASS: a' 'FAIL: a' 'PASS: a #2' 'KFAIL: k' 'UNRESOLVED: u' 'UNTESTED: n' \
+        'WARNING: t program timed out.' 'FAIL: t' 'FAIL: v' 'ERROR: tcl error' $'\t\t=== gcc Summary for unix ===' \
+        $'# of expected passes\t\t2' 'Running target unix/-m32' 'XPASS: a'
+    run 0 tcrun import gcc.sum
+    assert_equal "$(verdicts 1)" \
+        'a=PASS a=XPASS a #2=FAIL a #2 #2=PASS k=XFAIL n=UNSUPPORTED t=TIMEOUT tcl error=ERROR u=ERROR v=FAIL'
+    assert_equal "$(query 'SELECT DISTINCT suite, arch, optset FROM outcomes ORDER BY optset')" \
+        $'gcc|x86_64-pc-linux-gnu|unix\ngcc|x86_64-pc-linux-gnu|unix/-m32'
+    assert_equal "$(query 'SELECT started, status FROM run_summaries')" '2024-01-08T02:00:00Z|complete'
+    run 2 tcrun import gcc.sum --as optset=O2
+    assert_contains 'would mix'
+}
+
+test_a_sum_that_lacks_results_is_incomplete() {
+    sum_file whole.sum 1 'PASS: a' 'PASS: b'
+    head -n 8 whole.sum >cut.sum
+    sum_file mail.sum 2 'FAIL: b'
+    printf '# of expected passes\t\t900\n' >>mail.sum
+    run 0 tcrun import cut.sum mail.sum
+    assert_contains 'DejaGnu did not finish'
+    assert_contains 'the summary counts 900 expected passes, but the file has 0'
+    assert_equal "$(query 'SELECT status FROM run_summaries')" $'incomplete\nincomplete'
+}
+
+test_importing_twice_is_harmless() {
+    sum_file gcc.sum 1 'PASS: a  -O2 ' 'FAIL: b'
+    { printf '\xef\xbb\xbf' && sed 's/$/ \r/' gcc.sum; } >windows.sum
+    run 0 tcrun import windows.sum windows.sum
+    run 0 tcrun import gcc.sum --json
+    assert_equal "$(jq -c '.files[] | [.run_id, .added, .format]' "$STDOUT")" '[1,false,"sum"]'
+    assert_equal "$(verdicts 1)" 'a  -O2=PASS b=FAIL'
+    run 0 tcrun import gcc.sum --machine other
+    assert_equal "$(query 'SELECT machine FROM run_summaries')" $'imported\nother'
+}
+
+# refuse FILE MESSAGE
+refuse() {
+    run 2 tcrun import good.sum "$1"
+    assert_contains "$1$2"
+    [[ ! -e .tcrun ]] || fail "$1 changed something"
+}
+
+test_a_bad_file_changes_nothing() {
+    sum_file good.sum 1 'PASS: a'
+    write bad '{"tests": [' '{"name": '
+    refuse bad ':3: this is not valid JSON'
+    write bad 'Dear diary'
+    refuse bad ': there are no results here'
+    gzip <good.sum >bad
+    refuse bad ': the file holds NUL bytes'
+    sum_file bad 99 'PASS: a'
+    refuse bad ':1: cannot read the time'
+    lit_file bad "$(lit_test a PASS '"metrics": {"exec_time": "fast"}')"
+    refuse bad ": test 'test-suite :: a.test': exec_time must be a number"
+    lit_file bad '{"name": "a"}'
+    refuse bad ': test 1: it needs'
+    lnt_file bad 1 '{"name": "a", "execution_time": [1, -1]}'
+    refuse bad ": test 'a': execution_time must be"
+    lnt_file bad 1 '{"name": "a", "wall_status": 1}'
+    refuse bad ": test 'a': wall_status is not a status"
+    python -c 'print("{\"tests\": " + "[" * 100000)' >bad
+    refuse bad ':1: this is not valid JSON'
+    truncate -s 1G bad
+    refuse bad ' is larger than the limit'
+    refuse absent ': No such file'
+    run 2 tcrun import good.sum --as arc=arm
+    assert_contains "did you mean 'arch'"
+}
+
+test_lit_codes() {
+    lit_file lit.json "$(lit_test a NOEXE)" "$(lit_test b EXCLUDED)" "$(lit_test c SKIPPED)" "$(lit_test d NOVEL)" \
+        "$(lit_test e PASS '"metrics": {"exec_time": 0.0213, "size": 9}')"
+    touch -d 2023-05-06T07:08:09Z lit.json
+    run 0 tcrun import lit.json
+    assert_contains 'left out size'
+    assert_equal "$(verdicts 1)" 'a=FAIL d=ERROR e=PASS'
+    assert_equal "$(query "SELECT suite, run_ms FROM outcomes WHERE test = 'e'")" 'llvm-testsuite|21.3'
+    assert_equal "$(query 'SELECT started, status FROM run_summaries')" '2023-05-06T07:08:09Z|incomplete'
+}
+
+test_lnt_samples_in_all_three_forms() {
+    lnt_file lists.json 5 '{"name": "a.b", "execution_time": [0.3, "0.2"], "hash": "x"},
+        {"name": "c", "compile_status": [0, "1"], "execution_status": 1}'
+    lnt_file rest.json 5 '{"name": "a.b", "id": 1, "run_id": 9, "execution_time": 0.3, "hash": "x", "score": null},
+        {"name": "a.b", "execution_time": 0.2, "execution_status": null}, {"name": "c", "compile_status": 1}'
+    write old.json '{"Machine": {"Name": "m", "Info": {}},
+        "Run": {"Start Time": "2024-02-29 23:30:00", "Info": {"run_order": " 5", "tag": "nts"}}, "Tests": [
+        {"Name": "nts.a.b.exec", "Data": [0.3, 0.2]}, {"Name": "nts.a.b.hash", "Data": ["x"]},
+        {"Name": "nts.c.exec.status", "Data": [1]}, {"Name": "nts.c.compile.status", "Data": [1]}]}'
+    run 0 tcrun import lists.json rest.json old.json
+    assert_equal "$(query 'SELECT count(*), machine, revision, started FROM run_summaries GROUP BY 2, 3, 4')" \
+        '3|m|5|2024-02-29T23:30:00Z'
+    assert_equal "$(query 'SELECT count(*), test, verdict, phase, run_ms FROM outcomes GROUP BY 2, 3, 4, 5')" \
+        $'3|a.b|PASS||200.0\n3|c|FAIL|compile|'
+    local id
+    for id in 1 2 3; do tcrun export "$id" --format lnt | jq -c '.tests[0] | [.execution_time, .hash]'; done | uniq >seen
+    assert_matches '^\[\[0.3,0.2\],"[0-9a-f]{16}"\]$' seen
+    assert_equal "$(wc -l <seen)" 1
+}
+
+test_imported_sums_can_be_compared() {
+    sum_file a-later.sum 9 'FAIL: a' 'PASS: b'
+    sum_file b-earlier.sum 8 'PASS: a' 'PASS: b'
+    sed 's/gcc/g++/; s/02:00/03:00/' b-earlier.sum >other-tool.sum
+    run 0 tcrun import ./*.sum
+    run 1 tcrun compare --json
+    assert_equal "$(jq -r '.new_failures[].test' "$STDOUT")" a
+    assert_contains 'version 14.0.9' "$STDOUT"
+}
+
+test_imported_reports_have_trends() {
+    local revision time hash
+    for revision in {90..119}; do
+        time=$((revision < 105 ? 1000 : 1200)) hash=$((revision < 105))
+        lnt_file "r$revision.json" "$revision" \
+            "{\"name\": \"slower\", \"execution_time\": [$time.$((revision % 3))e-3, 2], \"hash\": \"$hash\"},
+             {\"name\": \"same\", \"execution_time\": $time.$((revision % 3))e-3, \"hash\": \"h\"}"
+    done
+    run 0 tcrun import r1*.json
+    run 0 tcrun import r9*.json
+    run 0 tcrun trend --json
+    assert_equal "$(jq -r '.changes[] | "\(.test) \(.metric) \(.revision)"' "$STDOUT")" 'slower run_ms 105'
+}
