@@ -3,7 +3,16 @@
 
 #include <string.h>
 
-enum { KIND_FLAG = 0, KIND_NUMBER = 1, KIND_KEY = 3, KIND_KEY_VALUE = 4, KIND_UNTYPED = 5, KIND_TYPED = 6 };
+enum {
+    KIND_FLAG = 0,
+    KIND_NUMBER = 1,
+    KIND_KEY = 3,
+    KIND_KEY_VALUE = 4,
+    KIND_UNTYPED = 5,
+    KIND_TYPED = 6,
+    KIND_RANGE = 7,
+    KIND_RANGES = 8
+};
 enum { ATTRIBUTE_ALIGNMENT = 1, ATTRIBUTE_BY_VALUE = 3, GROUP_LIMIT = 1 << 20, BY_VALUE_LIMIT = 1 << 28 };
 
 static const struct {
@@ -32,6 +41,7 @@ static const struct {
     [58] = {0, "shadowcallstack"},
     [65] = {0, "preallocated"},
     [75] = {0, "swiftasync"},
+    [84] = {0, "fn_ret_thunk_extern"},
 };
 
 // Each asks the back end for code that we do not write.
@@ -101,6 +111,15 @@ static void attributes_read_numbered(const Reader *reader, const Entry *record, 
         group->problem = numbered_attributes[number].refused;
 }
 
+static size_t attributes_skip_ranges(const Reader *reader, const Entry *record, size_t index, bool is_list) {
+    index++; // which attribute it is
+    uint64_t count = is_list ? reader_field(reader, record, index++) : 1;
+    uint64_t width = reader_field(reader, record, index++);
+    while (count--)
+        index = reader_skip_range(reader, record, index, width);
+    return index;
+}
+
 static AttributeGroup attributes_read_group(const Reader *reader, const Entry *record) {
     AttributeGroup group = {.position = (uint32_t)reader_field(reader, record, 1)};
     for (size_t index = 2; index < record->count;) {
@@ -109,6 +128,8 @@ static AttributeGroup attributes_read_group(const Reader *reader, const Entry *r
             attributes_read_keyed(reader, record, &index, kind == KIND_KEY_VALUE, &group);
         else if (kind <= KIND_NUMBER || kind == KIND_UNTYPED || kind == KIND_TYPED)
             attributes_read_numbered(reader, record, &index, kind, &group);
+        else if (kind == KIND_RANGE || kind == KIND_RANGES)
+            index = attributes_skip_ranges(reader, record, index, kind == KIND_RANGES);
         else
             failure_unsupported(reader->failure, "attribute encoding %u", (unsigned)kind);
     }

@@ -29,6 +29,8 @@ enum {
     CODE_LOCAL_EQUIVALENT = 27,
     CODE_NO_CFI = 29,
     CODE_ASSEMBLY = 30,
+    CODE_RANGED_ADDRESS = 31,
+    CODE_FLAGGED_ADDRESS = 32,
 };
 
 typedef struct ConstantReader {
@@ -57,6 +59,14 @@ IrOpcode reader_cast_opcode(const Reader *reader, uint64_t code) {
     if (code >= COUNT_OF(opcodes))
         failure_invalid(reader->failure, "unknown cast");
     return opcodes[code];
+}
+
+size_t reader_skip_range(const Reader *reader, const Entry *record, size_t index, uint64_t width) {
+    // Wide bounds are preceded by the numbers of their words.
+    uint64_t words = width > 64 ? reader_field(reader, record, index++) : (uint64_t)1 << 32 | 1;
+    index += (words >> 32) + (words & UINT32_MAX);
+    reader_field(reader, record, index - 1);
+    return index;
 }
 
 static uint64_t constants_field(const ConstantReader *constants, size_t index) {
@@ -129,8 +139,12 @@ static Constant constants_read_members(ConstantReader *constants) {
     return (Constant){CONSTANT_MEMBERS, constants->type, .members = members};
 }
 
+// Between the type and the operands stand promises that only an optimiser needs.
 static IrInstruction constants_read_address(ConstantReader *constants) {
-    size_t first = constants->record.code == CODE_INRANGE_ADDRESS ? 2 : 1;
+    uint64_t code = constants->record.code;
+    size_t first = code == CODE_ADDRESS || code == CODE_INBOUNDS_ADDRESS ? 1 : 2;
+    if (code == CODE_RANGED_ADDRESS)
+        first = reader_skip_range(constants->reader, &constants->record, 3, constants_field(constants, 2));
     IrInstruction address = {.opcode = IR_ELEMENT_ADDRESS,
                              .index = reader_type(constants->reader, constants_field(constants, 0))};
     address.list = ARENA_ARRAY(constants->reader->arena, Value, constants->record.count / 2);
@@ -170,6 +184,8 @@ static IrInstruction constants_read_expression(ConstantReader *constants) {
     case CODE_RESIZING_SHUFFLE: return constants_read_operands(constants, IR_SHUFFLE_VECTOR, 0xe);
     case CODE_ADDRESS:
     case CODE_INBOUNDS_ADDRESS:
+    case CODE_RANGED_ADDRESS:
+    case CODE_FLAGGED_ADDRESS:
     case CODE_INRANGE_ADDRESS: return constants_read_address(constants);
     case CODE_COMPARE: {
         uint8_t predicate = (uint8_t)constants_field(constants, 3);

@@ -192,9 +192,21 @@ static IrInstruction instructions_fence(Body *body) {
     return (IrInstruction){.opcode = IR_FENCE};
 }
 
+// A direct call also has the attributes of its callee; those of parameters only if both agree on the type.
+static void instructions_inherit_attributes(Body *body, Value callee, Type type, IrSignature *signature) {
+    if (!value_is_constant(callee) || (callee & ~VALUE_CONSTANT) >= body->module->globals.count)
+        return;
+    const Global *global = &body->module->globals.items[callee & ~VALUE_CONSTANT];
+    IrSignature bare = {0};
+    reader_apply_attributes(&body->reader, global->attributes, global->type == type ? signature : &bare,
+                            false);
+    signature->flags |= bare.flags;
+}
+
 // Reads from the function's type to the end of the record.
 static IrInstruction instructions_call_operands(Body *body, uint64_t attributes, uint64_t convention) {
-    IrSignature signature = body_signature(body, body_type(body), body->record.count);
+    Type type = body_type(body);
+    IrSignature signature = body_signature(body, type, body->record.count);
     IrInstruction call = {
         .opcode = IR_CALL, .type = signature.results[0].type, .list = instructions_new_list(body)};
     Value callee = call.list[call.count++] = body_typed_operand(body).value;
@@ -214,11 +226,7 @@ static IrInstruction instructions_call_operands(Body *body, uint64_t attributes,
     }
     signature.convention = convention & CONVENTION_MASK;
     reader_apply_attributes(&body->reader, attributes, &signature, false);
-    // A direct call also has the attributes of its callee.
-    if (value_is_constant(callee) && (callee & ~VALUE_CONSTANT) < body->module->globals.count)
-        reader_apply_attributes(&body->reader,
-                                body->module->globals.items[callee & ~VALUE_CONSTANT].attributes, &signature,
-                                false);
+    instructions_inherit_attributes(body, callee, type, &signature);
     call.index = (uint32_t)body->function->signatures.count;
     VECTOR_PUSH(body->reader.arena, &body->function->signatures, signature);
     return call;
@@ -343,6 +351,8 @@ static const struct {
     [57] = {.name = "callbr (asm goto)"},
     [58] = {.decode = instructions_freeze},
     [59] = {.decode = instructions_atomic_update},
+    [60] = {.name = "users of block addresses", .is_skipped = true},
+    [61 ... 65] = {.name = "debug record", .is_skipped = true},
 };
 
 void body_read_instruction(Body *body) {

@@ -20,7 +20,7 @@ enum {
     CODE_INDIRECT_FUNCTION = 18,
 };
 
-enum { SUPPORTED_MAJOR_VERSION = 14, ALIGNMENT_FIELD_LIMIT = 25 };
+enum { CODE_PRODUCER = 1, ALIGNMENT_FIELD_LIMIT = 25 };
 
 typedef struct ModuleReader {
     Reader reader;
@@ -258,12 +258,16 @@ static void module_check_globals(const ModuleReader *modules) {
 static void module_check_producer(ModuleReader *modules) {
     Reader *reader = &modules->reader;
     BitstreamBlock block = bitstream_enter(&reader->stream, BLOCK_IDENTIFICATION);
-    const char *wanted = text_format(reader->arena, "LLVM%d.", SUPPORTED_MAJOR_VERSION);
     for (Entry record; bitstream_next_record(&reader->stream, &block, &record);) {
+        if (record.code != CODE_PRODUCER)
+            continue;
         const char *producer = module_record_text(modules, &record);
-        if (record.code == 1 && !text_starts_with(producer, wanted))
-            failure_unsupported(reader->failure, "bitcode from %s; only that of LLVM %d can be read",
-                                producer, SUPPORTED_MAJOR_VERSION);
+        modules->module->release = text_starts_with(producer, "LLVM14.")   ? 14
+                                   : text_starts_with(producer, "LLVM19.") ? 19
+                                                                           : 0;
+        if (!modules->module->release)
+            failure_unsupported(reader->failure, "bitcode from %s; only that of LLVM 14 and 19 can be read",
+                                producer);
     }
 }
 
@@ -295,6 +299,8 @@ static uint64_t module_read_top_level(ModuleReader *modules) {
     }
     if (!module_position)
         failure_invalid(stream->failure, "the file holds no module");
+    if (!modules->module->release)
+        failure_unsupported(stream->failure, "bitcode that does not say which LLVM wrote it");
     return module_position;
 }
 

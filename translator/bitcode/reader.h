@@ -60,6 +60,9 @@ static inline Type reader_type(const Reader *reader, uint64_t number) {
 // Decodes "0, or 1 + its logarithm".
 uint32_t reader_alignment(const Reader *reader, uint64_t field);
 
+// Returns the index after the range of integers, of that many bits, which starts at `index`.
+size_t reader_skip_range(const Reader *reader, const Entry *record, size_t index, uint64_t width);
+
 // Each of these reads the block that the stream has just announced.
 void reader_read_types(Reader *reader, Bitcode *bitcode);
 void reader_read_attribute_groups(Reader *reader, Bitcode *bitcode);

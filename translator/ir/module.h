@@ -67,7 +67,7 @@ typedef struct Global {
     bool is_defined, is_constant, is_thread_local;
     bool is_dso_local;    // known to be in the same executable or library
     uint8_t thread_model; // LLVM's: 1 general dynamic, 2 local dynamic, 3 initial exec, 4 local exec
-    Value initializer; // of a variable, or what an alias stands for
+    Value initializer;    // of a variable, or what an alias stands for
 
     // Functions.
     uint32_t convention, attributes;
@@ -80,6 +80,7 @@ typedef struct Module {
     const char *triple, *source_name;
     TypeTable types;
     Type pointer;
+    unsigned release; // of the LLVM that wrote it: 14 or 19
     CodeOptions options;
     VECTOR(Global) globals;
     VECTOR(Constant) constants;

@@ -15,7 +15,8 @@ static bool intrinsic_matches(const char *name, const char *base) {
 }
 
 const Intrinsic *intrinsic_find(const char *name) {
-    static const Intrinsic *const groups[] = {system_intrinsics, integer_intrinsics, float_intrinsics};
+    static const Intrinsic *const groups[] = {system_intrinsics, integer_intrinsics, float_intrinsics,
+                                              classify_intrinsics};
     static const char prefix[] = "llvm.";
     if (!text_starts_with(name, prefix))
         return NULL;
@@ -34,6 +35,8 @@ static bool intrinsic_fits(const Legalizer *legalizer, char letter, Type type, T
     case 'W': return type == overloaded && type_is_vector(type) && type_is_float(type);
     case 'e': return type == type_element(overloaded);
     case 'i': return type_is_scalar_integer(type);
+    case 'j': return type_is_integer(type) && type_lanes(type) == type_lanes(overloaded);
+    case 'b': return type == type_with_element(overloaded, TYPE_I1);
     case 'p': return type == legalizer->module->pointer;
     case '-': return type == TYPE_VOID;
     case 'O':

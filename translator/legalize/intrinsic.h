@@ -19,6 +19,7 @@ struct Intrinsic {
     const char *name; // between "llvm." and the types
     // A letter for the result, then one for each argument that is lowered:
     //   I, F  the overloaded type, of integers or of floats; V, W the same, but a vector; e its element
+    //   j, b  integers of any width, and i1, with as many lanes as that
     //   i     a scalar integer     p  a pointer     O  {I, i1}     -  void     *  anything
     const char *shape;
     IntrinsicLowering lower; // NULL if it has no effect on the code
@@ -27,7 +28,7 @@ struct Intrinsic {
 };
 
 // Each ends with a nameless entry.
-extern const Intrinsic integer_intrinsics[], float_intrinsics[], system_intrinsics[];
+extern const Intrinsic integer_intrinsics[], float_intrinsics[], classify_intrinsics[], system_intrinsics[];
 
 // NULL unless the name starts with "llvm.".
 const Intrinsic *intrinsic_find(const char *name);

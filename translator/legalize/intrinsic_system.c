@@ -12,6 +12,10 @@ static Lowered system_identity(Legalizer *legalizer, const IntrinsicCall *call) 
     return call->arguments[0];
 }
 
+static Lowered system_mask_pointer(Legalizer *legalizer, const IntrinsicCall *call) {
+    return lower_binary(legalizer, IR_AND, call->arguments[0], call->arguments[1]);
+}
+
 // `detail` is the legal opcode, which takes the argument if there is one.
 static Lowered system_instruction(Legalizer *legalizer, const IntrinsicCall *call) {
     Value operand = call->arguments[0].parts ? call->arguments[0].parts[0] : VALUE_NONE;
@@ -103,6 +107,7 @@ const Intrinsic system_intrinsics[] = {
     {"memcpy.inline", "-ppi", system_copy, false, false},
     {"memmove", "-ppi", system_copy, true, false},
     {"memset", "-pii", system_fill, 0, false},
+    {"memset.inline", "-pii", system_fill, 0, false},
     {"va_start", "-p", system_instruction, IR_VARARGS_START, false},
     {"va_copy", "-pp", system_copy_varargs, 0, false},
     {"stacksave", "p", system_instruction, IR_STACK_SAVE, false},
@@ -115,6 +120,9 @@ const Intrinsic system_intrinsics[] = {
     {"eh.sjlj.longjmp", "-p", system_long_jump, 0, false},
     {"eh.typeid.for", "ip", system_caught_type, 0, false},
     {"flt.rounds", "i", system_rounding_mode, 0, false},
+    {"get.rounding", "i", system_rounding_mode, 0, false},
+    {"threadlocal.address", "pp", system_identity, 0, false},
+    {"ptrmask", "ppp", system_mask_pointer, 0, false},
     {"objectsize", "ipi", system_object_size, 0, false},
     {"is.constant", "i*", system_is_constant, 0, false},
     {"expect", "II", system_identity, 0, false},
@@ -130,6 +138,7 @@ const Intrinsic system_intrinsics[] = {
     {"lifetime.end", "-", NULL, 0, false},
     {"assume", "-", NULL, 0, false},
     {"dbg.addr", "-", NULL, 0, false},
+    {"dbg.assign", "-", NULL, 0, false},
     {"dbg.declare", "-", NULL, 0, false},
     {"dbg.label", "-", NULL, 0, false},
     {"dbg.value", "-", NULL, 0, false},
