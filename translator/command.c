@@ -1,5 +1,11 @@
 #include "translator/command.h"
 
+#include "support/spelling.h"
+#include "translator/workers.h"
+
+#include <ctype.h>
+#include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct Option Option;
@@ -16,11 +22,92 @@ struct Option {
     const char *name;
     const char *value; // as shown in the help; NULL if it takes none
     bool (*apply)(const Parsing *parsing);
-    const char *help; // NULL for a synonym
+    const char *help; // NULL for a synonym, or one that is only known in order to be refused
+    size_t field;     // in Command, for a text or a switch
 };
 
-static bool command_set_output(const Parsing *parsing) {
-    parsing->command->output = parsing->value;
+static void *command_field(const Parsing *parsing) {
+    return (char *)parsing->command + parsing->option->field;
+}
+
+static bool command_set_text(const Parsing *parsing) {
+    *(const char **)command_field(parsing) = parsing->value;
+    return true;
+}
+
+static bool command_read_switch(const Parsing *parsing, bool *is_on) {
+    const char *value = parsing->value;
+    *is_on = !value || text_equal(value, "1") || text_equal(value, "true");
+    return *is_on || text_equal(value, "0") || text_equal(value, "false") ||
+           error_set(parsing->error, "-%s takes no value, or 0 or 1", parsing->option->name);
+}
+
+static bool command_set_switch(const Parsing *parsing) {
+    return command_read_switch(parsing, command_field(parsing));
+}
+
+// Subzero's switches for what is always so here, and for what never is.
+static bool command_accept_switch(const Parsing *parsing) {
+    bool is_on;
+    return command_read_switch(parsing, &is_on);
+}
+
+static bool command_refuse_switch(const Parsing *parsing) {
+    bool is_on;
+    return command_read_switch(parsing, &is_on) &&
+           (!is_on || error_set(parsing->error, "unsupported: -%s; leave it out", parsing->option->name));
+}
+
+static bool command_set_prefix(const Parsing *parsing) {
+    bool is_name = !isdigit((unsigned char)*parsing->value);
+    for (const char *next = parsing->value; *next; next++)
+        is_name &= isalnum((unsigned char)*next) || *next == '_';
+    return is_name ? command_set_text(parsing)
+                   : error_set(parsing->error, "-prefix=%s is not a C identifier", parsing->value);
+}
+
+static bool command_set_threads(const Parsing *parsing) {
+    char *end;
+    unsigned long count = strtoul(parsing->value, &end, 10);
+    parsing->command->options.threads = (unsigned)count;
+    return (isdigit((unsigned char)*parsing->value) && !*end && count <= WORKERS_LIMIT) ||
+           error_set(parsing->error, "-threads=%s is not a number from 0 to %d", parsing->value,
+                     WORKERS_LIMIT);
+}
+
+static bool command_add_verbose(const Parsing *parsing, const char *word) {
+    enum {
+        IR = VERBOSE_SOURCE | VERBOSE_LEGAL,
+        ALL = IR | VERBOSE_SELECTED | VERBOSE_ALLOCATED | VERBOSE_STATUS
+    };
+    static const struct {
+        const char *name;
+        unsigned parts;
+    } levels[] = {{"none", 0},
+                  {"status", VERBOSE_STATUS},
+                  {"source", VERBOSE_SOURCE},
+                  {"legal", VERBOSE_LEGAL},
+                  {"select", VERBOSE_SELECTED},
+                  {"regalloc", VERBOSE_ALLOCATED},
+                  {"inst", IR | VERBOSE_SELECTED},
+                  {"most", ALL},
+                  {"all", ALL}};
+    TextList valid = {0};
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+        VECTOR_PUSH(parsing->arena, &valid, levels[i].name);
+        if (text_equal(word, levels[i].name)) {
+            parsing->command->options.verbose |= levels[i].parts;
+            return true;
+        }
+    }
+    return error_set(parsing->error, "-verbose: %s", spelling_unknown(parsing->arena, "value", word, &valid));
+}
+
+static bool command_set_verbose(const Parsing *parsing) {
+    TextList words = text_split(parsing->arena, parsing->value, ',');
+    VECTOR_EACH (word, &words)
+        if (!command_add_verbose(parsing, *word))
+            return false;
     return true;
 }
 
@@ -33,7 +120,7 @@ static bool command_set_target(const Parsing *parsing) {
 
 static bool command_set_recipe(const Parsing *parsing) {
     parsing->command->options.recipe = text_equal(parsing->option->name, "O2") ? RECIPE_O2 : RECIPE_OM1;
-    return true;
+    return !parsing->value || error_set(parsing->error, "-%s takes no value", parsing->option->name);
 }
 
 static bool command_set_attributes(const Parsing *parsing) {
@@ -65,25 +152,49 @@ static bool command_check_value(const Parsing *parsing) {
                      option->name, option->value);
 }
 
-static bool command_show(const Parsing *parsing) {
-    *(text_equal(parsing->option->name, "version") ? &parsing->command->shows_version
-                                                   : &parsing->command->shows_help) = true;
-    return true;
-}
+#define AT(member) offsetof(Command, member)
 
 static const Option options[] = {
-    {"o", "FILE", command_set_output, "where the object goes; standard output by default"},
-    {"Om1", NULL, command_set_recipe, "translate fastest, keeping every value on the stack (the default)"},
-    {"O-1", NULL, command_set_recipe, NULL},
-    {"O2", NULL, command_set_recipe, "allocate registers across the whole function"},
-    {"target", "NAME", command_set_target, "x8632; by default, that of the module's triple"},
-    {"mattr", "NAME", command_set_attributes, "base, or its other name sse2"},
-    {"filetype", "TYPE", command_set_filetype, "obj, asm or iasm"},
-    {"relocation-model", "MODEL", command_set_model, "static or pic"},
-    {"bitcode-format", "llvm", command_check_value, "read the bitcode of LLVM 14"},
-    {"version", NULL, command_show, "print the version"},
-    {"help", NULL, command_show, "print this text"},
-    {"h", NULL, command_show, NULL},
+    {"o", "FILE", command_set_text, "where the output goes; standard output by default", AT(output)},
+    {"Om1", NULL, command_set_recipe, "translate fastest, keeping every value on the stack (the default)", 0},
+    {"O-1", NULL, command_set_recipe, NULL, 0},
+    {"O2", NULL, command_set_recipe, "allocate registers across the whole function", 0},
+    {"target", "NAME", command_set_target, "x8632, x8664 or arm32; by default, that of the module's triple",
+     0},
+    {"mattr", "LIST", command_set_attributes,
+     "base (the default); sse2, sse4.1 on x86; neon, hwdiv-arm on ARM", 0},
+    {"filetype", "TYPE", command_set_filetype,
+     "obj (the default), asm, or iasm: assembly that spells code as bytes", 0},
+    {"relocation-model", "MODEL", command_set_model, "static (the default) or pic", 0},
+    {"ffunction-sections", NULL, command_set_switch, "give each function a section",
+     AT(options.code.has_function_sections)},
+    {"fdata-sections", NULL, command_set_switch, "give each variable a section",
+     AT(options.code.has_data_sections)},
+    {"prefix", "NAME", command_set_prefix, "prefix what the module defines; in C++, as a namespace",
+     AT(options.prefix)},
+    {"externalize", NULL, command_set_switch, "make local symbols global", AT(options.externalizes)},
+    {"translate-only", "FUNCTION", command_set_text, "leave the other functions undefined",
+     AT(options.only_function)},
+    {"threads", "N", command_set_threads, "translate N functions at once; the output is the same", 0},
+    {"verbose", "LIST", command_set_verbose,
+     "log each function: status, source, legal, select, regalloc, all", 0},
+    {"verbose-focus", "FUNCTION", command_set_text, "log only this one", AT(options.verbose_focus)},
+    {"timing", NULL, command_set_switch, "log the CPU time of each pass", AT(options.reports_times)},
+    {"szstats", NULL, command_set_switch, "log how many instructions each pass made",
+     AT(options.reports_counters)},
+    {"log", "FILE", command_set_text, "where the log goes; standard error by default", AT(log)},
+    {"bitcode-format", "llvm", command_check_value, "read the bitcode of LLVM 14 or 19", 0},
+    {"version", NULL, command_set_switch, "print the version", AT(shows_version)},
+    {"help", NULL, command_set_switch, "print this text", AT(shows_help)},
+    {"h", NULL, command_set_switch, NULL, AT(shows_help)},
+    {"allow-uninitialized-globals", NULL, command_accept_switch, NULL, 0},
+    {"sandbox", NULL, command_refuse_switch, NULL, 0},
+    {"asm-verbose", NULL, command_refuse_switch, NULL, 0},
+    {"notranslate", NULL, command_refuse_switch, NULL, 0},
+    {"enable-block-profile", NULL, command_refuse_switch, NULL, 0},
+    // These two would pass off a failure as a success.
+    {"skip-unimplemented", NULL, command_refuse_switch, NULL, 0},
+    {"exit-success", NULL, command_refuse_switch, NULL, 0},
 };
 
 void command_print_help(FILE *stream) {
@@ -100,7 +211,7 @@ void command_print_help(FILE *stream) {
     fputs("\nExample:\n"
           "  clang-14 --target=i686-linux-gnu -march=pentium4 -O2 -c -emit-llvm hello.c\n"
           "  tcrun-sz -O2 -o hello.o hello.bc\n"
-          "Link the object with szrt_native_x8632.o and -no-pie, or let 'tcrun build' do all three steps.\n"
+          "Link the object with szrt_native_TARGET.o and -no-pie, or let 'tcrun build' do all three steps.\n"
           "\nExit status: 0, or 1 with a message and no output file.\n",
           stream);
 }
@@ -119,9 +230,8 @@ static bool command_parse_option(Parsing *parsing, int count, char **arguments, 
     parsing->value = name[length]                      ? name + length + 1
                      : option->value && *index < count ? arguments[(*index)++]
                                                        : NULL;
-    if (option->value ? !parsing->value || !*parsing->value : parsing->value != NULL)
-        return error_set(parsing->error, "-%s takes %s", option->name,
-                         option->value ? "a value" : "no value");
+    if (option->value && (!parsing->value || !*parsing->value))
+        return error_set(parsing->error, "-%s takes a value", option->name);
     return option->apply(parsing);
 }
 

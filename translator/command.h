@@ -10,7 +10,8 @@
 // The strings are borrowed from the arguments.
 typedef struct Command {
     const char *input, *output; // "-" is the standard stream
-    TranslateOptions options;
+    const char *log;            // NULL for standard error
+    TranslateOptions options;   // but for its log
     bool shows_help, shows_version;
 } Command;
 

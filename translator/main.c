@@ -23,7 +23,23 @@ static bool main_translate(Arena *arena, const Command *command, Error *error) {
         return false;
     if (!translate(arena, bitcode, &command->options, &object, error))
         return false;
+    if (command->log && (fflush(command->options.log) != 0 || ferror(command->options.log)))
+        return error_set_system(error, "cannot write %s", command->log);
     return main_write(command->output, object, error);
+}
+
+// The log is written as the work goes on, so that it also tells of a translation that fails.
+static bool main_translate_with_log(Arena *arena, Command *command, Error *error) {
+    bool has_file = command->log && !text_equal(command->log, "-");
+    if (command->log && !has_file && text_equal(command->output, "-"))
+        return error_set(error, "the log and the output cannot both go to standard output; name one with -o");
+    FILE *log = command->options.log = has_file ? fopen(command->log, "we") : command->log ? stdout : stderr;
+    if (!log)
+        return error_set_system(error, "cannot write %s", command->log);
+    bool succeeded = main_translate(arena, command, error);
+    if (has_file)
+        fclose(log);
+    return succeeded;
 }
 
 int main(int count, char **arguments) {
@@ -39,7 +55,7 @@ int main(int count, char **arguments) {
     else if (succeeded && command.shows_version)
         puts("tcrun-sz " TCRUN_VERSION);
     else if (succeeded)
-        succeeded = main_translate(&arena, &command, &error);
+        succeeded = main_translate_with_log(&arena, &command, &error);
     if (!succeeded)
         fprintf(stderr, "tcrun-sz: error: %s\n", error.message);
     arena_release(&arena);

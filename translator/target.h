@@ -18,6 +18,7 @@ struct Target {
     LegalTarget legal;
     const SelectorHooks *selector;
     FunctionCode *(*emit)(MachineFunction *function);
+    const char *(*form_name)(unsigned form); // for dumps; may be NULL
     ObjectTarget object;
     // Adapts a copy of the target to the options. May be NULL.
     void (*configure)(Target *target, const CodeOptions *options);

@@ -1,21 +1,11 @@
 #include "translator/translate.h"
 
-#include "translator/bitcode/bitcode.h"
-#include "translator/codegen/allocator.h"
+#include "translator/functions.h"
+#include "translator/rename.h"
 
 #include <string.h>
 
 static const Target *const targets[] = {&target_x86_32, &target_arm32};
-
-typedef struct Translation {
-    Failure failure;
-    Arena *module_arena, function_arena;
-    const TranslateOptions *options;
-    const Target *target;
-    Bitcode *bitcode;
-    LegalModule legal;
-    Object *object;
-} Translation;
 
 static bool translate_lists(const char *const *list, const char *text,
                             bool (*matches)(const char *, const char *)) {
@@ -44,7 +34,7 @@ static const Target *translate_target_of(Translation *translation, const char *t
         if (translate_lists(targets[i]->triple_prefixes, triple, text_starts_with))
             return targets[i];
     failure_unsupported(&translation->failure, "the triple '%s'; the targets are %s", triple,
-                        translate_target_names(translation->module_arena));
+                        translate_target_names(translation->arena));
 }
 
 // The front end has built the target's ABI into the bitcode, so it cannot be translated for another.
@@ -63,7 +53,7 @@ static const Target *translate_choose_target(Translation *translation, const Mod
         if (!translate_lists(target->attributes, *attribute, text_equal))
             failure_unsupported(&translation->failure, "-mattr=%s on the target %s", *attribute,
                                 target->names[0]);
-    Target *configured = arena_copy(translation->module_arena, target, sizeof *target);
+    Target *configured = arena_copy(translation->arena, target, sizeof *target);
     if (target->configure)
         target->configure(configured, &module->options);
     return configured;
@@ -82,56 +72,73 @@ static CodeOptions translate_code_options(const TranslateOptions *options) {
     return code;
 }
 
-// The passes, in order.
-static void translate_function(Translation *translation, uint32_t global) {
-    Arena *arena = &translation->function_arena;
-    Failure *failure = &translation->failure;
-    const Target *target = translation->target;
-    bool optimizes = translation->options->recipe == RECIPE_O2;
-    IrFunction *source = bitcode_read_function(translation->bitcode, arena, failure, global);
-    const IrFunction *legal = legalize_function(&translation->legal, arena, failure, source);
-    MachineFunction *machine =
-        selector_run(arena, failure, translation->legal.module, legal, target->selector, optimizes);
-    (optimizes ? allocator_scan : allocator_use_stack)(machine);
-    object_add_function(translation->object, target->emit(machine));
-    arena_reset(arena);
+static void translate_require_function(Translation *translation, const Module *module, const char *option,
+                                       const char *name) {
+    VECTOR_EACH (global, &module->globals)
+        if (!name ||
+            (global->kind == GLOBAL_FUNCTION && global->is_defined && text_equal(global->name, name)))
+            return;
+    if (name)
+        failure_unsupported(&translation->failure, "-%s=%s; the module defines no such function", option,
+                            name);
 }
 
-static Bytes translate_module(Translation *translation, Bytes file) {
-    Arena *arena = translation->module_arena;
+// With -translate-only, the other functions are left for some other object to define.
+static void translate_adjust_globals(Translation *translation, Module *module) {
+    const TranslateOptions *options = translation->options;
+    if (options->prefix)
+        rename_module(translation->arena, module, options->prefix);
+    if (options->externalizes)
+        rename_externalize(module);
+    translate_require_function(translation, module, "verbose-focus", options->verbose_focus);
+    translate_require_function(translation, module, "translate-only", options->only_function);
+    VECTOR_EACH (global, &module->globals)
+        if (options->only_function && global->kind == GLOBAL_FUNCTION &&
+            !text_equal(global->name, options->only_function))
+            global->is_defined = false;
+}
+
+static bool translate_module(Translation *translation, Bytes file, Bytes *output) {
+    Arena *arena = translation->arena;
     Failure *failure = &translation->failure;
-    translation->bitcode =
+    Statistics *statistics = &translation->statistics;
+    statistics_start(statistics);
+    Bitcode *bitcode =
         bitcode_read_module(arena, failure, file, translate_code_options(translation->options));
-    const Module *module = bitcode_module(translation->bitcode);
+    Module *module = bitcode_module(bitcode);
+    translation->bitcode = bitcode;
     translation->target = translate_choose_target(translation, module);
+    translate_adjust_globals(translation, module);
     translation->legal = legalize_module(arena, module, &translation->target->legal);
-    translation->object = object_new(arena, failure, module, &translation->target->object);
-    for (uint32_t i = 0; i < module->globals.count; i++) {
-        const Global *global = &module->globals.items[i];
-        failure->subject_kind = "function";
-        failure->subject_name = global->name;
-        if (global->kind == GLOBAL_FUNCTION && global->is_defined)
-            translate_function(translation, i);
-    }
-    object_add_variables(translation->object);
-    object_finish(translation->object);
-    return (module->options.filetype == FILETYPE_OBJ ? object_write_elf
-                                                     : object_write_assembly)(translation->object);
+    Object *object = translation->object = object_new(arena, failure, module, &translation->target->object);
+    statistics_charge(statistics, STAGE_READ_MODULE);
+    if (!functions_translate(translation))
+        return false;
+    statistics_start(statistics);
+    object_add_variables(object);
+    object_finish(object);
+    statistics_charge(statistics, STAGE_VARIABLES);
+    *output = (module->options.filetype == FILETYPE_OBJ ? object_write_elf : object_write_assembly)(object);
+    statistics_charge(statistics, STAGE_WRITE);
+    return true;
 }
 
-static bool translate_or_recover(Translation *translation, Bytes bitcode, Bytes *object) {
+static bool translate_or_recover(Translation *translation, Bytes bitcode, Bytes *output) {
     if (setjmp(translation->failure.recovery))
         return false;
-    *object = translate_module(translation, bitcode);
-    return true;
+    return translate_module(translation, bitcode, output);
 }
 
 bool translate(Arena *arena, Bytes bitcode, const TranslateOptions *options, Bytes *object, Error *error) {
     Translation *translation = ARENA_NEW(arena, Translation);
-    translation->module_arena = arena;
+    translation->arena = arena;
     translation->options = options;
+    translation->statistics.is_timing = options->reports_times;
     bool translated = translate_or_recover(translation, bitcode, object);
-    arena_release(&translation->function_arena);
+    if (translated && options->reports_counters)
+        statistics_print_counters(options->log, &translation->statistics);
+    if (translated && options->reports_times)
+        statistics_print_times(options->log, &translation->statistics);
     *error = translation->failure.error;
     return translated;
 }

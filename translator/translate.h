@@ -4,13 +4,33 @@
 
 #include "translator/target.h"
 
+#include <stdio.h>
+
 typedef enum Recipe { RECIPE_OM1, RECIPE_O2 } Recipe;
+
+// What -verbose shows of each function.
+enum {
+    VERBOSE_STATUS = 1,
+    VERBOSE_SOURCE = 2,
+    VERBOSE_LEGAL = 4,
+    VERBOSE_SELECTED = 8,
+    VERBOSE_ALLOCATED = 16
+};
 
 typedef struct TranslateOptions {
     const Target *target; // NULL for that of the module's triple
     Recipe recipe;
     TextList attributes; // from -mattr
     CodeOptions code;    // but for its features, which follow from those
+    const char *prefix;  // or NULL
+    bool externalizes;
+    const char *only_function; // or NULL for all
+    unsigned threads;
+
+    FILE *log; // needed only if one of the following asks for something
+    unsigned verbose;
+    const char *verbose_focus; // a function, or NULL for all
+    bool reports_times, reports_counters;
 } TranslateOptions;
 
 // NULL if there is no such target.

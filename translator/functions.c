@@ -1,0 +1,122 @@
+#include "translator/functions.h"
+
+#include "translator/codegen/allocator.h"
+#include "translator/dump.h"
+#include "translator/workers.h"
+
+// One function on its way. The arena owns all that the passes make.
+typedef struct Work {
+    Arena arena;
+    Failure failure;
+    Statistics statistics;
+    Dump dump;
+    unsigned verbose;
+    const FunctionCode *code; // NULL if it failed
+} Work;
+
+typedef struct Functions {
+    Translation *translation;
+    VECTOR(uint32_t) globals;
+    Work *slots;
+} Functions;
+
+// Ends a stage. True if its result is to be dumped, under the heading that this prints.
+static bool functions_end_stage(Work *work, Stage stage, unsigned verbose, const char *heading) {
+    statistics_charge(&work->statistics, stage);
+    if (work->verbose & verbose)
+        dump_print(&work->dump, "=== %s: %s\n", work->failure.subject_name, heading);
+    return work->verbose & verbose;
+}
+
+// The passes, in order.
+static const FunctionCode *functions_run_passes(const Translation *translation, Work *work, uint32_t global) {
+    Arena *arena = &work->arena;
+    Failure *failure = &work->failure;
+    const Target *target = translation->target;
+    bool optimizes = translation->options->recipe == RECIPE_O2;
+    uint64_t *counters = work->statistics.counters;
+
+    IrFunction *source = bitcode_read_function(translation->bitcode, arena, failure, global);
+    if (functions_end_stage(work, STAGE_READ, VERBOSE_SOURCE, "as read"))
+        dump_ir(&work->dump, source);
+    IrFunction *legal = legalize_function(&translation->legal, arena, failure, source);
+    if (functions_end_stage(work, STAGE_LEGALIZE, VERBOSE_LEGAL, "legalised"))
+        dump_ir(&work->dump, legal);
+    MachineFunction *machine =
+        selector_run(arena, failure, translation->legal.module, legal, target->selector, optimizes);
+    if (functions_end_stage(work, STAGE_SELECT, VERBOSE_SELECTED, "selected"))
+        dump_machine(&work->dump, machine, false);
+    (optimizes ? allocator_scan : allocator_use_stack)(machine);
+    if (functions_end_stage(work, STAGE_ALLOCATE, VERBOSE_ALLOCATED, "allocated"))
+        dump_machine(&work->dump, machine, true);
+    const FunctionCode *code = target->emit(machine);
+    functions_end_stage(work, STAGE_ENCODE, VERBOSE_STATUS, "translated");
+
+    counters[COUNTER_FUNCTIONS] = 1;
+    counters[COUNTER_SOURCE] = source->instructions.count - 1 - source->signature.parameter_count;
+    counters[COUNTER_LEGAL] = legal->instructions.count - 1;
+    counters[COUNTER_MACHINE] = machine->instructions.count;
+    counters[COUNTER_MOVES] = machine->moves.count + machine->edge_moves.count;
+    counters[COUNTER_CODE_BYTES] = code->text.count;
+    return code;
+}
+
+static void functions_prepare(void *self, size_t number, size_t slot) {
+    const Functions *functions = self;
+    const Translation *translation = functions->translation;
+    const TranslateOptions *options = translation->options;
+    const Module *module = translation->legal.module;
+    Work *work = &functions->slots[slot];
+    const char *name = module->globals.items[functions->globals.items[number]].name;
+    work->failure.subject_kind = "function";
+    work->failure.subject_name = name;
+    work->statistics = (Statistics){.is_timing = options->reports_times};
+    work->dump = (Dump){.arena = &work->arena, .module = module, .target = translation->target};
+    work->verbose =
+        !options->verbose_focus || text_equal(options->verbose_focus, name) ? options->verbose : 0;
+    work->code = NULL;
+    statistics_start(&work->statistics);
+    if (!setjmp(work->failure.recovery))
+        work->code = functions_run_passes(translation, work, functions->globals.items[number]);
+}
+
+// A failure must land in the thread that met it.
+static bool functions_place(Object *object, Work *work) {
+    object->failure = &work->failure;
+    if (setjmp(work->failure.recovery))
+        return false;
+    statistics_start(&work->statistics);
+    object_add_function(object, work->code);
+    statistics_charge(&work->statistics, STAGE_PLACE);
+    return true;
+}
+
+static bool functions_accept(void *self, size_t slot) {
+    const Functions *functions = self;
+    Translation *translation = functions->translation;
+    Work *work = &functions->slots[slot];
+    if (work->dump.text.count)
+        fwrite(work->dump.text.items, 1, work->dump.text.count, translation->options->log);
+    bool is_placed = work->code && functions_place(translation->object, work);
+    if (!is_placed)
+        translation->failure.error = work->failure.error;
+    statistics_add(&translation->statistics, &work->statistics);
+    arena_reset(&work->arena);
+    return is_placed;
+}
+
+bool functions_translate(Translation *translation) {
+    const Module *module = translation->legal.module;
+    unsigned threads = translation->options->threads;
+    Functions functions = {translation,
+                           .slots = ARENA_ARRAY(translation->arena, Work, workers_slot_count(threads))};
+    for (uint32_t i = 0; i < module->globals.count; i++)
+        if (module->globals.items[i].kind == GLOBAL_FUNCTION && module->globals.items[i].is_defined)
+            VECTOR_PUSH(translation->arena, &functions.globals, i);
+    bool succeeded = workers_run(
+        &(WorkersClient){&functions, functions.globals.count, functions_prepare, functions_accept}, threads);
+    translation->object->failure = &translation->failure;
+    for (size_t i = 0; i < workers_slot_count(threads); i++)
+        arena_release(&functions.slots[i].arena);
+    return succeeded;
+}
