@@ -112,6 +112,9 @@ static void config_read_target(ConfigReader *reader, IniSection *section) {
     target.gcc.link = config_words(reader, section, "gcc-link-flags");
     target.llc_flags = config_words(reader, section, "llc-flags");
     target.runtime = config_runtime(reader, config_optional(reader, section, "runtime"));
+    target.assembler = config_command(reader, config_optional(reader, section, "assembler"));
+    target.mattrs = config_words(reader, section, "mattrs");
+    target.qemu_cpu = ini_value(section, "qemu-cpu");
     struct utsname system;
     TextList hosts = config_words(reader, section, "hosts");
     target.native = uname(&system) == 0 && text_list_contains(&hosts, system.machine);
@@ -137,6 +140,14 @@ static void config_read_opt(ConfigReader *reader, IniSection *section) {
         opt.tool < OPT_NONE ||
             error_set(reader->error, "%s", spelling_unknown(reader->arena, "tool", tool->value, &valid)));
     VECTOR_PUSH(reader->arena, &reader->config->opts, opt);
+}
+
+static void config_read_mattr(ConfigReader *reader, IniSection *section) {
+    Mattr mattr = {.name = section->name, .qemu_cpu = ini_value(section, "qemu-cpu")};
+    mattr.clang_flags = config_words(reader, section, "clang-flags");
+    mattr.gcc_flags = config_words(reader, section, "gcc-flags");
+    mattr.llc_flags = config_words(reader, section, "llc-flags");
+    VECTOR_PUSH(reader->arena, &reader->config->mattrs, mattr);
 }
 
 static void config_read_toolchain(ConfigReader *reader, IniSection *section) {
@@ -177,9 +188,10 @@ static const struct {
 } SECTIONS[] = {
     {"target",
      "like triple elf-machine elf-bits hosts clang-flags clang-link-flags llc-flags gcc-flags gcc-link-flags "
-     "emulator run-under slowdown translator runtime packages",
+     "emulator run-under slowdown translator runtime assembler mattrs qemu-cpu packages",
      config_read_target},
     {"opt", "tool flags", config_read_opt},
+    {"mattr", "clang-flags gcc-flags llc-flags qemu-cpu", config_read_mattr},
     {"toolchain", "cc cxx driver cflags ldflags", config_read_toolchain},
     {"suite", "source timeout option needs packages", config_read_suite},
 };
@@ -230,6 +242,7 @@ bool config_load(Arena *arena, const char *prefix, const char *path, Config *con
         for (size_t i = 0; i < COUNT_OF(SECTIONS) && !reader.failed; i++)
             if (text_equal((*section)->kind, SECTIONS[i].kind))
                 SECTIONS[i].read(&reader, *section);
+    VECTOR_PUSH(arena, &config->mattrs, (Mattr){.name = option_find("mattr")->preset});
     return !reader.failed && config_read_settings(&reader, settings);
 }
 
@@ -261,6 +274,18 @@ const Opt *config_opt(Arena *arena, const Config *config, const char *name, cons
         VECTOR_PUSH(arena, &valid, opt->name);
     }
     error_set(error, "%s: %s", place, spelling_unknown(arena, "opt", name, &valid));
+    return NULL;
+}
+
+const Mattr *config_mattr(Arena *arena, const Config *config, const char *name, const char *place,
+                          Error *error) {
+    TextList valid = {0};
+    VECTOR_EACH (mattr, &config->mattrs) {
+        if (text_equal(mattr->name, name))
+            return mattr;
+        VECTOR_PUSH(arena, &valid, mattr->name);
+    }
+    error_set(error, "%s: %s", place, spelling_unknown(arena, "mattr", name, &valid));
     return NULL;
 }
 

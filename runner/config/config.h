@@ -22,7 +22,17 @@ typedef struct Target {
     const char *translator; // tcrun-sz's name for it; NULL if there is no translator
     const char *runtime;    // the object that translated programs link with, or NULL
     const char *packages;   // what to install for it, or NULL
+    TextList assembler;     // for what the translator writes as text
+    TextList mattrs;        // the values of --mattr that it has, besides base
+    const char *qemu_cpu;   // a processor with no more than base, or NULL
 } Target;
+
+// A [mattr NAME]: how each tool is told of the same processor features.
+typedef struct Mattr {
+    const char *name;
+    TextList clang_flags, gcc_flags, llc_flags;
+    const char *qemu_cpu; // or NULL
+} Mattr;
 
 typedef enum OptTool { OPT_CLANG, OPT_LLC, OPT_TRANSLATOR, OPT_CC, OPT_NONE } OptTool;
 
@@ -55,6 +65,7 @@ typedef struct Config {
     const char *data_directory;
     VECTOR(Target) targets;
     VECTOR(Opt) opts;
+    VECTOR(Mattr) mattrs;
     VECTOR(NamedToolchain) toolchains;
     VECTOR(SuiteSettings) suites; // one for every suite
 } Config;
@@ -70,6 +81,8 @@ bool config_load(Arena *arena, const char *prefix, const char *path, Config *con
 const Target *config_target(Arena *arena, const Config *config, const char *name, const char *place,
                             Error *error);
 const Opt *config_opt(Arena *arena, const Config *config, const char *name, const char *place, Error *error);
+const Mattr *config_mattr(Arena *arena, const Config *config, const char *name, const char *place,
+                          Error *error);
 SuiteSettings *config_suite(Arena *arena, const Config *config, const char *name, const char *place,
                             Error *error);
 

@@ -26,11 +26,11 @@ static const Option OPTIONS[] = {
     {"opt", 0, OPTION_LIST, AT(opts), TOOLS | FOR_CONFIG, "Matrix", "LIST",
      "O0f, O3f crossed with O0b, O2b, O0b_sz, O2b_sz; or O0 to O3, Os for --cc", NULL},
     {"filetype", 0, OPTION_LIST, AT(filetypes), BUILDS | FOR_CONFIG, "Matrix", "LIST",
-     "what the translator writes; it lacks asm and iasm", "obj"},
+     "what the translator writes: obj, asm, iasm", "obj"},
     {"sandbox", 0, OPTION_LIST, AT(sandboxes), BUILDS | FOR_CONFIG, "Matrix", "on|off|both",
      "whether _sz sets are sandboxed; the translator has only off", "off"},
     {"mattr", 0, OPTION_LIST, AT(mattrs), BUILDS | FOR_CONFIG, "Matrix", "LIST",
-     "processor features; the translator lacks sse4.1, neon and hwdiv-arm", "base"},
+     "processor features: base, sse4.1, neon, hwdiv-arm", "base"},
     {"nightly", 0, OPTION_PATH, AT(nightly), FOR_BOT | FOR_CONFIG, "Matrix", "FILE",
      "a matrix in place of the shipped nightly.ini", NULL},
 
