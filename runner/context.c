@@ -2,8 +2,10 @@
 #include "runner/context.h"
 
 #include "results/store.h"
+#include "runner/cache/cache.h"
 #include "suites/common/tree.h"
 #include "support/command.h"
+#include "support/visible.h"
 
 #include <sched.h>
 #include <stdlib.h>
@@ -74,8 +76,34 @@ bool context_start_work(Context *context, Error *error) {
     return context->launcher != NULL;
 }
 
+const char *context_cache_directory(Context *context) {
+    Arena *arena = &context->arena;
+    const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (context->settings.cache_directory)
+        return path_absolute(arena, context->settings.cache_directory);
+    if (base && *base == '/')
+        return path_join(arena, base, "tcrun");
+    return home && *home == '/' ? path_join(arena, home, ".cache/tcrun")
+                                : path_absolute(arena, ".tcrun/cache");
+}
+
+void context_open_cache(Context *context) {
+    if (context->settings.no_cache)
+        return;
+    Error error;
+    CachePlace place = {context_cache_directory(context), (size_t)4 << 30, context->scratch_directory,
+                        &context->environment};
+    context->cache = cache_open(&context->arena, place, &error);
+    if (context->cache)
+        launcher_observe_setup(context->launcher, context->cache, cache_observe_setup);
+    else
+        console_warning(&context->console, "working without the cache, as under --no-cache: %s",
+                        error.message);
+}
+
 void context_close(Context *context) {
     launcher_close(context->launcher);
+    cache_close(context->cache);
     if (context->scratch_directory)
         tree_remove(context->scratch_directory);
     guardian_dismiss(&context->guardian);
@@ -95,6 +123,45 @@ JobLimits context_limits(const Context *context) {
                        settings->memory_limit};
 }
 
+static Fingerprint context_question_key(const Context *context, const char *question) {
+    Fingerprint key = cache_begin_key(context->cache);
+    fingerprint_text(&key, question);
+    return key;
+}
+
+const char *context_recall(Context *context, const char *question) {
+    if (!context->cache)
+        return NULL;
+    Arena arena = {0};
+    CacheAnswer found;
+    Fingerprint key = context_question_key(context, question);
+    const char *answer = cache_find(context->cache, &arena, &key, &found)
+                             ? text_copy(&context->arena, found.payload.data)
+                             : NULL;
+    arena_release(&arena);
+    context->watch = answer ? NULL : cache_watch(context->cache, NULL);
+    return answer;
+}
+
+bool context_remember(Context *context, const char *question, const char *answer) {
+    Arena arena = {0};
+    bool kept = context->watch && answer &&
+                !cache_keep(context->cache, &arena,
+                            &(CacheOffer){context_question_key(context, question), bytes_of_text(answer),
+                                          .watch = context->watch});
+    arena_release(&arena);
+    watch_release(context->watch);
+    context->watch = NULL;
+    return kept;
+}
+
+// A script is left unwatched, since it may need privileges that a watched process cannot gain.
+static const Observer *context_observer(Context *context, const char *program) {
+    if (context->watch && cache_refuse_program(context->cache, &context->arena, program))
+        context_remember(context, NULL, NULL);
+    return context->watch ? watch_observer(context->watch) : NULL;
+}
+
 bool context_execute(Context *context, const TextList *command, const char *directory, double seconds,
                      SuiteCommandResult *result, Error *error) {
     Arena *arena = &context->arena;
@@ -111,6 +178,7 @@ bool context_execute(Context *context, const TextList *command, const char *dire
                      .arena = arena};
     text_list_append(arena, &launch.job.command, command);
     launch.job.command.items[0] = program;
+    launch.job.observer = context_observer(context, program);
     if (!context_may_continue(context, error))
         return false;
     launcher_start(context->launcher, &launch);
@@ -132,13 +200,16 @@ const char *context_ask(Context *context, const TextList *tool, const char *argu
     text_list_append(arena, &command, tool);
     VECTOR_PUSH(arena, &command, argument);
     const char *key = command_quote(arena, &command);
-    if (!table_get(&context->answers, key)) {
+    const char *answer = table_get(&context->answers, key);
+    answer = answer ? answer : context_recall(context, key);
+    if (!answer) {
         SuiteCommandResult result = {.output = ""};
         Error ignored;
         double seconds = MINIMUM(context->settings.compile_timeout, CONTEXT_ANSWER_SECONDS);
-        bool answered =
-            context_execute(context, &command, NULL, seconds, &result, &ignored) && result.status == 0;
-        table_put(arena, &context->answers, key, text_copy(arena, answered ? result.output : ""));
+        if (context_execute(context, &command, NULL, seconds, &result, &ignored) && result.status == 0)
+            answer = result.output;
+        context_remember(context, key, answer);
     }
+    table_put(arena, &context->answers, key, (void *)(answer ? answer : ""));
     return table_get(&context->answers, key);
 }

@@ -20,10 +20,16 @@ typedef struct Context {
     Guardian guardian;
     Launcher *launcher;
     Table answers; // of context_ask, by command
+
+    struct Cache *cache; // set by context_open_cache; NULL for none
+    struct Watch *watch; // over the commands between context_recall and context_remember
 } Context;
 
 // Prepares to run jobs. Call it before opening the database, whose connection must not cross a fork.
 bool context_start_work(Context *context, Error *error);
+// After context_start_work. Without a cache, as after a warning or under --no-cache, all work is done afresh.
+void context_open_cache(Context *context);
+const char *context_cache_directory(Context *context);
 // Ends all jobs and deletes the scratch directory.
 void context_close(Context *context);
 
@@ -36,8 +42,11 @@ JobLimits context_limits(const Context *context);
 // Runs a command to its end while no other job runs. False if it did not end by itself.
 bool context_execute(Context *context, const TextList *command, const char *directory, double seconds,
                      SuiteCommandResult *result, Error *error);
+// As those of SuiteHost, for the commands of context_execute.
+const char *context_recall(Context *context, const char *question);
+bool context_remember(Context *context, const char *question, const char *answer);
 // What a tool prints when given one more argument, such as --version; "" if it fails, for the canaries to
-// judge. Each question is put only once.
+// judge. A question is put again only when the tool has changed.
 const char *context_ask(Context *context, const TextList *tool, const char *argument);
 
 #endif

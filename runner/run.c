@@ -8,6 +8,7 @@
 #include "runner/report/sink.h"
 #include "runner/report/summary.h"
 #include "runner/schedule/pipeline.h"
+#include "runner/schedule/reuse.h"
 #include "runner/schedule/sample.h"
 #include "runner/schedule/scheduler.h"
 #include "runner/schedule/workspace.h"
@@ -99,6 +100,7 @@ static void run_describe(Run *run) {
 static void run_add_trial(Run *run, Batch *batch, RunStep *step, const Test *test) {
     const SuiteSettings *suite = step->group->suite->settings;
     double timeout = run->context->settings.timeout;
+    Attributes attributes = expectations_attributes(step->configuration);
     pipeline_add(
         run->context, batch,
         (Trial){.test = test,
@@ -106,6 +108,8 @@ static void run_add_trial(Run *run, Batch *batch, RunStep *step, const Test *tes
                 .configuration = step->configuration,
                 .timeout_seconds = timeout ? timeout : suite->timeout * step->configuration->target->slowdown,
                 .samples = run->context->settings.samples,
+                .doubted = known_failures_mention(&batch->arena, &step->group->suite->known_failures,
+                                                  &attributes, test),
                 .owner = step});
 }
 
@@ -174,6 +178,12 @@ static bool run_record(Run *run, const RunStep *step, const Result *result) {
     return ++run->failures != run->context->settings.max_failures;
 }
 
+static void run_explain_misses(Run *run, Arena *arena, const Trial *trial) {
+    TextList lines = run->context->settings.verbose ? reuse_explain(arena, trial) : (TextList){0};
+    VECTOR_EACH (line, &lines)
+        console_print_tagged(&run->context->console, STYLE_DIM, "cache miss", ": %s", *line);
+}
+
 static bool run_conclude(void *self, Batch *batch, Trial *trial) {
     Run *run = self;
     Arena *arena = &batch->arena;
@@ -181,7 +191,6 @@ static bool run_conclude(void *self, Batch *batch, Trial *trial) {
     Result result = judge_trial(arena, trial);
     if (result.verdict == VERDICT_PASS && sample_repeat(trial))
         return true;
-    workspace_clear(trial);
     if (trial->earlier) {
         result = judge_retry(arena, trial->earlier, &result, trial->attempt);
     } else {
@@ -189,6 +198,9 @@ static bool run_conclude(void *self, Batch *batch, Trial *trial) {
         known_failures_apply(arena, &step->group->suite->known_failures, &attributes, trial->test,
                              configuration_uses(step->configuration, OPT_TRANSLATOR), &result);
     }
+    reuse_conclude(run->context, trial, result.verdict == VERDICT_PASS);
+    workspace_clear(trial);
+    run_explain_misses(run, arena, trial);
     bool failed = result.verdict == VERDICT_FAIL || result.verdict == VERDICT_TIMEOUT;
     if (!failed || trial->attempt == run->context->settings.retries)
         return run_record(run, step, &result);

@@ -115,6 +115,12 @@ typedef struct SuiteHost {
     // Whether the user has asked the run to stop; polled during long work that starts no process. May be
     // NULL.
     bool (*interrupted)(void *self);
+    // The answer to a question that was put before, if no file that its commands used has changed since. The
+    // question must hold those commands and all that the suite wrote for them. After a NULL, execute the
+    // commands and call `remember`. Both may be NULL.
+    const char *(*recall)(void *self, const char *question);
+    // A NULL answer is none. False if the answer cannot be kept.
+    bool (*remember)(void *self, const char *question, const char *answer);
 } SuiteHost;
 
 typedef struct SuiteContext {
@@ -148,6 +154,9 @@ typedef struct Suite {
                      TestList *tests, Error *error);
     // `reason` is one line in `arena`.
     TestJudgement (*verify)(Arena *arena, const Test *test, const TestOutcome *outcome, const char **reason);
+    // Appends all that `verify` takes from Test.expectation: facts as text, and the absolute paths of the
+    // files that it reads outside the working directory. Without this, no run of the suite is reused.
+    void (*criteria)(Arena *arena, const Test *test, TextList *facts, TextList *files);
 } Suite;
 
 // NULL past the last suite.

@@ -92,9 +92,10 @@ static Configuration *build_configuration(Context *context, Error *error) {
         return NULL;
     }
     Configuration *configuration = matrix.configurations.items[0];
-    return context_start_work(context, error) && toolchain_resolve(context, configuration, false, error)
-               ? configuration
-               : NULL;
+    if (!context_start_work(context, error))
+        return NULL;
+    context_open_cache(context);
+    return toolchain_resolve(context, configuration, false, error) ? configuration : NULL;
 }
 
 static bool cli_build(Context *context, const TextList *operands, int *status, Error *error) {

@@ -107,8 +107,10 @@ static bool cli_run_suites(Context *context, const TextList *operands, MatrixMak
             return false;
     Store *store = NULL;
     Plan plan = {0};
-    bool done = context_start_work(context, error) &&
-                cli_plan_and_run(context, &suites, make_matrix, &store, &plan, status, error);
+    if (!context_start_work(context, error))
+        return false;
+    context_open_cache(context);
+    bool done = cli_plan_and_run(context, &suites, make_matrix, &store, &plan, status, error);
     plan_release(&plan);
     store_close(store);
     return done;

@@ -87,6 +87,7 @@ static bool canary_fill(void *self, Batch *batch) {
                              .suite = &CANARY_SUITE,
                              .configuration = configuration,
                              .timeout_seconds = seconds,
+                             .plain = true, // which also proves the commands that reproduce a test
                              .owner = configuration});
     return true;
 }

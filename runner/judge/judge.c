@@ -2,6 +2,7 @@
 #include "runner/judge/judge.h"
 
 #include "runner/schedule/pipeline.h"
+#include "runner/schedule/reuse.h"
 #include "runner/schedule/sample.h"
 #include "support/visible.h"
 
@@ -69,6 +70,7 @@ static void judge_measure(const Task *task, Result *result) {
         Measure *total = &result->metrics[METRICS[task->phase]];
         *total = (Measure){true, total->value + task->launch.result.cpu_microseconds};
         result->timings[METRICS[task->phase]] |= task->launch.result.warm ? TIMING_WARM : 0;
+        result->timings[METRICS[task->phase]] |= task->reuse.origin == ORIGIN_EARLIER_RUN ? TIMING_REUSED : 0;
     }
 }
 
@@ -140,7 +142,8 @@ static void judge_verdict(Arena *arena, const Trial *trial, Result *result) {
         result->reason = test->reason ? test->reason : "the test has no sources";
     } else if (trial->next < trial->tasks.count) {
         judge_failed_task(arena, trial->tasks.items[trial->next], result);
-    } else if (test->goal == TEST_GOAL_RUN) {
+    } else if (test->goal == TEST_GOAL_RUN && VECTOR_LAST(&trial->tasks)->reuse.origin == ORIGIN_OWN) {
+        // The cache holds only runs that passed by the same criteria.
         judge_run(arena, trial, result);
     }
     if (result->reason)
@@ -164,6 +167,7 @@ Result judge_trial(Arena *arena, const Trial *trial) {
     result.log = (Bytes){log.items, log.count};
     result.notes = notes.count ? text_join(arena, &notes, "\n") : NULL;
     judge_verdict(arena, trial, &result);
+    result.reused = reuse_gave_verdict(trial);
     sample_report(arena, trial, &result);
     return result;
 }

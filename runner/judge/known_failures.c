@@ -260,13 +260,25 @@ static void known_failures_apply_to_failure(Arena *arena, const KnownFailureList
     }
 }
 
-void known_failures_apply(Arena *arena, const Table *index, const Attributes *configuration, const Test *test,
-                          bool by_translator, Result *result) {
+static KnownFailureList known_failures_lines(Arena *arena, const Table *index,
+                                             const Attributes *configuration, const Test *test) {
     const KnownFailureList *listed = table_get(index, test->name);
     KnownFailureList lines = {0};
     for (size_t i = 0; listed && i < listed->count; i++)
         if (!listed->items[i]->expired && attributes_fit(&listed->items[i]->attributes, configuration))
             VECTOR_PUSH(arena, &lines, listed->items[i]);
+    return lines;
+}
+
+bool known_failures_mention(Arena *arena, const Table *index, const Attributes *configuration,
+                            const Test *test) {
+    return test->expected_build_failure || test->expected_run_failure ||
+           known_failures_lines(arena, index, configuration, test).count;
+}
+
+void known_failures_apply(Arena *arena, const Table *index, const Attributes *configuration, const Test *test,
+                          bool by_translator, Result *result) {
+    KnownFailureList lines = known_failures_lines(arena, index, configuration, test);
     bool ours = result->phase == PHASE_INSPECT || (by_translator && result->phase == PHASE_TRANSLATE);
     const char *own = result->phase >= PHASE_RUN ? test->expected_run_failure : test->expected_build_failure;
     if (result->verdict == VERDICT_PASS)

@@ -66,4 +66,8 @@ bool attributes_fit(const Attributes *set, const Attributes *configuration);
 void known_failures_apply(Arena *arena, const Table *index, const Attributes *configuration, const Test *test,
                           bool by_translator, Result *result);
 
+// Whether a list or the suite expects the test to fail, or to be flaky.
+bool known_failures_mention(Arena *arena, const Table *index, const Attributes *configuration,
+                            const Test *test);
+
 #endif

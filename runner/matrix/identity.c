@@ -4,11 +4,8 @@
 #include "support/visible.h"
 
 #include <ctype.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-#include <xxhash.h>
 
 enum { IDENTITY_VERSION_LIMIT = 200 };
 
@@ -18,20 +15,9 @@ static const struct {
 } FAMILIES[] = {
     {NULL, NULL}, {"clang", "clang version "}, {"gcc", "Free Software Foundation"}, {"tcc", "tcc version "}};
 
-const char *identity_digest(Arena *arena, const char *path) {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return "";
-    XXH3_state_t *state = XXH3_createState();
-    ssize_t size = XXH3_128bits_reset(state) == XXH_OK ? 1 : -1;
-    for (char buffer[1 << 16]; size > 0 && (size = read(descriptor, buffer, sizeof buffer)) > 0;)
-        XXH3_128bits_update(state, buffer, (size_t)size);
-    XXH128_hash_t hash = size == 0 ? XXH3_128bits_digest(state) : (XXH128_hash_t){0};
-    XXH3_freeState(state);
-    close(descriptor);
-    return size ? ""
-                : text_format(arena, "%016llx%016llx", (unsigned long long)hash.high64,
-                              (unsigned long long)hash.low64);
+const char *identity_digest(Arena *arena, Cache *cache, const char *path) {
+    Fingerprint digest;
+    return cache_digest(cache, path, &digest) ? fingerprint_name(arena, &digest) : "";
 }
 
 const char *identity_version_line(Arena *arena, const char *version_text) {

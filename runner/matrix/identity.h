@@ -3,11 +3,12 @@
 #define RUNNER_MATRIX_IDENTITY_H
 
 #include "results/result.h"
+#include "runner/cache/cache.h"
 
 typedef enum CompilerFamily { COMPILER_OTHER, COMPILER_CLANG, COMPILER_GCC, COMPILER_TCC } CompilerFamily;
 
-// XXH3-128 of a file's contents in hexadecimal; "" if it cannot be read.
-const char *identity_digest(Arena *arena, const char *path);
+// XXH3-128 of a file's contents in hexadecimal; "" if it cannot be read. `cache` may be NULL.
+const char *identity_digest(Arena *arena, Cache *cache, const char *path);
 
 // The line of a --version text that holds the version.
 const char *identity_version_line(Arena *arena, const char *version_text);

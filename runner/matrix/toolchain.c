@@ -45,7 +45,7 @@ static void toolchain_record(Resolver *resolver, const char *role, const TextLis
     Arena *arena = resolver->arena;
     VECTOR_PUSH(arena, &resolver->configuration->tools,
                 (ToolRecord){role, command_quote(arena, command), identity_version_line(arena, version),
-                             identity_digest(arena, command->items[0])});
+                             identity_digest(arena, resolver->context->cache, command->items[0])});
 }
 
 // The user's flags change what is tested as much as a new tool does.

@@ -45,15 +45,12 @@ static void plan_host_notice(void *self, const char *message) {
     console_notice(&((PlanSuite *)self)->context->console, "%s", message);
 }
 
-static const char *plan_cache_directory(Context *context) {
-    Arena *arena = &context->arena;
-    const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    if (context->settings.cache_directory)
-        return path_absolute(arena, context->settings.cache_directory);
-    if (base && *base == '/')
-        return path_join(arena, base, "tcrun");
-    return home && *home == '/' ? path_join(arena, home, ".cache/tcrun")
-                                : path_absolute(arena, ".tcrun/cache");
+static const char *plan_host_recall(void *self, const char *question) {
+    return context_recall(((PlanSuite *)self)->context, question);
+}
+
+static bool plan_host_remember(void *self, const char *question, const char *answer) {
+    return context_remember(((PlanSuite *)self)->context, question, answer);
 }
 
 static PlanSuite *plan_suite(Context *context, Plan *plan, const SuiteSettings *settings) {
@@ -69,9 +66,10 @@ static PlanSuite *plan_suite(Context *context, Plan *plan, const SuiteSettings *
                  .execute = plan_host_execute,
                  .notice = plan_host_notice,
                  .selects = plan_host_selects,
-                 .interrupted = plan_host_interrupted},
+                 .interrupted = plan_host_interrupted,
+                 .remember = plan_host_remember},
         .data_directory = path_join(arena, context->config.data_directory, "suites"),
-        .cache_directory = plan_cache_directory(context),
+        .cache_directory = context_cache_directory(context),
         .scratch_directory = path_join(arena, context->scratch_directory, settings->suite->name),
         .directories = context->settings.directories,
         .options = settings->options,
@@ -133,6 +131,8 @@ static bool plan_group_works(const PlanGroup *group) {
 static bool plan_discover(Context *context, PlanGroup *group, Error *error) {
     PlanSuite *suite = group->suite;
     SuiteToolchain toolchain = toolchain_for_suites(context, group->configurations.items[0]);
+    bool followed = context->cache && !group->configurations.items[0]->wrapped;
+    suite->suite_context.host.recall = followed ? plan_host_recall : NULL;
     if (!suite->settings->suite->discover(&suite->suite_context, &suite->source, &toolchain, &group->tests,
                                           error))
         return false;

@@ -26,7 +26,7 @@ static Job pipeline_job(const Pipeline *pipeline, JobKind kind, const TextList *
                .directory = pipeline->trial->directory,
                .excerpt_bytes = JOB_EXCERPT_BYTES,
                .limits = context_limits(pipeline->context),
-               .kind = kind};
+               .kind = pipeline->trial->plain ? JOB_PLAIN : kind};
     text_list_append(pipeline->arena, &job.command, tool);
     return job;
 }

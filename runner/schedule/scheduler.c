@@ -3,6 +3,7 @@
 
 #include "runner/schedule/inspect.h"
 #include "runner/schedule/product.h"
+#include "runner/schedule/reuse.h"
 #include "runner/schedule/sample.h"
 #include "runner/schedule/workspace.h"
 #include "suites/common/tree.h"
@@ -49,8 +50,10 @@ static void scheduler_inspect(const Trial *trial, Task *task) {
 
 static void scheduler_start(Scheduler *scheduler, const Trial *trial, Task *task) {
     Error error;
+    reuse_watch(scheduler->context, trial, task);
     if (!workspace_prepare(trial, task, &error)) {
         scheduler_fail(task, true, error.message);
+        reuse_settle(scheduler->context, task);
         return;
     }
     task->state = TASK_RUNNING;
@@ -61,8 +64,13 @@ static void scheduler_start(Scheduler *scheduler, const Trial *trial, Task *task
 }
 
 static void scheduler_offer(Scheduler *scheduler, Trial *trial, Task *task) {
-    if (task->phase == PHASE_INSPECT)
+    if (task->phase == PHASE_INSPECT) {
         scheduler_inspect(trial, task);
+        return;
+    }
+    ReuseAdvice advice = reuse_consult(scheduler->context, trial, task);
+    if (advice != REUSE_RUN)
+        task->state = advice == REUSE_DONE ? TASK_DONE : TASK_WAITING;
     else if (task->wanted_samples)
         scheduler->next_alone = scheduler->next_alone ? scheduler->next_alone : trial;
     else if (!scheduler->starved && launcher_has_room(scheduler->context->launcher))
@@ -109,6 +117,7 @@ static void scheduler_settle(Scheduler *scheduler, Task *task) {
                            text_format(arena, "%s reported success but wrote no output", task->tool));
     if (task->state == TASK_DONE)
         sample_note(task);
+    reuse_settle(scheduler->context, task);
 }
 
 // Starts what the trial can start now. True if the trial is over.
@@ -128,22 +137,26 @@ static bool scheduler_advance_trial(Scheduler *scheduler, Trial *trial) {
     return trial->next == trial->tasks.count;
 }
 
-// True if the batch is over.
+// True if the batch is over. A trial that concludes may be what an earlier one was waiting for.
 static bool scheduler_advance_batch(Scheduler *scheduler, Batch *batch) {
-    bool over = true;
-    for (size_t i = 0; i < batch->trials.count && !scheduler->stopped; i++) {
-        Trial *trial = batch->trials.items[i];
-        // The client may send it round again, for another sample.
-        while (!trial->concluded && !scheduler->stopped && scheduler_advance_trial(scheduler, trial)) {
-            trial->concluded = true;
-            scheduler->stopped = !scheduler->client.conclude(scheduler->client.self, batch, trial);
+    bool over = false;
+    for (bool again = true; again && !over;) {
+        again = false;
+        over = true;
+        for (size_t i = 0; i < batch->trials.count && !scheduler->stopped; i++) {
+            Trial *trial = batch->trials.items[i];
+            if (!trial->concluded && scheduler_advance_trial(scheduler, trial)) {
+                trial->concluded = again = true;
+                scheduler->stopped = !scheduler->client.conclude(scheduler->client.self, batch, trial);
+            }
+            over &= trial->concluded;
         }
-        over &= trial->concluded;
     }
     return over && !batch->running;
 }
 
 static void scheduler_discard(Batch *batch) {
+    reuse_release(batch);
     if (batch->on_disk)
         tree_remove(batch->directory);
     arena_release(&batch->arena);
@@ -190,7 +203,9 @@ static bool scheduler_wait(Scheduler *scheduler) {
     }
     if (!scheduler->running)
         return false;
-    Task *finished = (Task *)launcher_wait(launcher);
+    Task *finished =
+        (Task *)(scheduler->starved || scheduler_wants_batch(scheduler) ? launcher_wait_for_room(launcher)
+                                                                        : launcher_wait(launcher));
     if (finished)
         scheduler_settle(scheduler, finished);
     return true;

@@ -10,7 +10,7 @@ typedef struct SchedulerClient {
     // Adds trials to an empty batch with pipeline_add. False when there is no more work.
     bool (*fill)(void *self, Batch *batch);
     // The trial's tasks are done, or the one at `next` has failed. Its files still exist, and more trials
-    // may be added to the batch. False stops the run.
+    // may be added to the batch. A run is kept in the cache only through reuse_conclude. False stops the run.
     bool (*conclude)(void *self, Batch *batch, Trial *trial);
     // All that can be done without waiting has been done. False stops the run. May be NULL.
     bool (*idle)(void *self);

@@ -4,8 +4,30 @@
 #define RUNNER_SCHEDULE_TRIAL_H
 
 #include "runner/matrix/matrix.h"
+#include "suites/common/fingerprint.h"
 
 typedef enum TaskState { TASK_WAITING, TASK_RUNNING, TASK_DONE, TASK_FAILED } TaskState;
+
+typedef enum ReuseState {
+    REUSE_NEW,
+    REUSE_KEYED,
+    REUSE_CLAIMED, // not found, so this task does the work, and its equals wait for it
+    REUSE_SAMPLED, // runs whatever the cache holds
+    REUSE_CLOSED,
+} ReuseState;
+
+// Whose job gave a task its result.
+typedef enum Origin { ORIGIN_OWN, ORIGIN_THIS_RUN, ORIGIN_EARLIER_RUN } Origin;
+
+// A task's dealings with the cache.
+typedef struct Reuse {
+    ReuseState state;
+    Origin origin;
+    Fingerprint key, named_key;
+    struct Watch *watch; // owned
+    const char *near;    // the directory of its test's own files; may be NULL
+    const char *miss;    // why it had to run
+} Reuse;
 
 typedef struct Task {
     Launch launch; // first, so that a finished Launch is its Task; an inspection has no command
@@ -21,6 +43,7 @@ typedef struct Task {
     Measure text_bytes, code_hash;
     unsigned wanted_samples; // if not 0, it runs so often, and alone
     SampleList samples, instruction_samples;
+    Reuse reuse;
 } Task;
 
 typedef struct Trial {
@@ -30,6 +53,8 @@ typedef struct Trial {
     double timeout_seconds; // for the run, before the test's own factor
     unsigned attempt;       // from 0; attempts share nothing
     unsigned samples;       // how often to time its translation and its runs; 0 for once, among other jobs
+    bool doubted;           // expected to fail, so that a pass is news and must be fresh
+    bool plain;             // its tools take no short cuts
     void *owner;            // for the scheduler's client
     const Result *earlier;  // likewise
 
@@ -49,6 +74,7 @@ typedef struct Batch {
     Table tasks;    // by identity
     Table products; // by path
     VECTOR(Trial *) trials;
+    VECTOR(Task *) claims; // the tasks that the cache could not answer
     size_t running;
 } Batch;
 

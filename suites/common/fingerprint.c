@@ -1,7 +1,6 @@
 #include "suites/common/fingerprint.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -13,6 +12,15 @@ void fingerprint_bytes(Fingerprint *print, const void *data, size_t size) {
     hash = XXH3_128bits(chain, sizeof chain);
     print->low = hash.low64;
     print->high = hash.high64;
+}
+
+void fingerprint_number(Fingerprint *print, uint64_t number) {
+    fingerprint_bytes(print, &number, sizeof number);
+}
+
+void fingerprint_print(Fingerprint *print, const Fingerprint *other) {
+    uint64_t halves[] = {other->low, other->high};
+    fingerprint_bytes(print, halves, sizeof halves);
 }
 
 void fingerprint_text(Fingerprint *print, const char *text) {
@@ -58,6 +66,18 @@ void fingerprint_directory(Fingerprint *print, const char *path, TreeReach reach
     arena_release(&arena);
 }
 
+bool fingerprint_equal(const Fingerprint *a, const Fingerprint *b) {
+    return a->low == b->low && a->high == b->high;
+}
+
+FingerprintName fingerprint_spell(const Fingerprint *print) {
+    FingerprintName name = {""};
+    for (unsigned i = 0; i < sizeof name.text - 1; i++)
+        name.text[i] = "0123456789abcdef"[(i < 16 ? print->high : print->low) >> (60 - 4 * (i % 16)) & 15];
+    return name;
+}
+
 const char *fingerprint_name(Arena *arena, const Fingerprint *print) {
-    return text_format(arena, "%016" PRIx64 "%016" PRIx64, print->high, print->low);
+    FingerprintName name = fingerprint_spell(print);
+    return text_copy(arena, name.text);
 }

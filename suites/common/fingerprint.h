@@ -14,6 +14,8 @@ typedef struct Fingerprint {
 } Fingerprint;
 
 void fingerprint_bytes(Fingerprint *print, const void *data, size_t size);
+void fingerprint_number(Fingerprint *print, uint64_t number);
+void fingerprint_print(Fingerprint *print, const Fingerprint *other);
 void fingerprint_text(Fingerprint *print, const char *text);
 void fingerprint_list(Fingerprint *print, const TextList *list);
 bool fingerprint_contents(Fingerprint *print, const char *path, Error *error);
@@ -22,7 +24,14 @@ bool fingerprint_contents(Fingerprint *print, const char *path, Error *error);
 void fingerprint_file(Fingerprint *print, const char *path);
 void fingerprint_directory(Fingerprint *print, const char *path, TreeReach reach);
 
+bool fingerprint_equal(const Fingerprint *a, const Fingerprint *b);
+
 // 32 hexadecimal digits.
+typedef struct FingerprintName {
+    char text[33];
+} FingerprintName;
+
+FingerprintName fingerprint_spell(const Fingerprint *print);
 const char *fingerprint_name(Arena *arena, const Fingerprint *print);
 
 #endif

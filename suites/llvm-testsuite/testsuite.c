@@ -248,4 +248,5 @@ const Suite LLVM_TESTSUITE_SUITE = {
     .open = testsuite_open,
     .discover = testsuite_discover,
     .verify = verify_outcome,
+    .criteria = verify_criteria,
 };

@@ -98,3 +98,25 @@ TestJudgement verify_outcome(Arena *arena, const Test *test, const TestOutcome *
     *reason = text_format(arena, "it failed, but its data file %s is missing", verification->missing);
     return TEST_UNJUDGED;
 }
+
+static const char *verify_describe_rules(Arena *arena, const NumberRules *rules) {
+    return text_format(arena, "%d %d %d %a %a %d", rules->by_value, rules->trailing_dot, rules->ignore_spaces,
+                       rules->absolute, rules->relative, rules->relative_to_output);
+}
+
+void verify_criteria(Arena *arena, const Test *test, TextList *facts, TextList *files) {
+    const Verification *verification = test->expectation;
+    tests_append(arena, facts, verification->traditional ? "traditional" : "",
+                 verification->hashed ? "hashed" : "", verification->reference ? "compared" : "",
+                 verify_describe_rules(arena, &verification->rules), NULL);
+    if (verification->reference)
+        VECTOR_PUSH(arena, files, verification->reference);
+    VECTOR_EACH (check, &verification->files) {
+        tests_append(arena, facts, check->output, check->reference,
+                     verify_describe_rules(arena, &check->rules), NULL);
+        if (*check->output == '/')
+            VECTOR_PUSH(arena, files, check->output);
+        if (*check->reference == '/')
+            VECTOR_PUSH(arena, files, check->reference);
+    }
+}

@@ -22,5 +22,6 @@ typedef struct Verification {
 } Verification;
 
 TestJudgement verify_outcome(Arena *arena, const Test *test, const TestOutcome *outcome, const char **reason);
+void verify_criteria(Arena *arena, const Test *test, TextList *facts, TextList *files);
 
 #endif

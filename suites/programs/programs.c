@@ -84,6 +84,12 @@ static TestJudgement programs_verify(Arena *arena, const Test *test, const TestO
     return *reason ? TEST_BAD_OUTPUT : TEST_PASSED;
 }
 
+static void programs_criteria(Arena *arena, const Test *test, TextList *facts, TextList *files) {
+    (void)facts;
+    if (test->expectation)
+        VECTOR_PUSH(arena, files, test->expectation);
+}
+
 const Suite PROGRAMS_SUITE = {
     .name = "programs",
     .step_name = "programs",
@@ -92,4 +98,5 @@ const Suite PROGRAMS_SUITE = {
     .open = programs_open,
     .discover = programs_discover,
     .verify = programs_verify,
+    .criteria = programs_criteria,
 };

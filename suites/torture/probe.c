@@ -68,7 +68,19 @@ static bool probe_met_accident(const CompilerTrial *trial, const SuiteCommandRes
 }
 
 // YES or NO; NULL with an error.
-static const char *probe_ask(Prober *prober, const CompilerTrial *trial, const char *question) {
+static const char *probe_try(Prober *prober, const CompilerTrial *trial) {
+    SuiteCommandResult result;
+    if (!compiler_try(prober->context, prober->toolchain, trial, &result, &prober->error))
+        return NULL;
+    if (!probe_met_accident(trial, &result))
+        return result.status == 0 ? YES : NO;
+    error_set(&prober->error, "%s crashed or lacked resources on this probe: %s %s\n%s",
+              prober->toolchain->compiler, trial->program,
+              text_join(prober->context->arena, &trial->flags, " "), result.output);
+    return NULL;
+}
+
+static const char *probe_ask_shelf(Prober *prober, const CompilerTrial *trial, const char *question) {
     Arena *arena = prober->context->arena;
     if (!prober->shelf.directory && !probe_open_shelf(prober))
         return NULL;
@@ -77,17 +89,30 @@ static const char *probe_ask(Prober *prober, const CompilerTrial *trial, const c
     if (file_read(arena, path, sizeof YES, &kept, &prober->error) &&
         (text_equal(kept.data, YES) || text_equal(kept.data, NO)))
         return kept.data;
-    SuiteCommandResult result;
-    if (!compiler_try(prober->context, prober->toolchain, trial, &result, &prober->error))
-        return NULL;
-    if (probe_met_accident(trial, &result)) {
-        error_set(&prober->error, "%s crashed or lacked resources on this probe: %s %s\n%s",
-                  prober->toolchain->compiler, trial->program, text_join(arena, &trial->flags, " "),
-                  result.output);
-        return NULL;
-    }
-    const char *answer = result.status == 0 ? YES : NO;
-    return file_write(path, answer, strlen(answer), &prober->error) ? answer : NULL;
+    const char *answer = probe_try(prober, trial);
+    return answer && file_write(path, answer, strlen(answer), &prober->error) ? answer : NULL;
+}
+
+// The host knows exactly which files a probe used. Where it cannot tell, the shelf goes by a survey of the
+// whole toolchain, which takes longer than a cached run should.
+static const char *probe_ask(Prober *prober, const CompilerTrial *trial, const char *question) {
+    const SuiteHost *host = &prober->context->host;
+    const SuiteToolchain *toolchain = prober->toolchain;
+    if (!host->recall || prober->needs_shelf)
+        return probe_ask_shelf(prober, trial, question);
+    Fingerprint print = {0};
+    const TextList *commands[] = {&toolchain->cc, &toolchain->cxx, &toolchain->link_flags,
+                                  &toolchain->run_prefix};
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fingerprint_list(&print, commands[i]);
+    fingerprint_text(&print, question);
+    question = fingerprint_name(&prober->scratch, &print);
+    const char *answer = host->recall(host->self, question);
+    if (answer)
+        return answer;
+    answer = probe_try(prober, trial);
+    prober->needs_shelf = !host->remember(host->self, question, answer);
+    return answer;
 }
 
 bool probe_succeeds(Prober *prober, const CompilerTrial *trial) {

@@ -11,8 +11,9 @@ typedef struct Prober {
     const SuiteToolchain *toolchain;
     const char *triplet; // in the full form that selectors match: i686-pc-linux-gnu
     Table answers;
-    Arena scratch; // for the test at hand; its user resets it
-    Shelf shelf;   // opened by the first question
+    Arena scratch;    // for the test at hand; its user resets it
+    bool needs_shelf; // the host cannot remember answers
+    Shelf shelf;      // opened by the first question that needs it
     // A question that could not be put is no answer: it fails the whole discovery.
     bool failed;
     Error error;

@@ -251,6 +251,13 @@ static TestJudgement torture_verify(Arena *arena, const Test *test, const TestOu
     return TEST_BAD_OUTPUT;
 }
 
+static void torture_criteria(Arena *arena, const Test *test, TextList *facts, TextList *files) {
+    const TortureExpectation *expectation = test->expectation;
+    (void)files;
+    tests_append(arena, facts, expectation->should_fail ? "fails" : "succeeds", expectation->output_pattern,
+                 NULL);
+}
+
 const Suite TORTURE_SUITE = {
     .name = "torture",
     .step_name = "torture_tests",
@@ -259,4 +266,5 @@ const Suite TORTURE_SUITE = {
     .open = torture_open,
     .discover = torture_discover,
     .verify = torture_verify,
+    .criteria = torture_criteria,
 };

@@ -22,9 +22,9 @@ UNIT_TEST_ROWS(tools_are_named_by_their_version_text, COUNT_OF(VERSIONS)) {
 }
 
 UNIT_TEST(a_digest_follows_the_contents) {
-    const char *digest = identity_digest(unit_arena(), unit_write("a", "one"));
-    ck_assert_str_eq(digest, identity_digest(unit_arena(), unit_write("b", "one")));
-    ck_assert_str_ne(digest, identity_digest(unit_arena(), unit_write("a", "two")));
+    const char *digest = identity_digest(unit_arena(), NULL, unit_write("a", "one"));
+    ck_assert_str_eq(digest, identity_digest(unit_arena(), NULL, unit_write("b", "one")));
+    ck_assert_str_ne(digest, identity_digest(unit_arena(), NULL, unit_write("a", "two")));
 }
 
 UNIT_TEST(the_diagnostic_is_the_first_error_or_else_the_first_line) {

@@ -1,0 +1,269 @@
+// A record is the run that wrote it, the names of shared manifests, a manifest of its own, and the payload.
+// A key has one record, so that a miss can say what has changed since.
+#include "runner/cache/cache.h"
+
+#include "runner/cache/machine.h"
+#include "runner/cache/manifest.h"
+#include "runner/cache/packet.h"
+#include "runner/cache/program.h"
+#include "runner/execute/clock.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+// How long a lookup may rely on an earlier look at a file.
+static const double CACHE_TRUST_SECONDS = 0.25;
+
+// What was used once on behalf of many jobs: by a driver that named their commands, or by a warm tool as it
+// started.
+typedef struct CacheSetup {
+    Watch *watch; // until its first job is offered
+    Fingerprint manifest;
+    const char *problem;
+} CacheSetup;
+
+typedef VECTOR(Fingerprint) CacheNames;
+
+struct Cache {
+    Arena arena;
+    Vault vault;
+    Inputs inputs;
+    Manifests manifests;
+    Scratch scratch;
+    const TextList *environment;
+    Observer model;
+    struct sock_filter filter[OBSERVE_FILTER_LIMIT];
+    Fingerprint base;
+    int64_t opened; // with the process id, names this run
+    double trusted_until;
+    unsigned mark;
+    Table setups; // by a program's path, or a line's number
+};
+
+bool cache_digest(Cache *cache, const char *path, Fingerprint *digest) {
+    Stamp stamp;
+    bool settled = stamp_take_settled(path, false, &stamp), names_clock;
+    return S_ISREG(stamp.mode) &&
+           input_digest(cache && settled ? &cache->vault : NULL, path, &stamp, digest, &names_clock);
+}
+
+Cache *cache_open(Arena *arena, CachePlace place, Error *error) {
+    Cache *cache = ARENA_NEW(arena, Cache);
+    char real[PATH_MAX];
+    if (!calls_prepare(&cache->model, cache->filter)) {
+        error_set(error,
+                  "this kernel cannot show us which files a job uses (seccomp notification, Linux 5.9)");
+        return NULL;
+    }
+    if (!realpath(place.scratch_directory, real)) {
+        error_set_system(error, "cannot resolve %s", place.scratch_directory);
+        return NULL;
+    }
+    if (!vault_open(&cache->vault, path_join(arena, place.directory, "jobs"), place.size_limit, error))
+        return NULL;
+    cache->inputs = (Inputs){PTHREAD_MUTEX_INITIALIZER, .vault = &cache->vault};
+    cache->manifests.inputs = &cache->inputs;
+    cache->scratch = (Scratch){place.scratch_directory, text_copy(arena, real)};
+    cache->environment = place.environment;
+    cache->opened = stamp_now();
+    if (!cache_digest(cache, "/proc/self/exe", &cache->base)) {
+        error_set(error, "cannot read tcrun's own executable");
+        cache_close(cache);
+        return NULL;
+    }
+    machine_describe(&cache->base);
+    fingerprint_list(&cache->base, place.environment);
+    return cache;
+}
+
+void cache_close(Cache *cache) {
+    if (!cache)
+        return;
+    for (size_t i = 0; i < cache->setups.capacity; i++)
+        if (cache->setups.slots[i].key)
+            watch_release(((CacheSetup *)cache->setups.slots[i].value)->watch);
+    vault_close(&cache->vault);
+    arena_release(&cache->manifests.arena);
+    arena_release(&cache->inputs.arena);
+    arena_release(&cache->arena);
+}
+
+Fingerprint cache_begin_key(const Cache *cache) {
+    return cache->base;
+}
+
+static uint64_t cache_run_name(const Cache *cache) {
+    return (uint64_t)cache->opened ^ (uint64_t)getpid() << 40;
+}
+
+void cache_distrust(Cache *cache) {
+    cache->inputs.generation++;
+    cache->manifests.epoch++;
+    cache->trusted_until = clock_seconds() + CACHE_TRUST_SECONDS;
+}
+
+bool cache_find(Cache *cache, Arena *arena, const Fingerprint *key, CacheAnswer *answer) {
+    PacketReader reader = {0};
+    VaultAnswer found = vault_read(&cache->vault, arena, key, &reader.rest);
+    *answer = (CacheAnswer){.miss = found == VAULT_DAMAGED ? "its record is damaged" : NULL};
+    if (found != VAULT_FOUND)
+        return false;
+    if (clock_seconds() > cache->trusted_until)
+        cache_distrust(cache);
+    answer->from_this_run = packet_take_number(&reader) == cache_run_name(cache);
+    for (uint64_t count = packet_take_number(&reader); count && !answer->miss; count--) {
+        Fingerprint name = packet_take_print(&reader);
+        answer->miss = manifests_check(&cache->manifests, arena, &name);
+    }
+    if (!answer->miss)
+        answer->miss = manifest_check(&cache->inputs, arena, packet_take_bytes(&reader));
+    answer->payload = packet_take_bytes(&reader);
+    return !answer->miss && !reader.broken;
+}
+
+void cache_forget(Cache *cache, const Fingerprint *key) {
+    vault_remove(&cache->vault, key);
+}
+
+const char *cache_refuse_program(Cache *cache, Arena *arena, const char *path) {
+    const Input *input = *path == '/' ? inputs_meet_path(&cache->inputs, INPUT_PROGRAM, path) : NULL;
+    return input && input->problem ? text_format(arena, "%s %s", path, input->problem) : NULL;
+}
+
+Watch *cache_watch(Cache *cache, const Job *job) {
+    bool is_test = job && job->own_directory;
+    Trail trail = {&cache->inputs, cache->scratch, is_test ? job->own_directory : cache->scratch.given,
+                   .is_test = is_test};
+    return watch_start(&cache->model, trail, job ? job->directory : NULL);
+}
+
+// Checks the trail's inputs now that its job has ended, and lists each once.
+static const char *cache_examine(Cache *cache, Arena *arena, const Trail *trail, InputList *inputs) {
+    if (trail->problem)
+        return text_copy(arena, trail->problem);
+    cache->inputs.generation++;
+    cache->mark++;
+    VECTOR_EACH (each, &trail->used) {
+        Input *input = *each;
+        if (!inputs_examine(&cache->inputs, input))
+            return text_format(arena, "%s %s", input_path(input), input->problem);
+        if (input->mark != cache->mark)
+            VECTOR_PUSH(arena, inputs, input);
+        input->mark = cache->mark;
+    }
+    return NULL;
+}
+
+static const char *cache_share(Cache *cache, Arena *arena, const InputList *inputs, Fingerprint *name) {
+    return manifests_share(&cache->manifests, manifest_encode(arena, inputs), name)
+               ? NULL
+               : "the cache has no room for it";
+}
+
+static CacheSetup *cache_add_setup(Cache *cache, const char *name) {
+    CacheSetup *setup = table_get(&cache->setups, name);
+    if (setup)
+        watch_release(setup->watch);
+    setup = ARENA_NEW(&cache->arena, CacheSetup);
+    setup->watch = cache_watch(cache, NULL);
+    setup->problem = setup->watch ? NULL : "its set-up could not be watched";
+    table_put(&cache->arena, &cache->setups, text_copy(&cache->arena, name), setup);
+    return setup;
+}
+
+const Observer *cache_observe_setup(void *self, size_t line) {
+    Cache *cache = self;
+    const CacheSetup *setup = cache_add_setup(cache, text_format(&cache->arena, "%zu", line));
+    return setup->watch ? watch_observer(setup->watch) : NULL;
+}
+
+static CacheSetup *cache_start_of(Cache *cache, const char *program) {
+    CacheSetup *setup = table_get(&cache->setups, program);
+    if (setup)
+        return setup;
+    setup = cache_add_setup(cache, program);
+    if (setup->watch && !program_trace_start(&cache->arena, program, cache->scratch.given, cache->environment,
+                                             watch_observer(setup->watch)))
+        setup->problem = text_format(&cache->arena, "we cannot tell which libraries %s loads", program);
+    return setup;
+}
+
+// Set-up may have used a file before we first stamped it, so it must be older than the run.
+static const char *cache_check_age(const Cache *cache, Arena *arena, const Input *input) {
+    bool young = input->stamp.changed >= cache->opened && input->stamp.changed <= stamp_now();
+    return young ? text_format(arena, "%s changed during the run", input_path(input)) : NULL;
+}
+
+static const char *cache_add_shared_setup(Cache *cache, Arena *arena, CacheSetup *setup, CacheNames *names) {
+    if (!setup)
+        return "its set-up was not watched";
+    if (setup->watch && !setup->problem) {
+        InputList inputs = {0};
+        const char *problem = cache_examine(cache, arena, watch_finish(setup->watch), &inputs);
+        VECTOR_EACH (input, &inputs)
+            problem = problem ? problem : cache_check_age(cache, arena, *input);
+        problem = problem ? problem : cache_share(cache, arena, &inputs, &setup->manifest);
+        setup->problem = problem ? text_copy(&cache->arena, problem) : NULL;
+    }
+    watch_release(setup->watch);
+    setup->watch = NULL;
+    VECTOR_PUSH(arena, names, setup->manifest);
+    return setup->problem;
+}
+
+static const char *cache_add_setups(Cache *cache, Arena *arena, const JobResult *result, Trail *trail,
+                                    CacheNames *names) {
+    const char *problem = NULL;
+    if (result->line)
+        problem = cache_add_shared_setup(
+            cache, arena, table_get(&cache->setups, text_format(arena, "%zu", result->line)), names);
+    VECTOR_EACH (program, &result->programs)
+        problem =
+            problem ? problem : cache_add_shared_setup(cache, arena, cache_start_of(cache, *program), names);
+    VECTOR_EACH (path, &result->sought) {
+        Input *input = inputs_meet_path(&cache->inputs, INPUT_PATH, *path);
+        VECTOR_PUSH(&trail->arena, &trail->used, input);
+        problem = problem ? problem : cache_check_age(cache, arena, input);
+    }
+    return problem;
+}
+
+// Moves the inputs that other jobs are likely to share into a manifest of their own.
+static const char *cache_add_shared_inputs(Cache *cache, Arena *arena, const CacheOffer *offer,
+                                           InputList *inputs, CacheNames *names) {
+    InputList shared = {0};
+    size_t kept = 0;
+    VECTOR_EACH (input, inputs) {
+        if (offer->compiles && (*input)->names_clock)
+            return text_format(arena, "%s names the date or the time", input_path(*input));
+        if (offer->near && text_starts_with(input_path(*input), offer->near))
+            inputs->items[kept++] = *input;
+        else
+            VECTOR_PUSH(arena, &shared, *input);
+    }
+    inputs->count = kept;
+    VECTOR_PUSH(arena, names, (Fingerprint){0});
+    return cache_share(cache, arena, &shared, &VECTOR_LAST(names));
+}
+
+const char *cache_keep(Cache *cache, Arena *arena, const CacheOffer *offer) {
+    InputList inputs = {0};
+    CacheNames names = {0};
+    Trail *trail = watch_finish(offer->watch);
+    const char *problem = offer->result ? cache_add_setups(cache, arena, offer->result, trail, &names) : NULL;
+    if (!problem)
+        problem = cache_examine(cache, arena, trail, &inputs);
+    if (!problem)
+        problem = cache_add_shared_inputs(cache, arena, offer, &inputs, &names);
+    if (problem)
+        return problem;
+    Packet packet = {.arena = arena};
+    packet_put_number(&packet, cache_run_name(cache));
+    packet_put_number(&packet, names.count);
+    VECTOR_EACH (name, &names)
+        packet_put_print(&packet, name);
+    packet_put_bytes(&packet, manifest_encode(arena, &inputs));
+    packet_put_bytes(&packet, offer->payload);
+    return vault_write(&cache->vault, &offer->key, packet_contents(&packet)) ? NULL
+                                                                             : "the cache has no room for it";
+}

@@ -1,0 +1,64 @@
+// Remembers what jobs gave, for as long as all that they used stays the same.
+//
+// A key says what the runner gave a job. What else the job used is learnt by watching it, and is kept beside
+// its outputs. Only the main thread may call these functions. Reasons are in the arena that is passed in.
+#ifndef RUNNER_CACHE_CACHE_H
+#define RUNNER_CACHE_CACHE_H
+
+#include "runner/cache/watch.h"
+#include "runner/execute/job.h"
+
+typedef struct Cache Cache;
+
+typedef struct CachePlace {
+    const char *directory; // shared with other runners
+    size_t size_limit;
+    const char *scratch_directory;
+    const TextList *environment; // of every job
+} CachePlace;
+
+// NULL, with the reason, if the kernel or the directory does not allow a cache. The arena owns it.
+Cache *cache_open(Arena *arena, CachePlace place, Error *error);
+// Accepts NULL. All other watches must have been released.
+void cache_close(Cache *cache);
+
+// The start of every key: this tcrun, this machine, and what every job inherits.
+Fingerprint cache_begin_key(const Cache *cache);
+
+typedef struct CacheAnswer {
+    Bytes payload; // followed by a NUL
+    bool from_this_run;
+    const char *miss; // why the key's record cannot be used; NULL if it has none
+} CacheAnswer;
+
+bool cache_find(Cache *cache, Arena *arena, const Fingerprint *key, CacheAnswer *answer);
+void cache_forget(Cache *cache, const Fingerprint *key);
+
+// Why a job of this program would be watched in vain; or NULL.
+const char *cache_refuse_program(Cache *cache, Arena *arena, const char *path);
+
+// For a job, or with NULL for any number of set-up commands. NULL if it cannot be started.
+Watch *cache_watch(Cache *cache, const Job *job);
+
+// For launcher_observe_setup: the launcher asks a driver for its commands once, on behalf of many jobs.
+const Observer *cache_observe_setup(void *self, size_t line);
+
+typedef struct CacheOffer {
+    Fingerprint key;
+    Bytes payload;
+    Watch *watch;
+    const JobResult *result; // NULL for set-up commands
+    const char *near;        // a directory with inputs that few other jobs share; may be NULL
+    bool compiles;
+} CacheOffer;
+
+// NULL if it is kept; else why not.
+const char *cache_keep(Cache *cache, Arena *arena, const CacheOffer *offer);
+
+// A job that we could not follow has ended, and may have changed any file.
+void cache_distrust(Cache *cache);
+
+// XXH3-128 of a file, remembered by its stamp. `cache` may be NULL.
+bool cache_digest(Cache *cache, const char *path, Fingerprint *digest);
+
+#endif

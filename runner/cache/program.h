@@ -1,0 +1,19 @@
+// What it takes to start a program, beyond what the system calls of a job show.
+#ifndef RUNNER_CACHE_PROGRAM_H
+#define RUNNER_CACHE_PROGRAM_H
+
+#include "runner/execute/observe.h"
+#include "support/text.h"
+
+#include <limits.h>
+
+// True for an ELF file that this processor runs by itself; false for a script, or for what needs a registered
+// emulator. `loader` becomes the path of its dynamic loader, or "". Any thread may call it.
+bool program_is_native(const char *path, char loader[PATH_MAX]);
+
+// A warm tool loaded its libraries unwatched. This has the dynamic loader repeat that search under the
+// observer, without running the program. False if it fails.
+bool program_trace_start(Arena *arena, const char *path, const char *directory, const TextList *environment,
+                         const Observer *observer);
+
+#endif

@@ -1,0 +1,128 @@
+// A path is the job's own, or an input, or the end of our knowledge. The scratch directory holds no links, so
+// paths in it can be resolved by their spelling.
+#include "runner/cache/trail.h"
+
+#include "runner/cache/program.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+enum { TRAIL_LIMIT = 200000 };
+
+// What the kernel makes up has no contents to compare. These describe the process or the machine's size, and
+// runtimes read them without any effect on the outcome.
+static const struct {
+    const char *pattern;
+    bool only_for_tools;
+} HARMLESS[] = {
+    {"/dev", false},
+    {"/dev/null", false},
+    {"/dev/zero", false},
+    {"/dev/std[ioe]*", false},
+    {"/dev/urandom", true},
+    {"/proc", false},
+    {"/proc/self", false},
+    {"/proc/self/exe", false},
+    {"/proc/self/fd", false},
+    {"/proc/self/fd/[0-9]", false},
+    {"/proc/self/fd/[0-9][0-9]", false},
+    {"/proc/self/maps", false},
+    {"/proc/self/status", false},
+    {"/proc/self/auxv", false},
+    {"/proc/self/cmdline", false},
+    {"/proc/self/environ", false},
+    {"/proc/cpuinfo", true},
+    {"/proc/meminfo", true},
+    {"/proc/sys/vm/*", false},
+    {"/sys/devices/system/cpu*", false},
+    {"/sys/devices/system/node*", false},
+    {"/sys/kernel/mm/*", false},
+};
+
+void trail_give_up(Trail *trail, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (!trail->problem)
+        trail->problem = text_format_list(&trail->arena, format, arguments);
+    va_end(arguments);
+}
+
+// The rest of `path` if it is `directory` or lies inside it; else NULL.
+static const char *trail_inside(const char *path, const char *directory) {
+    size_t length = strlen(directory);
+    return strncmp(path, directory, length) == 0 && (!path[length] || path[length] == '/') ? path + length
+                                                                                           : NULL;
+}
+
+// Without "." and "..". NULL if the path climbs out of where it starts.
+static const char *trail_simplify(Arena *arena, const char *path) {
+    char *plain = arena_allocate(arena, strlen(path) + 2), *end = plain;
+    for (size_t length; *(path += strspn(path, "/")); path += length) {
+        length = strcspn(path, "/");
+        if (length == 2 && strncmp(path, "..", 2) == 0) {
+            end = memrchr(plain, '/', (size_t)(end - plain));
+            if (!end)
+                return NULL;
+        } else if (length != 1 || *path != '.') {
+            *end++ = '/';
+            end = mempcpy(end, path, length);
+        }
+    }
+    *end = '\0';
+    return plain;
+}
+
+static void trail_use(Trail *trail, Input *input) {
+    if (trail->used.count < TRAIL_LIMIT)
+        VECTOR_PUSH(&trail->arena, &trail->used, input);
+    else
+        trail_give_up(trail, "it uses too many files");
+}
+
+static void trail_note_scratch(Trail *trail, CallEffect effect, const char *path, const char *rest) {
+    const char *plain = trail_simplify(&trail->arena, rest);
+    const char *whole = plain ? text_format(&trail->arena, "%s%s", trail->scratch.given, plain) : NULL;
+    if (!whole || !trail_inside(whole, trail->home)) {
+        if (!whole || effect != CALL_LOOKS || !trail_inside(trail->home, whole))
+            trail_give_up(trail, "it reaches out of its directory, to %s", path);
+        return;
+    }
+    char loader[PATH_MAX] = "";
+    if (effect == CALL_EXECUTES && file_exists(whole) && !program_is_native(whole, loader))
+        trail_give_up(trail, "%s is a script, or not a native program", path_name(whole));
+    else if (*loader)
+        trail_use(trail, inputs_meet_path(trail->inputs, INPUT_PATH, loader));
+    if (!trail->is_test && !text_list_contains(&trail->own_files, whole))
+        VECTOR_PUSH(&trail->arena, &trail->own_files, whole);
+}
+
+static bool trail_is_harmless(const Trail *trail, CallEffect effect, const char *path) {
+    for (size_t i = 0; i < COUNT_OF(HARMLESS) && effect != CALL_EXECUTES; i++)
+        if (fnmatch(HARMLESS[i].pattern, path, 0) == 0)
+            return !(HARMLESS[i].only_for_tools && trail->is_test) &&
+                   (effect != CALL_WRITES || trail_inside(path, "/dev"));
+    return false;
+}
+
+void trail_note(Trail *trail, CallEffect effect, const char *path) {
+    while (path[0] == '/' && path[1] == '/')
+        path++;
+    const char *rest = trail_inside(path, trail->scratch.given);
+    rest = rest ? rest : trail_inside(path, trail->scratch.real);
+    if (rest) {
+        trail_note_scratch(trail, effect, path, rest);
+    } else if (trail_inside(path, "/proc") || trail_inside(path, "/sys") || trail_inside(path, "/dev")) {
+        if (!trail_is_harmless(trail, effect, path))
+            trail_give_up(trail, "it uses %s", path);
+    } else if (effect == CALL_WRITES) {
+        trail_give_up(trail, "it writes to %s", path);
+    } else {
+        InputKind kind = effect == CALL_EXECUTES ? INPUT_PROGRAM
+                         : effect == CALL_LISTS  ? INPUT_LISTING
+                                                 : INPUT_PATH;
+        Input *input = inputs_meet_path(trail->inputs, kind, path);
+        trail_use(trail, input);
+        if (input->loader)
+            trail_use(trail, input->loader);
+    }
+}

@@ -1,0 +1,32 @@
+// What a job has used, built up from the paths in its system calls.
+#ifndef RUNNER_CACHE_TRAIL_H
+#define RUNNER_CACHE_TRAIL_H
+
+#include "runner/cache/calls.h"
+#include "runner/cache/input.h"
+
+// The run's scratch directory, whose name differs from run to run and so must never be an input.
+typedef struct Scratch {
+    const char *given, *real; // as jobs are told it, and without links
+} Scratch;
+
+// Zero it and fill in the first part. Its arena owns the lists.
+typedef struct Trail {
+    Inputs *inputs;
+    Scratch scratch;
+    const char *home; // the part of the scratch directory that is the job's own
+    bool is_test;     // a program under test, which is excused less than a tool
+
+    Arena arena;
+    InputList used;      // in order, with repeats
+    TextList own_files;  // the paths in its home that a tool has named
+    const char *problem; // why the job cannot be reused; or NULL
+} Trail;
+
+// `path` is absolute, and the call has not happened yet.
+void trail_note(Trail *trail, CallEffect effect, const char *path);
+
+// The first problem stands.
+void trail_give_up(Trail *trail, const char *format, ...) PRINTF_LIKE(2);
+
+#endif

@@ -1,0 +1,164 @@
+// One file for each key: a checksum of the key and the contents, then the contents. A file that is half
+// written fails its checksum like a damaged one, so writers need neither locks nor temporary files.
+//
+// A file's time of modification is that of its last use. The file `total` estimates the space in use, so
+// that the directory is listed only when something may have to go.
+#include "runner/cache/vault.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    VAULT_FILE_LIMIT = 256 << 20,
+    VAULT_BLOCK_BYTES = 4096,
+    VAULT_TOUCH_SECONDS = 600, // a use this soon after the last is not noted
+    VAULT_REPORTS_PER_LIMIT = 64,
+    VAULT_SPARE_FRACTION = 5, // trimming frees this part of the limit
+};
+static const char TOTAL[] = "total";
+
+typedef struct VaultSum {
+    uint64_t low, high;
+} VaultSum;
+
+typedef struct VaultFile {
+    FingerprintName name;
+    int64_t used;
+    size_t size;
+} VaultFile;
+
+static VaultSum vault_sum(const Fingerprint *key, Bytes contents) {
+    Fingerprint sum = *key;
+    fingerprint_bytes(&sum, contents.data, contents.size);
+    return (VaultSum){sum.low, sum.high};
+}
+
+static size_t vault_space(size_t size) {
+    return (size / VAULT_BLOCK_BYTES + 1) * VAULT_BLOCK_BYTES;
+}
+
+bool vault_open(Vault *vault, const char *path, size_t limit, Error *error) {
+    if (!file_make_directories(path, error))
+        return false;
+    *vault = (Vault){open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC), .limit = limit};
+    return vault->directory >= 0 || error_set_system(error, "cannot open %s", path);
+}
+
+static bool vault_read_file(int descriptor, Arena *arena, const Fingerprint *key, Bytes *contents) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0 || status.st_size < (off_t)sizeof(VaultSum) ||
+        status.st_size > VAULT_FILE_LIMIT)
+        return false;
+    char *data = arena_allocate_uninitialized(arena, (size_t)status.st_size);
+    if (read(descriptor, data, (size_t)status.st_size) != status.st_size)
+        return false;
+    if (time(NULL) - status.st_mtime > VAULT_TOUCH_SECONDS)
+        futimens(descriptor, NULL);
+    *contents = (Bytes){data + sizeof(VaultSum), (size_t)status.st_size - sizeof(VaultSum)};
+    VaultSum sum = vault_sum(key, *contents);
+    return memcmp(&sum, data, sizeof sum) == 0;
+}
+
+VaultAnswer vault_read(const Vault *vault, Arena *arena, const Fingerprint *key, Bytes *contents) {
+    FingerprintName name = fingerprint_spell(key);
+    int descriptor = openat(vault->directory, name.text, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return VAULT_ABSENT;
+    bool sound = vault_read_file(descriptor, arena, key, contents);
+    close(descriptor);
+    return sound ? VAULT_FOUND : VAULT_DAMAGED;
+}
+
+void vault_remove(const Vault *vault, const Fingerprint *key) {
+    FingerprintName name = fingerprint_spell(key);
+    unlinkat(vault->directory, name.text, 0);
+}
+
+static int vault_compare_uses(const void *left, const void *right) {
+    const VaultFile *a = left, *b = right;
+    return (a->used > b->used) - (a->used < b->used);
+}
+
+// Returns the space that is still in use.
+static size_t vault_trim(const Vault *vault) {
+    Arena arena = {0};
+    VECTOR(VaultFile) files = {0};
+    size_t total = 0;
+    int descriptor = openat(vault->directory, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *listing = descriptor < 0 ? NULL : fdopendir(descriptor);
+    for (struct dirent *entry; listing && (entry = readdir(listing));) {
+        VaultFile file;
+        struct stat status;
+        if (strlen(entry->d_name) != sizeof file.name.text - 1 ||
+            fstatat(vault->directory, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+            continue;
+        memcpy(file.name.text, entry->d_name, sizeof file.name.text);
+        file.used = status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1000000;
+        file.size = vault_space((size_t)status.st_size);
+        total += file.size;
+        VECTOR_PUSH(&arena, &files, file);
+    }
+    if (listing)
+        closedir(listing);
+    if (files.count && total > vault->limit) {
+        qsort(files.items, files.count, sizeof *files.items, vault_compare_uses);
+        for (size_t i = 0; i < files.count && total > vault->limit - vault->limit / VAULT_SPARE_FRACTION; i++)
+            total -= unlinkat(vault->directory, files.items[i].name.text, 0) == 0 ? files.items[i].size : 0;
+    }
+    arena_release(&arena);
+    return total;
+}
+
+// A runner that is stopped while it holds the lock must not hold up the others: they report later.
+static void vault_report(Vault *vault) {
+    int descriptor = openat(vault->directory, TOTAL, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        return;
+    uint64_t words[2]; // the total, and its complement as a check
+    enum { ATTEMPTS = 20, PAUSE_MICROSECONDS = 1000 };
+    int attempt = 0;
+    while (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && ++attempt < ATTEMPTS)
+        usleep(PAUSE_MICROSECONDS);
+    if (attempt < ATTEMPTS) {
+        bool known = pread(descriptor, words, sizeof words, 0) == sizeof words && words[0] == ~words[1];
+        words[0] = known && words[0] + vault->unreported <= vault->limit ? words[0] + vault->unreported
+                                                                         : vault_trim(vault);
+        words[1] = ~words[0];
+        if (pwrite(descriptor, words, sizeof words, 0) == sizeof words)
+            vault->unreported = 0;
+    }
+    close(descriptor);
+}
+
+bool vault_write(Vault *vault, const Fingerprint *key, Bytes contents) {
+    FingerprintName name = fingerprint_spell(key);
+    size_t size = sizeof(VaultSum) + contents.size;
+    unlinkat(vault->directory, name.text, 0);
+    if (size > MINIMUM(vault->limit / 2, (size_t)VAULT_FILE_LIMIT))
+        return false;
+    int descriptor = openat(vault->directory, name.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        return false;
+    VaultSum sum = vault_sum(key, contents);
+    struct iovec parts[] = {{&sum, sizeof sum}, {(void *)contents.data, contents.size}};
+    bool written = writev(descriptor, parts, COUNT_OF(parts)) == (ssize_t)size;
+    close(descriptor);
+    if (!written)
+        vault_remove(vault, key);
+    vault->unreported += vault_space(size);
+    if (vault->unreported > vault->limit / VAULT_REPORTS_PER_LIMIT)
+        vault_report(vault);
+    return written;
+}
+
+void vault_close(Vault *vault) {
+    vault_report(vault);
+    close(vault->directory);
+}

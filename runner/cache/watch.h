@@ -1,0 +1,25 @@
+// Watching a job. The kernel holds each of its file system calls until a thread of ours has noted it.
+#ifndef RUNNER_CACHE_WATCH_H
+#define RUNNER_CACHE_WATCH_H
+
+#include "runner/cache/trail.h"
+
+typedef struct Watch Watch;
+
+// `model` gives the filter, and `trail` has its first part filled in. `directory` is where the job starts,
+// or NULL if several jobs will use the watch. NULL if the system is short of threads or descriptors.
+Watch *watch_start(const Observer *model, Trail trail, const char *directory);
+
+// For Job.observer, until the watch is finished.
+const Observer *watch_observer(const Watch *watch);
+
+// Adds a file that the runner reads on the job's behalf. Call it before the file is read.
+void watch_declare(Watch *watch, const char *path);
+
+// Call it once the job has ended. The trail is then the caller's to use, until the watch is released.
+Trail *watch_finish(Watch *watch);
+
+// Accepts NULL. Processes that have outlived the job are still served, until they end.
+void watch_release(Watch *watch);
+
+#endif

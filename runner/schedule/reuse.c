@@ -1,0 +1,243 @@
+// A task's key holds the contents of its products, not the tasks that made them. So when a new tool gives the
+// old output, all that follows is found in the cache.
+#include "runner/schedule/reuse.h"
+
+#include "runner/cache/cache.h"
+#include "runner/cache/packet.h"
+#include "runner/schedule/key.h"
+#include "runner/schedule/product.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+static const char *reuse_refuse_run(const Trial *trial, const Task *task) {
+    const Job *job = &task->launch.job;
+    if (task->wrapped)
+        return "we cannot tell what the run wrapper does";
+    if (!trial->suite->criteria || trial->test->command.count)
+        return "its suite does not say how it is judged";
+    if (trial->test->runs.count > 1)
+        return "the test runs more than once";
+    if (*job->output_path == '/' || (job->errors_path && *job->errors_path == '/'))
+        return "its output leaves its directory";
+    return NULL;
+}
+
+static const char *reuse_refuse(Cache *cache, const Trial *trial, const Task *task) {
+    const Job *job = &task->launch.job;
+    const char *reason = task->phase == PHASE_RUN ? reuse_refuse_run(trial, task) : NULL;
+    if (trial->doubted && (task->phase == PHASE_RUN || trial->test->goal != TEST_GOAL_RUN))
+        return "the test is a known failure";
+    if (trial->attempt)
+        return "each retry works afresh";
+    VECTOR_EACH (word, &job->command)
+        if (job->kind == JOB_COMPILE && strstr(*word, "__") &&
+            input_text_names_clock((Bytes){*word, strlen(*word)}))
+            return "its flags name the date or the time";
+    return reason ? reason : cache_refuse_program(cache, &task->batch->arena, job->command.items[0]);
+}
+
+static bool reuse_encode(Task *task, Packet *packet) {
+    const Job *job = &task->launch.job;
+    const JobResult *result = &task->launch.result;
+    uint64_t numbers[] = {result->end, (uint64_t)result->code, result->warm,
+                          (uint64_t)result->cpu_microseconds};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        packet_put_number(packet, numbers[i]);
+    packet_put_bytes(packet, result->output);
+    packet_put_bytes(packet, result->errors);
+    VECTOR_EACH (output, &job->outputs) {
+        Error ignored;
+        const Product *product =
+            product_read(task->batch, path_join(&task->batch->arena, job->directory, *output), &ignored);
+        if (!product)
+            return false;
+        packet_put_number(packet, product->executable);
+        packet_put_bytes(packet, product->contents);
+    }
+    return true;
+}
+
+// The payload has passed its checksum, and the key names the tcrun that wrote it.
+static void reuse_decode(Task *task, Bytes payload) {
+    const Job *job = &task->launch.job;
+    JobResult *result = &task->launch.result;
+    PacketReader reader = {payload, false};
+    result->end = (JobEnd)packet_take_number(&reader);
+    result->code = (int)packet_take_number(&reader);
+    result->warm = packet_take_number(&reader);
+    result->cpu_microseconds = (int64_t)packet_take_number(&reader);
+    result->output = packet_take_bytes(&reader);
+    result->errors = packet_take_bytes(&reader);
+    VECTOR_EACH (output, &job->outputs) {
+        bool executable = packet_take_number(&reader);
+        product_supply(task->batch, path_join(&task->batch->arena, job->directory, *output),
+                       packet_take_bytes(&reader), executable);
+    }
+}
+
+static bool reuse_find(Cache *cache, Task *task, const Fingerprint *key) {
+    CacheAnswer answer;
+    if (!cache_find(cache, &task->batch->arena, key, &answer)) {
+        task->reuse.miss = answer.miss ? answer.miss : task->reuse.miss;
+        return false;
+    }
+    reuse_decode(task, answer.payload);
+    task->reuse.origin = answer.from_this_run ? ORIGIN_THIS_RUN : ORIGIN_EARLIER_RUN;
+    task->reuse.miss = NULL;
+    return true;
+}
+
+static bool reuse_has_twin_under_way(const Task *task) {
+    VECTOR_EACH (other, &task->batch->claims)
+        if ((*other)->reuse.state == REUSE_CLAIMED &&
+            fingerprint_equal(&(*other)->reuse.key, &task->reuse.key))
+            return true;
+    return false;
+}
+
+static void reuse_find_keys(const Context *context, const Trial *trial, Task *task) {
+    Reuse *reuse = &task->reuse;
+    reuse->miss = reuse_refuse(context->cache, trial, task);
+    if (!reuse->miss && !key_of_task(context, trial, task, &reuse->key, &reuse->named_key))
+        reuse->miss = "an input cannot be read";
+    reuse->state = reuse->miss ? REUSE_CLOSED : task->wanted_samples ? REUSE_SAMPLED : REUSE_KEYED;
+}
+
+ReuseAdvice reuse_consult(const Context *context, const Trial *trial, Task *task) {
+    Reuse *reuse = &task->reuse;
+    if (context->cache && reuse->state == REUSE_NEW)
+        reuse_find_keys(context, trial, task);
+    if (reuse->state != REUSE_KEYED)
+        return REUSE_RUN;
+    if (reuse_has_twin_under_way(task))
+        return REUSE_WAIT;
+    reuse->miss = "no pass is known with this command, environment, limits and input";
+    if (reuse_find(context->cache, task, &reuse->key) ||
+        (!fingerprint_equal(&reuse->key, &reuse->named_key) &&
+         reuse_find(context->cache, task, &reuse->named_key))) {
+        reuse->state = REUSE_CLOSED;
+        return REUSE_DONE;
+    }
+    reuse->state = REUSE_CLAIMED;
+    VECTOR_PUSH(&task->batch->arena, &task->batch->claims, task);
+    return REUSE_RUN;
+}
+
+// The files that the runner copies for a run, or judges it by.
+static TextList reuse_run_files(Arena *arena, const Trial *trial, const Job *job) {
+    TextList facts = {0}, files = {0};
+    trial->suite->criteria(arena, trial->test, &facts, &files);
+    VECTOR_EACH (file, &trial->test->files)
+        if (file->target)
+            VECTOR_PUSH(arena, &files, file->target);
+    if (job->input_path)
+        VECTOR_PUSH(arena, &files, path_join(arena, job->directory, job->input_path));
+    return files;
+}
+
+void reuse_watch(const Context *context, const Trial *trial, Task *task) {
+    Job *job = &task->launch.job;
+    Reuse *reuse = &task->reuse;
+    reuse->watch = reuse->state == REUSE_CLAIMED ? cache_watch(context->cache, job) : NULL;
+    if (!reuse->watch)
+        return;
+    job->observer = watch_observer(reuse->watch);
+    Arena *arena = &task->batch->arena;
+    TextList files = task->phase == PHASE_RUN ? reuse_run_files(arena, trial, job) : (TextList){0};
+    VECTOR_EACH (file, &files)
+        watch_declare(reuse->watch, *file);
+    if (task->phase == PHASE_COMPILE || files.count)
+        reuse->near = path_directory(arena, files.count ? files.items[0] : job->inputs.items[0]);
+}
+
+static bool reuse_is_declared(Arena *arena, const Job *job, const char *path) {
+    const TextList *lists[] = {&job->inputs, &job->outputs};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        VECTOR_EACH (name, lists[i])
+            if (text_equal(path, path_join(arena, job->directory, *name)))
+                return true;
+    return false;
+}
+
+// Such as the notes of --coverage: we would neither restore it, nor notice a change in it.
+static const char *reuse_find_side_file(Arena *arena, const Job *job, const Trail *trail) {
+    struct stat status;
+    VECTOR_EACH (path, &trail->own_files)
+        if (!reuse_is_declared(arena, job, *path) && lstat(*path, &status) == 0 && !S_ISDIR(status.st_mode))
+            return text_format(arena, "it uses %s, which is not among its inputs and outputs",
+                               path_name(*path));
+    return NULL;
+}
+
+// NULL if it is kept; else why not.
+static const char *reuse_keep(Cache *cache, Arena *arena, Task *task) {
+    const Job *job = &task->launch.job;
+    const Reuse *reuse = &task->reuse;
+    Packet packet = {.arena = arena};
+    if (!reuse->watch)
+        return "it could not be watched";
+    if (task->launch.result.left_processes)
+        return "it left processes running";
+    const char *problem = reuse_find_side_file(arena, job, watch_finish(reuse->watch));
+    if (problem || !reuse_encode(task, &packet))
+        return problem ? problem : "its output cannot be read";
+    Bytes payload = packet_contents(&packet);
+    return cache_keep(cache, arena,
+                      &(CacheOffer){key_is_named_in(job, payload) ? reuse->named_key : reuse->key, payload,
+                                    reuse->watch, &task->launch.result, reuse->near,
+                                    job->kind == JOB_COMPILE});
+}
+
+static void reuse_close(Cache *cache, Task *task, bool succeeded) {
+    Reuse *reuse = &task->reuse;
+    if (reuse->state == REUSE_SAMPLED && !succeeded)
+        cache_forget(cache, &reuse->key);
+    if (reuse->state != REUSE_CLAIMED)
+        return;
+    Arena arena = {0};
+    const char *problem = succeeded ? reuse_keep(cache, &arena, task) : NULL;
+    if (problem)
+        reuse->miss = text_copy(&task->batch->arena, problem);
+    arena_release(&arena);
+    watch_release(reuse->watch);
+    reuse->watch = NULL;
+    reuse->state = REUSE_CLOSED;
+}
+
+void reuse_settle(const Context *context, Task *task) {
+    if (context->cache && (!task->reuse.watch || watch_finish(task->reuse.watch)->problem))
+        cache_distrust(context->cache);
+    if (task->phase != PHASE_RUN)
+        reuse_close(context->cache, task, task->state != TASK_FAILED);
+}
+
+void reuse_conclude(const Context *context, const Trial *trial, bool passed) {
+    if (trial->tasks.count && VECTOR_LAST(&trial->tasks)->phase == PHASE_RUN)
+        reuse_close(context->cache, VECTOR_LAST(&trial->tasks), passed);
+}
+
+void reuse_release(Batch *batch) {
+    VECTOR_EACH (task, &batch->claims)
+        watch_release((*task)->reuse.watch);
+}
+
+bool reuse_gave_verdict(const Trial *trial) {
+    if (!trial->tasks.count || trial->next < trial->tasks.count || trial->samples)
+        return false;
+    size_t last = trial->tasks.count - 1;
+    last -= trial->tasks.items[last]->phase == PHASE_INSPECT;
+    return trial->tasks.items[last]->reuse.origin == ORIGIN_EARLIER_RUN;
+}
+
+TextList reuse_explain(Arena *arena, const Trial *trial) {
+    TextList lines = {0};
+    VECTOR_EACH (each, &trial->tasks) {
+        Task *task = *each;
+        if (task->reuse.miss && task->state != TASK_WAITING && task->state != TASK_RUNNING) {
+            VECTOR_PUSH(arena, &lines, text_format(arena, "%s: %s", task->launch.label, task->reuse.miss));
+            task->reuse.miss = NULL;
+        }
+    }
+    return lines;
+}
