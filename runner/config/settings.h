@@ -32,6 +32,7 @@ typedef struct Settings {
     unsigned concurrency, samples;
     bool no_cache, no_warm;
     const char *cache_directory;
+    size_t cache_size;
     TextList kept_variables;
 
     const char *format, *lnt_url;
