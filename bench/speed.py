@@ -1,0 +1,255 @@
+#!/usr/bin/env python3
+"""Sets tcrun's speed beside its baselines, at the same -j and with the same verdicts. docs/speed.md has the method.
+
+TCRUN names the program (default: the one in build/), and JOBS the number of jobs at once (default: the processors).
+Exits with 1 if a verdict differs or a target is missed, and with 2 if it cannot measure."""
+import argparse
+import contextlib
+import dataclasses
+import functools
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Callable, Iterable, Optional, Sequence
+
+sys.dont_write_bytecode = True
+import speed_baselines  # noqa: E402
+import speed_scale  # noqa: E402
+from speed_baselines import EXECUTE  # noqa: E402
+from speed_ours import Refusal, Side, Tcrun, Verdicts  # noqa: E402
+
+BACK_ENDS = {'O2b': '-O2', 'O0b': '-O0', 'O2b_sz': '-O2', 'O0b_sz': '-Om1'}
+FOUR = 'O3f,' + ','.join(BACK_ENDS)
+
+
+def any_of(names: Iterable[str]) -> str:
+    """As a POSIX extended regular expression."""
+    return '(' + '|'.join(re.sub(r'[][.^$*+?(){}|\\]', r'\\\g<0>', name) for name in names) + ')$'
+
+
+class Bench:
+    def __init__(self, options: argparse.Namespace, work: Path) -> None:
+        self.options, self.work = options, work
+        self.program = Path(os.environ.get('TCRUN', Path(__file__).parent.parent / 'build/bin/tcrun')).resolve()
+        self.jobs = int(os.environ.get('JOBS') or len(os.sched_getaffinity(0)))
+        self.places = 0
+        self.loops: dict[str, Side] = {}
+        self.known: Verdicts = {}
+        self.remark = ''
+        if not os.access(self.program, os.X_OK):
+            raise Refusal(f'{self.program} is missing: run make, or set TCRUN')
+
+    def place(self, name: str) -> Path:
+        self.places += 1
+        return self.work / f'{self.places}-{name}'
+
+    def fresh(self) -> Tcrun:
+        return Tcrun(self.program, self.jobs, self.place('tcrun'))
+
+    @functools.cached_property
+    def testsuite(self) -> Path:
+        """Unpacked beforehand, as the baselines need it too."""
+        tree: Optional[Path] = self.options.gcc
+        if not tree:
+            archives = sorted(Path('/usr/src/gcc-12').glob('gcc-12*.tar.xz'))
+            if not archives:
+                raise Refusal("GCC's source is missing: run 'apt-get install gcc-12-source', or give --gcc")
+            tree = self.place('gcc')
+            tree.mkdir()
+            subprocess.run(['tar', '-xf', archives[0], '-C', tree, '--strip-components=1', '--wildcards',
+                            '*/gcc/testsuite/*'], check=True)
+        for testsuite in tree / 'gcc/testsuite', tree:
+            if (testsuite / EXECUTE).is_dir():
+                return testsuite.resolve()
+        raise Refusal(f'{tree} is not a GCC tree: it has no {EXECUTE}')
+
+    @functools.cached_property
+    def names(self) -> list[str]:
+        return sorted(path.name for path in (self.testsuite / EXECUTE).glob('*.c'))[::self.options.every]
+
+    def torture(self, *arguments: str) -> list[str]:
+        wanted = any_of(self.names) if self.options.every > 1 else '[^/]*$'
+        return [f'torture={self.testsuite}', '--dir', EXECUTE, '--filter', f'^{EXECUTE}/{wanted}', *arguments]
+
+    def warm_page_cache(self, *arguments: str) -> None:
+        """Whichever side came first would otherwise read the tools from the disk."""
+        self.fresh().run(self.torture(*arguments, '--shard', f'1/{max(len(self.names) // 3, 1)}'))
+
+    def against_loops(self, opts: str) -> tuple[Side, Side]:
+        """A loop is measured once for each opt set, and counts in full in every row that has the set."""
+        matrix = '--arch', 'x86-32', '--opt', opts
+        self.warm_page_cache(*matrix)
+        tcrun = self.fresh()
+        ours, baseline = tcrun.run(self.torture(*matrix)), Side()
+        self.known |= ours.verdicts
+        scripts = tcrun.scripts(ours.verdicts)
+        # A test that fails is counted as if it had gone all the way; they are few.
+        jobs = len({(test, optset.split(',')[0] if '-emit-llvm' in line else optset, line)
+                    for (optset, test), script in scripts.items() for line in script.splitlines()
+                    if not line.startswith('mkdir ')})
+        self.remark = f"the runner's own CPU time: {1000 * tcrun.runner_cpu / jobs:.2f} ms a job"
+        for optset in sorted({optset for optset, _ in scripts}):
+            if optset not in self.loops:
+                own = {test: script for (each, test), script in scripts.items() if each == optset}
+                self.loops[optset] = speed_baselines.bare_loop(self.place('loop'), self.jobs, optset, own)
+            baseline += self.loops[optset]
+        return baseline, ours
+
+    def against_dejagnu(self) -> tuple[Side, Side]:
+        matrix = '--arch', 'x86-64', '--cc', 'gcc-12', '--opt', 'O2'
+        self.warm_page_cache(*matrix)
+        # runtest tries every name on every file, which would count against it.
+        names = self.names if self.options.every > 1 else ['*']
+        ours = self.fresh().run(self.torture(*matrix))
+        return speed_baselines.dejagnu(self.place('dejagnu'), self.jobs, self.testsuite, names), ours
+
+    def passing(self, optset: str) -> list[str]:
+        """The arguments that run the tests that pass, and no others."""
+        arguments = self.torture('--arch', 'x86-32', '--opt', optset)
+        if not any(each == optset for each, _ in self.known):
+            self.known |= self.fresh().run(arguments).verdicts
+        others = [Path(test).name for (each, test), verdict in self.known.items()
+                  if each == optset and verdict != 'PASS']
+        return arguments + (['--filter-out', '/' + any_of(others)] if others else [])
+
+    def unchanged(self) -> tuple[Side, Side]:
+        arguments, tcrun = self.passing('O3f,O2b'), self.fresh()
+        return tcrun.run(arguments), tcrun.run(arguments)
+
+    def rebuilt(self) -> tuple[Side, Side]:
+        arguments, tcrun = self.passing('O3f,O2b_sz'), self.fresh()
+        translator = tcrun.directory / 'tcrun-sz'
+        shutil.copy(self.program.with_name('tcrun-sz'), translator)
+        arguments += ['--translator', str(translator)]
+        cold = tcrun.run(arguments)
+        with open(translator, 'ab') as file:
+            file.write(b'another build')
+        return cold, tcrun.run(arguments)
+
+    def against_lit(self) -> tuple[Side, Side]:
+        checkout: Optional[Path] = self.options.test_suite
+        if not checkout or not (checkout / 'SingleSource').is_dir():
+            raise Refusal("the row 'lit' builds and runs the code in a checkout of llvm-test-suite: give --test-suite")
+        # lit's tests could write into the checkout.
+        suite = shutil.copytree(checkout, self.place('suite'), symlinks=True, ignore=shutil.ignore_patterns('.git'))
+        tcrun = self.fresh()
+        ours, baseline = tcrun.run([f'llvm-testsuite={suite}', '--filter', '^SingleSource/', '--arch', 'x86-32',
+                                    '--opt', FOUR, '--shard', f'1/{self.options.every}']), Side()
+        for step in tcrun.show()['steps']:
+            optset, tools = step['optset'], {tool['role']: tool['command'] for tool in step['tools']}
+            tests = [test for (each, test), verdict in ours.verdicts.items()
+                     if each == optset and verdict != 'UNSUPPORTED']
+            baseline += speed_baselines.cmake_and_lit(self.place('lit'), self.jobs, suite, optset, tools,
+                                                      BACK_ENDS[optset.split(',')[1]], tests)
+        return baseline, ours
+
+    def scale(self) -> bool:
+        sizes = [max(size // self.options.every // 10, 1) * 10 for size in (5_000, 50_000, 500_000)]
+        return all([speed_scale.measure(self.fresh(), size, self.options.results) for size in sizes])
+
+
+@dataclasses.dataclass
+class Row:
+    title: str
+    baseline: str
+    target: Optional[float]  # the rows that have one are the default
+    take: Callable[[Bench], tuple[Side, Side]]
+
+
+ROWS = {
+    'loop': Row('O3f,O2b, empty cache', 'a bare loop', 2.2, lambda bench: bench.against_loops('O3f,O2b')),
+    'four': Row('four back ends, empty cache', 'a loop for each', 4, lambda bench: bench.against_loops(FOUR)),
+    'dejagnu': Row('gcc 12 -O2, empty cache', 'DejaGnu', 1.25, Bench.against_dejagnu),
+    'unchanged': Row('nothing changed', 'our cold run', 100, Bench.unchanged),
+    'rebuilt': Row('translator rebuilt', 'our cold run', 15, Bench.rebuilt),
+    'eight': Row('eight opt sets, empty cache', 'a loop for each', None,
+                 lambda bench: bench.against_loops(f'O0f,{FOUR}')),
+    'lit': Row('SingleSource, four back ends', 'CMake, Ninja, lit', None, Bench.against_lit),
+}
+LAYOUT = '{:<29}{:<18}{:>8}{:>16}{:>16}{:>8}{:>8}{:>8}  {}'
+
+
+def compare(baseline: Verdicts, ours: Verdicts) -> tuple[bool, list[str]]:
+    """A test that one side declines is listed, but is no disagreement. A test that one side lost is."""
+    same, lines = bool(baseline), []
+    for key in sorted(baseline.keys() | ours.keys()):
+        pair = baseline.get(key, 'absent'), ours.get(key, 'absent')
+        if pair[0] != pair[1] and pair != ('absent', 'UNSUPPORTED'):
+            same &= 'UNSUPPORTED' in pair and 'absent' not in pair
+            lines.append(f'{key[1]} ({key[0]}): baseline {pair[0]}, tcrun {pair[1]}')
+    return same, lines
+
+
+def take_row(bench: Bench, row: Row) -> bool:
+    bench.remark = ''
+    baseline, ours = row.take(bench)
+    same, lines = compare(baseline.verdicts, ours.verdicts)
+    # Start-up costs both sides the same on a sample as on the whole, so its ratios are only bearings.
+    missed = row.target is not None and baseline.wall < row.target * ours.wall and bench.options.every == 1
+    print(LAYOUT.format(row.title, row.baseline, len(ours.verdicts),
+                        *(f'{side.wall:.2f}/{side.cpu:.2f}' for side in (baseline, ours)),
+                        f'{baseline.wall / ours.wall:.2f}x', f'{baseline.cpu / ours.cpu:.2f}x',
+                        f'{row.target:g}x' if row.target else '-',
+                        ('same' if same else 'DIFFERENT') + ('  MISSED' if missed else '')))
+    for line in filter(None, [bench.remark, *lines]):
+        print(f'    {line}')
+    sys.stdout.flush()
+    return same and not missed
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number from 1 up")
+    return int(text)
+
+
+def read_options(words: Sequence[str]) -> argparse.Namespace:
+    default = [name for name, row in ROWS.items() if row.target]
+    rows = [f'  {name:<10} {row.title}, against {row.baseline}' for name, row in ROWS.items()]
+    rows.append("  scale      the runner's own CPU time and memory, up to 500,000 planned results")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
+                                     epilog='\n'.join(['rows:', *rows]))
+    parser.add_argument('rows', nargs='*', metavar='ROW', default=default, help=f'default: {" ".join(default)}')
+    parser.add_argument('--every', type=positive, default=1, metavar='N',
+                        help='take every Nth test; targets are then not enforced')
+    parser.add_argument('--gcc', type=Path, metavar='DIR', help="a GCC tree (default: Debian's gcc-12-source)")
+    parser.add_argument('--test-suite', type=Path, metavar='DIR', help="a checkout of llvm-test-suite, for 'lit'")
+    parser.add_argument('--results', type=positive, default=5000, metavar='N',
+                        help="where 'scale' stops each run (default: 5000)")
+    parser.add_argument('--work', type=Path, metavar='DIR', help='a new directory in which to keep logs and databases')
+    options = parser.parse_intermixed_args(words)
+    for name in options.rows:
+        if name not in ROWS and name != 'scale':
+            parser.error(f"there is no row '{name}'; the rows are {', '.join(ROWS)} and scale")
+    return options
+
+
+def main() -> int:
+    options = read_options(sys.argv[1:])
+    # Neither side may be held to make's -j, or to the user's settings.
+    for name in [name for name in os.environ if name == 'MAKEFLAGS' or name.startswith('TCRUN_')]:
+        del os.environ[name]
+    with contextlib.ExitStack() as stack:
+        if options.work:
+            options.work.mkdir(parents=True)
+        work = Path(options.work or stack.enter_context(tempfile.TemporaryDirectory(prefix='tcrun-bench-')))
+        bench = Bench(options, work.resolve())
+        rows = [ROWS[name] for name in options.rows if name in ROWS]
+        if rows:
+            print(f'{bench.jobs} at a time. Seconds are wall/CPU; the target is for the wall clock.')
+            print(LAYOUT.format('', 'baseline', 'results', 'its seconds', 'ours', 'wall', 'CPU', 'target', 'verdicts'),
+                  flush=True)
+        held = [take_row(bench, row) for row in rows] + ([bench.scale()] if 'scale' in options.rows else [])
+    return 0 if all(held) else 1
+
+
+if __name__ == '__main__':
+    try:
+        sys.exit(main())
+    except (Refusal, OSError, subprocess.CalledProcessError) as problem:
+        print(f'{Path(sys.argv[0]).name}: {problem}', file=sys.stderr)
+        sys.exit(2)
