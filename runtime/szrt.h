@@ -1,22 +1,21 @@
-// What the translator and its runtime agree on. Helpers follow the C calling convention, and their names
-// start with __Sz_.
+// Helpers for operations that are too rare to translate inline. They follow the C calling convention, and
+// need nothing from the C library. clang builds them, so values out of range convert as they do through llc.
+//
+// Each file is a member of an archive, so a program takes only the groups that it calls.
 #ifndef RUNTIME_SZRT_H
 #define RUNTIME_SZRT_H
 
-// The operations of __Sz_atomic_update, numbered as in LLVM's bitcode.
-typedef enum SzrtAtomicOperation {
-    SZRT_ATOMIC_EXCHANGE,
-    SZRT_ATOMIC_ADD,
-    SZRT_ATOMIC_SUBTRACT,
-    SZRT_ATOMIC_AND,
-    SZRT_ATOMIC_NAND,
-    SZRT_ATOMIC_OR,
-    SZRT_ATOMIC_XOR,
-    SZRT_ATOMIC_SIGNED_MAXIMUM,
-    SZRT_ATOMIC_SIGNED_MINIMUM,
-    SZRT_ATOMIC_UNSIGNED_MAXIMUM,
-    SZRT_ATOMIC_UNSIGNED_MINIMUM,
-    SZRT_ATOMIC_OPERATIONS,
-} SzrtAtomicOperation;
+#include <stdbool.h>
+#include <stdint.h>
+
+// Only translated code calls these, so each definition is its own prototype.
+#define HELPER(Result, name, parameters) \
+    __attribute__((visibility("hidden"))) Result __Sz_##name parameters; \
+    Result __Sz_##name parameters
+
+#define CONVERSION(name, From, To) \
+    HELPER(To, name, (From value)) { \
+        return (To)value; \
+    }
 
 #endif

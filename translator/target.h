@@ -24,7 +24,6 @@ struct Target {
     void (*configure)(Target *target, const CodeOptions *options);
 };
 
-extern const Target target_x86_32;
-extern const Target target_arm32;
+extern const Target target_x86_32, target_x86_64, target_arm32;
 
 #endif

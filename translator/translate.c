@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static const Target *const targets[] = {&target_x86_32, &target_arm32};
+static const Target *const targets[] = {&target_x86_32, &target_x86_64, &target_arm32};
 
 static bool translate_lists(const char *const *list, const char *text,
                             bool (*matches)(const char *, const char *)) {

@@ -16,8 +16,12 @@ typedef enum ReferenceKind {
     REFERENCE_DATA,          // this function's constants
     // These never leave the back end.
     REFERENCE_LABEL,
-    REFERENCE_FRAME,    // a frame object
-    REFERENCE_OUTGOING, // the area for the arguments of calls
+    REFERENCE_WIDE_NUMBER, // `index` is the high half
+    REFERENCE_SYMBOL_SLOT, // where the linker stores a symbol's address
+    REFERENCE_SLOT_TABLE,  // the global offset table, which holds those slots
+    REFERENCE_JUMP_TABLE,  // of the current block
+    REFERENCE_FRAME,       // a frame object
+    REFERENCE_OUTGOING,    // the area for the arguments of calls
     REFERENCE_OUTGOING_END,
 } ReferenceKind;
 
@@ -31,7 +35,7 @@ typedef struct Reference {
 // A field that the linker fills in. Its addend is target.offset + bias.
 typedef struct Fixup {
     uint32_t offset;
-    bool is_in_data, is_relative;
+    bool is_in_data;
     Reference target;
     uint8_t type;     // as in ELF
     int32_t bias;     // what an assembler adds by itself, such as the distance to the instruction's end

@@ -11,7 +11,6 @@ typedef struct Placement {
 
 static void function_apply_fixup(Object *object, const FunctionCode *code, const Placement *placement,
                                  const Fixup *fixup) {
-    const ObjectTarget *target = object->target;
     Reference reference = fixup->target;
     size_t globals = object->module->globals.count;
     Relocation relocation = {.offset = fixup->offset +
@@ -20,13 +19,6 @@ static void function_apply_fixup(Object *object, const FunctionCode *code, const
                              .type = fixup->type,
                              .bias = fixup->bias,
                              .addend = reference.offset};
-    if (!fixup->type) {
-        relocation.type = reference.kind == REFERENCE_THREAD_OFFSET ? target->thread_offset
-                          : reference.kind == REFERENCE_THREAD_SLOT ? target->thread_slot
-                          : fixup->is_relative                      ? target->relative
-                                                                    : target->absolute;
-        relocation.bias = fixup->is_relative ? target->relative_bias : 0;
-    }
     if (fixup->name) {
         relocation.symbol = object_outside_symbol(object, fixup->name);
     } else if (reference.kind == REFERENCE_BLOCK) {

@@ -30,8 +30,6 @@ typedef struct ObjectTarget {
     bool is_64_bit;
     bool has_addends;           // RELA; otherwise they are in the sections' bytes
     uint8_t absolute, relative; // ELF relocation types: of a pointer, and of a 32-bit distance from the place
-    uint8_t thread_offset, thread_slot;  // for fixups without a type
-    int32_t relative_bias;               // the same
     const char *const *relocation_names; // by type, for each that the back end uses
     // Without has_addends. False if it does not fit; NULL if every field is a plain word.
     bool (*store_addend)(uint8_t type, uint8_t *place, int32_t addend);

@@ -91,7 +91,7 @@ Value build_select(Builder *builder, Value condition, Value if_true, Value if_fa
                                 build_is_constant(builder, if_false, known)))
         return if_true;
     // Between truth values, a constant arm makes it plain logic.
-    if (b->unsigned_bits == 1 && c->unsigned_bits == 1 && type_is_scalar_integer(b->type)) {
+    if (b->unsigned_bits == 1 && c->unsigned_bits == 1 && b->type == TYPE_I32) {
         if (build_is_constant(builder, if_false, 0))
             return build_binary(builder, IR_AND, condition, if_true);
         if (build_is_constant(builder, if_true, 1))

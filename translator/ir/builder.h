@@ -47,6 +47,8 @@ Value build_compare(Builder *builder, IrPredicate predicate, Value a, Value b);
 Value build_compare_immediate(Builder *builder, IrPredicate predicate, Value a, uint64_t bits);
 // Replaces the bits above `width`.
 Value build_extend(Builder *builder, Value value, unsigned width, bool is_signed);
+// Between i32 and i64.
+Value build_resize(Builder *builder, Value value, Type type, bool is_signed);
 Value build_funnel(Builder *builder, IrOpcode opcode, Value high, Value low, Value amount);
 ValuePair build_pair(Builder *builder, IrOpcode opcode, ValuePair a, ValuePair b);
 ValuePair build_multiply_wide(Builder *builder, bool is_signed, Value a, Value b);

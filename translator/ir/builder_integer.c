@@ -66,7 +66,8 @@ static Value build_simpler_add(Builder *builder, Value a, uint64_t bits) {
     uint64_t inner;
     if (left.opcode == IR_SYMBOL || left.opcode == IR_FRAME) {
         left.bits += bits;
-        return build_instruction(builder, left);
+        bool is_near = left.type == TYPE_I32 || left.bits + IR_OFFSET_LIMIT < 2 * (uint64_t)IR_OFFSET_LIMIT;
+        return is_near ? build_instruction(builder, left) : VALUE_NONE;
     }
     if (left.opcode == IR_ADD && ir_integer_constant(builder->function, left.b, &inner))
         return build_immediate(builder, IR_ADD, left.a, inner + bits);
@@ -83,7 +84,7 @@ static Value build_simpler_and(Builder *builder, Value a, uint64_t bits) {
     if (left.opcode == IR_AND && ir_integer_constant(builder->function, left.b, &inner))
         return build_immediate(builder, IR_AND, left.a, inner & bits);
     if (left.opcode == IR_SIGN_EXTEND && bits_length(bits) <= left.size * 8U)
-        return build_immediate(builder, IR_AND, left.a, bits);
+        return build_immediate(builder, IR_AND, build_resize(builder, left.a, left.type, false), bits);
     return VALUE_NONE;
 }
 
@@ -165,7 +166,7 @@ Value build_compare(Builder *builder, IrPredicate predicate, Value a, Value b) {
                               build_fold_compare(predicate, type_width(type), left, right));
     if (build_belongs_right(builder, a, b))
         return build_compare(builder, ir_predicate(predicate)->swapped, b, a);
-    if (build_at(builder, a)->unsigned_bits == 1 && build_is_constant(builder, b, 0) &&
+    if (type == TYPE_I32 && build_at(builder, a)->unsigned_bits == 1 && build_is_constant(builder, b, 0) &&
         (predicate == IR_EQ || predicate == IR_NE))
         return build_immediate(builder, IR_XOR, a, predicate == IR_EQ);
     IrInstruction compare = {
@@ -197,6 +198,50 @@ Value build_extend(Builder *builder, Value value, unsigned width, bool is_signed
     }
     result.signed_bits = (uint8_t)width;
     return build_instruction(builder, result);
+}
+
+static Value build_low_half(Builder *builder, Value value) {
+    IrInstruction source = *build_at(builder, value);
+    bool is_widened =
+        source.opcode == IR_ZERO_EXTEND || (source.opcode == IR_SIGN_EXTEND && source.size == 4);
+    if (is_widened && build_type_of(builder, source.a) == TYPE_I32)
+        return source.a;
+    return build_instruction(builder, (IrInstruction){.opcode = IR_LOW_HALF,
+                                                      .unsigned_bits = source.unsigned_bits,
+                                                      .signed_bits = source.signed_bits,
+                                                      .type = TYPE_I32,
+                                                      .a = value});
+}
+
+static Value build_widen(Builder *builder, Value value, bool is_signed) {
+    IrInstruction source = *build_at(builder, value), result = {.type = TYPE_I64, .a = value};
+    if (source.opcode == IR_LOW_HALF) {
+        const IrInstruction *whole = build_at(builder, source.a);
+        if ((is_signed ? whole->signed_bits : whole->unsigned_bits) <= 32)
+            return source.a;
+    }
+    if (is_signed && source.unsigned_bits == 32) {
+        bool is_extended = source.opcode == IR_SIGN_EXTEND;
+        result.opcode = IR_SIGN_EXTEND;
+        result.size = is_extended ? source.size : 4;
+        result.a = is_extended ? source.a : value;
+        result.signed_bits = source.signed_bits;
+    } else {
+        result.opcode = IR_ZERO_EXTEND;
+        result.unsigned_bits = source.unsigned_bits;
+    }
+    return build_instruction(builder, result);
+}
+
+Value build_resize(Builder *builder, Value value, Type type, bool is_signed) {
+    Type from = build_type_of(builder, value);
+    uint64_t bits;
+    if (from == type)
+        return value;
+    if (ir_integer_constant(builder->function, value, &bits))
+        return build_constant(builder, type,
+                              is_signed ? (uint64_t)bits_sign_extend(bits, type_width(from)) : bits);
+    return type == TYPE_I32 ? build_low_half(builder, value) : build_widen(builder, value, is_signed);
 }
 
 // The amount is less than the width.

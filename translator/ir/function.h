@@ -22,6 +22,9 @@ typedef struct ValuePair {
 
 enum { IR_VECTOR_BYTES = 16, IR_ANY_BYTE = 0xff };
 
+// With 64-bit addresses, a symbol or a local takes only offsets below this, which instructions can hold.
+enum { IR_OFFSET_LIMIT = 1 << 19 };
+
 enum { IR_VOLATILE = 1, IR_ATOMIC = 2, IR_UNALIGNED = 4 /* source only: to less than 4 bytes */ };
 
 typedef struct IrInstruction {
@@ -183,9 +186,9 @@ static inline Value *ir_operands(IrInstruction *instruction) {
     return listed ? instruction->list : instruction->operands;
 }
 
-// Legal IR: whether values of this type fill a vector register. An x86_fp80 travels in one too.
+// Legal IR: whether values of this type fill a vector register. An x86_fp80 or fp128 travels in one too.
 static inline bool ir_is_wide(Type type) {
-    return type_is_vector(type) || type == TYPE_F80;
+    return type_is_vector(type) || type == TYPE_F80 || type == TYPE_F128;
 }
 
 // Legal IR: true for an integer constant, which is then stored zero-extended.

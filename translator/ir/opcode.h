@@ -1,5 +1,5 @@
 // Every IR operation, once. The reader makes "source" IR, with LLVM's types and operations. The legaliser
-// turns it into "legal" IR, in which each value fits one register: a word, a float or a 128-bit vector.
+// turns it into "legal" IR, in which each value fits one register: i32, a word, a float or 128 bits.
 #ifndef TRANSLATOR_IR_OPCODE_H
 #define TRANSLATOR_IR_OPCODE_H
 
@@ -86,7 +86,9 @@ enum {
     X(FRAME, "frame", 0, IR_FLOATING)               /* local `index`, plus bits */ \
     X(THREAD_ADDRESS, "thread-local", 0, 0)         /* global `index` */ \
     X(RESULT, "result", 1, 0)                       /* a further result of a, which it follows directly */ \
-    X(SIGN_EXTEND, "sign-extend", 1, 0)             /* the low `size` bytes */ \
+    X(SIGN_EXTEND, "sign-extend", 1, 0)             /* the low `size` bytes; may also turn i32 into i64 */ \
+    X(ZERO_EXTEND, "zero-extend", 1, 0)             /* i32 to i64 */ \
+    X(LOW_HALF, "low-half", 1, 0)                   /* i64 to i32 */ \
     X(AND_NOT, "and-not", 2, 0)                     /* ~a & b, on vectors */ \
     X(ADD_PAIR, "add-pair", 4, 0)                   /* b:a + d:c; the high word is a RESULT */ \
     X(SUB_PAIR, "sub-pair", 4, 0) \
@@ -99,6 +101,7 @@ enum {
     X(TRAILING_ZEROS, "trailing-zeros", 1, 0) \
     X(BYTE_SWAP, "byte-swap", 1, 0) \
     X(FSQRT, "fsqrt", 1, 0) \
+    X(FROUND, "fround", 1, 0)                       /* to a whole number; predicate holds an IrRounding */ \
     X(FLOAT_TO_WORDS, "float-to-words", 1, 0)       /* a double's high word is a RESULT */ \
     X(FLOAT_FROM_WORDS, "float-from-words", 2, 0)   /* b:a; for a float, b is a */ \
     X(TO_VECTOR, "to-vector", 1, 0)                 /* a scalar's bits in the low bytes */ \
@@ -148,6 +151,16 @@ typedef enum IrPredicate {
     IR_SLT,
     IR_SLE,
 } IrPredicate;
+
+// The last two use the current mode, with and without signalling an inexact result.
+typedef enum IrRounding {
+    IR_ROUND_TO_EVEN,
+    IR_ROUND_DOWN,
+    IR_ROUND_UP,
+    IR_ROUND_TO_ZERO,
+    IR_ROUND_AS_SET,
+    IR_ROUND_QUIETLY
+} IrRounding;
 
 typedef struct IrPredicateInfo {
     IrPredicate inverse, swapped, unsigned_form;

@@ -20,16 +20,29 @@ static bool assembly_is_blank(const char *text) {
         const char *end = text_starts_with(text, "/*") ? strstr(text + 2, "*/") : NULL;
         if (end)
             text = end + 2;
-        else if (*text == '#')
+        else if (*text == '#' || *text == '@' || text_starts_with(text, "//"))
             text += strcspn(text, "\n");
         else
             return !*text;
     }
 }
 
-// The rest of a constraint that names a register. "{eax}" and "{ax}" are the same one.
+// The rest of a constraint that names a register. "{rax}", "{eax}" and "{ax}" are the same one.
 static const char *assembly_register(const char *constraint) {
-    return *constraint == '{' ? constraint + 1 + (constraint[1] == 'e') : "";
+    if (*constraint != '{')
+        return "";
+    bool has_size = constraint[1] == 'e' || (constraint[1] == 'r' && isalpha((unsigned char)constraint[2]));
+    return constraint + 1 + has_size;
+}
+
+// Nothing puts a value there, so the program wants what the register really holds.
+static bool assembly_is_special(const Legalizer *legalizer, const char *name) {
+    static const char *const registers[] = {"sp}", "bp}", "lr}", "pc}", "r11}", "r13}", "r14}", "r15}"};
+    // The numbered ones are special only on ARM.
+    for (size_t i = 0; i < (legalizer->word_bits == 64 ? 4 : COUNT_OF(registers)); i++)
+        if (text_equal(name, registers[i]))
+            return true;
+    return false;
 }
 
 static void assembly_tie(Legalizer *legalizer, AssemblyOutputs *outputs, const char *constraint,
@@ -57,8 +70,7 @@ static AssemblyOutputs assembly_read_constraints(Legalizer *legalizer, const IrI
         Value operand = !is_output || is_indirect ? call->list[next++] : VALUE_NONE;
         if (is_output && text_starts_with(*item + modifiers, "{@"))
             failure_unsupported(legalizer->failure, "inline assembly with a flag output");
-        const char *name = assembly_register(*item + modifiers);
-        if (is_output && (text_equal(name, "sp}") || text_equal(name, "bp}")))
+        if (is_output && assembly_is_special(legalizer, assembly_register(*item + modifiers)))
             failure_unsupported(legalizer->failure, "inline assembly that reads the stack or frame pointer");
         if (is_indirect &&
             module_type_of(legalizer->module, legalizer->source, operand) != legalizer->module->pointer)

@@ -1,51 +1,142 @@
-// Atomic operations, as calls into the runtime. Every ordering is treated as sequentially consistent.
+// Atomic operations, from an atomic load and a compare-and-exchange. The runtime has those up to 64 bits, and
+// libatomic beyond, as with llc. Every ordering is treated as sequentially consistent.
 #include "translator/legalize/legalizer.h"
 
-#include "runtime/szrt.h"
+// LLVM's numbering.
+typedef enum AtomicOperation {
+    ATOMIC_EXCHANGE,
+    ATOMIC_ADD,
+    ATOMIC_SUBTRACT,
+    ATOMIC_AND,
+    ATOMIC_NAND,
+    ATOMIC_OR,
+    ATOMIC_XOR,
+    ATOMIC_SIGNED_MAXIMUM,
+    ATOMIC_SIGNED_MINIMUM,
+    ATOMIC_UNSIGNED_MAXIMUM,
+    ATOMIC_UNSIGNED_MINIMUM,
+    ATOMIC_FLOAT_ADD,
+    ATOMIC_FLOAT_SUBTRACT,
+    ATOMIC_FLOAT_MAXIMUM,
+    ATOMIC_FLOAT_MINIMUM,
+    ATOMIC_OPERATIONS,
+} AtomicOperation;
 
-static Lowered atomic_widen(Legalizer *legalizer, Lowered value) {
-    return lower_cast(legalizer, IR_ZEXT,
-                      lower_bitcast(legalizer, value, type_integer(type_width(value.type))), TYPE_I64);
-}
+enum { SEQUENTIALLY_CONSISTENT = 5 }; // as libatomic numbers it
 
-// Each helper takes the address, the size and up to two 64-bit operands, and returns the old contents.
-static Lowered atomic_call(Legalizer *legalizer, const char *name, Value address, Type type,
-                           const Lowered *operands, uint32_t count) {
+static Type atomic_integer_type(Legalizer *legalizer, Type type) {
     unsigned width = type_width(type);
-    if (!type_is_number(type) || type_is_vector(type) || width < 8 || width > 64 || !bits_is_single(width))
+    if (!type_is_number(type) || type_is_vector(type) || width < 8 || !bits_is_single(width))
         failure_unsupported(legalizer->failure, "an atomic operation on %s",
                             type_name(legalizer->arena, type));
-    Lowered arguments[4] = {lower_value(legalizer, address), lowered_number(legalizer, TYPE_I32, width / 8)};
-    for (uint32_t i = 0; i < count; i++)
-        arguments[2 + i] = atomic_widen(legalizer, operands[i]);
-    Lowered old = lower_helper_call(legalizer, name, 0, TYPE_I64, arguments, 2 + count);
-    return lower_bitcast(legalizer, lower_cast(legalizer, IR_TRUNC, old, type_integer(width)), type);
+    return type_integer(width);
 }
 
-static Lowered atomic_update(Legalizer *legalizer, const IrInstruction *instruction, unsigned operation) {
-    if (operation >= SZRT_ATOMIC_OPERATIONS)
-        failure_unsupported(legalizer->failure, "atomicrmw operation %u", operation);
-    Lowered value = lower_value(legalizer, instruction->b);
-    const Lowered operands[] = {value, lowered_number(legalizer, TYPE_I32, operation)};
-    return atomic_call(legalizer, "__Sz_atomic_update", instruction->a, value.type, operands, 2);
+static Lowered atomic_temporary(Legalizer *legalizer, Lowered contents) {
+    Value address = lower_new_local(legalizer, type_store_size(contents.type), sizeof(uint64_t));
+    lower_store(legalizer, address, contents);
+    return lowered_single(legalizer, legalizer->module->pointer, address);
 }
 
-static Lowered atomic_compare_exchange(Legalizer *legalizer, const IrInstruction *instruction) {
-    Lowered expected = lower_value(legalizer, instruction->b);
-    const Lowered operands[] = {expected, lower_value(legalizer, instruction->c)};
-    Lowered old =
-        atomic_call(legalizer, "__Sz_atomic_compare_exchange", instruction->a, expected.type, operands, 2);
-    return lowered_from_members(legalizer, instruction->type,
-                                (Lowered[]){old, lower_compare(legalizer, IR_EQ, old, expected)});
+// Without `desired`, it only loads. Returns the old contents.
+static Lowered atomic_by_library(Legalizer *legalizer, Lowered address, Lowered expected,
+                                 const Lowered *desired) {
+    Lowered order = lowered_number(legalizer, TYPE_I32, SEQUENTIALLY_CONSISTENT),
+            old = atomic_temporary(legalizer, expected);
+    Lowered size = lowered_number(legalizer, address.type, type_store_size(expected.type));
+    const Lowered arguments[] = {size,  address, old, desired ? atomic_temporary(legalizer, *desired) : order,
+                                 order, order};
+    lower_helper_call(legalizer, desired ? "__atomic_compare_exchange" : "__atomic_load", 0, TYPE_VOID,
+                      arguments, desired ? 6 : 4);
+    return lower_load(legalizer, expected.type, old.parts[0], 0);
+}
+
+static Lowered atomic_load(Legalizer *legalizer, Lowered address, Type type) {
+    if (type_width(type) <= legalizer->word_bits && legalizer->shared->target->has_ordered_loads)
+        return lower_load(legalizer, type, address.parts[0], IR_ATOMIC);
+    if (type_width(type) > 64)
+        return atomic_by_library(legalizer, address, lowered_zero(legalizer, type), NULL);
+    const Lowered arguments[] = {address, lowered_number(legalizer, TYPE_I32, type_store_size(type))};
+    return lower_cast(legalizer, IR_TRUNC,
+                      lower_helper_call(legalizer, "__Sz_atomic_load", 0, TYPE_I64, arguments, 2), type);
+}
+
+// Takes integers, and returns the old contents.
+static Lowered atomic_compare_exchange(Legalizer *legalizer, Lowered address, Lowered expected,
+                                       Lowered desired) {
+    Type type = atomic_integer_type(legalizer, expected.type);
+    if (type_width(type) > 64)
+        return atomic_by_library(legalizer, address, expected, &desired);
+    Lowered arguments[4] = {address, lowered_number(legalizer, TYPE_I32, type_store_size(type))};
+    arguments[2] = lower_cast(legalizer, IR_ZEXT, expected, TYPE_I64);
+    arguments[3] = lower_cast(legalizer, IR_ZEXT, desired, TYPE_I64);
+    return lower_cast(legalizer, IR_TRUNC,
+                      lower_helper_call(legalizer, "__Sz_atomic_compare_exchange", 0, TYPE_I64, arguments, 4),
+                      type);
+}
+
+static Lowered atomic_combine(Legalizer *legalizer, AtomicOperation operation, Lowered old, Lowered operand) {
+    // An opcode, or for the extremes the predicate under which the operand wins.
+    static const uint8_t steps[ATOMIC_OPERATIONS] = {
+        [ATOMIC_ADD] = IR_ADD,
+        [ATOMIC_SUBTRACT] = IR_SUB,
+        [ATOMIC_AND] = IR_AND,
+        [ATOMIC_OR] = IR_OR,
+        [ATOMIC_XOR] = IR_XOR,
+        [ATOMIC_SIGNED_MAXIMUM] = IR_SGT,
+        [ATOMIC_SIGNED_MINIMUM] = IR_SLT,
+        [ATOMIC_UNSIGNED_MAXIMUM] = IR_UGT,
+        [ATOMIC_UNSIGNED_MINIMUM] = IR_ULT,
+        [ATOMIC_FLOAT_ADD] = IR_FADD,
+        [ATOMIC_FLOAT_SUBTRACT] = IR_FSUB,
+        [ATOMIC_FLOAT_MAXIMUM] = IR_FLOAT_GREATER,
+        [ATOMIC_FLOAT_MINIMUM] = IR_FLOAT_LESS,
+    };
+    switch (operation) {
+    case ATOMIC_EXCHANGE: return operand;
+    case ATOMIC_NAND: return lower_not(legalizer, lower_binary(legalizer, IR_AND, old, operand));
+    case ATOMIC_SIGNED_MAXIMUM ... ATOMIC_UNSIGNED_MINIMUM:
+        return lower_select(legalizer, lower_compare(legalizer, steps[operation], operand, old), operand,
+                            old);
+    case ATOMIC_FLOAT_MAXIMUM:
+    case ATOMIC_FLOAT_MINIMUM: return lower_float_extreme(legalizer, steps[operation], old, operand);
+    default: return lower_binary(legalizer, steps[operation], old, operand);
+    }
+}
+
+// The first reading is only a guess, which the exchange checks, so it need not be atomic.
+static Lowered atomic_update(Legalizer *legalizer, Lowered address, Lowered operand, unsigned operation) {
+    Builder *builder = &legalizer->builder;
+    Type integer = atomic_integer_type(legalizer, operand.type);
+    if (operation >= ATOMIC_OPERATIONS ||
+        (operation && type_is_float(operand.type) != (operation >= ATOMIC_FLOAT_ADD)))
+        failure_unsupported(legalizer->failure, "atomicrmw operation %u on %s", operation,
+                            type_name(legalizer->arena, operand.type));
+    IrEdge again = {.to = build_new_block(builder)};
+    build_jump(builder, again);
+    build_start_block(builder, again.to);
+    Lowered guess = lower_load(legalizer, integer, address.parts[0], IR_VOLATILE),
+            old = lower_bitcast(legalizer, guess, operand.type);
+    Lowered desired = lower_bitcast(legalizer, atomic_combine(legalizer, operation, old, operand), integer);
+    Lowered found = atomic_compare_exchange(legalizer, address, guess, desired);
+    lower_leave_if(legalizer, lower_integer_compare(legalizer, IR_NE, found, guess), again);
+    return old;
 }
 
 Lowered lower_atomic(Legalizer *legalizer, const IrInstruction *instruction) {
-    switch (instruction->opcode) {
-    case IR_LOAD:
-        return atomic_call(legalizer, "__Sz_atomic_load", instruction->a, instruction->type, NULL, 0);
-    case IR_STORE: return atomic_update(legalizer, instruction, SZRT_ATOMIC_EXCHANGE);
-    case IR_ATOMIC_UPDATE: return atomic_update(legalizer, instruction, instruction->predicate);
-    case IR_ATOMIC_EXCHANGE: return atomic_compare_exchange(legalizer, instruction);
-    default: return lower_helper_call(legalizer, "__Sz_atomic_fence", 0, TYPE_VOID, NULL, 0);
-    }
+    if (instruction->opcode == IR_FENCE)
+        return lower_helper_call(legalizer, "__Sz_atomic_fence", 0, TYPE_VOID, NULL, 0);
+    Lowered address = lower_value(legalizer, instruction->a);
+    Type type = instruction->type;
+    if (instruction->opcode == IR_LOAD)
+        return lower_bitcast(legalizer, atomic_load(legalizer, address, atomic_integer_type(legalizer, type)),
+                             type);
+    Lowered operand = lower_value(legalizer, instruction->b);
+    if (instruction->opcode != IR_ATOMIC_EXCHANGE)
+        return atomic_update(legalizer, address, operand,
+                             instruction->opcode == IR_STORE ? ATOMIC_EXCHANGE : instruction->predicate);
+    Lowered old =
+        atomic_compare_exchange(legalizer, address, operand, lower_value(legalizer, instruction->c));
+    return lowered_from_members(legalizer, type,
+                                (Lowered[]){old, lower_compare(legalizer, IR_EQ, old, operand)});
 }

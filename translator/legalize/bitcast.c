@@ -71,7 +71,8 @@ static Value *bitcast_to_image(Legalizer *legalizer, Lowered value) {
     if (!bitcast_has_image(legalizer, value.type)) {
         Lowered bits = bitcast_to_integer(legalizer, value);
         Value *registers = ARENA_ARRAY(legalizer->arena, Value, bits.count);
-        vector_assemble(legalizer, bits.parts, bits.count, legalizer->word_bits / 8, registers);
+        vector_assemble(legalizer, bits.parts, bits.count,
+                        type_store_size(lowered_word(legalizer, bits.type)), registers);
         return registers;
     }
     if (ir_is_wide(value.type))
@@ -83,7 +84,8 @@ static Lowered bitcast_from_image(Legalizer *legalizer, Value *registers, Type t
     if (!bitcast_has_image(legalizer, type)) {
         Lowered bits = lowered_new(legalizer, bitcast_integer_type(legalizer, type));
         for (unsigned i = 0; i < bits.count; i++)
-            bits.parts[i] = vector_read(legalizer, registers, i * legalizer->word_bits / 8, legalizer->word);
+            bits.parts[i] = vector_read(legalizer, registers, i * legalizer->word_bits / 8,
+                                        lowered_word(legalizer, bits.type));
         return bitcast_from_integer(legalizer, bits, type);
     }
     Lowered result = lowered_new(legalizer, type);
@@ -94,9 +96,23 @@ static Lowered bitcast_from_image(Legalizer *legalizer, Value *registers, Type t
     return result;
 }
 
+// To or from a half, by way of the float that holds it.
+static Lowered bitcast_half(Legalizer *legalizer, Lowered value, Type type) {
+    if (type == TYPE_F16) {
+        value = lower_cast(legalizer, IR_ZEXT, lower_bitcast(legalizer, value, TYPE_I16), TYPE_I32);
+        return lowered_single(legalizer, type, lower_bitcast(legalizer, value, TYPE_F32).parts[0]);
+    }
+    value.type = TYPE_F32;
+    return lower_bitcast(legalizer,
+                         lower_cast(legalizer, IR_TRUNC, lower_bitcast(legalizer, value, TYPE_I32), TYPE_I16),
+                         type);
+}
+
 Lowered lower_bitcast(Legalizer *legalizer, Lowered value, Type type) {
     if (value.type == type)
         return value;
+    if (value.type == TYPE_F16 || type == TYPE_F16)
+        return bitcast_half(legalizer, value, type);
     if (bitcast_has_image(legalizer, value.type) || bitcast_has_image(legalizer, type))
         return bitcast_from_image(legalizer, bitcast_to_image(legalizer, value), type);
     return bitcast_from_integer(legalizer, bitcast_to_integer(legalizer, value), type);

@@ -31,7 +31,7 @@ static void call_add_parts(Legalizer *legalizer, ParameterList *parts, IrParamet
     for (unsigned i = 0; i < count; i++) {
         IrParameter part = source;
         part.leaf = type;
-        part.type = lowered_register_type(legalizer, types[i]);
+        part.type = lowered_register_type(types[i]);
         if (i == 0 && count > 1 && type_is_integer(type) && !vector_is_packed(legalizer, type)) {
             part.flags |= IR_PARAMETER_SPLIT;
             part.size = count * legalizer->word_bits / 8;

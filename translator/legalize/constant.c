@@ -35,7 +35,8 @@ static Lowered lower_constant_number(Legalizer *legalizer, const Constant *const
     if (type_is_integer(constant->type))
         return lowered_number(legalizer, constant->type, constant->bits);
     Lowered result = lowered_new(legalizer, constant->type);
-    result.parts[0] = build_constant(&legalizer->builder, constant->type, constant->bits);
+    result.parts[0] =
+        build_constant(&legalizer->builder, lowered_part_types(legalizer, constant->type)[0], constant->bits);
     return result;
 }
 

@@ -12,11 +12,10 @@ void lower_phis(Legalizer *legalizer) {
             lowered_new(legalizer, ir_at(legalizer->source, value)->type);
         const Type *types = lowered_part_types(legalizer, phi.type);
         for (unsigned i = 0; i < phi.count; i++)
-            phi.parts[i] =
-                build_phi(builder, lowered_register_type(legalizer, types[i]), types[i] == TYPE_I1);
+            phi.parts[i] = build_phi(builder, lowered_register_type(types[i]), types[i] == TYPE_I1);
     }
     for (unsigned i = 0; i < LANDING_PAD_PHIS && lower_landing_pad_of(legalizer, legalizer->block); i++)
-        build_phi(builder, legalizer->word, false);
+        build_phi(builder, i ? TYPE_I32 : legalizer->module->pointer, false);
 }
 
 IrEdge lower_edge(Legalizer *legalizer, uint32_t index, const ValuePair *exception) {

@@ -69,10 +69,10 @@ uint32_t lower_unwind_edge(Legalizer *legalizer) {
                      (IrEdge[]){{.to = returned}, {.to = unwound}}, 2);
 
     build_start_block(builder, unwound);
-    Value exception =
-        build_instruction(builder, (IrInstruction){.opcode = IR_EXCEPTION, .type = legalizer->word});
+    Value exception = build_instruction(
+        builder, (IrInstruction){.opcode = IR_EXCEPTION, .type = legalizer->module->pointer});
     IrEdge edge =
-        lower_edge(legalizer, 1, &(ValuePair){exception, build_result(builder, exception, legalizer->word)});
+        lower_edge(legalizer, 1, &(ValuePair){exception, build_result(builder, exception, TYPE_I32)});
     build_jump(builder, edge);
 
     build_start_block(builder, returned);

@@ -1,25 +1,36 @@
-// Scalar floating point. Conversions that no instruction does go to the runtime.
+// Scalar floating point. As in llc, libgcc computes with fp128, and a half is computed as a float.
 #include "translator/legalize/legalizer.h"
+
+static Lowered float_promote(Legalizer *legalizer, Lowered value) {
+    return value.type == TYPE_F16 ? lower_conversion(legalizer, IR_FPEXT, value, TYPE_F32) : value;
+}
+
+static Lowered float_demote(Legalizer *legalizer, Lowered value, Type type) {
+    return lower_cast(legalizer, IR_FPTRUNC, value, type);
+}
 
 Lowered lower_math_call(Legalizer *legalizer, const char *name, Type result, const Lowered *arguments,
                         uint32_t count) {
-    Type type = arguments[0].type;
-    const char *suffixed = text_format(legalizer->arena, "%s%s", name,
-                                       type == TYPE_F32   ? "f"
-                                       : type == TYPE_F80 ? "l"
-                                                          : "");
-    return lower_helper_call(legalizer, suffixed, 0, result, arguments, count);
+    Lowered *promoted = ARENA_ARRAY(legalizer->arena, Lowered, count);
+    for (uint32_t i = 0; i < count; i++)
+        promoted[i] = float_promote(legalizer, arguments[i]);
+    Type type = promoted[0].type;
+    const char *suffix = type == TYPE_F32 ? "f" : type == TYPE_F80 ? "l" : type == TYPE_F128 ? "f128" : "";
+    Lowered value = lower_helper_call(legalizer, text_format(legalizer->arena, "%s%s", name, suffix), 0,
+                                      result == TYPE_F16 ? TYPE_F32 : result, promoted, count);
+    return float_demote(legalizer, value, result);
 }
 
-static Value float_sign_constant(Legalizer *legalizer, Type type, bool with_sign) {
-    uint64_t bits = with_sign ? bits_sign(type_width(type)) : ~bits_sign(type_width(type));
+// `type` is that of a part, and `width` that of the floats in it.
+static Value float_sign_constant(Legalizer *legalizer, Type type, unsigned width, bool with_sign) {
+    uint64_t bits = with_sign ? bits_sign(width) : ~bits_sign(width);
     if (type_is_vector(type))
         return build_splat_constant(&legalizer->builder, type, bits);
-    if (type != TYPE_F80)
+    if (!ir_is_wide(type))
         return build_constant(&legalizer->builder, type, bits);
     uint8_t bytes[IR_VECTOR_BYTES] = {0};
-    bits_store(bytes, with_sign ? 0 : UINT64_MAX, 8);
-    bits_store(bytes + 8, with_sign ? 0x8000 : 0x7fff, 2);
+    for (unsigned i = 0; i < width / 8; i++)
+        bytes[i] = (with_sign ? 0 : 0xff) ^ (i == width / 8 - 1 ? 0x80 : 0);
     return build_wide_constant(&legalizer->builder, type, bytes);
 }
 
@@ -27,14 +38,47 @@ Lowered lower_float_sign_logic(Legalizer *legalizer, IrOpcode opcode, Lowered va
     Lowered result = lowered_new(legalizer, value.type);
     const Type *types = lowered_part_types(legalizer, value.type);
     for (unsigned i = 0; i < result.count; i++)
-        result.parts[i] = build_operation(&legalizer->builder, opcode, types[i], value.parts[i],
-                                          float_sign_constant(legalizer, types[i], with_sign));
+        result.parts[i] =
+            build_operation(&legalizer->builder, opcode, types[i], value.parts[i],
+                            float_sign_constant(legalizer, types[i], type_width(value.type), with_sign));
     return result;
+}
+
+static Lowered float_compare_by_call(Legalizer *legalizer, const char *name, IrPredicate test,
+                                     const Operation *operation) {
+    Lowered order =
+        lower_helper_call(legalizer, name, 0, TYPE_I32, (Lowered[]){operation->a, operation->b}, 2);
+    return lower_compare_immediate(legalizer, test, order, 0);
+}
+
+// Each helper returns a number that compares with 0 as its operands do, and fails its own test for a NaN.
+static Lowered float_compare_quad(Legalizer *legalizer, unsigned predicate, const Operation *operation) {
+    enum { EQUAL = IR_FLOAT_EQUAL, GREATER = IR_FLOAT_GREATER, LESS = IR_FLOAT_LESS };
+    static const struct {
+        const char *name;
+        IrPredicate test;
+    } ordered[] = {
+        [EQUAL] = {"__eqtf2", IR_EQ},
+        [GREATER] = {"__gttf2", IR_SGT},
+        [GREATER | EQUAL] = {"__getf2", IR_SGE},
+        [LESS] = {"__lttf2", IR_SLT},
+        [LESS | EQUAL] = {"__letf2", IR_SLE},
+        [LESS | GREATER | EQUAL] = {"__unordtf2", IR_EQ},
+    };
+    if (predicate & IR_FLOAT_UNORDERED)
+        return lower_not(legalizer, float_compare_quad(legalizer, predicate ^ IR_FLOAT_TRUE, operation));
+    if (predicate != (LESS | GREATER))
+        return float_compare_by_call(legalizer, ordered[predicate].name, ordered[predicate].test, operation);
+    Lowered is_ordered = float_compare_quad(legalizer, LESS | GREATER | EQUAL, operation);
+    return lower_binary(legalizer, IR_AND, is_ordered,
+                        lower_not(legalizer, float_compare_quad(legalizer, EQUAL, operation)));
 }
 
 static Value float_compare(Legalizer *legalizer, const Operation *operation) {
     if (operation->predicate == IR_FLOAT_FALSE || operation->predicate == IR_FLOAT_TRUE)
         return build_constant(&legalizer->builder, TYPE_I32, operation->predicate == IR_FLOAT_TRUE);
+    if (operation->a.type == TYPE_F128)
+        return float_compare_quad(legalizer, operation->predicate, operation).parts[0];
     IrInstruction compare = {.opcode = IR_FCMP,
                              .predicate = (uint8_t)operation->predicate,
                              .unsigned_bits = 1,
@@ -45,77 +89,34 @@ static Value float_compare(Legalizer *legalizer, const Operation *operation) {
     return build_instruction(&legalizer->builder, compare);
 }
 
-static Type float_widen_integer(Legalizer *legalizer, const Operation *operation, Type integer) {
-    if (type_width(integer) > 64)
-        failure_unsupported(legalizer->failure, "%s with %s", ir_opcodes[operation->opcode].name,
-                            type_name(legalizer->arena, integer));
-    return type_width(integer) <= 32 ? TYPE_I32 : TYPE_I64;
-}
-
-static Lowered float_conversion_call(Legalizer *legalizer, IrOpcode opcode, Lowered value, Type to) {
-    const char *name = text_format(legalizer->arena, "__Sz_%s_%c%u_%c%u", ir_opcodes[opcode].name,
-                                   type_is_float(value.type) ? 'f' : 'i', type_width(value.type),
-                                   type_is_float(to) ? 'f' : 'i', type_width(to));
-    return lower_helper_call(legalizer, name, 0, to, &value, 1);
-}
-
-static Lowered float_to_integer(Legalizer *legalizer, const Operation *operation) {
-    Type wide = float_widen_integer(legalizer, operation, operation->type);
-    Lowered value = operation->a, result;
-    // A narrower unsigned result fits in the signed type.
-    IrOpcode opcode = wide == operation->type ? operation->opcode : IR_FPTOSI;
-    if ((opcode == IR_FPTOSI || legalizer->shared->target->converts_unsigned) && wide == TYPE_I32 &&
-        value.type != TYPE_F80)
-        result = lowered_single(
-            legalizer, wide, build_conversion(&legalizer->builder, opcode, wide, value.type, value.parts[0]));
-    else
-        result = float_conversion_call(legalizer, opcode, value, wide);
-    return lower_integer_resize(legalizer, result, operation->type, false);
-}
-
-// A double holds any 32-bit integer exactly, so going through one rounds only once.
-static Lowered float_from_integer(Legalizer *legalizer, const Operation *operation) {
-    static const uint64_t two_to_the_31st = 0x41e0000000000000;
-    Builder *builder = &legalizer->builder;
-    bool is_signed = operation->opcode == IR_SITOFP;
-    Type to = operation->type, wide = float_widen_integer(legalizer, operation, operation->a.type);
-    Lowered value = lower_integer_resize(legalizer, operation->a, wide, is_signed);
-    if (wide == TYPE_I64)
-        return float_conversion_call(legalizer, operation->opcode, value, to);
-    Value word = value.parts[0];
-    is_signed |= ir_at(builder->function, word)->unsigned_bits < 32;
-    if (is_signed && to != TYPE_F80)
-        return lowered_single(legalizer, to, build_conversion(builder, IR_SITOFP, to, TYPE_I32, word));
-    if (legalizer->shared->target->converts_unsigned)
-        return lowered_single(legalizer, to, build_conversion(builder, IR_UITOFP, to, TYPE_I32, word));
-    Value exact = build_conversion(builder, IR_SITOFP, TYPE_F64, TYPE_I32,
-                                   build_immediate(builder, IR_XOR, word, is_signed ? 0 : bits_sign(32)));
-    if (!is_signed)
-        exact = build_operation(builder, IR_FADD, TYPE_F64, exact,
-                                build_constant(builder, TYPE_F64, two_to_the_31st));
-    return lower_cast(legalizer, to == TYPE_F80 ? IR_FPEXT : IR_FPTRUNC,
-                      lowered_single(legalizer, TYPE_F64, exact), to);
+static Lowered float_arithmetic(Legalizer *legalizer, const Operation *operation) {
+    static const char *const quad_helpers[] = {
+        [IR_FADD] = "__addtf3", [IR_FSUB] = "__subtf3", [IR_FMUL] = "__multf3", [IR_FDIV] = "__divtf3"};
+    const Lowered operands[] = {operation->a, operation->b};
+    Type type = operation->a.type;
+    if (operation->opcode == IR_FCMP)
+        return lowered_single(legalizer, TYPE_I1, float_compare(legalizer, operation));
+    if (operation->opcode == IR_FREM)
+        return lower_math_call(legalizer, "fmod", type, operands, 2);
+    if (type == TYPE_F128)
+        return operation->opcode == IR_FSQRT
+                   ? lower_math_call(legalizer, "sqrt", type, operands, 1)
+                   : lower_helper_call(legalizer, quad_helpers[operation->opcode], 0, type, operands, 2);
+    return lowered_single(legalizer, type,
+                          build_operation(&legalizer->builder, operation->opcode, type, operands[0].parts[0],
+                                          operands[1].parts ? operands[1].parts[0] : VALUE_NONE));
 }
 
 Lowered lower_float_operation(Legalizer *legalizer, const Operation *operation) {
-    Builder *builder = &legalizer->builder;
-    Lowered a = operation->a, result = lowered_new(legalizer, operation->type);
     switch (operation->opcode) {
-    case IR_FREM: return lower_math_call(legalizer, "fmod", a.type, (Lowered[]){a, operation->b}, 2);
-    case IR_FNEG: return lower_float_sign_logic(legalizer, IR_XOR, a, true);
-    case IR_FPTOSI:
-    case IR_FPTOUI: return float_to_integer(legalizer, operation);
-    case IR_SITOFP:
-    case IR_UITOFP: return float_from_integer(legalizer, operation);
-    case IR_FCMP: result.parts[0] = float_compare(legalizer, operation); break;
-    case IR_FPTRUNC:
-    case IR_FPEXT:
-        result.parts[0] = build_conversion(builder, operation->opcode, result.type, a.type, a.parts[0]);
-        break;
-    default:
-        result.parts[0] = build_operation(builder, operation->opcode, a.type, a.parts[0],
-                                          operation->b.parts ? operation->b.parts[0] : VALUE_NONE);
-        break;
+    case IR_FNEG: return lower_float_sign_logic(legalizer, IR_XOR, operation->a, true);
+    case IR_FPTOSI ... IR_FPEXT:
+    case IR_FPTOUI:
+    case IR_UITOFP: return lower_conversion(legalizer, operation->opcode, operation->a, operation->type);
+    default: break;
     }
-    return result;
+    Operation promoted = *operation;
+    promoted.a = float_promote(legalizer, operation->a);
+    promoted.b = float_promote(legalizer, operation->b);
+    return float_demote(legalizer, float_arithmetic(legalizer, &promoted), operation->type);
 }

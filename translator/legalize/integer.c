@@ -40,6 +40,10 @@ Lowered lower_integer_resize(Legalizer *legalizer, Lowered value, Type type, boo
     Lowered result = lowered_new(legalizer, type);
     if (type_width(type) > type_width(value.type))
         value = lower_integer_extend(legalizer, value, is_signed);
+    if (lowered_word(legalizer, type) != lowered_word(legalizer, value.type))
+        value = lowered_single(
+            legalizer, lowered_word(legalizer, type),
+            build_resize(&legalizer->builder, value.parts[0], lowered_word(legalizer, type), is_signed));
     Value filling = result.count > value.count ? integer_filling(legalizer, value, is_signed) : VALUE_NONE;
     for (unsigned i = 0; i < result.count; i++)
         result.parts[i] = i < value.count ? value.parts[i] : filling;
@@ -62,9 +66,9 @@ static void integer_add(Legalizer *legalizer, IrOpcode opcode, Lowered a, Lowere
         Value partial = build_binary(builder, opcode, a.parts[i], b.parts[i]);
         Value first = build_compare(builder, wrapped, partial, a.parts[i]);
         result[i] = build_binary(builder, opcode, partial, carry);
-        carry =
-            i == 0 ? first
-                   : build_binary(builder, IR_OR, first, build_compare(builder, wrapped, result[i], partial));
+        if (i > 0)
+            first = build_binary(builder, IR_OR, first, build_compare(builder, wrapped, result[i], partial));
+        carry = build_resize(builder, first, legalizer->word, false);
     }
 }
 

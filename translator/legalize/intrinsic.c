@@ -65,7 +65,7 @@ static bool intrinsic_lower_arguments(Legalizer *legalizer, const IrInstruction 
     return fits;
 }
 
-static Lowered intrinsic_each_lane(Legalizer *legalizer, const IntrinsicCall *call) {
+Lowered intrinsic_each_lane(Legalizer *legalizer, const IntrinsicCall *call) {
     Lowered *lanes = ARENA_ARRAY(legalizer->arena, Lowered, type_lanes(call->type));
     IntrinsicCall scalar = *call;
     scalar.type = type_element(call->type);

@@ -8,13 +8,30 @@ static Lowered float_library(Legalizer *legalizer, const IntrinsicCall *call) {
                            (uint32_t)strlen(call->intrinsic->shape) - 1);
 }
 
+// `detail` is an IrRounding.
+static Lowered float_round(Legalizer *legalizer, const IntrinsicCall *call) {
+    Type element = type_element(call->type);
+    if (!legalizer->shared->target->rounds_floats || (element != TYPE_F32 && element != TYPE_F64))
+        return type_is_vector(call->type) ? intrinsic_each_lane(legalizer, call)
+                                          : float_library(legalizer, call);
+    Lowered result = lowered_new(legalizer, call->type);
+    const Type *types = lowered_part_types(legalizer, call->type);
+    for (unsigned i = 0; i < result.count; i++)
+        result.parts[i] = build_instruction(&legalizer->builder,
+                                            (IrInstruction){.opcode = IR_FROUND,
+                                                            .predicate = (uint8_t)call->intrinsic->detail,
+                                                            .type = types[i],
+                                                            .a = call->arguments[0].parts[i]});
+    return result;
+}
+
 static Lowered float_integer_power(Legalizer *legalizer, const IntrinsicCall *call) {
-    const char *name = call->type == TYPE_F32   ? "__powisf2"
-                       : call->type == TYPE_F64 ? "__powidf2"
-                                                : "__powixf2";
-    const Lowered arguments[] = {call->arguments[0],
+    Type type = call->type == TYPE_F16 ? TYPE_F32 : call->type;
+    const Lowered arguments[] = {lower_cast(legalizer, IR_FPEXT, call->arguments[0], type),
                                  lower_integer_resize(legalizer, call->arguments[1], TYPE_I32, true)};
-    return lower_helper_call(legalizer, name, 0, call->type, arguments, 2);
+    const char *name = text_format(legalizer->arena, "__powi%s2", lower_library_mode(type));
+    return lower_cast(legalizer, IR_FPTRUNC, lower_helper_call(legalizer, name, 0, type, arguments, 2),
+                      call->type);
 }
 
 static Lowered float_square_root(Legalizer *legalizer, const IntrinsicCall *call) {
@@ -43,11 +60,13 @@ static Lowered float_multiply_add(Legalizer *legalizer, const IntrinsicCall *cal
                         call->arguments[2]);
 }
 
-// A NaN loses against any number.
-static Lowered float_extreme(Legalizer *legalizer, const IntrinsicCall *call) {
-    Lowered a = call->arguments[0], b = call->arguments[1];
-    Lowered winner = lower_select(legalizer, lower_compare(legalizer, call->intrinsic->detail, b, a), b, a);
+Lowered lower_float_extreme(Legalizer *legalizer, IrPredicate wins, Lowered a, Lowered b) {
+    Lowered winner = lower_select(legalizer, lower_compare(legalizer, wins, b, a), b, a);
     return lower_select(legalizer, lower_compare(legalizer, IR_FLOAT_UNORDERED, a, a), b, winner);
+}
+
+static Lowered float_extreme(Legalizer *legalizer, const IntrinsicCall *call) {
+    return lower_float_extreme(legalizer, call->intrinsic->detail, call->arguments[0], call->arguments[1]);
 }
 
 static Lowered float_reduce_extreme(Legalizer *legalizer, const IntrinsicCall *call) {
@@ -83,11 +102,11 @@ const Intrinsic float_intrinsics[] = {
     {"sinh", "FF", float_library, 0, true},
     {"tan", "FF", float_library, 0, true},
     {"tanh", "FF", float_library, 0, true},
-    {"ceil", "FF", float_library, 0, true},
+    {"ceil", "FF", float_round, IR_ROUND_UP, false},
     {"cos", "FF", float_library, 0, true},
     {"exp", "FF", float_library, 0, true},
     {"exp2", "FF", float_library, 0, true},
-    {"floor", "FF", float_library, 0, true},
+    {"floor", "FF", float_round, IR_ROUND_DOWN, false},
     {"fma", "FFFF", float_library, 0, true},
     {"llrint", "iF", float_library, 0, true},
     {"llround", "iF", float_library, 0, true},
@@ -96,12 +115,12 @@ const Intrinsic float_intrinsics[] = {
     {"log2", "FF", float_library, 0, true},
     {"lrint", "iF", float_library, 0, true},
     {"lround", "iF", float_library, 0, true},
-    {"nearbyint", "FF", float_library, 0, true},
+    {"nearbyint", "FF", float_round, IR_ROUND_QUIETLY, false},
     {"pow", "FFF", float_library, 0, true},
-    {"rint", "FF", float_library, 0, true},
+    {"rint", "FF", float_round, IR_ROUND_AS_SET, false},
     {"round", "FF", float_library, 0, true},
-    {"roundeven", "FF", float_library, 0, true},
+    {"roundeven", "FF", float_round, IR_ROUND_TO_EVEN, false},
     {"sin", "FF", float_library, 0, true},
-    {"trunc", "FF", float_library, 0, true},
+    {"trunc", "FF", float_round, IR_ROUND_TO_ZERO, false},
     {0},
 };

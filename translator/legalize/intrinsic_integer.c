@@ -86,7 +86,7 @@ static Lowered integer_funnel(Legalizer *legalizer, const IntrinsicCall *call) {
     bool left = call->intrinsic->detail == IR_FUNNEL_LEFT;
     Lowered amount = bits_is_single(width) ? lower_immediate(legalizer, IR_AND, call->arguments[2], width - 1)
                                            : lower_immediate(legalizer, IR_UREM, call->arguments[2], width);
-    if (call->type == legalizer->word)
+    if (call->type == lowered_word(legalizer, call->type))
         return lowered_single(legalizer, call->type,
                               build_funnel(&legalizer->builder, call->intrinsic->detail, high.parts[0],
                                            low.parts[0], amount.parts[0]));
@@ -115,16 +115,17 @@ static Value integer_count_word(Legalizer *legalizer, Value word) {
                             build_immediate(builder, IR_AND, word, integer_alternating(size)));
     }
     return build_immediate(builder, IR_LSHR, build_immediate(builder, IR_MUL, word, UINT64_MAX / 0xff),
-                           legalizer->word_bits - 8);
+                           type_width(build_type_of(builder, word)) - 8);
 }
 
 static Lowered integer_from_count(Legalizer *legalizer, Value count, Type type) {
-    return lower_integer_resize(legalizer, lowered_single(legalizer, legalizer->word, count), type, false);
+    return lower_integer_resize(legalizer, lowered_single(legalizer, lowered_word(legalizer, type), count),
+                                type, false);
 }
 
 static Lowered integer_population(Legalizer *legalizer, const IntrinsicCall *call) {
     Lowered value = lower_integer_extend(legalizer, call->arguments[0], false);
-    Value total = build_zero(&legalizer->builder, legalizer->word);
+    Value total = build_zero(&legalizer->builder, lowered_word(legalizer, value.type));
     for (unsigned i = 0; i < value.count; i++)
         total =
             build_binary(&legalizer->builder, IR_ADD, total, integer_count_word(legalizer, value.parts[i]));
@@ -132,33 +133,37 @@ static Lowered integer_population(Legalizer *legalizer, const IntrinsicCall *cal
 }
 
 // Goes from the word that matters least to the one that matters most; each that is not zero overrides.
-static Lowered integer_count_zeros(Legalizer *legalizer, const IntrinsicCall *call) {
+Lowered lower_count_zeros(Legalizer *legalizer, IrOpcode opcode, Lowered value, bool zero_is_poison) {
     Builder *builder = &legalizer->builder;
-    IrOpcode opcode = call->intrinsic->detail;
-    Lowered value = lower_integer_extend(legalizer, call->arguments[0], false);
-    unsigned width = type_width(call->type), bits = legalizer->word_bits;
-    bool zero_is_poison = build_is_constant(builder, call->arguments[1].parts[0], 1);
-    Value count = zero_is_poison ? VALUE_NONE : build_constant(builder, legalizer->word, width);
+    value = lower_integer_extend(legalizer, value, false);
+    Type word = lowered_word(legalizer, value.type);
+    unsigned width = type_width(value.type), bits = type_width(word);
+    Value count = zero_is_poison ? VALUE_NONE : build_constant(builder, word, width);
     for (unsigned n = 0; n < value.count; n++) {
         unsigned i = opcode == IR_LEADING_ZEROS ? n : value.count - 1 - n;
         uint64_t before = opcode == IR_LEADING_ZEROS ? width - (uint64_t)(i + 1) * bits : (uint64_t)i * bits;
         Value here = build_immediate(
-            builder, IR_ADD, build_operation(builder, opcode, legalizer->word, value.parts[i], VALUE_NONE),
-            before);
+            builder, IR_ADD, build_operation(builder, opcode, word, value.parts[i], VALUE_NONE), before);
         count = count ? build_select(builder, build_compare_immediate(builder, IR_NE, value.parts[i], 0),
                                      here, count)
                       : here;
     }
-    return integer_from_count(legalizer, count, call->type);
+    return integer_from_count(legalizer, count, value.type);
+}
+
+static Lowered integer_count_zeros(Legalizer *legalizer, const IntrinsicCall *call) {
+    return lower_count_zeros(legalizer, call->intrinsic->detail, call->arguments[0],
+                             build_is_constant(&legalizer->builder, call->arguments[1].parts[0], 1));
 }
 
 // `detail` is the size in bits of the units that keep their inner order.
 static Lowered integer_reverse(Legalizer *legalizer, const IntrinsicCall *call) {
     Builder *builder = &legalizer->builder;
+    Type type = lowered_word(legalizer, call->type);
     Lowered value = call->arguments[0],
-            whole = lowered_new(legalizer, type_integer(value.count * legalizer->word_bits));
+            whole = lowered_new(legalizer, type_integer(value.count * type_width(type)));
     for (unsigned i = 0; i < value.count; i++) {
-        Value word = build_operation(builder, IR_BYTE_SWAP, legalizer->word, value.parts[i], VALUE_NONE);
+        Value word = build_operation(builder, IR_BYTE_SWAP, type, value.parts[i], VALUE_NONE);
         for (unsigned size = 4; size >= call->intrinsic->detail; size /= 2) {
             Value down = build_immediate(builder, IR_AND, build_immediate(builder, IR_LSHR, word, size),
                                          integer_alternating(size));

@@ -59,6 +59,16 @@ static Lowered system_copy_varargs(Legalizer *legalizer, const IntrinsicCall *ca
     return system_void();
 }
 
+// An entry of a table that holds distances from its start.
+static Lowered system_load_relative(Legalizer *legalizer, const IntrinsicCall *call) {
+    Lowered table = call->arguments[0];
+    Lowered entry = lower_binary(legalizer, IR_ADD, table,
+                                 lower_integer_resize(legalizer, call->arguments[1], table.type, true));
+    Lowered distance = lower_load(legalizer, TYPE_I32, entry.parts[0], 0);
+    return lower_binary(legalizer, IR_ADD, table,
+                        lower_integer_resize(legalizer, distance, table.type, true));
+}
+
 static Lowered system_outer_frame(Legalizer *legalizer, const IntrinsicCall *call) {
     uint64_t depth;
     if (!module_number(legalizer->module, legalizer->source, call->operands[0], &depth) ||
@@ -108,6 +118,7 @@ const Intrinsic system_intrinsics[] = {
     {"memmove", "-ppi", system_copy, true, false},
     {"memset", "-pii", system_fill, 0, false},
     {"memset.inline", "-pii", system_fill, 0, false},
+    {"load.relative", "ppi", system_load_relative, 0, false},
     {"va_start", "-p", system_instruction, IR_VARARGS_START, false},
     {"va_copy", "-pp", system_copy_varargs, 0, false},
     {"stacksave", "p", system_instruction, IR_STACK_SAVE, false},

@@ -18,6 +18,10 @@ typedef struct LegalTarget {
     bool converts_unsigned;    // IR_FPTOUI and IR_UITOFP are legal for i32
     bool moves_float_words;    // IR_FLOAT_TO_WORDS and IR_FLOAT_FROM_WORDS are legal
     bool needs_aligned_floats; // to 4 bytes, for loads and stores of scalars
+    bool has_ordered_loads;    // a plain load of up to a word serves as an atomic one
+    bool rounds_floats;        // IR_FROUND is legal for float, double and their vectors
+    bool has_fp128;            // in libgcc, and in a vector register
+    bool has_gnu_half_helpers; // libgcc converts half with __gnu_h2f_ieee and the like, in integer registers
     const char *cleanup_end;   // if set, C++ resumes by calling this without arguments
 } LegalTarget;
 

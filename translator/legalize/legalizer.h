@@ -1,13 +1,15 @@
 // What the parts of the legaliser share. Each source value becomes a list of legal values, its parts:
 //
-//   integer       words, lowest first. Bits above the width hold anything, except that an i1 is 0 or 1.
-//   float         one part.
-//   packed vector 128-bit registers; lanes past the last hold anything. Needs two lanes or more, of 8 to 64
-//   bits. vector of i1  packed as a mask: lanes of `lane_bits`, all ones or all zeros. other vector  the
-//   parts of each lane in turn. aggregate     the parts of each member in turn.
+//   integer        one i32 up to 32 bits, else words, lowest first. Bits above the width hold anything,
+//                  except that an i1 is 0 or 1.
+//   float          one part. A half lies in the low bits of a float's register.
+//   packed vector  128-bit registers; lanes past the last hold anything. Needs two lanes or more, of 8 to 64
+//                  bits.
+//   vector of i1   packed as a mask: lanes of `lane_bits`, all ones or all zeros.
+//   other vector   the parts of each lane in turn.
+//   aggregate      the parts of each member in turn.
 //
-// undef and poison are zero. Inside aggregates and phis, a mask has the usual width for its lane
-// count.
+// undef and poison are zero. Inside aggregates and phis, a mask has the usual width for its lane count.
 #ifndef TRANSLATOR_LEGALIZE_LEGALIZER_H
 #define TRANSLATOR_LEGALIZE_LEGALIZER_H
 
@@ -60,6 +62,11 @@ typedef struct Operation {
     Lowered a, b, c;
 } Operation;
 
+// The type of each part of an integer.
+static inline Type lowered_word(const Legalizer *legalizer, Type integer) {
+    return type_width(integer) <= 32 ? TYPE_I32 : legalizer->word;
+}
+
 // legalize.c
 Lowered lower_instruction(Legalizer *legalizer, const IrInstruction *instruction);
 
@@ -68,7 +75,7 @@ Lowered lowered_new(Legalizer *legalizer, Type type);
 Lowered lowered_single(Legalizer *legalizer, Type type, Value value);
 // The type of each part. An i1 is given as such; lowered_register_type gives what holds it.
 const Type *lowered_part_types(Legalizer *legalizer, Type type);
-Type lowered_register_type(const Legalizer *legalizer, Type part);
+Type lowered_register_type(Type part);
 Lowered lowered_zero(Legalizer *legalizer, Type type);
 // Constants that are the same in every lane: a number, and bits `first` up to `end`.
 Lowered lowered_number(Legalizer *legalizer, Type type, uint64_t bits);
@@ -106,8 +113,19 @@ Lowered lower_integer_resize(Legalizer *legalizer, Lowered value, Type type, boo
 // Fills the top word above the width.
 Lowered lower_integer_extend(Legalizer *legalizer, Lowered value, bool is_signed);
 
+// intrinsic_integer.c. The opcode is IR_LEADING_ZEROS or IR_TRAILING_ZEROS.
+Lowered lower_count_zeros(Legalizer *legalizer, IrOpcode opcode, Lowered value, bool zero_is_poison);
+
+// intrinsic_float.c. A NaN loses against any number.
+Lowered lower_float_extreme(Legalizer *legalizer, IrPredicate wins, Lowered a, Lowered b);
+
 // divide.c
 Lowered lower_divide(Legalizer *legalizer, IrOpcode opcode, Lowered a, Lowered b);
+
+// convert.c: scalar casts to, from and between floats.
+Lowered lower_conversion(Legalizer *legalizer, IrOpcode opcode, Lowered value, Type to);
+// What libgcc's names call a scalar type, such as "sf" or "di".
+const char *lower_library_mode(Type type);
 
 // float.c: scalars, except that the last also takes vectors.
 Lowered lower_float_operation(Legalizer *legalizer, const Operation *operation);

@@ -14,13 +14,13 @@ static unsigned memory_piece(uint64_t size) {
     return size >= IR_VECTOR_BYTES ? IR_VECTOR_BYTES : (unsigned)bits_sign(bits_length(size));
 }
 
-static Value memory_load_word(Legalizer *legalizer, Value address, unsigned size, uint32_t flags) {
+static Value memory_load_word(Legalizer *legalizer, Type type, Value address, unsigned size, uint32_t flags) {
     Builder *builder = &legalizer->builder;
     unsigned piece = memory_piece(size);
-    Value low = build_load(builder, legalizer->word, address, piece, flags);
+    Value low = build_load(builder, type, address, piece, flags);
     if (piece == size)
         return low;
-    Value high = memory_load_word(legalizer, memory_at(legalizer, address, piece), size - piece, flags);
+    Value high = memory_load_word(legalizer, type, memory_at(legalizer, address, piece), size - piece, flags);
     return build_binary(builder, IR_OR, low, build_immediate(builder, IR_SHL, high, (uint64_t)piece * 8));
 }
 
@@ -37,7 +37,7 @@ static void memory_store_word(Legalizer *legalizer, Value address, Value word, u
 static Value memory_load_register(Legalizer *legalizer, Value address, unsigned size, uint32_t flags) {
     Builder *builder = &legalizer->builder;
     if (size < 4)
-        return build_to_vector(builder, memory_load_word(legalizer, address, size, flags));
+        return build_to_vector(builder, memory_load_word(legalizer, TYPE_I32, address, size, flags));
     unsigned piece = memory_piece(size);
     Value low = build_load(builder, TYPE_V16I8, address, piece, flags);
     if (piece == size)
@@ -70,12 +70,13 @@ static uint64_t memory_member_offset(Legalizer *legalizer, Type type, uint64_t i
                                 : type_member_offset(legalizer->types, legalizer->failure, type, index);
 }
 
-// Any other vector that is not stored as it is held lies in memory as one string of bits. So does a float
-// that the target cannot reach where it is.
+// Any other vector that is not stored as it is held lies in memory as one string of bits. So do a half, and
+// a float that the target cannot reach where it is.
 static bool memory_needs_bitcast(const Legalizer *legalizer, Type type, uint32_t flags) {
     if (type_is_vector(type))
         return vector_is_mask(type) || !vector_is_packed(legalizer, type);
-    return type_is_float(type) && (flags & IR_UNALIGNED) && legalizer->shared->target->needs_aligned_floats;
+    return type == TYPE_F16 ||
+           (type_is_float(type) && (flags & IR_UNALIGNED) && legalizer->shared->target->needs_aligned_floats);
 }
 
 static Type memory_bit_string(Legalizer *legalizer, Type type) {
@@ -114,7 +115,7 @@ Lowered lower_load(Legalizer *legalizer, Type type, Value address, uint32_t flag
         else if (type_is_float(type))
             result.parts[i] = build_load(&legalizer->builder, type, part, size, flags);
         else
-            result.parts[i] = memory_load_word(legalizer, part, size, flags);
+            result.parts[i] = memory_load_word(legalizer, lowered_word(legalizer, type), part, size, flags);
     }
     return type == TYPE_I1 ? lower_integer_extend(legalizer, result, false) : result;
 }
@@ -159,7 +160,7 @@ static unsigned memory_widest_piece(const Legalizer *legalizer) {
 }
 
 static Type memory_piece_type(const Legalizer *legalizer, unsigned size) {
-    return size * 8 > legalizer->word_bits ? TYPE_V16I8 : legalizer->word;
+    return size * 8 > legalizer->word_bits ? TYPE_V16I8 : lowered_word(legalizer, type_integer(size * 8));
 }
 
 bool lower_inline_copy(Legalizer *legalizer, Value to, Value from, uint64_t size, bool may_overlap) {
@@ -187,12 +188,13 @@ bool lower_inline_fill(Legalizer *legalizer, Value to, uint8_t byte, uint64_t si
     if (size > widest * INLINE_COPY_LIMIT)
         return false;
     Builder *builder = &legalizer->builder;
-    Value word = build_constant(builder, legalizer->word, UINT64_MAX / 0xff * byte);
     Value vector = build_splat_constant(builder, TYPE_V16I8, byte);
     for (unsigned offset = 0, piece; offset < size; offset += piece) {
         piece = memory_piece(MINIMUM(size - offset, widest));
-        build_store(builder, memory_at(legalizer, to, offset),
-                    type_is_vector(memory_piece_type(legalizer, piece)) ? vector : word, piece);
+        Type type = memory_piece_type(legalizer, piece);
+        Value filling =
+            type_is_vector(type) ? vector : build_constant(builder, type, UINT64_MAX / 0xff * byte);
+        build_store(builder, memory_at(legalizer, to, offset), filling, piece);
     }
     return true;
 }

@@ -35,6 +35,10 @@ static void switch_prepare_edges(Legalizer *legalizer) {
     }
 }
 
+static uint64_t switch_distance(int64_t low, int64_t high) {
+    return (uint64_t)high - (uint64_t)low;
+}
+
 static Value switch_offset(const Switch *choice, int64_t low) {
     return build_immediate(&choice->legalizer->builder, IR_SUB, choice->value, (uint64_t)low);
 }
@@ -45,7 +49,7 @@ static void switch_emit_chain(const Switch *choice, const CaseRun *runs, size_t 
         Value matches = run->low == run->high
                             ? build_compare_immediate(builder, IR_EQ, choice->value, (uint64_t)run->low)
                             : build_compare_immediate(builder, IR_ULE, switch_offset(choice, run->low),
-                                                      (uint64_t)(run->high - run->low));
+                                                      switch_distance(run->low, run->high));
         lower_leave_if(choice->legalizer, matches, switch_edge(choice, run->to));
     }
     build_jump(builder, switch_edge(choice, choice->fallback));
@@ -57,20 +61,22 @@ static void switch_emit_table(const Switch *choice, const CaseRun *runs, size_t 
             high = runs[count - 1].high;
     Value offset = switch_offset(choice, low);
     lower_leave_if(legalizer,
-                   build_compare_immediate(&legalizer->builder, IR_UGT, offset, (uint64_t)(high - low)),
+                   build_compare_immediate(&legalizer->builder, IR_UGT, offset, switch_distance(low, high)),
                    switch_edge(choice, choice->fallback));
-    IrInstruction table = {.opcode = IR_JUMP_TABLE, .a = offset};
+    IrInstruction table = {.opcode = IR_JUMP_TABLE,
+                           .a = build_resize(&legalizer->builder, offset, legalizer->module->pointer, false)};
     table.index = (uint32_t)(high - low + 1);
     table.list = ARENA_ARRAY(legalizer->arena, Value, table.index);
     VECTOR(IrEdge) edges = {0};
-    for (int64_t value = low; value <= high; value++) {
+    for (uint32_t slot = 0; slot < table.index; slot++) {
+        int64_t value = low + slot;
         runs += value > runs->high;
         SwitchTarget *target = &legalizer->switch_targets[value >= runs->low ? runs->to : choice->fallback];
         if (target->table_edge >= edges.count || edges.items[target->table_edge].to != target->edge.to) {
             target->table_edge = (uint32_t)edges.count;
             VECTOR_PUSH(legalizer->arena, &edges, target->edge);
         }
-        table.list[value - low] = target->table_edge;
+        table.list[slot] = target->table_edge;
     }
     build_terminator(&legalizer->builder, table, edges.items, (uint32_t)edges.count);
 }
@@ -79,7 +85,7 @@ static void switch_emit(const Switch *choice, const CaseRun *runs, size_t count)
     Builder *builder = &choice->legalizer->builder;
     if (count <= CHAIN_LIMIT) {
         switch_emit_chain(choice, runs, count);
-    } else if ((uint64_t)(runs[count - 1].high - runs[0].low) <
+    } else if (switch_distance(runs[0].low, runs[count - 1].high) <
                MINIMUM(count * TABLE_SLOTS_PER_RUN, TABLE_LIMIT)) {
         switch_emit_table(choice, runs, count);
     } else {
@@ -120,15 +126,15 @@ void lower_switch(Legalizer *legalizer, const IrInstruction *instruction) {
         &legalizer->source->edges.items[legalizer->source->blocks.items[legalizer->block].first_edge];
     switch_prepare_edges(legalizer);
     Lowered value = lower_value(legalizer, instruction->list[0]);
-    Lowered word = lower_integer_resize(legalizer, value, legalizer->word, false);
+    Lowered word = lower_integer_resize(legalizer, value, lowered_word(legalizer, value.type), false);
     Switch choice = {legalizer, word.parts[0], edges[0].to};
     CaseRun *runs = ARENA_ARRAY(legalizer->arena, CaseRun, instruction->count);
     size_t count = 0;
     for (uint32_t i = 1; i < instruction->count; i++) {
         uint64_t bits;
         if (module_number(legalizer->module, legalizer->source, instruction->list[i], &bits) &&
-            bits <= bits_mask(legalizer->word_bits)) {
-            int64_t number = bits_sign_extend(bits, legalizer->word_bits);
+            bits <= bits_mask(type_width(word.type))) {
+            int64_t number = bits_sign_extend(bits, type_width(word.type));
             runs[count++] = (CaseRun){number, number, edges[i].to};
         } else {
             Value matches =

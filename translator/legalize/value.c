@@ -4,8 +4,8 @@
 #include <string.h>
 
 static void lowered_check_type(Legalizer *legalizer, Type type) {
-    if (type_is_float(type) && (type_width(type) == 16 || type_width(type) == 128))
-        failure_unsupported(legalizer->failure, "a value of type %s", type_name(legalizer->arena, type));
+    if (type_element(type) == TYPE_F128 && !legalizer->shared->target->has_fp128)
+        failure_unsupported(legalizer->failure, "a value of type fp128 on this target");
     if (type_is_number(type))
         return;
     type_alignment(legalizer->types, legalizer->failure, type);
@@ -23,7 +23,7 @@ static uint32_t lowered_repeat(Type *types, Type type, uint32_t count) {
 // Counts the parts, and lists their types unless `types` is NULL.
 static uint32_t lowered_shape(Legalizer *legalizer, Type type, Type *types) {
     if (type_is_scalar_integer(type))
-        return lowered_repeat(types, type == TYPE_I1 ? type : legalizer->word,
+        return lowered_repeat(types, type == TYPE_I1 ? type : lowered_word(legalizer, type),
                               (type_width(type) - 1) / legalizer->word_bits + 1);
     lowered_check_type(legalizer, type);
     if (vector_is_packed(legalizer, type)) {
@@ -33,7 +33,7 @@ static uint32_t lowered_shape(Legalizer *legalizer, Type type, Type *types) {
                               (bits / 8 * type_lanes(type) - 1) / IR_VECTOR_BYTES + 1);
     }
     if (type_is_float(type) && !type_is_vector(type))
-        return lowered_repeat(types, type, 1);
+        return lowered_repeat(types, type == TYPE_F16 ? TYPE_F32 : type, 1);
     uint32_t count = 0;
     for (uint64_t i = 0; i < type_member_count(legalizer->types, type); i++)
         count +=
@@ -62,15 +62,15 @@ const Type *lowered_part_types(Legalizer *legalizer, Type type) {
     return types;
 }
 
-Type lowered_register_type(const Legalizer *legalizer, Type part) {
-    return part == TYPE_I1 ? legalizer->word : part;
+Type lowered_register_type(Type part) {
+    return part == TYPE_I1 ? TYPE_I32 : part;
 }
 
 Lowered lowered_zero(Legalizer *legalizer, Type type) {
     Lowered zero = lowered_new(legalizer, type);
     const Type *types = lowered_part_types(legalizer, type);
     for (unsigned i = 0; i < zero.count; i++)
-        zero.parts[i] = build_zero(&legalizer->builder, lowered_register_type(legalizer, types[i]));
+        zero.parts[i] = build_zero(&legalizer->builder, lowered_register_type(types[i]));
     return zero;
 }
 
@@ -93,8 +93,8 @@ Lowered lowered_number(Legalizer *legalizer, Type type, uint64_t bits) {
     }
     Lowered scalar = lowered_new(legalizer, type_element(type));
     for (unsigned i = 0, shift = 0; i < scalar.count; i++, shift += legalizer->word_bits)
-        scalar.parts[i] =
-            build_constant(&legalizer->builder, legalizer->word, shift < 64 ? bits >> shift : 0);
+        scalar.parts[i] = build_constant(&legalizer->builder, lowered_word(legalizer, type),
+                                         shift < 64 ? bits >> shift : 0);
     return lowered_splat(legalizer, type, scalar);
 }
 

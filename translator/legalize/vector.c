@@ -11,9 +11,9 @@ bool vector_is_mask(Type type) {
 }
 
 bool vector_is_packed(const Legalizer *legalizer, Type type) {
-    unsigned width = type_width(type), least = type_is_float(type) ? 32 : 8;
+    unsigned width = type_width(type);
     return type_lanes(type) > 1 && legalizer->shared->target->has_vector_operation &&
-           (vector_is_mask(type) || (width >= least && width <= 64 && bits_is_single(width)));
+           (vector_is_mask(type) || (width >= 8 && width <= 64 && bits_is_single(width)));
 }
 
 unsigned vector_usual_lane_bits(Type type) {
@@ -101,13 +101,17 @@ void vector_assemble(Legalizer *legalizer, const Value *scalars, unsigned count,
 Lowered vector_lane(Legalizer *legalizer, Lowered vector, unsigned lane) {
     Lowered scalar = lowered_new(legalizer, type_element(vector.type));
     unsigned offset = lane * vector.lane_bits / 8;
+    if (scalar.type == TYPE_F16) {
+        vector.type = type_with_element(vector.type, TYPE_I16);
+        return lower_bitcast(legalizer, vector_lane(legalizer, vector, lane), TYPE_F16);
+    }
     if (type_is_float(scalar.type)) {
         scalar.parts[0] = vector_read(legalizer, vector.parts, offset, scalar.type);
         return scalar;
     }
     for (unsigned i = 0; i < scalar.count; i++)
-        scalar.parts[i] =
-            vector_read(legalizer, vector.parts, (offset / WORD_BYTES + i) * WORD_BYTES, TYPE_I32);
+        scalar.parts[i] = vector_read(legalizer, vector.parts, (offset / WORD_BYTES + i) * WORD_BYTES,
+                                      lowered_word(legalizer, scalar.type));
     scalar.parts[0] =
         build_immediate(&legalizer->builder, IR_LSHR, scalar.parts[0], (uint64_t)offset % WORD_BYTES * 8);
     return scalar.type == TYPE_I1 ? lower_integer_extend(legalizer, scalar, false) : scalar;
@@ -122,6 +126,8 @@ static Value vector_merge_lane(Legalizer *legalizer, Value word, Lowered scalar,
 }
 
 static Lowered vector_stored_lane(Legalizer *legalizer, Lowered scalar, unsigned lane_bits) {
+    if (scalar.type == TYPE_F16)
+        return lower_bitcast(legalizer, scalar, TYPE_I16);
     return scalar.type == TYPE_I1 ? lower_integer_resize(legalizer, scalar, type_integer(lane_bits), true)
                                   : scalar;
 }
@@ -144,7 +150,10 @@ Lowered vector_with_lane(Legalizer *legalizer, Lowered vector, unsigned lane, Lo
 
 Lowered vector_from_lanes(Legalizer *legalizer, Type type, const Lowered *lanes) {
     Lowered vector = lowered_new(legalizer, type);
-    unsigned lane_size = vector.lane_bits / 8U, size = type_is_float(type) ? lane_size : WORD_BYTES;
+    unsigned lane_size = vector.lane_bits / 8U;
+    unsigned size = type_is_float(type) && lane_size >= WORD_BYTES
+                        ? lane_size
+                        : type_store_size(lowered_word(legalizer, type_integer(vector.lane_bits)));
     unsigned count = (type_lanes(type) * lane_size - 1) / size + 1;
     Value *scalars = ARENA_ARRAY(legalizer->arena, Value, count);
     for (unsigned i = 0, offset = 0; i < type_lanes(type); i++, offset += lane_size) {

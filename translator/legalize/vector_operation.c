@@ -2,7 +2,8 @@
 #include "translator/legalize/legalizer.h"
 
 static bool vector_target_has(const Legalizer *legalizer, IrOpcode opcode, Type type) {
-    return legalizer->shared->target->has_vector_operation(opcode, vector_register_type(type));
+    return type_element(type) != TYPE_F16 &&
+           legalizer->shared->target->has_vector_operation(opcode, vector_register_type(type));
 }
 
 // `b` may have no parts.
@@ -119,6 +120,8 @@ static bool vector_float_cast(Legalizer *legalizer, const Operation *operation, 
     Lowered value = operation->a;
     Type words = type_with_element(value.type, TYPE_I32);
     bool is_signed = opcode == IR_SITOFP || opcode == IR_FPTOSI, to_float = type_is_float(operation->type);
+    if (type_element(value.type) == TYPE_F16 || type_element(operation->type) == TYPE_F16)
+        return false;
     if (to_float && type_is_float(value.type)) {
         *result = vector_convert(legalizer, opcode, value, operation->type);
         return true;

@@ -1,19 +1,33 @@
-// Where arguments and results go on x86-32: System V, and llc's fastcc, stdcall, fastcall and regparm.
+// Where arguments and results go on x86: System V, and in 32-bit mode llc's fastcc, stdcall, fastcall
+// and regparm.
 #ifndef TRANSLATOR_X86_ABI_H
 #define TRANSLATOR_X86_ABI_H
 
 #include "translator/codegen/machine.h"
-#include "translator/x86/forms.h"
+#include "translator/x86/encode.h"
 
-enum {
-    X86_WORD = 4,
-    X86_STACK_ALIGNMENT = 16,
-    X86_INTEGER_REGISTERS = 0xff & ~REGISTER_BIT(X86_ESP),
-    X86_BYTE_REGISTERS = 0x0f,
-    X86_VECTOR_REGISTERS = 0xff << X86_XMM0,
-    X86_CALLEE_SAVED =
-        REGISTER_BIT(X86_EBX) | REGISTER_BIT(X86_EBP) | REGISTER_BIT(X86_ESI) | REGISTER_BIT(X86_EDI),
-};
+enum { X86_STACK_ALIGNMENT = 16, X86_64_INTEGER_ARGUMENTS = 6, X86_64_VECTOR_ARGUMENTS = 8 };
+
+typedef struct X86Registers {
+    RegisterSet integers, bytes, vectors, callee_saved;
+} X86Registers;
+
+extern const uint8_t x86_64_integer_arguments[X86_64_INTEGER_ARGUMENTS];
+
+static inline unsigned x86_word(const MachineFunction *function) {
+    return function->register_sizes[CLASS_INTEGER];
+}
+
+static inline X86Mode x86_mode(const MachineFunction *function) {
+    return (X86Mode){(uint8_t)x86_word(function), function->module->options.is_position_independent};
+}
+
+// In 32-bit position-independent code, ebx holds the address of the global offset table if anything needs it.
+static inline bool x86_has_table_register(const MachineFunction *function) {
+    return !(function->allocatable[CLASS_INTEGER] & REGISTER_BIT(X86_EBX));
+}
+
+const X86Registers *x86_registers(const MachineFunction *function);
 
 enum { X86_ON_STACK = 0xfe, X86_ON_X87 = 0xfd };
 
@@ -25,10 +39,12 @@ typedef struct X86Slot {
 // The arrays live in the function's arena.
 typedef struct X86Convention {
     X86Slot *parameters, *results;
-    uint32_t stack_size, popped_by_callee;
+    uint32_t stack_size, stack_alignment, popped_by_callee;
+    unsigned integer_count, vector_count; // registers that parameters take
 } X86Convention;
 
 X86Convention x86_abi_assign(const MachineFunction *function, const IrSignature *signature);
-bool x86_abi_returns_in_registers(const IrSignature *signature);
+bool x86_32_returns_in_registers(const IrSignature *signature);
+bool x86_64_returns_in_registers(const IrSignature *signature);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "translator/codegen/slots.h"
 #include "translator/emit/dwarf.h"
+#include "translator/x86/relocation.h"
 #include "translator/x86/select.h"
 
 enum { FLAGS_LOOKAHEAD = 16 };
@@ -24,26 +25,59 @@ static X86Place emit_place_of(const X86Emitter *emitter, Location location) {
                                   (Reference){.kind = REFERENCE_FRAME, .index = location - LOCATION_FRAME}));
 }
 
-static X86Instruction emit_constant(const X86Emitter *emitter, const MachineValue *value, Location to,
-                                    bool keeps_flags) {
-    X86Instruction move = {
-        .reg = (uint8_t)to, .place = emit_place_of(emitter, to), .immediate = value->constant};
-    bool is_zero = value->constant.kind == REFERENCE_NUMBER && value->constant.offset == 0;
+// Writing 32 bits clears the rest of a register. A symbol is within the lowest 2 GiB, but one with a negative
+// offset may be below 0.
+static X86Form emit_immediate_form(const MachineValue *value, Location to, bool keeps_flags) {
+    if (to >= REGISTER_LIMIT)
+        return X86_MOV_MI;
+    if (value->constant.kind == REFERENCE_NUMBER && value->constant.offset == 0 && !keeps_flags)
+        return X86_XOR_RM;
+    return value->size == 8 && value->constant.offset < 0 ? X86_MOV_SIGNED_MI : X86_MOV_RI;
+}
+
+static void emit_from_memory(X86Emitter *emitter, X86Form form, const MachineValue *value, Location to,
+                             X86Place place) {
+    x86_append(emitter, (X86Instruction){.form = (uint16_t)form,
+                                         .size = value->size,
+                                         .reg = (uint8_t)to,
+                                         .place = x86_resolve_place(emitter, place)});
+}
+
+static void emit_symbol_from_slot(X86Emitter *emitter, const MachineValue *value, Location to) {
+    Reference slot = {.kind = REFERENCE_SYMBOL_SLOT, .index = value->constant.index};
+    emit_from_memory(emitter, X86_MOV_RM, value, to, x86_memory_place(X86_NO_REGISTER, slot));
+    if (value->constant.offset)
+        emit_from_memory(emitter, X86_LEA_RM, value, to,
+                         x86_memory_place(to, x86_number_reference(value->constant.offset)));
+}
+
+static void emit_constant(X86Emitter *emitter, const MachineValue *value, Location to, bool keeps_flags) {
+    Reference constant = value->constant;
+    X86Instruction move = {.reg = (uint8_t)to, .place = emit_place_of(emitter, to), .immediate = constant};
     if (value->kind == VALUE_IMMEDIATE) {
-        move.form = to >= REGISTER_LIMIT ? X86_MOV_MI : is_zero && !keeps_flags ? X86_XOR_RM : X86_MOV_RI;
-    } else if (is_zero) {
+        move.form = emit_immediate_form(value, to, keeps_flags);
+        move.size = move.form == X86_MOV_MI ? value->size : 0;
+    } else if (constant.kind == REFERENCE_NUMBER) {
         move.form = X86_XORPS;
+    } else if (constant.kind == REFERENCE_WIDE_NUMBER) {
+        move.form = constant.index ? X86_MOV_WIDE_RI : X86_MOV_RI;
+        move.immediate = constant.index ? constant : x86_number_reference(constant.offset);
+    } else if (constant.kind == REFERENCE_SYMBOL_SLOT) {
+        emit_symbol_from_slot(emitter, value, to);
+        return;
     } else {
-        move.form = value->kind == VALUE_ADDRESS ? X86_LEA_RM : x86_load_form(CLASS_VECTOR, value->size);
-        move.place = x86_resolve_place(emitter, x86_memory_place(X86_NO_REGISTER, value->constant));
+        emit_from_memory(emitter,
+                         value->kind == VALUE_ADDRESS ? X86_LEA_RM : x86_load_form(CLASS_VECTOR, value->size),
+                         value, to, x86_memory_place(X86_NO_REGISTER, constant));
+        return;
     }
-    return move;
+    x86_append(emitter, move);
 }
 
 static void emit_move(X86Emitter *emitter, const MachineMove *move, bool keeps_flags) {
     const MachineValue *value = &emitter->function->values.items[move->value];
     if (move->from == LOCATION_HOME) {
-        x86_append(emitter, emit_constant(emitter, value, move->to, keeps_flags));
+        emit_constant(emitter, value, move->to, keeps_flags);
         return;
     }
     bool stores = move->to >= REGISTER_LIMIT;
@@ -51,6 +85,7 @@ static void emit_move(X86Emitter *emitter, const MachineMove *move, bool keeps_f
     if (value->register_class == CLASS_VECTOR && !stores && move->from < REGISTER_LIMIT)
         form = X86_MOVAPS_RM;
     x86_append(emitter, (X86Instruction){.form = (uint16_t)form,
+                                         .size = value->size,
                                          .reg = (uint8_t)(stores ? move->from : move->to),
                                          .place = emit_place_of(emitter, stores ? move->to : move->from)});
 }
@@ -85,12 +120,12 @@ static void emit_two_way(X86Emitter *emitter, unsigned condition, uint32_t if_tr
 }
 
 static X86Instruction emit_resolve(const X86Emitter *emitter, const MachineInstruction *source) {
-    X86Instruction result = {source->form,
-                             source->size,
-                             source->condition,
-                             X86_ESP,
-                             x86_memory_place(X86_NO_REGISTER, source->displacement),
-                             source->immediate};
+    X86Instruction result = {.form = source->form,
+                             .size = source->size,
+                             .condition = source->condition,
+                             .reg = X86_ESP,
+                             .place = x86_memory_place(X86_NO_REGISTER, source->displacement),
+                             .immediate = source->immediate};
     const MachineOperand *operands = machine_operands(emitter->function, source);
     result.place.scale = source->scale;
     result.place = x86_resolve_place(emitter, result.place);
@@ -109,19 +144,24 @@ static X86Instruction emit_resolve(const X86Emitter *emitter, const MachineInstr
     return result;
 }
 
+// In position-independent code, an entry is the distance from the start of the table.
 static void emit_jump_table(X86Emitter *emitter, const MachineBlock *block, X86Instruction jump) {
     MachineFunction *function = emitter->function;
-    byte_list_align(function->arena, &function->data, X86_WORD);
+    bool is_relative = emitter->mode.is_position_independent;
+    unsigned size = is_relative ? sizeof(int32_t) : emitter->mode.word;
+    byte_list_align(function->arena, &function->data, emitter->mode.word);
     jump.form = X86_JMP_M;
-    jump.place.displacement = (Reference){.kind = REFERENCE_DATA, .offset = (int32_t)function->data.count};
     x86_append(emitter, jump);
     for (uint32_t i = 0; i < block->terminator->index; i++) {
         Reference target = {.kind = REFERENCE_LABEL,
                             .index = layout_edge_label(function, &emitter->layout,
                                                        block->first_edge + block->terminator->list[i])};
-        VECTOR_PUSH(function->arena, &emitter->code->fixups,
-                    (Fixup){(uint32_t)function->data.count, true, false, target});
-        byte_list_extend(function->arena, &function->data, X86_WORD);
+        Fixup entry = x86_fixup(emitter->mode, target, is_relative ? X86_USE_RELATIVE : X86_USE_POINTER);
+        entry.offset = (uint32_t)function->data.count;
+        entry.is_in_data = true;
+        entry.bias = is_relative ? (int32_t)(i * size) : 0;
+        VECTOR_PUSH(function->arena, &emitter->code->fixups, entry);
+        byte_list_extend(function->arena, &function->data, size);
     }
 }
 
@@ -137,6 +177,8 @@ static void emit_call(X86Emitter *emitter, const MachineInstruction *source, X86
     }
     if (source->popped)
         x86_emit_stack_repair(emitter, source->popped);
+    if (source->clobbers & REGISTER_BIT(X86_EBX))
+        x86_load_table_register(emitter);
 }
 
 // A copy and an addition are one lea, unless something reads the flags.
@@ -144,8 +186,9 @@ static bool emit_merge_addition(X86Emitter *emitter, X86Instruction addition) {
     X86Instruction *copy = emitter->instructions.count ? &VECTOR_LAST(&emitter->instructions) : NULL;
     unsigned target = addition.form == X86_ADD_RM ? addition.reg : addition.place.base;
     if (!copy || copy->form != X86_MOV_RM || copy->place.is_memory || copy->reg != target ||
-        addition.place.is_memory)
+        addition.place.is_memory || x86_operand_size(copy) < x86_operand_size(&addition))
         return false;
+    copy->size = addition.size;
     copy->form = X86_LEA_RM;
     copy->place =
         x86_memory_place(copy->place.base, addition.form == X86_ADD_MI ? addition.immediate : (Reference){0});
@@ -253,7 +296,7 @@ static void emit_finish(const X86Emitter *emitter, const uint32_t *offsets) {
 }
 
 FunctionCode *x86_emit_function(MachineFunction *function) {
-    X86Emitter emitter = {function, layout_arrange(function),
+    X86Emitter emitter = {function, layout_arrange(function), x86_mode(function),
                           .label_count = function->block_count + (uint32_t)function->ir->edges.count};
     emitter.code = ARENA_NEW(function->arena, FunctionCode);
     emitter.code->function = function->ir;
@@ -267,7 +310,10 @@ FunctionCode *x86_emit_function(MachineFunction *function) {
             i + 1 < emitter.layout.labels.count ? emitter.layout.labels.items[i + 1] : INDEX_NONE;
         (label < function->block_count ? emit_block : emit_stub)(&emitter, label);
     }
-    emit_finish(&emitter,
-                x86_encode(function->arena, &emitter.instructions, emitter.label_count, emitter.code));
+    const uint32_t *labels =
+        x86_encode(function->arena, emitter.mode, &emitter.instructions, emitter.label_count, emitter.code);
+    if (function->module->options.filetype == FILETYPE_ASM)
+        x86_print(function->arena, emitter.mode, &emitter.instructions, labels, emitter.code);
+    emit_finish(&emitter, labels);
     return emitter.code;
 }

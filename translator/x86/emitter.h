@@ -24,6 +24,7 @@ typedef struct UnwindStep {
 typedef struct X86Emitter {
     MachineFunction *function;
     Layout layout;
+    X86Mode mode;
     X86Frame frame;
     X86InstructionList instructions;
     uint32_t label_count;
@@ -59,9 +60,10 @@ static inline uint32_t x86_label_here(X86Emitter *emitter) {
 
 // frame.c
 void x86_lay_out_frame(X86Emitter *emitter);
-// Turns a displacement in the frame into a base register and a number.
+// Gives a place the base register that its displacement implies, and a number for one in the frame.
 X86Place x86_resolve_place(const X86Emitter *emitter, X86Place place);
 void x86_emit_prologue(X86Emitter *emitter);
+void x86_load_table_register(X86Emitter *emitter);
 void x86_emit_epilogue(X86Emitter *emitter);
 // After a call, takes back the stack space that the callee released.
 void x86_emit_stack_repair(X86Emitter *emitter, uint32_t popped);

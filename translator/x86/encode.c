@@ -1,12 +1,13 @@
 // Everything but branches and padding is encoded once. Those are then sized, and spliced in.
 #include "translator/x86/encode.h"
 
+#include "translator/x86/relocation.h"
+
 #include <assert.h>
 #include <string.h>
 
 const X86FormInfo x86_forms[X86_FORM_COUNT] = {
-#define X(form, mnemonic, prefix, opcode, operands, immediate, properties) \
-    {mnemonic, prefix, opcode, operands, immediate, properties},
+#define X(form, ...) {__VA_ARGS__},
     X86_FORMS(X)
 #undef X
 };
@@ -19,14 +20,17 @@ enum {
     RELAXATION_ROUNDS = 16
 };
 
+enum { REX = 0x40, REX_WIDE = 8, REX_REG = 4, REX_INDEX = 2, REX_BASE = 1 };
+
 // A label, a branch or padding, and where it stands among the fixed bytes.
 typedef struct Splice {
-    const X86Instruction *instruction;
+    X86Instruction *instruction;
     uint32_t position, size;
 } Splice;
 
 typedef struct Encoder {
     Arena *arena;
+    X86Mode mode;
     FunctionCode *code;
     uint8_t *start, *next;
     VECTOR(Splice) splices;
@@ -38,67 +42,165 @@ static void encode_number(Encoder *encoder, uint64_t value, unsigned size) {
     encoder->next += size;
 }
 
-static void encode_reference(Encoder *encoder, Reference reference, unsigned size, bool is_relative) {
-    if (reference.kind != REFERENCE_NUMBER) {
-        assert(size == 4 && reference.kind < REFERENCE_LABEL);
-        VECTOR_PUSH(encoder->arena, &encoder->code->fixups,
-                    (Fixup){(uint32_t)(encoder->next - encoder->start), false, is_relative, reference});
+static void encode_reference(Encoder *encoder, Reference reference, unsigned size, X86Use use, int32_t bias) {
+    if (reference.kind == REFERENCE_NUMBER) {
+        encode_number(encoder, (uint64_t)reference.offset, size);
+        return;
     }
-    encode_number(encoder, reference.kind == REFERENCE_NUMBER ? (uint64_t)reference.offset : 0, size);
+    assert(size == 4);
+    Fixup fixup = x86_fixup(encoder->mode, reference, use);
+    fixup.offset = (uint32_t)(encoder->next - encoder->start);
+    fixup.bias = bias;
+    VECTOR_PUSH(encoder->arena, &encoder->code->fixups, fixup);
+    encode_number(encoder, 0, size);
 }
 
 static bool encode_fits_byte(Reference reference) {
     return reference.kind == REFERENCE_NUMBER && reference.offset >= INT8_MIN && reference.offset <= INT8_MAX;
 }
 
+// An instruction's fields, once it is known which of its encodings it gets.
+typedef struct Encoding {
+    const X86Place *place; // or NULL
+    uint32_t opcode;
+    uint8_t reg;       // a register or a digit
+    uint8_t direct;    // the register in the register-or-memory field or the opcode, or X86_NO_REGISTER
+    uint8_t immediate; // its size
+    bool has_modrm;
+} Encoding;
+
 // In the ModRM and SIB bytes, esp's number means "see the SIB byte" or "no index", and ebp's, without a
-// displacement, means "no base".
-static void encode_place(Encoder *encoder, unsigned reg, const X86Place *place) {
-    reg = (reg & 7) << 3;
-    if (!place->is_memory) {
-        *encoder->next++ = (uint8_t)(0xc0 | reg | (place->base & 7));
-        return;
-    }
+// displacement, means "no base". Without a SIB byte, 64-bit mode reads that as "from the instruction's end".
+static void encode_address(Encoder *encoder, const Encoding *encoding) {
+    const X86Place *place = encoding->place;
     bool has_base = place->base != X86_NO_REGISTER, has_index = place->index != X86_NO_REGISTER;
-    unsigned size = has_base && encode_fits_byte(place->displacement)
-                        ? place->displacement.offset || place->base == X86_EBP
-                        : 4;
-    unsigned mode = !has_base || size == 0 ? 0x00
-                    : size == 1            ? 0x40
-                                           : 0x80,
-             base = has_base ? place->base : X86_EBP;
-    if (has_index || base == X86_ESP) {
-        *encoder->next++ = (uint8_t)(mode | reg | X86_ESP);
+    bool is_relative = x86_is_relative_place(encoder->mode, place);
+    unsigned base = has_base ? place->base & 7 : X86_EBP;
+    unsigned size =
+        has_base && encode_fits_byte(place->displacement) ? place->displacement.offset || base == X86_EBP : 4;
+    unsigned fields = (!has_base || size == 0 ? 0x00 : size == 1 ? 0x40 : 0x80) | (encoding->reg & 7U) << 3;
+    if (has_index || base == X86_ESP || (!has_base && !is_relative && encoder->mode.word == 8)) {
+        *encoder->next++ = (uint8_t)(fields | X86_ESP);
         *encoder->next++ =
-            (uint8_t)((has_index ? place->scale << 6 | place->index << 3 : X86_ESP << 3) | base);
-    } else {
-        *encoder->next++ = (uint8_t)(mode | reg | base);
+            (uint8_t)((has_index ? place->scale << 6 | (place->index & 7) << 3 : X86_ESP << 3) | base);
+    } else if (encoding->has_modrm) {
+        *encoder->next++ = (uint8_t)(fields | base);
     }
-    encode_reference(encoder, place->displacement, size, false);
+    encode_reference(encoder, place->displacement, size, is_relative ? X86_USE_RELATIVE : X86_USE_SIGNED,
+                     is_relative ? -4 - encoding->immediate : 0);
 }
 
-static void encode_instruction(Encoder *encoder, const X86Instruction *instruction) {
-    static const uint8_t fixed_sizes[] = {[X86_BYTE] = 1, [X86_HALF] = 2, [X86_RELATIVE] = 4};
+static Encoding encode_plain_fields(const X86Instruction *instruction, unsigned size) {
+    static const uint8_t fixed_sizes[] = {
+        [X86_BYTE] = 1, [X86_HALF] = 2, [X86_DOUBLE] = 8, [X86_RELATIVE] = 4};
     const X86FormInfo *form = &x86_forms[instruction->form];
-    unsigned size = (form->properties & X86_SIZED) && instruction->size ? instruction->size : 4;
-    bool shrinks = form->immediate == X86_SHRINKING && size > 1 && encode_fits_byte(instruction->immediate);
-    unsigned opcode = form->opcode - (size == 1) + 2U * shrinks;
-    opcode += form->properties & X86_CONDITIONAL ? instruction->condition
-              : form->operands == X86_IN_OPCODE  ? instruction->reg
-                                                 : 0;
+    Encoding encoding = {NULL,
+                         form->opcode - (size == 1),
+                         0,
+                         X86_NO_REGISTER,
+                         fixed_sizes[form->immediate],
+                         form->operands <= X86_MODRM};
+    if (form->immediate == X86_SHRINKING && size > 1 && encode_fits_byte(instruction->immediate)) {
+        encoding.opcode += 2;
+        encoding.immediate = 1;
+    } else if (form->immediate == X86_FULL || form->immediate == X86_SHRINKING) {
+        encoding.immediate = (uint8_t)MINIMUM(size, 4);
+    }
+    if (form->properties & X86_CONDITIONAL)
+        encoding.opcode += instruction->condition;
+    if (form->operands == X86_IN_OPCODE) {
+        encoding.opcode += instruction->reg & 7U;
+        encoding.direct = instruction->reg;
+    } else if (encoding.has_modrm) {
+        encoding.reg = form->operands == X86_MODRM ? instruction->reg : form->operands;
+        if (instruction->place.is_memory)
+            encoding.place = &instruction->place;
+        else
+            encoding.direct = instruction->place.base;
+    }
+    return encoding;
+}
+
+static void encode_take_shortcut(X86Mode mode, const X86Instruction *instruction, unsigned size,
+                                 Encoding *encoding) {
+    const X86FormInfo *form = &x86_forms[instruction->form];
+    const X86Place *place = encoding->place;
+    unsigned shortcut = form->shortcut;
+    if (shortcut == X86_REVERSES_OR_ABSOLUTE)
+        shortcut = place ? X86_ABSOLUTE : X86_REVERSES;
+    if (shortcut == X86_REVERSES && !place) {
+        encoding->opcode -= 2;
+        encoding->reg = encoding->direct;
+        encoding->direct = instruction->reg;
+    } else if (shortcut == X86_ON_ACCUMULATOR && encoding->direct == X86_EAX &&
+               encoding->immediate == MINIMUM(size, 4)) {
+        encoding->opcode = (form->immediate == X86_FULL ? 0xa9 : 8U * form->operands + 5) - (size == 1);
+        encoding->has_modrm = false;
+    } else if (shortcut == X86_BY_ONE && instruction->immediate.offset == 1) {
+        encoding->opcode += 0x10;
+        encoding->immediate = 0;
+    } else if (shortcut == X86_ABSOLUTE && mode.word == 4 && instruction->reg == X86_EAX && place &&
+               place->base == X86_NO_REGISTER && place->index == X86_NO_REGISTER) {
+        encoding->opcode = (encoding->opcode ^ 2) + (0xa0 - 0x88);
+        encoding->has_modrm = false;
+    }
+}
+
+static unsigned encode_extension(unsigned number, unsigned bit) {
+    return number != X86_NO_REGISTER && (number & 8) ? bit : 0;
+}
+
+// 0 if none is needed. Without one, the byte registers from esp's number on are ah, ch, dh and bh.
+static unsigned encode_rex(const X86FormInfo *form, unsigned size, const Encoding *encoding) {
+    unsigned bits = (size == 8 ? REX_WIDE : 0) | encode_extension(encoding->reg, REX_REG) |
+                    encode_extension(encoding->place ? encoding->place->base : encoding->direct, REX_BASE) |
+                    (encoding->place ? encode_extension(encoding->place->index, REX_INDEX) : 0);
+    bool reg_is_byte = size == 1 && form->operands == X86_MODRM;
+    bool direct_is_byte = (size == 1 || (form->properties & X86_BYTE_PLACE)) && !encoding->place;
+    return bits || (reg_is_byte && encoding->reg >= X86_ESP) ||
+                   (direct_is_byte && encoding->direct >= X86_ESP)
+               ? REX | bits
+               : 0;
+}
+
+static void encode_immediate(Encoder *encoder, const X86Instruction *instruction, unsigned size,
+                             const uint8_t *start) {
+    Reference immediate = instruction->immediate;
+    unsigned kind = x86_forms[instruction->form].immediate;
+    if (kind == X86_DOUBLE)
+        encode_number(encoder, (uint64_t)immediate.index << 32 | (uint32_t)immediate.offset, size);
+    else if (kind == X86_RELATIVE)
+        encode_reference(encoder, immediate, size, X86_USE_CALL, -4);
+    else // An assembler counts the distance to the global offset table from the instruction's start.
+        encode_reference(encoder, immediate, size,
+                         x86_operand_size(instruction) == 8 ? X86_USE_SIGNED : X86_USE_UNSIGNED,
+                         immediate.kind == REFERENCE_SLOT_TABLE ? (int32_t)(encoder->next - start) : 0);
+}
+
+static void encode_instruction(Encoder *encoder, X86Instruction *instruction) {
+    const X86FormInfo *form = &x86_forms[instruction->form];
+    const uint8_t *start = encoder->next;
+    unsigned size = x86_operand_size(instruction);
+    Encoding encoding = encode_plain_fields(instruction, size);
+    if (form->shortcut)
+        encode_take_shortcut(encoder->mode, instruction, size, &encoding);
+    unsigned rex = encode_rex(form, size, &encoding);
+    assert(!rex || encoder->mode.word == 8);
     if (size == 2 || form->prefix)
         *encoder->next++ = size == 2 ? 0x66 : form->prefix;
-    if (opcode > 0xff)
-        *encoder->next++ = (uint8_t)(opcode >> 8);
-    *encoder->next++ = (uint8_t)opcode;
-    if (form->operands <= X86_MODRM)
-        encode_place(encoder, form->operands == X86_MODRM ? instruction->reg : form->operands,
-                     &instruction->place);
-    if (form->immediate == X86_FULL || form->immediate == X86_SHRINKING)
-        encode_reference(encoder, instruction->immediate, shrinks ? 1 : size, false);
-    else if (form->immediate != X86_NO_IMMEDIATE)
-        encode_reference(encoder, instruction->immediate, fixed_sizes[form->immediate],
-                         form->immediate == X86_RELATIVE);
+    if (rex)
+        *encoder->next++ = (uint8_t)rex;
+    for (unsigned shift = 16; shift; shift -= 8)
+        if (encoding.opcode >> shift)
+            *encoder->next++ = (uint8_t)(encoding.opcode >> shift);
+    *encoder->next++ = (uint8_t)encoding.opcode;
+    if (encoding.place)
+        encode_address(encoder, &encoding);
+    else if (encoding.has_modrm)
+        *encoder->next++ = (uint8_t)(0xc0 | (encoding.reg & 7) << 3 | (encoding.direct & 7));
+    if (encoding.immediate)
+        encode_immediate(encoder, instruction, encoding.immediate, start);
+    instruction->length = (uint8_t)(encoder->next - start);
 }
 
 static bool encode_is_branch(const Splice *splice) {
@@ -187,9 +289,10 @@ static void encode_splice(Encoder *encoder, uint32_t total, size_t first_fixup) 
     }
 }
 
-const uint32_t *x86_encode(Arena *arena, const X86InstructionList *instructions, uint32_t label_count,
+const uint32_t *x86_encode(Arena *arena, X86Mode mode, X86InstructionList *instructions, uint32_t label_count,
                            FunctionCode *code) {
-    Encoder encoder = {.arena = arena, .code = code, .labels = ARENA_ARRAY(arena, uint32_t, label_count)};
+    Encoder encoder = {
+        .arena = arena, .mode = mode, .code = code, .labels = ARENA_ARRAY(arena, uint32_t, label_count)};
     size_t first_fixup = code->fixups.count;
     encoder.next = encoder.start =
         arena_allocate_uninitialized(arena, memory_array_size(instructions->count, LONGEST_INSTRUCTION));
@@ -207,5 +310,7 @@ const uint32_t *x86_encode(Arena *arena, const X86InstructionList *instructions,
     for (int round = 0; encode_grow_branches(&encoder, round == RELAXATION_ROUNDS); round++)
         total = encode_place_labels(&encoder);
     encode_splice(&encoder, total, first_fixup);
+    VECTOR_EACH (splice, &encoder.splices)
+        splice->instruction->length = (uint8_t)splice->size;
     return encoder.labels;
 }

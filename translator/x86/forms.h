@@ -5,6 +5,7 @@
 
 #include <stdint.h>
 
+// The first eight go by their 32-bit names in both modes.
 typedef enum X86Register {
     X86_EAX,
     X86_ECX,
@@ -14,7 +15,15 @@ typedef enum X86Register {
     X86_EBP,
     X86_ESI,
     X86_EDI,
-    X86_XMM0 = 16,
+    X86_R8,
+    X86_R9,
+    X86_R10,
+    X86_R11,
+    X86_R12,
+    X86_R13,
+    X86_R14,
+    X86_R15,
+    X86_XMM0,
     X86_NO_REGISTER = 0xff,
 } X86Register;
 
@@ -43,44 +52,70 @@ typedef enum X86Immediate {
     X86_NO_IMMEDIATE,
     X86_BYTE,
     X86_HALF,
-    X86_FULL,      // the operand size
+    X86_FULL,      // the operand size, but at most 32 bits
     X86_SHRINKING, // the same, or a signed byte with bit 1 of the opcode set
+    X86_DOUBLE,    // 64 bits
     X86_RELATIVE,  // 32 bits, from the end of the instruction
 } X86Immediate;
 
 enum {
-    X86_SIZED = 1,       // also works on 8 bits (opcode - 1) and 16 bits (prefix 0x66)
-    X86_CONDITIONAL = 2, // the condition is added to the opcode
-    X86_SETS_FLAGS = 4,
-    X86_READS_FLAGS = 8,
+    X86_WIDE = 1,        // also works on 64 bits (REX.W)
+    X86_NARROW = 2,      // also works on 8 bits (opcode - 1) and 16 bits (prefix 0x66)
+    X86_CONDITIONAL = 4, // the condition is added to the opcode
+    X86_SETS_FLAGS = 8,
+    X86_READS_FLAGS = 16,
+    X86_BYTE_PLACE = 32, // the register-or-memory operand is a byte, whatever the size
+    X86_ONLY_64 = 64,    // always has REX.W
+    X86_ONLY_32 = 128,
+    X86_SIZED = X86_WIDE | X86_NARROW,
     X86_ARITHMETIC = X86_SIZED | X86_SETS_FLAGS,
 };
 
+// Where an instruction has two encodings, we take the one that assemblers take.
+typedef enum X86Shortcut {
+    X86_NO_SHORTCUT,
+    X86_REVERSES,       // between two registers, opcode - 2 with the fields exchanged
+    X86_ON_ACCUMULATOR, // an opcode of its own for eax and a full immediate
+    X86_BY_ONE,         // opcode + 0x10 for a shift by 1
+    X86_ABSOLUTE,       // in 32-bit mode, an opcode of its own for eax and a plain address
+    X86_REVERSES_OR_ABSOLUTE,
+} X86Shortcut;
+
+// The text of a form is AT&T assembly, in which a capital letter stands for a part of the instruction:
+//
+//   Z  the size suffix          R  the register field      M  the register-or-memory field, and the same
+//   C  the condition            P  the same, as a pointer  Q  as a pointer   B, H, L  as 8, 16 or 32 bits
+//   I  the immediate            X  the same, as a vector   Y  as a vector    A  only memory
+//   T  the target of a call                                V  only a vector register   G  only a register
+
 // clang-format off
 #define X86_ALU(X, NAME, name, digit, more) \
-    X(NAME##_RM, name, 0, 8 * (digit) + 3, X86_MODRM, X86_NO_IMMEDIATE, X86_ARITHMETIC | (more)) \
-    X(NAME##_MR, name, 0, 8 * (digit) + 1, X86_MODRM, X86_NO_IMMEDIATE, X86_ARITHMETIC | (more)) \
-    X(NAME##_MI, name, 0, 0x81, digit, X86_SHRINKING, X86_ARITHMETIC | (more))
+    X(NAME##_RM, name "Z M, R", 0, 8 * (digit) + 3, X86_MODRM, X86_NO_IMMEDIATE, X86_ARITHMETIC | (more), X86_REVERSES) \
+    X(NAME##_MR, name "Z R, M", 0, 8 * (digit) + 1, X86_MODRM, X86_NO_IMMEDIATE, X86_ARITHMETIC | (more), 0) \
+    X(NAME##_MI, name "Z I, M", 0, 0x81, digit, X86_SHRINKING, X86_ARITHMETIC | (more), X86_ON_ACCUMULATOR)
 #define X86_SHIFT(X, NAME, name, digit) \
-    X(NAME##_MI, name, 0, 0xc1, digit, X86_BYTE, X86_ARITHMETIC) \
-    X(NAME##_M_CL, name, 0, 0xd3, digit, X86_NO_IMMEDIATE, X86_ARITHMETIC)
-#define X86_PLAIN(X, NAME, name, prefix, opcode, operands) X(NAME, name, prefix, opcode, operands, X86_NO_IMMEDIATE, 0)
-#define X86_SSE(X, NAME, name, prefix, opcode) X86_PLAIN(X, NAME, name, prefix, 0x0f00 + (opcode), X86_MODRM)
-#define X86_SSE_BYTE(X, NAME, name, prefix, opcode, operands) X(NAME, name, prefix, 0x0f00 + (opcode), operands, X86_BYTE, 0)
+    X(NAME##_MI, name "Z I, M", 0, 0xc1, digit, X86_BYTE, X86_ARITHMETIC, X86_BY_ONE) \
+    X(NAME##_M_CL, name "Z %cl, M", 0, 0xd3, digit, X86_NO_IMMEDIATE, X86_ARITHMETIC, 0)
+#define X86_FORM(X, NAME, text, prefix, opcode, operands, properties) \
+    X(NAME, text, prefix, opcode, operands, X86_NO_IMMEDIATE, properties, 0)
+#define X86_PLAIN(X, NAME, text, prefix, opcode, operands) X86_FORM(X, NAME, text, prefix, opcode, operands, 0)
+#define X86_SSE(X, NAME, name, prefix, opcode) X86_PLAIN(X, NAME, name " Y, X", prefix, 0x0f00 + (opcode), X86_MODRM)
+#define X86_SSE_BYTE(X, NAME, name, prefix, opcode) X(NAME, name " I, Y, X", prefix, opcode, X86_MODRM, X86_BYTE, 0, 0)
+#define X86_SSE_SHIFT(X, NAME, name, opcode, digit) X(NAME, name " I, V", 0x66, 0x0f00 + (opcode), digit, X86_BYTE, 0, 0)
 #define X86_FLOAT(X, NAME, name, opcode) \
     X86_SSE(X, NAME##SS, name "ss", 0xf3, opcode) X86_SSE(X, NAME##SD, name "sd", 0xf2, opcode) \
     X86_SSE(X, NAME##PS, name "ps", 0, opcode) X86_SSE(X, NAME##PD, name "pd", 0x66, opcode)
-#define X86_MARKER(X, NAME) X(NAME, #NAME, 0, 0, X86_PSEUDO, X86_NO_IMMEDIATE, 0)
+#define X86_MARKER(X, NAME) X86_PLAIN(X, NAME, "", 0, 0, X86_PSEUDO)
 
-// X(form, mnemonic, prefix, opcode, operands, immediate, properties). An opcode above 0xff has two bytes.
+// X(form, text, prefix, opcode, operands, immediate, properties, shortcut). An opcode has up to three bytes.
 #define X86_FORMS(X) \
     X86_MARKER(X, NOTHING)       /* only constrains registers */ \
     X86_MARKER(X, LABEL) \
     X86_MARKER(X, ALIGN) \
     X86_MARKER(X, JUMP)          /* to a label; the encoder picks the size, as for the next */ \
-    X(BRANCH, "BRANCH", 0, 0, X86_PSEUDO, X86_NO_IMMEDIATE, X86_READS_FLAGS) \
-    X(MOVE_IF, "MOVE_IF", 0, 0, X86_PSEUDO, X86_NO_IMMEDIATE, X86_READS_FLAGS) /* cmov for vector registers */ \
-    X86_MARKER(X, JUMP_TABLE) \
+    X86_FORM(X, BRANCH, "", 0, 0, X86_PSEUDO, X86_READS_FLAGS) \
+    X86_FORM(X, MOVE_IF, "", 0, 0, X86_PSEUDO, X86_READS_FLAGS) /* cmov for vector registers */ \
+    X86_MARKER(X, JUMP_TABLE)    /* JMP_M, and the table that it goes by */ \
     X86_MARKER(X, LEAVE)         /* the epilogue */ \
     X86_ALU(X, ADD, "add", 0, 0) \
     X86_ALU(X, OR, "or", 1, 0) \
@@ -95,54 +130,61 @@ enum {
     X86_SHIFT(X, SHL, "shl", 4) \
     X86_SHIFT(X, SHR, "shr", 5) \
     X86_SHIFT(X, SAR, "sar", 7) \
-    X(SHLD_MRI, "shld", 0, 0x0fa4, X86_MODRM, X86_BYTE, X86_SETS_FLAGS) \
-    X(SHLD_MR_CL, "shld", 0, 0x0fa5, X86_MODRM, X86_NO_IMMEDIATE, X86_SETS_FLAGS) \
-    X(SHRD_MRI, "shrd", 0, 0x0fac, X86_MODRM, X86_BYTE, X86_SETS_FLAGS) \
-    X(SHRD_MR_CL, "shrd", 0, 0x0fad, X86_MODRM, X86_NO_IMMEDIATE, X86_SETS_FLAGS) \
-    X(TEST_MR, "test", 0, 0x85, X86_MODRM, X86_NO_IMMEDIATE, X86_ARITHMETIC) \
-    X(TEST_MI, "test", 0, 0xf7, 0, X86_FULL, X86_ARITHMETIC) \
-    X(NOT_M, "not", 0, 0xf7, 2, X86_NO_IMMEDIATE, X86_SIZED) \
-    X(NEG_M, "neg", 0, 0xf7, 3, X86_NO_IMMEDIATE, X86_ARITHMETIC) \
-    X(MUL_M, "mul", 0, 0xf7, 4, X86_NO_IMMEDIATE, X86_ARITHMETIC) \
-    X(IMUL_M, "imul", 0, 0xf7, 5, X86_NO_IMMEDIATE, X86_ARITHMETIC) \
-    X(DIV_M, "div", 0, 0xf7, 6, X86_NO_IMMEDIATE, X86_ARITHMETIC) \
-    X(IDIV_M, "idiv", 0, 0xf7, 7, X86_NO_IMMEDIATE, X86_ARITHMETIC) \
-    X(IMUL_RM, "imul", 0, 0x0faf, X86_MODRM, X86_NO_IMMEDIATE, X86_SETS_FLAGS) \
-    X(IMUL_RMI, "imul", 0, 0x69, X86_MODRM, X86_SHRINKING, X86_SETS_FLAGS) \
-    X(BSF_RM, "bsf", 0, 0x0fbc, X86_MODRM, X86_NO_IMMEDIATE, X86_SETS_FLAGS) \
-    X(BSR_RM, "bsr", 0, 0x0fbd, X86_MODRM, X86_NO_IMMEDIATE, X86_SETS_FLAGS) \
-    X(SET_M, "set", 0, 0x0f90, 0, X86_NO_IMMEDIATE, X86_CONDITIONAL | X86_READS_FLAGS) \
-    X(CMOV_RM, "cmov", 0, 0x0f40, X86_MODRM, X86_NO_IMMEDIATE, X86_CONDITIONAL | X86_READS_FLAGS) \
-    X(MOV_RM, "mov", 0, 0x8b, X86_MODRM, X86_NO_IMMEDIATE, X86_SIZED) \
-    X(MOV_MR, "mov", 0, 0x89, X86_MODRM, X86_NO_IMMEDIATE, X86_SIZED) \
-    X(MOV_MI, "mov", 0, 0xc7, 0, X86_FULL, X86_SIZED) \
-    X(MOV_RI, "mov", 0, 0xb8, X86_IN_OPCODE, X86_FULL, 0) \
-    X86_PLAIN(X, MOV_RM_GS, "mov", 0x65, 0x8b, X86_MODRM) \
-    X86_PLAIN(X, LEA_RM, "lea", 0, 0x8d, X86_MODRM) \
-    X86_PLAIN(X, MOVZX_RM8, "movzx", 0, 0x0fb6, X86_MODRM) \
-    X86_PLAIN(X, MOVZX_RM16, "movzx", 0, 0x0fb7, X86_MODRM) \
-    X86_PLAIN(X, MOVSX_RM8, "movsx", 0, 0x0fbe, X86_MODRM) \
-    X86_PLAIN(X, MOVSX_RM16, "movsx", 0, 0x0fbf, X86_MODRM) \
-    X86_PLAIN(X, BSWAP_R, "bswap", 0, 0x0fc8, X86_IN_OPCODE) \
-    X86_PLAIN(X, PUSH_R, "push", 0, 0x50, X86_IN_OPCODE) \
-    X86_PLAIN(X, POP_R, "pop", 0, 0x58, X86_IN_OPCODE) \
-    X86_PLAIN(X, CDQ, "cdq", 0, 0x99, X86_BARE) \
-    X86_PLAIN(X, REP_MOVS, "movsd", 0xf3, 0xa5, X86_BARE) \
+    X(SHLD_MRI, "shldZ I, R, M", 0, 0x0fa4, X86_MODRM, X86_BYTE, X86_WIDE | X86_SETS_FLAGS, 0) \
+    X86_FORM(X, SHLD_MR_CL, "shldZ %cl, R, M", 0, 0x0fa5, X86_MODRM, X86_WIDE | X86_SETS_FLAGS) \
+    X(SHRD_MRI, "shrdZ I, R, M", 0, 0x0fac, X86_MODRM, X86_BYTE, X86_WIDE | X86_SETS_FLAGS, 0) \
+    X86_FORM(X, SHRD_MR_CL, "shrdZ %cl, R, M", 0, 0x0fad, X86_MODRM, X86_WIDE | X86_SETS_FLAGS) \
+    X86_FORM(X, TEST_MR, "testZ R, M", 0, 0x85, X86_MODRM, X86_ARITHMETIC) \
+    X(TEST_MI, "testZ I, M", 0, 0xf7, 0, X86_FULL, X86_ARITHMETIC, X86_ON_ACCUMULATOR) \
+    X86_FORM(X, NOT_M, "notZ M", 0, 0xf7, 2, X86_SIZED) \
+    X86_FORM(X, NEG_M, "negZ M", 0, 0xf7, 3, X86_ARITHMETIC) \
+    X86_FORM(X, MUL_M, "mulZ M", 0, 0xf7, 4, X86_ARITHMETIC) \
+    X86_FORM(X, IMUL_M, "imulZ M", 0, 0xf7, 5, X86_ARITHMETIC) \
+    X86_FORM(X, DIV_M, "divZ M", 0, 0xf7, 6, X86_ARITHMETIC) \
+    X86_FORM(X, IDIV_M, "idivZ M", 0, 0xf7, 7, X86_ARITHMETIC) \
+    X86_FORM(X, IMUL_RM, "imulZ M, R", 0, 0x0faf, X86_MODRM, X86_WIDE | X86_SETS_FLAGS) \
+    X(IMUL_RMI, "imulZ I, M, R", 0, 0x69, X86_MODRM, X86_SHRINKING, X86_WIDE | X86_SETS_FLAGS, 0) \
+    X86_FORM(X, BSF_RM, "bsfZ M, R", 0, 0x0fbc, X86_MODRM, X86_WIDE | X86_SETS_FLAGS) \
+    X86_FORM(X, BSR_RM, "bsrZ M, R", 0, 0x0fbd, X86_MODRM, X86_WIDE | X86_SETS_FLAGS) \
+    X86_FORM(X, SET_M, "setC B", 0, 0x0f90, 0, X86_BYTE_PLACE | X86_CONDITIONAL | X86_READS_FLAGS) \
+    X86_FORM(X, CMOV_RM, "cmovC M, R", 0, 0x0f40, X86_MODRM, X86_WIDE | X86_CONDITIONAL | X86_READS_FLAGS) \
+    X(MOV_RM, "movZ M, R", 0, 0x8b, X86_MODRM, X86_NO_IMMEDIATE, X86_SIZED, X86_REVERSES_OR_ABSOLUTE) \
+    X(MOV_MR, "movZ R, M", 0, 0x89, X86_MODRM, X86_NO_IMMEDIATE, X86_SIZED, X86_ABSOLUTE) \
+    X(MOV_MI, "movZ I, A", 0, 0xc7, 0, X86_FULL, X86_SIZED, 0) \
+    X(MOV_RI, "movl I, R", 0, 0xb8, X86_IN_OPCODE, X86_FULL, 0, 0) \
+    X(MOV_SIGNED_MI, "movq I, G", 0, 0xc7, 0, X86_FULL, X86_ONLY_64, 0) \
+    X(MOV_WIDE_RI, "movabsq I, R", 0, 0xb8, X86_IN_OPCODE, X86_DOUBLE, X86_ONLY_64, 0) \
+    X(MOV_RM_GS, "movl %gs:A, R", 0x65, 0x8b, X86_MODRM, X86_NO_IMMEDIATE, X86_ONLY_32, X86_ABSOLUTE) \
+    X86_FORM(X, MOV_RM_FS, "movq %fs:A, R", 0x64, 0x8b, X86_MODRM, X86_ONLY_64) \
+    X86_FORM(X, LEA_RM, "leaZ A, R", 0, 0x8d, X86_MODRM, X86_WIDE) \
+    X86_FORM(X, MOVZX_RM8, "movzbl B, R", 0, 0x0fb6, X86_MODRM, X86_BYTE_PLACE) \
+    X86_PLAIN(X, MOVZX_RM16, "movzwl H, R", 0, 0x0fb7, X86_MODRM) \
+    X86_FORM(X, MOVSX_RM8, "movsbZ B, R", 0, 0x0fbe, X86_MODRM, X86_WIDE | X86_BYTE_PLACE) \
+    X86_FORM(X, MOVSX_RM16, "movswZ H, R", 0, 0x0fbf, X86_MODRM, X86_WIDE) \
+    X86_FORM(X, MOVSX_RM32, "movslq L, R", 0, 0x63, X86_MODRM, X86_ONLY_64) \
+    X86_FORM(X, BSWAP_R, "bswapZ R", 0, 0x0fc8, X86_IN_OPCODE, X86_WIDE) \
+    X86_PLAIN(X, PUSH_R, "push P", 0, 0x50, X86_IN_OPCODE) \
+    X86_PLAIN(X, POP_R, "pop P", 0, 0x58, X86_IN_OPCODE) \
+    X86_PLAIN(X, CDQ, "cltd", 0, 0x99, X86_BARE) \
+    X86_FORM(X, CQO, "cqto", 0, 0x99, X86_BARE, X86_ONLY_64) \
+    X86_PLAIN(X, REP_MOVS, "rep movsl", 0xf3, 0xa5, X86_BARE) \
     X86_PLAIN(X, UD2, "ud2", 0, 0x0f0b, X86_BARE) \
-    X86_PLAIN(X, JMP_M, "jmp", 0, 0xff, 4) \
+    X86_PLAIN(X, JMP_M, "jmp *Q", 0, 0xff, 4) \
     X86_PLAIN(X, RET, "ret", 0, 0xc3, X86_BARE) \
-    X(RET_I, "ret", 0, 0xc2, X86_BARE, X86_HALF, 0) \
-    X(CALL_I, "call", 0, 0xe8, X86_BARE, X86_RELATIVE, X86_SETS_FLAGS) \
-    X(CALL_M, "call", 0, 0xff, 2, X86_NO_IMMEDIATE, X86_SETS_FLAGS) \
+    X(RET_I, "ret I", 0, 0xc2, X86_BARE, X86_HALF, 0, 0) \
+    X(CALL_I, "call T", 0, 0xe8, X86_BARE, X86_RELATIVE, X86_SETS_FLAGS, 0) \
+    X86_FORM(X, CALL_M, "call *Q", 0, 0xff, 2, X86_SETS_FLAGS) \
     X86_SSE(X, MOVAPS_RM, "movaps", 0, 0x28) \
     X86_SSE(X, MOVUPS_RM, "movups", 0, 0x10) \
-    X86_SSE(X, MOVUPS_MR, "movups", 0, 0x11) \
+    X86_PLAIN(X, MOVUPS_MR, "movups X, A", 0, 0x0f11, X86_MODRM) \
     X86_SSE(X, MOVSS_RM, "movss", 0xf3, 0x10) \
-    X86_SSE(X, MOVSS_MR, "movss", 0xf3, 0x11) \
+    X86_PLAIN(X, MOVSS_MR, "movss X, A", 0xf3, 0x0f11, X86_MODRM) \
     X86_SSE(X, MOVSD_RM, "movsd", 0xf2, 0x10) \
-    X86_SSE(X, MOVSD_MR, "movsd", 0xf2, 0x11) \
-    X86_SSE(X, MOVD_RM, "movd", 0x66, 0x6e) \
-    X86_SSE(X, MOVD_MR, "movd", 0x66, 0x7e) \
+    X86_PLAIN(X, MOVSD_MR, "movsd X, A", 0xf2, 0x0f11, X86_MODRM) \
+    X86_PLAIN(X, MOVD_RM, "movd M, X", 0x66, 0x0f6e, X86_MODRM) \
+    X86_PLAIN(X, MOVD_MR, "movd X, M", 0x66, 0x0f7e, X86_MODRM) \
+    X86_FORM(X, MOVQ_RM, "movq G, X", 0x66, 0x0f6e, X86_MODRM, X86_ONLY_64) \
+    X86_FORM(X, MOVQ_MR, "movq X, G", 0x66, 0x0f7e, X86_MODRM, X86_ONLY_64) \
     X86_FLOAT(X, SQRT, "sqrt", 0x51) \
     X86_FLOAT(X, ADD, "add", 0x58) \
     X86_FLOAT(X, MUL, "mul", 0x59) \
@@ -152,14 +194,14 @@ enum {
     X86_SSE(X, ANDNPS, "andnps", 0, 0x55) \
     X86_SSE(X, ORPS, "orps", 0, 0x56) \
     X86_SSE(X, XORPS, "xorps", 0, 0x57) \
-    X(UCOMISS, "ucomiss", 0, 0x0f2e, X86_MODRM, X86_NO_IMMEDIATE, X86_SETS_FLAGS) \
-    X(UCOMISD, "ucomisd", 0x66, 0x0f2e, X86_MODRM, X86_NO_IMMEDIATE, X86_SETS_FLAGS) \
-    X86_SSE_BYTE(X, CMPPS, "cmpps", 0, 0xc2, X86_MODRM) \
-    X86_SSE_BYTE(X, CMPPD, "cmppd", 0x66, 0xc2, X86_MODRM) \
-    X86_SSE(X, CVTSI2SS, "cvtsi2ss", 0xf3, 0x2a) \
-    X86_SSE(X, CVTSI2SD, "cvtsi2sd", 0xf2, 0x2a) \
-    X86_SSE(X, CVTTSS2SI, "cvttss2si", 0xf3, 0x2c) \
-    X86_SSE(X, CVTTSD2SI, "cvttsd2si", 0xf2, 0x2c) \
+    X86_FORM(X, UCOMISS, "ucomiss Y, X", 0, 0x0f2e, X86_MODRM, X86_SETS_FLAGS) \
+    X86_FORM(X, UCOMISD, "ucomisd Y, X", 0x66, 0x0f2e, X86_MODRM, X86_SETS_FLAGS) \
+    X86_SSE_BYTE(X, CMPPS, "cmpps", 0, 0x0fc2) \
+    X86_SSE_BYTE(X, CMPPD, "cmppd", 0x66, 0x0fc2) \
+    X86_FORM(X, CVTSI2SS, "cvtsi2ssZ M, X", 0xf3, 0x0f2a, X86_MODRM, X86_WIDE) \
+    X86_FORM(X, CVTSI2SD, "cvtsi2sdZ M, X", 0xf2, 0x0f2a, X86_MODRM, X86_WIDE) \
+    X86_FORM(X, CVTTSS2SI, "cvttss2si Y, R", 0xf3, 0x0f2c, X86_MODRM, X86_WIDE) \
+    X86_FORM(X, CVTTSD2SI, "cvttsd2si Y, R", 0xf2, 0x0f2c, X86_MODRM, X86_WIDE) \
     X86_SSE(X, CVTSS2SD, "cvtss2sd", 0xf3, 0x5a) \
     X86_SSE(X, CVTSD2SS, "cvtsd2ss", 0xf2, 0x5a) \
     X86_SSE(X, CVTPS2PD, "cvtps2pd", 0, 0x5a) \
@@ -184,15 +226,15 @@ enum {
     X86_SSE(X, PCMPGTB, "pcmpgtb", 0x66, 0x64) \
     X86_SSE(X, PCMPGTW, "pcmpgtw", 0x66, 0x65) \
     X86_SSE(X, PCMPGTD, "pcmpgtd", 0x66, 0x66) \
-    X86_SSE_BYTE(X, PSRLW, "psrlw", 0x66, 0x71, 2) \
-    X86_SSE_BYTE(X, PSRAW, "psraw", 0x66, 0x71, 4) \
-    X86_SSE_BYTE(X, PSLLW, "psllw", 0x66, 0x71, 6) \
-    X86_SSE_BYTE(X, PSRLD, "psrld", 0x66, 0x72, 2) \
-    X86_SSE_BYTE(X, PSRAD, "psrad", 0x66, 0x72, 4) \
-    X86_SSE_BYTE(X, PSLLD, "pslld", 0x66, 0x72, 6) \
-    X86_SSE_BYTE(X, PSRLQ, "psrlq", 0x66, 0x73, 2) \
-    X86_SSE_BYTE(X, PSRLDQ, "psrldq", 0x66, 0x73, 3) \
-    X86_SSE_BYTE(X, PSLLQ, "psllq", 0x66, 0x73, 6) \
+    X86_SSE_SHIFT(X, PSRLW, "psrlw", 0x71, 2) \
+    X86_SSE_SHIFT(X, PSRAW, "psraw", 0x71, 4) \
+    X86_SSE_SHIFT(X, PSLLW, "psllw", 0x71, 6) \
+    X86_SSE_SHIFT(X, PSRLD, "psrld", 0x72, 2) \
+    X86_SSE_SHIFT(X, PSRAD, "psrad", 0x72, 4) \
+    X86_SSE_SHIFT(X, PSLLD, "pslld", 0x72, 6) \
+    X86_SSE_SHIFT(X, PSRLQ, "psrlq", 0x73, 2) \
+    X86_SSE_SHIFT(X, PSRLDQ, "psrldq", 0x73, 3) \
+    X86_SSE_SHIFT(X, PSLLQ, "psllq", 0x73, 6) \
     X86_SSE(X, PUNPCKLBW, "punpcklbw", 0x66, 0x60) \
     X86_SSE(X, PUNPCKLWD, "punpcklwd", 0x66, 0x61) \
     X86_SSE(X, PUNPCKLDQ, "punpckldq", 0x66, 0x62) \
@@ -203,28 +245,34 @@ enum {
     X86_SSE(X, PUNPCKHQDQ, "punpckhqdq", 0x66, 0x6d) \
     X86_SSE(X, PACKUSWB, "packuswb", 0x66, 0x67) \
     X86_SSE(X, PACKSSDW, "packssdw", 0x66, 0x6b) \
-    X86_SSE_BYTE(X, PSHUFD, "pshufd", 0x66, 0x70, X86_MODRM) \
-    X86_SSE_BYTE(X, PSHUFLW, "pshuflw", 0xf2, 0x70, X86_MODRM) \
-    X86_SSE_BYTE(X, PSHUFHW, "pshufhw", 0xf3, 0x70, X86_MODRM) \
-    X86_SSE_BYTE(X, SHUFPS, "shufps", 0, 0xc6, X86_MODRM) \
-    X86_SSE_BYTE(X, PINSRW, "pinsrw", 0x66, 0xc4, X86_MODRM) \
-    X86_PLAIN(X, FLD32, "fld", 0, 0xd9, 0) \
-    X86_PLAIN(X, FLD64, "fld", 0, 0xdd, 0) \
-    X86_PLAIN(X, FLD80, "fld", 0, 0xdb, 5) \
-    X86_PLAIN(X, FSTP32, "fstp", 0, 0xd9, 3) \
-    X86_PLAIN(X, FSTP64, "fstp", 0, 0xdd, 3) \
-    X86_PLAIN(X, FSTP80, "fstp", 0, 0xdb, 7) \
-    X86_PLAIN(X, FPOP, "fstp", 0, 0xddd8, X86_BARE) \
-    X86_PLAIN(X, FADDP, "faddp", 0, 0xdec1, X86_BARE) \
-    X86_PLAIN(X, FMULP, "fmulp", 0, 0xdec9, X86_BARE) \
-    X86_PLAIN(X, FSUBP, "fsubp", 0, 0xdee9, X86_BARE) \
-    X86_PLAIN(X, FDIVP, "fdivp", 0, 0xdef9, X86_BARE) \
+    X86_SSE_BYTE(X, PSHUFD, "pshufd", 0x66, 0x0f70) \
+    X86_SSE_BYTE(X, PSHUFLW, "pshuflw", 0xf2, 0x0f70) \
+    X86_SSE_BYTE(X, PSHUFHW, "pshufhw", 0xf3, 0x0f70) \
+    X86_SSE_BYTE(X, SHUFPS, "shufps", 0, 0x0fc6) \
+    X(PINSRW, "pinsrw I, L, X", 0x66, 0x0fc4, X86_MODRM, X86_BYTE, 0, 0) \
+    X86_PLAIN(X, PSHUFB, "pshufb Y, X", 0x66, 0x0f3800, X86_MODRM) /* this and the next five need SSE4.1 */ \
+    X86_PLAIN(X, PMULLD, "pmulld Y, X", 0x66, 0x0f3840, X86_MODRM) \
+    X86_SSE_BYTE(X, ROUNDPS, "roundps", 0x66, 0x0f3a08) \
+    X86_SSE_BYTE(X, ROUNDPD, "roundpd", 0x66, 0x0f3a09) \
+    X86_SSE_BYTE(X, ROUNDSS, "roundss", 0x66, 0x0f3a0a) \
+    X86_SSE_BYTE(X, ROUNDSD, "roundsd", 0x66, 0x0f3a0b) \
+    X86_PLAIN(X, FLD32, "flds A", 0, 0xd9, 0) \
+    X86_PLAIN(X, FLD64, "fldl A", 0, 0xdd, 0) \
+    X86_PLAIN(X, FLD80, "fldt A", 0, 0xdb, 5) \
+    X86_PLAIN(X, FSTP32, "fstps A", 0, 0xd9, 3) \
+    X86_PLAIN(X, FSTP64, "fstpl A", 0, 0xdd, 3) \
+    X86_PLAIN(X, FSTP80, "fstpt A", 0, 0xdb, 7) \
+    X86_PLAIN(X, FPOP, "fstp %st(0)", 0, 0xddd8, X86_BARE) \
+    X86_PLAIN(X, FADDP, "faddp %st, %st(1)", 0, 0xdec1, X86_BARE) \
+    X86_PLAIN(X, FMULP, "fmulp %st, %st(1)", 0, 0xdec9, X86_BARE) \
+    X86_PLAIN(X, FSUBP, "fsubrp %st, %st(1)", 0, 0xdee9, X86_BARE) /* AT&T exchanges the names of these two */ \
+    X86_PLAIN(X, FDIVP, "fdivrp %st, %st(1)", 0, 0xdef9, X86_BARE) \
     X86_PLAIN(X, FSQRT, "fsqrt", 0, 0xd9fa, X86_BARE) \
-    X(FUCOMIP, "fucomip", 0, 0xdfe9, X86_BARE, X86_NO_IMMEDIATE, X86_SETS_FLAGS)
+    X86_FORM(X, FUCOMIP, "fucomip %st(1), %st", 0, 0xdfe9, X86_BARE, X86_SETS_FLAGS)
 // clang-format on
 
 typedef enum X86Form {
-#define X(form, mnemonic, prefix, opcode, operands, immediate, properties) X86_##form,
+#define X(form, ...) X86_##form,
     X86_FORMS(X)
 #undef X
         X86_FORM_COUNT
@@ -237,10 +285,10 @@ typedef enum X86Form {
 #define X86_BY_CL(form) ((X86Form)((form) + 1))
 
 typedef struct X86FormInfo {
-    const char *mnemonic;
+    const char *text;
     uint8_t prefix;
-    uint16_t opcode;
-    uint8_t operands, immediate, properties;
+    uint32_t opcode;
+    uint8_t operands, immediate, properties, shortcut;
 } X86FormInfo;
 
 extern const X86FormInfo x86_forms[X86_FORM_COUNT];

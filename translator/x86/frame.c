@@ -11,7 +11,7 @@ static uint64_t frame_place_objects(MachineFunction *function, uint64_t offset, 
         for (int is_aligned = 0; is_aligned < 2; is_aligned++) {
             VECTOR_EACH (object, &function->frame) {
                 if (object->is_incoming || (object->size > SMALL_OBJECT) != is_large ||
-                    (object->alignment > X86_WORD) != is_aligned)
+                    (object->alignment > sizeof(uint32_t)) != is_aligned)
                     continue;
                 offset = bits_align(offset, object->alignment);
                 object->offset = (int32_t)MINIMUM(offset, FRAME_LIMIT);
@@ -23,26 +23,43 @@ static uint64_t frame_place_objects(MachineFunction *function, uint64_t offset, 
     return offset;
 }
 
+static uint32_t frame_incoming_size(const MachineFunction *function) {
+    int32_t size = 0;
+    VECTOR_EACH (object, &function->frame)
+        size = object->is_incoming ? MAXIMUM(size, object->offset) : size;
+    return (uint32_t)size;
+}
+
 // The first stack argument is aligned, so the stack pointer is if the whole frame is.
 void x86_lay_out_frame(X86Emitter *emitter) {
     MachineFunction *function = emitter->function;
     X86Frame *frame = &emitter->frame;
-    uint32_t alignment = function->has_calls ? X86_STACK_ALIGNMENT : X86_WORD;
+    uint32_t word = emitter->mode.word, alignment = function->has_calls ? X86_STACK_ALIGNMENT : word;
     frame->saved = function->used_registers & function->callee_saved & function->allocatable[CLASS_INTEGER];
-    frame->pushed =
-        X86_WORD * (1U + function->has_frame_pointer + (unsigned)__builtin_popcount(frame->saved));
+    if (x86_has_table_register(function))
+        frame->saved |= REGISTER_BIT(X86_EBX);
+    frame->pushed = word * (1U + function->has_frame_pointer + (unsigned)__builtin_popcount(frame->saved));
     frame->outgoing = (uint32_t)bits_align(function->outgoing_size,
-                                           function->has_frame_pointer ? X86_STACK_ALIGNMENT : X86_WORD);
+                                           function->has_frame_pointer ? X86_STACK_ALIGNMENT : word);
     uint64_t size = frame_place_objects(function, frame->outgoing, &alignment) + frame->pushed;
-    if (size > FRAME_LIMIT)
+    if (size + frame_incoming_size(function) > FRAME_LIMIT)
         failure_unsupported(function->failure, "a stack frame of more than %d bytes", FRAME_LIMIT);
     frame->size = (uint32_t)bits_align(size, alignment);
 }
 
 X86Place x86_resolve_place(const X86Emitter *emitter, X86Place place) {
     Reference displacement = place.displacement;
-    if (displacement.kind < REFERENCE_FRAME)
+    if (displacement.kind == REFERENCE_JUMP_TABLE)
+        place.displacement =
+            (Reference){.kind = REFERENCE_DATA,
+                        .offset = (int32_t)bits_align(emitter->function->data.count, emitter->mode.word)};
+    if (displacement.kind < REFERENCE_FRAME) {
+        bool is_absolute =
+            displacement.kind == REFERENCE_NUMBER || displacement.kind == REFERENCE_THREAD_OFFSET;
+        if (!is_absolute && x86_has_table_register(emitter->function))
+            place.base = X86_EBX;
         return place;
+    }
     uint32_t offset = displacement.kind == REFERENCE_OUTGOING_END ? emitter->frame.outgoing : 0;
     place.base = X86_ESP;
     if (displacement.kind == REFERENCE_FRAME) {
@@ -50,14 +67,20 @@ X86Place x86_resolve_place(const X86Emitter *emitter, X86Place place) {
         offset = (uint32_t)object->offset + (object->is_incoming ? emitter->frame.size : 0);
         if (emitter->function->has_frame_pointer) {
             place.base = X86_EBP;
-            offset -= emitter->frame.size - 2 * X86_WORD;
+            offset -= emitter->frame.size - 2U * emitter->mode.word;
         }
     }
     place.displacement = (Reference){.offset = (int32_t)(offset + (uint32_t)displacement.offset)};
     return place;
 }
 
-// Describes the state after the latest instruction. DWARF numbers the registers as the processor does.
+// In 32-bit mode, DWARF numbers the registers as the processor does.
+static unsigned frame_dwarf_number(const X86Emitter *emitter, unsigned number) {
+    static const uint8_t first_eight[] = {0, 2, 1, 3, 7, 6, 4, 5};
+    return emitter->mode.word == 8 && number < X86_R8 ? first_eight[number] : number;
+}
+
+// Describes the state after the latest instruction.
 static void frame_describe(X86Emitter *emitter, unsigned operation, unsigned count, uint32_t first,
                            uint32_t second) {
     Arena *arena = emitter->function->arena;
@@ -77,59 +100,80 @@ static void frame_describe_depth(X86Emitter *emitter, uint32_t depth) {
 
 static void frame_adjust(X86Emitter *emitter, X86Form form, uint32_t bytes) {
     x86_append(emitter, (X86Instruction){.form = (uint16_t)form,
+                                         .size = emitter->mode.word,
                                          .place = x86_register_place(X86_ESP),
                                          .immediate.offset = (int32_t)bytes});
 }
 
 static void frame_push(X86Emitter *emitter, unsigned number, uint32_t depth) {
     x86_append(emitter, (X86Instruction){.form = X86_PUSH_R, .reg = (uint8_t)number});
-    frame_describe(emitter, DWARF_SAVED_REGISTER + number, 1, depth / X86_WORD, 0);
+    frame_describe(emitter, DWARF_SAVED_REGISTER + frame_dwarf_number(emitter, number), 1,
+                   depth / emitter->mode.word, 0);
+}
+
+// A call to the next instruction pushes its address. The table's distance is counted from there, one byte
+// before the addition.
+void x86_load_table_register(X86Emitter *emitter) {
+    if (!x86_has_table_register(emitter->function))
+        return;
+    x86_append(emitter, (X86Instruction){.form = X86_CALL_I});
+    frame_describe_depth(emitter, emitter->frame.size + emitter->mode.word);
+    x86_append(emitter, (X86Instruction){.form = X86_POP_R, .reg = X86_EBX});
+    frame_describe_depth(emitter, emitter->frame.size);
+    x86_append(emitter, (X86Instruction){.form = X86_ADD_MI,
+                                         .place = x86_register_place(X86_EBX),
+                                         .immediate = {.kind = REFERENCE_SLOT_TABLE, .offset = 1}});
 }
 
 void x86_emit_prologue(X86Emitter *emitter) {
     const X86Frame *frame = &emitter->frame;
-    uint32_t depth = X86_WORD;
+    uint32_t word = emitter->mode.word, depth = word;
     if (emitter->function->has_frame_pointer) {
-        frame_push(emitter, X86_EBP, depth += X86_WORD);
+        frame_push(emitter, X86_EBP, depth += word);
         frame_describe(emitter, DWARF_FRAME_OFFSET, 1, depth, 0);
-        x86_append(emitter, (X86Instruction){
-                                .form = X86_MOV_RM, .reg = X86_EBP, .place = x86_register_place(X86_ESP)});
-        frame_describe(emitter, DWARF_FRAME_REGISTER, 1, X86_EBP, 0);
+        x86_append(emitter, (X86Instruction){.form = X86_MOV_RM,
+                                             .size = emitter->mode.word,
+                                             .reg = X86_EBP,
+                                             .place = x86_register_place(X86_ESP)});
+        frame_describe(emitter, DWARF_FRAME_REGISTER, 1, frame_dwarf_number(emitter, X86_EBP), 0);
     }
     BITS_EACH (number, frame->saved) {
-        frame_push(emitter, number, depth += X86_WORD);
+        frame_push(emitter, number, depth += word);
         frame_describe_depth(emitter, depth);
     }
     if (frame->size > frame->pushed) {
         frame_adjust(emitter, X86_SUB_MI, frame->size - frame->pushed);
         frame_describe_depth(emitter, frame->size);
     }
+    x86_load_table_register(emitter);
 }
 
 void x86_emit_epilogue(X86Emitter *emitter) {
     const MachineFunction *function = emitter->function;
     const X86Frame *frame = &emitter->frame;
-    bool code_follows = emitter->next_label != INDEX_NONE && frame->size > X86_WORD;
-    uint32_t depth = frame->pushed;
+    uint32_t word = emitter->mode.word, depth = frame->pushed;
+    bool code_follows = emitter->next_label != INDEX_NONE && frame->size > word;
     if (code_follows)
         frame_describe(emitter, DWARF_REMEMBER, 0, 0, 0);
     if (function->has_frame_pointer) {
         X86Place saved =
-            x86_memory_place(X86_EBP, (Reference){.offset = 2 * X86_WORD - (int32_t)frame->pushed});
-        x86_append(emitter, (X86Instruction){.form = X86_LEA_RM, .reg = X86_ESP, .place = saved});
+            x86_memory_place(X86_EBP, (Reference){.offset = (int32_t)(2 * word - frame->pushed)});
+        x86_append(
+            emitter,
+            (X86Instruction){.form = X86_LEA_RM, .size = emitter->mode.word, .reg = X86_ESP, .place = saved});
     } else if (frame->size > frame->pushed) {
         frame_adjust(emitter, X86_ADD_MI, frame->size - frame->pushed);
         frame_describe_depth(emitter, depth);
     }
-    for (unsigned number = X86_EDI; number >= X86_EBX; number--) {
+    for (unsigned number = X86_R15; number >= X86_EBX; number--) {
         if (!(frame->saved & REGISTER_BIT(number)))
             continue;
         x86_append(emitter, (X86Instruction){.form = X86_POP_R, .reg = (uint8_t)number});
-        frame_describe_depth(emitter, depth -= X86_WORD);
+        frame_describe_depth(emitter, depth -= word);
     }
     if (function->has_frame_pointer) {
         x86_append(emitter, (X86Instruction){.form = X86_POP_R, .reg = X86_EBP});
-        frame_describe(emitter, DWARF_FRAME, 2, X86_ESP, X86_WORD);
+        frame_describe(emitter, DWARF_FRAME, 2, frame_dwarf_number(emitter, X86_ESP), word);
     }
     x86_append(emitter, (X86Instruction){.form = function->popped_by_return ? X86_RET_I : X86_RET,
                                          .immediate.offset = (int32_t)function->popped_by_return});

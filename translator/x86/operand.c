@@ -1,7 +1,8 @@
 // Operands: address modes, folded loads, and the shapes of instructions.
 #include "translator/x86/select.h"
 
-enum { ADDRESS_DEPTH = 3 };
+// In 64-bit mode a displacement must not wrap, even if it is later displaced within an argument.
+enum { ADDRESS_DEPTH = 3, NUMBER_LIMIT = 1 << 30 };
 
 bool x86_immediate(Selector *selector, Value value, Reference *immediate) {
     const MachineValue *described = selector_value(selector, value);
@@ -21,24 +22,52 @@ X86Operand x86_displaced(X86Operand address, int32_t offset) {
     return address;
 }
 
-static bool address_has_base(const X86Operand *address) {
-    return address->base || address->displacement.kind == REFERENCE_FRAME;
+static bool address_implies_base(const Selector *selector, ReferenceKind kind) {
+    return kind == REFERENCE_FRAME ||
+           (kind != REFERENCE_NUMBER && selector->module->options.is_position_independent);
 }
 
-static bool address_add_constant(X86Operand *address, Reference constant) {
-    if (constant.kind != REFERENCE_NUMBER) {
-        if (address->displacement.kind != REFERENCE_NUMBER ||
-            (constant.kind == REFERENCE_FRAME && address->base && address->index))
+static bool address_excludes_index(const Selector *selector, ReferenceKind kind) {
+    return kind != REFERENCE_FRAME && address_implies_base(selector, kind) &&
+           x86_word(selector->machine) == 8;
+}
+
+static bool address_has_base(const Selector *selector, const X86Operand *address) {
+    return address->base || address_implies_base(selector, address->displacement.kind);
+}
+
+static bool address_has_index(const Selector *selector, const X86Operand *address) {
+    return address->index || address_excludes_index(selector, address->displacement.kind);
+}
+
+static bool address_add_offset(const Selector *selector, X86Operand *address, int64_t offset) {
+    int64_t limit = address->displacement.kind == REFERENCE_NUMBER ? NUMBER_LIMIT : IR_OFFSET_LIMIT;
+    offset += address->displacement.offset;
+    if (x86_word(selector->machine) == 8 && (offset < -limit || offset >= limit))
+        return false;
+    address->displacement.offset = (int32_t)offset;
+    return true;
+}
+
+static bool address_add_constant(const Selector *selector, X86Operand *address, Reference constant) {
+    ReferenceKind kind = constant.kind;
+    if (kind == REFERENCE_NUMBER)
+        return address_add_offset(selector, address, constant.offset);
+    if (kind == REFERENCE_WIDE_NUMBER || kind == REFERENCE_SYMBOL_SLOT ||
+        address->displacement.kind != REFERENCE_NUMBER)
+        return false;
+    X86Operand tried = *address;
+    tried.displacement = constant;
+    if (address_implies_base(selector, kind) && tried.base) {
+        if (tried.index)
             return false;
-        if (constant.kind == REFERENCE_FRAME && address->base) {
-            address->index = address->base;
-            address->base = VALUE_NONE;
-        }
-        int32_t offset = address->displacement.offset;
-        address->displacement = constant;
-        constant.offset = offset;
+        tried.index = tried.base;
+        tried.base = VALUE_NONE;
     }
-    *address = x86_displaced(*address, constant.offset);
+    if ((tried.index && address_excludes_index(selector, kind)) ||
+        !address_add_offset(selector, &tried, address->displacement.offset))
+        return false;
+    *address = tried;
     return true;
 }
 
@@ -61,10 +90,9 @@ static void address_set_index(Selector *selector, X86Operand *address, Value ind
     const IrInstruction *sum = selector_at(selector, index);
     int32_t offset;
     if (sum->opcode == IR_ADD && x86_number(selector, sum->b, &offset) &&
-        address_may_recompute(selector, index, only_private)) {
-        *address = x86_displaced(*address, (int32_t)((uint32_t)offset << scale));
+        address_may_recompute(selector, index, only_private) &&
+        address_add_offset(selector, address, (int64_t)offset * (1 << scale)))
         index = sum->a;
-    }
     address->index = index;
     address->scale = (uint8_t)scale;
 }
@@ -91,13 +119,14 @@ static bool address_absorb(Selector *selector, X86Operand *address, Value value,
         }
         return false;
     }
-    if (address->index || !x86_number(selector, instruction->b, &number))
+    if (address_has_index(selector, address) || !x86_number(selector, instruction->b, &number))
         return false;
     if (opcode == IR_SHL && number >= 1 && number <= 3) {
         address_set_index(selector, address, instruction->a, (unsigned)number, only_private);
         return true;
     }
-    if (opcode != IR_MUL || address_has_base(address) || (number != 3 && number != 5 && number != 9))
+    if (opcode != IR_MUL || address_has_base(selector, address) ||
+        (number != 3 && number != 5 && number != 9))
         return false;
     address->base = address->index = instruction->a;
     address->scale = (uint8_t)bits_lowest((uint64_t)number - 1);
@@ -106,13 +135,13 @@ static bool address_absorb(Selector *selector, X86Operand *address, Value value,
 
 static bool address_add(Selector *selector, X86Operand *address, Value value, int depth, bool only_private) {
     if (machine_is_constant(selector->machine, value) &&
-        address_add_constant(address, selector_value(selector, value)->constant))
+        address_add_constant(selector, address, selector_value(selector, value)->constant))
         return true;
     if (depth > 0 && address_absorb(selector, address, value, depth, only_private))
         return true;
-    if (address_has_base(address) && address->index)
+    if (address_has_base(selector, address) && address_has_index(selector, address))
         return false;
-    *(address_has_base(address) ? &address->index : &address->base) = value;
+    *(address_has_base(selector, address) ? &address->index : &address->base) = value;
     return true;
 }
 
@@ -138,6 +167,12 @@ X86Operand x86_scratch(Selector *selector, int32_t offset) {
         .displacement = {.kind = REFERENCE_FRAME, .index = state->scratch - 1, .offset = offset}};
 }
 
+X86Operand x86_incoming(Selector *selector, int32_t offset) {
+    uint32_t object =
+        machine_add_frame_object(selector->machine, (FrameObject){.offset = offset, .is_incoming = true});
+    return (X86Operand){.displacement = {.kind = REFERENCE_FRAME, .index = object}};
+}
+
 X86Operand x86_in_register(Value value) {
     return (X86Operand){.value = value, .needs_register = true};
 }
@@ -160,14 +195,14 @@ X86Operand x86_source(Selector *selector, Value value, unsigned size) {
     return x86_value(selector, value, size);
 }
 
-static RegisterSet x86_registers_of_size(unsigned size) {
-    return size == 1 ? X86_BYTE_REGISTERS : X86_ANY_REGISTER;
+static RegisterSet x86_registers_of_size(const Selector *selector, unsigned size) {
+    return size == 1 ? x86_registers(selector->machine)->bytes : X86_ANY_REGISTER;
 }
 
 void x86_add_place(Selector *selector, X86Operand operand) {
     if (operand.value) {
         selector_add_operand(selector, operand.value, operand.needs_register ? ROLE_USE : ROLE_USE_ANYWHERE,
-                             x86_registers_of_size(operand.size), X86_FIELD_RM);
+                             x86_registers_of_size(selector, operand.size), X86_FIELD_RM);
         return;
     }
     if (operand.base)
@@ -193,13 +228,14 @@ MachineInstruction *x86_emit_rm(Selector *selector, X86Form form, Value reg, X86
                                 unsigned size) {
     MachineInstruction *instruction = selector_emit(selector, form);
     instruction->size = (uint8_t)size;
-    selector_add_operand(selector, reg, ROLE_USE, x86_registers_of_size(size), X86_FIELD_REG);
+    selector_add_operand(selector, reg, ROLE_USE, x86_registers_of_size(selector, size), X86_FIELD_REG);
     x86_add_place(selector, operand);
     return instruction;
 }
 
 MachineInstruction *x86_emit_dm(Selector *selector, X86Form form, Value result, X86Operand operand) {
     MachineInstruction *instruction = selector_emit(selector, form);
+    instruction->size = (uint8_t)x86_size(selector, result);
     selector_add_operand(selector, result, ROLE_DEFINE, X86_ANY_REGISTER, X86_FIELD_REG);
     x86_add_place(selector, operand);
     return instruction;
@@ -208,6 +244,7 @@ MachineInstruction *x86_emit_dm(Selector *selector, X86Form form, Value result, 
 static MachineInstruction *x86_emit_tied(Selector *selector, X86Form form, Value result, Value input,
                                          X86Field field) {
     MachineInstruction *instruction = selector_emit(selector, form);
+    instruction->size = (uint8_t)x86_size(selector, result);
     selector_add_operand(selector, result, ROLE_DEFINE, X86_ANY_REGISTER, field);
     selector_add_operand(selector, input, ROLE_TIED, X86_ANY_REGISTER, X86_IMPLIED);
     return instruction;

@@ -1,26 +1,20 @@
 // x86 instruction selection: the dispatch, control flow, and operations on the stack and the thread.
 #include "translator/x86/select.h"
 
-// A place at a fixed distance from the first stack argument.
-static X86Operand select_incoming(Selector *selector, int32_t offset) {
-    uint32_t object =
-        machine_add_frame_object(selector->machine, (FrameObject){.offset = offset, .is_incoming = true});
-    return (X86Operand){.displacement = {.kind = REFERENCE_FRAME, .index = object}};
-}
-
 // Each frame pointer points at the caller's, with the return address above it.
 static void select_outer_frame(Selector *selector, const IrInstruction *instruction) {
-    X86Operand frame = select_incoming(selector, -2 * X86_WORD);
+    unsigned word = x86_word(selector->machine);
+    X86Operand frame = x86_incoming(selector, -2 * (int32_t)word);
     selector->machine->has_frame_pointer |= instruction->opcode == IR_FRAME_ADDRESS || instruction->index;
     for (uint32_t i = 0; i < instruction->index; i++) {
-        Value outer = selector_new_value(selector, TYPE_I32);
-        x86_load(selector, outer, frame, X86_WORD);
+        Value outer = x86_new_pointer(selector);
+        x86_load(selector, outer, frame, word);
         frame = (X86Operand){.base = outer};
     }
     if (instruction->opcode == IR_FRAME_ADDRESS)
         x86_emit_dm(selector, X86_LEA_RM, selector->current, frame);
     else
-        x86_load(selector, selector->current, x86_displaced(frame, X86_WORD), X86_WORD);
+        x86_load(selector, selector->current, x86_displaced(frame, (int32_t)word), word);
 }
 
 // With no operand in it, the register field is esp. New memory starts above the outgoing arguments, which
@@ -30,7 +24,8 @@ static void select_stack(Selector *selector, const IrInstruction *instruction) {
     selector->machine->has_calls = true; // keeps the stack aligned
     if (instruction->opcode != IR_STACK_SAVE)
         x86_emit_m(selector, instruction->opcode == IR_STACK_ALLOCATE ? X86_SUB_RM : X86_MOV_RM,
-                   x86_in_register(instruction->a));
+                   x86_in_register(instruction->a))
+            ->size = (uint8_t)x86_word(selector->machine);
     if (instruction->opcode != IR_STACK_RESTORE) {
         Reference start = {.kind = instruction->opcode == IR_STACK_SAVE ? REFERENCE_OUTGOING
                                                                         : REFERENCE_OUTGOING_END};
@@ -38,19 +33,14 @@ static void select_stack(Selector *selector, const IrInstruction *instruction) {
     }
 }
 
-static void select_varargs_start(Selector *selector, Value list) {
-    const X86Selection *state = selector->target_state;
-    Value first = selector_new_value(selector, TYPE_I32);
-    x86_emit_dm(selector, X86_LEA_RM, first,
-                select_incoming(selector, (int32_t)state->convention.stack_size));
-    x86_store(selector, x86_address(selector, list), first, X86_WORD);
-}
-
-// In an executable, the linker knows the offset of its own variables. That of a library's comes from a slot.
+// In an executable, the linker knows the offset of its own variables. Any other comes from a slot, so a
+// library that is loaded late takes its variables from the C library's reserve.
 static void select_thread_address(Selector *selector, uint32_t global) {
-    Value thread = selector_new_value(selector, TYPE_I32);
-    x86_emit_dm(selector, X86_MOV_RM_GS, thread, (X86Operand){0});
-    if (selector->module->globals.items[global].is_defined)
+    Value thread = x86_new_pointer(selector);
+    x86_emit_dm(selector, x86_word(selector->machine) == 8 ? X86_MOV_RM_FS : X86_MOV_RM_GS, thread,
+                (X86Operand){0});
+    if (selector->module->globals.items[global].is_defined &&
+        !selector->module->options.is_position_independent)
         x86_emit_dm(
             selector, X86_LEA_RM, selector->current,
             (X86Operand){.base = thread, .displacement = {.kind = REFERENCE_THREAD_OFFSET, .index = global}});
@@ -65,6 +55,23 @@ static void select_exception(Selector *selector) {
     x86_fix(selector, selector->current + 1, ROLE_DEFINE, X86_EDX);
 }
 
+static void select_jump_table(Selector *selector, Value index) {
+    unsigned word = x86_word(selector->machine);
+    Reference table = {.kind = REFERENCE_JUMP_TABLE};
+    if (!selector->module->options.is_position_independent) {
+        x86_emit_m(selector, X86_JUMP_TABLE,
+                   (X86Operand){.index = index, .scale = (uint8_t)bits_lowest(word), .displacement = table});
+        return;
+    }
+    Value start = x86_new_pointer(selector), distance = x86_new_pointer(selector),
+          target = x86_new_pointer(selector);
+    x86_emit_dm(selector, X86_LEA_RM, start, (X86Operand){.displacement = table});
+    x86_emit_dm(selector, word == 8 ? X86_MOVSX_RM32 : X86_MOV_RM, distance,
+                (X86Operand){.base = start, .index = index, .scale = 2});
+    x86_arithmetic(selector, X86_ADD_RM, target, distance, start);
+    x86_emit_m(selector, X86_JUMP_TABLE, x86_in_register(target));
+}
+
 static void select_terminator(Selector *selector, const IrInstruction *instruction) {
     switch (instruction->opcode) {
     case IR_JUMP: selector_emit(selector, X86_JUMP)->properties = MACHINE_PLAIN_JUMP; break;
@@ -74,11 +81,9 @@ static void select_terminator(Selector *selector, const IrInstruction *instructi
         selector_emit(selector, X86_BRANCH)->condition = (uint8_t)condition;
         break;
     }
-    case IR_JUMP_TABLE:
-        x86_emit_m(selector, X86_JUMP_TABLE, (X86Operand){.index = instruction->a, .scale = 2});
-        break;
+    case IR_JUMP_TABLE: select_jump_table(selector, instruction->a); break;
     case IR_INDIRECT_JUMP:
-        x86_emit_m(selector, X86_JMP_M, x86_source(selector, instruction->a, X86_WORD));
+        x86_emit_m(selector, X86_JMP_M, x86_source(selector, instruction->a, x86_word(selector->machine)));
         break;
     case IR_RETURN: x86_select_return(selector, instruction); break;
     default: selector_emit(selector, X86_UD2); break;
@@ -90,6 +95,7 @@ static void select_arithmetic(Selector *selector, const IrInstruction *instructi
     switch (instruction->opcode) {
     case IR_FADD ... IR_FDIV:
     case IR_FPTOSI ... IR_FPEXT:
+    case IR_FROUND:
     case IR_FSQRT: x86_select_float(selector, instruction); break;
     case IR_SHUFFLE: x86_select_shuffle(selector, instruction); break;
     case IR_SELECT: x86_select_select(selector, instruction); break;
@@ -117,7 +123,7 @@ static void select_instruction(Selector *selector) {
     case IR_STACK_ALLOCATE ... IR_STACK_RESTORE: select_stack(selector, instruction); break;
     case IR_FRAME_ADDRESS:
     case IR_RETURN_ADDRESS: select_outer_frame(selector, instruction); break;
-    case IR_VARARGS_START: select_varargs_start(selector, instruction->a); break;
+    case IR_VARARGS_START: x86_select_varargs_start(selector, instruction->a); break;
     case IR_THREAD_ADDRESS: select_thread_address(selector, instruction->index); break;
     case IR_EXCEPTION: select_exception(selector); break;
     case IR_TRAP: selector_emit(selector, X86_UD2); break;
@@ -129,20 +135,64 @@ static void select_instruction(Selector *selector) {
     }
 }
 
+static bool select_may_be_replaced(const Selector *selector, uint32_t symbol) {
+    const Module *module = selector->module;
+    if (symbol >= module->globals.count)
+        return true;
+    const Global *global = &module->globals.items[symbol];
+    return !global->is_dso_local && !(global->is_defined && global->linkage == LINKAGE_INTERNAL);
+}
+
+// Marks the constants that no instruction can hold, and so must be made in a register.
+static void select_classify_constants(Selector *selector) {
+    X86Selection *state = selector->target_state;
+    bool is_position_independent = selector->module->options.is_position_independent;
+    for (Value number = 1; number < selector->ir->instructions.count; number++) {
+        const IrInstruction *instruction = ir_at(selector->ir, number);
+        MachineValue *value = &selector->machine->values.items[number];
+        IrOpcode opcode = instruction->opcode;
+        bool is_address = opcode == IR_SYMBOL || opcode == IR_BLOCK_ADDRESS;
+        state->has_symbols |= is_address || opcode == IR_THREAD_ADDRESS || opcode == IR_JUMP_TABLE;
+        if (opcode == IR_CONSTANT && instruction->type == TYPE_I64 &&
+            instruction->bits != (uint64_t)bits_sign_extend(instruction->bits, 32)) {
+            value->kind = VALUE_ADDRESS;
+            value->constant.kind = REFERENCE_WIDE_NUMBER;
+            value->constant.index = (uint32_t)(instruction->bits >> 32);
+        } else if (is_address && is_position_independent) {
+            value->kind = VALUE_ADDRESS;
+            if (opcode == IR_SYMBOL && select_may_be_replaced(selector, instruction->index))
+                value->constant.kind = REFERENCE_SYMBOL_SLOT;
+        }
+    }
+}
+
 static void select_begin(Selector *selector) {
     selector->target_state = ARENA_NEW(selector->machine->arena, X86Selection);
     selector->machine->has_frame_pointer = selector->ir->signature.flags & IR_FUNCTION_FRAME_POINTER;
+    if (x86_word(selector->machine) == 8 || selector->module->options.is_position_independent)
+        select_classify_constants(selector);
     x86_select_parameters(selector);
 }
 
-// Only now is it known whether ebp is free.
+static void select_begin_64(Selector *selector) {
+    selector->machine->register_sizes[CLASS_INTEGER] = 8;
+    select_begin(selector);
+}
+
+// Only now is it known whether ebp and ebx are free.
 static void select_enter(Selector *selector) {
     MachineFunction *machine = selector->machine;
-    machine->allocatable[CLASS_INTEGER] =
-        X86_INTEGER_REGISTERS & ~(machine->has_frame_pointer ? REGISTER_BIT(X86_EBP) : 0);
-    machine->allocatable[CLASS_VECTOR] = X86_VECTOR_REGISTERS;
-    machine->callee_saved = X86_CALLEE_SAVED;
+    const X86Selection *state = selector->target_state;
+    const X86Registers *registers = x86_registers(machine);
+    bool needs_table = x86_word(machine) == 4 && selector->module->options.is_position_independent &&
+                       (state->has_symbols || machine->data.count);
+    machine->allocatable[CLASS_INTEGER] = registers->integers &
+                                          ~(machine->has_frame_pointer ? REGISTER_BIT(X86_EBP) : 0) &
+                                          ~(needs_table ? REGISTER_BIT(X86_EBX) : 0);
+    machine->allocatable[CLASS_VECTOR] = registers->vectors;
+    machine->callee_saved = registers->callee_saved;
     x86_select_entry(selector);
 }
 
-const SelectorHooks x86_selector_hooks = {select_begin, select_instruction, select_enter};
+const SelectorHooks x86_32_selector_hooks = {select_begin, select_instruction, select_enter};
+const SelectorHooks x86_64_selector_hooks = {select_begin_64, select_instruction, select_enter};

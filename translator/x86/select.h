@@ -11,7 +11,8 @@ typedef enum X86Field { X86_IMPLIED, X86_FIELD_REG, X86_FIELD_RM, X86_FIELD_BASE
 #define X86_ANY_REGISTER UINT32_MAX
 
 // A register-or-memory operand: a value, or if that is VALUE_NONE an address. A displacement in the frame
-// takes the place of the base.
+// takes the place of the base. So does a symbol in position-independent code, where in 64-bit mode it also
+// rules out an index.
 typedef struct X86Operand {
     Value value;
     Value base, index;
@@ -23,13 +24,28 @@ typedef struct X86Operand {
 
 typedef struct X86Selection {
     X86Convention convention;
-    uint32_t scratch; // 1 + a frame object, once there is one
+    uint32_t scratch;         // 1 + a frame object, once there is one
+    uint32_t saved_arguments; // the same, for the registers of a variadic function in 64-bit mode
+    bool has_symbols;         // or anything else whose address the linker gives
 } X86Selection;
 
 // Two vectors, and a little more so that the last byte can be read as part of a wider access.
-enum { X86_SCRATCH_SIZE = 2 * IR_VECTOR_BYTES + X86_WORD };
+enum { X86_SCRATCH_SIZE = 2 * IR_VECTOR_BYTES + 4 };
 
-extern const SelectorHooks x86_selector_hooks;
+extern const SelectorHooks x86_32_selector_hooks, x86_64_selector_hooks;
+
+// An i32 leaves the upper half of its register unspecified, though most instructions clear it.
+static inline unsigned x86_size(const Selector *selector, Value value) {
+    return selector->machine->values.items[value].size;
+}
+
+static inline Value x86_new_pointer(Selector *selector) {
+    return selector_new_value(selector, selector->module->pointer);
+}
+
+static inline bool x86_has_sse41(const Selector *selector) {
+    return selector->module->options.features & FEATURE_SSE41;
+}
 
 // operand.c
 X86Operand x86_address(Selector *selector, Value address);
@@ -38,6 +54,8 @@ X86Operand x86_private_address(Selector *selector, Value address);
 X86Operand x86_displaced(X86Operand address, int32_t offset);
 // Memory that nothing expects to keep beyond the current IR instruction.
 X86Operand x86_scratch(Selector *selector, int32_t offset);
+// A place at a fixed distance from the first stack argument.
+X86Operand x86_incoming(Selector *selector, int32_t offset);
 X86Operand x86_in_register(Value value);
 // The low `size` bytes of a value, wherever it is.
 X86Operand x86_value(Selector *selector, Value value, unsigned size);
@@ -51,7 +69,7 @@ static inline Reference x86_number_reference(int32_t number) {
 }
 
 // Each of these emits one instruction, named after its operands: D defines a register, T overwrites one, R
-// reads one, and M is the register-or-memory operand.
+// reads one, and M is the register-or-memory operand. With D and T, the instruction has the result's size.
 MachineInstruction *x86_emit_m(Selector *selector, X86Form form, X86Operand operand);
 MachineInstruction *x86_emit_rm(Selector *selector, X86Form form, Value reg, X86Operand operand,
                                 unsigned size);
@@ -102,6 +120,7 @@ void x86_select_shuffle(Selector *selector, const IrInstruction *shuffle);
 // select_call.c
 void x86_select_parameters(Selector *selector);
 void x86_select_entry(Selector *selector);
+void x86_select_varargs_start(Selector *selector, Value list);
 void x86_select_call(Selector *selector, const IrInstruction *call);
 void x86_select_return(Selector *selector, const IrInstruction *exit);
 

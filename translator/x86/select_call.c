@@ -2,7 +2,13 @@
 // pointer stays put between prologue and epilogue.
 #include "translator/x86/select.h"
 
-enum { INLINE_COPY_LIMIT = 256, EXTENDED_HALF = 8 };
+enum { INLINE_COPY_LIMIT = 256, EXTENDED_HALF = 8, COPY_UNIT = 4 };
+
+// Where a variadic function in 64-bit mode keeps its argument registers: the integers, then the vectors.
+enum {
+    SAVED_VECTORS = X86_64_INTEGER_ARGUMENTS * 8,
+    SAVED_SIZE = SAVED_VECTORS + X86_64_VECTOR_ARGUMENTS * IR_VECTOR_BYTES
+};
 
 // The parameters are the first instructions of the function.
 static Value call_parameter_value(const Selector *selector, uint32_t index) {
@@ -30,6 +36,34 @@ void x86_select_parameters(Selector *selector) {
     }
 }
 
+static X86Operand call_saved_argument(Selector *selector, unsigned offset) {
+    X86Selection *state = selector->target_state;
+    if (!state->saved_arguments)
+        state->saved_arguments =
+            1 + machine_add_frame_object(selector->machine,
+                                         (FrameObject){.size = SAVED_SIZE, .alignment = IR_VECTOR_BYTES});
+    return (X86Operand){.displacement = {.kind = REFERENCE_FRAME,
+                                         .index = state->saved_arguments - 1,
+                                         .offset = (int32_t)offset}};
+}
+
+// Adds them to the instruction that defines the parameters. Storing vectors that were not passed does no
+// harm.
+static void call_save_unnamed_arguments(Selector *selector) {
+    const X86Convention *named = &((const X86Selection *)selector->target_state)->convention;
+    Value integers[X86_64_INTEGER_ARGUMENTS], vectors[X86_64_VECTOR_ARGUMENTS];
+    for (unsigned i = named->integer_count; i < COUNT_OF(integers); i++)
+        x86_fix(selector, integers[i] = selector_new_value(selector, TYPE_I64), ROLE_DEFINE,
+                x86_64_integer_arguments[i]);
+    for (unsigned i = named->vector_count; i < COUNT_OF(vectors); i++)
+        x86_fix(selector, vectors[i] = selector_new_value(selector, TYPE_V16I8), ROLE_DEFINE, X86_XMM0 + i);
+    for (unsigned i = named->integer_count; i < COUNT_OF(integers); i++)
+        x86_store(selector, call_saved_argument(selector, i * 8), integers[i], 8);
+    for (unsigned i = named->vector_count; i < COUNT_OF(vectors); i++)
+        x86_store(selector, call_saved_argument(selector, SAVED_VECTORS + i * IR_VECTOR_BYTES), vectors[i],
+                  IR_VECTOR_BYTES);
+}
+
 void x86_select_entry(Selector *selector) {
     const X86Selection *state = selector->target_state;
     selector_emit(selector, X86_NOTHING);
@@ -37,6 +71,28 @@ void x86_select_entry(Selector *selector) {
         if (state->convention.parameters[i].where != X86_ON_STACK)
             x86_fix(selector, call_parameter_value(selector, i), ROLE_DEFINE,
                     state->convention.parameters[i].where);
+    if (state->saved_arguments)
+        call_save_unnamed_arguments(selector);
+}
+
+void x86_select_varargs_start(Selector *selector, Value list) {
+    enum { INTEGER_OFFSET = 0, VECTOR_OFFSET = 4, STACKED = 8, SAVED = 16 }; // System V's 64-bit va_list
+    const X86Convention *named = &((const X86Selection *)selector->target_state)->convention;
+    unsigned word = x86_word(selector->machine);
+    Value stacked = x86_new_pointer(selector);
+    x86_emit_dm(selector, X86_LEA_RM, stacked, x86_incoming(selector, (int32_t)named->stack_size));
+    X86Operand fields = x86_address(selector, list);
+    x86_store(selector, x86_displaced(fields, word == 8 ? STACKED : 0), stacked, word);
+    if (word != 8)
+        return;
+    Value saved = x86_new_pointer(selector);
+    x86_emit_dm(selector, X86_LEA_RM, saved, call_saved_argument(selector, 0));
+    x86_store(selector, x86_displaced(fields, SAVED), saved, word);
+    x86_store(selector, x86_displaced(fields, INTEGER_OFFSET),
+              selector_new_number(selector, (int32_t)(named->integer_count * word)), 4);
+    x86_store(selector, x86_displaced(fields, VECTOR_OFFSET),
+              selector_new_number(selector, (int32_t)(SAVED_VECTORS + named->vector_count * IR_VECTOR_BYTES)),
+              4);
 }
 
 static X86Operand call_outgoing(uint32_t offset) {
@@ -44,8 +100,7 @@ static X86Operand call_outgoing(uint32_t offset) {
 }
 
 static void call_copy_words(Selector *selector, X86Operand to, Value from, uint32_t count) {
-    Value destination = selector_new_value(selector, TYPE_I32),
-          counter = selector_new_number(selector, (int32_t)count);
+    Value destination = x86_new_pointer(selector), counter = selector_new_number(selector, (int32_t)count);
     x86_emit_dm(selector, X86_LEA_RM, destination, to);
     selector_emit(selector, X86_REP_MOVS)->clobbers =
         REGISTER_BIT(X86_EDI) | REGISTER_BIT(X86_ESI) | REGISTER_BIT(X86_ECX);
@@ -55,15 +110,15 @@ static void call_copy_words(Selector *selector, X86Operand to, Value from, uint3
 }
 
 static void call_copy_argument(Selector *selector, X86Operand to, Value from, uint32_t size) {
-    uint32_t done = size > INLINE_COPY_LIMIT ? size / X86_WORD * X86_WORD : 0;
+    uint32_t done = size > INLINE_COPY_LIMIT ? size / COPY_UNIT * COPY_UNIT : 0;
     if (done)
-        call_copy_words(selector, to, from, done / X86_WORD);
+        call_copy_words(selector, to, from, done / COPY_UNIT);
     for (unsigned piece = IR_VECTOR_BYTES; done < size;) {
         if (piece > size - done) {
             piece /= 2;
             continue;
         }
-        Value bytes = selector_new_value(selector, piece > X86_WORD ? TYPE_V16I8 : TYPE_I32);
+        Value bytes = selector_new_value(selector, piece > COPY_UNIT ? TYPE_V16I8 : TYPE_I32);
         x86_load(selector, bytes, x86_displaced(x86_address(selector, from), (int32_t)done), piece);
         x86_store(selector, x86_displaced(to, (int32_t)done), bytes, piece);
         done += piece;
@@ -76,11 +131,11 @@ static void call_store_argument(Selector *selector, const IrParameter *parameter
     if (parameter->flags & IR_PARAMETER_BY_VALUE) {
         call_copy_argument(selector, slot, value, parameter->size);
     } else if (parameter->type == TYPE_F80) {
-        // Its slot has 12 bytes, so the register cannot be stored whole.
+        // Its slot may have only 12 bytes, so the register cannot be stored whole.
         Value upper = selector_new_value(selector, TYPE_F80);
         x86_store(selector, slot, value, EXTENDED_HALF);
         x86_emit_t(selector, X86_PSRLDQ, upper, value)->immediate = x86_number_reference(EXTENDED_HALF);
-        x86_store(selector, x86_displaced(slot, EXTENDED_HALF), upper, X86_WORD);
+        x86_store(selector, x86_displaced(slot, EXTENDED_HALF), upper, 4);
     } else {
         x86_store(selector, slot, value, type_store_size(parameter->type));
     }
@@ -88,8 +143,8 @@ static void call_store_argument(Selector *selector, const IrParameter *parameter
 
 static MachineInstruction *call_emit(Selector *selector, const IrInstruction *call,
                                      const IrSignature *signature, const X86Convention *convention) {
-    Reference target;
-    bool is_direct = x86_immediate(selector, call->list[0], &target) && target.kind == REFERENCE_SYMBOL;
+    Reference target = selector_value(selector, call->list[0])->constant;
+    bool is_direct = selector_at(selector, call->list[0])->opcode == IR_SYMBOL && !target.offset;
     MachineInstruction *instruction = selector_emit(selector, is_direct ? X86_CALL_I : X86_CALL_M);
     for (uint32_t i = 0; i < signature->result_count; i++)
         if (convention->results[i].where != X86_ON_X87)
@@ -97,11 +152,24 @@ static MachineInstruction *call_emit(Selector *selector, const IrInstruction *ca
     for (uint32_t i = 0; i < signature->parameter_count; i++)
         if (convention->parameters[i].where != X86_ON_STACK)
             x86_fix(selector, call->list[1 + i], ROLE_USE, convention->parameters[i].where);
+    // A variadic callee is told how many vector registers it must save.
+    if (x86_word(selector->machine) == 8 && (signature->flags & IR_FUNCTION_VARIADIC))
+        x86_fix(selector, selector_new_number(selector, (int32_t)convention->vector_count), ROLE_USE,
+                X86_EAX);
     if (is_direct)
         instruction->immediate = target;
     else
-        x86_add_place(selector, x86_value(selector, call->list[0], X86_WORD));
+        x86_add_place(selector, x86_value(selector, call->list[0], x86_word(selector->machine)));
     return instruction;
+}
+
+// The area for arguments moves down with the stack pointer, and the frame pointer undoes that on return.
+static void call_align_stack(Selector *selector, uint32_t alignment) {
+    MachineFunction *machine = selector->machine;
+    Value mask = selector_new_number(selector, -(int32_t)alignment);
+    machine->values.items[mask].size = (uint8_t)x86_word(machine);
+    machine->has_frame_pointer = true;
+    x86_emit_m(selector, X86_AND_RM, x86_in_register(mask))->size = (uint8_t)x86_word(machine);
 }
 
 void x86_select_call(Selector *selector, const IrInstruction *call) {
@@ -110,6 +178,8 @@ void x86_select_call(Selector *selector, const IrInstruction *call) {
     X86Convention convention = x86_abi_assign(machine, signature);
     machine->has_calls = true;
     machine->outgoing_size = MAXIMUM(machine->outgoing_size, convention.stack_size);
+    if (convention.stack_alignment > X86_STACK_ALIGNMENT)
+        call_align_stack(selector, convention.stack_alignment);
     for (uint32_t i = 0; i < signature->parameter_count; i++)
         if (convention.parameters[i].where == X86_ON_STACK)
             call_store_argument(selector, &signature->parameters[i], call->list[1 + i],
@@ -117,8 +187,9 @@ void x86_select_call(Selector *selector, const IrInstruction *call) {
 
     MachineInstruction *instruction = call_emit(selector, call, signature, &convention);
     instruction->properties |= MACHINE_CALLS;
-    instruction->clobbers = (X86_INTEGER_REGISTERS | X86_VECTOR_REGISTERS) &
-                            ~(signature->flags & IR_FUNCTION_CLOBBERS_ALL ? 0 : X86_CALLEE_SAVED);
+    const X86Registers *registers = x86_registers(machine);
+    instruction->clobbers = (registers->integers | registers->vectors) &
+                            ~(signature->flags & IR_FUNCTION_CLOBBERS_ALL ? 0 : registers->callee_saved);
     instruction->popped = (uint16_t)convention.popped_by_callee;
     instruction->handler = signature->handler;
 

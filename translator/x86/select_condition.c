@@ -18,10 +18,10 @@ static X86Condition condition_of(IrPredicate predicate) {
     return conditions[predicate];
 }
 
-// The size of the load that `value` is, if the comparison can do that load; else a word.
+// The size of the load that `value` is, if the comparison can do that load; else its own.
 static unsigned condition_load_size(const Selector *selector, Value value, bool is_only_use) {
     return is_only_use && selector_can_fold_load(selector, value) ? selector_at(selector, value)->size
-                                                                  : X86_WORD;
+                                                                  : x86_size(selector, value);
 }
 
 static void condition_with_immediate(Selector *selector, X86Form form, X86Operand operand,
@@ -32,14 +32,15 @@ static void condition_with_immediate(Selector *selector, X86Form form, X86Operan
 }
 
 static void condition_test_bits(Selector *selector, const IrInstruction *masking, bool is_only_use) {
+    unsigned whole = x86_size(selector, masking->a);
     int32_t number;
     if (!x86_number(selector, masking->b, &number)) {
         x86_emit_rm(selector, X86_TEST_MR, masking->b,
-                    condition_operand(selector, masking->a, X86_WORD, is_only_use), X86_WORD);
+                    condition_operand(selector, masking->a, whole, is_only_use), whole);
         return;
     }
     bool is_in_memory = is_only_use && selector_can_fold_load(selector, masking->a);
-    unsigned size = is_in_memory && (uint32_t)number <= UINT8_MAX ? 1 : X86_WORD;
+    unsigned size = is_in_memory && (uint32_t)number <= UINT8_MAX ? 1 : whole;
     condition_with_immediate(selector, X86_TEST_MI,
                              condition_operand(selector, masking->a, size, is_only_use),
                              x86_number_reference(number), size);
@@ -47,15 +48,14 @@ static void condition_test_bits(Selector *selector, const IrInstruction *masking
 
 static X86Condition condition_compare_words(Selector *selector, IrPredicate predicate, Value a, Value b,
                                             bool is_only_use) {
+    unsigned whole = x86_size(selector, a);
     Reference immediate;
     if (!x86_immediate(selector, b, &immediate)) {
         bool folds_left = is_only_use && selector_can_fold_load(selector, a);
         if (folds_left || selector_value(selector, a)->kind == VALUE_INCOMING)
-            x86_emit_rm(selector, X86_CMP_MR, b, condition_operand(selector, a, X86_WORD, is_only_use),
-                        X86_WORD);
+            x86_emit_rm(selector, X86_CMP_MR, b, condition_operand(selector, a, whole, is_only_use), whole);
         else
-            x86_emit_rm(selector, X86_CMP_RM, a, condition_operand(selector, b, X86_WORD, is_only_use),
-                        X86_WORD);
+            x86_emit_rm(selector, X86_CMP_RM, a, condition_operand(selector, b, whole, is_only_use), whole);
         return condition_of(predicate);
     }
     bool is_number = immediate.kind == REFERENCE_NUMBER;
@@ -66,11 +66,12 @@ static X86Condition condition_compare_words(Selector *selector, IrPredicate pred
     }
     // A narrow load is zero-extended, so if the number is as narrow, neither is negative.
     unsigned size = condition_load_size(selector, a, is_only_use);
-    if (size < X86_WORD && is_number && (uint32_t)immediate.offset <= bits_mask(size * 8)) {
+    if (size < whole && is_number && immediate.offset >= 0 &&
+        (uint32_t)immediate.offset <= bits_mask(size * 8)) {
         predicate = ir_predicate(predicate)->unsigned_form;
         immediate.offset = (int32_t)bits_sign_extend((uint64_t)immediate.offset, size * 8);
     } else {
-        size = X86_WORD;
+        size = whole;
     }
     condition_with_immediate(selector, X86_CMP_MI, condition_operand(selector, a, size, is_only_use),
                              immediate, size);
@@ -79,12 +80,13 @@ static X86Condition condition_compare_words(Selector *selector, IrPredicate pred
 
 static X86Condition condition_compare_pair(Selector *selector, const IrInstruction *compare) {
     Reference immediate;
-    Value difference = selector_new_value(selector, TYPE_I32);
+    Value difference = selector_new_value(selector, ir_at(selector->ir, compare->b)->type);
     condition_compare_words(selector, IR_ULT, compare->a, compare->c, false);
     if (x86_immediate(selector, compare->d, &immediate))
         x86_emit_t(selector, X86_SBB_MI, difference, compare->b)->immediate = immediate;
     else
-        x86_emit_tm(selector, X86_SBB_RM, difference, compare->b, x86_value(selector, compare->d, X86_WORD));
+        x86_emit_tm(selector, X86_SBB_RM, difference, compare->b,
+                    x86_value(selector, compare->d, x86_size(selector, difference)));
     return condition_of(compare->predicate);
 }
 
@@ -141,7 +143,7 @@ X86Condition x86_test(Selector *selector, Value condition) {
 static Value condition_set_byte(Selector *selector, X86Condition condition) {
     Value byte = selector_new_value(selector, TYPE_I32);
     selector_emit(selector, X86_SET_M)->condition = (uint8_t)condition;
-    selector_add_operand(selector, byte, ROLE_DEFINE, X86_BYTE_REGISTERS, X86_FIELD_RM);
+    selector_add_operand(selector, byte, ROLE_DEFINE, x86_registers(selector->machine)->bytes, X86_FIELD_RM);
     return byte;
 }
 
@@ -166,7 +168,8 @@ static void condition_move(Selector *selector, X86Condition condition, Value res
         x86_emit_tm(selector, X86_MOVE_IF, result, otherwise, x86_in_register(chosen))->condition =
             (uint8_t)condition;
     else
-        x86_emit_tm(selector, X86_CMOV_RM, result, otherwise, x86_value(selector, chosen, X86_WORD))
+        x86_emit_tm(selector, X86_CMOV_RM, result, otherwise,
+                    x86_value(selector, chosen, x86_size(selector, result)))
             ->condition = (uint8_t)condition;
 }
 

@@ -13,7 +13,13 @@ static const X86Form arithmetic_forms[][5] = {
     [IR_FMUL] = {X86_MULSS, X86_MULSD, X86_MULPS, X86_MULPD, X86_FMULP},
     [IR_FDIV] = {X86_DIVSS, X86_DIVSD, X86_DIVPS, X86_DIVPD, X86_FDIVP},
     [IR_FSQRT] = {X86_SQRTSS, X86_SQRTSD, X86_SQRTPS, X86_SQRTPD, X86_FSQRT},
+    [IR_FROUND] = {X86_ROUNDSS, X86_ROUNDSD, X86_ROUNDPS, X86_ROUNDPD},
 };
+
+// Adding 8 keeps the inexact flag clear.
+static const uint8_t rounding_controls[] = {
+    [IR_ROUND_TO_EVEN] = 8,  [IR_ROUND_DOWN] = 9,   [IR_ROUND_UP] = 10,
+    [IR_ROUND_TO_ZERO] = 11, [IR_ROUND_AS_SET] = 4, [IR_ROUND_QUIETLY] = 12};
 
 static const struct {
     Type to, from;
@@ -21,6 +27,8 @@ static const struct {
 } conversions[] = {
     {TYPE_F32, TYPE_I32, X86_CVTSI2SS},      {TYPE_F64, TYPE_I32, X86_CVTSI2SD},
     {TYPE_I32, TYPE_F32, X86_CVTTSS2SI},     {TYPE_I32, TYPE_F64, X86_CVTTSD2SI},
+    {TYPE_F32, TYPE_I64, X86_CVTSI2SS},      {TYPE_F64, TYPE_I64, X86_CVTSI2SD},
+    {TYPE_I64, TYPE_F32, X86_CVTTSS2SI},     {TYPE_I64, TYPE_F64, X86_CVTTSD2SI},
     {TYPE_F64, TYPE_F32, X86_CVTSS2SD},      {TYPE_F32, TYPE_F64, X86_CVTSD2SS},
     {TYPE_V4F32, TYPE_V4I32, X86_CVTDQ2PS},  {TYPE_V2F64, TYPE_V4I32, X86_CVTDQ2PD},
     {TYPE_V4I32, TYPE_V4F32, X86_CVTTPS2DQ}, {TYPE_V4I32, TYPE_V2F64, X86_CVTTPD2DQ},
@@ -55,16 +63,17 @@ void x86_pop_x87(Selector *selector, Value result, Type type) {
 }
 
 // A scalar instruction keeps the rest of its register, and so would wait for whatever wrote that last.
-static void float_unary(Selector *selector, X86Form form, Type to, Type from, Value input) {
+static MachineInstruction *float_unary(Selector *selector, X86Form form, Type to, Type from, Value input) {
     static const uint8_t zeros[IR_VECTOR_BYTES];
     X86Operand operand = x86_source(selector, input, float_register_size(from));
     if (to != TYPE_F32 && to != TYPE_F64)
-        x86_emit_dm(selector, form, selector->current, operand);
-    else if (operand.value && type_is_float(from) && !selector->is_needed[input])
-        x86_emit_tm(selector, form, selector->current, input, x86_in_register(input));
-    else
-        x86_emit_tm(selector, form, selector->current, selector_new_pooled(selector, zeros, IR_VECTOR_BYTES),
-                    operand);
+        return x86_emit_dm(selector, form, selector->current, operand);
+    if (operand.value && type_is_float(from) && !selector->is_needed[input])
+        return x86_emit_tm(selector, form, selector->current, input, x86_in_register(input));
+    MachineInstruction *instruction = x86_emit_tm(
+        selector, form, selector->current, selector_new_pooled(selector, zeros, IR_VECTOR_BYTES), operand);
+    instruction->size = (uint8_t)x86_size(selector, input);
+    return instruction;
 }
 
 static void float_convert(Selector *selector, const IrInstruction *instruction) {
@@ -111,6 +120,9 @@ void x86_select_float(Selector *selector, const IrInstruction *instruction) {
         x86_pop_x87(selector, selector->current, type);
     } else if (instruction->opcode == IR_FSQRT) {
         float_unary(selector, form, type, type, instruction->a);
+    } else if (instruction->opcode == IR_FROUND) {
+        float_unary(selector, form, type, type, instruction->a)->immediate =
+            x86_number_reference(rounding_controls[instruction->predicate]);
     } else {
         float_binary(selector, form, instruction);
     }

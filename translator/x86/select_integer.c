@@ -1,4 +1,4 @@
-// Integer arithmetic on words.
+// Integer arithmetic on i32 and i64.
 #include "translator/x86/select.h"
 
 X86Form x86_arithmetic_form(IrOpcode opcode) {
@@ -13,7 +13,8 @@ X86Form x86_arithmetic_form(IrOpcode opcode) {
 }
 
 static bool integer_folds(Selector *selector, Value value) {
-    return selector_can_fold_load(selector, value) && selector_at(selector, value)->size == X86_WORD;
+    return selector_can_fold_load(selector, value) &&
+           selector_at(selector, value)->size == x86_size(selector, value);
 }
 
 // Puts a load or a constant second, where the instruction can take it.
@@ -36,7 +37,7 @@ void x86_arithmetic(Selector *selector, X86Form form, Value result, Value left, 
         return;
     }
     MachineInstruction *instruction =
-        x86_emit_tm(selector, form, result, left, x86_source(selector, right, X86_WORD));
+        x86_emit_tm(selector, form, result, left, x86_source(selector, right, x86_size(selector, result)));
     if (commutes)
         x86_allow_commuting(selector, instruction);
 }
@@ -61,7 +62,8 @@ static bool integer_with_number(Selector *selector, const IrInstruction *instruc
     } else if (instruction->opcode == IR_XOR && number == -1) {
         x86_emit_t(selector, X86_NOT_M, result, instruction->a);
     } else if (instruction->opcode == IR_MUL) {
-        x86_emit_dm(selector, X86_IMUL_RMI, result, x86_source(selector, instruction->a, X86_WORD))
+        x86_emit_dm(selector, X86_IMUL_RMI, result,
+                    x86_source(selector, instruction->a, x86_size(selector, result)))
             ->immediate = x86_number_reference(number);
     } else {
         return false;
@@ -72,6 +74,11 @@ static bool integer_with_number(Selector *selector, const IrInstruction *instruc
 static void integer_binary(Selector *selector, const IrInstruction *instruction) {
     IrOpcode opcode = instruction->opcode;
     int32_t number;
+    uint64_t mask;
+    if (opcode == IR_AND && ir_integer_constant(selector->ir, instruction->b, &mask) && mask == UINT32_MAX) {
+        x86_load(selector, selector->current, x86_source(selector, instruction->a, 4), 4);
+        return;
+    }
     if ((opcode == IR_ADD || opcode == IR_MUL) && integer_as_address(selector))
         return;
     if (x86_number(selector, instruction->b, &number) && integer_with_number(selector, instruction, number))
@@ -86,8 +93,8 @@ static void integer_binary(Selector *selector, const IrInstruction *instruction)
 // `incoming` is the second operand of a double shift, or VALUE_NONE. The processor masks the amount itself.
 static void integer_shift(Selector *selector, X86Form form, Value input, Value incoming, Value amount) {
     const IrInstruction *masking = selector_at(selector, amount);
-    int32_t number;
-    if (masking->opcode == IR_AND && x86_number(selector, masking->b, &number) && (number & 31) == 31 &&
+    int32_t number, mask = (int32_t)x86_size(selector, input) * 8 - 1;
+    if (masking->opcode == IR_AND && x86_number(selector, masking->b, &number) && (number & mask) == mask &&
         selector_is_local(selector, amount))
         amount = masking->a;
     bool is_constant = x86_number(selector, amount, &number);
@@ -96,7 +103,7 @@ static void integer_shift(Selector *selector, X86Form form, Value input, Value i
     if (incoming)
         selector_add_operand(selector, incoming, ROLE_USE, X86_ANY_REGISTER, X86_FIELD_REG);
     if (is_constant)
-        shift->immediate = x86_number_reference(number & 31);
+        shift->immediate = x86_number_reference(number & mask);
     else
         x86_fix(selector, amount, ROLE_USE, X86_ECX);
 }
@@ -113,8 +120,8 @@ static void integer_funnel(Selector *selector, const IrInstruction *funnel) {
 // mul and div: both work on edx:eax. The high input may be VALUE_NONE.
 static void integer_on_accumulator(Selector *selector, X86Form form, ValuePair results, ValuePair inputs,
                                    Value operand) {
-    X86Operand place = x86_source(selector, operand, X86_WORD);
-    selector_emit(selector, form);
+    X86Operand place = x86_source(selector, operand, x86_size(selector, operand));
+    selector_emit(selector, form)->size = (uint8_t)x86_size(selector, operand);
     x86_fix(selector, results.low, ROLE_DEFINE, X86_EAX);
     x86_fix(selector, results.high, ROLE_DEFINE, X86_EDX);
     x86_fix(selector, inputs.low, ROLE_USE, X86_EAX);
@@ -125,13 +132,14 @@ static void integer_on_accumulator(Selector *selector, X86Form form, ValuePair r
 
 static void integer_divide(Selector *selector, const IrInstruction *instruction) {
     bool is_signed = instruction->opcode == IR_SDIV || instruction->opcode == IR_SREM;
-    Value high = is_signed ? selector_new_value(selector, TYPE_I32) : selector_new_number(selector, 0);
+    Value high =
+        is_signed ? selector_new_value(selector, instruction->type) : selector_new_number(selector, 0);
     if (is_signed) {
-        selector_emit(selector, X86_CDQ);
+        selector_emit(selector, instruction->type == TYPE_I64 ? X86_CQO : X86_CDQ);
         x86_fix(selector, high, ROLE_DEFINE, X86_EDX);
         x86_fix(selector, instruction->a, ROLE_USE, X86_EAX);
     }
-    Value unused = selector_new_value(selector, TYPE_I32);
+    Value unused = selector_new_value(selector, instruction->type);
     ValuePair results = instruction->opcode <= IR_SDIV ? (ValuePair){selector->current, unused}
                                                        : (ValuePair){unused, selector->current};
     integer_on_accumulator(selector, is_signed ? X86_IDIV_M : X86_DIV_M, results,
@@ -159,10 +167,36 @@ static void integer_pair(Selector *selector, const IrInstruction *pair) {
         x86_arithmetic(selector, adds ? X86_ADC_RM : X86_SBB_RM, high, pair->b, pair->d);
 }
 
-static void integer_leading_zeros(Selector *selector, Value operand) {
-    Value highest = selector_new_value(selector, TYPE_I32);
-    x86_emit_dm(selector, X86_BSR_RM, highest, x86_source(selector, operand, X86_WORD));
-    x86_emit_t(selector, X86_XOR_MI, selector->current, highest)->immediate = x86_number_reference(31);
+static void integer_leading_zeros(Selector *selector, const IrInstruction *instruction) {
+    Value highest = selector_new_value(selector, instruction->type);
+    x86_emit_dm(selector, X86_BSR_RM, highest,
+                x86_source(selector, instruction->a, x86_size(selector, highest)));
+    x86_emit_t(selector, X86_XOR_MI, selector->current, highest)->immediate =
+        x86_number_reference((int32_t)type_width(instruction->type) - 1);
+}
+
+// Whether the instruction that makes this i32 writes its register as such. Copies and reloads do so too.
+static bool integer_clears_upper_half(const Selector *selector, Value value) {
+    switch (selector_at(selector, value)->opcode) {
+    case IR_ADD ... IR_XOR:
+    case IR_ICMP ... IR_FPTOSI:
+    case IR_LOAD:
+    case IR_SIGN_EXTEND: return true;
+    default: return false;
+    }
+}
+
+// Between i32 and i64. Mostly the register already holds the result.
+static void integer_resize(Selector *selector, const IrInstruction *instruction) {
+    Value input = instruction->a;
+    if (selector_can_fold_load(selector, input)) {
+        const IrInstruction *load = selector_at(selector, input);
+        x86_load(selector, selector->current, x86_address(selector, load->a), MINIMUM(load->size, 4));
+    } else if (instruction->opcode == IR_LOW_HALF || integer_clears_upper_half(selector, input)) {
+        x86_emit_t(selector, X86_NOTHING, selector->current, input);
+    } else {
+        x86_load(selector, selector->current, x86_value(selector, input, 4), 4);
+    }
 }
 
 void x86_select_integer(Selector *selector, const IrInstruction *instruction) {
@@ -179,12 +213,17 @@ void x86_select_integer(Selector *selector, const IrInstruction *instruction) {
     case IR_ADD_PAIR:
     case IR_SUB_PAIR: integer_pair(selector, instruction); break;
     case IR_SIGN_EXTEND:
-        x86_emit_dm(selector, instruction->size == 1 ? X86_MOVSX_RM8 : X86_MOVSX_RM16, result,
-                    x86_source(selector, a, instruction->size));
+        x86_emit_dm(selector,
+                    instruction->size == 1   ? X86_MOVSX_RM8
+                    : instruction->size == 2 ? X86_MOVSX_RM16
+                                             : X86_MOVSX_RM32,
+                    result, x86_source(selector, a, instruction->size));
         break;
-    case IR_LEADING_ZEROS: integer_leading_zeros(selector, a); break;
+    case IR_LEADING_ZEROS: integer_leading_zeros(selector, instruction); break;
+    case IR_ZERO_EXTEND:
+    case IR_LOW_HALF: integer_resize(selector, instruction); break;
     case IR_TRAILING_ZEROS:
-        x86_emit_dm(selector, X86_BSF_RM, result, x86_source(selector, a, X86_WORD));
+        x86_emit_dm(selector, X86_BSF_RM, result, x86_source(selector, a, x86_size(selector, a)));
         break;
     case IR_BYTE_SWAP: x86_emit_t(selector, X86_BSWAP_R, result, a); break;
     default: integer_binary(selector, instruction); break;

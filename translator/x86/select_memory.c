@@ -3,12 +3,12 @@
 
 // By the logarithm of the size.
 static const X86Form load_forms[CLASS_COUNT][5] = {
-    [CLASS_INTEGER] = {X86_MOVZX_RM8, X86_MOVZX_RM16, X86_MOV_RM},
+    [CLASS_INTEGER] = {X86_MOVZX_RM8, X86_MOVZX_RM16, X86_MOV_RM, X86_MOV_RM},
     [CLASS_VECTOR] = {[2] = X86_MOVSS_RM, X86_MOVSD_RM, X86_MOVUPS_RM},
 };
 
 static const X86Form store_forms[CLASS_COUNT][5] = {
-    [CLASS_INTEGER] = {X86_MOV_MR, X86_MOV_MR, X86_MOV_MR},
+    [CLASS_INTEGER] = {X86_MOV_MR, X86_MOV_MR, X86_MOV_MR, X86_MOV_MR},
     [CLASS_VECTOR] = {[2] = X86_MOVSS_MR, X86_MOVSD_MR, X86_MOVUPS_MR},
 };
 
@@ -22,7 +22,8 @@ X86Form x86_store_form(RegisterClass register_class, unsigned size) {
 
 void x86_load(Selector *selector, Value result, X86Operand address, unsigned size) {
     x86_emit_dm(selector, x86_load_form(selector_value(selector, result)->register_class, size), result,
-                address);
+                address)
+        ->size = (uint8_t)size;
 }
 
 // Only a whole word can be relocated.
@@ -36,7 +37,7 @@ static bool memory_immediate(Selector *selector, Value value, unsigned size, Ref
         return false;
     if (immediate->kind == REFERENCE_NUMBER)
         immediate->offset = (int32_t)bits_sign_extend((uint64_t)immediate->offset, size * 8);
-    return size == X86_WORD || immediate->kind == REFERENCE_NUMBER;
+    return size == x86_word(selector->machine) || immediate->kind == REFERENCE_NUMBER;
 }
 
 // `with_register` and `with_immediate` are the _MR and _MI forms.

@@ -1,5 +1,5 @@
-// Byte shuffles. SSE2 has no general one, so this tries its special ones, cheapest first, and then goes
-// through memory.
+// Byte shuffles. SSE2 has no general one, so this tries its special ones, cheapest first, and then
+// pshufb if there is SSE4.1, or else goes through memory.
 #include "translator/x86/select.h"
 
 enum { BYTES = IR_VECTOR_BYTES, HALF = BYTES / 2, ANY = IR_ANY_BYTE };
@@ -193,6 +193,30 @@ static bool shuffle_as_byte_splat(const Shuffle *shuffle) {
     return shuffle_halfwords(shuffle, doubled, (uint8_t[HALF]){0});
 }
 
+// Bytes that are not from this input become zero.
+static Value shuffle_pick_bytes(const Shuffle *shuffle, Value result, unsigned input) {
+    enum { ZERO = 0x80 };
+    uint8_t control[BYTES];
+    for (unsigned i = 0; i < BYTES; i++)
+        control[i] = shuffle->bytes[i] / BYTES == input ? shuffle->bytes[i] % BYTES : ZERO;
+    x86_vector_binary(shuffle->selector, X86_PSHUFB, result, shuffle->inputs[input],
+                      selector_new_pooled(shuffle->selector, control, BYTES), false);
+    return result;
+}
+
+static bool shuffle_by_table(const Shuffle *shuffle) {
+    if (!x86_has_sse41(shuffle->selector))
+        return false;
+    if (shuffle->inputs[0] == shuffle->inputs[1]) {
+        shuffle_pick_bytes(shuffle, shuffle->selector->current, 0);
+        return true;
+    }
+    Value first = shuffle_pick_bytes(shuffle, shuffle_temporary(shuffle), 0);
+    Value second = shuffle_pick_bytes(shuffle, shuffle_temporary(shuffle), 1);
+    x86_vector_binary(shuffle->selector, X86_ORPS, shuffle->selector->current, first, second, true);
+    return true;
+}
+
 // Two bytes of the stored inputs, as an operand for pinsrw.
 static X86Operand shuffle_stored_pair(Selector *selector, unsigned low, unsigned high) {
     if (high == ANY || high == low + 1)
@@ -226,8 +250,9 @@ static bool shuffle_through_memory(const Shuffle *shuffle) {
 
 void x86_select_shuffle(Selector *selector, const IrInstruction *instruction) {
     static bool (*const strategies[])(const Shuffle *) = {
-        shuffle_as_word_reorder, shuffle_as_interleave, shuffle_as_words,      shuffle_as_byte_shift,
-        shuffle_as_pack,         shuffle_as_halfwords,  shuffle_as_byte_splat, shuffle_through_memory,
+        shuffle_as_word_reorder, shuffle_as_interleave, shuffle_as_words,
+        shuffle_as_byte_shift,   shuffle_as_pack,       shuffle_as_halfwords,
+        shuffle_as_byte_splat,   shuffle_by_table,      shuffle_through_memory,
     };
     const Shuffle shuffle = {selector, {instruction->a, instruction->b}, instruction->bytes};
     size_t tried = 0;

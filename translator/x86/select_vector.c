@@ -42,9 +42,13 @@ static Value vector_spread(Selector *selector, Value input, int32_t order) {
     return result;
 }
 
-// pmuludq multiplies the even lanes into 64 bits, so the odd ones take a second.
+// SSE2's pmuludq multiplies the even lanes into 64 bits, so the odd ones take a second.
 static void vector_multiply_words(Selector *selector, Value a, Value b) {
     enum { ODD_TO_EVEN = 0xf5, EVEN_TO_LOW = 0xe8 };
+    if (x86_has_sse41(selector)) {
+        x86_vector_binary(selector, X86_PMULLD, selector->current, a, b, true);
+        return;
+    }
     Value even = selector_new_value(selector, TYPE_V4I32), odd = selector_new_value(selector, TYPE_V4I32);
     Value odd_a = vector_spread(selector, a, ODD_TO_EVEN), odd_b = vector_spread(selector, b, ODD_TO_EVEN);
     x86_vector_binary(selector, X86_PMULUDQ, even, a, b, true);
@@ -94,9 +98,15 @@ static void vector_compare_floats(Selector *selector, Value result, const IrInst
 static void vector_transfer(Selector *selector, const IrInstruction *instruction) {
     Value result = selector->current, input = instruction->a;
     if (selector_value(selector, input)->register_class == CLASS_INTEGER) {
-        x86_emit_dm(selector, X86_MOVD_RM, result, x86_source(selector, input, X86_WORD));
+        X86Operand source = x86_source(selector, input, x86_size(selector, input));
+        if (x86_size(selector, input) == 4)
+            x86_emit_dm(selector, X86_MOVD_RM, result, source);
+        else if (source.value)
+            x86_emit_dm(selector, X86_MOVQ_RM, result, x86_in_register(input));
+        else
+            x86_load(selector, result, source, 8);
     } else if (selector_value(selector, result)->register_class == CLASS_INTEGER) {
-        selector_emit(selector, X86_MOVD_MR);
+        selector_emit(selector, x86_size(selector, result) == 8 ? X86_MOVQ_MR : X86_MOVD_MR);
         selector_add_operand(selector, result, ROLE_DEFINE, X86_ANY_REGISTER, X86_FIELD_RM);
         selector_add_operand(selector, input, ROLE_USE, X86_ANY_REGISTER, X86_FIELD_REG);
     } else {

@@ -1,31 +1,62 @@
 #include "translator/target.h"
 #include "translator/x86/emitter.h"
+#include "translator/x86/relocation.h"
 #include "translator/x86/select.h"
 
 #include <elf.h>
 
-enum { DWARF_RETURN_ADDRESS = 8 };
+enum { FUNCTION_ALIGNMENT = 16, BREAKPOINT = 0xcc };
+
+static const char *const attributes[] = {"base", "sse2", "sse4.1", NULL};
+
+static void target_configure(Target *target, const CodeOptions *options) {
+    target->legal.rounds_floats = options->features & FEATURE_SSE41;
+}
 
 const Target target_x86_32 = {
     .names = (const char *const[]){"x8632", "x86-32", "x86_32", NULL},
     .triple_prefixes = (const char *const[]){"i386-", "i486-", "i586-", "i686-", NULL},
-    .attributes = (const char *const[]){"base", "sse2", NULL},
+    .attributes = attributes,
     .pointer_bits = 32,
-    .legal = {TYPE_I32, X86_STACK_ALIGNMENT, X86_WORD, x86_has_vector_operation,
-              x86_abi_returns_in_registers},
-    .selector = &x86_selector_hooks,
+    .legal = {TYPE_I32, X86_STACK_ALIGNMENT, .va_list_size = 4, x86_has_vector_operation,
+              x86_32_returns_in_registers, .has_ordered_loads = true, .has_fp128 = true},
+    .selector = &x86_32_selector_hooks,
     .emit = x86_emit_function,
     .object =
         {
             .machine = EM_386,
             .absolute = R_386_32,
             .relative = R_386_PC32,
-            .thread_offset = R_386_TLS_LE,
-            .thread_slot = R_386_TLS_IE,
-            .relative_bias = -X86_WORD,
-            .function_alignment = 16,
-            .code_filler = 0xcc,
-            .stack_register = X86_ESP,
-            .return_register = DWARF_RETURN_ADDRESS,
+            .relocation_names = x86_32_relocation_names,
+            .function_alignment = FUNCTION_ALIGNMENT,
+            .code_filler = BREAKPOINT,
+            .stack_register = 4,
+            .return_register = 8,
         },
+    .configure = target_configure,
+};
+
+const Target target_x86_64 = {
+    .names = (const char *const[]){"x8664", "x86-64", "x86_64", NULL},
+    .triple_prefixes = (const char *const[]){"x86_64-", NULL},
+    .attributes = attributes,
+    .pointer_bits = 64,
+    .legal = {TYPE_I64, X86_STACK_ALIGNMENT, .va_list_size = 24, x86_has_vector_operation,
+              x86_64_returns_in_registers, .has_ordered_loads = true, .has_fp128 = true},
+    .selector = &x86_64_selector_hooks,
+    .emit = x86_emit_function,
+    .object =
+        {
+            .machine = EM_X86_64,
+            .is_64_bit = true,
+            .has_addends = true,
+            .absolute = R_X86_64_64,
+            .relative = R_X86_64_PC32,
+            .relocation_names = x86_64_relocation_names,
+            .function_alignment = FUNCTION_ALIGNMENT,
+            .code_filler = BREAKPOINT,
+            .stack_register = 7,
+            .return_register = 16,
+        },
+    .configure = target_configure,
 };

@@ -21,8 +21,6 @@ test_what_it_cannot_translate_is_refused_by_name() {
     refused_c "unsupported: module-level inline assembly" 'asm(".globl x");'
     refused_c "callbr (asm goto), in function 'f'" 'void f(void) { asm goto("" :::: out); out:; }'
     refused_c "the intrinsic llvm.x86.sse2.pause, in function 'f'" 'void f(void) { __builtin_ia32_pause(); }'
-    refused_c "a value of type fp128, in function 'f'" '__float128 x; void f(void) { x += x; }'
-    refused_c "sdiv of i100, in function 'f'" '_BitInt(100) x, y; void f(void) { x /= y; }'
     refused_c "address space 256, in function 'f'" 'int f(int __seg_gs *p) { return *p; }'
     refused_c "the attribute sspreq, in function 'f'" 'void f(void) {}' -fstack-protector-all
     refused_c "calling convention 70, in function 'f'" '__attribute__((thiscall)) void f(int a) {}'
@@ -40,8 +38,6 @@ test_what_it_cannot_translate_is_refused_by_name() {
     done
     module mask 'define { i8, <4 x i1> } @f() { ret { i8, <4 x i1> } zeroinitializer }'
     refused 'passing a <4 x i1>' mask.bc
-    module copied 'define void @f(i8* byval(i8) align 64) { ret void }'
-    refused 'a byval argument aligned to more than 16 bytes' copied.bc
     module product '@x = external global i32' '@y = global i32 mul (i32 ptrtoint (i32* @x to i32), i32 3)'
     refused "a constant 'mul' that the linker cannot compute, in variable 'y'" product.bc
 }
@@ -49,8 +45,9 @@ test_what_it_cannot_translate_is_refused_by_name() {
 test_bitcode_for_another_target_is_refused() {
     write other.c 'int x;'
     clang-14 --target=x86_64-linux-gnu -c -emit-llvm other.c
-    refused "the triple 'x86_64-unknown-linux-gnu'; the targets are x8632" other.bc
     refused "bitcode for 'x86_64-unknown-linux-gnu' on the target x8632" -target=x8632 other.bc
+    clang-14 --target=riscv64-linux-gnu -c -emit-llvm other.c
+    refused "the triple 'riscv64-unknown-linux-gnu'; the targets are x8632, x8664" other.bc
 }
 
 test_bad_files_and_options_are_named() {

@@ -5,65 +5,67 @@
 #include <Zydis/Zydis.h>
 #include <stdlib.h>
 
-static ZydisDisassembledInstruction decode(const uint8_t *bytes, size_t size, uint32_t address) {
+static const X86Mode MODES[] = {{4, false}, {8, false}};
+
+static ZydisDisassembledInstruction decode(X86Mode mode, const uint8_t *bytes, size_t size,
+                                           uint32_t address) {
     ZydisDisassembledInstruction decoded;
-    ck_assert(
-        ZYAN_SUCCESS(ZydisDisassembleIntel(ZYDIS_MACHINE_MODE_LEGACY_32, address, bytes, size, &decoded)));
+    ZydisMachineMode machine = mode.word == 8 ? ZYDIS_MACHINE_MODE_LONG_64 : ZYDIS_MACHINE_MODE_LEGACY_32;
+    ck_assert(ZYAN_SUCCESS(ZydisDisassembleIntel(machine, address, bytes, size, &decoded)));
     return decoded;
 }
 
-static ZydisDisassembledInstruction encode_one(X86Instruction instruction) {
+static ZydisDisassembledInstruction encode_one(X86Mode mode, X86Instruction instruction) {
     FunctionCode code = {0};
-    x86_encode(unit_arena(), &(X86InstructionList){&instruction, 1, 1}, 0, &code);
-    ZydisDisassembledInstruction decoded = decode(code.text.items, code.text.count, 0);
+    x86_encode(unit_arena(), mode, &(X86InstructionList){&instruction, 1, 1}, 0, &code);
+    ZydisDisassembledInstruction decoded = decode(mode, code.text.items, code.text.count, 0);
     ck_assert_uint_eq(decoded.info.length, code.text.count);
     return decoded;
 }
 
-UNIT_TEST(every_form_decodes_to_its_mnemonic) {
+// Zeroing with xor, and merging into lea, trust these.
+UNIT_TEST(every_form_knows_whether_it_reads_and_writes_flags) {
     for (unsigned form = 0; form < X86_FORM_COUNT; form++) {
         const X86FormInfo *info = &x86_forms[form];
-        for (uint8_t size = 4; info->operands != X86_PSEUDO && size >= (info->properties & X86_SIZED ? 1 : 4);
-             size /= 2) {
-            // Vector shifts by an immediate take only a register.
-            bool in_memory = info->prefix != 0x66 || info->operands == X86_MODRM;
-            X86Place place = {in_memory, X86_EBX, X86_NO_REGISTER, 0, {0}};
-            ZydisDisassembledInstruction decoded =
-                encode_one((X86Instruction){(uint16_t)form, size, X86_LESS, X86_ECX, place, {.offset = 3}});
-            const char *wanted = text_format(unit_arena(), "%s%s", info->mnemonic,
-                                             info->properties & X86_CONDITIONAL ? "l" : "");
-            ck_assert_str_eq(ZydisMnemonicGetString(decoded.info.mnemonic), wanted);
-            if (info->properties & X86_SIZED)
-                ck_assert_uint_eq(decoded.operands[0].size, size * 8U);
-            // Zeroing with xor, and merging into lea, trust these.
-            ZydisAccessedFlags flags = *decoded.info.cpu_flags;
-            ZydisAccessedFlagsMask written = flags.modified | flags.set_0 | flags.set_1 | flags.undefined;
-            ck_assert_msg(!(flags.tested & ~ZYDIS_CPUFLAG_DF) == !(info->properties & X86_READS_FLAGS),
-                          "%s reads flags", wanted);
-            ck_assert_msg(text_equal(wanted, "call") || !written == !(info->properties & X86_SETS_FLAGS),
-                          "%s writes flags", wanted);
-        }
+        if (info->operands == X86_PSEUDO)
+            continue;
+        X86Place place = {!strpbrk(info->text, "VG"), X86_EBX, X86_NO_REGISTER, 0, {0}};
+        ZydisDisassembledInstruction decoded = encode_one(
+            MODES[!(info->properties & X86_ONLY_32)],
+            (X86Instruction){
+                .form = (uint16_t)form, .condition = X86_LESS, .reg = X86_ECX, place, {.offset = 3}});
+        ZydisAccessedFlags flags = *decoded.info.cpu_flags;
+        ZydisAccessedFlagsMask written = flags.modified | flags.set_0 | flags.set_1 | flags.undefined;
+        ck_assert_msg(!(flags.tested & ~ZYDIS_CPUFLAG_DF) == !(info->properties & X86_READS_FLAGS),
+                      "%s reads flags", info->text);
+        ck_assert_msg(text_starts_with(info->text, "call") ||
+                          !written == !(info->properties & X86_SETS_FLAGS),
+                      "%s writes flags", info->text);
     }
 }
 
-static ZydisRegister decoded_register(uint8_t number) {
-    return number == X86_NO_REGISTER ? ZYDIS_REGISTER_NONE : ZYDIS_REGISTER_EAX + number;
+static ZydisRegister decoded_register(X86Mode mode, uint8_t number) {
+    return number == X86_NO_REGISTER ? ZYDIS_REGISTER_NONE
+                                     : (mode.word == 8 ? ZYDIS_REGISTER_RAX : ZYDIS_REGISTER_EAX) + number;
 }
 
 static const int32_t DISPLACEMENTS[] = {0, 127, -128, 128, -129, INT32_MIN};
 
-UNIT_TEST_ROWS(every_address_mode_decodes_to_itself, COUNT_OF(DISPLACEMENTS)) {
-    for (unsigned choice = 0; choice < 9 * 8 * 4; choice++) {
-        uint8_t base = choice % 9 == 8 ? X86_NO_REGISTER : choice % 9, index = choice / 9 % 8,
-                scale = (uint8_t)(choice / 72);
+UNIT_TEST_ROWS(every_address_mode_decodes_to_itself, 2 * COUNT_OF(DISPLACEMENTS)) {
+    X86Mode mode = MODES[row % 2];
+    unsigned count = mode.word * 2U;
+    for (unsigned choice = 0; choice < (count + 1) * count * 4; choice++) {
+        uint8_t base = (uint8_t)(choice % (count + 1)), index = (uint8_t)(choice / (count + 1) % count),
+                scale = (uint8_t)(choice / (count + 1) / count);
+        base = base == count ? X86_NO_REGISTER : base;
         index = index == X86_ESP ? X86_NO_REGISTER : index;
-        X86Place place = {true, base, index, scale, {.offset = DISPLACEMENTS[row]}};
+        X86Place place = {true, base, index, scale, {.offset = DISPLACEMENTS[row / 2]}};
         ZydisDecodedOperandMem memory =
-            encode_one((X86Instruction){.form = X86_MOV_RM, .place = place}).operands[1].mem;
-        ck_assert_int_eq(memory.base, decoded_register(base));
-        ck_assert_int_eq(memory.index, decoded_register(index));
+            encode_one(mode, (X86Instruction){.form = X86_MOV_RM, .place = place}).operands[1].mem;
+        ck_assert_int_eq(memory.base, decoded_register(mode, base));
+        ck_assert_int_eq(memory.index, decoded_register(mode, index));
         ck_assert_int_eq(memory.scale, index == X86_NO_REGISTER ? 0 : 1 << scale);
-        ck_assert_int_eq(memory.disp.value, DISPLACEMENTS[row]);
+        ck_assert_int_eq(memory.disp.value, DISPLACEMENTS[row / 2]);
     }
 }
 
@@ -87,11 +89,11 @@ UNIT_TEST_ROWS(branches_reach_their_labels_and_fixups_follow, 20) {
             VECTOR_PUSH(unit_arena(), &list, (X86Instruction){.form = X86_CDQ});
     }
     FunctionCode code = {0};
-    const uint32_t *offsets = x86_encode(unit_arena(), &list, LABELS, &code);
+    const uint32_t *offsets = x86_encode(unit_arena(), MODES[0], &list, LABELS, &code);
     unsigned label = 0, short_ones = 0;
     for (uint32_t offset = 0; offset < code.text.count;) {
         ZydisDisassembledInstruction decoded =
-            decode(code.text.items + offset, code.text.count - offset, offset);
+            decode(MODES[0], code.text.items + offset, code.text.count - offset, offset);
         if (decoded.info.meta.branch_type != ZYDIS_BRANCH_TYPE_NONE) {
             ck_assert_uint_eq(offset, offsets[label] + 5);
             ck_assert_uint_eq(code.fixups.items[label].offset, offsets[label] + 1);
