@@ -76,6 +76,7 @@ const Target target_arm32 = {
             .converts_unsigned = true,
             .moves_float_words = true,
             .needs_aligned_floats = true,
+            .has_gnu_half_helpers = true,
             .cleanup_end = "__cxa_end_cleanup",
         },
     .selector = &arm_selector_hooks,

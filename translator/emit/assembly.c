@@ -129,21 +129,27 @@ static void print_marks(Printer *printer, uint32_t through) {
 
 static void print_line(Printer *printer) {
     const CodeLine *line = printer->line++;
+    bool took_later = false;
     print_text(printer, "\t");
     for (const char *next = line->text; *next;) {
-        size_t length = strcspn(next, CODE_FIXUP CODE_LABEL);
+        size_t length = strcspn(next, CODE_FIXUP CODE_LABEL CODE_LATER_FIXUP);
         byte_list_append(printer->arena, &printer->text, next, length);
         next += length;
         if (*next == *CODE_FIXUP) {
             assert(printer->relocation < printer->relocations_end);
             print_reference(printer, printer->relocation->symbol, printer->relocation->addend);
             printer->relocation++;
+        } else if (*next == *CODE_LATER_FIXUP) {
+            assert(printer->relocation + 1 < printer->relocations_end);
+            print_reference(printer, printer->relocation[1].symbol, printer->relocation[1].addend);
+            took_later = true;
         } else if (*next == *CODE_LABEL) {
             print_label(printer, line->target);
         }
         next += *next != '\0';
     }
     print_text(printer, "\n");
+    printer->relocation += took_later;
     printer->offset += line->size;
     assert(printer->relocation == printer->relocations_end || printer->relocation->offset >= printer->offset);
 }

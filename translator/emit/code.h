@@ -45,6 +45,8 @@ typedef struct Fixup {
 // In the text of a line: the symbol and offset of its next fixup, and a label at its `target`.
 #define CODE_FIXUP "\1"
 #define CODE_LABEL "\2"
+// The fixup after the next, for an operand that is written before one that precedes it in the bytes.
+#define CODE_LATER_FIXUP "\3"
 
 // Assembly that stands for `size` bytes of the text. Bytes that no line covers are written as numbers.
 typedef struct CodeLine {

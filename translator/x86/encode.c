@@ -67,6 +67,7 @@ typedef struct Encoding {
     uint8_t direct;    // the register in the register-or-memory field or the opcode, or X86_NO_REGISTER
     uint8_t immediate; // its size
     bool has_modrm;
+    bool truncates_address; // to 32 bits
 } Encoding;
 
 // In the ModRM and SIB bytes, esp's number means "see the SIB byte" or "no index", and ebp's, without a
@@ -86,7 +87,10 @@ static void encode_address(Encoder *encoder, const Encoding *encoding) {
     } else if (encoding->has_modrm) {
         *encoder->next++ = (uint8_t)(fields | base);
     }
-    encode_reference(encoder, place->displacement, size, is_relative ? X86_USE_RELATIVE : X86_USE_SIGNED,
+    encode_reference(encoder, place->displacement, size,
+                     is_relative                   ? X86_USE_RELATIVE
+                     : encoding->truncates_address ? X86_USE_UNSIGNED
+                                                   : X86_USE_SIGNED,
                      is_relative ? -4 - encoding->immediate : 0);
 }
 
@@ -99,7 +103,8 @@ static Encoding encode_plain_fields(const X86Instruction *instruction, unsigned 
                          0,
                          X86_NO_REGISTER,
                          fixed_sizes[form->immediate],
-                         form->operands <= X86_MODRM};
+                         form->operands <= X86_MODRM,
+                         instruction->form == X86_LEA_RM && size == 4};
     if (form->immediate == X86_SHRINKING && size > 1 && encode_fits_byte(instruction->immediate)) {
         encoding.opcode += 2;
         encoding.immediate = 1;

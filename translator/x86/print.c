@@ -47,9 +47,10 @@ static const Fixup *print_next_fixup(Printer *printer, Reference reference) {
     return printer->fixup++;
 }
 
-static void print_reference(Printer *printer, Reference reference, const Fixup *fixup) {
+static void print_reference(Printer *printer, Reference reference, const Fixup *fixup, bool is_later) {
     if (fixup)
-        print_text(printer, CODE_FIXUP "%s", x86_relocation_suffix(printer->mode, fixup->type));
+        print_text(printer, "%s%s", is_later ? CODE_LATER_FIXUP : CODE_FIXUP,
+                   x86_relocation_suffix(printer->mode, fixup->type));
     else if (reference.kind == REFERENCE_WIDE_NUMBER)
         print_text(printer, "0x%x%08x", reference.index, (uint32_t)reference.offset);
     else
@@ -64,7 +65,7 @@ static void print_place(Printer *printer, unsigned size, const Fixup *fixup) {
     }
     bool has_base = place->base != X86_NO_REGISTER, has_index = place->index != X86_NO_REGISTER;
     if (fixup || place->displacement.offset || !has_base)
-        print_reference(printer, place->displacement, fixup);
+        print_reference(printer, place->displacement, fixup, false);
     if (x86_is_relative_place(printer->mode, place))
         print_text(printer, "(%%rip)");
     if (!has_base && !has_index)
@@ -96,7 +97,7 @@ static void print_part(Printer *printer, char letter, const Fixup *displaced, co
     case 'I':
     case 'T':
         print_text(printer, "%s", letter == 'I' ? "$" : immediate ? "" : ".+5+");
-        print_reference(printer, instruction->immediate, immediate);
+        print_reference(printer, instruction->immediate, immediate, displaced);
         break;
     default: print_place(printer, size, displaced); break;
     }

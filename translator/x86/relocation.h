@@ -6,7 +6,7 @@
 
 typedef enum X86Use {
     X86_USE_SIGNED,   // a displacement or an immediate that the processor sign-extends
-    X86_USE_UNSIGNED, // an immediate of a 32-bit instruction
+    X86_USE_UNSIGNED, // one that gives a 32-bit result
     X86_USE_RELATIVE, // a distance from the instruction's end, or from a jump table
     X86_USE_CALL,
     X86_USE_POINTER, // a whole one, in data

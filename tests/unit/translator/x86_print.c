@@ -96,13 +96,14 @@ static void add_branches(Listing *listing, uint32_t label) {
 
 static void write_assembly(const FunctionCode *code) {
     FILE *file = fopen("rows.s", "w");
-    const Fixup *fixup = code->fixups.items;
+    const Fixup *next = code->fixups.items;
     fputs("start:\n", file);
     VECTOR_EACH (line, &code->lines) {
         for (const char *letter = line->text; *letter; letter++) {
-            if (*letter == CODE_FIXUP[0]) {
+            if (*letter == CODE_FIXUP[0] || *letter == CODE_LATER_FIXUP[0]) {
+                const Fixup *fixup = next + (*letter == CODE_LATER_FIXUP[0]);
                 fputs(fixup->name ? fixup->name : fixup->target.index ? "local" : "symbol", file);
-                fprintf(file, "%+d", fixup++->target.offset);
+                fprintf(file, "%+d", fixup->target.offset);
             } else if (*letter == CODE_LABEL[0]) {
                 fprintf(file, "start+%u", line->target);
             } else {
@@ -110,6 +111,8 @@ static void write_assembly(const FunctionCode *code) {
             }
         }
         fputc('\n', file);
+        while (next <= &VECTOR_LAST(&code->fixups) && next->offset < line->offset + line->size)
+            next++;
     }
     ck_assert_int_eq(fclose(file), 0);
 }
