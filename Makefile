@@ -36,8 +36,11 @@ RUNNER_LIBRARIES := -lsqlite3 -lelf -larchive -lcurl -lpcre2-8 -ljansson -linih 
 TRANSLATOR_LIBRARIES := -lelf -lm
 UNIT_LIBRARIES = $(shell pkg-config --libs check) -lZydis
 # Another compiler builds the runtime, so that a fault in the translator cannot hide in its own helpers.
-RUNTIME_CC ?= clang-14 --target=i686-linux-gnu -march=pentium4
-RUNTIME_FLAGS := -O2 -fno-pie -fno-builtin -I.
+RUNTIME_CC ?= clang-14
+RUNTIME_FLAGS := -O2 -fPIC -fno-builtin -I.
+RUNTIME_FLAGS_x8632 := --target=i686-linux-gnu -march=pentium4
+RUNTIME_FLAGS_x8664 := --target=x86_64-linux-gnu -march=x86-64
+RUNTIME_FLAGS_arm32 := --target=arm-linux-gnueabihf -march=armv7-a -marm -mfpu=vfpv3-d16 -mfloat-abi=hard
 
 # A folder named `sample` holds programs for the runner to test: they are data.
 files_in = $(sort $(shell find $(wildcard $(1)) /dev/null -name sample -prune -o -name '$(2)' -print))
@@ -55,7 +58,9 @@ USES_runner := runner suites results buildbot support
 USES_translator := translator support
 
 PROGRAMS := $(BUILD)/bin/tcrun $(if $(wildcard translator),$(BUILD)/bin/tcrun-sz)
-RUNTIME := $(if $(wildcard runtime/szrt.c),$(BUILD)/runtime/szrt_native_x8632.o)
+RUNTIME_TARGETS := x8632 x8664 arm32
+RUNTIME_MEMBERS := $(filter-out runtime/szrt.c,$(wildcard runtime/*.c))
+runtime_cc = $(RUNTIME_CC) $(RUNTIME_FLAGS_$(1)) $(RUNTIME_FLAGS) -ffreestanding $(WARNINGS)
 PRELOAD := $(if $(wildcard runner/warm/preload),$(BUILD)/lib/tcrun/warm.so)
 DATA_LINKS := $(addprefix $(BUILD)/share/tcrun/,suites buildbot runner results)
 INSTALLED_DATA := $(wildcard suites/*/sample suites/*/known-failures runner/*.ini results/report/page) \
@@ -112,17 +117,23 @@ $(BUILD)/fuzzers/%: $(BUILD)/objects/tests/fuzz/fuzz.o $$(call fuzz_object,$$*) 
 $(DATA_LINKS):
 	@mkdir -p $(@D) && ln -sfnr $(@F) $@
 
-# Only the _sz opt sets need the runtime, so a machine without the cross compiler still gets the rest.
-ifeq ($(shell echo | $(RUNTIME_CC) -include stdlib.h -fsyntax-only -x c - 2>/dev/null && echo works),works)
-runtime: $(RUNTIME)
+# Only the _sz opt sets need the runtime, so a machine without its compiler still gets the rest.
+ifeq ($(shell $(RUNTIME_CC) --version >/dev/null 2>&1 && echo works),works)
+runtime: $(foreach kind,o a,$(RUNTIME_TARGETS:%=$(BUILD)/runtime/szrt_native_%.$(kind)))
 else
 runtime:
 	@echo "make: the _sz opt sets lack their runtime: '$(RUNTIME_CC)' does not work; 'make packages' installs it"
 endif
 
-$(BUILD)/runtime/szrt_native_x8632.o: runtime/szrt.c $(wildcard runtime/*.h)
+$(BUILD)/runtime/szrt_native_%.o: $(wildcard runtime/*.[ch])
 	@mkdir -p $(@D)
-	$(RUNTIME_CC) $(RUNTIME_FLAGS) $(WARNINGS) -c -o $@ $<
+	$(call runtime_cc,$*) -c -o $@ runtime/szrt.c
+
+# From the archive, a program takes only the helpers that it calls.
+$(BUILD)/runtime/szrt_native_%.a: $(wildcard runtime/*.[ch])
+	@rm -rf $@ $(BUILD)/objects/runtime/$* && mkdir -p $(@D) $(BUILD)/objects/runtime/$*
+	cd $(BUILD)/objects/runtime/$* && $(call runtime_cc,$*) -I'$(CURDIR)' -c $(RUNTIME_MEMBERS:%='$(CURDIR)/%')
+	$(AR) rcsD $@ $(BUILD)/objects/runtime/$*/*.o
 
 packages:
 	@scripts/install-packages build run
@@ -185,7 +196,7 @@ lint-page:
 	NODE_PATH=/usr/share/nodejs eslint -f unix -c results/report/eslintrc.json results/report/page
 
 lint-runtime:
-	$(if $(RUNTIME),$(RUNTIME_CC) $(RUNTIME_FLAGS) $(WARNINGS) -Werror -fsyntax-only runtime/szrt.c)
+	$(foreach target,$(RUNTIME_TARGETS),$(call runtime_cc,$(target)) -Werror -fsyntax-only runtime/szrt.c &&) true
 
 # gcc finds some faults only while it optimises. clang sees the checking build, so both variants are covered.
 $(BUILD)/lint/%.passed: %.c .clang-tidy
@@ -197,7 +208,7 @@ $(BUILD)/lint/%.passed: %.c .clang-tidy
 
 install: all
 	install -D -t '$(DESTDIR)$(PREFIX)/bin' $(PROGRAMS)
-	for object in $(BUILD)/runtime/*.o $(PRELOAD); do \
+	for object in $(BUILD)/runtime/*.[ao] $(PRELOAD); do \
 		[ ! -e "$$object" ] || install -D -m 644 -t '$(DESTDIR)$(PREFIX)/lib/tcrun' "$$object" || exit; \
 	done
 	rm -rf '$(DESTDIR)$(PREFIX)/share/tcrun' && mkdir -p '$(DESTDIR)$(PREFIX)/share/tcrun'

@@ -42,16 +42,16 @@ test_only_sz_programs_link_with_the_runtime_beside_tcrun() {
     local command=(tree/bin/tcrun run programs=p --arch x86-32 --opt 'O2b,O2b_sz')
     run 2 "${command[@]}"
     assert_contains "cannot find the translator's runtime"
-    clang-14 --target=i686-linux-gnu -c -x c -o tree/lib/tcrun/szrt_native_x8632.o - <<<'int from_runtime = 0;'
+    clang-14 --target=i686-linux-gnu -c -x c -o tree/lib/tcrun/szrt_native_x8632.a - <<<'int from_runtime = 0;'
     run 1 "${command[@]}"
     assert_equal "$(outcomes 'optset, verdict, phase')" $'O3f,O2b|FAIL|link\nO3f,O2b_sz|PASS|'
 }
 
 test_one_step_sets_are_added_and_sz_sets_are_left_out_with_a_notice() {
     program good.c ''
-    run 0 tcrun run programs=p --opt O0f,O2b,O2b_sz,Os --cc clang-14 --filetype obj,asm --sandbox off --mattr base
+    run 0 tcrun run programs=p --arch arm64 --opt O0f,O2b,O2b_sz,Os --cc clang-14 --filetype obj,asm --sandbox off --mattr base
     assert_equal "$(outcomes 'optset, filetype, sandbox, mattr')" $'O0f,O2b|obj|0|base\nOs|obj|0|base'
-    assert_contains 'the translator does not support x86-64' "$STDERR"
+    assert_contains 'the translator does not support arm64' "$STDERR"
 }
 
 test_the_nightly_goes_on_after_a_failed_step() {

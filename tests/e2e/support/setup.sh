@@ -8,7 +8,7 @@ test_an_installed_tree_works_wherever_it_is_moved() {
     run 0 'moved tree/bin/tcrun' run programs=builtin --arch x86-32 --opt O3f,O2b,O2b_sz
     assert_equal "$(query 'SELECT verdict, count(*) FROM outcomes GROUP BY 1')" 'PASS|4'
     run 0 'moved tree/bin/tcrun' show last text/powers.c
-    assert_contains 'moved tree/lib/tcrun/szrt_native_x8632.o'
+    assert_contains 'moved tree/lib/tcrun/szrt_native_x8632.a'
 }
 
 # mock NAME COMMANDS
