@@ -2,6 +2,7 @@
 """Starts the example master and two workers on loopback, runs the nightly, prints its steps and stops them."""
 import argparse
 import contextlib
+import http.client
 import importlib.util
 import json
 import os
@@ -22,7 +23,9 @@ WORKERS = ("worker-1", "worker-2")
 RESULTS = ("success", "warnings", "failure", "skipped", "exception", "retry", "cancelled")
 SAMPLE = ["run", "torture=builtin", "--arch", "x86-32", "--opt", "O3f,O2b,O2b_sz"]
 START_SECONDS = 300
-STOP_SECONDS = 60
+STOP_SECONDS = 15
+READ_SECONDS = 60
+READ_ATTEMPTS = 5
 
 
 class DemoError(Exception):
@@ -87,11 +90,15 @@ class Cluster:
         request = urllib.request.Request(f"http://127.0.0.1:{self.web_port}/api/v2/{path}",
                                          json.dumps(body).encode() if body else None,
                                          {"Content-Type": "application/json"})
-        with self.opener.open(request, timeout=STOP_SECONDS) as reply:
+        with self.opener.open(request, timeout=READ_SECONDS) as reply:
             return json.load(reply)
 
     def items(self, path: str) -> list[dict[str, Any]]:
-        return next(value for key, value in self.call(path).items() if key != "meta")
+        # Buildbot 4.3 writes replies from another thread, and now and then closes the connection too soon.
+        for _ in range(READ_ATTEMPTS):
+            with contextlib.suppress(http.client.HTTPException):
+                return next(value for key, value in self.call(path).items() if key != "meta")
+        raise self.failure("master", f"cannot read {path}")
 
     def wait_for(self, what: str, seconds: float, look: Callable[[], Any]) -> None:
         deadline = time.monotonic() + seconds
@@ -202,7 +209,7 @@ def main() -> int:
         signal.signal(number, lambda received, _: sys.exit(128 + received))
     try:
         nights = run_nights(options)
-    except (DemoError, OSError) as error:
+    except (DemoError, OSError, http.client.HTTPException) as error:
         print(f"demo: {error}", file=sys.stderr)
         return 2
     if options.json:

@@ -15,7 +15,7 @@ typedef struct ImportOptions {
 typedef struct ImportedFile {
     const char *path, *format;
     ImportedRun imported; // its `started` is NULL if the file has no date
-    TextList ignored;     // metrics that have no place here
+    TextList ignored;     // what was left out, such as metrics that have no place here
 } ImportedFile;
 
 // Tells the format by the contents, which end with a NUL. What is returned lives in `arena`.

@@ -86,8 +86,7 @@ static bool lit_read_metrics(Reader *reader, json_t *test, Result *result) {
         if (text_equal(key, "hash"))
             reader_set_hash(result, value);
         else if (metric == METRIC_COUNT)
-            reader_ignore_metric(reader,
-                                 text_starts_with(key, "size.") ? "the sizes of other sections" : key);
+            reader_ignore(reader, text_starts_with(key, "size.") ? "the sizes of other sections" : key);
         else if (!reader_add_sample(reader, result, metric, key, value))
             return false;
     }

@@ -77,7 +77,7 @@ static bool lnt_pass_over(Reader *reader, const char *key) {
     if (text_ends_with(key, "status"))
         return reader_fail(reader, "%s is not a status of the schema nts, the only one that import reads",
                            key);
-    reader_ignore_metric(reader, key);
+    reader_ignore(reader, key);
     return true;
 }
 

@@ -116,7 +116,7 @@ void reader_set_hash(Result *result, const json_t *value) {
         (Measure){true, (int64_t)(ours ? strtoull(text, NULL, 16) : XXH3_64bits(text, length))};
 }
 
-void reader_ignore_metric(Reader *reader, const char *key) {
+void reader_ignore(Reader *reader, const char *key) {
     TextList *ignored = &reader->file->ignored;
     if (ignored->count < READER_IGNORED_LIMIT && !text_list_contains(ignored, key))
         VECTOR_PUSH(reader->arena, ignored, text_copy(reader->arena, key));

@@ -37,6 +37,9 @@ bool reader_set_started(Reader *reader, const char *text);
 // The length of the run; ignored if it cannot be one.
 void reader_set_seconds(Reader *reader, double seconds);
 
+// Notes a metric, or something else, for which a run has no place.
+void reader_ignore(Reader *reader, const char *key);
+
 // These are for the JSON formats.
 
 // A trimmed copy; NULL unless the member is a string that is not empty.
@@ -46,7 +49,6 @@ double reader_number(const json_t *value);
 // Adds a sample, in seconds if the metric is a time. Null adds nothing.
 bool reader_add_sample(Reader *reader, Result *result, Metric metric, const char *key, const json_t *value);
 void reader_set_hash(Result *result, const json_t *value);
-void reader_ignore_metric(Reader *reader, const char *key);
 // The name that the llvm-testsuite suite gives to "test-suite :: NAME.test"; NULL for other names.
 const char *reader_test_suite_name(Reader *reader, const char *name);
 

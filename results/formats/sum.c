@@ -181,11 +181,20 @@ static void sum_read_version(SumReader *sum, const char *line, const char *versi
             VECTOR_PUSH(arena, &steps->items[i].tools, tool);
 }
 
+// An old DejaGnu writes the date in the user's language, which is no reason to refuse its results.
+static void sum_read_date(Reader *reader, const char *date) {
+    time_t started;
+    if (moment_parse(date, &started))
+        reader->run->started = moment_text(reader->arena, started);
+    else
+        reader_ignore(reader, text_format(reader->arena, "the unreadable date '%.100s'", date));
+}
+
 static bool sum_read_heading(SumReader *sum, const char *line) {
     Reader *reader = sum->reader;
     const char *rest;
     if ((rest = sum_after(line, "Test run by ")) && strstr(rest, " on ") && !reader->run->started)
-        return reader_set_started(reader, strstr(rest, " on ") + strlen(" on "));
+        sum_read_date(reader, strstr(rest, " on ") + strlen(" on "));
     if ((rest = sum_after(line, STEP))) {
         sum->label = rest;
         sum->step = NULL;

@@ -41,6 +41,15 @@ test_a_sum_that_lacks_results_is_incomplete() {
     assert_equal "$(query 'SELECT status FROM run_summaries')" $'incomplete\nincomplete'
 }
 
+test_a_date_in_another_language_gives_way_to_that_of_the_file() {
+    sum_file gcc.sum 1 'PASS: a'
+    sed -i '1s/ on .*/ on lun. 01 janv. 2024/' gcc.sum
+    touch -d 2024-01-01T05:00:00Z gcc.sum
+    run 0 tcrun import gcc.sum
+    assert_contains "left out the unreadable date 'lun. 01 janv. 2024'"
+    assert_equal "$(query 'SELECT started FROM run_summaries')" 2024-01-01T05:00:00Z
+}
+
 test_importing_twice_is_harmless() {
     sum_file gcc.sum 1 'PASS: a  -O2 ' 'FAIL: b'
     { printf '\xef\xbb\xbf' && sed 's/$/ \r/' gcc.sum; } >windows.sum
@@ -67,8 +76,8 @@ test_a_bad_file_changes_nothing() {
     refuse bad ': there are no results here'
     gzip <good.sum >bad
     refuse bad ': the file holds NUL bytes'
-    sum_file bad 99 'PASS: a'
-    refuse bad ':1: cannot read the time'
+    write bad '{"machine": {"name": "m"}, "run": {"start_time": "01/02/2024"}, "tests": [{"name": "a"}]}'
+    refuse bad ": cannot read the time '01/02/2024'"
     lit_file bad "$(lit_test a PASS '"metrics": {"exec_time": "fast"}')"
     refuse bad ": test 'test-suite :: a.test': exec_time must be a number"
     lit_file bad '{"name": "a"}'
