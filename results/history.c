@@ -1,13 +1,11 @@
-// The order of history, and its series. Results lie in order of run, so a series is gathered by reading the
-// same range of tests from every run.
-#include "results/points.h"
+// The order of history, and its tracks.
+#include "results/history.h"
+
 #include "results/query.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { HISTORY_BLOCK_BYTES = 4 << 20 };
 
 // The digits and dots of a revision such as r1234 or 14.0.6; NULL for any other kind.
 static const char *history_revision_number(const char *revision) {
@@ -77,70 +75,5 @@ bool history_read_tracks(Store *store, Arena *arena, const RunRecordList *runs, 
             VECTOR_PUSH(arena, &tracks->items[*index].runs, run);
         }
     }
-    return database_finish(store, error);
-}
-
-// The series of the tests whose ids start at `first_test`.
-typedef struct HistoryBlock {
-    int64_t first_test;
-    size_t test_count, run_count, position;
-    bool *used;
-    Point *points;
-} HistoryBlock;
-
-static Point *history_place(void *self, int64_t test_id) {
-    HistoryBlock *block = self;
-    size_t index = (size_t)(test_id - block->first_test);
-    Point *points = block->points + index * block->run_count;
-    if (!block->used[index])
-        memset(points, 0, block->run_count * sizeof *points);
-    block->used[index] = true;
-    return &points[block->position];
-}
-
-// The lowest id above `after` that the track has a result for; 0 if there is none.
-static int64_t history_next_test(Store *store, const Track *track, int64_t after) {
-    int64_t next = 0;
-    for (size_t i = 0; i < track->runs.count && next != after + 1; i++) {
-        int64_t id = database_execute(
-            store,
-            "SELECT min(test_id) FROM results WHERE run_id = ? AND configuration_id = ? AND test_id > ?",
-            "iii", track->runs.items[i]->id, track->step.id, after);
-        if (id && (!next || id < next))
-            next = id;
-    }
-    return next;
-}
-
-static void history_visit_block(Store *store, const SeriesQuery *query, HistoryBlock *block) {
-    for (size_t i = 0; i < block->test_count && !store->failed; i++) {
-        if (!block->used[i])
-            continue;
-        block->used[i] = false;
-        Series series = {query->track,
-                         points_test_name(store, &store->scratch, block->first_test + (int64_t)i),
-                         block->points + i * block->run_count};
-        if (!query->wanted || query->wanted(query->self, series.test))
-            query->visit(query->self, &series);
-        arena_reset(&store->scratch);
-    }
-}
-
-bool history_visit_series(Store *store, const SeriesQuery *query, Error *error) {
-    const Track *track = query->track;
-    Arena arena = {0};
-    HistoryBlock block = {.run_count = track->runs.count};
-    block.test_count = 1 + HISTORY_BLOCK_BYTES / ((block.run_count + 1) * sizeof(Point));
-    block.used = ARENA_ARRAY(&arena, bool, block.test_count);
-    block.points = arena_allocate_uninitialized(&arena, block.test_count * block.run_count * sizeof(Point));
-    database_execute(store, "BEGIN", "");
-    for (int64_t last = 0; (block.first_test = history_next_test(store, track, last));) {
-        last = block.first_test + (int64_t)block.test_count - 1;
-        for (block.position = 0; block.position < block.run_count; block.position++)
-            points_read(store, &(PointQuery){track->runs.items[block.position]->id, track->step.id,
-                                             block.first_test, last, history_place, &block});
-        history_visit_block(store, query, &block);
-    }
-    arena_release(&arena);
     return database_finish(store, error);
 }

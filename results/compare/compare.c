@@ -159,8 +159,8 @@ static void compare_pair(Comparer *comparer, StepPair *pair) {
         const Point *old_point = before->test_id == id ? &(before++)->point : NULL;
         compare_test(comparer, id, old_point, after->test_id == id ? &(after++)->point : NULL);
     }
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-        metrics_compare(comparer, metric);
+    if (comparer->passes.count)
+        metrics_compare(comparer);
     comparison->regressions += pair->after && step_record_problem(&comparer->scratch, pair->after);
     arena_release(&comparer->scratch);
 }

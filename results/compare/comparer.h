@@ -12,6 +12,8 @@ typedef struct PointPair {
     const Point *before, *after;
 } PointPair;
 
+enum { COMPARER_HISTORY_LIMIT = 8 };
+
 typedef struct Comparer {
     Store *store;
     Arena *arena;
@@ -23,11 +25,14 @@ typedef struct Comparer {
     Arena scratch;
     StepPair *pair;
     VECTOR(PointPair) passes;
+    int64_t
+        history[COMPARER_HISTORY_LIMIT]; // the latest runs of the step on that machine, up to the first side
+    size_t history_count;
 } Comparer;
 
 void comparer_add(Comparer *comparer, Difference difference);
 
 // Takes the means of the pair in hand, and adds the differences that stand out.
-void metrics_compare(Comparer *comparer, Metric metric);
+void metrics_compare(Comparer *comparer);
 
 #endif

@@ -1,16 +1,25 @@
-// Two runs say little about the noise of any one test, so a time must move far to be listed, and further to
-// be a regression. Small steps are for results/trend, which has the history.
+// Two runs cannot tell a small change from a wild sample, so a time must move far to be listed, and further
+// to be a regression. Small steps are for results/trend, which waits for several runs to agree.
 #include "results/compare/comparer.h"
 #include "results/statistics.h"
 
 #include <math.h>
 
-enum { METRICS_ENOUGH_TESTS = 20, METRICS_ENOUGH_SAMPLES = 3 };
+enum {
+    METRICS_ENOUGH_TESTS = 20,
+    METRICS_MANY_TESTS = 200,
+    METRICS_ENOUGH_SAMPLES = 3,
+    METRICS_ENOUGH_HISTORY = 4
+};
 
 // A change must be this large, both as a factor and in the stored unit.
 typedef struct Bar {
     double factor, amount;
 } Bar;
+
+typedef struct Noise {
+    double rise, fall;
+} Noise;
 
 typedef struct Bars {
     Bar listed, regression;
@@ -32,10 +41,11 @@ static double metrics_logarithm(const PointPair *pass, Metric metric) {
     return alike && before > 0 && after > 0 ? log((double)after / (double)before) : NAN;
 }
 
-// The factor by which noise alone moved times in this pair: five deviations of all the tests, or the furthest
-// that any test moved whose code is the same.
-static double metrics_noise(Comparer *comparer, Metric metric, const double *logarithms) {
-    double *values = ARENA_ARRAY(&comparer->scratch, double, comparer->passes.count), noise = 0;
+// What noise alone did to the times of this pair, as logarithms: five deviations of all the tests, or the
+// furthest that a run time moved whose code is the same. A wild sample is as likely on either side, so among
+// many tests the furthest fall also says how far noise rises, and the other way round.
+static Noise metrics_noise(Comparer *comparer, Metric metric, const double *logarithms) {
+    double *values = ARENA_ARRAY(&comparer->scratch, double, comparer->passes.count), spread = 0;
     size_t count = 0;
     for (size_t i = 0; i < comparer->passes.count; i++) {
         const PointPair *pass = &comparer->passes.items[i];
@@ -43,14 +53,18 @@ static double metrics_noise(Comparer *comparer, Metric metric, const double *log
             continue;
         values[count++] = logarithms[i];
         if (metric == METRIC_RUN && point_same_code(pass->before, pass->after))
-            noise = fmax(noise, fabs(logarithms[i]));
+            spread = fmax(spread, fabs(logarithms[i]));
     }
     if (count < METRICS_ENOUGH_TESTS || !comparer->alike)
-        return 1;
+        return (Noise){0};
+    size_t spared = count < METRICS_MANY_TESTS ? 2 : 0;
     double median = statistics_select(values, count, count / 2);
+    Noise tails = {-statistics_select(values, count, spared),
+                   statistics_select(values, count, count - 1 - spared)};
     for (size_t i = 0; i < count; i++)
         values[i] = fabs(values[i] - median);
-    return exp(fmax(noise, 5 * 1.4826 * statistics_select(values, count, count / 2)));
+    spread = fmax(spread, 5 * 1.4826 * statistics_select(values, count, count / 2));
+    return (Noise){fmax(spread, tails.rise), fmax(spread, tails.fall)};
 }
 
 // 0 without enough samples.
@@ -64,9 +78,39 @@ static int64_t metrics_largest_sample(Comparer *comparer, bool after, int64_t te
                             (int64_t)metric, (int64_t)METRICS_ENOUGH_SAMPLES);
 }
 
+static Point *metrics_place(void *self, int64_t test_id) {
+    (void)test_id;
+    return self;
+}
+
+// Whether the test's own recent times scatter as far as this, or show the first side to be the wild one.
+static bool metrics_history_explains(Comparer *comparer, const PointPair *pass, Metric metric) {
+    double values[COMPARER_HISTORY_LIMIT], differences[COMPARER_HISTORY_LIMIT];
+    size_t count = 0;
+    for (size_t i = 0; i < comparer->history_count; i++) {
+        Point point = {0};
+        points_read(comparer->store, &(PointQuery){comparer->history[i], comparer->pair->before->id,
+                                                   pass->test_id, pass->test_id, metrics_place, &point});
+        if (point.values[metric] > 0 && verdict_passed(point.verdict) &&
+            point_timing(&point, metric) == point_timing(pass->before, metric))
+            values[count++] = log((double)point.values[metric]);
+    }
+    if (count < METRICS_ENOUGH_HISTORY)
+        return false;
+    for (size_t i = 1; i < count; i++)
+        differences[i - 1] = fabs(values[i] - values[i - 1]);
+    double scatter = 5 * statistics_select(differences, count - 1, (count - 1) / 2);
+    double movement = metrics_logarithm(pass, metric);
+    double from_usual =
+        log((double)pass->after->values[metric]) - statistics_select(values, count, count / 2);
+    bool wild =
+        movement < 0 && -movement < log(METRICS_ONE_TIME.regression.factor) && fabs(from_usual) <= scatter;
+    return fabs(movement) <= scatter || wild;
+}
+
 // The bars for a time that went from one of `low` and `high` to the other; NULL if noise explains that.
 static const Bars *metrics_time_bars(Comparer *comparer, const PointPair *pass, Metric metric, double low,
-                                     double high, double noise) {
+                                     double high, Noise noise) {
     bool rose = pass->after->values[metric] > pass->before->values[metric];
     if (!metrics_clears(METRICS_SAMPLED_TIME.listed, low, high))
         return NULL;
@@ -74,8 +118,10 @@ static const Bars *metrics_time_bars(Comparer *comparer, const PointPair *pass, 
     if (slowest_of_low && metrics_largest_sample(comparer, rose, pass->test_id, metric))
         return (double)slowest_of_low < high ? &METRICS_SAMPLED_TIME : NULL;
     // The noise of the many short tests must not hide a long one that took twice the time.
-    return high > low * noise || metrics_clears(METRICS_ONE_TIME.regression, low, high) ? &METRICS_ONE_TIME
-                                                                                        : NULL;
+    bool stands_out = metrics_clears(METRICS_ONE_TIME.regression, low, high) ||
+                      (metrics_clears(METRICS_ONE_TIME.listed, low, high) &&
+                       log(high / low) > (rose ? noise.rise : noise.fall));
+    return stands_out && !metrics_history_explains(comparer, pass, metric) ? &METRICS_ONE_TIME : NULL;
 }
 
 // Whether the two sides did the same work, so that only the machine can have made a difference.
@@ -87,7 +133,7 @@ static bool metrics_same_work(const Comparer *comparer, const PointPair *pass, M
            (pair->before->id == pair->after->id && pair->after->tools.count && !pair->tools.count);
 }
 
-static void metrics_judge(Comparer *comparer, const PointPair *pass, Metric metric, double noise) {
+static void metrics_judge(Comparer *comparer, const PointPair *pass, Metric metric, Noise noise) {
     int64_t before = pass->before->values[metric], after = pass->after->values[metric];
     double low = (double)MINIMUM(before, after), high = (double)MAXIMUM(before, after);
     const Bars *bars = metric == METRIC_TEXT_BYTES ? &METRICS_SIZE
@@ -108,7 +154,7 @@ static void metrics_judge(Comparer *comparer, const PointPair *pass, Metric metr
                                             metrics_clears(bars->regression, low, high)});
 }
 
-void metrics_compare(Comparer *comparer, Metric metric) {
+static void metrics_compare_one(Comparer *comparer, Metric metric) {
     double *logarithms = ARENA_ARRAY(&comparer->scratch, double, comparer->passes.count), sum = 0;
     MeanRatio *mean = &comparer->pair->means[metric];
     for (size_t i = 0; i < comparer->passes.count; i++) {
@@ -119,8 +165,22 @@ void metrics_compare(Comparer *comparer, Metric metric) {
     if (!mean->count)
         return;
     mean->ratio = exp(sum / (double)mean->count);
-    double noise = metric <= METRIC_RUN ? metrics_noise(comparer, metric, logarithms) : 1;
+    Noise noise = metric <= METRIC_RUN ? metrics_noise(comparer, metric, logarithms) : (Noise){0};
     for (size_t i = 0; i < comparer->passes.count; i++)
         if (!isnan(logarithms[i]) && !metrics_same_work(comparer, &comparer->passes.items[i], metric))
             metrics_judge(comparer, &comparer->passes.items[i], metric, noise);
+}
+
+void metrics_compare(Comparer *comparer) {
+    const RunRecord *run = &comparer->comparison->before.run;
+    sqlite3_stmt *row = database_query(
+        comparer->store,
+        "SELECT id FROM steps JOIN runs ON id = run_id WHERE configuration_id = ? AND machine = ?"
+        " AND (started, id) <= (?, ?) ORDER BY started DESC, id DESC LIMIT ?",
+        "ittii", comparer->pair->before->id, run->machine, run->started, run->id,
+        (int64_t)COMPARER_HISTORY_LIMIT);
+    for (comparer->history_count = 0; database_next(comparer->store, row);)
+        comparer->history[comparer->history_count++] = sqlite3_column_int64(row, 0);
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        metrics_compare_one(comparer, metric);
 }

@@ -1,0 +1,86 @@
+# shellcheck shell=bash
+# tcrun compare, and the same news in a bot's steps.
+source "$ROOT/tests/e2e/runner/common.bash"
+
+# listed KEY: the tests in that list of the last JSON.
+listed() {
+    jq -r "[.$1[].test] | join(\" \")" "$STDOUT"
+}
+
+test_compare_names_new_failures_fixes_and_lost_coverage() {
+    program breaks.c ''
+    program mends.c 'return 1;'
+    program vanishes.c ''
+    program stays.c 'return 1;'
+    run 1 quick --revision r1
+    run 2 tcrun compare
+    assert_contains 'there is no run before run 1'
+    program breaks.c 'return 3;'
+    program mends.c ''
+    rm p/vanishes.c
+    run 1 quick --revision r2 --machine m --annotate
+    assert_matches '^@@@STEP_TEXT@since run 1 \(r1 on .*\): 1 new failure \(breaks.c\), 1 lost \(vanishes.c\), 1 fixed \(mends.c\)@@@$'
+    run 1 tcrun compare
+    assert_matches '^  breaks.c \[programs .* O0 gcc-[0-9]+\] PASS -> FAIL in run: exited with status 3$'
+    assert_contains 'REGRESSED: 3 results compared, 1 new failure, 1 lost, 1 fixed, 1 still failing'
+    run 1 tcrun compare 1 --json
+    assert_equal "$(listed new_failures) $(listed lost_coverage) $(listed fixed)" 'breaks.c vanishes.c mends.c'
+    run 1 quick --revision r3 --machine m --annotate
+    assert_contains 'since run 2 (r2 on m): nothing new'
+    run 0 tcrun compare
+    assert_lacks stays.c
+    run 0 tcrun trend
+    assert_matches 'breaks.c .* FAIL since r2 \(run 2\), 2 runs'
+}
+
+test_a_filter_excuses_only_the_tests_that_it_leaves_out() {
+    program a1.c ''
+    program a2.c ''
+    program b.c ''
+    run 0 quick
+    run 0 quick --filter '^a'
+    run 0 tcrun compare --json
+    assert_equal "$(listed left_out)|$(listed lost_coverage)" 'b.c|'
+    rm p/a2.c p/b.c
+    run 0 quick --filter '^a'
+    run 1 tcrun compare 1 3 --json
+    assert_equal "$(listed left_out)|$(listed lost_coverage)" 'b.c|a2.c'
+    run 0 quick
+    run 1 tcrun compare --json
+    assert_equal "$(jq .before.run_id "$STDOUT") $(listed lost_coverage)" '1 a2.c b.c'
+}
+
+test_compare_says_which_tool_differs() {
+    program a.c ''
+    tool board 'exec "$@"'
+    run 0 quick --run-under ./board
+    tool board '# a new release' 'exec "$@"'
+    run 0 quick --run-under ./board
+    run 0 tcrun compare
+    assert_matches '^  .*board, digest [0-9a-f]+ -> [0-9a-f]+'
+    assert_lacks 'compiler:'
+}
+
+test_compare_sets_two_configurations_of_a_run_side_by_side() {
+    program a.c 'for (volatile int i = 0; i < 9; i++) { int n = i * 2; n += n; }'
+    write p/b.c 'int main(void) {' '#ifdef __OPTIMIZE__' 'return 1;' '#endif' '}'
+    run 1 quick --opt O2
+    run 1 tcrun compare last:O0 last:O2 --json
+    assert_equal "$(listed new_failures)" b.c
+    local sizes="SELECT text_bytes FROM outcomes WHERE test = 'a.c' AND optset ="
+    assert_equal "$(jq '.means.text_bytes.ratio * 1e4 | round' "$STDOUT")" \
+        "$(query "SELECT CAST(round(1e4 * ($sizes 'O2') / ($sizes 'O0')) AS INTEGER)")"
+    run 0 tcrun compare last:O2 last:O0
+    assert_contains 'Fixed (1)'
+    run 2 tcrun compare last:O0 last:O9
+    assert_contains "unknown attribute 'O9'"
+}
+
+test_a_run_that_was_cut_short_is_a_regression() {
+    program a.c 'return 1;'
+    for name in b c d e f g h; do program "$name.c" 'return 1;'; done
+    run 1 quick
+    run 1 quick --max-failures 1 -j 1
+    run 1 tcrun compare
+    assert_contains 'tests have no result'
+}
