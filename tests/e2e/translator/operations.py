@@ -1,18 +1,20 @@
 """Prints an LLVM module with one small function for each operation and type of a group.
 
-Usage: operations.py TARGET integers|vectors|floats|casts|shuffles [SEED]
+Usage: operations.py TARGET integers|vectors|floats|casts|shuffles|libraries [SEED]
 
 Each function reads its operands from a buffer and stores its result. sample/operations.c feeds them edge
 values and prints a digest for each, so two back ends can be compared. No function can produce poison.
 """
 import random
 import re
+import struct
 import sys
 
 TARGET = sys.argv[1]
-LACKING = {"x8632": [], "x8664": [], "arm32": ["x86_fp80"]}
+LACKING = {"x8632": ["fp128"], "x8664": [], "arm32": ["x86_fp80", "fp128"]}
+LIBRARY_BITS = 128 if TARGET == "x8664" else 64  # llc 14 divides and converts no wider integers
 OPERAND_BYTES = 128
-FLOAT_BITS = {"float": 32, "double": 64, "x86_fp80": 80}
+FLOAT_BITS = {"half": 16, "float": 32, "double": 64, "x86_fp80": 80, "fp128": 128}
 INTEGER_PREDICATES = "eq ne ugt uge ult ule sgt sge slt sle".split()
 FLOAT_PREDICATES = "false oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une true".split()
 
@@ -40,10 +42,16 @@ class Type:
         return "<" + ", ".join(f"{self.element} {text}" for text in texts) + ">" if self.lanes else texts[0]
 
     def scalar(self, value):
+        if self.element == "half":
+            return "0xH" + struct.pack(">e", max(-65504, min(65504, value))).hex().upper()
+        if self.element == "fp128":
+            length = abs(value).bit_length()
+            bits = (value < 0) << 127 | (0x3FFD + length << 112) + (abs(value) << 113 >> length) if value else 0
+            return f"0xL{bits % (1 << 64):016X}{bits >> 64:016X}"
         if self.element == "x86_fp80":
             shift = 64 - abs(value).bit_length()
             exponent = 0x403E - shift if value else 0
-            return f"0xK{exponent | (value < 0) << 15:04X}{abs(value) << shift:016X}"
+            return f"0xK{exponent | (value < 0) << 15:04X}{abs(value) << 64 >> 64 - shift:016X}"
         return f"{value}.0" if self.is_float else str(value % (1 << self.width))
 
 
@@ -86,6 +94,7 @@ class Module:
     def add_with_constant(self, name, t, result, *body):
         self.add(name, t, result, *body)
         pool = [0, 1, -1, 2, 3, 5, 31, 32, 33, 255, 65535] + ([] if t.is_float else [1 << t.width - 1, 7 << 32])
+        pool += [1 << 31, (1 << 32) - 1, -1 << 31, (-1 << 31) - 1] * (t.width > 32 and not t.is_float)
         value, letter = self.random.choice(pool), self.random.choice("abb")
         self.add(f"{name} {letter}={value}", t, result, *body, constants={letter: t.constant(value)})
 
@@ -116,7 +125,8 @@ def division(module, t):
         module.add(op, t, t, f"%next = add {t} %b, {t.constant(1)}", f"%bad = icmp ule {t} %next, {t.constant(1)}",
                    f"%d = select {mask} %bad, {t} {t.constant(3)}, {t} %b", f"%r = {op} {t} %a, %d")
         divisors = [1, 2, 3, 7, 10, 16, 641, 1000003, -2, -3, -7, -16, 1 << t.width - 1, (1 << t.width - 1) - 1]
-        for d in divisors if str(t) == "i32" else module.random.sample(divisors, 2):
+        divisors += [(1 << 32) + 1, 10 ** 18] * (t.width >= 64)
+        for d in divisors if str(t) in ("i32", f"i{LIBRARY_BITS // 2}") else module.random.sample(divisors, 2):
             if (d + 1) % (1 << t.width) > 1:
                 module.add(f"{op} {d}", t, t, f"%r = {op} {t} %a, {t.constant(d)}")
 
@@ -135,7 +145,7 @@ def integer_intrinsics(module, t):
         clean = f"%n = and {t} %b, {t.constant(255)}" if t.width > 64 else f"%n = urem {t} %b, {limit}"
         module.add_with_constant(name, t, t, clean, module.call("r", t, f"{name}.{t.suffix}", a, (t, "%c"), (t, "%n")))
         module.add(f"{name} rotate", t, t, module.call("r", t, f"{name}.{t.suffix}", a, a, b))
-    for name in ["sadd", "uadd", "ssub", "usub", "umul"] + ["smul"] * (t.width <= 32):
+    for name in ["sadd", "uadd", "ssub", "usub", "umul"] + ["smul"] * (t.width <= LIBRARY_BITS // 2):
         pair = f"{{ {t}, {mask} }}"
         module.add(f"{name}.with.overflow", t, t, module.call("p", pair, f"{name}.with.overflow.{t.suffix}", a, b),
                    f"%v = extractvalue {pair} %p, 0", f"%o = extractvalue {pair} %p, 1",
@@ -153,7 +163,7 @@ def integer_operations(module, t):
     for predicate in INTEGER_PREDICATES:
         module.add_with_constant(predicate, t, mask, f"%r = icmp {predicate} {t} %a, %b")
     module.add("select", t, t, f"%m = icmp slt {t} %a, %b", f"%r = select {mask} %m, {t} %c, {t} %b")
-    if 2 < t.width <= 64:
+    if 2 < t.width <= LIBRARY_BITS:
         division(module, t)
     if t.width > 1:
         integer_intrinsics(module, t)
@@ -187,8 +197,8 @@ def vectors(module):
                        module.call("r", scalar, f"vector.reduce.{name}.{t.suffix}", (t, "%a")))
 
 
-def floats(module):
-    for t in types("float double x86_fp80 4xfloat 2xdouble 2xfloat 3xfloat 4xdouble"):
+def floats(module, kinds="float double x86_fp80 4xfloat 2xdouble 2xfloat 3xfloat 4xdouble"):
+    for t in types(kinds):
         a, b, mask = (t, "%a"), (t, "%b"), t.of("i1")
         for op in ("fadd", "fsub", "fmul", "fdiv", "frem"):
             module.add_with_constant(op, t, t, f"%r = {op} {t} %a, %b")
@@ -215,35 +225,39 @@ def floats(module):
                        module.call("r", scalar, f"vector.reduce.fadd.{t.suffix}", (scalar, "1.0"), (t, "%a")))
 
 
-def cast(module, source, target):
+def cast(source, target, widest):
     if not source.is_float and not target.is_float:
         for op in {resize(source, target), resize(source, target, "sext")} - {"bitcast"}:
             yield op, [f"%r = {op} {source} %a to {target}"]
     elif source.is_float and target.is_float and source.width != target.width:
         op = "fpext" if source.width < target.width else "fptrunc"
         yield op, [f"%r = {op} {source} %a to {target}"]
-    elif not source.is_float and source.width <= 64:
+    elif not source.is_float and source.width <= widest:
         for op in ("sitofp", "uitofp"):
             yield op, [f"%r = {op} {source} %a to {target}"]
-    elif not target.is_float and target.width <= 64:
+    elif not target.is_float and target.width <= widest:
         mask = source.of("i1")
         for op, low, high in (("fptosi", -1 << target.width - 1, 1 << target.width - 1),
                               ("fptoui", 0, 1 << target.width)):
-            high = min(high, 1 << 63)
+            low, high = max(low, -1 << 127), min(high, 1 << 127)
             yield op, [f"%above = fcmp oge {source} %a, {source.constant(low)}",
                        f"%below = fcmp olt {source} %a, {source.constant(high)}", f"%fits = and {mask} %above, %below",
                        f"%v = select {mask} %fits, {source} %a, {source} zeroinitializer",
                        f"%r = {op} {source} %v to {target}"]
 
 
-def casts(module):
-    groups = ["i1 i8 i16 i24 i32 i33 i64 i128 float double x86_fp80", "2xi1 2xi8 2xi32 2xi64 2xfloat 2xdouble",
-              "8xi1 8xi8 8xi16 8xi32 8xi64 8xfloat 8xdouble", "3xi8 3xi32 3xi24 3xfloat 3xdouble"]
+def conversions(module, groups, widest):
     for group in map(types, groups):
         for source in group:
             for target in group:
-                for op, body in sorted(cast(module, source, target)):
+                for op, body in sorted(cast(source, target, widest)):
                     module.add(f"{op} to {target} from", source, target, *body)
+
+
+def casts(module):
+    groups = ["i1 i8 i16 i24 i32 i33 i64 i128 float double x86_fp80", "2xi1 2xi8 2xi32 2xi64 2xfloat 2xdouble",
+              "8xi1 8xi8 8xi16 8xi32 8xi64 8xfloat 8xdouble", "3xi8 3xi32 3xi24 3xfloat 3xdouble"]
+    conversions(module, groups, LIBRARY_BITS)
     groups = ["i8 8xi1 2xi4", "i32 float 4xi8 2xi16 32xi1", "i64 double 2xi32 2xfloat 8xi8 1xi64", "i80 x86_fp80",
               "i96 3xi32 4xi24 3xfloat", "i128 4xi32 2xdouble 16xi8", "i256 4xi64 8xfloat"]
     for group in map(types, groups):
@@ -275,9 +289,19 @@ def shuffles(module):
                        f"%r = shufflevector {t} %a, {t} %b, {order} {order.constant(*pattern)}")
 
 
+def libraries(module):
+    """What takes calls or long sequences. llc 14 cannot do all of it."""
+    floats(module, "half fp128")
+    lane_operations(module, Type("half", 4))
+    module.add("fadd", Type("half", 4), Type("half", 4), "%r = fadd <4 x half> %a, %b")
+    conversions(module, ["i8 i32 i64 half float double x86_fp80 fp128", "4xi32 4xhalf 4xfloat"], 64)
+    for t in types("i128 i200"):
+        division(module, t)
+
+
 def main():
     module = Module(int(sys.argv[3]) if len(sys.argv) > 3 else 1)
-    {group.__name__: group for group in (integers, vectors, floats, casts, shuffles)}[sys.argv[2]](module)
+    {group.__name__: group for group in (integers, vectors, floats, casts, shuffles, libraries)}[sys.argv[2]](module)
     print(module.text())
 
 

@@ -7,3 +7,20 @@ test_vectors() { compare_operations vectors; }
 test_floats() { compare_operations floats; }
 test_casts() { compare_operations casts; }
 test_shuffles() { compare_operations shuffles; }
+
+test_integers_on_x86_64() { use_target x8664 && compare_operations integers; }
+test_vectors_on_x86_64() { use_target x8664 && compare_operations vectors; }
+test_casts_on_x86_64() { use_target x8664 && compare_operations casts; }
+
+with_sse41() {
+    use_target x8664 pic
+    TRANSLATOR+=(-mattr=sse4.1) LLC+=(-mattr=+sse4.1)
+}
+test_floats_on_x86_64_with_sse41() { with_sse41 && compare_operations floats; }
+test_shuffles_on_x86_64_with_sse41() { with_sse41 && compare_operations shuffles; }
+
+test_half_fp128_and_wide_division() {
+    use_target x8664
+    LLC[0]=llc-19
+    compare_operations libraries
+}

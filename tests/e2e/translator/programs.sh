@@ -2,10 +2,14 @@
 # Whole programs through both recipes, unoptimised and optimised, against llc.
 source "$HERE/translator.bash"
 
+# Each mode and relocation model gets one optimisation level, which keeps the cost down.
 compare_sample() {
-    local level
-    for level in -O0 -O3; do
-        bitcode sample.bc "$HERE/sample/$1" "$level" "${@:2}"
+    local choice
+    for choice in 'x8632 static -O0' 'x8632 pic -O3' 'x8664 static -O3' 'x8664 pic -O0'; do
+        echo "$choice"
+        # shellcheck disable=SC2086 # a target and a model
+        use_target ${choice% *}
+        bitcode sample.bc "$HERE/sample/$1" "${choice##* }" "${@:2}"
         same_as_llc sample
     done
 }
@@ -13,7 +17,33 @@ compare_sample() {
 test_control_flow_and_register_pressure() { compare_sample control.c; }
 test_globals_threads_and_atomics() { compare_sample globals.c; }
 test_exceptions() { compare_sample exceptions.cpp -std=gnu++14; }
-test_debug_information_is_skipped() { compare_sample globals.c -g; }
+test_mixed_widths_and_large_offsets() { compare_sample widths.c; }
+
+test_debug_information_is_skipped() {
+    bitcode sample.bc "$HERE/sample/globals.c" -O2 -g
+    same_as_llc sample
+}
+
+test_atomic_floats_and_128_bits() {
+    use_target x8664
+    LLC[0]=llc-19 # 14 calls functions that no library has
+    bitcode sample.bc "$HERE/sample/atomics.ll"
+    same_as_llc sample -latomic
+    assert_equal "$(<O2.txt)" '1.5 3.5 7.5 3 5 1 300 -9'
+}
+
+test_wide_integers_convert_to_and_from_every_float() {
+    local target recipe
+    for target in x8632 x8664; do
+        use_target "$target"
+        bitcode wide.bc "$HERE/sample/wide_floats.c" -O0
+        for recipe in "${RECIPES[@]}"; do
+            object "$recipe" wide
+            execute printed "wide.$recipe.o"
+            assert_equal "$(<printed)" $((8 * (101 + 72 + 61 + 12)))
+        done
+    done
+}
 
 test_several_indirect_jumps() {
     bitcode sample.bc "$HERE/sample/indirect.ll"
@@ -21,35 +51,72 @@ test_several_indirect_jumps() {
     assert_equal "$(xargs <O2.txt)" '1 5 3 2 5 4'
 }
 
-# caller.bc and callee.bc work together in every mixture of back ends.
-compare_mixtures() {
-    local back_end
-    for back_end in llc "${RECIPES[@]}"; do
-        object "$back_end" caller
-        object "$back_end" callee
-    done
-    execute expected caller.llc.o callee.llc.o
-    for back_end in "${RECIPES[@]}"; do
-        execute calling "caller.$back_end.o" callee.llc.o
-        assert_equal "$(<calling)" "$(<expected)"
-        execute called caller.llc.o "callee.$back_end.o"
-        assert_equal "$(<called)" "$(<expected)"
-    done
+compare_calls() {
+    bitcode caller.bc "$HERE/sample/calls.c" "$1"
+    bitcode callee.bc "$HERE/sample/calls.c" "$1" -DCALLEE
+    compare_mixtures
 }
 
 test_calls_to_and_from_llc() {
-    local level
-    for level in -O0 -O2; do
-        bitcode caller.bc "$HERE/sample/calls.c" "$level"
-        bitcode callee.bc "$HERE/sample/calls.c" "$level" -DCALLEE
+    compare_calls -O0
+    use_target x8632 pic
+    compare_calls -O2
+}
+
+test_calls_to_and_from_llc_and_gcc_on_x86_64() {
+    use_target x8664 pic
+    compare_calls -O2
+    # Without AVX, the two compilers return 256-bit vectors in different places.
+    local side
+    for side in caller:-UCALLEE callee:-DCALLEE; do
+        gcc -w -Wno-psabi -O1 -fPIC -c -DNARROW_VECTORS "${side#*:}" -o "${side%:*}.gcc.o" "$HERE/sample/calls.c"
+        bitcode "${side%:*}.bc" "$HERE/sample/calls.c" -O0 -DNARROW_VECTORS "${side#*:}"
+        object O2 "${side%:*}"
+    done
+    execute expected caller.gcc.o callee.gcc.o
+    execute calling caller.O2.o callee.gcc.o
+    execute called caller.gcc.o callee.O2.o
+    assert_equal "$(cat calling called)" "$(cat expected expected)"
+}
+
+test_fastcc_and_aggregate_results() {
+    local target
+    for target in x8632 x8664; do
+        use_target "$target"
+        bitcode caller.bc "$HERE/sample/fast_caller.ll"
+        bitcode callee.bc "$HERE/sample/fast_callee.ll"
         compare_mixtures
     done
 }
 
-test_fastcc_and_aggregate_results() {
-    bitcode caller.bc "$HERE/sample/fast_caller.ll"
-    bitcode callee.bc "$HERE/sample/fast_callee.ll"
-    compare_mixtures
+test_a_shared_library_sees_the_programs_symbols() {
+    write library.c 'int shared = 1; _Thread_local int own = 5; int replaced(void) { return 1; }' \
+        'int sum(void) { return ++own + shared + replaced(); }'
+    write main.c '#include <stdio.h>' 'extern int shared; extern _Thread_local int own; int sum(void);' \
+        'int replaced(void) { return 300; }' 'int main(void) { shared = 20; own++; printf("%d", sum()); }'
+    local target
+    for target in x8632 x8664; do
+        use_target "$target" pic
+        bitcode library.bc library.c -O0
+        object O2 library
+        run 0 "${CLANG[@]}" -shared -fuse-ld=lld -o library.so library.O2.o
+        use_target "$target"
+        bitcode main.bc main.c -O1
+        object O2 main
+        execute printed main.O2.o "$PWD/library.so"
+        assert_equal "$(<printed)" 327
+    done
+}
+
+test_the_archive_gives_only_the_helpers_that_are_called() {
+    write one.c 'volatile double value = 3e9;' 'int main(void) { return (unsigned)value != 3000000000; }'
+    bitcode one.bc one.c -O1
+    object O2 one
+    run 0 "${CLANG[@]}" "${LINK[@]}" -fuse-ld=lld -o one one.O2.o "$BUILD/runtime/szrt_native_x8632.a"
+    run 0 ./one
+    run 0 llvm-nm-14 one
+    assert_contains __Sz_fptoui_f64_i32
+    assert_lacks __Sz_atomic
 }
 
 test_the_dead_side_of_a_constant_branch_is_not_linked() {
@@ -83,12 +150,17 @@ test_conversions_out_of_range_give_what_llc_gives() {
     bitcode convert.bc convert.c -O0
     same_as_llc convert
     assert_equal "$(head -n 1 O2.txt | cut -d ' ' -f 2)" 80000000
+    use_target x8664
+    bitcode convert.bc convert.c -O0
+    same_as_llc convert
+    assert_equal "$(head -n 2 O2.txt | cut -d ' ' -f 2 | xargs)" '0 0'
 }
 
 # Seeded, so each run checks the same programs. Some other seeds give programs that never end.
 test_random_programs() {
     local seed
     for seed in 3 4 7 8 10 11; do
+        use_target "x86$((32 << seed % 2))"
         csmith --seed "$seed" --max-funcs 6 -o random.c
         bitcode random.bc random.c "-O$((seed % 3))" -I/usr/include/csmith
         same_as_llc random
@@ -96,9 +168,10 @@ test_random_programs() {
 }
 
 test_random_control_flow() {
-    "${CLANG[@]}" -O1 -c -o support.o "$HERE/sample/flow_support.cpp"
     local seed
-    for seed in {1..8}; do
+    for seed in {1..10}; do
+        ((seed != 6)) || use_target x8664
+        ((seed % 5 != 1)) || "${CLANG[@]}" -O1 -c -o support.o "$HERE/sample/flow_support.cpp"
         python3 "$HERE/flow.py" "$seed" >flow.ll
         bitcode slots.bc flow.ll
         opt-14 -passes=mem2reg -o flow.bc slots.bc

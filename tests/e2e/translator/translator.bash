@@ -69,6 +69,22 @@ same_as_llc() {
     done
 }
 
+# caller.bc and callee.bc work together in every mixture of back ends.
+compare_mixtures() {
+    local back_end
+    for back_end in llc "${RECIPES[@]}"; do
+        object "$back_end" caller
+        object "$back_end" callee
+    done
+    execute expected caller.llc.o callee.llc.o
+    for back_end in "${RECIPES[@]}"; do
+        execute calling "caller.$back_end.o" callee.llc.o
+        assert_equal "$(<calling)" "$(<expected)"
+        execute called caller.llc.o "callee.$back_end.o"
+        assert_equal "$(<called)" "$(<expected)"
+    done
+}
+
 # module NAME LINE...: assembles NAME.bc.
 module() {
     write "$1.ll" "${HEADER[@]}" "${@:2}"

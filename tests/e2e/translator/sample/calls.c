@@ -3,10 +3,16 @@
 #include <stdio.h>
 
 typedef int Words __attribute__((vector_size(16)));
+#ifdef NARROW_VECTORS
+typedef float Wide __attribute__((vector_size(16)));
+#else
 typedef double Wide __attribute__((vector_size(32)));
+#endif
 struct Odd { char bytes[7]; };
 struct Mixed { char tag; double value; short count; };
 struct Large { int items[101]; char last[3]; };
+struct __attribute__((aligned(64))) Line { int items[3]; };
+struct Pair { float x, y; long tag; };
 struct Aligned { Words words; int extra; };
 
 int narrow(signed char a, unsigned char b, short c, unsigned short d, _Bool e);
@@ -23,6 +29,13 @@ __attribute__((regparm(3))) long long in_registers(int a, long long b, int c);
 __attribute__((regparm(2))) struct Mixed result_in_register(int a, int b);
 __attribute__((stdcall)) struct Mixed callee_pops(int a, double b);
 __attribute__((fastcall)) int fast_call(int a, double b, char c, int d);
+double crowded(double a, long b, float c, struct Pair d, char e, double f, double g, double h, double i, void *j, short k,
+               struct Pair l, float m, double n, long long o, int p, ...);
+#ifdef __x86_64__
+int lines(int a, struct Line b, int c, ...);
+__int128 widest(int a, __int128 b, __int128 c);
+__float128 quads(__float128 a, double b, __float128 c);
+#endif
 int is_stack_aligned(void);
 int calls_back(int (*callback)(int, double), int count);
 
@@ -63,7 +76,33 @@ __attribute__((regparm(3))) long long in_registers(int a, long long b, int c) { 
 __attribute__((regparm(2))) struct Mixed result_in_register(int a, int b) { return (struct Mixed){a, b, a - b}; }
 __attribute__((stdcall)) struct Mixed callee_pops(int a, double b) { return (struct Mixed){a, b, 3}; }
 __attribute__((fastcall)) int fast_call(int a, double b, char c, int d) { return a - b * c + d; }
-int is_stack_aligned(void) { return (unsigned)__builtin_frame_address(0) % 16 == 8; }
+int is_stack_aligned(void) { return ((unsigned long)__builtin_frame_address(0) + 2 * sizeof(long)) % 16 == 0; }
+
+double crowded(double a, long b, float c, struct Pair d, char e, double f, double g, double h, double i, void *j, short k,
+               struct Pair l, float m, double n, long long o, int p, ...) {
+    va_list list;
+    va_start(list, p);
+    double rest = va_arg(list, double);
+    rest -= va_arg(list, int);
+    va_end(list);
+    const double all[] = {a, b, c, d.x, d.y, d.tag, e, f, g, h, i, !j, k, l.x, l.y, l.tag, m, n, o, p};
+    for (unsigned index = 0; index < sizeof all / sizeof *all; index++)
+        rest = rest * 3 + all[index];
+    return rest;
+}
+
+#ifdef __x86_64__
+int lines(int a, struct Line b, int c, ...) {
+    va_list list;
+    va_start(list, c);
+    struct Line d = va_arg(list, struct Line);
+    va_end(list);
+    return a + b.items[2] * 3 + c * 5 + d.items[1] * 7;
+}
+
+__int128 widest(int a, __int128 b, __int128 c) { return b * a - c; }
+__float128 quads(__float128 a, double b, __float128 c) { return a / b - c; }
+#endif
 
 int calls_back(int (*callback)(int, double), int count) {
     int a = 1, b = 2, c = 3, d = 4, e = 5;
@@ -95,6 +134,13 @@ int main(int count, char **arguments) {
         printf("%lld %d\n", in_registers(i, -5000000000, 3), fast_call(i, 2.5, 4, 100));
         show(result_in_register(i, 20));
         show(callee_pops(i, 1.5));
+        printf("%.17g\n", variadic("iddddddddddiiiiiil", i, 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 1, 2, 3, 4, 5, 6, -7LL));
+        printf("%.17g\n", crowded(i, -2, 3, (struct Pair){4, 5, 6}, -7, 8, 9, 10, 11, NULL, -12, (struct Pair){13, 14, 15}, 16, 17, -18, 19, 20., 21));
+#ifdef __x86_64__
+        __int128 product = widest(-i, (__int128)3 << 70, 5);
+        printf("%d %lx %lx ", lines(1, (struct Line){{2, 3, i}}, 4, (struct Line){{5, 6, 7}}), (long)(product >> 64), (long)product);
+        printf("%La\n", (long double)quads(i, 3, 0.5));
+#endif
         printf("%d %d\n", is_stack_aligned(), calls_back(callback, i));
     }
     return 0;

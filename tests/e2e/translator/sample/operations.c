@@ -45,6 +45,17 @@ static void make_float(unsigned char *bytes, unsigned width) {
     value = pick(2) ? value : -value;
     float single = value;
     double twice = value;
+    if (width == 16) {
+        static const uint16_t halves[] = {0, 1, 0x3ff, 0x400, 0x3800, 0x3c00, 0x3e00, 0x7bff, 0x7c00, 0x7e00};
+        memcpy(bytes, &(uint16_t){pick(2) ? pick(1 << 16) : halves[pick(10)] | pick(2) << 15}, 2);
+        return;
+    }
+#ifdef __x86_64__
+    if (width == 128) {
+        memcpy(bytes, &(__float128){(__float128)value / (pick(4) ? 1 : 3)}, 16);
+        return;
+    }
+#endif
     memcpy(bytes, width == 32 ? (void *)&single : width == 64 ? (void *)&twice : (void *)&value, width / 8);
 }
 
