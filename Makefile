@@ -34,7 +34,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvl
 PROJECT_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. $(WARNINGS)
 RUNNER_LIBRARIES := -lsqlite3 -lelf -larchive -lcurl -lpcre2-8 -ljansson -linih -lzstd -lxxhash -lmd -lm
 TRANSLATOR_LIBRARIES := -lelf -lm
-UNIT_LIBRARIES = $(shell pkg-config --libs check) -lZydis
+UNIT_LIBRARIES = $(shell pkg-config --libs check) -lZydis -lcapstone
 # Another compiler builds the runtime, so that a fault in the translator cannot hide in its own helpers.
 RUNTIME_CC ?= clang-14
 RUNTIME_FLAGS := -O2 -fPIC -fno-builtin -I.
