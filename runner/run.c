@@ -48,6 +48,7 @@ static const char *run_step_name(Arena *arena, const SuiteSettings *suite,
     if (configuration_uses(configuration, OPT_NONE))
         return text_format(arena, "%s %s", suite->step_name, configuration->target->name);
     TextList words = text_split(arena, configuration->optset, ',');
+    text_list_append(arena, &words, &configuration->variant);
     if (configuration->compiler_is_chosen)
         VECTOR_PUSH(arena, &words, configuration->compiler);
     return text_format(arena, "%s %s %s", suite->step_name, configuration->target->name,
@@ -64,8 +65,8 @@ static void run_add_step(Run *run, PlanGroup *group, const Configuration *config
         .toolchain = configuration->compiler,
         .arch = configuration->target->name,
         .optset = configuration->optset,
-        .filetype = "obj",
-        .mattr = "base",
+        .filetype = configuration->filetype,
+        .mattr = configuration->mattr->name,
         .source = is_path ? path_absolute(arena, settings->source) : settings->source,
         .version = group->suite->source.version,
         .error = configuration->problem,

@@ -14,10 +14,13 @@ typedef enum TestGoal { TEST_GOAL_RUN, TEST_GOAL_LINK, TEST_GOAL_COMPILE } TestG
 // Whether a test can be tried at all. Anything but READY comes with Test.reason.
 typedef enum TestState { TEST_READY, TEST_UNSUPPORTED, TEST_BROKEN } TestState;
 
+#define TEST_COMPARED_PREFIX "Subzero_"
+
 typedef struct TestSource {
     const char *path; // absolute
     TestLanguage language;
-    TextList flags; // follow the configuration's own, so they may override its -O level
+    TextList flags;   // follow the configuration's own, so they may override its -O level
+    bool is_compared; // goes through llc, and also through the translator with TEST_COMPARED_PREFIX
 } TestSource;
 
 // An entry that the runner makes in the test's private working directory before the run.
@@ -147,6 +150,7 @@ typedef struct Suite {
     const char *summary;    // one line for --help
     double timeout_seconds; // default limit for one native run
     bool builds_itself;     // opt sets do not apply, and its SuiteToolchain has only `arch` and `triple`
+    bool compares;          // only _sz sets apply; llc builds every source, and the translator those compared
     // `source` is what the user gave, or NULL for the suite's default.
     bool (*open)(SuiteContext *context, const char *source, SuiteSource *opened, Error *error);
     // Lists the selected tests, sorted by name.

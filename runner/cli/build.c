@@ -87,7 +87,7 @@ static Configuration *build_configuration(Context *context, Error *error) {
         !matrix_check(context, &matrix, error))
         return NULL;
     if (matrix.configurations.count > 1) {
-        error_set(error, "--arch and --opt give %zu configurations; 'tcrun build' takes one",
+        error_set(error, "the options give %zu configurations; 'tcrun build' takes one",
                   matrix.configurations.count);
         return NULL;
     }

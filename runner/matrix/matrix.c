@@ -33,69 +33,149 @@ static bool matrix_choose(Context *context, OptChoice *choice, const char *name,
     return true;
 }
 
-static bool matrix_choose_opts(Context *context, MatrixAxis opts, OptChoice *choice, Error *error) {
+static bool matrix_choose_default_backs(Context *context, const SuiteSettings *suite, OptChoice *choice,
+                                        Error *error) {
+    if (!suite || !suite->suite->compares)
+        return matrix_choose(context, choice, "O2b", "--opt", error);
+    return matrix_choose(context, choice, "O0b_sz", "--opt", error) &&
+           matrix_choose(context, choice, "O2b_sz", "--opt", error);
+}
+
+static bool matrix_choose_opts(Context *context, const SuiteSettings *suite, MatrixAxis opts,
+                               OptChoice *choice, Error *error) {
     VECTOR_EACH (name, &opts.names)
         if (!matrix_choose(context, choice, *name, opts.place, error))
             return false;
-    if (!opts.names.count && settings_origin(&context->settings, "cc").layer != LAYER_DEFAULT)
+    if (!opts.names.count && settings_origin(&context->settings, "cc").layer != LAYER_DEFAULT &&
+        !(suite && suite->suite->compares))
         return matrix_choose(context, choice, "O2", "--cc", error);
     if (choice->whole.count && !choice->fronts.count && !choice->backs.count)
         return true;
     return (choice->fronts.count || matrix_choose(context, choice, "O3f", "--opt", error)) &&
-           (choice->backs.count || matrix_choose(context, choice, "O2b", "--opt", error));
+           (choice->backs.count || matrix_choose_default_backs(context, suite, choice, error));
 }
 
-static Configuration *matrix_configuration(Arena *arena, Matrix *matrix, const Target *target,
-                                           const Opt *front, const Opt *back) {
+static bool matrix_is_default(const char *option, const char *value) {
+    return text_equal(value, option_find(option)->preset);
+}
+
+static Configuration *matrix_configuration(Arena *arena, Matrix *matrix, Configuration wanted) {
     VECTOR_EACH (known, &matrix->configurations)
-        if ((*known)->target == target && (*known)->front == front && (*known)->back == back)
+        if ((*known)->target == wanted.target && (*known)->front == wanted.front &&
+            (*known)->back == wanted.back && (*known)->mattr == wanted.mattr &&
+            text_equal((*known)->filetype, wanted.filetype))
             return *known;
-    Configuration *configuration = ARENA_NEW(arena, Configuration);
-    const char *optset = back ? text_format(arena, "%s,%s", front->name, back->name) : front->name;
-    *configuration = (Configuration){target, front, back, optset,
-                                     .label = text_format(arena, "%s %s", target->name, optset)};
-    VECTOR_PUSH(arena, &matrix->configurations, configuration);
-    return configuration;
+    wanted.optset =
+        wanted.back ? text_format(arena, "%s,%s", wanted.front->name, wanted.back->name) : wanted.front->name;
+    if (!matrix_is_default("filetype", wanted.filetype))
+        VECTOR_PUSH(arena, &wanted.variant, wanted.filetype);
+    if (!matrix_is_default("mattr", wanted.mattr->name))
+        VECTOR_PUSH(arena, &wanted.variant, wanted.mattr->name);
+    wanted.label = text_format(arena, "%s %s%s%s", wanted.target->name, wanted.optset,
+                               wanted.variant.count ? " " : "", text_join(arena, &wanted.variant, " "));
+    VECTOR_PUSH(arena, &matrix->configurations, arena_copy(arena, &wanted, sizeof wanted));
+    return VECTOR_LAST(&matrix->configurations);
 }
 
-static void matrix_add_cell(Arena *arena, Matrix *matrix, SuiteSettings *suite, const Target *target,
-                            const Opt *front, const Opt *back) {
-    if (back && back->tool == OPT_TRANSLATOR && !target->translator) {
-        if (!text_list_contains(&matrix->left_out, target->name))
-            VECTOR_PUSH(arena, &matrix->left_out, target->name);
+static void matrix_note(Arena *arena, TextList *list, const char *text) {
+    if (!text_list_contains(list, text))
+        VECTOR_PUSH(arena, list, text);
+}
+
+static void matrix_add_cell(Arena *arena, Matrix *matrix, SuiteSettings *suite, Configuration wanted) {
+    bool translates = configuration_uses(&wanted, OPT_TRANSLATOR), compares = suite && suite->suite->compares;
+    if (translates && !wanted.target->translator) {
+        matrix_note(arena, &matrix->left_out, wanted.target->name);
         return;
     }
-    Configuration *configuration = matrix_configuration(arena, matrix, target, front, back);
+    if (compares && !translates) {
+        matrix_note(
+            arena, &matrix->notices,
+            text_format(arena, "%s tests the translator, and runs only in _sz sets", suite->suite->name));
+        return;
+    }
+    if (!translates)
+        wanted.filetype = option_find("filetype")->preset;
+    Configuration *configuration = matrix_configuration(arena, matrix, wanted);
+    configuration->is_compared |= compares;
     VECTOR_EACH (cell, &matrix->cells)
         if (cell->suite == suite && cell->configuration == configuration)
             return;
     VECTOR_PUSH(arena, &matrix->cells, (MatrixCell){suite, configuration});
 }
 
-bool matrix_add(Context *context, Matrix *matrix, SuiteSettings *suite, MatrixAxis archs, MatrixAxis opts,
-                Error *error) {
+// `wanted` has the target and the mattr.
+static void matrix_add_sets(Arena *arena, Matrix *matrix, SuiteSettings *suite, Configuration wanted,
+                            const OptChoice *choice, const TextList *filetypes) {
+    VECTOR_EACH (front, &choice->fronts) {
+        VECTOR_EACH (back, &choice->backs) {
+            VECTOR_EACH (filetype, filetypes) {
+                wanted.front = *front, wanted.back = *back, wanted.filetype = *filetype;
+                matrix_add_cell(arena, matrix, suite, wanted);
+            }
+        }
+    }
+    VECTOR_EACH (whole, &choice->whole) {
+        wanted.front = *whole, wanted.back = NULL;
+        matrix_add_cell(arena, matrix, suite, wanted);
+    }
+}
+
+static bool matrix_add_target(Context *context, Matrix *matrix, SuiteSettings *suite, const Target *target,
+                              const OptChoice *choice, const MatrixAxes *axes, Error *error) {
+    Arena *arena = &context->arena;
+    bool has_any = false;
+    VECTOR_EACH (name, &axes->mattrs.names) {
+        const Mattr *mattr = config_mattr(arena, &context->config, *name, axes->mattrs.place, error);
+        if (!mattr)
+            return false;
+        if (!matrix_is_default("mattr", *name) && !text_list_contains(&target->mattrs, *name))
+            continue;
+        has_any = true;
+        matrix_add_sets(arena, matrix, suite, (Configuration){.target = target, .mattr = mattr}, choice,
+                        &axes->filetypes.names);
+    }
+    if (!has_any)
+        matrix_note(arena, &matrix->notices,
+                    text_format(arena, "%s lacks --mattr=%s", target->name,
+                                text_join(arena, &axes->mattrs.names, ",")));
+    return true;
+}
+
+static void matrix_settle_axis(Context *context, const char *option, const TextList *set, MatrixAxis *axis) {
+    SettingOrigin origin = settings_origin(&context->settings, option);
+    if (!axis->names.count || origin.layer == LAYER_COMMAND_LINE)
+        *axis = (MatrixAxis){
+            set->count ? *set : text_split(&context->arena, option_find(option)->preset, ','), origin.place};
+}
+
+bool matrix_add_axes(Context *context, Matrix *matrix, SuiteSettings *suite, MatrixAxes axes, Error *error) {
     Arena *arena = &context->arena;
     VECTOR_EACH (target, &context->config.targets)
-        if (!archs.names.count && target->native)
-            VECTOR_PUSH(arena, &archs.names, target->name);
-    if (!archs.names.count)
+        if (!axes.archs.names.count && target->native)
+            VECTOR_PUSH(arena, &axes.archs.names, target->name);
+    if (!axes.archs.names.count)
         return error_set(error, "no target is native to this machine; choose one with --arch");
+    matrix_settle_axis(context, "filetype", &context->settings.filetypes, &axes.filetypes);
+    matrix_settle_axis(context, "mattr", &context->settings.mattrs, &axes.mattrs);
     OptChoice choice = {0};
-    if (suite && suite->suite->builds_itself)
+    if (suite && suite->suite->builds_itself) {
         VECTOR_PUSH(arena, &choice.whole, &NO_OPT);
-    else if (!matrix_choose_opts(context, opts, &choice, error))
+        axes.mattrs.names = text_split(arena, option_find("mattr")->preset, ',');
+    } else if (!matrix_choose_opts(context, suite, axes.opts, &choice, error)) {
         return false;
-    VECTOR_EACH (name, &archs.names) {
-        const Target *target = config_target(arena, &context->config, *name, archs.place, error);
-        if (!target)
+    }
+    VECTOR_EACH (name, &axes.archs.names) {
+        const Target *target = config_target(arena, &context->config, *name, axes.archs.place, error);
+        if (!target || !matrix_add_target(context, matrix, suite, target, &choice, &axes, error))
             return false;
-        VECTOR_EACH (front, &choice.fronts)
-            VECTOR_EACH (back, &choice.backs)
-                matrix_add_cell(arena, matrix, suite, target, *front, *back);
-        VECTOR_EACH (whole, &choice.whole)
-            matrix_add_cell(arena, matrix, suite, target, *whole, NULL);
     }
     return true;
+}
+
+bool matrix_add(Context *context, Matrix *matrix, SuiteSettings *suite, MatrixAxis archs, MatrixAxis opts,
+                Error *error) {
+    return matrix_add_axes(context, matrix, suite, (MatrixAxes){.archs = archs, .opts = opts}, error);
 }
 
 static bool matrix_uses(const Matrix *matrix, OptTool tool) {
@@ -105,29 +185,36 @@ static bool matrix_uses(const Matrix *matrix, OptTool tool) {
     return false;
 }
 
-// The translator has only each option's default. Where it is not `needed`, another value does no harm.
-static bool matrix_check_feature(Context *context, const char *option, const TextList *values, bool needed,
-                                 Error *error) {
-    const char *only = option_find(option)->preset,
-               *place = settings_origin(&context->settings, option).place;
-    VECTOR_EACH (value, values) {
-        if (text_equal(*value, only))
-            continue;
-        if (needed)
-            return error_set(error, "%s: this translator lacks --%s=%s; it has only '%s'", place, option,
-                             *value, only);
-        console_warning(&context->console, "--%s=%s applies to _sz sets, and there are none here", option,
-                        *value);
-    }
-    return true;
+static void matrix_warn_unused(Context *context, const char *option, const TextList *values) {
+    VECTOR_EACH (value, values)
+        if (!matrix_is_default(option, *value))
+            console_warning(&context->console, "--%s=%s applies to _sz sets, and there are none here", option,
+                            *value);
+}
+
+static bool matrix_has_mattr(const Matrix *matrix, const char *name) {
+    VECTOR_EACH (configuration, &matrix->configurations)
+        if (text_equal((*configuration)->mattr->name, name))
+            return true;
+    return false;
 }
 
 static bool matrix_check_features(Context *context, const Matrix *matrix, Error *error) {
     const Settings *settings = &context->settings;
-    bool translates = matrix_uses(matrix, OPT_TRANSLATOR);
-    return matrix_check_feature(context, "filetype", &settings->filetypes, translates, error) &&
-           matrix_check_feature(context, "sandbox", &settings->sandboxes, translates, error) &&
-           matrix_check_feature(context, "mattr", &settings->mattrs, true, error);
+    if (settings_origin(settings, "mattr").layer == LAYER_COMMAND_LINE)
+        VECTOR_EACH (name, &settings->mattrs)
+            if (!matrix_has_mattr(matrix, *name))
+                return error_set(error, "--mattr=%s would not be used: nothing in this matrix has it", *name);
+    if (!matrix_uses(matrix, OPT_TRANSLATOR)) {
+        matrix_warn_unused(context, "filetype", &settings->filetypes);
+        matrix_warn_unused(context, "sandbox", &settings->sandboxes);
+        return true;
+    }
+    VECTOR_EACH (value, &settings->sandboxes)
+        if (!matrix_is_default("sandbox", *value))
+            return error_set(error, "%s: this translator lacks --sandbox=%s; it has only 'off'",
+                             settings_origin(settings, "sandbox").place, *value);
+    return true;
 }
 
 // A green run must not be taken for a verdict on a tool that it never started.
@@ -157,7 +244,10 @@ bool matrix_check(Context *context, const Matrix *matrix, Error *error) {
             error, "nothing to run: the translator does not support %s, and _sz sets never fall back to llc",
             left_out);
     if (!matrix->cells.count)
-        return error_set(error, "nothing to run: the matrix is empty");
+        return error_set(error, "nothing to run: %s",
+                         matrix->notices.count ? matrix->notices.items[0] : "the matrix is empty");
+    VECTOR_EACH (notice, &matrix->notices)
+        console_warning(&context->console, "part of the matrix is left out: %s", *notice);
     if (*left_out)
         console_warning(&context->console,
                         "the translator does not support %s: the _sz sets are left out there", left_out);

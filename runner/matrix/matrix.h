@@ -9,8 +9,12 @@ typedef struct Configuration {
     const Target *target;
     const Opt *front; // a front end, a one-step set, or "none" for a suite that builds itself
     const Opt *back;  // NULL for a one-step set
+    const Mattr *mattr;
+    const char *filetype;
     const char *optset;
-    const char *label; // "x86-32 O3f,O2b"
+    TextList variant;  // its filetype and mattr, where they are not the defaults
+    const char *label; // "x86-32 O3f,O2b", and the variant
+    bool is_compared;  // with llc, by some suite
 
     // Set by toolchain_resolve.
     const char *compiler;      // "clang-14"
@@ -21,6 +25,8 @@ typedef struct Configuration {
     bool writes_assembly;
     TextList link_flags;
     TextList bitcode_linker, back_end;
+    TextList assembler; // if the filetype needs one
+    TextList reference; // llc, if it is compared
     TextList run_prefix;
     bool wrapped; // by something other than qemu
     ToolRecordList tools;
@@ -40,6 +46,7 @@ typedef struct Matrix {
     VECTOR(MatrixCell) cells;
     ConfigurationList configurations;
     TextList left_out; // targets that were asked for an _sz set and have no translator
+    TextList notices;  // of what else was left out
 } Matrix;
 
 // Names to be crossed, and where they were written. An empty list means the default.
@@ -52,7 +59,14 @@ typedef struct MatrixAxis {
 MatrixAxis matrix_arch_axis(const Context *context);
 MatrixAxis matrix_opt_axis(const Context *context);
 
-// Adds the product, apart from cells that are there already.
+typedef struct MatrixAxes {
+    MatrixAxis archs, opts, filetypes, mattrs;
+} MatrixAxes;
+
+// Adds the product, apart from cells that are there already. A filetype or mattr from the command line
+// replaces the one given here, and one from the configuration file stands in for an empty one.
+bool matrix_add_axes(Context *context, Matrix *matrix, SuiteSettings *suite, MatrixAxes axes, Error *error);
+// The same, with the filetypes and mattrs of the settings.
 bool matrix_add(Context *context, Matrix *matrix, SuiteSettings *suite, MatrixAxis archs, MatrixAxis opts,
                 Error *error);
 // Tells the user what was left out. Fails if nothing is left, or if a tool that was asked for has no use.

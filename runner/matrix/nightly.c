@@ -2,6 +2,7 @@
 #include "runner/matrix/nightly.h"
 
 #include "runner/config/value.h"
+#include "support/spelling.h"
 
 static bool nightly_read_axis(Arena *arena, const IniSection *section, const char *key, MatrixAxis *axis,
                               Error *error) {
@@ -11,6 +12,18 @@ static bool nightly_read_axis(Arena *arena, const IniSection *section, const cha
     *axis = (MatrixAxis){.place = entry->place};
     return value_read_list(arena, entry->value, &axis->names, error) ||
            error_set(error, "%s: %s", entry->place, error->message);
+}
+
+// The key may be absent. It takes the values of the option with its name.
+static bool nightly_read_variants(Arena *arena, const IniSection *section, const char *key, MatrixAxis *axis,
+                                  Error *error) {
+    if (ini_entry(section, key) && !nightly_read_axis(arena, section, key, axis, error))
+        return false;
+    TextList valid = option_choices(arena, option_find(key));
+    VECTOR_EACH (name, &axis->names)
+        if (!text_list_contains(&valid, *name))
+            return error_set(error, "%s: %s", axis->place, spelling_unknown(arena, key, *name, &valid));
+    return true;
 }
 
 static bool nightly_check_targets(Context *context, MatrixAxis archs, Error *error) {
@@ -24,9 +37,11 @@ static bool nightly_add_section(Context *context, Matrix *matrix, const IniSecti
                                 TextList *covered, Error *error) {
     Arena *arena = &context->arena;
     const IniEntry *name;
-    MatrixAxis archs, opts = {0};
+    MatrixAxis archs, opts = {0}, filetypes = {0}, mattrs = {0};
     if (!ini_require(section, "suite", &name, error) ||
         !nightly_read_axis(arena, section, "arch", &archs, error) ||
+        !nightly_read_variants(arena, section, "filetype", &filetypes, error) ||
+        !nightly_read_variants(arena, section, "mattr", &mattrs, error) ||
         !nightly_check_targets(context, archs, error))
         return false;
     SuiteSettings *suite = config_suite(arena, &context->config, name->value, name->place, error);
@@ -45,9 +60,9 @@ static bool nightly_add_section(Context *context, Matrix *matrix, const IniSecti
         if (!context->settings.archs.count || text_list_contains(&context->settings.archs, *arch))
             VECTOR_PUSH(arena, &kept.names, *arch);
     text_list_append(arena, covered, &kept.names);
-    return !kept.names.count ||
-           matrix_add(context, matrix, suite, kept,
-                      context->settings.opts.count ? matrix_opt_axis(context) : opts, error);
+    MatrixAxes axes = {kept, context->settings.opts.count ? matrix_opt_axis(context) : opts, filetypes,
+                       mattrs};
+    return !kept.names.count || matrix_add_axes(context, matrix, suite, axes, error);
 }
 
 bool nightly_load(Context *context, Matrix *matrix, Error *error) {
@@ -55,7 +70,8 @@ bool nightly_load(Context *context, Matrix *matrix, Error *error) {
     const char *path = context->settings.nightly
                            ? context->settings.nightly
                            : path_join(arena, context->config.data_directory, "buildbot/nightly.ini");
-    IniKind kind = {"steps", true, .keys = text_split(arena, "suite arch opt name optional", ' ')};
+    IniKind kind = {"steps", true,
+                    .keys = text_split(arena, "suite arch opt filetype mattr name optional", ' ')};
     Ini ini = {0};
     if (!nightly_check_targets(context, matrix_arch_axis(context), error) ||
         !ini_load(arena, path, &kind, 1, &ini, error))

@@ -110,6 +110,16 @@ static void toolchain_aim_clang(Resolver *resolver) {
     const char *aim = text_format(resolver->arena, "--target=%s", resolver->target->triple);
     toolchain_add_flags(resolver, &(DriverFlags){.compile = toolchain_word(resolver->arena, aim)});
     toolchain_add_flags(resolver, &resolver->target->clang);
+    toolchain_add_flags(resolver, &(DriverFlags){.compile = resolver->configuration->mattr->clang_flags});
+}
+
+static void toolchain_aim_gcc(Resolver *resolver) {
+    toolchain_add_flags(resolver, &resolver->target->gcc);
+    toolchain_add_flags(resolver, &(DriverFlags){.compile = resolver->configuration->mattr->gcc_flags});
+}
+
+static bool toolchain_is_base(const Configuration *configuration) {
+    return text_equal(configuration->mattr->name, option_find("mattr")->preset);
 }
 
 static bool toolchain_gcc_suits(Resolver *resolver, const TextList *gcc) {
@@ -172,7 +182,11 @@ static bool toolchain_resolve_drivers(Resolver *resolver, const TextList *wanted
     if (family == COMPILER_CLANG)
         toolchain_aim_clang(resolver);
     else if (family == COMPILER_GCC)
-        toolchain_add_flags(resolver, &resolver->target->gcc);
+        toolchain_aim_gcc(resolver);
+    else if (!toolchain_is_base(resolver->configuration))
+        return error_set(resolver->error,
+                         "--mattr applies to clang and GCC; give '%s' its flags with --cflags",
+                         wanted_cc->items[0]);
     toolchain_record(resolver, role, cc, version);
     return true;
 }
@@ -180,7 +194,8 @@ static bool toolchain_resolve_drivers(Resolver *resolver, const TextList *wanted
 // The driver's link flags stand, whatever the compiler would have liked.
 static bool toolchain_resolve_assembly_driver(Resolver *resolver, const TextList *wanted) {
     Configuration *configuration = resolver->configuration;
-    Configuration own = {.label = configuration->label, .tools = configuration->tools};
+    Configuration own = {
+        .mattr = configuration->mattr, .label = configuration->label, .tools = configuration->tools};
     Resolver inner = {resolver->context, resolver->arena, &own, resolver->target, resolver->error};
     const char *name;
     if (!toolchain_resolve_drivers(&inner, wanted, &(TextList){0}, "driver", &name))
@@ -215,8 +230,8 @@ static bool toolchain_join_drivers(Resolver *resolver) {
     for (size_t language = 0; language < COUNT_OF(configuration->drivers); language++) {
         if (!configuration->drivers[language].count)
             continue;
-        const char *path = text_format(arena, "%s/driver-%s-%zu", resolver->context->scratch_directory,
-                                       resolver->target->name, language);
+        const char *path = text_format(arena, "%s/driver-%s-%s-%zu", resolver->context->scratch_directory,
+                                       resolver->target->name, configuration->mattr->name, language);
         TextList driver = {0};
         text_list_append(arena, &driver, &configuration->linkers[language]);
         text_list_append(arena, &driver, &configuration->link_flags);
@@ -246,13 +261,29 @@ static bool toolchain_resolve_clang(Resolver *resolver) {
     return true;
 }
 
-static bool toolchain_resolve_llc(Resolver *resolver) {
-    TextList *llc = &resolver->configuration->back_end;
-    if (!toolchain_locate_llvm(resolver, "back end", "llc", llc))
+static bool toolchain_resolve_llc(Resolver *resolver, const char *role, TextList *llc) {
+    if (!toolchain_locate_llvm(resolver, role, "llc", llc))
         return false;
     const char *version = context_ask(resolver->context, llc, "--version");
     text_list_append(resolver->arena, llc, &resolver->target->llc_flags);
-    toolchain_record(resolver, "back end", llc, version);
+    text_list_append(resolver->arena, llc, &resolver->configuration->mattr->llc_flags);
+    toolchain_record(resolver, role, llc, version);
+    return true;
+}
+
+static bool toolchain_resolve_assembler(Resolver *resolver) {
+    const Target *target = resolver->target;
+    TextList *assembler = &resolver->configuration->assembler;
+    if (text_equal(resolver->configuration->filetype, option_find("filetype")->preset))
+        return true;
+    if (!target->assembler.count)
+        return error_set(resolver->error, "--filetype=%s needs the key 'assembler' in [target %s]",
+                         resolver->configuration->filetype, target->name);
+    if (!toolchain_locate(resolver, "assembler", &target->assembler, "install the target's binutils",
+                          assembler))
+        return false;
+    toolchain_record(resolver, "assembler", assembler,
+                     context_ask(resolver->context, assembler, "--version"));
     return true;
 }
 
@@ -268,6 +299,8 @@ static bool toolchain_resolve_translator(Resolver *resolver) {
     const char *version = context_ask(resolver->context, translator, "-version"),
                *runtime = resolver->target->runtime;
     VECTOR_PUSH(arena, translator, text_format(arena, "-target=%s", resolver->target->translator));
+    if (!toolchain_is_base(resolver->configuration))
+        VECTOR_PUSH(arena, translator, text_format(arena, "-mattr=%s", resolver->configuration->mattr->name));
     toolchain_record(resolver, "translator", translator, version);
     if (!runtime)
         return true;
@@ -301,6 +334,23 @@ static bool toolchain_resolve_linker(Resolver *resolver) {
     return true;
 }
 
+// The emulator then refuses instructions beyond the mattr. Other sets keep qemu's widest processor at base,
+// as their flags may ask for more. The user's own -cpu comes later, and wins.
+static void toolchain_choose_cpu(Resolver *resolver, TextList *prefix) {
+    const Configuration *configuration = resolver->configuration;
+    const char *cpu = configuration->mattr->qemu_cpu;
+    if (!cpu && configuration_uses(configuration, OPT_TRANSLATOR))
+        cpu = resolver->target->qemu_cpu;
+    if (!cpu)
+        return;
+    TextList words = toolchain_word(resolver->arena, prefix->items[0]);
+    VECTOR_PUSH(resolver->arena, &words, "-cpu");
+    VECTOR_PUSH(resolver->arena, &words, cpu);
+    for (size_t i = 1; i < prefix->count; i++)
+        VECTOR_PUSH(resolver->arena, &words, prefix->items[i]);
+    *prefix = words;
+}
+
 static bool toolchain_resolve_run_prefix(Resolver *resolver) {
     const Target *target = resolver->target;
     const TextList *given = &resolver->context->settings.run_under;
@@ -318,6 +368,8 @@ static bool toolchain_resolve_run_prefix(Resolver *resolver) {
                           qemu ? "install qemu-user, or use --run-under" : "correct run-under", prefix))
         return false;
     resolver->configuration->wrapped = !qemu;
+    if (qemu && !given->count)
+        toolchain_choose_cpu(resolver, prefix);
     TextList program = toolchain_word(resolver->arena, prefix->items[0]);
     toolchain_record(resolver, role, prefix,
                      qemu ? context_ask(resolver->context, &program, "--version") : "");
@@ -340,7 +392,11 @@ bool toolchain_resolve(Context *context, Configuration *configuration, bool will
         memcpy(configuration->linkers, configuration->drivers, sizeof configuration->drivers);
     else if (!toolchain_join_drivers(&resolver))
         return false;
-    return (!configuration_uses(configuration, OPT_LLC) || toolchain_resolve_llc(&resolver)) &&
+    return (!configuration_uses(configuration, OPT_LLC) ||
+            toolchain_resolve_llc(&resolver, "back end", &configuration->back_end)) &&
+           (!configuration->is_compared ||
+            toolchain_resolve_llc(&resolver, "reference", &configuration->reference)) &&
+           toolchain_resolve_assembler(&resolver) &&
            (!configuration_uses(configuration, OPT_TRANSLATOR) || toolchain_resolve_translator(&resolver)) &&
            toolchain_resolve_linker(&resolver) && (!will_run || toolchain_resolve_run_prefix(&resolver));
 }

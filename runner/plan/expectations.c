@@ -9,7 +9,7 @@ Attributes expectations_attributes(const Configuration *configuration) {
     return (Attributes){{[ATTRIBUTE_ARCH] = configuration->target->name,
                          [ATTRIBUTE_FRONT] = configuration->front->name,
                          [ATTRIBUTE_BACK] = configuration->back ? configuration->back->name : NULL,
-                         [ATTRIBUTE_FILETYPE] = "obj",
+                         [ATTRIBUTE_FILETYPE] = configuration->filetype,
                          [ATTRIBUTE_COMPILER] = configuration->compiler}};
 }
 

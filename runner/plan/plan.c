@@ -84,7 +84,7 @@ static void plan_add_cell(Context *context, Plan *plan, const MatrixCell *cell) 
     VECTOR_EACH (group, &plan->groups) {
         const Configuration *member = group->configurations.items[0];
         if (group->suite == suite && member->target == cell->configuration->target &&
-            member->front == cell->configuration->front)
+            member->front == cell->configuration->front && member->mattr == cell->configuration->mattr)
             home = group;
     }
     if (!home) {

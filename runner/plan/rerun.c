@@ -69,7 +69,11 @@ static bool rerun_add_step(Context *context, const StepRecord *step, const Suite
         archs = (MatrixAxis){text_split(arena, step->arch, ','), PLACE};
     if (settings_origin(&context->settings, "opt").layer != LAYER_COMMAND_LINE)
         opts = (MatrixAxis){text_split(arena, step->optset, ','), PLACE};
-    return !chosen || matrix_add(context, &plan->matrix, suite, archs, opts, error);
+    MatrixAxes axes = {archs,
+                       opts,
+                       {text_split(arena, step->filetype, ','), PLACE},
+                       {text_split(arena, step->mattr, ','), PLACE}};
+    return !chosen || matrix_add_axes(context, &plan->matrix, suite, axes, error);
 }
 
 bool rerun_prepare(Context *context, Store *store, const SuiteChoice *suites, Plan *plan, Error *error) {
@@ -100,7 +104,9 @@ static bool rerun_has_tool(const ToolRecordList *tools, const ToolRecord *wanted
 
 static bool rerun_check_step(const StepRecord *step, const Configuration *configuration, Error *error) {
     if (!text_equal(step->arch, configuration->target->name) ||
-        !text_equal(step->optset, configuration->optset))
+        !text_equal(step->optset, configuration->optset) ||
+        !text_equal(step->filetype, configuration->filetype) ||
+        !text_equal(step->mattr, configuration->mattr->name))
         return true;
     VECTOR_EACH (tool, &step->tools)
         if (!rerun_has_tool(&configuration->tools, tool))

@@ -83,13 +83,20 @@ static const char *pipeline_compile(const Pipeline *pipeline, const TestSource *
     return output;
 }
 
+// Turns `input` into INPUT.o with a tool that takes one flag for that, or none.
+static const char *pipeline_make_object(const Pipeline *pipeline, Phase phase, Job job, const char *flag,
+                                        const char *input) {
+    if (flag)
+        VECTOR_PUSH(pipeline->arena, &job.command, flag);
+    pipeline_add_input(pipeline, &job, input);
+    pipeline_add_output(pipeline, &job, text_format(pipeline->arena, "%s.o", input));
+    pipeline_add_task(pipeline, phase, &job);
+    return job.outputs.items[0];
+}
+
 static const char *pipeline_assemble(const Pipeline *pipeline, const char *assembly) {
     Job job = pipeline_job(pipeline, JOB_COMPILE, &pipeline->configuration->linkers[TEST_LANGUAGE_C]);
-    VECTOR_PUSH(pipeline->arena, &job.command, "-c");
-    pipeline_add_input(pipeline, &job, assembly);
-    pipeline_add_output(pipeline, &job, text_format(pipeline->arena, "%s.o", assembly));
-    pipeline_add_task(pipeline, PHASE_ASSEMBLE, &job);
-    return job.outputs.items[0];
+    return pipeline_make_object(pipeline, PHASE_ASSEMBLE, job, "-c", assembly);
 }
 
 static const char *pipeline_join(const Pipeline *pipeline, const TextList *modules) {
@@ -103,15 +110,39 @@ static const char *pipeline_join(const Pipeline *pipeline, const TextList *modul
     return job.outputs.items[0];
 }
 
-static TextList pipeline_translate(const Pipeline *pipeline, const char *module) {
+static const char *pipeline_translate(const Pipeline *pipeline, const char *module, bool is_compared) {
+    Arena *arena = pipeline->arena;
     const Configuration *configuration = pipeline->configuration;
     Job job = pipeline_job(pipeline, JOB_TOOL, &configuration->back_end);
-    text_list_append(pipeline->arena, &job.command, &configuration->back->flags);
-    VECTOR_PUSH(pipeline->arena, &job.command, "-filetype=obj");
-    pipeline_add_output(pipeline, &job, text_format(pipeline->arena, "%s.o", pipeline->stem));
+    text_list_append(arena, &job.command, &configuration->back->flags);
+    VECTOR_PUSH(arena, &job.command, text_format(arena, "-filetype=%s", configuration->filetype));
+    if (is_compared)
+        tests_append(arena, &job.command, "-prefix=" TEST_COMPARED_PREFIX, "-externalize", NULL);
+    const char *output =
+        text_format(arena, "%s.%s", pipeline->stem, configuration->assembler.count ? "s" : "o");
+    pipeline_add_output(pipeline, &job, output);
     pipeline_add_input(pipeline, &job, module);
     pipeline_add_task(pipeline, PHASE_TRANSLATE, &job);
-    return job.outputs;
+    if (!configuration->assembler.count)
+        return output;
+    job = pipeline_job(pipeline, JOB_PLAIN, &configuration->assembler);
+    return pipeline_make_object(pipeline, PHASE_ASSEMBLE, job, NULL, output);
+}
+
+// The objects from the sources' modules.
+static TextList pipeline_run_back_end(const Pipeline *pipeline, const TextList *modules) {
+    TextList objects = {0}, compared = {0};
+    for (size_t i = 0; i < modules->count; i++)
+        if (pipeline->trial->test->sources.items[i].is_compared)
+            VECTOR_PUSH(pipeline->arena, &compared, modules->items[i]);
+    for (size_t i = 0; compared.count && i < modules->count; i++) {
+        Job job = pipeline_job(pipeline, JOB_TOOL, &pipeline->configuration->reference);
+        VECTOR_PUSH(pipeline->arena, &objects,
+                    pipeline_make_object(pipeline, PHASE_TRANSLATE, job, "-filetype=obj", modules->items[i]));
+    }
+    const char *module = pipeline_join(pipeline, compared.count ? &compared : modules);
+    VECTOR_PUSH(pipeline->arena, &objects, pipeline_translate(pipeline, module, compared.count));
+    return objects;
 }
 
 // --cflags reach the link too, for the sake of flags such as -fsanitize and -pthread.
@@ -181,7 +212,7 @@ static void pipeline_build(const Pipeline *pipeline) {
     for (size_t i = 0; pipeline->configuration->writes_assembly && i < products.count; i++)
         products.items[i] = pipeline_assemble(pipeline, products.items[i]);
     if (pipeline->configuration->back)
-        products = pipeline_translate(pipeline, pipeline_join(pipeline, &products));
+        products = pipeline_run_back_end(pipeline, &products);
     if (test->goal != TEST_GOAL_COMPILE)
         pipeline_link(pipeline, &products);
 }
@@ -199,6 +230,8 @@ void pipeline_add(const Context *context, Batch *batch, Trial trial) {
     Arena *arena = &batch->arena;
     const Configuration *configuration = trial.configuration;
     const char *stem = (configuration->back ? configuration->back : configuration->front)->name;
+    if (configuration->assembler.count)
+        stem = text_format(arena, "%s-%s", stem, configuration->filetype);
     trial.directory =
         trial.attempt ? text_format(arena, "%s/retry-%u", batch->directory, trial.attempt) : batch->directory;
     trial.executable =

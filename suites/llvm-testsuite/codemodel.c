@@ -88,7 +88,7 @@ static void codemodel_add_source(const Codemodel *model, Test *test, const json_
     else if (group)
         VECTOR_PUSH(arena, &test->sources,
                     (TestSource){path, cxx ? TEST_LANGUAGE_CXX : TEST_LANGUAGE_C,
-                                 codemodel_compile_flags(model, test, group)});
+                                 codemodel_compile_flags(model, test, group), false});
 }
 
 static bool codemodel_add_dependency(const Codemodel *model, SuiteProgram *program,

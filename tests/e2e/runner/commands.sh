@@ -25,10 +25,8 @@ test_mistakes_get_one_clear_message_before_any_test() {
     refused 'must be from 1 to' run programs=p -j0
     refused "'3/2' is not K/N" run programs=p --shard 3/2
     refused 'not a POSIX extended regular expression' run programs=p --filter '('
-    refused "this translator lacks --filetype=iasm; it has only 'obj'" run programs=p --arch x86-32 --opt O2b_sz \
-        --filetype obj,iasm
     refused 'this translator lacks --sandbox=on' run --sandbox programs=p --arch x86-32 --opt O2b_sz
-    refused 'this translator lacks --mattr=sse4.1' run programs=p --mattr sse4.1
+    refused 'nothing to run: x86-32 lacks --mattr=neon' run programs=p --arch x86-32 --mattr neon
     refused "--filetype: unknown value 'ojb'; did you mean 'obj'?" run programs=p --filetype ojb
     refused '--cc would not be used' run programs=p --cc gcc --opt O2b
     refused '--llvm would not be used' run programs=p --llvm 14 --opt O2
