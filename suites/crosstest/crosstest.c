@@ -1,0 +1,84 @@
+// Every source beside driver.c is a test. The driver calls both translations of it, and sums up in its last
+// line.
+#include "suites/crosstest/crosstest.h"
+
+#include "suites/common/difference.h"
+#include "suites/common/roster.h"
+#include "suites/common/source.h"
+#include "suites/common/tests.h"
+#include "suites/common/tree.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char DRIVER[] = "driver.c";
+
+static bool crosstest_open(SuiteContext *context, const char *source, SuiteSource *opened, Error *error) {
+    static const SourceLayout LAYOUT = {
+        .suite = "crosstest", .description = "a folder of cross tests with their driver", .marker = DRIVER};
+    return source_open(context, &LAYOUT, source ? source : "builtin", opened, error);
+}
+
+static bool crosstest_collect(Roster *roster, const SuiteSource *source, const SuiteToolchain *toolchain,
+                              Error *error) {
+    static const char *const EVERYTHING[] = {"", NULL};
+    Arena *arena = roster->context.arena;
+    TextList directories, files = {0};
+    if (!tests_directories(&roster->context, source->root, EVERYTHING, &directories, error))
+        return false;
+    VECTOR_EACH (directory, &directories)
+        if (!tree_list(arena, source->root, *directory, TREE_VISIBLE, &files, error))
+            return false;
+    VECTOR_EACH (file, &files) {
+        TestSource subject = {.path = path_join(arena, source->root, *file), .is_compared = true};
+        if (text_equal(*file, DRIVER) || !tests_language_of(*file, &subject.language))
+            continue;
+        Test test = {.name = text_copy_range(arena, *file, (size_t)(strrchr(*file, '.') - *file))};
+        if (!tests_selected(&roster->context, test.name))
+            continue;
+        VECTOR_PUSH(arena, &test.sources, subject);
+        VECTOR_PUSH(arena, &test.sources, (TestSource){.path = path_join(arena, source->root, DRIVER)});
+        VECTOR_PUSH(arena, &test.link_flags, "-lm");
+        tests_require_compilers(arena, &test, toolchain);
+        roster_add(roster, &test);
+    }
+    return true;
+}
+
+static bool crosstest_discover(SuiteContext *context, const SuiteSource *source,
+                               const SuiteToolchain *toolchain, TestList *tests, Error *error) {
+    return roster_discover(crosstest_collect, context, source, toolchain, tests, error);
+}
+
+// Wrong code can end a program with any status, so only the driver's own words make a pass.
+static TestJudgement crosstest_verify(Arena *arena, const Test *test, const TestOutcome *outcome,
+                                      const char **reason) {
+    static const char TOTAL[] = "TotalTests=";
+    (void)test;
+    Bytes output;
+    if (!difference_read(arena, outcome->output_path, &output, reason))
+        return TEST_UNJUDGED;
+    const char *summary = strstr(output.data, TOTAL);
+    if (!summary && !tests_exited_cleanly(outcome))
+        return TEST_BAD_EXIT;
+    unsigned long total = summary ? strtoul(summary + strlen(TOTAL), NULL, 10) : 0;
+    if (!total) {
+        *reason = "the driver compared nothing";
+        return TEST_BAD_OUTPUT;
+    }
+    if (text_equal(output.data, text_format(arena, "%s%lu Passes=%lu Failures=0\n", TOTAL, total, total)))
+        return tests_exited_cleanly(outcome) ? TEST_PASSED : TEST_BAD_EXIT;
+    *reason = text_copy_range(arena, output.data, strcspn(output.data, "\n"));
+    return TEST_BAD_OUTPUT;
+}
+
+const Suite CROSSTEST_SUITE = {
+    .name = "crosstest",
+    .step_name = "crosstest",
+    .summary = "built in: the translator against llc, function by function, on edge values",
+    .timeout_seconds = 30,
+    .compares = true,
+    .open = crosstest_open,
+    .discover = crosstest_discover,
+    .verify = crosstest_verify,
+};
