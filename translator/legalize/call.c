@@ -6,8 +6,9 @@
 static void call_check_vector(Legalizer *legalizer, Type type) {
     unsigned lanes = type_lanes(type);
     if (lanes && (legalizer->source->signature.flags & IR_FUNCTION_OTHER_VECTORS))
-        failure_unsupported(legalizer->failure,
-                            "passing a vector in code for a processor with AVX or without SSE2");
+        failure_unsupported(
+            legalizer->failure,
+            "passing a vector in code for a processor with AVX or without SSE2, or for NEON without -mattr=neon");
     bool is_regular = bits_is_single(lanes) || (lanes == 3 && type_width(type) == 32);
     if (lanes > 1 && legalizer->shared->target->has_vector_operation &&
         (!is_regular || !vector_is_packed(legalizer, type) || vector_is_mask(type)))
