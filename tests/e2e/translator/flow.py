@@ -6,13 +6,14 @@ behaviour, and prints one hash for each call of each function. Link it with samp
 import random
 import sys
 
-FLOAT_BITS = {"float": 32, "double": 64, "x86_fp80": 80}
+IS_ARM = sys.argv[2:] == ["arm32"]
+FLOAT_BITS = {"float": 32, "double": 64} | ({} if IS_ARM else {"x86_fp80": 80})
 SCALARS = ["i1", "i8", "i16", "i32", "i64"] * 3 + ["i32"] * 6 + ["i5", "i24", "i33", "i128", *FLOAT_BITS, "double"]
 VECTORS = ["<4 x i32>", "<8 x i16>", "<16 x i8>", "<2 x i64>", "<4 x float>", "<2 x double>", "<4 x i1>",
            "<4 x i8>", "<2 x i32>", "<2 x float>", "<8 x i32>", "<3 x i16>", "<8 x i1>", "<2 x i1>"]
 INTEGER_PREDICATES = "eq ne ugt uge ult ule sgt sge slt sle".split()
 FLOAT_PREDICATES = "oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno".split()
-CONVENTIONS = ["ccc", "fastcc", "x86_stdcallcc", "x86_fastcallcc"]
+CONVENTIONS = ["ccc", "fastcc"] + (["arm_aapcscc"] if IS_ARM else ["x86_stdcallcc", "x86_fastcallcc"])
 MEMORY_BYTES = 128
 
 
