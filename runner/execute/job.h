@@ -56,6 +56,7 @@ typedef struct JobResult {
     const char *problem; // why it did not start
     bool left_processes; // which were killed
     bool warm;           // it took a short cut, and succeeded: a failure is always the plain command's
+    bool failed_warm;    // and then succeeded plainly
     int64_t cpu_microseconds;
     int64_t instructions; // retired in user mode; 0 if not asked for, or if the machine cannot count them
     Bytes output, errors; // excerpts, with a NUL after the last byte

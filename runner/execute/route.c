@@ -176,7 +176,9 @@ bool route_advance(Router *router, Route *route, bool claimed, JobResult *result
     if (refused && route->server->edition == route->server_edition)
         servers_drop(&router->servers, route->server);
     if (route->stage == ROUTE_PLAIN || route->stage == ROUTE_AGAIN) {
-        if (route->stage == ROUTE_AGAIN && route->tool && job_succeeded(result) && route_left_outputs(route))
+        result->failed_warm =
+            route->stage == ROUTE_AGAIN && route->tool && job_succeeded(result) && route_left_outputs(route);
+        if (result->failed_warm)
             route->tool->strikes++;
         return false;
     }

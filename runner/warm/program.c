@@ -16,6 +16,7 @@ static const struct {
     {"clang++", PROGRAM_FORKS | PROGRAM_DRIVES},
     {"llc", PROGRAM_FORKS},
     {"llvm-link", PROGRAM_FORKS},
+    {"tcrun-sz", PROGRAM_FORKS},
     {"lld", PROGRAM_FORKS | PROGRAM_THREADED},
     {"ld.lld", PROGRAM_FORKS | PROGRAM_THREADED},
     {"gcc", PROGRAM_DRIVES},
