@@ -5,7 +5,9 @@
 // llc has ways of its own for masks and odd vectors, and passing them in ours would be silently wrong.
 static void call_check_vector(Legalizer *legalizer, Type type) {
     unsigned lanes = type_lanes(type);
-    if (lanes && (legalizer->source->signature.flags & IR_FUNCTION_OTHER_VECTORS))
+    // x86-64 passes up to 128 bits in the same way on every processor, and small structs of floats travel so.
+    bool may_differ = legalizer->word_bits == 32 || type_total_bits(type) > IR_VECTOR_BYTES * 8;
+    if (lanes && may_differ && (legalizer->source->signature.flags & IR_FUNCTION_OTHER_VECTORS))
         failure_unsupported(
             legalizer->failure,
             "passing a vector in code for a processor with AVX or without SSE2, or for NEON without -mattr=neon");

@@ -91,6 +91,10 @@ static Lowered system_long_jump(Legalizer *legalizer, const IntrinsicCall *call)
     return lower_helper_call(legalizer, "__Sz_builtin_longjmp", 0, TYPE_VOID, call->arguments, 1);
 }
 
+static Lowered system_clear_cache(Legalizer *legalizer, const IntrinsicCall *call) {
+    return lower_helper_call(legalizer, "__clear_cache", 0, TYPE_VOID, call->arguments, 2);
+}
+
 static Lowered system_rounding_mode(Legalizer *legalizer, const IntrinsicCall *call) {
     return lower_helper_call(legalizer, "__Sz_rounding_mode", 0, call->type, NULL, 0);
 }
@@ -126,6 +130,7 @@ const Intrinsic system_intrinsics[] = {
     {"frameaddress", "pi", system_outer_frame, IR_FRAME_ADDRESS, false},
     {"returnaddress", "pi", system_outer_frame, IR_RETURN_ADDRESS, false},
     {"trap", "-", system_instruction, IR_TRAP, false},
+    {"clear_cache", "-pp", system_clear_cache, 0, false},
     {"ubsantrap", "-", system_instruction, IR_TRAP, false},
     {"eh.sjlj.setjmp", "ip", system_set_jump, 0, false},
     {"eh.sjlj.longjmp", "-p", system_long_jump, 0, false},

@@ -281,12 +281,7 @@ static void emit_finish(const X86Emitter *emitter, const uint32_t *offsets) {
                 (Reference){.kind = REFERENCE_TEXT, .offset = (int32_t)offsets[fixup->target.index]};
     VECTOR_EACH (site, &code->call_sites)
         *site = (CallSite){offsets[site->start], offsets[site->end], offsets[site->landing], site->handler};
-    code->block_offsets = ARENA_ARRAY(function->arena, uint32_t, function->ir->source_block_count);
-    for (uint32_t i = 0; i < function->ir->source_block_count; i++)
-        if (function->ir->address_blocks[i] != INDEX_NONE)
-            code->block_offsets[i] =
-                offsets[emitter->layout
-                            .destinations[function->flow.order.positions[function->ir->address_blocks[i]]]];
+    code->block_offsets = layout_block_offsets(function, &emitter->layout, offsets);
     uint32_t described = 0;
     VECTOR_EACH (step, &emitter->unwind) {
         dwarf_advance(function->arena, &code->unwind, offsets[step->label] - described);

@@ -1,34 +1,7 @@
 // The stack frame, and the unwind information that describes it at every instruction.
+#include "translator/codegen/slots.h"
 #include "translator/emit/dwarf.h"
 #include "translator/x86/emitter.h"
-
-enum { FRAME_LIMIT = 0x7ff00000, SMALL_OBJECT = IR_VECTOR_BYTES };
-
-// Small objects go next to the stack pointer, where one-byte displacements reach them. Grouping by alignment
-// leaves few gaps.
-static uint64_t frame_place_objects(MachineFunction *function, uint64_t offset, uint32_t *alignment) {
-    for (int is_large = 0; is_large < 2; is_large++) {
-        for (int is_aligned = 0; is_aligned < 2; is_aligned++) {
-            VECTOR_EACH (object, &function->frame) {
-                if (object->is_incoming || (object->size > SMALL_OBJECT) != is_large ||
-                    (object->alignment > sizeof(uint32_t)) != is_aligned)
-                    continue;
-                offset = bits_align(offset, object->alignment);
-                object->offset = (int32_t)MINIMUM(offset, FRAME_LIMIT);
-                offset += object->size;
-                *alignment = MAXIMUM(*alignment, object->alignment);
-            }
-        }
-    }
-    return offset;
-}
-
-static uint32_t frame_incoming_size(const MachineFunction *function) {
-    int32_t size = 0;
-    VECTOR_EACH (object, &function->frame)
-        size = object->is_incoming ? MAXIMUM(size, object->offset) : size;
-    return (uint32_t)size;
-}
 
 // The first stack argument is aligned, so the stack pointer is if the whole frame is.
 void x86_lay_out_frame(X86Emitter *emitter) {
@@ -41,10 +14,11 @@ void x86_lay_out_frame(X86Emitter *emitter) {
     frame->pushed = word * (1U + function->has_frame_pointer + (unsigned)__builtin_popcount(frame->saved));
     frame->outgoing = (uint32_t)bits_align(function->outgoing_size,
                                            function->has_frame_pointer ? X86_STACK_ALIGNMENT : word);
-    uint64_t size = frame_place_objects(function, frame->outgoing, &alignment) + frame->pushed;
-    if (size + frame_incoming_size(function) > FRAME_LIMIT)
-        failure_unsupported(function->failure, "a stack frame of more than %d bytes", FRAME_LIMIT);
-    frame->size = (uint32_t)bits_align(size, alignment);
+    frame->size = slots_lay_out_frame(function, frame->outgoing, frame->pushed, alignment);
+    // A displacement cannot wrap round in 64-bit mode.
+    VECTOR_EACH (object, &function->frame)
+        if (object->is_incoming && (int64_t)object->offset + frame->size > INT32_MAX - IR_OFFSET_LIMIT)
+            failure_unsupported(function->failure, "a stack frame and arguments of more than 2 GiB");
 }
 
 X86Place x86_resolve_place(const X86Emitter *emitter, X86Place place) {

@@ -130,13 +130,9 @@ static X86Condition condition_compare(Selector *selector, const IrInstruction *c
 }
 
 X86Condition x86_test(Selector *selector, Value condition) {
-    const IrInstruction *compare = selector_at(selector, condition);
-    bool is_compare =
-        compare->opcode == IR_ICMP || compare->opcode == IR_FCMP || compare->opcode == IR_ICMP_PAIR;
-    // From another block, it would keep two values alive in place of one, unless one is a constant.
-    if (is_compare && (selector_is_local(selector, condition) ||
-                       (compare->opcode == IR_ICMP && machine_is_constant(selector->machine, compare->b))))
-        return condition_compare(selector, compare, selector->use_counts[condition] == 1);
+    if (selector_can_repeat_compare(selector, condition))
+        return condition_compare(selector, selector_at(selector, condition),
+                                 selector->use_counts[condition] == 1);
     return condition_compare_words(selector, IR_NE, condition, selector_new_number(selector, 0), true);
 }
 

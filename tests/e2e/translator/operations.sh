@@ -24,3 +24,17 @@ test_half_fp128_and_wide_division() {
     LLC[0]=llc-19
     compare_operations libraries
 }
+
+test_any_operand_may_be_undefined() {
+    python3 "$HERE/undefined.py" >undefined.ll
+    local target recipe
+    for target in x8632 x8664 arm32; do
+        use_target "$target"
+        bitcode undefined.bc undefined.ll
+        for recipe in "${RECIPES[@]}"; do
+            object "$recipe" undefined
+            execute printed "undefined.$recipe.o"
+            assert_equal "$target $recipe: $(<printed)" "$target $recipe: 0 failed"
+        done
+    done
+}

@@ -209,6 +209,16 @@ test_blank_assembly_passes_a_value_through_a_named_register() {
         'printf("%d", out); }'
 }
 
+test_small_structs_of_floats_pass_in_code_built_for_avx() {
+    use_target x8664
+    write pair.c '#include <stdio.h>' 'struct Pair { float x, y; };' 'float second(struct Pair pair) { return pair.y; }' \
+        'int main(void) { printf("%g", second((struct Pair){1, 2})); __builtin___clear_cache("a", "a"); }'
+    bitcode pair.bc pair.c -O0 -mavx
+    object O2 pair
+    execute printed pair.O2.o
+    assert_equal "$(<printed)" 2
+}
+
 test_o2_keeps_a_loop_in_registers_and_om1_does_not() {
     write sum.c 'int sum(const int *items, int count) {' 'int total = 0;' \
         'for (int i = 0; i < count; i++) total = total * 31 ^ items[i + 1];' 'return total; }'
