@@ -91,8 +91,8 @@ void context_open_cache(Context *context) {
     if (context->settings.no_cache)
         return;
     Error error;
-    CachePlace place = {context_cache_directory(context), (size_t)4 << 30, context->scratch_directory,
-                        &context->environment};
+    CachePlace place = {context_cache_directory(context), context->settings.cache_size,
+                        context->scratch_directory, &context->environment};
     context->cache = cache_open(&context->arena, place, &error);
     if (context->cache)
         launcher_observe_setup(context->launcher, context->cache, cache_observe_setup);

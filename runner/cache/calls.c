@@ -170,6 +170,10 @@ bool calls_prepare(Observer *observer, struct sock_filter storage[OBSERVE_FILTER
     if (calls_kernel_takes(observer->flags | CALLS_WAIT_KILLABLE))
         observer->flags |= CALLS_WAIT_KILLABLE;
     observer->filter = (struct sock_fprog){0, storage};
+    // For each new filter the kernel tabulates the answer to every call, which costs a short job far more
+    // than it saves. It gives up on one that looks at anything but the call's number.
+    calls_emit(&observer->filter, BPF_LD | BPF_W | BPF_ABS,
+               offsetof(struct seccomp_data, instruction_pointer), 0, 0);
     calls_emit_architecture(&observer->filter, CALLS_ARCHITECTURE);
     calls_emit_architecture(&observer->filter, AUDIT_ARCH_I386);
     calls_emit(&observer->filter, BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF, 0, 0);

@@ -1,0 +1,189 @@
+# shellcheck shell=bash
+# The job cache: what is reused, and above all what is not.
+source "$HERE/common.bash"
+
+JOBS_DIRECTORY=.cache/tcrun/jobs
+
+# The phases that the last verbose run could not take from the cache.
+misses() {
+    sed -n 's/^cache miss: [^(]*([^)]*, \([a-z]*\)): .*/\1/p' "$OUTPUT" | xargs
+}
+
+# CACHE_SEED chooses other changes, and CACHE_CHANGES=all tries each in every configuration.
+test_no_change_to_an_input_leaves_a_stale_pass() {
+    python3 "$HERE/stale.py" "${CACHE_SEED:-1}" "${CACHE_CHANGES:-some}"
+}
+
+test_only_passes_are_reused() {
+    program pass.c 'puts("printed");'
+    program fail.c 'return 1;'
+    program listed.c 'puts("listed");'
+    run 1 quick
+    assert_equal "$(outcomes 'sum(reused)')" 0
+    write known 'listed.c flaky'
+    run 1 quick -v -x known
+    assert_equal "$(outcomes 'test, verdict, reused')" $'fail.c|FAIL|0\nlisted.c|PASS|0\npass.c|PASS|1'
+    assert_equal "$(misses)" 'run run'
+    run 0 tcrun show last pass.c
+    assert_contains printed
+    run 1 quick --no-cache
+    assert_equal "$(outcomes 'sum(reused)')" 0
+    run 1 quick --samples 1 -v
+    assert_equal "$(outcomes 'sum(reused)') $(misses)" '0 '
+}
+
+test_a_rebuilt_translator_with_the_same_output_stops_there() {
+    program a.c 'puts("a");'
+    cp "$BUILD/bin/tcrun-sz" translator
+    local command=(tcrun run programs=p --arch x86-32 --opt 'O0f,O2b_sz' --translator ./translator -v)
+    run 0 "${command[@]}"
+    echo rebuilt >>translator
+    run 0 "${command[@]}"
+    assert_equal "$(misses) $(outcomes reused)" 'translate 1'
+    assert_contains "$PWD/translator is new or has changed"
+    # A script is never trusted, but what follows it depends on its output alone.
+    tool translator 'exec tcrun-sz "$@"'
+    for _ in 1 2; do
+        run 0 "${command[@]}"
+        assert_equal "$(misses) $(outcomes reused)" 'translate 1'
+        assert_contains 'translator is a script'
+    done
+}
+
+test_back_ends_with_equal_objects_link_and_run_once() {
+    program a.c 'puts("a");'
+    write tcrun.ini '[opt twin]' 'tool = llc' 'flags = -O2 -stats=false'
+    run 0 tcrun run programs=p --opt O3f,O2b,twin -v -j2
+    assert_equal "$(misses | xargs -n1 | sort | xargs)" 'compile link run translate translate'
+    assert_equal "$(outcomes 'verdict, reused, run_ms IS NOT NULL')" $'PASS|0|1\nPASS|0|1'
+}
+
+test_what_cannot_be_followed_is_not_reused() {
+    program date.c 'puts(__DATE__ __TIME__);'
+    program random.c 'fopen("/dev/urandom", "r");'
+    program socket.c 'extern int socket(int, int, int); socket(1, 1, 0);'
+    program writes.c "fopen(\"$PWD/outside\", \"w\");"
+    program own.c 'fputs("x", fopen("inside", "w"));'
+    run 0 quick
+    run 0 quick -v
+    assert_matches 'date.c .*compile.*date.c names the date or the time'
+    assert_matches 'random.c .*run.*uses /dev/urandom'
+    assert_matches 'socket.c .*run.*system call socket'
+    assert_matches "writes.c .*run.*writes to $PWD/outside"
+    assert_lacks 'cache miss: own.c'
+    for _ in 1 2; do run 0 quick -v --filter own --run-under env --cflags -save-temps; done
+    assert_matches 'compile.*not among its inputs and outputs'
+    assert_matches 'run.*run wrapper'
+    assert_equal "$(outcomes reused)" 0
+}
+
+test_the_emulator_and_its_sysroot_are_inputs() {
+    program a.c ''
+    cp "$(command -v qemu-arm)" qemu-arm
+    mkdir -p sysroot/lib && cp /usr/arm-linux-gnueabihf/lib/{ld-linux-armhf.so.3,libc.so.6,libm.so.6} sysroot/lib
+    local command=(tcrun run programs=p --arch arm --opt 'O0f,O0b' --run-under "./qemu-arm -L $PWD/sysroot" -v) file
+    for _ in 1 2; do run 0 "${command[@]}"; done
+    assert_equal "$(outcomes reused)" 1
+    for file in qemu-arm sysroot/lib/ld-linux-armhf.so.3 sysroot/lib/libc.so.6; do
+        echo changed >>$file
+        run 0 "${command[@]}"
+        assert_equal "$(misses) $(outcomes reused)" 'run 0'
+        assert_contains "$file is new or has changed"
+    done
+}
+
+test_the_libraries_of_a_warm_tool_are_inputs() {
+    program a.c ''
+    mkdir libraries
+    export LD_LIBRARY_PATH=$PWD/libraries
+    run 0 tcrun run programs=p --opt O0f,O0b
+    cp "$(gcc -print-file-name=libz.so.1)" libraries
+    run 0 tcrun run programs=p --opt O0f,O0b -v
+    assert_equal "$(misses)" 'compile translate link'
+    assert_contains 'libraries/libz.so.1 is new'
+}
+
+test_a_file_that_changes_while_it_is_used_is_not_trusted() {
+    echo 0 >data
+    program a.c "int read = fgetc(fopen(\"$PWD/data\", \"r\"));
+        while (access(\"$PWD/data\", X_OK)) { fclose(fopen(\"started\", \"w\")); usleep(10000); }
+        return read != '0';"
+    quick >first &
+    eventually compgen -G "$TMPDIR/*/*/*/started"
+    echo 1 >data
+    chmod +x data
+    wait $!
+    run 1 quick
+}
+
+test_how_a_test_is_judged_is_an_input() {
+    local test=gcc/gcc.c-torture/execute/a.c command=(tcrun run torture=gcc --cc gcc --opt O0 --dir gcc.c-torture/execute)
+    write $test 'int puts(const char *); int main(void) { puts("one"); return 0; }' '/* { dg-output "one" } */'
+    for _ in 1 2; do run 0 "${command[@]}"; done
+    assert_equal "$(outcomes reused)" 1
+    sed -i 's/dg-output "one"/dg-output "two"/' $test
+    run 1 "${command[@]}" -v
+    assert_equal "$(misses)" 'compile run'
+}
+
+test_the_test_suite_depends_on_its_data_and_references() {
+    cp -rL "$ROOT/suites/llvm-testsuite/sample" suite
+    local command=(tcrun run llvm-testsuite=suite --cc gcc --opt O0 --filter tally) file
+    for _ in 1 2; do run 0 "${command[@]}"; done
+    assert_equal "$(outcomes reused)" 1
+    for file in suite/MultiSource/Applications/tally/{text.txt,tally.reference_output}; do
+        cp "$file" saved
+        echo more words >>"$file"
+        run 1 "${command[@]}"
+        cp saved "$file"
+    done
+}
+
+test_a_damaged_record_is_a_miss() {
+    program a.c 'puts("a");'
+    write p/a.c.expected a
+    run 0 quick
+    local file
+    for file in "$JOBS_DIRECTORY"/*; do
+        if (($(stat -c %s "$file") % 2)); then truncate -s -1 "$file"; else
+            printf 'damage' | dd of="$file" bs=1 seek=12 conv=notrunc status=none
+        fi
+    done
+    run 0 quick -v
+    assert_equal "$(misses) $(outcomes reused)" 'compile link run 0'
+    assert_contains 'its record is damaged'
+    run 0 quick
+    assert_equal "$(outcomes reused)" 1
+}
+
+test_runners_share_a_cache_and_one_may_be_killed() {
+    local number victim others=()
+    for number in {1..6}; do program "$number.c" "return $number == 6;"; done
+    "${QUICK[@]}" -v >victim &
+    victim=$!
+    for number in 1 2; do
+        run 1 quick --db "$number.db" &
+        others+=($!)
+    done
+    eventually grep -q PASS victim
+    kill -9 $victim || true
+    for number in "${others[@]}"; do wait "$number"; done
+    run 1 quick
+    assert_equal "$(outcomes 'verdict, reused' | uniq -c | xargs)" '5 PASS|1 1 FAIL|0'
+}
+
+test_the_cache_keeps_to_its_size() {
+    local number
+    for number in {1..8}; do program "$number.c" "puts(\"$number\");"; done
+    run 0 quick --cache-size 200K
+    (($(cat "$JOBS_DIRECTORY"/* | wc -c) <= 200 * 1024)) || fail "$(du -s "$JOBS_DIRECTORY")"
+    run 0 quick --cache-size 200K
+    (($(outcomes 'sum(reused)') < 8)) || fail 'nothing had to go'
+}
+
+test_a_cache_that_cannot_be_opened_is_done_without() {
+    program a.c ''
+    touch file
+    run 0 quick --cache-dir file/cache
+    assert_contains 'working without the cache'
+}
