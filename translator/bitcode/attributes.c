@@ -13,7 +13,13 @@ enum {
     KIND_RANGE = 7,
     KIND_RANGES = 8
 };
-enum { ATTRIBUTE_ALIGNMENT = 1, ATTRIBUTE_BY_VALUE = 3, GROUP_LIMIT = 1 << 20, BY_VALUE_LIMIT = 1 << 28 };
+enum {
+    ATTRIBUTE_ALIGNMENT = 1,
+    ATTRIBUTE_BY_VALUE = 3,
+    ATTRIBUTE_STACK_ALIGNMENT = 25,
+    GROUP_LIMIT = 1 << 20,
+    BY_VALUE_LIMIT = 1 << 28
+};
 
 static const struct {
     uint32_t flag;
@@ -26,7 +32,7 @@ static const struct {
     [18] = {IR_FUNCTION_NO_UNWIND, NULL},
     [23] = {IR_FUNCTION_RETURNS_TWICE, NULL},
     [24] = {IR_PARAMETER_SIGN_EXTEND, NULL},
-    [25] = {0, "alignstack"},
+    [ATTRIBUTE_STACK_ALIGNMENT] = {0, "alignstack"},
     [26] = {0, "ssp"},
     [27] = {0, "sspreq"},
     [28] = {0, "sspstrong"},
@@ -104,7 +110,9 @@ static void attributes_read_numbered(const Reader *reader, const Entry *record, 
         group->alignment = (uint32_t)value;
     if (number == ATTRIBUTE_BY_VALUE && kind == KIND_TYPED)
         group->by_value = reader_type(reader, value);
-    if (number >= COUNT_OF(numbered_attributes))
+    // clang gives ARM's over-aligned float aggregates a stack alignment, which llc ignores on Linux.
+    if (number >= COUNT_OF(numbered_attributes) ||
+        (number == ATTRIBUTE_STACK_ALIGNMENT && group->position != ATTRIBUTES_OF_FUNCTION))
         return;
     group->flags |= numbered_attributes[number].flag;
     if (numbered_attributes[number].refused)

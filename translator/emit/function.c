@@ -33,6 +33,10 @@ static void function_apply_fixup(Object *object, const FunctionCode *code, const
         relocation.symbol =
             object_outside_symbol(object, code->function->helpers.items[reference.index - globals]);
     }
+    // A local function needs no linkage table, and the assembler says so too.
+    if (object->target->machine == EM_X86_64 && relocation.type == R_X86_64_PLT32 &&
+        object->symbols.items[relocation.symbol].binding == STB_LOCAL)
+        relocation.type = R_X86_64_PC32;
     object_relocate(object, fixup->is_in_data ? placement->data : placement->text, relocation);
 }
 
