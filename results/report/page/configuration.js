@@ -12,13 +12,11 @@ function configurationMeans({newest: {comparison}}) {
 
 /** @param {Track} track */
 function configurationTools({newest: {tools}}) {
-    return tools.length > 0 && [
-        html('h3', '', 'Tools'),
-        domTable(['Role', 'Command and version', 'Digest'],
-            tools.map(tool => html('tr', '', html('td', 'tight', tool.role),
-                html('td', 'wrap', html('code', '', tool.command), html('div', 'dim', tool.version)),
-                html('td', 'dim', html('code', '', tool.digest.slice(0, 12)))))),
-    ];
+    return tools.length > 0 && domCard('Tools', null,
+        domTable(['Role', 'Command and version', 'Digest'], tools.map(tool =>
+            html('tr', '', html('td', 'tight', tool.role),
+                html('td', 'fill', html('code', '', tool.command), html('div', 'dim wrap', tool.version)),
+                html('td', 'tight dim', html('code', '', tool.digest.slice(0, 12)))))));
 }
 
 /** @type {View} */
@@ -28,6 +26,8 @@ const configurationView = async parameters => {
         throw new Error('This link names no configuration.');
     const {last, newest} = track;
     const {passed, tried} = tallyRate(trackTally(track));
+    const facts = [`${formatCount(passed)} of ${formatCount(tried)} pass`, formatStarted(last), trackCaveat(track)]
+        .filter(Boolean);
     return {
         title: track.label,
         content: [
@@ -37,11 +37,11 @@ const configurationView = async parameters => {
                 domCard(formatCapital(`${last.revision ? 'revision ' : ''}${formatRun(last)}`),
                     html('a', {href: routeLink('tests', {config: track.key}), class: 'stop'}, 'All its tests'),
                     newest.problem && html('p', 'alert', formatCapital(newest.problem)),
-                    html('p', 'facts', [`${formatCount(passed)} of ${formatCount(tried)} pass`, formatStarted(last),
-                        trackCaveats(track).pop(), last.selection].map(fact => fact ? html('span', '', fact) : null)),
-                    html('p', '', markTally(trackTally(track), last, track)),
-                    configurationMeans(track), configurationTools(track)),
+                    html('p', 'facts', facts.map(fact => html('span', '', fact))),
+                    last.selection && html('p', 'dim', html('code', '', last.selection)),
+                    html('p', '', markTally(trackTally(track), last, track)), configurationMeans(track)),
                 await newsCard([track], 8), domCard('Over time', null, trendsCharts([track], () => track.label))),
+            configurationTools(track),
         ],
     };
 };

@@ -26,8 +26,8 @@ function gridHeadline(track) {
     const failures = tallyFailures(tally, track.last);
     if (failures)
         return `${formatCount(failures)} failing`;
-    if (trackIncomplete(track))
-        return tallyRate(tally).tried ? 'Unfinished' : 'Nothing ran';
+    if (trackCaveat(track))
+        return tallyRate(tally).tried ? 'Partly run' : 'Nothing ran';
     return trackSeverity(track) ? 'Warnings' : 'OK';
 }
 
@@ -40,7 +40,7 @@ function gridCell(track) {
     const remarks = [
         broken && `${formatCount(broken)} new`, fixed && `${formatCount(fixed)} fixed`,
         lost && `${formatCount(lost)} lost`,
-        trackCaveats(track).pop(), behind && `run ${track.last.id}`,
+        trackCaveat(track), behind && `run ${track.last.id}`,
     ].filter(Boolean).join(', ');
     const title = `${track.label}: ${track.newest.problem || `${formatCount(passed)} of ${formatCount(tried)} pass`}`;
     return html('a', {class: `cell stop ${MARK_SEVERITIES[severity].tone}`, href: routeToTrack(track), title},

@@ -106,17 +106,20 @@ function trackFinished(track, position) {
         track.tallies.some((tally, other) => trackRun(track, other).status === 'complete' && sum(tally) === results);
 }
 
-/** @param {Track} track */
-function trackIncomplete(track) {
-    return Boolean(track.newest.problem) || !trackFinished(track, track.runs.length - 1);
+/**
+ * Why the newest run says less about a track than it might, or ''.
+ * @param {Track} track
+ */
+function trackCaveat(track) {
+    return track.newest.problem ? 'incomplete' : trackCaveats(track)[track.runs.length - 1];
 }
 
 /**
- * What was left out might have failed, so an incomplete track is never shown as good.
+ * What was left out might have failed, so a track that was only partly run is never shown as good.
  * @param {Track} track
  */
 function trackSeverity(track) {
-    return Math.max(track.newest.severity, trackIncomplete(track) ? SEVERITY.warning : SEVERITY.good);
+    return Math.max(track.newest.severity, trackCaveat(track) ? SEVERITY.warning : SEVERITY.good);
 }
 
 /**
@@ -161,6 +164,8 @@ function trackCaveats(track) {
         const {shard, selection} = trackRun(track, position);
         if (!trackFinished(track, position))
             return 'incomplete';
-        return shard ? 'one shard' : selection && selection !== usual ? 'filtered' : '';
+        if (shard)
+            return 'one shard';
+        return selection && (selection !== usual || selection.endsWith('--failed')) ? 'filtered' : '';
     });
 }

@@ -6,13 +6,13 @@ function overviewHeadline(tracks) {
     const failures = sum(tracks.map(track => tallyFailures(trackTally(track), track.last)));
     const broken = sum(tracks.map(track => trackCount(track, NEWS_BROKEN)));
     const lost = sum(tracks.map(track => trackCount(track, NEWS_LOST)));
-    const unfinished = tracks.filter(trackIncomplete).length;
+    const partial = tracks.filter(trackCaveat).length;
     const severity = Math.max(lost || !tracks.length ? SEVERITY.warning : SEVERITY.good, ...tracks.map(trackSeverity));
     const parts = [
         failures && formatPlural(failures, broken === failures ? 'new failure' : 'failure'),
         broken && broken !== failures && `${formatCount(broken)} new`,
         lost && `${formatPlural(lost, 'result')} lost`,
-        unfinished && `${formatPlural(unfinished, 'configuration')} incomplete`,
+        partial && `${formatPlural(partial, 'configuration')} not fully run`,
     ].filter(Boolean);
     return {severity, text: parts.join(', ') || (severity ? 'No failures, but warnings' : 'All as expected')};
 }
