@@ -12,7 +12,16 @@ enum {
     SCRIPT_FORMAT = JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9)
 };
 
+static bool script_is_plain(Bytes bytes) {
+    for (size_t i = 0; i < bytes.size; i++)
+        if ((bytes.data[i] < ' ' || bytes.data[i] > '~') && bytes.data[i] != '\n')
+            return false;
+    return true;
+}
+
 json_t *script_bytes(Bytes bytes) {
+    if (script_is_plain(bytes))
+        return json_stringn_nocheck(bytes.size ? bytes.data : "", bytes.size);
     Arena arena = {0};
     json_t *text = json_string_nocheck(visible_text(&arena, bytes, "\n\t"));
     arena_release(&arena);
@@ -48,10 +57,9 @@ static char *script_dump(Site *site, json_t *value) {
 }
 
 static void script_write_text(Site *site, const char *name, const char *json) {
-    Arena arena = {0};
-    site_add(site, text_format(&arena, "data-%s.js", name),
-             bytes_of_text(text_format(&arena, "receive(\"%s\", %s);\n", name, json)));
-    arena_release(&arena);
+    Bytes parts[] = {bytes_of_text(text_format(&site->arena, "receive(\"%s\", ", name)), bytes_of_text(json),
+                     bytes_of_text(");\n")};
+    site_add(site, text_format(&site->arena, "data-%s.js", name), parts, COUNT_OF(parts));
 }
 
 void script_write(Site *site, const char *name, json_t *value) {

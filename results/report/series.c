@@ -19,28 +19,32 @@ enum {
 // So that JavaScript's numbers hold every token exactly.
 static const int64_t SERIES_LARGEST = (int64_t)1 << 51;
 
+// Its functions are inline so that it stays in registers: a year of nights is over a hundred million values.
 typedef struct Column {
     char *end;
     int64_t value;
     uint64_t token, repeats;
+    uint64_t last_repeated; // a higher token is written out each time
 } Column;
 
-static void series_put_token(Column *column, uint64_t token) {
+static inline char *series_put_token(char *end, uint64_t token) {
     for (; token >= SERIES_LAST_DIGITS; token >>= 5)
-        *column->end++ = (char)(']' + (token & 31));
-    *column->end++ = (char)('(' + token);
+        *end++ = (char)(']' + (token & 31));
+    *end++ = (char)('(' + token);
+    return end;
 }
 
-static void series_put_repeats(Column *column) {
+static inline void series_put_repeats(Column *column) {
+    if (!column->repeats)
+        return;
     if (column->repeats > 1)
-        series_put_token(column, SERIES_REPEAT);
-    if (column->repeats)
-        series_put_token(column, column->repeats > 1 ? column->repeats : column->token);
+        column->end = series_put_token(column->end, SERIES_REPEAT);
+    column->end = series_put_token(column->end, column->repeats > 1 ? column->repeats : column->token);
     column->repeats = 0;
 }
 
 // A negative value is none.
-static inline void series_put(Column *column, int64_t value) {
+__attribute__((always_inline)) static inline void series_put(Column *column, int64_t value) {
     uint64_t token = SERIES_NO_VALUE;
     if (value >= 0) {
         value = MINIMUM(value, SERIES_LARGEST);
@@ -48,21 +52,22 @@ static inline void series_put(Column *column, int64_t value) {
         token = SERIES_FIRST_DIFFERENCE + ((uint64_t)difference << 1 ^ (uint64_t)(difference >> 63));
         column->value = value;
     }
-    if (token == column->token) {
+    if (token <= column->last_repeated && token == column->token) {
         column->repeats++;
         return;
     }
     series_put_repeats(column);
-    series_put_token(column, token);
+    column->end = series_put_token(column->end, token);
     column->token = token;
 }
 
-static Column series_begin_column(char *end) {
+// Noise repeats only by chance, and looking for that costs more time than it saves room.
+static inline Column series_begin_column(char *end, bool noisy) {
     *end++ = '"';
-    return (Column){.end = end, .token = SERIES_NO_VALUE};
+    return (Column){.end = end, .last_repeated = noisy ? SERIES_NO_VALUE : SERIES_FIRST_DIFFERENCE};
 }
 
-static char *series_end_column(Column *column) {
+static inline char *series_end_column(Column *column) {
     series_put_repeats(column);
     *column->end++ = '"';
     *column->end++ = ',';
@@ -83,7 +88,7 @@ bool series_is_exact(Metric metric) {
 }
 
 static char *series_pack_verdicts(char *end, const Point *points, size_t count) {
-    Column column = series_begin_column(end);
+    Column column = series_begin_column(end, false);
     for (const Point *point = points; point < points + count; point++)
         series_put(&column, point->present ? point->verdict : -1);
     return series_end_column(&column);
@@ -91,7 +96,7 @@ static char *series_pack_verdicts(char *end, const Point *points, size_t count) 
 
 // In place of the hash, a number that rises whenever the hash changes.
 static char *series_pack_code(char *end, const Point *points, size_t count) {
-    Column column = series_begin_column(end);
+    Column column = series_begin_column(end, false);
     int64_t hash = 0, edition = 0;
     for (const Point *point = points; point < points + count; point++) {
         if (point->code_hash && point->code_hash != hash) {
@@ -104,10 +109,11 @@ static char *series_pack_code(char *end, const Point *points, size_t count) {
 }
 
 static char *series_pack_metric(char *end, const Point *points, size_t count, Metric metric) {
-    Column column = series_begin_column(end);
+    bool exact = series_is_exact(metric);
+    Column column = series_begin_column(end, !exact);
     for (const Point *point = points; point < points + count; point++) {
         int64_t value = point->present ? point->values[metric] : -1;
-        series_put(&column, series_is_exact(metric) ? value : series_round(value));
+        series_put(&column, exact ? value : series_round(value));
     }
     return series_end_column(&column);
 }

@@ -1,6 +1,8 @@
 // Telling our files from others', and putting a new report in the place of the old.
 #include "results/report/site.h"
 
+#include "support/visible.h"
+
 #include <dirent.h>
 #include <fcntl.h>
 #include <string.h>
@@ -87,19 +89,24 @@ bool site_open(Site *site, const char *directory) {
     return !site->failed;
 }
 
-static void site_write(Site *site, const char *path, const char *mark, Bytes contents) {
-    if (site->failed)
-        return;
-    Arena arena = {0};
-    size_t size = strlen(mark) + contents.size;
-    char *marked = arena_allocate_uninitialized(&arena, size);
-    memcpy(mempcpy(marked, mark, strlen(mark)), contents.data, contents.size);
-    site->failed = !file_write(path, marked, size, &site->failure);
-    arena_release(&arena);
+static void site_append(Site *site, Bytes bytes) {
+    VECTOR_RESERVE(&site->arena, &site->buffer, site->buffer.count + bytes.size);
+    memcpy(site->buffer.items + site->buffer.count, bytes.data, bytes.size);
+    site->buffer.count += bytes.size;
 }
 
-void site_add(Site *site, const char *name, Bytes contents) {
-    site_write(site, path_join(&site->arena, site->folder, name), SITE_SCRIPT_MARK, contents);
+static void site_write(Site *site, const char *path, const char *mark, const Bytes *parts, size_t count) {
+    if (site->failed)
+        return;
+    site->buffer.count = 0;
+    site_append(site, bytes_of_text(mark));
+    for (size_t i = 0; i < count; i++)
+        site_append(site, parts[i]);
+    site->failed = !file_write(path, site->buffer.items, site->buffer.count, &site->failure);
+}
+
+void site_add(Site *site, const char *name, const Bytes *parts, size_t count) {
+    site_write(site, path_join(&site->arena, site->folder, name), SITE_SCRIPT_MARK, parts, count);
 }
 
 static Bytes site_read_asset(Site *site, const char *page_directory, const char *name) {
@@ -114,11 +121,11 @@ static void site_publish(Site *site, const char *page_directory) {
     TextList names = site_list(arena, page_directory);
     VECTOR_EACH (name, &names)
         if (**name != '.' && (text_ends_with(*name, ".js") || text_ends_with(*name, ".css")))
-            site_add(site, *name, site_read_asset(site, page_directory, *name));
+            site_add(site, *name, (Bytes[]){site_read_asset(site, page_directory, *name)}, 1);
     const char *page = site_read_asset(site, page_directory, SITE_PAGE).data;
     page = text_replace(arena, text_replace(arena, page, SITE_DOCTYPE, ""), "FOLDER", site->folder_name);
     site_write(site, path_join(arena, site->directory, SITE_PAGE), SITE_PAGE_MARK,
-               (Bytes){page, strlen(page)});
+               (Bytes[]){bytes_of_text(page)}, 1);
 }
 
 bool site_close(Site *site, const char *page_directory, Error *error) {

@@ -14,14 +14,15 @@ typedef struct Site {
     Arena arena;
     const char *directory, *folder_name, *folder;
     int descriptor; // of the directory, locked against other writers
+    VECTOR(char) buffer;
     bool failed;
     Error failure;
 } Site;
 
 // Call site_close even if this fails.
 bool site_open(Site *site, const char *directory);
-// Adds a script or a style sheet to the new folder.
-void site_add(Site *site, const char *name, Bytes contents);
+// Adds a script or a style sheet to the new folder, as these parts in a row.
+void site_add(Site *site, const char *name, const Bytes *parts, size_t count);
 // Publishes the page in `page_directory` and deletes older reports; after a failure, deletes the new one
 // instead.
 bool site_close(Site *site, const char *page_directory, Error *error);
