@@ -40,7 +40,8 @@ function historyBand({track, series}, axis) {
         if (spell.verdict === null)
             return null;
         const {name, sign, tone} = markOf(spell.verdict, trackRun(track, spell.last));
-        const element = html('span', {class: tone, title: `${name}: ${historySpan(track, spell)}`}, sign);
+        const element = html('span', {class: tone, title: `${name}: ${historySpan(track, spell)}`},
+            html('b', '', sign));
         element.style.left = `${100 * place(spell.first) / axis.length}%`;
         element.style.width = `${100 * (place(spell.last + 1) - place(spell.first)) / axis.length}%`;
         return element;

@@ -1,7 +1,7 @@
 // The charts of whole configurations: pass rates and geometric means.
 'use strict';
 
-const TRENDS_RATE_MARKS = 5;
+const TRENDS_RATE_MARKS = 3;
 
 /**
  * Runs that cover other tests than usual are left out, or they would look like changes.
@@ -40,7 +40,7 @@ function trendsCharts(tracks, labelOf) {
     return [
         chartLegend(rates),
         html('div', 'charts',
-            chartFigure({title: 'Pass rate', tracks, lines: rates, format: formatRate, leastSpan: 0.004, ceiling: 1}),
+            chartFigure({title: 'Pass rate', tracks, lines: rates, format: formatRate, leastSpan: 0.01, ceiling: 1}),
             means),
         html('p', 'note', means.some(Boolean) ? 'Means are over the tests that pass, relative to their first run.' :
             'These runs have no times or sizes.'),
