@@ -67,12 +67,10 @@ test_the_shipped_nightly_runs_both_samples() {
     run 0 tcrun run torture=builtin --list
     local first
     first=$(head -n 1 "$STDOUT")
-    run 0 tcrun bot torture=builtin llvm-testsuite=builtin --arch arm --filter "^$first\$" --filter ^MultiSource
-    assert_equal "$(steps)" 'torture_tests arm O0f O0b
-torture_tests arm O0f O2b
-torture_tests arm O3f O0b
-torture_tests arm O3f O2b
-llvm-test-suite arm O3f O2b'
+    run 0 tcrun bot torture=builtin llvm-testsuite=builtin --arch arm --mattr base --filter "^$first\$" \
+        --filter '/tally$' --filter '^global$'
+    assert_equal "$(steps | sort)" "$(printf '%s\n' {torture_tests,llvm-test-suite}' arm '{O0f,O3f}' '{O0b,O2b}{,_sz} \
+        'torture_tests arm O3f O2b_sz '{asm,iasm} 'crosstest arm O3f '{O0b,O2b}_sz{,' asm',' iasm'} | sort)"
     assert_equal "$(query 'SELECT DISTINCT verdict FROM outcomes')" PASS
 }
 
