@@ -51,10 +51,10 @@ void child_run(Packet *packet, ToolMain *tool_main) {
     char *directory = (char *)(filter + request->filter_length), *next = directory + strlen(directory) + 1;
     if (!child_report(packet) || !child_settle(packet, directory))
         _exit(CHILD_NOT_STARTED);
-    char **arguments = child_take_words(&next, request->argument_count);
+    char *name = next, **arguments = child_take_words(&next, request->argument_count);
     environ = child_take_words(&next, request->variable_count);
-    program_invocation_name = arguments[0];
-    program_invocation_short_name = basename(arguments[0]);
+    program_invocation_name = name;
+    program_invocation_short_name = basename(name);
     if (packet->descriptor_count > WARM_OBSERVER)
         observe_enlist(&(Observer){packet->descriptors[WARM_OBSERVER],
                                    request->filter_flags,
