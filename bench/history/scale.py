@@ -35,11 +35,14 @@ def generate(database: Path, runs: int, results: int) -> list[tuple[float, float
 
 
 def prepare(directory: Path, runs: int, results: int) -> Path:
-    """Builds under another name, so that an interrupted build is never reused."""
+    """Builds under another name, so that an interrupted build is never reused. Goes on from a shorter history."""
     database = directory / f"{runs}x{results}.db"
     if not database.exists():
         print(f"Recording {runs} runs of {results} results in {database}", file=sys.stderr)
         with tempfile.TemporaryDirectory(dir=directory) as scratch:
+            shorter = [path for count in range(runs) if (path := directory / f"{count}x{results}.db").exists()]
+            if shorter:
+                shutil.copyfile(shorter[-1], Path(scratch, "new.db"))
             generate(Path(scratch, "new.db"), runs, results)
             Path(scratch, "new.db").rename(database)
     return database
