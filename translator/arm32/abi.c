@@ -158,6 +158,10 @@ static void abi_assign_parameter(Assigner *assigner, const MachineFunction *func
                                  const IrParameter *parts, ArmSlot *slots, uint32_t count) {
     if (count == 1 || abi_stays_together(assigner, &function->module->types, parts, count)) {
         abi_place(assigner, parts, slots, count, abi_is_aligned(function, parts, true));
+        // llc loses the last bytes of these, and clang makes none so small.
+        if ((parts->flags & IR_PARAMETER_BY_VALUE) && parts->size % ARM_WORD &&
+            slots->core_words == slots->words)
+            failure_unsupported(function->failure, "a byval argument of %u bytes in registers", parts->size);
         return;
     }
     for (uint32_t i = 0, step, next_leaf = 0; i < count; i += step) {
