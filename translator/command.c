@@ -211,7 +211,7 @@ void command_print_help(FILE *stream) {
     fputs("\nExample:\n"
           "  clang-14 --target=i686-linux-gnu -march=pentium4 -O2 -c -emit-llvm hello.c\n"
           "  tcrun-sz -O2 -o hello.o hello.bc\n"
-          "Link the object with szrt_native_TARGET.o and -no-pie, or let 'tcrun build' do all three steps.\n"
+          "Link the object with szrt_native_x8632.a and -no-pie, or let 'tcrun build' do all three steps.\n"
           "\nExit status: 0, or 1 with a message and no output file.\n",
           stream);
 }

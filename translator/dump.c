@@ -98,8 +98,8 @@ static void dump_move(Dump *dump, const char *indent, const MachineMove *move) {
 static void dump_machine_instruction(Dump *dump, const MachineFunction *function,
                                      const MachineInstruction *instruction, bool is_allocated) {
     const MachineOperand *operands = machine_operands(function, instruction);
-    if (dump->target->form_name)
-        dump_print(dump, "  %s", dump->target->form_name(instruction->form));
+    if (dump->target->form_names)
+        dump_print(dump, "  %s", dump->target->form_names[instruction->form]);
     else
         dump_print(dump, "  form%u", instruction->form);
     for (const MachineOperand *operand = operands; operand < operands + instruction->operand_count; operand++)

@@ -18,7 +18,7 @@ struct Target {
     LegalTarget legal;
     const SelectorHooks *selector;
     FunctionCode *(*emit)(MachineFunction *function);
-    const char *(*form_name)(unsigned form); // for dumps; may be NULL
+    const char *const *form_names; // for dumps, by form; may be NULL
     ObjectTarget object;
     // Adapts a copy of the target to the options. May be NULL.
     void (*configure)(Target *target, const CodeOptions *options);

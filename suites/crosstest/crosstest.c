@@ -72,6 +72,11 @@ static TestJudgement crosstest_verify(Arena *arena, const Test *test, const Test
     return TEST_BAD_OUTPUT;
 }
 
+// The output alone decides.
+static void crosstest_criteria(Arena *arena, const Test *test, TextList *facts, TextList *files) {
+    (void)arena, (void)test, (void)facts, (void)files;
+}
+
 const Suite CROSSTEST_SUITE = {
     .name = "crosstest",
     .step_name = "crosstest",
@@ -81,4 +86,5 @@ const Suite CROSSTEST_SUITE = {
     .open = crosstest_open,
     .discover = crosstest_discover,
     .verify = crosstest_verify,
+    .criteria = crosstest_criteria,
 };

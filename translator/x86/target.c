@@ -9,6 +9,10 @@ enum { FUNCTION_ALIGNMENT = 16, BREAKPOINT = 0xcc };
 
 static const char *const attributes[] = {"base", "sse2", "sse4.1", NULL};
 
+#define X(form, ...) #form,
+static const char *const form_names[] = {X86_FORMS(X)};
+#undef X
+
 static void target_configure(Target *target, const CodeOptions *options) {
     target->legal.rounds_floats = options->features & FEATURE_SSE41;
 }
@@ -22,6 +26,7 @@ const Target target_x86_32 = {
               x86_32_returns_in_registers, .has_ordered_loads = true, .has_fp128 = true},
     .selector = &x86_32_selector_hooks,
     .emit = x86_emit_function,
+    .form_names = form_names,
     .object =
         {
             .machine = EM_386,
@@ -45,6 +50,7 @@ const Target target_x86_64 = {
               x86_64_returns_in_registers, .has_ordered_loads = true, .has_fp128 = true},
     .selector = &x86_64_selector_hooks,
     .emit = x86_emit_function,
+    .form_names = form_names,
     .object =
         {
             .machine = EM_X86_64,

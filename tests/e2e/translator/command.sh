@@ -91,3 +91,75 @@ test_objects_suit_the_gnu_linker_and_need_no_executable_stack() {
     run 0 llvm-readelf-14 -l gnu
     assert_matches 'GNU_STACK.* RW  '
 }
+
+test_the_output_and_the_first_error_are_the_same_for_any_number_of_threads() {
+    bitcode many.bc "$ROOT/suites/crosstest/sample/bits.c" -O1
+    local threads type
+    for type in obj asm; do
+        run 0 tcrun-sz -O2 "-filetype=$type" -verbose=all -log=alone.log -o alone many.bc
+        for threads in 1 2 7; do
+            run 0 tcrun-sz -O2 "-filetype=$type" -verbose=all -log=shared.log "-threads=$threads" -o shared many.bc
+            cmp alone shared
+            cmp alone.log shared.log
+        done
+    done
+    seq 200 | sed 's/.*/void f&(void) { if (& >= 150) asm("nop"); }/' >late.c
+    bitcode late.bc late.c
+    refused "in function 'f150'" -threads=8 late.bc
+    refused '-threads=many is not a number from 0 to 256' -threads=many late.bc
+}
+
+# clang's names for the same declarations inside the namespace are the right answers.
+test_a_prefix_is_a_namespace_in_cxx() {
+    write names.inc <<'END'
+struct S_A0_ { int get(S_A0_ &, const S_A0_ *) const; S_A0_(S_A0_ *); };
+int S_A0_::get(S_A0_ &, const S_A0_ *) const { return 0; }
+S_A0_::S_A0_(S_A0_ *) {}
+bool operator<(const Outer &, const Outer &) { return 0; }
+static int local(int (*)[10], int (*)[10]) { return 0; }
+auto *keep = local;
+template <class T, int n, Colour c> T pick(T *, T *, Outer **) { return {}; }
+template Outer pick<Outer, 12, RED>(Outer *, Outer *, Outer **);
+void vectors(Lanes, Lanes *, Lanes) {}
+namespace inner { int value; void twice(Outer *, Outer *) {} }
+END
+    local type types='' common=('struct Outer {}; enum Colour { BLUE, RED = 11 };'
+        'typedef int Lanes __attribute__((vector_size(16)));' 'extern "C" int puts(const char *);')
+    for type in T{1..40}; do common+=("struct $type;") types+="$type *, $type *, "; done
+    echo "void long_list($types int) { puts(\"\"); }" >>names.inc
+    write plain.cpp "${common[@]}" '#include "names.inc"'
+    write nested.cpp "${common[@]}" 'namespace Sub {' '#include "names.inc"' '}'
+    bitcode plain.bc plain.cpp
+    bitcode nested.bc nested.cpp
+    run 0 tcrun-sz -prefix=Sub -o plain.o plain.bc
+    run 0 tcrun-sz -o nested.o nested.bc
+    assert_equal "$(llvm-nm-14 -j plain.o | grep -v 'str$\|keep')" "$(llvm-nm-14 -j nested.o | grep -v 'str$\|keep')"
+    refused '-prefix=1x is not a C identifier' -prefix=1x plain.bc
+}
+
+test_externalize_and_translate_only_change_what_is_defined() {
+    write parts.c 'static int count; int puts(const char *);' 'static int step(void) { return ++count; }' \
+        'int run(void) { return step() + puts(0); }'
+    bitcode parts.bc parts.c
+    symbols() {
+        tcrun-sz "$@" -o parts.o parts.bc
+        llvm-nm-14 -P parts.o | cut -d ' ' -f 1,2 | paste -sd ,
+    }
+    assert_equal "$(symbols -externalize=0 -sandbox=0)" 'count b,puts U,run T,step t'
+    assert_equal "$(symbols -externalize --prefix=P_)" 'P_count B,P_run T,P_step T,puts U'
+    assert_equal "$(symbols -externalize -translate-only=run)" 'count B,puts U,run T,step U'
+    refused '-translate-only=walk; the module defines no such function' -translate-only=walk parts.bc
+    refused 'unsupported: -exit-success' -exit-success parts.bc
+}
+
+test_the_log_shows_passes_counts_and_times() {
+    module two 'define i32 @f(i32 %a) { %b = mul i32 %a, %a ret i32 %b }' 'define void @g() { ret void }'
+    run 0 tcrun-sz -O2 -verbose=source,regalloc -verbose-focus=f -szstats -timing -o two.o two.bc
+    assert_contains '%2 = i32 mul %1 %1' "$STDERR"
+    assert_equal "$(grep '^===' "$STDERR")" $'=== f: as read\n=== f: allocated'
+    assert_matches 'IMUL.*:r[0-9]'
+    assert_matches '^ +3 source instructions$'
+    assert_matches '^ +[0-9.]+ ms +[0-9.]+%  allocate$'
+    refused "did you mean 'regalloc'" -verbose=regaloc two.bc
+    refused 'cannot write /dev/full' -verbose=all -log=/dev/full two.bc
+}

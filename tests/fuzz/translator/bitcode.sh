@@ -1,9 +1,24 @@
 #!/usr/bin/env bash
-# Writes seeds into the directory $1: the translator's samples as bitcode.
+# Writes seeds into the directory $1: the translator's samples as bitcode, for each target and from each LLVM.
 set -euo pipefail
 HERE=$(dirname "$0")/../../e2e/translator
 # shellcheck source=../../e2e/translator/translator.bash
 source "$HERE/translator.bash"
-for sample in "$HERE"/sample/*; do
-    bitcode "$1/${sample##*/}.bc" "$sample" -O2 -DCALLEE "-std=$([[ $sample == *.cpp ]] && echo gnu++14 || echo gnu11)"
-done
+seeds=$1
+
+# seed TARGET RELEASE SAMPLE...
+seed() {
+    local sample
+    use_target "$1"
+    CLANG[0]=clang-$2
+    for sample in "${@:3}"; do
+        bitcode "$seeds/$1-$2-$sample.bc" "$HERE/sample/$sample" -O2 -DCALLEE -fno-math-errno \
+            -Wno-dynamic-exception-spec
+    done
+}
+
+seed x8632 14 calls.c control.c exceptions.cpp fast_callee.ll fast_caller.ll globals.c indirect.ll
+seed x8664 14 calls.c atomics.ll wide_floats.c widths.c
+seed arm32 14 calls.c control.c exceptions.cpp operations.c
+seed x8664 19 exceptions.cpp globals.c recent.c
+seed arm32 19 globals.c recent.c
