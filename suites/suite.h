@@ -135,6 +135,7 @@ typedef struct SuiteContext {
     TextList directories;          // --dir; empty for the suite's default set
     TextList options;              // KEY=VALUE settings of the suite, from the config
     size_t toolchain_count;        // how many `discover` will be called for
+    const TestList *earlier_tests; // what the last `discover` gave, whose storage the next may share; or NULL
 } SuiteContext;
 
 typedef struct SuiteSource {

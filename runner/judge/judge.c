@@ -160,6 +160,9 @@ Result judge_trial(Arena *arena, const Trial *trial) {
         const Task *task = trial->tasks.items[i];
         judge_measure(task, &result);
         judge_log_task(arena, &log, task);
+        if (task->launch.result.failed_warm)
+            VECTOR_PUSH(arena, &notes,
+                        text_format(arena, "%s failed warm, and succeeded when run plainly", task->tool));
         if (task->launch.result.left_processes)
             VECTOR_PUSH(arena, &notes,
                         text_format(arena, "%s left processes running; they were killed", task->tool));

@@ -6,7 +6,7 @@
 typedef struct OrderEntry {
     int64_t cost; // 0 if unknown
     size_t position;
-    Test test;
+    const char *name;
 } OrderEntry;
 
 static int order_compare(const void *left, const void *right) {
@@ -23,7 +23,7 @@ static void order_read_costs(Store *store, const StepRecord *step, OrderEntry *e
     Error ignored;
     store_read_costs(store, &arena, step, &costs, &ignored);
     for (OrderEntry *entry = entries; entry < entries + count; entry++) {
-        const Cost *cost = table_get(&costs, entry->test.name);
+        const Cost *cost = table_get(&costs, entry->name);
         int64_t total = 1;
         for (size_t i = 0; cost && i < METRIC_TIME_COUNT; i++)
             total += cost->times[i];
@@ -33,15 +33,25 @@ static void order_read_costs(Store *store, const StepRecord *step, OrderEntry *e
     arena_release(&arena);
 }
 
+// In place, one cycle of the permutation at a time: the list may be most of the runner's memory.
+static void order_arrange(TestList *tests, OrderEntry *entries) {
+    for (size_t start = 0; start < tests->count; start++) {
+        Test first = tests->items[start];
+        for (size_t to = start, from; (from = entries[to].position) != to; to = from) {
+            tests->items[to] = from == start ? first : tests->items[from];
+            entries[to].position = to;
+        }
+    }
+}
+
 void order_longest_first(Store *store, const StepRecord *steps, size_t step_count, TestList *tests) {
     Arena arena = {0};
     OrderEntry *entries = ARENA_ARRAY(&arena, OrderEntry, tests->count);
     for (size_t i = 0; i < tests->count; i++)
-        entries[i] = (OrderEntry){0, i, tests->items[i]};
+        entries[i] = (OrderEntry){0, i, tests->items[i].name};
     for (size_t i = 0; i < step_count; i++)
         order_read_costs(store, &steps[i], entries, tests->count);
     qsort(entries, tests->count, sizeof *entries, order_compare);
-    for (size_t i = 0; i < tests->count; i++)
-        tests->items[i] = entries[i].test;
+    order_arrange(tests, entries);
     arena_release(&arena);
 }

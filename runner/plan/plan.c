@@ -136,6 +136,7 @@ static bool plan_discover(Context *context, PlanGroup *group, Error *error) {
     if (!suite->settings->suite->discover(&suite->suite_context, &suite->source, &toolchain, &group->tests,
                                           error))
         return false;
+    suite->suite_context.earlier_tests = &group->tests;
     VECTOR_EACH (test, &group->tests)
         plan_entry(suite, test->name)->found = true;
     return true;

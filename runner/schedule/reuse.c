@@ -177,6 +177,8 @@ static const char *reuse_keep(Cache *cache, Arena *arena, Task *task) {
     Packet packet = {.arena = arena};
     if (!reuse->watch)
         return "it could not be watched";
+    if (task->launch.result.failed_warm)
+        return "it failed at first";
     if (task->launch.result.left_processes)
         return "it left processes running";
     const char *problem = reuse_find_side_file(arena, job, watch_finish(reuse->watch));

@@ -115,6 +115,10 @@ void overlay_apply(Arena *arena, const Overlay *overlay, Test *test) {
             tests_note(arena, test, "not applied: %s, since the test builds itself", line->place);
             continue;
         }
+        // Other lists of tests may share the sources.
+        test->sources.items =
+            arena_copy(arena, test->sources.items, test->sources.count * sizeof(TestSource));
+        test->sources.capacity = test->sources.count;
         VECTOR_EACH (source, &test->sources)
             text_list_append(arena, &source->flags, &line->compile_flags);
         text_list_append(arena, &test->link_flags, &line->link_flags);

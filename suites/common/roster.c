@@ -5,6 +5,9 @@
 #include "suites/common/fingerprint.h"
 #include "suites/common/tests.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #define ROSTER_COPY_ITEMS(roster, vector) \
     ((vector)->capacity = (vector)->count, \
      (vector)->items = arena_copy((roster)->lasting, (vector)->items, \
@@ -22,8 +25,8 @@ const char *roster_text(Roster *roster, const char *text) {
 static void roster_keep_list(Roster *roster, TextList *list) {
     Fingerprint print = {0};
     fingerprint_list(&print, list);
-    const char *key = fingerprint_name(&roster->scratch, &print);
-    const TextList *kept = table_get(&roster->lists, key);
+    FingerprintName key = fingerprint_spell(&print);
+    const TextList *kept = table_get(&roster->lists, key.text);
     if (kept) {
         *list = *kept;
         return;
@@ -31,12 +34,59 @@ static void roster_keep_list(Roster *roster, TextList *list) {
     ROSTER_COPY_ITEMS(roster, list);
     VECTOR_EACH (item, list)
         *item = roster_text(roster, *item);
-    table_put(&roster->scratch, &roster->lists, key, arena_copy(&roster->scratch, list, sizeof *list));
+    table_put(&roster->scratch, &roster->lists, text_copy(&roster->scratch, key.text),
+              arena_copy(&roster->scratch, list, sizeof *list));
+}
+
+static int roster_compare_name(const void *name, const void *test) {
+    return strcmp(name, ((const Test *)test)->name);
+}
+
+// The same test as it was found for another toolchain; or NULL.
+static const Test *roster_find_earlier(const Roster *roster, const char *name) {
+    const TestList *earlier = roster->context.earlier_tests;
+    return earlier && earlier->count
+               ? bsearch(name, earlier->items, earlier->count, sizeof(Test), roster_compare_name)
+               : NULL;
+}
+
+static bool roster_same_source(const TestSource *a, const TestSource *b) {
+    bool same =
+        text_equal(a->path, b->path) && a->language == b->language && a->flags.count == b->flags.count;
+    for (size_t i = 0; same && i < a->flags.count; i++)
+        same = text_equal(a->flags.items[i], b->flags.items[i]);
+    return same;
+}
+
+static void roster_keep_sources(Roster *roster, Test *kept, const Test *earlier) {
+    bool same = earlier && earlier->sources.count == kept->sources.count;
+    for (size_t i = 0; same && i < kept->sources.count; i++)
+        same = roster_same_source(&kept->sources.items[i], &earlier->sources.items[i]);
+    if (same) {
+        kept->sources = earlier->sources;
+        return;
+    }
+    ROSTER_COPY_ITEMS(roster, &kept->sources);
+    VECTOR_EACH (source, &kept->sources) {
+        source->path = text_copy(roster->lasting, source->path);
+        roster_keep_list(roster, &source->flags);
+    }
+}
+
+// On the heap, since an arena would keep every size that the list has outgrown.
+static void roster_append(TestList *tests, const Test *test) {
+    if (tests->count == tests->capacity) {
+        tests->capacity = tests->capacity * 2 + 1;
+        tests->items = memory_resize(tests->items, memory_array_size(tests->capacity, sizeof *test));
+    }
+    tests->items[tests->count++] = *test;
 }
 
 void roster_add(Roster *roster, const Test *test) {
     Test kept = *test;
-    const char **texts[] = {&kept.name, &kept.reason, &kept.program_name, &kept.expected_build_failure,
+    const Test *earlier = roster_find_earlier(roster, test->name);
+    kept.name = earlier ? earlier->name : text_copy(roster->lasting, test->name);
+    const char **texts[] = {&kept.reason, &kept.program_name, &kept.expected_build_failure,
                             &kept.expected_run_failure};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = roster_text(roster, *texts[i]);
@@ -49,15 +99,11 @@ void roster_add(Roster *roster, const Test *test) {
         *run = (TestRun){roster_text(roster, run->directory), run->arguments, roster_text(roster, run->input),
                          roster_text(roster, run->output), roster_text(roster, run->errors)};
     }
-    ROSTER_COPY_ITEMS(roster, &kept.sources);
-    VECTOR_EACH (source, &kept.sources) {
-        source->path = roster_text(roster, source->path);
-        roster_keep_list(roster, &source->flags);
-    }
+    roster_keep_sources(roster, &kept, earlier);
     ROSTER_COPY_ITEMS(roster, &kept.files);
     VECTOR_EACH (file, &kept.files)
         *file = (TestFile){roster_text(roster, file->name), roster_text(roster, file->target)};
-    VECTOR_PUSH(&roster->scratch, &roster->tests, kept);
+    roster_append(&roster->tests, &kept);
 }
 
 bool roster_discover(RosterCollect *collect, const SuiteContext *context, const SuiteSource *source,
@@ -65,9 +111,10 @@ bool roster_discover(RosterCollect *collect, const SuiteContext *context, const 
     Roster roster = {.lasting = context->arena, .context = *context};
     roster.context.arena = &roster.scratch;
     bool done = collect(&roster, source, toolchain, error);
+    arena_release(&roster.scratch);
     *tests = roster.tests;
     tests_sort(tests);
     ROSTER_COPY_ITEMS(&roster, tests);
-    arena_release(&roster.scratch);
+    free(roster.tests.items);
     return done;
 }

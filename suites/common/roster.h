@@ -1,6 +1,6 @@
 // The list of tests that outlives discovery. Describing a test makes much garbage, so suites work in arenas
 // of their own, and the roster copies only the result. Tests share the texts and lists that they have in
-// common.
+// common, also with those of the discovery before.
 #ifndef SUITES_COMMON_ROSTER_H
 #define SUITES_COMMON_ROSTER_H
 

@@ -41,15 +41,18 @@ static bool programs_collect(Roster *roster, const SuiteSource *source, const Su
     VECTOR_EACH (directory, &directories)
         if (!tree_list(arena, source->root, *directory, TREE_VISIBLE, &files, error))
             return false;
+    Arena draft = {0};
     VECTOR_EACH (name, &files) {
         TestLanguage language;
         if (!tests_language_of(*name, &language) || !tests_selected(context, *name))
             continue;
-        Test test = programs_test(arena, source->root, *name, language);
-        tests_require_compilers(arena, &test, toolchain);
+        Test test = programs_test(&draft, source->root, *name, language);
+        tests_require_compilers(&draft, &test, toolchain);
         test.expectation = roster_text(roster, test.expectation);
         roster_add(roster, &test);
+        arena_reset(&draft);
     }
+    arena_release(&draft);
     return true;
 }
 
