@@ -108,7 +108,7 @@ test_a_file_that_changes_while_it_is_used_is_not_trusted() {
     program a.c "int read = fgetc(fopen(\"$PWD/data\", \"r\"));
         while (access(\"$PWD/data\", X_OK)) { fclose(fopen(\"started\", \"w\")); usleep(10000); }
         return read != '0';"
-    quick >first &
+    "${QUICK[@]}" >first &
     eventually compgen -G "$TMPDIR/*/*/*/started"
     echo 1 >data
     chmod +x data

@@ -4,7 +4,7 @@ source "$HERE/common.bash"
 
 # mark TEXT: C that appends a line to the file `marks`.
 mark() {
-    echo "{ FILE *f = fopen(\"$PWD/marks\", \"a\"); fputs(\"$1\\n\", f); fclose(f); }"
+    echo "{ FILE *f = fopen(\"$PWD/marks\", \"a\"); fputs(\"$1\", f); fputc(10, f); fclose(f); }"
 }
 
 test_samples_repeat_translation_and_run_with_nothing_else_running() {
