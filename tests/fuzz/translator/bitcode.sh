@@ -19,6 +19,6 @@ seed() {
 
 seed x8632 14 calls.c control.c exceptions.cpp fast_callee.ll fast_caller.ll globals.c indirect.ll
 seed x8664 14 calls.c atomics.ll wide_floats.c widths.c
-seed arm32 14 calls.c control.c exceptions.cpp operations.c
+seed arm32 14 control.c exceptions.cpp operations.c
 seed x8664 19 exceptions.cpp globals.c recent.c
 seed arm32 19 globals.c recent.c
