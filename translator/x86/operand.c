@@ -199,9 +199,17 @@ static RegisterSet x86_registers_of_size(const Selector *selector, unsigned size
     return size == 1 ? x86_registers(selector->machine)->bytes : X86_ANY_REGISTER;
 }
 
+// The low half of an i64 is read where the whole is, which spares a copy. A load is better narrowed.
+static Value x86_holder_of(const Selector *selector, Value value) {
+    const IrInstruction *half = selector_at(selector, value);
+    bool is_nearby = half->opcode == IR_LOW_HALF && selector_is_local(selector, value);
+    return is_nearby && selector_at(selector, half->a)->opcode != IR_LOAD ? half->a : value;
+}
+
 void x86_add_place(Selector *selector, X86Operand operand) {
     if (operand.value) {
-        selector_add_operand(selector, operand.value, operand.needs_register ? ROLE_USE : ROLE_USE_ANYWHERE,
+        selector_add_operand(selector, x86_holder_of(selector, operand.value),
+                             operand.needs_register ? ROLE_USE : ROLE_USE_ANYWHERE,
                              x86_registers_of_size(selector, operand.size), X86_FIELD_RM);
         return;
     }
@@ -228,7 +236,8 @@ MachineInstruction *x86_emit_rm(Selector *selector, X86Form form, Value reg, X86
                                 unsigned size) {
     MachineInstruction *instruction = selector_emit(selector, form);
     instruction->size = (uint8_t)size;
-    selector_add_operand(selector, reg, ROLE_USE, x86_registers_of_size(selector, size), X86_FIELD_REG);
+    selector_add_operand(selector, x86_holder_of(selector, reg), ROLE_USE,
+                         x86_registers_of_size(selector, size), X86_FIELD_REG);
     x86_add_place(selector, operand);
     return instruction;
 }

@@ -79,6 +79,18 @@ test_calls_to_and_from_llc_and_gcc_on_x86_64() {
     assert_equal "$(cat calling called)" "$(cat expected expected)"
 }
 
+test_calls_to_and_from_llc_19() {
+    local target
+    for target in x8632 x8664; do
+        use_target "$target"
+        CLANG[0]=clang-19 LLC[0]=llc-19
+        bitcode caller.bc "$HERE/sample/newer_calls.c" -O1
+        bitcode callee.bc "$HERE/sample/newer_calls.c" -O1 -DCALLEE
+        CLANG[0]=clang-14
+        compare_mixtures
+    done
+}
+
 test_fastcc_and_aggregate_results() {
     local target
     for target in x8632 x8664; do

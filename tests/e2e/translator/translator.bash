@@ -9,7 +9,7 @@ use_target() {
     local model=${2:-static} triple
     case $1 in
     x8632)
-        triple=i686-unknown-linux-gnu CLANG=(-march=pentium4) LLC=(-mcpu=pentium4)
+        triple=i686-unknown-linux-gnu CLANG=(-march=pentium4 -msse2) LLC=(-mcpu=pentium4)
         LAYOUT=e-m:e-p:32:32-f64:32:64-f80:32-n8:16:32-S128
         ;;
     x8664)
