@@ -25,6 +25,13 @@ test_half_fp128_and_wide_division() {
     compare_operations libraries
 }
 
+test_half_and_wide_division_on_arm() {
+    use_target arm32
+    LLC[0]=llc-19
+    LINK+=('-Wl,--defsym=__aeabi_d2h=__gnu_d2h_ieee') # llc calls it by a name that libgcc lacks
+    compare_operations libraries
+}
+
 test_any_operand_may_be_undefined() {
     python3 "$HERE/undefined.py" >undefined.ll
     local target recipe
