@@ -56,6 +56,9 @@
     X(name##_32, text "32", (bits) | 0x200000, ARM_QD, ARM_QM, count) \
     X(name##_64, text "64", (bits) | 0x80, ARM_QD, ARM_QM, count)
 
+// These stand for no instruction or several, and end in the emitter. The last copies r2 words from r1 to r0.
+#define ARM_PSEUDO_FORMS(X) X(NOTHING, ) X(JUMP, ) X(BRANCH, ) X(JUMP_TABLE, ) X(LEAVE, ) X(COPY_WORDS, )
+
 // X(form, text, bits, operands). A form whose top four bits are clear takes a condition there.
 #define ARM_FORMS(X) \
     ARM_ALU(X, AND, "and", 0x00000000) \
@@ -199,18 +202,11 @@ typedef enum ArmOperandKind {
 } ArmOperandKind;
 
 typedef enum ArmForm {
-    // These stand for no instruction or several, and end in the emitter.
-    ARM_NOTHING,
-    ARM_JUMP,
-    ARM_BRANCH,
-    ARM_JUMP_TABLE,
-    ARM_LEAVE,
-    ARM_COPY_WORDS, // r2 words from r1 to r0
-    ARM_LAST_PSEUDO = ARM_COPY_WORDS,
 #define X(form, ...) ARM_##form,
-    ARM_FORMS(X)
+    ARM_PSEUDO_FORMS(X) ARM_FORMS(X)
 #undef X
-        ARM_FORM_COUNT
+        ARM_FORM_COUNT,
+    ARM_LAST_PSEUDO = ARM_COPY_WORDS
 } ArmForm;
 
 typedef enum ArmBank {

@@ -64,7 +64,7 @@ static void float_logic(Selector *selector, const IrInstruction *logic) {
                  VALUE_NONE);
         return;
     }
-    Value left[2], right[2], combined[2];
+    Value left[2] = {0}, right[2] = {0}, combined[2] = {0};
     float_to_words(selector, left, logic->a, count);
     float_to_words(selector, right, logic->b, count);
     for (unsigned i = 0; i < count; i++) {

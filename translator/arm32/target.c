@@ -50,6 +50,10 @@ static const char *const relocation_names[] = {
     RELOCATION_NAME(R_ARM_TLS_LE32),
 };
 
+#define X(form, ...) #form,
+static const char *const form_names[] = {ARM_PSEUDO_FORMS(X) ARM_FORMS(X)};
+#undef X
+
 static void target_configure(Target *target, const CodeOptions *options) {
     bool has_neon = options->features & FEATURE_NEON, divides = options->features & FEATURE_HARDWARE_DIVIDE;
     target->legal.has_vector_operation = has_neon ? arm_has_vector_operation : NULL;
@@ -81,6 +85,7 @@ const Target target_arm32 = {
         },
     .selector = &arm_selector_hooks,
     .emit = arm_emit_function,
+    .form_names = form_names,
     .object =
         {
             .machine = EM_ARM,
