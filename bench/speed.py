@@ -128,17 +128,22 @@ class Bench:
         cold = tcrun.run(arguments)
         with open(translator, 'ab') as file:
             file.write(b'another build')
-        return cold, tcrun.run(arguments)
+        again = tcrun.run(arguments)
+        if re.search(r'translate [0-9.]+ ms \(reused\)', tcrun.describe(min(again.verdicts)[1])):
+            raise Refusal('tcrun did not run the new translator')
+        return cold, again
 
     def against_lit(self) -> tuple[Side, Side]:
         checkout: Optional[Path] = self.options.test_suite
         if not checkout or not (checkout / 'SingleSource').is_dir():
             raise Refusal("the row 'lit' builds and runs the code in a checkout of llvm-test-suite: give --test-suite")
         # lit's tests could write into the checkout.
-        suite = shutil.copytree(checkout, self.place('suite'), symlinks=True, ignore=shutil.ignore_patterns('.git'))
+        suite = shutil.copytree(checkout, self.place('suite'), symlinks=True, ignore=shutil.ignore_patterns(
+            '.git', 'MultiSource', 'MicroBenchmarks', 'Bitcode', 'External', 'ABI-Testsuite'))
         tcrun = self.fresh()
-        ours, baseline = tcrun.run([f'llvm-testsuite={suite}', '--filter', '^SingleSource/', '--arch', 'x86-32',
-                                    '--opt', FOUR, '--shard', f'1/{self.options.every}']), Side()
+        ours = tcrun.run([f'llvm-testsuite={checkout.resolve()}', '--dir', 'SingleSource',
+                          '--arch', 'x86-32', '--opt', FOUR, '--shard', f'1/{self.options.every}'])
+        baseline = Side()
         for step in tcrun.show()['steps']:
             optset, tools = step['optset'], {tool['role']: tool['command'] for tool in step['tools']}
             tests = [test for (each, test), verdict in ours.verdicts.items()
@@ -188,7 +193,7 @@ def take_row(bench: Bench, row: Row) -> bool:
     bench.remark = ''
     baseline, ours = row.take(bench)
     same, lines = compare(baseline.verdicts, ours.verdicts)
-    # Start-up costs both sides the same on a sample as on the whole, so its ratios are only bearings.
+    # Set-up costs as much on a sample as on the whole, so a sample's ratios are only bearings.
     missed = row.target is not None and baseline.wall < row.target * ours.wall and bench.options.every == 1
     print(LAYOUT.format(row.title, row.baseline, len(ours.verdicts),
                         *(f'{side.wall:.2f}/{side.cpu:.2f}' for side in (baseline, ours)),

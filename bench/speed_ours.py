@@ -91,10 +91,12 @@ class Tcrun:
         with contextlib.closing(sqlite3.connect(uri, uri=True)) as database:
             return database.execute(sql).fetchall()
 
+    def describe(self, *words: str) -> str:
+        return subprocess.run([self.program, 'show', 'last', *words, '--config', os.devnull, '--db', 'results.db'],
+                              cwd=self.directory, stdout=subprocess.PIPE, check=False).stdout.decode(errors='replace')
+
     def show(self, *operands: str) -> Any:
-        return json.loads(subprocess.run(
-            [self.program, 'show', 'last', *operands, '--json', '--config', os.devnull, '--db', 'results.db'],
-            cwd=self.directory, stdout=subprocess.PIPE, check=False).stdout)
+        return json.loads(self.describe(*operands, '--json'))
 
     def scripts(self, verdicts: Verdicts) -> dict[tuple[str, str], str]:
         """The plain commands of each result that has any."""
