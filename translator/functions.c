@@ -2,6 +2,7 @@
 
 #include "translator/codegen/allocator.h"
 #include "translator/dump.h"
+#include "translator/legalize/check.h"
 #include "translator/workers.h"
 
 // One function on its way. The arena owns all that the passes make.
@@ -42,6 +43,7 @@ static const FunctionCode *functions_run_passes(const Translation *translation, 
     IrFunction *legal = legalize_function(&translation->legal, arena, failure, source);
     if (functions_end_stage(work, STAGE_LEGALIZE, VERBOSE_LEGAL, "legalised"))
         dump_ir(&work->dump, legal);
+    check_assert_legal(&translation->legal, arena, legal);
     MachineFunction *machine =
         selector_run(arena, failure, translation->legal.module, legal, target->selector, optimizes);
     if (functions_end_stage(work, STAGE_SELECT, VERBOSE_SELECTED, "selected"))
