@@ -56,7 +56,7 @@ static void float_to_words(Selector *selector, Value *words, Value value, unsign
 static void float_logic(Selector *selector, const IrInstruction *logic) {
     static const ArmForm forms[] = {[IR_AND] = ARM_AND, [IR_OR] = ARM_ORR, [IR_XOR] = ARM_EOR};
     const IrInstruction *mask = selector_at(selector, logic->b);
-    unsigned width = type_width(logic->type), count = width / 32;
+    unsigned width = type_width(logic->type), count = logic->type == TYPE_F64 ? 2 : 1;
     bool flips = logic->opcode == IR_XOR && mask->bits == bits_sign(width),
          clears = logic->opcode == IR_AND && mask->bits == bits_mask(width - 1);
     if (mask->opcode == IR_CONSTANT && (flips || clears)) {
@@ -64,7 +64,7 @@ static void float_logic(Selector *selector, const IrInstruction *logic) {
                  VALUE_NONE);
         return;
     }
-    Value left[2] = {0}, right[2] = {0}, combined[2] = {0};
+    Value left[2], right[2], combined[2];
     float_to_words(selector, left, logic->a, count);
     float_to_words(selector, right, logic->b, count);
     for (unsigned i = 0; i < count; i++) {
@@ -119,7 +119,7 @@ void arm_select_float(Selector *selector, const IrInstruction *instruction) {
     case IR_AND ... IR_XOR: float_logic(selector, instruction); break;
     case IR_FLOAT_TO_WORDS:
         arm_split(selector, (Value[]){result, result + 1}, instruction->a,
-                  selector->machine->values.items[instruction->a].size / ARM_WORD);
+                  selector_at(selector, instruction->a)->type == TYPE_F64 ? 2 : 1);
         break;
     case IR_FLOAT_FROM_WORDS:
         arm_join(selector, result, instruction->operands, type_width(instruction->type) / 32);
