@@ -110,6 +110,7 @@ test_what_fails_warm_is_judged_plainly() {
     # After three failures that were the short cut's own, it is given up.
     assert_equal "$(calls | sed 's/ 11//g')" 'a warm,a plain,b warm,b plain,c warm,c plain,d warm,d plain,e plain,f plain'
     assert_equal "$(way a.c)" 'compile link'
+    assert_equal "$(tcrun show last --json | jq -r '.results[] | select(.notes) | .test' | paste -sd' ')" 'a.c c.c d.c'
     run 0 tcrun show last b.c
     assert_contains 'said plain'
     assert_lacks 'said warm'
@@ -139,10 +140,11 @@ test_limits_hold_for_warm_jobs() {
 
 test_a_warm_jobs_time_is_its_own() {
     programs a busy c
-    stand_in '[ $TEST != busy ] || (ulimit -t 1; while :; do :; done) 2>/dev/null || true'
+    gcc -x c -o spin - <<<$'#include <time.h>\nint main(void) { while (clock() < CLOCKS_PER_SEC * 2 / 5); }'
+    stand_in '[ $TEST != busy ] || "$TOP/spin"'
     run 0 "${STAND_IN[@]}"
     assert_equal "$(calls)" 'a warm 11,busy warm 11,c warm 11'
-    assert_equal "$(outcomes 'translate_ms > 900' | paste -sd' ')" '0 1 0'
+    assert_equal "$(outcomes 'translate_ms >= 400' | paste -sd' ')" '0 1 0'
 }
 
 test_a_server_may_die() {
