@@ -79,6 +79,14 @@ test_calls_to_and_from_llc_and_gcc_on_x86_64() {
     assert_equal "$(cat calling called)" "$(cat expected expected)"
 }
 
+test_random_signatures_on_x86_64() {
+    use_target x8664
+    python3 "$HERE/signatures.py" 3 60 >signatures.c
+    bitcode caller.bc signatures.c -O1 -fno-strict-aliasing
+    bitcode callee.bc signatures.c -O1 -fno-strict-aliasing -DCALLEE
+    compare_mixtures
+}
+
 test_calls_to_and_from_llc_19() {
     local target
     for target in x8632 x8664; do
