@@ -164,6 +164,13 @@ static const char *print_relocation_name(const ObjectTarget *target, uint8_t typ
     return target->relocation_names[type];
 }
 
+// With .reloc, the assembler would add the symbol's own offset to the field of these. NULL for other types.
+static const char *print_thread_operator(const ObjectTarget *target, uint8_t type) {
+    if (target->machine != EM_ARM)
+        return NULL;
+    return type == R_ARM_TLS_LE32 ? "(tpoff)" : type == R_ARM_TLS_IE32 ? "(gottpoff)" : NULL;
+}
+
 // A plain address is an expression. So is a distance to another section; one to a symbol is not, since the
 // assembler might work it out although the linker can replace the symbol. The rest annotate their bytes.
 static void print_relocation(Printer *printer) {
@@ -178,6 +185,13 @@ static void print_relocation(Printer *printer) {
         print_reference(printer, relocation->symbol, addend);
         print_text(printer, is_distance ? "-.\n" : "\n");
         printer->offset += size;
+        return;
+    }
+    if (print_thread_operator(target, relocation->type)) {
+        print_text(printer, "\t.long\t");
+        print_reference(printer, relocation->symbol, 0);
+        print_format(printer, "%s%+" PRId64 "\n", print_thread_operator(target, relocation->type), addend);
+        printer->offset += OBJECT_FIELD;
         return;
     }
     print_format(printer, "\t.reloc\t., %s, ", print_relocation_name(target, relocation->type));

@@ -64,6 +64,19 @@ test_odd_names_and_distant_places_survive_assembly() {
     assert_contains "the name 'a\"b' in assembly; use -filetype=obj"
 }
 
+test_thread_local_variables_keep_their_offsets() {
+    write own.c 'extern _Thread_local int outside; _Thread_local int first, second; static _Thread_local int third;' \
+        'int f(void) { return ++first + ++second + ++third + ++outside; }'
+    local target model
+    for target in x8632 x8664 arm32; do
+        for model in static pic; do
+            use_target "$target" "$model"
+            bitcode own.bc own.c
+            agree own
+        done
+    done
+}
+
 test_the_linker_drops_unused_sections_and_repeated_groups() {
     write one.cpp 'inline int count() { static int calls; return ++calls; }' 'int other();' \
         'extern "C" int printf(const char *, ...);' 'int unused_data = 1;' 'int unused_code() { return unused_data; }' \
