@@ -17,6 +17,7 @@ typedef enum AttributeKind {
     ATTRIBUTE_FILETYPE,
     ATTRIBUTE_SANDBOX,
     ATTRIBUTE_COMPILER,
+    ATTRIBUTE_MATTR,
     ATTRIBUTE_KIND_COUNT
 } AttributeKind;
 

@@ -10,6 +10,7 @@ Attributes expectations_attributes(const Configuration *configuration) {
                          [ATTRIBUTE_FRONT] = configuration->front->name,
                          [ATTRIBUTE_BACK] = configuration->back ? configuration->back->name : NULL,
                          [ATTRIBUTE_FILETYPE] = configuration->filetype,
+                         [ATTRIBUTE_MATTR] = configuration->mattr->name,
                          [ATTRIBUTE_COMPILER] = configuration->compiler}};
 }
 
@@ -28,6 +29,8 @@ Vocabulary expectations_vocabulary(Context *context) {
         bool is_front = opt->tool == OPT_CLANG || opt->tool == OPT_CC;
         VECTOR_PUSH(arena, &vocabulary.words[is_front ? ATTRIBUTE_FRONT : ATTRIBUTE_BACK], opt->name);
     }
+    VECTOR_EACH (mattr, &context->config.mattrs)
+        VECTOR_PUSH(arena, &vocabulary.words[ATTRIBUTE_MATTR], mattr->name);
     VECTOR_EACH (toolchain, &context->config.toolchains)
         VECTOR_PUSH(arena, &vocabulary.words[ATTRIBUTE_COMPILER], toolchain->name);
     return vocabulary;

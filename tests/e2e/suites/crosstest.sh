@@ -76,6 +76,9 @@ test_each_mattr_reaches_the_tools_of_the_architectures_that_have_it() {
         $'arm|base|PASS\narm|neon|FAIL\nx86-32|base|PASS\nx86-32|sse4.1|FAIL'
     run 0 tcrun show last wide.c
     assert_matches 'llc-14 .*-mattr=\+neon'
+    write list 'wide.c neon,phase=run'
+    run 1 tcrun run programs=p --arch x86-32,arm --mattr base,sse4.1,neon -x list
+    assert_equal "$(outcomes 'mattr, verdict' | grep -v '^base|PASS')" $'neon|XFAIL\nsse4.1|FAIL'
     run 2 tcrun run programs=p --arch x86-32 --mattr base,neon
     assert_contains '--mattr=neon would not be used'
 }
