@@ -10,9 +10,15 @@ with_neon_and_divide() {
 test_integers() { compare_operations integers; }
 test_floats() { compare_operations floats; }
 test_casts_with_neon() { with_neon_and_divide && compare_operations casts; }
-test_vectors_with_neon() { with_neon_and_divide && compare_operations vectors; }
 test_shuffles_with_neon() { with_neon_and_divide && compare_operations shuffles; }
 test_shuffles_without_neon() { compare_operations shuffles; }
+
+# llc 14 cannot select some unsigned comparisons of vectors with zero.
+test_vectors_with_neon() {
+    with_neon_and_divide
+    LLC[0]=llc-19
+    compare_operations vectors
+}
 
 test_any_operand_may_be_undefined_with_neon() {
     with_neon_and_divide
