@@ -1,56 +1,11 @@
-// The order of history, and its tracks.
+// The runs of history, and its tracks.
 #include "results/history.h"
 
+#include "results/order.h"
 #include "results/query.h"
 
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
-
-// The digits and dots of a revision such as r1234 or 14.0.6; NULL for any other kind.
-static const char *history_revision_number(const char *revision) {
-    const char *digits = revision + (*revision == 'r' || *revision == 'v');
-    return isdigit((unsigned char)*digits) && !digits[strspn(digits, "0123456789.")] ? digits : NULL;
-}
-
-static int history_compare_revisions(const void *left, const void *right) {
-    const RunRecord *a = left, *b = right;
-    int order = strverscmp(history_revision_number(a->revision), history_revision_number(b->revision));
-    order = order ? order : strcmp(a->started, b->started);
-    return order ? order : (a->id > b->id) - (a->id < b->id);
-}
-
-// The machine's runs that have a revision change places only with each other.
-static void history_order_by_revision(Arena *arena, RunRecordList *runs, const char *machine) {
-    RunRecordList numbered = {0};
-    VECTOR_EACH (run, runs) {
-        if (!run->revision || !text_equal(run->machine, machine))
-            continue;
-        if (!history_revision_number(run->revision))
-            return;
-        VECTOR_PUSH(arena, &numbered, *run);
-    }
-    if (!numbered.count)
-        return;
-    qsort(numbered.items, numbered.count, sizeof *numbered.items, history_compare_revisions);
-    const RunRecord *next = numbered.items;
-    VECTOR_EACH (run, runs)
-        if (run->revision && text_equal(run->machine, machine))
-            *run = *next++;
-}
-
 bool history_read_runs(Store *store, Arena *arena, RunRecordList *runs, Error *error) {
-    *runs = (RunRecordList){0};
-    TextList machines = {0};
-    sqlite3_stmt *row = database_query(store, QUERY_RUNS " WHERE status != ? ORDER BY started, id", "i",
-                                       (int64_t)RUN_RUNNING);
-    while (database_next(store, row)) {
-        VECTOR_PUSH(arena, runs, query_run(store, arena, row));
-        if (!text_list_contains(&machines, VECTOR_LAST(runs).machine))
-            VECTOR_PUSH(&store->scratch, &machines, VECTOR_LAST(runs).machine);
-    }
-    VECTOR_EACH (machine, &machines)
-        history_order_by_revision(&store->scratch, runs, *machine);
+    *runs = order_read_runs(store, arena, ORDER_OF_REVISIONS);
     return database_finish(store, error);
 }
 

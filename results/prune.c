@@ -1,7 +1,8 @@
 // Deleting runs, and giving their space back.
 #include "results/prune.h"
 
-#include "results/query.h"
+#include "results/database.h"
+#include "results/order.h"
 #include "results/record.h"
 
 static const char PRUNE_UNUSED[] =
@@ -17,17 +18,22 @@ static int64_t prune_file_size(Store *store) {
                             "");
 }
 
+static bool prune_is_old_enough(Store *store, const RunRecord *run, PrunePolicy policy) {
+    return !policy.kept_days || database_execute(store, "SELECT julianday('now') - julianday(?) > ?", "ti",
+                                                 run->started, (int64_t)policy.kept_days);
+}
+
 static void prune_choose(Store *store, Arena *arena, PrunePolicy policy, Pruning *pruning) {
-    sqlite3_stmt *row = database_query(
-        store,
-        QUERY_RUNS " WHERE status != ?1 AND id NOT IN (SELECT id FROM runs WHERE status != ?1"
-                   " ORDER BY started DESC, id DESC LIMIT ?2)"
-                   " AND (?3 = 0 OR julianday('now') - julianday(started) > ?3) ORDER BY started, id",
-        "iii", (int64_t)RUN_RUNNING, (int64_t)policy.kept_runs, (int64_t)policy.kept_days);
-    while (database_next(store, row)) {
-        RunRecord run = query_run(store, arena, row);
-        RunRecordList *list = run.pinned ? &pruning->spared : &pruning->deleted;
-        VECTOR_PUSH(arena, list, run);
+    RunRecordList runs = order_read_runs(store, arena, ORDER_OF_EVENTS);
+    size_t remaining = 0;
+    VECTOR_EACH (run, &runs)
+        remaining += run->status != RUN_RUNNING;
+    VECTOR_EACH (run, &runs) {
+        if (run->status == RUN_RUNNING || remaining-- <= policy.kept_runs ||
+            !prune_is_old_enough(store, run, policy))
+            continue;
+        RunRecordList *list = run->pinned ? &pruning->spared : &pruning->deleted;
+        VECTOR_PUSH(arena, list, *run);
     }
 }
 

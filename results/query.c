@@ -3,6 +3,7 @@
 
 #include "results/flags.h"
 #include "results/logs.h"
+#include "results/order.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,17 +46,27 @@ bool store_list_runs(Store *store, Arena *arena, size_t limit, RunRecordList *ru
     return database_finish(store, error);
 }
 
+static RunRecord query_numbered_run(Store *store, Arena *arena, int64_t id) {
+    RunRecord run = {0};
+    sqlite3_stmt *row = database_query(store, QUERY_RUNS " WHERE id = ?", "i", id);
+    while (database_next(store, row))
+        run = query_run(store, arena, row);
+    return run;
+}
+
+static RunRecord query_last_run(Store *store, Arena *arena) {
+    RunRecordList runs = order_read_runs(store, &store->scratch, ORDER_OF_EVENTS);
+    int64_t id = 0;
+    VECTOR_EACH (run, &runs)
+        id = run->status == RUN_RUNNING ? id : run->id;
+    return query_numbered_run(store, arena, id);
+}
+
 bool store_find_run(Store *store, Arena *arena, const char *name, RunRecord *run, Error *error) {
     bool last = text_equal(name, "last");
     if (!last && (!*name || name[strspn(name, "0123456789")]))
         return error_set(error, "'%s' is not a run: give its number, or 'last'", name);
-    sqlite3_stmt *row =
-        last ? database_query(store, QUERY_RUNS " WHERE status != ? ORDER BY started DESC, id DESC LIMIT 1",
-                              "i", (int64_t)RUN_RUNNING)
-             : database_query(store, QUERY_RUNS " WHERE id = ?", "i", (int64_t)strtoll(name, NULL, 10));
-    *run = (RunRecord){0};
-    while (database_next(store, row))
-        *run = query_run(store, arena, row);
+    *run = last ? query_last_run(store, arena) : query_numbered_run(store, arena, strtoll(name, NULL, 10));
     if (!run->id)
         database_fail(store, text_format(arena, "there is no run %s; 'tcrun show' lists the runs",
                                          last ? "that has ended" : name));

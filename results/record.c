@@ -147,10 +147,16 @@ static void record_import(Store *store, ImportedRun *imported) {
                      "mmi", run->exit_status, run->seconds, run->id);
 }
 
-bool store_import_runs(Store *store, ImportedRun *runs, size_t count, Error *error) {
+void store_begin_import(Store *store) {
     database_begin_writing(store);
-    for (size_t i = 0; i < count; i++)
-        record_import(store, &runs[i]);
+}
+
+bool store_import_run(Store *store, ImportedRun *imported, Error *error) {
+    record_import(store, imported);
+    return !store->failed || database_finish(store, error);
+}
+
+bool store_end_import(Store *store, Error *error) {
     return database_finish(store, error);
 }
 

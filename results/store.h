@@ -42,8 +42,11 @@ typedef struct ImportedRun {
     bool already_present;   // set by the store, as is `run.id`
 } ImportedRun;
 
-// Adds all the runs or none. A run is complete unless its `status` is RUN_INCOMPLETE.
-bool store_import_runs(Store *store, ImportedRun *runs, size_t count, Error *error);
+// Runs are added one at a time, and count only once the import has ended: closing the store before that drops
+// them all. A run is complete unless its `status` is RUN_INCOMPLETE.
+void store_begin_import(Store *store);
+bool store_import_run(Store *store, ImportedRun *imported, Error *error);
+bool store_end_import(Store *store, Error *error);
 
 // Text attached afterwards, such as a diagnosis, to a result or (with no `test`) to a step.
 typedef struct Remark {
@@ -61,7 +64,7 @@ typedef VECTOR(RunRecord) RunRecordList;
 
 // The newest runs, oldest first.
 bool store_list_runs(Store *store, Arena *arena, size_t limit, RunRecordList *runs, Error *error);
-// `name` is a number, or "last" for the run that started last, of those that have ended.
+// `name` is a number, or "last" for the newest run that has ended, in ORDER_OF_EVENTS (see order.h).
 bool store_find_run(Store *store, Arena *arena, const char *name, RunRecord *run, Error *error);
 bool store_read_steps(Store *store, Arena *arena, int64_t run_id, StepRecordList *steps, Error *error);
 

@@ -2,6 +2,7 @@
 // name.
 #include "results/compare/comparer.h"
 #include "results/compare/pairing.h"
+#include "results/order.h"
 #include "results/query.h"
 
 #include <math.h>
@@ -42,31 +43,6 @@ const char *difference_kind_key(DifferenceKind kind) {
 
 const char *difference_kind_title(DifferenceKind kind) {
     return KINDS[kind].title;
-}
-
-bool compare_find_previous_of_step(Store *store, Arena *arena, const RunRecord *run, int64_t step_id,
-                                   RunRecord *previous, Error *error) {
-    *previous = (RunRecord){0};
-    sqlite3_stmt *row = database_query(
-        store,
-        QUERY_RUNS
-        " WHERE (started, id) < (?1, ?2) AND status != ?3 AND (?4 < 0 OR EXISTS (SELECT 1 FROM steps AS theirs"
-        " JOIN steps AS ours USING (configuration_id) WHERE theirs.run_id = runs.id AND ours.run_id = ?2"
-        " AND theirs.planned > 0 AND ?4 IN (0, configuration_id)))"
-        " ORDER BY recorded = planned AND selection IN ('', ?5) AND"
-        " (shard_count <= 1 OR (shard = 0 AND status = ?9) OR (shard, shard_count) = (?6, ?7)) DESC,"
-        " machine = ?8 DESC, started DESC, id DESC LIMIT 1",
-        "tiiitiiti", run->started, run->id, (int64_t)RUN_RUNNING, step_id, run->selection,
-        run->shard ? (int64_t)run->shard : -1, (int64_t)run->shard_count, run->machine,
-        (int64_t)RUN_COMPLETE);
-    while (database_next(store, row))
-        *previous = query_run(store, arena, row);
-    return database_finish(store, error);
-}
-
-bool compare_find_previous(Store *store, Arena *arena, const RunRecord *run, RunRecord *previous,
-                           Error *error) {
-    return compare_find_previous_of_step(store, arena, run, 0, previous, error);
 }
 
 void comparer_add(Comparer *comparer, Difference difference) {
@@ -137,6 +113,31 @@ static Point *compare_place(void *self, int64_t test_id) {
     return &VECTOR_LAST(&points->list).point;
 }
 
+// A trend has no use for what the cache remembers. But unchanged code is reused night after night, so that is
+// the only time to set against that of the night when it changes.
+static void compare_read_reused(Store *store, const RunRecord *run, const StepRecord *step,
+                                TestPoints *points) {
+    static const Metric COLUMNS[] = {METRIC_COMPILE, METRIC_TRANSLATE, METRIC_LINK, METRIC_RUN,
+                                     METRIC_INSTRUCTIONS};
+    unsigned timings = 0;
+    VECTOR_EACH (each, &points->list)
+        for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+            timings |= point_timing(&each->point, metric);
+    if (!(timings & TIMING_REUSED))
+        return;
+    sqlite3_stmt *row =
+        database_query(store,
+                       "SELECT compile_us, translate_us, link_us, run_us, instructions FROM results"
+                       " WHERE run_id = ? AND configuration_id = ? ORDER BY test_id",
+                       "ii", run->id, step->id);
+    for (size_t i = 0; database_next(store, row); i++)
+        for (size_t column = 0; column < COUNT_OF(COLUMNS) && i < points->list.count; column++) {
+            Measure measure = database_measure(row, (int)column);
+            points->list.items[i].point.values[COLUMNS[column]] =
+                measure.known ? measure.value : POINT_UNKNOWN;
+        }
+}
+
 // The list ends with an id above all others.
 static const TestPoint *compare_read(Comparer *comparer, const RunRecord *run, const StepRecord *step) {
     TestPoints points = {.arena = &comparer->scratch};
@@ -144,6 +145,7 @@ static const TestPoint *compare_read(Comparer *comparer, const RunRecord *run, c
         VECTOR_RESERVE(points.arena, &points.list, tally_total(&step->tally) + 1);
         points_read(comparer->store,
                     &(PointQuery){run->id, step->id, 0, INT64_MAX - 1, compare_place, &points});
+        compare_read_reused(comparer->store, run, step, &points);
     }
     compare_place(&points, INT64_MAX);
     return points.list.items;
@@ -161,7 +163,6 @@ static void compare_pair(Comparer *comparer, StepPair *pair) {
     }
     if (comparer->passes.count)
         metrics_compare(comparer);
-    comparison->regressions += pair->after && step_record_problem(&comparer->scratch, pair->after);
     arena_release(&comparer->scratch);
 }
 
@@ -199,9 +200,12 @@ bool compare_sides(Store *store, Arena *arena, Comparison *comparison, Error *er
                          scope_read(arena, &comparison->after.run, &comparison->before.run),
                          .alike = pairing_match_steps(arena, comparison)};
     database_execute(store, "BEGIN", "");
-    VECTOR_EACH (pair, &comparison->pairs)
+    comparer.runs = order_read_runs(store, arena, ORDER_OF_EVENTS);
+    VECTOR_EACH (pair, &comparison->pairs) {
         if (comparer.alike || (pair->before && pair->after))
             compare_pair(&comparer, pair);
+        comparison->regressions += pair->after && step_record_problem(arena, pair->after);
+    }
     scope_release(&comparer.scope);
     for (DifferenceList *list = comparison->differences;
          list < comparison->differences + DIFFERENCE_KIND_COUNT; list++)

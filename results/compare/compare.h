@@ -50,7 +50,8 @@ typedef struct Difference {
     const char *reason; // of `after`, or NULL
     Metric metric;      // this and the values are for DIFFERENCE_WORSE and DIFFERENCE_BETTER
     int64_t old_value, new_value;
-    bool regression; // a new failure, lost coverage, or a slowdown of changed code that noise cannot explain
+    bool regression; // a new failure, lost coverage, or a rise in a metric that is too large to wait for a
+                     // trend
 } Difference;
 
 typedef VECTOR(Difference) DifferenceList;
@@ -79,12 +80,10 @@ bool compare_read_side(Store *store, Arena *arena, const char *operand, CompareS
 enum { COMPARE_ANY_RUN = -1 };
 
 // The run that `run` is set against by default: the latest before it that shares a step with it (that step,
-// if `step_id` is not 0). One that left out no more tests is preferred, then one of the same machine.
-// `previous->id` is 0 if there is none.
-bool compare_find_previous_of_step(Store *store, Arena *arena, const RunRecord *run, int64_t step_id,
-                                   RunRecord *previous, Error *error);
-bool compare_find_previous(Store *store, Arena *arena, const RunRecord *run, RunRecord *previous,
-                           Error *error);
+// if `step_id` is not 0). One that left out no more tests is preferred, then one of the same machine, then
+// one that shares more steps. `previous->id` is 0 if there is none.
+bool compare_find_previous(Store *store, Arena *arena, const RunRecord *run, int64_t step_id,
+                           RunRecord *previous, Error *error);
 
 // The caller fills in the two sides, and zeroes the rest. What is returned lives in `arena`.
 bool compare_sides(Store *store, Arena *arena, Comparison *comparison, Error *error);

@@ -19,7 +19,8 @@ typedef struct Comparer {
     Arena *arena;
     Comparison *comparison;
     Scope scope;
-    bool alike; // see pairing_match_steps
+    bool alike;         // see pairing_match_steps
+    RunRecordList runs; // all, in ORDER_OF_EVENTS
 
     // For the pair in hand.
     Arena scratch;

@@ -21,24 +21,36 @@ typedef struct Noise {
     double rise, fall;
 } Noise;
 
+// Tools take longer than most tests and vary more, so their times must rise by `tool_amount` to regress.
 typedef struct Bars {
     Bar listed, regression;
+    double tool_amount;
 } Bars;
 
-static const Bars METRICS_ONE_TIME = {{1.1, 2000}, {2, 20000}},
-                  METRICS_SAMPLED_TIME = {{1.02, 100}, {1.1, 1000}},
-                  METRICS_INSTRUCTIONS = {{1.01, 1e5}, {1.1, 1e7}},
-                  METRICS_SIZE = {{1, 1}, {INFINITY, INFINITY}};
+static const Bars METRICS_ONE_TIME = {{1.1, 2000}, {2, 20000}, 200000},
+                  METRICS_SAMPLED_TIME = {{1.02, 100}, {1.1, 1000}, 10000},
+                  METRICS_INSTRUCTIONS = {{1.01, 1e5}, {1.1, 1e7}, 0},
+                  METRICS_SIZE = {{1, 1}, {1.1, 1024}, 0};
 
 static bool metrics_clears(Bar bar, double low, double high) {
     return high >= low * bar.factor && high - low >= bar.amount;
 }
 
+static bool metrics_taken_alike(const Point *a, const Point *b, Metric metric) {
+    return !((point_timing(a, metric) ^ point_timing(b, metric)) & ~(unsigned)TIMING_REUSED);
+}
+
 // NAN unless both sides measured it, and in the same way.
 static double metrics_logarithm(const PointPair *pass, Metric metric) {
     int64_t before = pass->before->values[metric], after = pass->after->values[metric];
-    bool alike = point_timing(pass->before, metric) == point_timing(pass->after, metric);
+    bool alike = metrics_taken_alike(pass->before, pass->after, metric);
     return alike && before > 0 && after > 0 ? log((double)after / (double)before) : NAN;
+}
+
+// Both sides hold one measurement, which the cache handed on.
+static bool metrics_is_copy(const PointPair *pass, Metric metric) {
+    return (point_timing(pass->before, metric) | point_timing(pass->after, metric)) & TIMING_REUSED &&
+           pass->before->values[metric] == pass->after->values[metric];
 }
 
 // What noise alone did to the times of this pair, as logarithms: five deviations of all the tests, or the
@@ -49,7 +61,7 @@ static Noise metrics_noise(Comparer *comparer, Metric metric, const double *loga
     size_t count = 0;
     for (size_t i = 0; i < comparer->passes.count; i++) {
         const PointPair *pass = &comparer->passes.items[i];
-        if (isnan(logarithms[i]))
+        if (isnan(logarithms[i]) || metrics_is_copy(pass, metric))
             continue;
         values[count++] = logarithms[i];
         if (metric == METRIC_RUN && point_same_code(pass->before, pass->after))
@@ -92,7 +104,7 @@ static bool metrics_history_explains(Comparer *comparer, const PointPair *pass, 
         points_read(comparer->store, &(PointQuery){comparer->history[i], comparer->pair->before->id,
                                                    pass->test_id, pass->test_id, metrics_place, &point});
         if (point.values[metric] > 0 && verdict_passed(point.verdict) &&
-            point_timing(&point, metric) == point_timing(pass->before, metric))
+            metrics_taken_alike(&point, pass->before, metric))
             values[count++] = log((double)point.values[metric]);
     }
     if (count < METRICS_ENOUGH_HISTORY)
@@ -129,8 +141,17 @@ static bool metrics_same_work(const Comparer *comparer, const PointPair *pass, M
     if (metric == METRIC_TEXT_BYTES || !point_same_code(pass->before, pass->after))
         return false;
     const StepPair *pair = comparer->pair;
+    // A tool's digest leaves out its libraries, which another revision may have changed.
+    const char *before = comparer->comparison->before.run.revision,
+               *after = comparer->comparison->after.run.revision;
     return metric_follows_code(metric) ||
-           (pair->before->id == pair->after->id && pair->after->tools.count && !pair->tools.count);
+           (pair->before->id == pair->after->id && pair->after->tools.count && !pair->tools.count &&
+            text_equal(before ? before : "", after ? after : ""));
+}
+
+static bool metrics_regresses(const Bars *bars, Metric metric, double before, double after) {
+    Bar bar = {bars->regression.factor, metric < METRIC_RUN ? bars->tool_amount : bars->regression.amount};
+    return metrics_clears(bar, before, after);
 }
 
 static void metrics_judge(Comparer *comparer, const PointPair *pass, Metric metric, Noise noise) {
@@ -150,37 +171,45 @@ static void metrics_judge(Comparer *comparer, const PointPair *pass, Metric metr
                               .test = points_test_name(comparer->store, comparer->arena, pass->test_id),
                               .before = pass->before->verdict, .after = pass->after->verdict,
                               .metric = metric, .old_value = before, .new_value = after,
-                              .regression = after > before && over_time && metric_follows_code(metric) &&
-                                            metrics_clears(bars->regression, low, high)});
+                              .regression = over_time &&
+                                            metrics_regresses(bars, metric, (double)before, (double)after)});
 }
 
 static void metrics_compare_one(Comparer *comparer, Metric metric) {
     double *logarithms = ARENA_ARRAY(&comparer->scratch, double, comparer->passes.count), sum = 0;
-    MeanRatio *mean = &comparer->pair->means[metric];
+    size_t count = 0, measured = 0;
     for (size_t i = 0; i < comparer->passes.count; i++) {
         logarithms[i] = metrics_logarithm(&comparer->passes.items[i], metric);
         sum += isnan(logarithms[i]) ? 0 : logarithms[i];
-        mean->count += !isnan(logarithms[i]);
+        count += !isnan(logarithms[i]);
+        measured += !isnan(logarithms[i]) && !metrics_is_copy(&comparer->passes.items[i], metric);
     }
-    if (!mean->count)
+    if (!measured)
         return;
-    mean->ratio = exp(sum / (double)mean->count);
+    // Copies count as unchanged, or the few tests that ran again would speak for all.
+    comparer->pair->means[metric] = (MeanRatio){exp(sum / (double)count), count};
     Noise noise = metric <= METRIC_RUN ? metrics_noise(comparer, metric, logarithms) : (Noise){0};
     for (size_t i = 0; i < comparer->passes.count; i++)
         if (!isnan(logarithms[i]) && !metrics_same_work(comparer, &comparer->passes.items[i], metric))
             metrics_judge(comparer, &comparer->passes.items[i], metric, noise);
 }
 
+static void metrics_find_history(Comparer *comparer) {
+    const RunRecord *first = &comparer->comparison->before.run;
+    bool reached = false;
+    comparer->history_count = 0;
+    for (size_t i = comparer->runs.count; i-- > 0 && comparer->history_count < COMPARER_HISTORY_LIMIT;) {
+        const RunRecord *run = &comparer->runs.items[i];
+        reached |= run->id == first->id;
+        if (reached && text_equal(run->machine, first->machine) &&
+            database_execute(comparer->store, "SELECT 1 FROM steps WHERE run_id = ? AND configuration_id = ?",
+                             "ii", run->id, comparer->pair->before->id))
+            comparer->history[comparer->history_count++] = run->id;
+    }
+}
+
 void metrics_compare(Comparer *comparer) {
-    const RunRecord *run = &comparer->comparison->before.run;
-    sqlite3_stmt *row = database_query(
-        comparer->store,
-        "SELECT id FROM steps JOIN runs ON id = run_id WHERE configuration_id = ? AND machine = ?"
-        " AND (started, id) <= (?, ?) ORDER BY started DESC, id DESC LIMIT ?",
-        "ittii", comparer->pair->before->id, run->machine, run->started, run->id,
-        (int64_t)COMPARER_HISTORY_LIMIT);
-    for (comparer->history_count = 0; database_next(comparer->store, row);)
-        comparer->history[comparer->history_count++] = sqlite3_column_int64(row, 0);
+    metrics_find_history(comparer);
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         metrics_compare_one(comparer, metric);
 }

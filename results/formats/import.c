@@ -2,6 +2,7 @@
 #include "results/formats/label.h"
 #include "results/formats/moment.h"
 #include "results/formats/reader.h"
+#include "results/order.h"
 #include "support/spelling.h"
 #include "support/visible.h"
 
@@ -125,29 +126,72 @@ bool import_parse(Arena *arena, const char *path, Bytes contents, const ImportOp
     return true;
 }
 
-static int import_compare(const void *first, const void *second, void *by_revision) {
-    const ImportedFile *a = first, *b = second;
-    int order = *(bool *)by_revision ? strverscmp(a->imported.run.revision, b->imported.run.revision) : 0;
-    order = order ? order : strcmp(a->imported.run.started, b->imported.run.started);
-    return order ? order : strverscmp(a->path, b->path);
+typedef struct ImportOrder {
+    bool by_revision, by_name;
+} ImportOrder;
+
+static int import_compare(const void *first, const void *second, void *self) {
+    const ImportSource *a = first, *b = second;
+    const ImportOrder *rules = self;
+    int order = rules->by_revision ? order_compare_numbers(a->revision, b->revision) : 0;
+    order = order ? order : strcmp(a->started, b->started);
+    order = order || !rules->by_name ? order : strverscmp(a->path, b->path);
+    return order ? order : (a->position > b->position) - (a->position < b->position);
 }
 
-bool import_read_files(Arena *arena, const TextList *paths, const ImportOptions *options,
-                       ImportedFile **files, Error *error) {
-    *files = ARENA_ARRAY(arena, ImportedFile, paths->count);
-    bool by_revision = true;
-    for (size_t i = 0; i < paths->count; i++) {
-        const char *path = paths->items[i];
-        Bytes contents;
-        struct stat status;
-        if (!file_read(arena, path, IMPORT_SIZE_LIMIT, &contents, error) ||
-            !import_parse(arena, path, contents, options, &(*files)[i], error))
-            return false;
-        RunRecord *run = &(*files)[i].imported.run;
-        if (!run->started)
-            run->started = moment_text(arena, stat(path, &status) == 0 ? status.st_mtime : time(NULL));
-        by_revision &= run->revision && !run->revision[strspn(run->revision, "0123456789")];
+static bool import_differ_only_in_numbers(const char *a, const char *b) {
+    for (;; a++, b++) {
+        a += strspn(a, "0123456789");
+        b += strspn(b, "0123456789");
+        if (*a != *b || !*a)
+            return *a == *b;
     }
-    qsort_r(*files, paths->count, sizeof **files, import_compare, &by_revision);
+}
+
+bool import_load(Arena *arena, const ImportSource *source, const ImportOptions *options, ImportedFile *file,
+                 Error *error) {
+    Bytes contents = source->contents;
+    if ((!contents.data && !file_read(arena, source->path, IMPORT_SIZE_LIMIT, &contents, error)) ||
+        !import_parse(arena, source->path, contents, options, file, error))
+        return false;
+    RunRecord *run = &file->imported.run;
+    run->started = run->started ? run->started : source->started;
+    return true;
+}
+
+static bool import_check_file(Arena *arena, ImportSource *source, const ImportOptions *options,
+                              Error *error) {
+    struct stat status;
+    bool regular = stat(source->path, &status) == 0 && S_ISREG(status.st_mode);
+    if (!regular && !file_read(arena, source->path, IMPORT_SIZE_LIMIT, &source->contents, error))
+        return false;
+    source->started = moment_text(arena, regular ? status.st_mtime : time(NULL));
+    Arena scratch = {0};
+    ImportedFile file;
+    bool good = import_load(&scratch, source, options, &file, error);
+    if (good) {
+        const RunRecord *run = &file.imported.run;
+        source->started = text_copy(arena, run->started);
+        source->revision = run->revision ? text_copy(arena, run->revision) : NULL;
+    }
+    arena_release(&scratch);
+    return good;
+}
+
+bool import_check_files(Arena *arena, const TextList *paths, const ImportOptions *options,
+                        ImportSourceList *sources, Error *error) {
+    *sources = (ImportSourceList){0};
+    ImportOrder rules = {true, true};
+    VECTOR_EACH (path, paths) {
+        ImportSource source = {*path, .position = sources->count};
+        if (!import_check_file(arena, &source, options, error))
+            return false;
+        rules.by_revision &= order_is_number(source.revision);
+        rules.by_name &=
+            source.contents.data == NULL && import_differ_only_in_numbers(*path, paths->items[0]);
+        VECTOR_PUSH(arena, sources, source);
+    }
+    if (sources->count)
+        qsort_r(sources->items, sources->count, sizeof *sources->items, import_compare, &rules);
     return true;
 }

@@ -22,9 +22,21 @@ typedef struct ImportedFile {
 bool import_parse(Arena *arena, const char *path, Bytes contents, const ImportOptions *options,
                   ImportedFile *file, Error *error);
 
-// Reads all files, or fails. They are put in order of revision, if all have a numeric one, or else of time.
-// A file without a date counts as written when it was last modified.
-bool import_read_files(Arena *arena, const TextList *paths, const ImportOptions *options,
-                       ImportedFile **files, Error *error);
+// What is kept of a file between checking and loading it. Years of results do not fit in memory at once.
+typedef struct ImportSource {
+    const char *path, *revision;
+    const char *started; // if the file has no date, when it was last modified
+    size_t position;     // among the paths
+    Bytes contents;      // only of a pipe, which cannot be read again
+} ImportSource;
+
+typedef VECTOR(ImportSource) ImportSourceList;
+
+// Checks all files, or fails. They are put in order of revision, if all have a numeric one, and then of time.
+// The rest is as they were given, unless their names differ only in numbers, which a shell misorders.
+bool import_check_files(Arena *arena, const TextList *paths, const ImportOptions *options,
+                        ImportSourceList *sources, Error *error);
+bool import_load(Arena *arena, const ImportSource *source, const ImportOptions *options, ImportedFile *file,
+                 Error *error);
 
 #endif

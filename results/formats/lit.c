@@ -75,13 +75,24 @@ bool lit_write(const Export *export, FILE *stream, Error *error) {
     return true;
 }
 
+// Without llvm-size, the test-suite measures only the whole file. Mach-O has another name for the section.
+static const char *lit_size_key(const json_t *metrics) {
+    static const char *const KEYS[] = {"size..text", "size.__text", "size"};
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++)
+        if (json_object_get(metrics, KEYS[i]))
+            return KEYS[i];
+    return KEYS[0];
+}
+
 static bool lit_read_metrics(Reader *reader, json_t *test, Result *result) {
     const char *key;
     json_t *value, *metrics = json_object_get(test, "metrics");
+    const char *size_key = lit_size_key(metrics);
     reader_set_hash(result, json_object_get(test, "hash"));
     json_object_foreach(metrics, key, value) {
         Metric metric = 0;
-        while (metric < METRIC_COUNT && !text_equal(METRICS[metric], key))
+        while (metric < METRIC_COUNT &&
+               !text_equal(metric == METRIC_TEXT_BYTES ? size_key : METRICS[metric], key))
             metric++;
         if (text_equal(key, "hash"))
             reader_set_hash(result, value);

@@ -120,7 +120,7 @@ static bool newest_compare(Store *store, Arena *arena, const Track *track, Compa
     const RunRecord *last = VECTOR_LAST(&track->runs);
     RunRecord previous;
     if (!newest_read_side(store, arena, last, track->step.id, &comparison->after, error) ||
-        !compare_find_previous_of_step(store, arena, last, track->step.id, &previous, error))
+        !compare_find_previous(store, arena, last, track->step.id, &previous, error))
         return false;
     return !previous.id ||
            (newest_read_side(store, arena, &previous, track->step.id, &comparison->before, error) &&

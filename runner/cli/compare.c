@@ -8,10 +8,8 @@
 static bool cli_compare_find_previous(Store *store, Arena *arena, const CompareSide *side, bool picked,
                                       RunRecord *previous, Error *error) {
     const RunRecord *run = &side->run;
-    if (!compare_find_previous_of_step(store, arena, run, picked ? side->steps.items[0].id : 0, previous,
-                                       error) ||
-        (!previous->id &&
-         !compare_find_previous_of_step(store, arena, run, COMPARE_ANY_RUN, previous, error)))
+    if (!compare_find_previous(store, arena, run, picked ? side->steps.items[0].id : 0, previous, error) ||
+        (!previous->id && !compare_find_previous(store, arena, run, COMPARE_ANY_RUN, previous, error)))
         return false;
     return previous->id ||
            error_set(error, "there is no run before run %lld to compare it with", (long long)run->id);
@@ -89,8 +87,9 @@ const Subcommand SUBCOMMAND_COMPARE = {
     .summary = "show what changed between two runs, or two configurations",
     .description =
         "A and B are runs, each with optional attributes after a colon. B defaults to 'last'; alone, the\n"
-        "last run is set against the one before. Exits 1 on a new failure, on lost coverage, and when\n"
-        "changed code runs slower than noise can explain.",
+        "last run is set against the one before. Exits 1 on a new failure, on lost coverage, and on a\n"
+        "time that doubles (with --samples 3, one that rises by 10%) or code that grows by 10%. Lesser\n"
+        "changes are listed; 'tcrun trend' says which of them last.",
     .examples = "  tcrun compare\n"
                 "  tcrun compare 11 12\n"
                 "  tcrun compare last:O3f,O2b last:O3f,O2b_sz\n",

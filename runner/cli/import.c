@@ -5,48 +5,77 @@
 #include "runner/report/json.h"
 #include "support/command.h"
 
-static void import_print_file(Context *context, const ImportedFile *file) {
-    Console *console = &context->console;
+// What there is to say of a file, once all are stored.
+typedef struct ImportReceipt {
+    const char *path, *format, *started;
+    int64_t run_id;
+    bool added;
+    RunStatus status;
+    Tally tally;
+    TextList warnings;
+    const char *ignored; // or NULL
+} ImportReceipt;
+
+typedef VECTOR(ImportReceipt) ImportReceiptList;
+
+static ImportReceipt import_make_receipt(Arena *arena, const ImportedFile *file) {
     const ImportedRun *imported = &file->imported;
-    long long id = imported->run.id;
-    if (imported->already_present) {
-        console_print(console, STYLE_DIM, "%s: already imported, as run %lld", file->path, id);
-        return;
-    }
-    Tally tally = {0};
+    ImportReceipt receipt = {file->path,
+                             file->format,
+                             text_copy(arena, imported->run.started),
+                             imported->run.id,
+                             !imported->already_present,
+                             imported->run.status,
+                             .ignored = file->ignored.count ? text_join(arena, &file->ignored, ", ") : NULL};
     VECTOR_EACH (each, &imported->results)
-        tally.verdicts[each->result.verdict]++;
-    console_print(console, STYLE_PLAIN, "%s: run %lld of %s, %s", file->path, id, imported->run.started,
-                  tally_describe(&context->arena, &tally));
+        receipt.tally.verdicts[each->result.verdict]++;
     VECTOR_EACH (step, &imported->steps)
         if (step->error)
-            console_warning(console, "%s is incomplete (%s %s %s): %s", file->path, step->suite, step->arch,
-                            step->optset, step->error);
-    if (file->ignored.count)
-        console_notice(console, "%s: left out %s", file->path,
-                       text_join(&context->arena, &file->ignored, ", "));
+            VECTOR_PUSH(arena, &receipt.warnings,
+                        text_format(arena, "%s is incomplete (%s): %s", file->path,
+                                    step_record_label(arena, step), step->error));
+    return receipt;
 }
 
-static json_t *import_json_file(const ImportedFile *file) {
-    const ImportedRun *imported = &file->imported;
-    return json_pack("{so ss sI sb sI ss}", "file", report_json_text(file->path), "format", file->format,
-                     "run_id", (json_int_t)imported->run.id, "added", !imported->already_present, "results",
-                     (json_int_t)imported->results.count, "status", run_status_name(imported->run.status));
-}
-
-static bool import_store(Context *context, ImportedFile *files, size_t count, Error *error) {
-    ImportedRun *runs = ARENA_ARRAY(&context->arena, ImportedRun, count);
-    for (size_t i = 0; i < count; i++) {
-        runs[i] = files[i].imported;
-        runs[i].run.command = text_format(&context->arena, "tcrun import %s",
-                                          command_quote_word(&context->arena, files[i].path));
+static void import_print_receipt(Context *context, const ImportReceipt *receipt) {
+    Console *console = &context->console;
+    long long id = receipt->run_id;
+    if (!receipt->added) {
+        console_print(console, STYLE_DIM, "%s: already imported, as run %lld", receipt->path, id);
+        return;
     }
-    Store *store = store_open(context->settings.database, STORE_CREATE, error);
-    bool stored = store && store_import_runs(store, runs, count, error);
-    store_close(store);
-    for (size_t i = 0; i < count; i++)
-        files[i].imported = runs[i];
-    return stored;
+    console_print(console, STYLE_PLAIN, "%s: run %lld of %s, %s", receipt->path, id, receipt->started,
+                  tally_describe(&context->arena, &receipt->tally));
+    VECTOR_EACH (warning, &receipt->warnings)
+        console_warning(console, "%s", *warning);
+    if (receipt->ignored)
+        console_notice(console, "%s: left out %s", receipt->path, receipt->ignored);
+}
+
+static json_t *import_json_receipt(const ImportReceipt *receipt) {
+    return json_pack("{so ss sI sb sI ss}", "file", report_json_text(receipt->path), "format",
+                     receipt->format, "run_id", (json_int_t)receipt->run_id, "added", receipt->added,
+                     "results", (json_int_t)tally_total(&receipt->tally), "status",
+                     run_status_name(receipt->status));
+}
+
+static bool import_store(Store *store, Arena *arena, const ImportSourceList *sources,
+                         const ImportOptions *options, ImportReceiptList *receipts, Error *error) {
+    store_begin_import(store);
+    VECTOR_EACH (source, sources) {
+        Arena scratch = {0};
+        ImportedFile file;
+        bool stored = import_load(&scratch, source, options, &file, error);
+        file.imported.run.command =
+            text_format(arena, "tcrun import %s", command_quote_word(arena, source->path));
+        stored = stored && store_import_run(store, &file.imported, error);
+        if (stored)
+            VECTOR_PUSH(arena, receipts, import_make_receipt(arena, &file));
+        arena_release(&scratch);
+        if (!stored)
+            return false;
+    }
+    return store_end_import(store, error);
 }
 
 static bool cli_import(Context *context, const TextList *operands, int *status, Error *error) {
@@ -56,14 +85,19 @@ static bool cli_import(Context *context, const TextList *operands, int *status, 
         return error_set(error, "name the files, as in 'tcrun import gcc.sum'");
     ImportOptions options = {cli_if_typed(context, "revision", settings->revision),
                              cli_if_typed(context, "machine", settings->machine), settings->columns};
-    ImportedFile *files;
-    if (!import_read_files(&context->arena, operands, &options, &files, error) ||
-        !import_store(context, files, operands->count, error))
+    ImportSourceList sources;
+    if (!import_check_files(&context->arena, operands, &options, &sources, error))
+        return false;
+    ImportReceiptList receipts = {0};
+    Store *store = store_open(settings->database, STORE_CREATE, error);
+    bool stored = store && import_store(store, &context->arena, &sources, &options, &receipts, error);
+    store_close(store);
+    if (!stored)
         return false;
     json_t *array = json_array();
-    for (size_t i = 0; i < operands->count; i++) {
-        import_print_file(context, &files[i]);
-        json_array_append_new(array, import_json_file(&files[i]));
+    VECTOR_EACH (receipt, &receipts) {
+        import_print_receipt(context, receipt);
+        json_array_append_new(array, import_json_receipt(receipt));
     }
     if (settings->json)
         report_json_print(json_pack("{sO}", "files", array));

@@ -239,7 +239,7 @@ const char *comparison_describe_step(Store *store, Arena *arena, const RunRecord
     CompareSide *before = &comparison.before;
     StepRecordList steps = {0};
     Error error;
-    bool read = compare_find_previous_of_step(store, arena, run, step->id, &before->run, &error) &&
+    bool read = compare_find_previous(store, arena, run, step->id, &before->run, &error) &&
                 store_read_steps(store, arena, before->run.id, &steps, &error);
     if (read && !before->run.id)
         return NULL;

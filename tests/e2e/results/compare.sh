@@ -84,3 +84,50 @@ test_a_run_that_was_cut_short_is_a_regression() {
     run 1 tcrun compare
     assert_contains 'tests have no result'
 }
+
+test_a_slowdown_shows_after_a_night_from_the_cache() {
+    program slows.c ''
+    program steady.c ''
+    run 0 quick
+    run 0 quick
+    assert_equal "$(outcomes reused)" $'1\n1'
+    run 0 tcrun compare --json
+    assert_equal "$(jq .means.run_ms "$STDOUT")" null
+    run 0 tcrun trend
+    assert_contains '2 of the newest run times came from the cache'
+    write p/slows.c '#include <time.h>' 'int main(void) { while (clock() < CLOCKS_PER_SEC / 5) {} }'
+    run 0 quick
+    run 1 tcrun compare --json
+    assert_equal "$(jq -c '[(.worse[] | select(.regression) | .test, .metric), .means.run_ms.count]' "$STDOUT")" \
+        '["slows.c","run_ms",2]'
+}
+
+test_a_narrow_run_between_two_nights_hides_nothing() {
+    program a.c ''
+    write p/b.c 'int main(void) {' '#ifndef __OPTIMIZE__' 'return 1;' '#endif' '}'
+    run 1 quick --opt O2
+    run 1 quick
+    rm p/b.c
+    run 0 quick --opt O2
+    run 1 tcrun compare --json
+    assert_equal "$(jq .before.run_id "$STDOUT") $(listed lost_coverage)" '1 b.c'
+}
+
+test_a_step_that_could_not_be_tried_counts_though_it_has_no_counterpart() {
+    program a.c ''
+    run 0 quick
+    # shellcheck disable=SC2016 # the script expands these
+    tool picky 'case "$*" in *-O3*) exit 1 ;; esac' 'exec gcc "$@"'
+    run 2 tcrun run programs=p --cc ./picky --opt O1,O3
+    query "UPDATE configurations SET arch = 'other' WHERE optset = 'O3'"
+    run 1 tcrun compare
+}
+
+test_a_compiler_that_looks_the_same_can_slow_down_at_another_revision() {
+    program a.c ''
+    for revision in 1 1 2; do run 0 quick --no-cache --revision "$revision"; done
+    query 'UPDATE results SET compile_us = IIF(run_id = 1, 100000, 900000), link_us = 1000'
+    run 0 tcrun compare 1 2
+    run 1 tcrun compare 1 3
+    assert_contains 'compile time 100.0 ms -> 900.0 ms'
+}

@@ -97,11 +97,13 @@ test_a_bad_file_changes_nothing() {
 
 test_lit_codes() {
     lit_file lit.json "$(lit_test a NOEXE)" "$(lit_test b EXCLUDED)" "$(lit_test c SKIPPED)" "$(lit_test d NOVEL)" \
-        "$(lit_test e PASS '"metrics": {"exec_time": 0.0213, "size": 9}')"
+        "$(lit_test e PASS '"metrics": {"exec_time": 0.0213, "size": 9, "size..text": 5}')" \
+        "$(lit_test f PASS '"metrics": {"size": 7}')"
     touch -d 2023-05-06T07:08:09Z lit.json
     run 0 tcrun import lit.json
     assert_contains 'left out size'
-    assert_equal "$(verdicts 1)" 'a=FAIL d=ERROR e=PASS'
+    assert_equal "$(verdicts 1)" 'a=FAIL d=ERROR e=PASS f=PASS'
+    assert_equal "$(query 'SELECT group_concat(text_bytes) FROM outcomes')" 5,7
     assert_equal "$(query "SELECT suite, run_ms FROM outcomes WHERE test = 'e'")" 'llvm-testsuite|21.3'
     assert_equal "$(query 'SELECT started, status FROM run_summaries')" '2023-05-06T07:08:09Z|incomplete'
 }
@@ -148,4 +150,59 @@ test_imported_reports_have_trends() {
     run 0 tcrun import r9*.json
     run 0 tcrun trend --json
     assert_equal "$(jq -r '.changes[] | "\(.test) \(.metric) \(.revision)"' "$STDOUT")" 'slower run_ms 105'
+}
+
+# compared: the revisions, or else the numbers, of the runs in the last JSON.
+compared() {
+    jq -r '[.before, .after | .revision // .run_id] | join(" ")' "$STDOUT"
+}
+
+test_imported_revisions_outrank_the_dates_of_their_files() {
+    local revision
+    for revision in 10 8 9; do
+        lit_file lit.json "$(lit_test a "$( ((revision == 10)) && echo FAIL || echo PASS)")"
+        touch -d "2024-01-$((30 - revision))" lit.json
+        run 0 tcrun import lit.json --revision "r$revision"
+    done
+    run 1 tcrun compare --json
+    assert_equal "$(compared)" 'r9 r10'
+    run 0 tcrun prune --keep 1
+    assert_equal "$(query 'SELECT revision FROM run_summaries')" r10
+}
+
+test_files_of_one_date_go_by_their_numbers_or_as_given() {
+    lit_file old.json "$(lit_test a PASS)"
+    lit_file new.json "$(lit_test a FAIL)"
+    cp old.json night-9.json
+    cp new.json night-10.json
+    touch -d 2024-01-01 ./*.json
+    run 0 tcrun import old.json new.json --db named.db
+    run 1 tcrun compare --db named.db
+    run 0 tcrun import night-10.json night-9.json --db numbered.db
+    run 1 tcrun compare --db numbered.db
+    run 0 tcrun import <(cat old.json) <(cat new.json) --db piped.db
+    run 1 tcrun compare --db piped.db
+}
+
+test_a_sum_that_was_cut_short_is_no_baseline() {
+    sum_file 1.sum 1 'PASS: a' 'PASS: b'
+    sum_file whole 2 'PASS: a' 'PASS: b'
+    head -n 8 whole >2.sum
+    sum_file 3.sum 3 'PASS: a'
+    run 0 tcrun import ./*.sum
+    run 1 tcrun compare --json
+    assert_equal "$(compared) $(jq -r '.lost_coverage[].test' "$STDOUT")" '1 3 b'
+}
+
+test_import_holds_one_file_at_a_time() {
+    local day
+    for day in {10..21}; do sum_file "$day.sum" "$day" "$(seq -f 'PASS: %g' 5000)"; done
+    peak() {
+        ASAN_OPTIONS=${ASAN_OPTIONS:-}:quarantine_size_mb=0 python -c 'import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)' tcrun import "$@"
+    }
+    local few all
+    few=$(peak 10.sum 11.sum --db few.db) all=$(peak ./*.sum)
+    ((all < few * 3 / 2)) || fail "2 files took $few KiB, and 12 took $all"
 }

@@ -62,7 +62,8 @@ static const struct {
     {3000000, 1, 0, 1, 0, 0},
     {1400000, 2, 0, 1, 1, 0},
     {1030000, 2, 0, 1, 0, 0},
-    {3000000, 2, TIMING_REUSED, 0, 0, 0},
+    {3000000, 2, TIMING_REUSED, 1, 1, 1},
+    {1000000, 1, TIMING_REUSED, 0, 0, 0},
     {3000000, 2, TIMING_ALONE, 0, 0, 0},
     {3000000, 2, TIMING_WARM, 0, 0, 0},
 };
@@ -73,6 +74,27 @@ UNIT_TEST_ROWS(a_slowdown_needs_changed_code_and_like_timings, COUNT_OF(TIMES)) 
     ck_assert_uint_eq(comparison.means[METRIC_RUN].count, TIMES[row].in_mean);
     ck_assert_uint_eq(comparison.differences[DIFFERENCE_WORSE].count, TIMES[row].listed);
     ck_assert_uint_eq(comparison.regressions, TIMES[row].regressions);
+}
+
+static const struct {
+    Metric metric;
+    int64_t before, after;
+    size_t regressions;
+} RISES[] = {
+    {METRIC_COMPILE, 300000, 700000, 1},  {METRIC_TRANSLATE, 300000, 700000, 1},
+    {METRIC_COMPILE, 30000, 90000, 0},    {METRIC_COMPILE, 1000000, 1500000, 0},
+    {METRIC_TEXT_BYTES, 20000, 23000, 1}, {METRIC_TEXT_BYTES, 20000, 21500, 0},
+    {METRIC_TEXT_BYTES, 300, 600, 0},
+};
+
+UNIT_TEST_ROWS(only_a_large_rise_in_size_or_in_a_tools_time_is_a_regression, COUNT_OF(RISES)) {
+    Result before = {.test = "t"}, after = {.test = "t"};
+    before.metrics[RISES[row].metric] = (Measure){true, RISES[row].before};
+    after.metrics[RISES[row].metric] = (Measure){true, RISES[row].after};
+    Comparison comparison = compare(before, after);
+    ck_assert_uint_eq(comparison.differences[DIFFERENCE_WORSE].count, 1);
+    ck_assert_uint_eq(comparison.regressions, RISES[row].regressions);
+    ck_assert_uint_eq(compare(after, before).regressions, 0);
 }
 
 UNIT_TEST_ROWS(a_test_whose_times_always_scatter_is_not_listed, 2) {
