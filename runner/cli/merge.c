@@ -56,6 +56,11 @@ static void cli_merge_list_gaps(Arena *arena, MergeOutcome *outcome) {
                     arena,
                     "%s: a shard was cut short, and %zu of %zu results are missing; run it again and merge that",
                     summary_run_name(arena, run), run->planned - run->recorded, run->planned));
+        else if (merged->joined && run->status != RUN_COMPLETE)
+            VECTOR_PUSH(arena, &outcome->problems,
+                        text_format(arena,
+                                    "%s: a shard could not try one of its steps; 'tcrun show %lld' says why",
+                                    summary_run_name(arena, run), (long long)run->id));
     }
 }
 

@@ -77,6 +77,17 @@ test_a_shard_that_was_cut_short_gives_way_to_its_second_attempt() {
     assert_equal "$(summaries)" 'complete|16|16'
 }
 
+test_a_shard_that_could_not_try_a_step_is_a_gap() {
+    programs
+    tool board 'exec "$@"'
+    shard 1/2 1.db --run-under ./board
+    tool board 'exit 0'
+    run 2 quick --revision r1 --shard 2/2 --db 2.db --run-under ./board
+    run 2 tcrun merge 1.db 2.db
+    assert_contains 'a shard could not try one of its steps'
+    assert_equal "$(summaries)" 'incomplete|3|3'
+}
+
 test_shards_that_overlap_are_refused() {
     programs
     shard 1/2 1.db
