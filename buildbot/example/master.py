@@ -17,6 +17,8 @@ class Settings:
     report_url: str  # where a web server shows the master's reports/
     tcrun: str = "tcrun"  # on the workers
     arguments: list[str] = field(default_factory=lambda: ["bot", "-c"])
+    # A trend needs run times that are taken afresh each night. ["--samples", "3"] gives steadier ones.
+    timing: list[str] = field(default_factory=lambda: ["--no-cache"])
     shards: int = 2
     machine: str = "nightly"  # one name for all workers, since a shard may land on any of them
     hour: int = 2
@@ -27,14 +29,19 @@ class Settings:
 
 # Beside the build directory, which every build starts by deleting.
 HISTORY = "../history.db"
+# Each shard records into a copy of the last nights, so that its steps can say what is new. Merge passes over those.
+# To tcrun, an empty file is a new database.
+COPY_RECENT = 'if [ -e "$1" ]; then cp "$1" recent.db && "$0" prune --db recent.db --keep 8; else : >recent.db; fi'
 
 
 def shard_factory(settings: Settings) -> Any:
     night = util.Property("night")
     return util.BuildFactory([
         steps.RemoveDirectory(name="clean", dir="build", haltOnFailure=True),
+        steps.FileDownload(name="fetch recent nights", mastersrc=util.Interpolate("shards/%s/recent.db", night),
+                           workerdest="shard.db", haltOnFailure=False),
         AnnotatedCommand(
-            command=[settings.tcrun, *settings.arguments, "--annotate", "-v", "--db", "shard.db",
+            command=[settings.tcrun, *settings.arguments, *settings.timing, "--annotate", "-v", "--db", "shard.db",
                      "--shard", util.Interpolate("%(prop:shard)s/%(prop:shard_count)s"),
                      "--revision", util.Property("tested_revision"), "--machine", settings.machine],
             links={"report": report_url(settings, night)}, logEnviron=False),
@@ -49,7 +56,8 @@ def report_url(settings: Settings, night: Any) -> Any:
 
 def nightly_factory(settings: Settings) -> Any:
     night = util.Property("buildnumber")
-    revision = util.Interpolate("%(src::revision:~%(prop:buildnumber)s)s")
+    # Not a bare number: one forced build of revision 4177 would then stay the newest in history.
+    revision = util.Interpolate("%(src::revision:~night-%(prop:buildnumber)s)s")
 
     def tcrun(name: str, *arguments: str, wrapper: tuple[str, ...] = (), **options: Any) -> Any:
         return steps.ShellCommand(name=name, command=[*wrapper, settings.tcrun, name, "--db", HISTORY, *arguments],
@@ -57,6 +65,10 @@ def nightly_factory(settings: Settings) -> Any:
 
     return util.BuildFactory([
         steps.RemoveDirectory(name="clean", dir="build", haltOnFailure=True),
+        steps.ShellCommand(name="copy recent nights", command=["sh", "-c", COPY_RECENT, settings.tcrun, HISTORY],
+                           description="copy", logEnviron=False),
+        steps.FileUpload(name="send recent nights", workersrc="recent.db", haltOnFailure=False,
+                         masterdest=util.Interpolate("shards/%s/recent.db", night)),
         TriggerShards("shard", settings.shards, name="shards",
                       set_properties={"night": night, "tested_revision": revision}),
         *[steps.FileDownload(name=f"fetch shard {shard}", mastersrc=util.Interpolate(f"shards/%s/{shard}.db", night),

@@ -10,6 +10,7 @@ typedef struct TrendChoice {
     StepRecordList steps;
     Selection selection;
     size_t series_count, printed;
+    size_t reused_count; // of the series whose newest run time came from the cache
     bool json;
 } TrendChoice;
 
@@ -28,9 +29,10 @@ static bool cli_trend_wants_test(void *self, const char *test) {
 }
 
 static void cli_trend_visit(void *self, const Series *series, const ChangeList *changes) {
-    (void)series;
     TrendChoice *choice = self;
     choice->series_count++;
+    const Point *newest = &series->points[series->track->runs.count - 1];
+    choice->reused_count += (point_timing(newest, METRIC_RUN) & TIMING_REUSED) != 0;
     if (choice->json)
         trends_stream_json(changes, &choice->printed);
 }
@@ -72,6 +74,12 @@ static bool cli_trend_in_store(Context *context, Store *store, const TextList *o
         trends_end_json(&trend, choice->printed);
     else
         trends_print(&context->console, &trend, context->settings.verbose);
+    if (choice->reused_count)
+        console_notice(
+            &context->console,
+            "%zu of the newest run times came from the cache, and enter no trend; to follow them, run"
+            " with --no-cache or --samples",
+            choice->reused_count);
     return true;
 }
 

@@ -52,6 +52,9 @@ assert_broken_night() {
     assert_equal "$(night 1 '[.[] | named(" O2") | .result] | sort | join(" ")')" 'failure success'
     assert_equal "$(night 1 '.[] | named(" O2") | select(.result == "failure") | "\(.passed) \(.failed)"')" '1 1'
     assert_equal "$(night 1 '[.[0] | named("merge|compare|publish") | .result] | join(" ")')" 'success failure success'
+    night 1 '.[] | named(" O[02]") | .text' >texts
+    assert_contains 'since run 1 (green on nightly): 1 new failure (forger.c)' texts
+    assert_equal "$(grep -c 'since run 1 (green on nightly): nothing new' texts)" 3
     # The forgeries did reach the master, as text.
     night 1 '.[] | named(" O2") | .logs["forger.c"] // empty' >log
     assert_contains 'BUILD_STEP forged' log
@@ -86,5 +89,7 @@ test_nightly_on_a_real_master() {
     assert_broken_night
     assert_lost_night
     assert_killed_night
+    assert_equal "$(sqlite3 demo/worker-1/nightly/history.db 'SELECT revision, count(*), sum(reused) FROM outcomes
+        GROUP BY run_id' | paste -sd' ')" 'green|8|0 broken|8|0 lost|4|0'
     assert_equal "$(find /proc/[0-9]*/cwd -maxdepth 0 -lname "$PWD/demo*" 2>/dev/null || true)" ''
 }
