@@ -6,6 +6,7 @@
 
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 tcrun=$(realpath -m "${TCRUN:-$root/build/bin/tcrun}")
+# shellcheck disable=SC2034 # for the scripts
 archs=${ARCHS:-x86-32,x86-64,arm}
 jobs=${JOBS:-$(nproc)}
 
