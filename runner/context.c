@@ -54,6 +54,10 @@ static size_t context_concurrency(const Context *context) {
     return (size_t)MINIMUM(CPU_COUNT(&processors), SETTINGS_CONCURRENCY_LIMIT);
 }
 
+static const char *context_warm_library(Context *context) {
+    return path_join(&context->arena, context->config.prefix, "lib/tcrun/warm.so");
+}
+
 bool context_start_work(Context *context, Error *error) {
     Arena *arena = &context->arena;
     const char *temporary = getenv("TMPDIR");
@@ -71,8 +75,8 @@ bool context_start_work(Context *context, Error *error) {
     context->launcher = launcher_create(arena, &context->guardian,
                                         (LaunchWatcher){&context->console, console_waiting}, error);
     if (context->launcher && !context->settings.no_warm)
-        launcher_warm(context->launcher, path_join(arena, context->config.prefix, "lib/tcrun/warm.so"),
-                      context->scratch_directory, &context->environment);
+        launcher_warm(context->launcher, context_warm_library(context), context->scratch_directory,
+                      &context->environment);
     return context->launcher != NULL;
 }
 
@@ -92,7 +96,7 @@ void context_open_cache(Context *context) {
         return;
     Error error;
     CachePlace place = {context_cache_directory(context), context->settings.cache_size,
-                        context->scratch_directory, &context->environment};
+                        context->scratch_directory, &context->environment, context_warm_library(context)};
     context->cache = cache_open(&context->arena, place, &error);
     if (context->cache)
         launcher_observe_setup(context->launcher, context->cache, cache_observe_setup);

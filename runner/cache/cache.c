@@ -20,6 +20,7 @@ typedef struct CacheSetup {
     Watch *watch; // until its first job is offered
     Fingerprint manifest;
     const char *problem;
+    InputList files; // the regular files among its inputs
 } CacheSetup;
 
 typedef VECTOR(Fingerprint) CacheNames;
@@ -31,6 +32,7 @@ struct Cache {
     Manifests manifests;
     Scratch scratch;
     const TextList *environment;
+    const char *warm_library;
     Observer model;
     struct sock_filter filter[OBSERVE_FILTER_LIMIT];
     Fingerprint base;
@@ -65,6 +67,7 @@ Cache *cache_open(Arena *arena, CachePlace place, Error *error) {
     cache->manifests.inputs = &cache->inputs;
     cache->scratch = (Scratch){place.scratch_directory, text_copy(arena, real)};
     cache->environment = place.environment;
+    cache->warm_library = place.warm_library;
     cache->opened = stamp_now();
     if (!cache_digest(cache, "/proc/self/exe", &cache->base)) {
         error_set(error, "cannot read tcrun's own executable");
@@ -182,9 +185,12 @@ static CacheSetup *cache_start_of(Cache *cache, const char *program) {
     if (setup)
         return setup;
     setup = cache_add_setup(cache, program);
-    if (setup->watch && !program_trace_start(&cache->arena, program, cache->scratch.given, cache->environment,
-                                             watch_observer(setup->watch)))
-        setup->problem = text_format(&cache->arena, "we cannot tell which libraries %s loads", program);
+    if (!setup->watch)
+        return setup;
+    watch_declare(setup->watch, cache->warm_library);
+    if (!program_repeat_start(&cache->arena, program, cache->warm_library, cache->environment,
+                              watch_observer(setup->watch)))
+        setup->problem = text_format(&cache->arena, "we cannot tell what %s reads as it starts", program);
     return setup;
 }
 
@@ -200,8 +206,11 @@ static const char *cache_add_shared_setup(Cache *cache, Arena *arena, CacheSetup
     if (setup->watch && !setup->problem) {
         InputList inputs = {0};
         const char *problem = cache_examine(cache, arena, watch_finish(setup->watch), &inputs);
-        VECTOR_EACH (input, &inputs)
+        VECTOR_EACH (input, &inputs) {
             problem = problem ? problem : cache_check_age(cache, arena, *input);
+            if (S_ISREG((*input)->stamp.mode))
+                VECTOR_PUSH(&cache->arena, &setup->files, *input);
+        }
         problem = problem ? problem : cache_share(cache, arena, &inputs, &setup->manifest);
         setup->problem = problem ? text_copy(&cache->arena, problem) : NULL;
     }
@@ -211,15 +220,29 @@ static const char *cache_add_shared_setup(Cache *cache, Arena *arena, CacheSetup
     return setup->problem;
 }
 
+// A tool that has changed gets a new server, whose work must not be kept under the old tool's name.
+static const char *cache_add_start(Cache *cache, Arena *arena, const char *program, CacheNames *names) {
+    // A statically linked driver has no server, so it was watched in full when it gave its line.
+    Input *known = inputs_meet_path(&cache->inputs, INPUT_PROGRAM, program);
+    if (!known->loader && inputs_examine(&cache->inputs, known) && !known->stamp.failure)
+        return NULL;
+    CacheSetup *setup = cache_start_of(cache, program);
+    const char *problem = cache_add_shared_setup(cache, arena, setup, names);
+    VECTOR_EACH (file, &setup->files)
+        if (!problem && !inputs_examine(&cache->inputs, *file))
+            problem = text_format(arena, "%s %s", input_path(*file), (*file)->problem);
+    return problem;
+}
+
 static const char *cache_add_setups(Cache *cache, Arena *arena, const JobResult *result, Trail *trail,
                                     CacheNames *names) {
     const char *problem = NULL;
+    cache->inputs.generation++;
     if (result->line)
         problem = cache_add_shared_setup(
             cache, arena, table_get(&cache->setups, text_format(arena, "%zu", result->line)), names);
     VECTOR_EACH (program, &result->programs)
-        problem =
-            problem ? problem : cache_add_shared_setup(cache, arena, cache_start_of(cache, *program), names);
+        problem = problem ? problem : cache_add_start(cache, arena, *program, names);
     VECTOR_EACH (path, &result->sought) {
         Input *input = inputs_meet_path(&cache->inputs, INPUT_PATH, *path);
         VECTOR_PUSH(&trail->arena, &trail->used, input);

@@ -15,6 +15,7 @@ typedef struct CachePlace {
     size_t size_limit;
     const char *scratch_directory;
     const TextList *environment; // of every job
+    const char *warm_library;    // warm.so
 } CachePlace;
 
 // NULL, with the reason, if the kernel or the directory does not allow a cache. The arena owns it.

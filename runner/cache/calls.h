@@ -13,6 +13,7 @@ typedef enum CallEffect {
     CALL_EXECUTES,
     CALL_LISTS,
     CALL_MOVES,   // the working directory
+    CALL_RESUMES, // after a signal's handler, which may have cut short a call that was waiting for us
     CALL_ESCAPES, // to where we cannot follow
 } CallEffect;
 

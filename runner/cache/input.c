@@ -62,6 +62,9 @@ Input *inputs_meet(Inputs *inputs, const char *name) {
     char loader[1 + PATH_MAX] = {INPUT_PATH};
     if (*name == INPUT_PROGRAM && S_ISREG(input.stamp.mode) && !program_is_native(name + 1, loader + 1)) {
         input.problem = "is a script, or not a native program";
+    } else if (*name == INPUT_PROGRAM && S_ISREG(input.stamp.mode) &&
+               input.stamp.mode & (S_ISUID | S_ISGID)) {
+        input.problem = "is setuid or setgid";
     } else if (loader[1]) {
         Input described = input_describe(loader);
         input.loader = inputs_add(inputs, &described);

@@ -11,9 +11,9 @@
 // emulator. `loader` becomes the path of its dynamic loader, or "". Any thread may call it.
 bool program_is_native(const char *path, char loader[PATH_MAX]);
 
-// A warm tool loaded its libraries unwatched. This has the dynamic loader repeat that search under the
-// observer, without running the program. False if it fails.
-bool program_trace_start(Arena *arena, const char *path, const char *directory, const TextList *environment,
-                         const Observer *observer);
+// A server loaded its libraries and ran their constructors unwatched. This starts another under the observer,
+// with `library` (warm.so) and no socket, so that it ends before the tool's main. False if it fails.
+bool program_repeat_start(Arena *arena, const char *path, const char *library, const TextList *environment,
+                          const Observer *observer);
 
 #endif

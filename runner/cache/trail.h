@@ -21,6 +21,7 @@ typedef struct Trail {
     InputList used;      // in order, with repeats
     TextList own_files;  // the paths in its home that a tool has named
     const char *problem; // why the job cannot be reused; or NULL
+    bool handled_signal; // so being watched may have made it fail
 } Trail;
 
 // `path` is absolute, and the call has not happened yet.

@@ -163,6 +163,11 @@ Result judge_trial(Arena *arena, const Trial *trial) {
         if (task->launch.result.failed_warm)
             VECTOR_PUSH(arena, &notes,
                         text_format(arena, "%s failed warm, and succeeded when run plainly", task->tool));
+        if (task->reuse.repeated)
+            VECTOR_PUSH(arena, &notes,
+                        text_format(arena,
+                                    "%s handled a signal and failed while watched, so it ran again unwatched",
+                                    task->tool));
         if (task->launch.result.left_processes)
             VECTOR_PUSH(arena, &notes,
                         text_format(arena, "%s left processes running; they were killed", task->tool));

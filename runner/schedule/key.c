@@ -9,9 +9,11 @@
 static bool key_add_product(Fingerprint *key, Batch *batch, const char *directory, const char *name) {
     Error ignored;
     const Product *product = product_read(batch, path_join(&batch->arena, directory, name), &ignored);
-    if (product)
-        fingerprint_bytes(key, product->contents.data, product->contents.size);
-    return product != NULL;
+    if (!product)
+        return false;
+    fingerprint_number(key, product->executable);
+    fingerprint_bytes(key, product->contents.data, product->contents.size);
+    return true;
 }
 
 static void key_add_optional(Fingerprint *key, const char *text) {

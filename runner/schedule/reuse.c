@@ -6,6 +6,7 @@
 #include "runner/cache/packet.h"
 #include "runner/schedule/key.h"
 #include "runner/schedule/product.h"
+#include "runner/schedule/workspace.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -26,8 +27,6 @@ static const char *reuse_refuse_run(const Trial *trial, const Task *task) {
 static const char *reuse_refuse(Cache *cache, const Trial *trial, const Task *task) {
     const Job *job = &task->launch.job;
     const char *reason = task->phase == PHASE_RUN ? reuse_refuse_run(trial, task) : NULL;
-    if (trial->doubted && (task->phase == PHASE_RUN || trial->test->goal != TEST_GOAL_RUN))
-        return "the test is a known failure";
     if (trial->attempt)
         return "each retry works afresh";
     VECTOR_EACH (word, &job->command)
@@ -40,7 +39,7 @@ static const char *reuse_refuse(Cache *cache, const Trial *trial, const Task *ta
 static bool reuse_encode(Task *task, Packet *packet) {
     const Job *job = &task->launch.job;
     const JobResult *result = &task->launch.result;
-    uint64_t numbers[] = {result->end, (uint64_t)result->code, result->warm,
+    uint64_t numbers[] = {result->warm, result->end, (uint64_t)result->code,
                           (uint64_t)result->cpu_microseconds};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         packet_put_number(packet, numbers[i]);
@@ -63,9 +62,9 @@ static void reuse_decode(Task *task, Bytes payload) {
     const Job *job = &task->launch.job;
     JobResult *result = &task->launch.result;
     PacketReader reader = {payload, false};
+    result->warm = packet_take_number(&reader);
     result->end = (JobEnd)packet_take_number(&reader);
     result->code = (int)packet_take_number(&reader);
-    result->warm = packet_take_number(&reader);
     result->cpu_microseconds = (int64_t)packet_take_number(&reader);
     result->output = packet_take_bytes(&reader);
     result->errors = packet_take_bytes(&reader);
@@ -76,10 +75,19 @@ static void reuse_decode(Task *task, Bytes payload) {
     }
 }
 
-static bool reuse_find(Cache *cache, Task *task, const Fingerprint *key) {
+static bool reuse_was_warm(Bytes payload) {
+    return packet_take_number(&(PacketReader){payload, false});
+}
+
+static bool reuse_find(const Context *context, Task *task, const Fingerprint *key) {
     CacheAnswer answer;
-    if (!cache_find(cache, &task->batch->arena, key, &answer)) {
+    if (!cache_find(context->cache, &task->batch->arena, key, &answer)) {
         task->reuse.miss = answer.miss ? answer.miss : task->reuse.miss;
+        return false;
+    }
+    // Whoever asks for plain tools is after a fault, or a time, that a warm one hides.
+    if (context->settings.no_warm && reuse_was_warm(answer.payload)) {
+        task->reuse.miss = "the work that is kept was done warm";
         return false;
     }
     reuse_decode(task, answer.payload);
@@ -101,7 +109,10 @@ static void reuse_find_keys(const Context *context, const Trial *trial, Task *ta
     reuse->miss = reuse_refuse(context->cache, trial, task);
     if (!reuse->miss && !key_of_task(context, trial, task, &reuse->key, &reuse->named_key))
         reuse->miss = "an input cannot be read";
-    reuse->state = reuse->miss ? REUSE_CLOSED : task->wanted_samples ? REUSE_SAMPLED : REUSE_KEYED;
+    bool doubted = trial->doubted && (task->phase == PHASE_RUN || trial->test->goal != TEST_GOAL_RUN);
+    reuse->state = reuse->miss ? REUSE_CLOSED : doubted || task->wanted_samples ? REUSE_FRESH : REUSE_KEYED;
+    if (doubted)
+        reuse->miss = "the test is a known failure";
 }
 
 ReuseAdvice reuse_consult(const Context *context, const Trial *trial, Task *task) {
@@ -113,9 +124,8 @@ ReuseAdvice reuse_consult(const Context *context, const Trial *trial, Task *task
     if (reuse_has_twin_under_way(task))
         return REUSE_WAIT;
     reuse->miss = "no pass is known with this command, environment, limits and input";
-    if (reuse_find(context->cache, task, &reuse->key) ||
-        (!fingerprint_equal(&reuse->key, &reuse->named_key) &&
-         reuse_find(context->cache, task, &reuse->named_key))) {
+    if (reuse_find(context, task, &reuse->key) || (!fingerprint_equal(&reuse->key, &reuse->named_key) &&
+                                                   reuse_find(context, task, &reuse->named_key))) {
         reuse->state = REUSE_CLOSED;
         return REUSE_DONE;
     }
@@ -193,8 +203,10 @@ static const char *reuse_keep(Cache *cache, Arena *arena, Task *task) {
 
 static void reuse_close(Cache *cache, Task *task, bool succeeded) {
     Reuse *reuse = &task->reuse;
-    if (reuse->state == REUSE_SAMPLED && !succeeded)
+    if (reuse->state == REUSE_FRESH && !succeeded) {
         cache_forget(cache, &reuse->key);
+        cache_forget(cache, &reuse->named_key);
+    }
     if (reuse->state != REUSE_CLAIMED)
         return;
     Arena arena = {0};
@@ -207,11 +219,35 @@ static void reuse_close(Cache *cache, Task *task, bool succeeded) {
     reuse->state = REUSE_CLOSED;
 }
 
+// A signal cuts short a call that is waiting for the watch, though without one it would not have waited.
+static bool reuse_restart_unwatched(Cache *cache, Task *task) {
+    if (!task->reuse.watch || !watch_finish(task->reuse.watch)->handled_signal)
+        return false;
+    reuse_close(cache, task, false);
+    task->reuse.repeated = true;
+    task->launch.job.observer = NULL;
+    task->state = TASK_WAITING;
+    task->failure = NULL;
+    task->unjudged = false;
+    return true;
+}
+
 void reuse_settle(const Context *context, Task *task) {
     if (context->cache && (!task->reuse.watch || watch_finish(task->reuse.watch)->problem))
         cache_distrust(context->cache);
-    if (task->phase != PHASE_RUN)
-        reuse_close(context->cache, task, task->state != TASK_FAILED);
+    bool failed = task->state == TASK_FAILED;
+    if (task->phase != PHASE_RUN && !(failed && reuse_restart_unwatched(context->cache, task)))
+        reuse_close(context->cache, task, !failed);
+}
+
+bool reuse_repeat(const Context *context, Trial *trial) {
+    Task *last = trial->tasks.count ? VECTOR_LAST(&trial->tasks) : NULL;
+    if (!last || last->phase != PHASE_RUN || !reuse_restart_unwatched(context->cache, last))
+        return false;
+    workspace_clear(trial);
+    trial->next = trial->tasks.count - 1;
+    trial->concluded = false;
+    return true;
 }
 
 void reuse_conclude(const Context *context, const Trial *trial, bool passed) {

@@ -16,8 +16,12 @@ ReuseAdvice reuse_consult(const Context *context, const Trial *trial, Task *task
 // Call it just before the task's files are prepared and its job starts.
 void reuse_watch(const Context *context, const Trial *trial, Task *task);
 
-// The task's job has ended. A tool's work is kept if it succeeded; a program's awaits the verdict.
+// The task's job has ended. A tool's work is kept if it succeeded; a program's awaits the verdict. A tool
+// whose failure may come from being watched is left waiting, to run again without.
 void reuse_settle(const Context *context, Task *task);
+
+// The same for the program of a trial that has not passed. True if the trial goes on.
+bool reuse_repeat(const Context *context, Trial *trial);
 
 // Keeps the run of a concluded trial if it passed.
 void reuse_conclude(const Context *context, const Trial *trial, bool passed);

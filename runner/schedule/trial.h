@@ -12,7 +12,7 @@ typedef enum ReuseState {
     REUSE_NEW,
     REUSE_KEYED,
     REUSE_CLAIMED, // not found, so this task does the work, and its equals wait for it
-    REUSE_SAMPLED, // runs whatever the cache holds
+    REUSE_FRESH,   // runs whatever the cache holds; if it fails, what is held goes
     REUSE_CLOSED,
 } ReuseState;
 
@@ -27,6 +27,7 @@ typedef struct Reuse {
     struct Watch *watch; // owned
     const char *near;    // the directory of its test's own files; may be NULL
     const char *miss;    // why it had to run
+    bool repeated;       // unwatched, after it had handled a signal and failed
 } Reuse;
 
 typedef struct Task {

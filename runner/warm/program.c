@@ -8,27 +8,33 @@
 #include <string.h>
 #include <unistd.h>
 
+// A wrapper may have a driver's name, and pass -### on to it. What it does beside that would then be lost, so
+// a driver must also hold a text that only the real one has.
+#define CLANG_TEXT "CCC_OVERRIDE_OPTIONS"
+#define GCC_TEXT "Using built-in specs"
+
 static const struct {
     const char *name;
     unsigned traits;
+    const char *driver_text;
 } PROGRAMS[] = {
-    {"clang", PROGRAM_FORKS | PROGRAM_DRIVES},
-    {"clang++", PROGRAM_FORKS | PROGRAM_DRIVES},
-    {"llc", PROGRAM_FORKS},
-    {"llvm-link", PROGRAM_FORKS},
-    {"tcrun-sz", PROGRAM_FORKS},
-    {"lld", PROGRAM_FORKS | PROGRAM_THREADED},
-    {"ld.lld", PROGRAM_FORKS | PROGRAM_THREADED},
-    {"gcc", PROGRAM_DRIVES},
-    {"g++", PROGRAM_DRIVES},
-    {"xgcc", PROGRAM_DRIVES},
-    {"xg++", PROGRAM_DRIVES},
-    {"cc1", PROGRAM_FORKS},
-    {"cc1plus", PROGRAM_FORKS},
-    {"as", PROGRAM_FORKS},
-    {"ld", PROGRAM_FORKS},
-    {"ld.bfd", PROGRAM_FORKS},
-    {"ld.gold", PROGRAM_FORKS},
+    {"clang", PROGRAM_FORKS | PROGRAM_DRIVES, CLANG_TEXT},
+    {"clang++", PROGRAM_FORKS | PROGRAM_DRIVES, CLANG_TEXT},
+    {"llc", PROGRAM_FORKS, NULL},
+    {"llvm-link", PROGRAM_FORKS, NULL},
+    {"tcrun-sz", PROGRAM_FORKS, NULL},
+    {"lld", PROGRAM_FORKS | PROGRAM_THREADED, NULL},
+    {"ld.lld", PROGRAM_FORKS | PROGRAM_THREADED, NULL},
+    {"gcc", PROGRAM_DRIVES, GCC_TEXT},
+    {"g++", PROGRAM_DRIVES, GCC_TEXT},
+    {"xgcc", PROGRAM_DRIVES, GCC_TEXT},
+    {"xg++", PROGRAM_DRIVES, GCC_TEXT},
+    {"cc1", PROGRAM_FORKS, NULL},
+    {"cc1plus", PROGRAM_FORKS, NULL},
+    {"as", PROGRAM_FORKS, NULL},
+    {"ld", PROGRAM_FORKS, NULL},
+    {"ld.bfd", PROGRAM_FORKS, NULL},
+    {"ld.gold", PROGRAM_FORKS, NULL},
 };
 
 // The file is called [TRIPLE-]NAME[-VERSION].
@@ -50,7 +56,20 @@ static bool program_is_dynamic(Elf *elf) {
     return false;
 }
 
-static unsigned program_possible_traits(const char *path) {
+static bool program_has_constant(Elf *elf, const char *text) {
+    size_t names = 0;
+    elf_getshdrstrndx(elf, &names);
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+        const char *name = gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
+        const Elf_Data *data = name && text_equal(name, ".rodata") ? elf_rawdata(section, NULL) : NULL;
+        if (data && data->d_buf && memmem(data->d_buf, data->d_size, text, strlen(text)))
+            return true;
+    }
+    return false;
+}
+
+static unsigned program_possible_traits(const char *path, const char *driver_text) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return 0;
@@ -59,6 +78,8 @@ static unsigned program_possible_traits(const char *path) {
     unsigned traits = elf_kind(elf) != ELF_K_ELF ? 0
                       : program_is_dynamic(elf)  ? ~0U
                                                  : ~(unsigned)PROGRAM_FORKS;
+    if (traits && driver_text && !program_has_constant(elf, driver_text))
+        traits = 0;
     elf_end(elf);
     close(descriptor);
     return traits;
@@ -67,6 +88,6 @@ static unsigned program_possible_traits(const char *path) {
 unsigned program_traits(const char *real_path) {
     for (size_t i = 0; i < COUNT_OF(PROGRAMS); i++)
         if (program_is_called(path_name(real_path), PROGRAMS[i].name))
-            return PROGRAMS[i].traits & program_possible_traits(real_path);
+            return PROGRAMS[i].traits & program_possible_traits(real_path, PROGRAMS[i].driver_text);
     return 0;
 }

@@ -47,6 +47,10 @@ static int serve(int count, char **arguments, char **variables) {
     // Not on the stack, which is the tool's.
     static Image image;
     static Packet packet;
+    // Without a socket, it was started only to show the cache what it reads on its way here.
+    struct stat input;
+    if (fstat(STDIN_FILENO, &input) == 0 && !S_ISSOCK(input.st_mode))
+        _exit(0);
     if (!image_survey(&image))
         _exit(1);
     prime_llvm();

@@ -168,7 +168,8 @@ test_runners_share_a_cache_and_one_may_be_killed() {
     eventually grep -q PASS victim
     kill -9 $victim || true
     for number in "${others[@]}"; do wait "$number"; done
-    run 1 quick
+    # The victim may have taken a record with it, which it was replacing.
+    for _ in 1 2; do run 1 quick; done
     assert_equal "$(outcomes 'verdict, reused' | uniq -c | xargs)" '5 PASS|1 1 FAIL|0'
 }
 
@@ -186,4 +187,86 @@ test_a_cache_that_cannot_be_opened_is_done_without() {
     touch file
     run 0 quick --cache-dir file/cache
     assert_contains 'working without the cache'
+}
+
+# own_llc LINE...: an LLVM in llvm/ whose llc fails if its library, made of these lines, says so.
+own_llc() {
+    mkdir llvm
+    ln -s "$(command -v clang-14)" llvm/clang
+    ln -s "$(command -v llvm-link-14)" llvm/llvm-link
+    own_library llvm/libpart.so "$@"
+    gcc -x c -o llvm/llc - -Lllvm -lpart -Wl,-rpath,"$PWD/llvm" <<END
+#include <string.h>
+#include <unistd.h>
+int fails(const char *);
+int main(int count, char **words) {
+    return fails(words[count - 1]) ? 1 : execv("$(command -v llc-14)", words);
+}
+END
+}
+
+# own_library FILE LINE...
+own_library() {
+    printf '%s\n' '#include <'{stdio,string,unistd}'.h>' "${@:2}" | gcc -shared -fPIC -x c -o "$1" -
+}
+
+OWN_LLC=(tcrun run programs=p --llvm llvm --opt 'O0f,O0b' -j1 -v)
+
+test_a_tool_that_is_replaced_during_a_run_gets_no_credit_for_its_successor() {
+    program a.c ''
+    program b.c "rename(\"$PWD/new.so\", \"$PWD/llvm/libpart.so\");"
+    program c.c 'puts("c");'
+    program d.c 'puts("d");'
+    own_llc 'int fails(const char *input) { return !strcmp(input, "1-d.bc"); }'
+    cp llvm/libpart.so old.so
+    own_library new.so 'int fails(const char *input) { return 0; }'
+    run 0 "${OWN_LLC[@]}"
+    mv old.so llvm/libpart.so
+    run 1 "${OWN_LLC[@]}" --filter d.c
+}
+
+test_what_a_warm_tool_reads_before_main_is_an_input() {
+    program a.c ''
+    own_llc "static int broken; __attribute__((constructor)) static void load(void) { broken = !access(\"$PWD/switch\", 0); }" \
+        'int fails(const char *input) { return broken && !strcmp(input, "1-a.bc"); }'
+    for _ in 1 2; do run 0 "${OWN_LLC[@]}"; done
+    assert_equal "$(misses)" ''
+    touch switch
+    run 1 "${OWN_LLC[@]}"
+}
+
+test_no_warm_takes_no_warm_work() {
+    program a.c ''
+    run 0 quick
+    run 0 quick -v --no-warm
+    assert_equal "$(misses)" 'compile link'
+    assert_contains 'done warm'
+    run 0 quick -v --no-warm
+    assert_equal "$(misses)" ''
+}
+
+test_a_wrapper_with_a_drivers_name_is_not_passed_over() {
+    program a.c 'return BROKEN;'
+    mkdir bin
+    gcc -x c -o bin/gcc - <<END
+#include <string.h>
+#include <unistd.h>
+int main(int count, char **words) {
+    char *command[256] = {"$(command -v gcc)", "-DBROKEN=0"};
+    for (int i = 1; i < count; i++)
+        if (strstr(command[i + 1] = words[i], "/a.c")) command[1] = "-DBROKEN=1";
+    return execv(command[0], command);
+}
+END
+    run 1 tcrun run programs=p --cc bin/gcc --opt O0
+    assert_equal "$(outcomes 'verdict, phase')" 'FAIL|run'
+}
+
+test_a_pass_goes_once_the_same_program_is_seen_to_fail() {
+    program a.c "extern int getpriority(int, int); return getpriority(0, 0) != $(nice);"
+    (($(nice) < 19)) || skip 'the priority cannot be lowered'
+    run 0 quick
+    write known 'a.c flaky'
+    run 0 nice "${QUICK[@]}" -x known
+    run 1 nice "${QUICK[@]}"
 }
