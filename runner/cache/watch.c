@@ -85,6 +85,9 @@ static bool watch_note_operand(Watch *watch, const struct seccomp_notif *request
 static void watch_note_call(Watch *watch, const struct seccomp_notif *request) {
     const Call *call = calls_find(&request->data);
     watch->heard = true;
+    watch->trail.handled_signal |= call && call->effect == CALL_RESUMES;
+    if (watch->trail.problem)
+        return;
     if (!call || call->effect == CALL_ESCAPES) {
         trail_give_up(&watch->trail, "it makes the system call %s", call ? call->name : "of an unknown kind");
         return;
@@ -101,7 +104,7 @@ static void watch_answer(Watch *watch, int listener) {
     if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &request) != 0)
         return;
     pthread_mutex_lock(&watch->lock);
-    if (!watch->finished && !watch->trail.problem)
+    if (!watch->finished)
         watch_note_call(watch, &request);
     pthread_mutex_unlock(&watch->lock);
     struct seccomp_notif_resp response = {.id = request.id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};

@@ -270,3 +270,27 @@ test_a_pass_goes_once_the_same_program_is_seen_to_fail() {
     run 0 nice "${QUICK[@]}" -x known
     run 1 nice "${QUICK[@]}"
 }
+
+test_a_timer_does_not_make_a_watched_test_fail() {
+    write p/a.c <<'END'
+#include <signal.h>
+#include <sys/time.h>
+#include <unistd.h>
+static volatile int ticks;
+static void tick(int number) { if (++ticks == 1000) signal(number, SIG_IGN); }
+int main(void) {
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = tick}, 0);
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, 100}, {0, 100}}, 0);
+    while (ticks < 1000)
+        if (access(".", F_OK)) return 1;
+    return 0;
+}
+END
+    # This one gives the watch a reason to stop following it first.
+    sed 's|^    sigaction|access("/proc/uptime", F_OK); &|' p/a.c >p/b.c
+    sed 's|return 0|return 3|' p/a.c >p/c.c
+    run 1 tcrun run programs=p --cc gcc --opt O0 --arch x86-32,x86-64
+    assert_equal "$(outcomes 'DISTINCT test, verdict, reason')" $'a.c|PASS|\nb.c|PASS|\nc.c|FAIL|exited with status 3'
+    run 0 tcrun show last c.c
+    assert_contains 'ran again unwatched'
+}
