@@ -16,7 +16,7 @@ static const struct {
 };
 
 UNIT_TEST_ROWS(a_step_is_as_bad_as_its_worst_verdict, COUNT_OF(CASES)) {
-    StepRecord step = {.planned = 2, .tally = {{[VERDICT_PASS] = 1}}};
+    StepRecord step = {.planned = 2, .tally.verdicts = {[VERDICT_PASS] = 1}};
     step.tally.verdicts[CASES[row].beside_a_pass]++;
     Severity severity = step_record_severity(&step, CASES[row].check_excludes);
     ck_assert_int_eq(severity, CASES[row].severity);
@@ -24,8 +24,8 @@ UNIT_TEST_ROWS(a_step_is_as_bad_as_its_worst_verdict, COUNT_OF(CASES)) {
 }
 
 UNIT_TEST(a_step_that_ran_too_little_is_never_good) {
-    StepRecord unfinished = {.planned = 2, .tally = {{[VERDICT_PASS] = 1}}};
-    StepRecord unsupported = {.planned = 1, .tally = {{[VERDICT_UNSUPPORTED] = 1}}};
+    StepRecord unfinished = {.planned = 2, .tally.verdicts = {[VERDICT_PASS] = 1}};
+    StepRecord unsupported = {.planned = 1, .tally.verdicts = {[VERDICT_UNSUPPORTED] = 1}};
     ck_assert_int_eq(step_record_severity(&unfinished, false), SEVERITY_FAILURE);
     ck_assert_int_eq(step_record_severity(&unsupported, false), SEVERITY_ERROR);
     ck_assert_int_eq(step_record_severity(&(StepRecord){0}, false), SEVERITY_ERROR);
