@@ -147,16 +147,15 @@ const char *context_recall(Context *context, const char *question) {
     return answer;
 }
 
-bool context_remember(Context *context, const char *question, const char *answer) {
+void context_remember(Context *context, const char *question, const char *answer) {
     Arena arena = {0};
-    bool kept = context->watch && answer &&
-                !cache_keep(context->cache, &arena,
-                            &(CacheOffer){context_question_key(context, question), bytes_of_text(answer),
-                                          .watch = context->watch});
+    if (context->watch && answer)
+        cache_keep(context->cache, &arena,
+                   &(CacheOffer){context_question_key(context, question), bytes_of_text(answer),
+                                 .watch = context->watch});
     arena_release(&arena);
     watch_release(context->watch);
     context->watch = NULL;
-    return kept;
 }
 
 // A script is left unwatched, since it may need privileges that a watched process cannot gain.

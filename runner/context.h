@@ -44,7 +44,7 @@ bool context_execute(Context *context, const TextList *command, const char *dire
                      SuiteCommandResult *result, Error *error);
 // As those of SuiteHost, for the commands of context_execute.
 const char *context_recall(Context *context, const char *question);
-bool context_remember(Context *context, const char *question, const char *answer);
+void context_remember(Context *context, const char *question, const char *answer);
 // What a tool prints when given one more argument, such as --version; "" if it fails, for the canaries to
 // judge. A question is put again only when the tool has changed.
 const char *context_ask(Context *context, const TextList *tool, const char *argument);

@@ -122,8 +122,8 @@ typedef struct SuiteHost {
     // question must hold those commands and all that the suite wrote for them. After a NULL, execute the
     // commands and call `remember`. Both may be NULL.
     const char *(*recall)(void *self, const char *question);
-    // A NULL answer is none. False if the answer cannot be kept.
-    bool (*remember)(void *self, const char *question, const char *answer);
+    // A NULL answer is none.
+    void (*remember)(void *self, const char *question, const char *answer);
 } SuiteHost;
 
 typedef struct SuiteContext {

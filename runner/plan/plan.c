@@ -49,8 +49,8 @@ static const char *plan_host_recall(void *self, const char *question) {
     return context_recall(((PlanSuite *)self)->context, question);
 }
 
-static bool plan_host_remember(void *self, const char *question, const char *answer) {
-    return context_remember(((PlanSuite *)self)->context, question, answer);
+static void plan_host_remember(void *self, const char *question, const char *answer) {
+    context_remember(((PlanSuite *)self)->context, question, answer);
 }
 
 static PlanSuite *plan_suite(Context *context, Plan *plan, const SuiteSettings *settings) {

@@ -48,6 +48,17 @@ bool compiler_try(SuiteContext *context, const SuiteToolchain *toolchain, const 
     return compiler_execute(context, &command, result, error);
 }
 
+bool compiler_check(SuiteContext *context, const SuiteToolchain *toolchain, TestGoal goal, Error *error) {
+    SuiteCommandResult result;
+    if (!compiler_try(context, toolchain, &(CompilerTrial){TEST_LANGUAGE_C, goal, EMPTY_PROGRAM, {0}},
+                      &result, error))
+        return false;
+    return result.status == 0 ||
+           error_set(error, "%s cannot build %san empty program for %s (see tcrun doctor):\n%s",
+                     toolchain->compiler, goal == TEST_GOAL_RUN ? "and run " : "", toolchain->arch,
+                     text_trim(context->arena, result.output));
+}
+
 typedef struct CompilerSurvey {
     SuiteContext *context;
     Fingerprint *print;
@@ -119,12 +130,7 @@ static bool compiler_survey_driver(CompilerSurvey *survey, const SuiteToolchain 
         return true;
     }
     survey->print->uncertain = true;
-    trial.flags.count = 0;
-    if (!compiler_try(survey->context, toolchain, &trial, &result, error))
-        return false;
-    return result.status == 0 || language != TEST_LANGUAGE_C ||
-           error_set(error, "%s cannot build an empty program for %s (see tcrun doctor):\n%s",
-                     toolchain->compiler, toolchain->arch, text_trim(survey->context->arena, result.output));
+    return language != TEST_LANGUAGE_C || compiler_check(survey->context, toolchain, TEST_GOAL_LINK, error);
 }
 
 static bool compiler_survey_libraries(CompilerSurvey *survey, Error *error) {

@@ -17,6 +17,9 @@ typedef struct CompilerTrial {
 bool compiler_try(SuiteContext *context, const SuiteToolchain *toolchain, const CompilerTrial *trial,
                   SuiteCommandResult *result, Error *error);
 
+// False, with the toolchain's output, unless an empty C program reaches the goal.
+bool compiler_check(SuiteContext *context, const SuiteToolchain *toolchain, TestGoal goal, Error *error);
+
 // Adds the toolchain's commands, and the state of the programs, shared libraries, headers and libraries
 // that its drivers say they use. Fails if it cannot build an empty program.
 bool compiler_fingerprint(SuiteContext *context, const SuiteToolchain *toolchain, Fingerprint *print,

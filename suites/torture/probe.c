@@ -1,6 +1,7 @@
-// Each answer is a small file on the toolchain's shelf, named by the fingerprint of its question.
+// Only the host keeps answers between runs, since only it knows which files a probe used.
 #include "suites/torture/probe.h"
 
+#include "suites/common/fingerprint.h"
 #include "suites/common/tests.h"
 
 #include <string.h>
@@ -48,17 +49,6 @@ bool probe_end(Prober *prober, Error *error) {
     return !prober->failed;
 }
 
-// The lock is not kept: answers are written whole, and two runs can only write the same one.
-static bool probe_open_shelf(Prober *prober) {
-    Fingerprint key = {0};
-    if (!compiler_fingerprint(prober->context, prober->toolchain, &key, &prober->error) ||
-        !shelf_open(prober->context, "probes", &key, &prober->shelf, &prober->error))
-        return false;
-    bool done = prober->shelf.seal || shelf_seal(prober->context->arena, &prober->shelf, "", &prober->error);
-    shelf_close(&prober->shelf);
-    return done;
-}
-
 // A compiler that crashes has not said no. A program may: an unknown instruction kills it.
 static bool probe_met_accident(const CompilerTrial *trial, const SuiteCommandResult *result) {
     for (size_t i = 0; result->status != 0 && i < COUNT_OF(ACCIDENTS); i++)
@@ -67,39 +57,31 @@ static bool probe_met_accident(const CompilerTrial *trial, const SuiteCommandRes
     return result->status > 128 && trial->goal != TEST_GOAL_RUN;
 }
 
+// A toolchain that can do nothing, or a board that is down, has not said no either.
+static bool probe_check_toolchain(Prober *prober, TestGoal goal) {
+    prober->works[goal] =
+        prober->works[goal] || compiler_check(prober->context, prober->toolchain, goal, &prober->error);
+    return prober->works[goal];
+}
+
 // YES or NO; NULL with an error.
 static const char *probe_try(Prober *prober, const CompilerTrial *trial) {
     SuiteCommandResult result;
     if (!compiler_try(prober->context, prober->toolchain, trial, &result, &prober->error))
         return NULL;
     if (!probe_met_accident(trial, &result))
-        return result.status == 0 ? YES : NO;
+        return result.status == 0 ? YES : probe_check_toolchain(prober, trial->goal) ? NO : NULL;
     error_set(&prober->error, "%s crashed or lacked resources on this probe: %s %s\n%s",
               prober->toolchain->compiler, trial->program,
               text_join(prober->context->arena, &trial->flags, " "), result.output);
     return NULL;
 }
 
-static const char *probe_ask_shelf(Prober *prober, const CompilerTrial *trial, const char *question) {
-    Arena *arena = prober->context->arena;
-    if (!prober->shelf.directory && !probe_open_shelf(prober))
-        return NULL;
-    const char *path = path_join(arena, prober->shelf.directory, question);
-    Bytes kept;
-    if (file_read(arena, path, sizeof YES, &kept, &prober->error) &&
-        (text_equal(kept.data, YES) || text_equal(kept.data, NO)))
-        return kept.data;
-    const char *answer = probe_try(prober, trial);
-    return answer && file_write(path, answer, strlen(answer), &prober->error) ? answer : NULL;
-}
-
-// The host knows exactly which files a probe used. Where it cannot tell, the shelf goes by a survey of the
-// whole toolchain, which takes longer than a cached run should.
 static const char *probe_ask(Prober *prober, const CompilerTrial *trial, const char *question) {
     const SuiteHost *host = &prober->context->host;
     const SuiteToolchain *toolchain = prober->toolchain;
-    if (!host->recall || prober->needs_shelf)
-        return probe_ask_shelf(prober, trial, question);
+    if (!host->recall)
+        return probe_try(prober, trial);
     Fingerprint print = {0};
     const TextList *commands[] = {&toolchain->cc, &toolchain->cxx, &toolchain->link_flags,
                                   &toolchain->run_prefix};
@@ -111,7 +93,7 @@ static const char *probe_ask(Prober *prober, const CompilerTrial *trial, const c
     if (answer)
         return answer;
     answer = probe_try(prober, trial);
-    prober->needs_shelf = !host->remember(host->self, question, answer);
+    host->remember(host->self, question, answer);
     return answer;
 }
 

@@ -1,9 +1,8 @@
-// What the toolchain under test can do, asked once and remembered for as long as it stays the same.
+// What the toolchain under test can do, asked once.
 #ifndef SUITES_TORTURE_PROBE_H
 #define SUITES_TORTURE_PROBE_H
 
 #include "suites/common/compiler.h"
-#include "suites/common/shelf.h"
 #include "support/table.h"
 
 typedef struct Prober {
@@ -11,9 +10,8 @@ typedef struct Prober {
     const SuiteToolchain *toolchain;
     const char *triplet; // in the full form that selectors match: i686-pc-linux-gnu
     Table answers;
-    Arena scratch;    // for the test at hand; its user resets it
-    bool needs_shelf; // the host cannot remember answers
-    Shelf shelf;      // opened by the first question that needs it
+    Arena scratch;                     // for the test at hand; its user resets it
+    bool works[TEST_GOAL_COMPILE + 1]; // by goal: an empty program has reached it
     // A question that could not be put is no answer: it fails the whole discovery.
     bool failed;
     Error error;

@@ -219,21 +219,13 @@ UNIT_TEST(output_and_exit_status_are_both_judged) {
     ck_assert_int_eq(fixture_verify("torture", &test, "", 0, &reason), TEST_BAD_OUTPUT);
 }
 
-UNIT_TEST(answers_are_remembered_until_a_header_changes) {
+UNIT_TEST(an_answer_that_the_host_does_not_keep_is_asked_again) {
     unit_write(EXECUTE "t.c", "{ dg-require-effective-target int128 }");
-    unit_write("include/sys/header.h", "old");
     Fixture *fixture = fixture_new();
-    fixture->verbose_output = text_format(unit_arena(), "search starts here:\n %s\n", unit_path("include"));
+    fixture->verbose_output = text_format(unit_arena(), "search starts here:\n %s\n", unit_path("gcc"));
     ck_assert_int_eq(discover_one(fixture).state, TEST_UNSUPPORTED);
     fixture->refused.count = 0;
-    ck_assert_int_eq(discover_one(fixture).state, TEST_UNSUPPORTED);
-    unit_write("include/sys/header.h", "newer");
     ck_assert_int_eq(discover_one(fixture).state, TEST_READY);
-}
-
-UNIT_TEST(answers_of_a_toolchain_that_tells_nothing_are_not_kept) {
-    test_of("{ dg-require-effective-target int128 }");
-    ck_assert(!file_exists("cache"));
 }
 
 UNIT_TEST_ROWS(a_broken_compiler_is_an_error_and_not_an_answer, 3) {
