@@ -45,6 +45,7 @@ static const struct {
     [46] = {0, "swiftself"},
     [47] = {0, "swifterror"},
     [58] = {0, "shadowcallstack"},
+    [59] = {0, "speculative_load_hardening"},
     [65] = {0, "preallocated"},
     [75] = {0, "swiftasync"},
     [84] = {0, "fn_ret_thunk_extern"},
@@ -57,6 +58,10 @@ static const char *const refused_keys[] = {
     "probe-stack",
     "no_caller_saved_registers",
     "patchable-function-entry",
+    "patchable-function-prefix",
+    "patchable-function",
+    "zero-call-used-regs",
+    "xray-instruction-threshold",
     "fentry-call",
     "implicit-section-name",
     "instrument-function-entry-inlined",
@@ -67,13 +72,27 @@ static const char *const refused_keys[] = {
 };
 
 // The same for the starts of target features.
-static const char *const refused_features[] = {"+soft-float", "+reserve-", "+strict-align"};
+static const char *const refused_features[] = {"+soft-float", "+reserve-", "+strict-align", "+retpoline",
+                                               "+lvi-",       "+seses",    "+harden-sls",   "+execute-only"};
+
+static bool attributes_has_feature(const char *features, const char *feature) {
+    for (size_t length; *features; features += length + (features[length] == ',')) {
+        length = strcspn(features, ",");
+        if (length == strlen(feature) && text_starts_with(features, feature))
+            return true;
+    }
+    return false;
+}
 
 static void attributes_read_features(const Reader *reader, const char *features, AttributeGroup *group) {
     bool has_neon = reader->bitcode->module.options.features & FEATURE_NEON;
     if (strstr(features, "+avx") || (strstr(features, "+x87") && !strstr(features, "+sse2")) ||
         (strstr(features, "+neon") && !has_neon))
         group->flags |= IR_FUNCTION_OTHER_VECTORS;
+    bool is_64_bit = reader->bitcode->module.pointer == TYPE_I64;
+    if (attributes_has_feature(features, is_64_bit ? "-sse" : "-x87") ||
+        attributes_has_feature(features, "-fpregs"))
+        group->flags |= IR_FUNCTION_OTHER_FLOATS;
     for (size_t i = 0; i < COUNT_OF(refused_features); i++) {
         const char *found = strstr(features, refused_features[i]);
         if (found)

@@ -1,5 +1,6 @@
-// Module flags that change the ABI, which we refuse. A flag is a metadata node of a behaviour, a name and a
-// value. Metadata is numbered strings first and constants next, so nothing else in it needs to be understood.
+// Module flags that change the ABI or ask for code that we do not write, which we refuse. A flag is a
+// metadata node of a behaviour, a name and a value. Metadata is numbered strings first and constants next, so
+// nothing else in it needs to be understood.
 #include "translator/bitcode/reader.h"
 
 #include <string.h>
@@ -9,14 +10,17 @@ enum { CODE_VALUE = 2, CODE_NODE = 3, CODE_STRINGS = 35 };
 static const struct {
     const char *name, *option;
     uint64_t lowest, highest; // of the values that are refused
-} abi_flags[] = {
+} refused_flags[] = {
     {"NumRegisterParameters", "-mregparm", 1, UINT64_MAX},
     {"override-stack-alignment", "-mstack-alignment", 1, 15},
+    {"cf-protection-branch", "cf-protection-branch", 1, UINT64_MAX},
+    {"cf-protection-return", "cf-protection-return", 1, UINT64_MAX},
+    {"kcfi", "kcfi", 1, UINT64_MAX},
 };
 
 typedef struct FlagReader {
     Reader *reader;
-    uint64_t names[COUNT_OF(abi_flags)]; // 1 + the number of each flag's string, or 0
+    uint64_t names[COUNT_OF(refused_flags)]; // 1 + the number of each flag's string, or 0
     uint64_t string_count;
     VECTOR(uint64_t) constants;
 } FlagReader;
@@ -32,9 +36,9 @@ static void flags_find_names(FlagReader *flags, const Entry *record) {
         uint64_t length = bitstream_read_variable(&lengths, 6);
         if (offset > record->blob_size || length > record->blob_size - offset)
             failure_invalid(reader->failure, "a string runs past its record");
-        for (size_t i = 0; i < COUNT_OF(abi_flags); i++)
-            if (length == strlen(abi_flags[i].name) &&
-                memcmp(record->blob + offset, abi_flags[i].name, length) == 0)
+        for (size_t i = 0; i < COUNT_OF(refused_flags); i++)
+            if (length == strlen(refused_flags[i].name) &&
+                memcmp(record->blob + offset, refused_flags[i].name, length) == 0)
                 flags->names[i] = number + 1;
         offset += length;
     }
@@ -47,9 +51,9 @@ static void flags_check_node(const FlagReader *flags, uint64_t name, uint64_t op
         flags->constants.items[index] >= module->constants.count ||
         !module_number(module, NULL, (Value)flags->constants.items[index] | VALUE_CONSTANT, &value))
         return;
-    for (size_t i = 0; i < COUNT_OF(abi_flags); i++)
-        if (name == flags->names[i] && value >= abi_flags[i].lowest && value <= abi_flags[i].highest)
-            failure_unsupported(flags->reader->failure, "a module built with %s=%u", abi_flags[i].option,
+    for (size_t i = 0; i < COUNT_OF(refused_flags); i++)
+        if (name == flags->names[i] && value >= refused_flags[i].lowest && value <= refused_flags[i].highest)
+            failure_unsupported(flags->reader->failure, "a module built with %s=%u", refused_flags[i].option,
                                 (unsigned)value);
 }
 

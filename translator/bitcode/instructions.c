@@ -144,16 +144,26 @@ static IrInstruction instructions_alloca(Body *body) {
     return allocation;
 }
 
-// The field is 1 + the logarithm of the alignment, or 0 for the type's own.
-static uint32_t instructions_alignment_flag(Body *body) {
-    uint64_t field = body_field(body);
-    return field == 1 || field == 2 ? IR_UNALIGNED : 0;
+// The field is 1 + the logarithm of the alignment, or 0 for the type's own. An access may promise more than
+// any variable can have.
+static uint32_t instructions_access_alignment(uint64_t field) {
+    return field ? 1U << MINIMUM(field - 1, 31) : 0;
+}
+
+static void instructions_read_alignment(Body *body, IrInstruction *access) {
+    access->access_alignment = instructions_access_alignment(body_field(body));
+    access->flags = access->access_alignment == 1 || access->access_alignment == 2 ? IR_UNALIGNED : 0;
+}
+
+// It follows `skipped` fields for volatility, orderings and the like.
+static uint32_t instructions_atomic_alignment(const Body *body, size_t skipped) {
+    return instructions_access_alignment(bitstream_optional_field(&body->record, body->next_field + skipped));
 }
 
 static IrInstruction instructions_load(Body *body) {
     IrInstruction load = instructions_unary(body, IR_LOAD);
     load.type = body_type(body);
-    load.flags = instructions_alignment_flag(body);
+    instructions_read_alignment(body, &load);
     load.flags |= body_field(body) ? IR_VOLATILE : 0;
     load.flags |= body_has_field(body) ? IR_ATOMIC : 0;
     return load;
@@ -162,7 +172,7 @@ static IrInstruction instructions_load(Body *body) {
 static IrInstruction instructions_store(Body *body) {
     IrInstruction store = {.opcode = IR_STORE, .a = body_typed_operand(body).value};
     store.b = body_typed_operand(body).value;
-    store.flags = instructions_alignment_flag(body);
+    instructions_read_alignment(body, &store);
     // After the volatile flag, only an atomic store has more.
     store.flags |= body->record.count > body->next_field + 1 ? IR_ATOMIC : 0;
     return store;
@@ -174,6 +184,7 @@ static IrInstruction instructions_atomic_update(Body *body) {
     update.b = operand.value;
     update.type = operand.type;
     update.predicate = (uint8_t)body_field(body);
+    update.access_alignment = instructions_atomic_alignment(body, 3);
     return update;
 }
 
@@ -182,6 +193,7 @@ static IrInstruction instructions_atomic_exchange(Body *body) {
     TypedValue expected = body_typed_operand(body);
     exchange.b = expected.value;
     exchange.c = body_operand(body);
+    exchange.access_alignment = instructions_atomic_alignment(body, 5);
     const Type members[] = {expected.type, TYPE_I1};
     exchange.type = type_find_struct(&body->module->types, body->reader.arena, members, COUNT_OF(members));
     return exchange;

@@ -47,6 +47,7 @@ typedef struct IrInstruction {
             union {
                 Value d;
                 Type from;
+                uint32_t access_alignment; // of a source load, store or atomic operation; 0 if unspecified
             };
         };
         struct {
@@ -105,6 +106,7 @@ enum {
     IR_FUNCTION_FRAME_POINTER = 32,
     IR_FUNCTION_CLOBBERS_ALL = 64,   // not even callee-saved registers survive
     IR_FUNCTION_OTHER_VECTORS = 128, // built for a processor that passes vectors in other registers, or none
+    IR_FUNCTION_OTHER_FLOATS = 256,  // built without the registers in which the ABI passes floats
 };
 
 // LLVM's numbering.

@@ -1,5 +1,5 @@
-// Atomic operations, from an atomic load and a compare-and-exchange. The runtime has those up to 64 bits, and
-// libatomic beyond, as with llc. Every ordering is treated as sequentially consistent.
+// Atomic operations, from an atomic load and a compare-and-exchange. The runtime has aligned ones of up to 64
+// bits, and libatomic the rest, as with llc. Every ordering is treated as sequentially consistent.
 #include "translator/legalize/legalizer.h"
 
 // LLVM's numbering.
@@ -23,6 +23,16 @@ typedef enum AtomicOperation {
 } AtomicOperation;
 
 enum { SEQUENTIALLY_CONSISTENT = 5 }; // as libatomic numbers it
+
+typedef struct AtomicPlace {
+    Lowered address;
+    uint32_t alignment; // 0 for the size of the contents
+} AtomicPlace;
+
+// On a misaligned place, the processor's own instructions trap or tear, and would ignore libatomic's lock.
+static bool atomic_needs_library(AtomicPlace place, Type type) {
+    return type_width(type) > 64 || (place.alignment && place.alignment < type_store_size(type));
+}
 
 static Type atomic_integer_type(Legalizer *legalizer, Type type) {
     unsigned width = type_width(type);
@@ -51,23 +61,23 @@ static Lowered atomic_by_library(Legalizer *legalizer, Lowered address, Lowered 
     return lower_load(legalizer, expected.type, old.parts[0], 0);
 }
 
-static Lowered atomic_load(Legalizer *legalizer, Lowered address, Type type) {
+static Lowered atomic_load(Legalizer *legalizer, AtomicPlace place, Type type) {
+    if (atomic_needs_library(place, type))
+        return atomic_by_library(legalizer, place.address, lowered_zero(legalizer, type), NULL);
     if (type_width(type) <= legalizer->word_bits && legalizer->shared->target->has_ordered_loads)
-        return lower_load(legalizer, type, address.parts[0], IR_ATOMIC);
-    if (type_width(type) > 64)
-        return atomic_by_library(legalizer, address, lowered_zero(legalizer, type), NULL);
-    const Lowered arguments[] = {address, lowered_number(legalizer, TYPE_I32, type_store_size(type))};
+        return lower_load(legalizer, type, place.address.parts[0], IR_ATOMIC);
+    const Lowered arguments[] = {place.address, lowered_number(legalizer, TYPE_I32, type_store_size(type))};
     return lower_cast(legalizer, IR_TRUNC,
                       lower_helper_call(legalizer, "__Sz_atomic_load", 0, TYPE_I64, arguments, 2), type);
 }
 
 // Takes integers, and returns the old contents.
-static Lowered atomic_compare_exchange(Legalizer *legalizer, Lowered address, Lowered expected,
+static Lowered atomic_compare_exchange(Legalizer *legalizer, AtomicPlace place, Lowered expected,
                                        Lowered desired) {
     Type type = atomic_integer_type(legalizer, expected.type);
-    if (type_width(type) > 64)
-        return atomic_by_library(legalizer, address, expected, &desired);
-    Lowered arguments[4] = {address, lowered_number(legalizer, TYPE_I32, type_store_size(type))};
+    if (atomic_needs_library(place, type))
+        return atomic_by_library(legalizer, place.address, expected, &desired);
+    Lowered arguments[4] = {place.address, lowered_number(legalizer, TYPE_I32, type_store_size(type))};
     arguments[2] = lower_cast(legalizer, IR_ZEXT, expected, TYPE_I64);
     arguments[3] = lower_cast(legalizer, IR_ZEXT, desired, TYPE_I64);
     return lower_cast(legalizer, IR_TRUNC,
@@ -105,7 +115,7 @@ static Lowered atomic_combine(Legalizer *legalizer, AtomicOperation operation, L
 }
 
 // The first reading is only a guess, which the exchange checks, so it need not be atomic.
-static Lowered atomic_update(Legalizer *legalizer, Lowered address, Lowered operand, unsigned operation) {
+static Lowered atomic_update(Legalizer *legalizer, AtomicPlace place, Lowered operand, unsigned operation) {
     Builder *builder = &legalizer->builder;
     Type integer = atomic_integer_type(legalizer, operand.type);
     if (operation >= ATOMIC_OPERATIONS ||
@@ -115,10 +125,10 @@ static Lowered atomic_update(Legalizer *legalizer, Lowered address, Lowered oper
     IrEdge again = {.to = build_new_block(builder)};
     build_jump(builder, again);
     build_start_block(builder, again.to);
-    Lowered guess = lower_load(legalizer, integer, address.parts[0], IR_VOLATILE),
+    Lowered guess = lower_load(legalizer, integer, place.address.parts[0], IR_VOLATILE),
             old = lower_bitcast(legalizer, guess, operand.type);
     Lowered desired = lower_bitcast(legalizer, atomic_combine(legalizer, operation, old, operand), integer);
-    Lowered found = atomic_compare_exchange(legalizer, address, guess, desired);
+    Lowered found = atomic_compare_exchange(legalizer, place, guess, desired);
     lower_leave_if(legalizer, lower_integer_compare(legalizer, IR_NE, found, guess), again);
     return old;
 }
@@ -126,17 +136,16 @@ static Lowered atomic_update(Legalizer *legalizer, Lowered address, Lowered oper
 Lowered lower_atomic(Legalizer *legalizer, const IrInstruction *instruction) {
     if (instruction->opcode == IR_FENCE)
         return lower_helper_call(legalizer, "__Sz_atomic_fence", 0, TYPE_VOID, NULL, 0);
-    Lowered address = lower_value(legalizer, instruction->a);
+    AtomicPlace place = {lower_value(legalizer, instruction->a), instruction->access_alignment};
     Type type = instruction->type;
     if (instruction->opcode == IR_LOAD)
-        return lower_bitcast(legalizer, atomic_load(legalizer, address, atomic_integer_type(legalizer, type)),
+        return lower_bitcast(legalizer, atomic_load(legalizer, place, atomic_integer_type(legalizer, type)),
                              type);
     Lowered operand = lower_value(legalizer, instruction->b);
     if (instruction->opcode != IR_ATOMIC_EXCHANGE)
-        return atomic_update(legalizer, address, operand,
+        return atomic_update(legalizer, place, operand,
                              instruction->opcode == IR_STORE ? ATOMIC_EXCHANGE : instruction->predicate);
-    Lowered old =
-        atomic_compare_exchange(legalizer, address, operand, lower_value(legalizer, instruction->c));
+    Lowered old = atomic_compare_exchange(legalizer, place, operand, lower_value(legalizer, instruction->c));
     return lowered_from_members(legalizer, type,
                                 (Lowered[]){old, lower_compare(legalizer, IR_EQ, old, operand)});
 }

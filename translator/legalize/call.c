@@ -30,6 +30,10 @@ static void call_add_parts(Legalizer *legalizer, ParameterList *parts, IrParamet
         return;
     }
     call_check_vector(legalizer, type);
+    if ((type_is_float(type) || type_is_vector(type)) &&
+        (legalizer->source->signature.flags & IR_FUNCTION_OTHER_FLOATS))
+        failure_unsupported(legalizer->failure, "passing a %s in code built without floating-point registers",
+                            type_name(legalizer->arena, type));
     const Type *types = lowered_part_types(legalizer, type);
     for (unsigned i = 0; i < count; i++) {
         IrParameter part = source;

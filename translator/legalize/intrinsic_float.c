@@ -8,6 +8,16 @@ static Lowered float_library(Legalizer *legalizer, const IntrinsicCall *call) {
                            (uint32_t)strlen(call->intrinsic->shape) - 1);
 }
 
+// The result's type chooses between long and long long, whatever the intrinsic is called.
+static Lowered float_round_to_integer(Legalizer *legalizer, const IntrinsicCall *call) {
+    const char *name = call->intrinsic->name;
+    Type type = type_width(call->type) > legalizer->word_bits ? TYPE_I64 : legalizer->word;
+    name =
+        text_format(legalizer->arena, "%s%s", type == legalizer->word ? "l" : "ll", name + strspn(name, "l"));
+    return lower_integer_resize(legalizer, lower_math_call(legalizer, name, type, call->arguments, 1),
+                                call->type, true);
+}
+
 // `detail` is an IrRounding.
 static Lowered float_round(Legalizer *legalizer, const IntrinsicCall *call) {
     Type element = type_element(call->type);
@@ -108,13 +118,13 @@ const Intrinsic float_intrinsics[] = {
     {"exp2", "FF", float_library, 0, true},
     {"floor", "FF", float_round, IR_ROUND_DOWN, false},
     {"fma", "FFFF", float_library, 0, true},
-    {"llrint", "iF", float_library, 0, true},
-    {"llround", "iF", float_library, 0, true},
+    {"llrint", "iF", float_round_to_integer, 0, true},
+    {"llround", "iF", float_round_to_integer, 0, true},
     {"log", "FF", float_library, 0, true},
     {"log10", "FF", float_library, 0, true},
     {"log2", "FF", float_library, 0, true},
-    {"lrint", "iF", float_library, 0, true},
-    {"lround", "iF", float_library, 0, true},
+    {"lrint", "iF", float_round_to_integer, 0, true},
+    {"lround", "iF", float_round_to_integer, 0, true},
     {"nearbyint", "FF", float_round, IR_ROUND_QUIETLY, false},
     {"pow", "FFF", float_library, 0, true},
     {"rint", "FF", float_round, IR_ROUND_AS_SET, false},

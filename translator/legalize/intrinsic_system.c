@@ -1,7 +1,7 @@
 // Intrinsics for memory, the stack and control, and those that only inform an optimiser.
 #include "translator/legalize/intrinsic.h"
 
-enum { FRAME_DEPTH_LIMIT = 1024 };
+enum { FRAME_DEPTH_LIMIT = 1024, UNROLLED_LIMIT = 1 << 16 };
 
 static Lowered system_void(void) {
     return (Lowered){0};
@@ -51,6 +51,33 @@ static Lowered system_fill(Legalizer *legalizer, const IntrinsicCall *call) {
         return system_void();
     return system_memory_call(legalizer, call, "memset",
                               lower_integer_resize(legalizer, call->arguments[1], TYPE_I32, false));
+}
+
+// These promise not to call the C library, so that it can be written with them. `detail` says to fill.
+static Lowered system_unrolled(Legalizer *legalizer, const IntrinsicCall *call) {
+    uint64_t size;
+    if (!module_number(legalizer->module, legalizer->source, call->operands[2], &size) ||
+        size > UNROLLED_LIMIT)
+        failure_unsupported(legalizer->failure, "llvm.%s of a variable size, or of more than %d bytes",
+                            call->intrinsic->name, UNROLLED_LIMIT);
+    Builder *builder = &legalizer->builder;
+    bool fills = call->intrinsic->detail;
+    Lowered source = call->arguments[1];
+    if (fills)
+        source = lower_immediate(legalizer, IR_MUL,
+                                 lower_integer_resize(legalizer, source, legalizer->word, false),
+                                 bits_mask(legalizer->word_bits) / UINT8_MAX);
+    for (uint64_t offset = 0, piece; offset < size; offset += piece) {
+        piece = MINIMUM(size - offset, fills ? legalizer->word_bits / 8 : IR_VECTOR_BYTES);
+        Value to = build_immediate(builder, IR_ADD, call->arguments[0].parts[0], offset);
+        if (fills)
+            lower_store(legalizer, to,
+                        lower_cast(legalizer, IR_TRUNC, source, type_integer((unsigned)piece * 8)));
+        else
+            lower_inline_copy(legalizer, to, build_immediate(builder, IR_ADD, source.parts[0], offset), piece,
+                              false);
+    }
+    return system_void();
 }
 
 static Lowered system_copy_varargs(Legalizer *legalizer, const IntrinsicCall *call) {
@@ -118,10 +145,10 @@ static Lowered system_is_constant(Legalizer *legalizer, const IntrinsicCall *cal
 
 const Intrinsic system_intrinsics[] = {
     {"memcpy", "-ppi", system_copy, false, false},
-    {"memcpy.inline", "-ppi", system_copy, false, false},
+    {"memcpy.inline", "-ppi", system_unrolled, false, false},
     {"memmove", "-ppi", system_copy, true, false},
     {"memset", "-pii", system_fill, 0, false},
-    {"memset.inline", "-pii", system_fill, 0, false},
+    {"memset.inline", "-pii", system_unrolled, true, false},
     {"load.relative", "ppi", system_load_relative, 0, false},
     {"va_start", "-p", system_instruction, IR_VARARGS_START, false},
     {"va_copy", "-pp", system_copy_varargs, 0, false},

@@ -42,6 +42,29 @@ test_what_it_cannot_translate_is_refused_by_name() {
     refused "a constant 'mul' that the linker cannot compute, in variable 'y'" product.bc
 }
 
+test_hardening_is_refused_rather_than_left_out() {
+    local choice
+    for choice in -mretpoline:+retpoline -fxray-instrument:xray-instruction-threshold \
+        -fcf-protection=branch:cf-protection-branch -fsanitize=kcfi:kcfi -fzero-call-used-regs=all:zero-call-used-regs; do
+        use_target x8664
+        CLANG[0]=clang-19
+        refused_c "${choice#*:}" 'void f(void) {}' "${choice%:*}"
+    done
+    module hardened 'define void @f() speculative_load_hardening { ret void }'
+    refused 'the attribute speculative_load_hardening' hardened.bc
+}
+
+test_floats_are_not_passed_without_their_registers() {
+    local choice
+    for choice in x8632:-mno-x87 x8664:-mno-sse arm32:-mfpu=none; do
+        use_target "${choice%:*}"
+        refused_c 'passing a double in code built without' 'void f(double a) {}' "${choice#*:}"
+        write plain.c 'int f(int a) { return a; }'
+        bitcode plain.bc plain.c "${choice#*:}"
+        object O2 plain
+    done
+}
+
 test_bitcode_for_another_target_is_refused() {
     write other.c 'int x;'
     clang-14 --target=x86_64-linux-gnu -c -emit-llvm other.c

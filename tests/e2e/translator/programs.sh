@@ -254,3 +254,49 @@ test_o2_keeps_a_loop_in_registers_and_om1_does_not() {
     assert_matches 'xorl.*\(%e..,%e..,4\)' O2.s
     assert_lacks set O2.s
 }
+
+test_misaligned_atomics_go_to_libatomic() {
+    write packed.c 'int printf(const char *, ...);' \
+        'struct __attribute__((packed, aligned(64))) { char gap[63]; long long wide; int word; } s;' \
+        'int main(void) { int expected = 5; __atomic_store_n(&s.word, 5, 5); __atomic_fetch_add(&s.wide, -3, 5);' \
+        '__atomic_compare_exchange_n(&s.word, &expected, 9, 0, 5, 5);' \
+        'printf("%d %lld", __atomic_load_n(&s.word, 5), __atomic_load_n(&s.wide, 5)); }'
+    local target
+    for target in x8632 x8664 arm32; do
+        use_target "$target"
+        clang-19 "${CLANG[@]:1}" -w -O1 -c -emit-llvm packed.c # 14 calls libatomic itself
+        object O2 packed
+        run 0 llvm-nm-14 packed.O2.o
+        assert_contains __atomic_load
+        assert_lacks __Sz_atomic
+        execute printed packed.O2.o -l:libatomic.a
+        assert_equal "$(<printed)" '9 -3'
+    done
+}
+
+test_inline_copies_and_fills_call_nothing() {
+    write inline.c 'int printf(const char *, ...); unsigned char from[400], to[400]; volatile int byte = 0x182;' \
+        'int main(void) { __builtin_memset_inline(from + 1, byte, 303); from[299] = 7;' \
+        '__builtin_memcpy_inline(to + 2, from, 301); int sum = 0; for (int i = 0; i < 400; i++) sum += from[i] + to[i];' \
+        'printf("%d %d %d %d", sum, to[2], to[301], to[302]); }'
+    local target
+    for target in x8632 x8664 arm32; do
+        use_target "$target"
+        clang-19 "${CLANG[@]:1}" -O0 -c -emit-llvm inline.c
+        object O2 inline
+        run 0 llvm-nm-14 inline.O2.o
+        assert_lacks mem
+        execute printed inline.O2.o
+        assert_equal "$(<printed)" "$(((302 + 299) * 130 + 2 * 7)) 0 7 130"
+    done
+}
+
+test_rounding_gives_an_integer_wider_than_long() {
+    module round 'declare i64 @llvm.lround.i64.f64(double)' 'declare i32 @printf([5 x i8]*, ...)' \
+        '@format = constant [5 x i8] c"%lld\00"' 'define i32 @main() {' \
+        '%whole = call i64 @llvm.lround.i64.f64(double -5000000000.5)' \
+        'call i32 ([5 x i8]*, ...) @printf([5 x i8]* @format, i64 %whole)' 'ret i32 0' '}'
+    object O2 round
+    execute printed round.O2.o
+    assert_equal "$(<printed)" -5000000001
+}
