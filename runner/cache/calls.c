@@ -7,7 +7,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/audit.h>
+#include <string.h>
 #include <sys/utsname.h>
+
+bool calls_kernel_is_from(const char *release) {
+    struct utsname system;
+    return uname(&system) == 0 && strverscmp(system.release, release) >= 0;
+}
 
 // Newer architectures have only the calls that end in "at".
 #if defined(__x86_64__)
@@ -180,9 +186,7 @@ bool calls_prepare(Observer *observer, struct sock_filter storage[OBSERVE_FILTER
     calls_emit_architecture(&observer->filter, AUDIT_ARCH_I386);
     calls_emit(&observer->filter, BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF, 0, 0);
     // Older kernels do not say when the last process of a filter has gone.
-    struct utsname system;
-    return uname(&system) == 0 && strverscmp(system.release, "5.9") >= 0 &&
-           calls_kernel_takes(observer->flags);
+    return calls_kernel_is_from("5.9") && calls_kernel_takes(observer->flags);
 }
 
 #else

@@ -40,4 +40,7 @@ bool calls_prepare(Observer *observer, struct sock_filter storage[OBSERVE_FILTER
 // NULL for a call that the filter reports only because its architecture is unknown.
 const Call *calls_find(const struct seccomp_data *data);
 
+// True if the kernel is this release of Linux, or a later one.
+bool calls_kernel_is_from(const char *release);
+
 #endif

@@ -18,14 +18,16 @@ enum { WATCH_SYNCHRONOUS_WAKE_UP = 1 };
 
 enum {
     WATCH_DESCRIPTOR_LIMIT = 16, // the socket, and a listener for each process that enlists
-    WATCH_PIECE_BYTES = 256,     // divides the size of a page
+    WATCH_PIECE_BYTES = 256,     // holds most paths whole
+    WATCH_PAGE_BYTES = 4096,     // divides the size of a page
     WATCH_STACK_BYTES = 256 << 10,
 };
 
 struct Watch {
     Observer observer;                                 // its socket is the job's end
     struct pollfd descriptors[WATCH_DESCRIPTOR_LIMIT]; // the thread's; the first is its end of the socket
-    pthread_mutex_t lock;                              // for all that follows
+    bool may_block; // the processes enlist one after another, and the kernel wakes us when each has gone
+    pthread_mutex_t lock; // for all that follows
     int references;
     bool heard, finished;
     const char *directory; // of every process; NULL if each must be asked
@@ -35,7 +37,8 @@ struct Watch {
 // In pieces, since the text may end just before a page that is not mapped.
 static bool watch_read_text(pid_t process, uint64_t address, char text[PATH_MAX]) {
     for (size_t length = 0; length + WATCH_PIECE_BYTES <= PATH_MAX;) {
-        size_t size = WATCH_PIECE_BYTES - (address + length) % WATCH_PIECE_BYTES;
+        size_t size = WATCH_PAGE_BYTES - (address + length) % WATCH_PAGE_BYTES;
+        size = MINIMUM(size, (size_t)WATCH_PIECE_BYTES);
         struct iovec ours = {text + length, size};
         struct iovec theirs = {(void *)(uintptr_t)(address + length),
                                size}; // NOLINT(performance-no-int-to-ptr)
@@ -99,16 +102,24 @@ static void watch_note_call(Watch *watch, const struct seccomp_notif *request) {
         watch->directory = NULL;
 }
 
-static void watch_answer(Watch *watch, int listener) {
+// False if the call was withdrawn, or the last process has gone.
+static bool watch_answer(Watch *watch, int listener) {
     struct seccomp_notif request = {0};
     if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &request) != 0)
-        return;
+        return false;
     pthread_mutex_lock(&watch->lock);
     if (!watch->finished)
         watch_note_call(watch, &request);
     pthread_mutex_unlock(&watch->lock);
     struct seccomp_notif_resp response = {.id = request.id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
     ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &response);
+    return true;
+}
+
+// Saves a poll for each call where no other listener can be kept waiting.
+static void watch_attend(Watch *watch, int listener, bool is_alone) {
+    while (watch_answer(watch, listener) && is_alone && watch->may_block)
+        continue;
 }
 
 // -1 once the owner has shut the socket.
@@ -151,7 +162,7 @@ static void *watch_serve(void *self) {
             continue;
         for (size_t i = count; i-- > 1;) {
             if (descriptors[i].revents & POLLIN) {
-                watch_answer(watch, descriptors[i].fd);
+                watch_attend(watch, descriptors[i].fd, count == 2);
             } else if (descriptors[i].revents & POLLHUP) {
                 close(descriptors[i].fd);
                 descriptors[i] = descriptors[--count];
@@ -185,8 +196,13 @@ Watch *watch_start(const Observer *model, Trail trail, const char *directory) {
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return NULL;
     Watch *watch = memory_resize(NULL, sizeof *watch);
-    *watch = (Watch){*model,          {{ends[0], POLLIN, 0}}, PTHREAD_MUTEX_INITIALIZER,
-                     .references = 2, .directory = directory, .trail = trail};
+    *watch = (Watch){*model,
+                     {{ends[0], POLLIN, 0}},
+                     directory && calls_kernel_is_from("6.11"),
+                     PTHREAD_MUTEX_INITIALIZER,
+                     .references = 2,
+                     .directory = directory,
+                     .trail = trail};
     watch->observer.socket = ends[1];
     if (watch_start_thread(watch))
         return watch;
