@@ -1,6 +1,7 @@
 // A result is stored before anyone is told of it, so whatever was reported survives a crash.
 #include "runner/run.h"
 
+#include "runner/execute/clock.h"
 #include "runner/judge/judge.h"
 #include "runner/plan/expectations.h"
 #include "runner/plan/order.h"
@@ -19,6 +20,8 @@
 #include <unistd.h>
 
 enum { RUN_QUEUE_LIMIT = 256 };
+// A transaction costs as much as a short job, so results that come in quick succession share one.
+static const double RUN_FLUSH_SECONDS = 0.05;
 
 typedef struct RunStep {
     size_t index; // in the view
@@ -37,6 +40,7 @@ typedef struct Run {
     Arena queue_arena;
     StepResultList queue;                // judged, and not yet stored
     size_t queue_steps[RUN_QUEUE_LIMIT]; // their indices in the view
+    double next_flush;
     size_t failures;
     const char *first_failure;
     bool store_failed;
@@ -136,8 +140,7 @@ static bool run_fill(void *self, Batch *batch) {
     return false;
 }
 
-static bool run_flush(void *self) {
-    Run *run = self;
+static bool run_flush(Run *run) {
     if (run->store_failed || !run->queue.count)
         return !run->store_failed;
     run->store_failed = !store_add_results(run->store, run->view.run.id, &run->queue, run->error);
@@ -150,7 +153,13 @@ static bool run_flush(void *self) {
     }
     run->queue = (StepResultList){0};
     arena_reset(&run->queue_arena);
+    run->next_flush = clock_seconds() + RUN_FLUSH_SECONDS;
     return !run->store_failed;
+}
+
+static bool run_idle(void *self) {
+    Run *run = self;
+    return clock_seconds() < run->next_flush || run_flush(run);
 }
 
 static Result run_copy_result(Arena *arena, const Result *result) {
@@ -303,7 +312,7 @@ bool run_plan(Context *context, const Plan *plan, Store *store, int *status, Err
     run_announce(&run);
     run.sink = (context->settings.annotate ? sink_for_buildbot : sink_for_terminal)(
         &context->arena, &context->console, &run.view, context->settings.verbose);
-    scheduler_run(context, (SchedulerClient){&run, run_fill, run_conclude, run_flush});
+    scheduler_run(context, (SchedulerClient){&run, run_fill, run_conclude, run_idle});
     run_flush(&run);
     arena_release(&run.queue_arena);
     run.sink.end(run.sink.self);

@@ -121,6 +121,8 @@ bool file_is_directory(const char *path) {
 }
 
 bool file_make_directories(const char *path, Error *error) {
+    if (mkdir(path, 0777) == 0)
+        return true;
     char prefix[PATH_MAX];
     size_t length = strlen(path);
     if (length >= sizeof prefix)

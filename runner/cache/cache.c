@@ -221,7 +221,8 @@ static const char *cache_add_shared_setup(Cache *cache, Arena *arena, CacheSetup
 }
 
 // A tool that has changed gets a new server, whose work must not be kept under the old tool's name.
-static const char *cache_add_start(Cache *cache, Arena *arena, const char *program, CacheNames *names) {
+static const char *cache_add_start(Cache *cache, Arena *arena, const char *program, bool reloaded,
+                                   CacheNames *names) {
     // A statically linked driver has no server, so it was watched in full when it gave its line.
     Input *known = inputs_meet_path(&cache->inputs, INPUT_PROGRAM, program);
     if (!known->loader && inputs_examine(&cache->inputs, known) && !known->stamp.failure)
@@ -229,7 +230,7 @@ static const char *cache_add_start(Cache *cache, Arena *arena, const char *progr
     CacheSetup *setup = cache_start_of(cache, program);
     const char *problem = cache_add_shared_setup(cache, arena, setup, names);
     VECTOR_EACH (file, &setup->files)
-        if (!problem && !inputs_examine(&cache->inputs, *file))
+        if (reloaded && !problem && !inputs_examine(&cache->inputs, *file))
             problem = text_format(arena, "%s %s", input_path(*file), (*file)->problem);
     return problem;
 }
@@ -242,7 +243,7 @@ static const char *cache_add_setups(Cache *cache, Arena *arena, const JobResult 
         problem = cache_add_shared_setup(
             cache, arena, table_get(&cache->setups, text_format(arena, "%zu", result->line)), names);
     VECTOR_EACH (program, &result->programs)
-        problem = problem ? problem : cache_add_start(cache, arena, *program, names);
+        problem = problem ? problem : cache_add_start(cache, arena, *program, result->reloaded, names);
     VECTOR_EACH (path, &result->sought) {
         Input *input = inputs_meet_path(&cache->inputs, INPUT_PATH, *path);
         VECTOR_PUSH(&trail->arena, &trail->used, input);

@@ -137,18 +137,28 @@ static void vault_report(Vault *vault) {
     close(descriptor);
 }
 
+// Overwriting spares the file system an inode. What cannot be overwritten, such as another user's file, goes.
+static int vault_open_for_writing(const Vault *vault, const char *name) {
+    const int flags = O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
+    int descriptor = openat(vault->directory, name, flags, 0666);
+    if (descriptor < 0 && unlinkat(vault->directory, name, 0) == 0)
+        descriptor = openat(vault->directory, name, flags, 0666);
+    return descriptor;
+}
+
 bool vault_write(Vault *vault, const Fingerprint *key, Bytes contents) {
     FingerprintName name = fingerprint_spell(key);
     size_t size = sizeof(VaultSum) + contents.size;
-    unlinkat(vault->directory, name.text, 0);
-    if (size > MINIMUM(vault->limit / 2, (size_t)VAULT_FILE_LIMIT))
+    bool fits = size <= MINIMUM(vault->limit / 2, (size_t)VAULT_FILE_LIMIT);
+    int descriptor = fits ? vault_open_for_writing(vault, name.text) : -1;
+    if (descriptor < 0) {
+        vault_remove(vault, key);
         return false;
-    int descriptor = openat(vault->directory, name.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor < 0)
-        return false;
+    }
     VaultSum sum = vault_sum(key, contents);
     struct iovec parts[] = {{&sum, sizeof sum}, {(void *)contents.data, contents.size}};
-    bool written = writev(descriptor, parts, COUNT_OF(parts)) == (ssize_t)size;
+    bool written = writev(descriptor, parts, COUNT_OF(parts)) == (ssize_t)size &&
+                   (lseek(descriptor, 0, SEEK_END) == (off_t)size || ftruncate(descriptor, (off_t)size) == 0);
     close(descriptor);
     if (!written)
         vault_remove(vault, key);

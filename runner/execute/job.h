@@ -63,6 +63,7 @@ typedef struct JobResult {
     // What an observer of a warm job cannot see.
     size_t line;       // the driver's answer that it followed, as numbered for a LineObserver; 0 for none
     TextList programs; // loaded beforehand, with their libraries
+    bool reloaded;     // they may not be what this run first loaded under their names
     TextList sought;   // where a program was looked for in the driver's stead, found or not
 } JobResult;
 

@@ -266,28 +266,28 @@ static bool launcher_sleep(Launcher *launcher, double now, bool wants_room) {
     return events[1].revents && launcher_has_room(launcher);
 }
 
-static Launch *launcher_loop(Launcher *launcher, bool wants_room) {
+Launch *launcher_wait_briefly(Launcher *launcher, bool wants_room) {
     while (launcher->running && !launcher_interruption(launcher)) {
         // Reaping comes first: a job that ended while we were suspended has not timed out.
         double now = clock_seconds();
         launcher_reap(launcher);
-        if (now >= launcher->next_tick)
+        bool ticks = now >= launcher->next_tick;
+        if (ticks)
             launcher_tick(launcher, now);
         for (Slot *slot = launcher->slots; slot < launcher->slots + launcher->capacity; slot++)
             if (launcher_advance(launcher, slot, now))
                 return launcher_release(launcher, slot);
-        if (launcher_sleep(launcher, now, wants_room))
+        if (ticks || launcher_sleep(launcher, now, wants_room))
             break;
     }
     return NULL;
 }
 
 Launch *launcher_wait(Launcher *launcher) {
-    return launcher_loop(launcher, false);
-}
-
-Launch *launcher_wait_for_room(Launcher *launcher) {
-    return launcher_loop(launcher, true);
+    Launch *launch = NULL;
+    while (!launch && launcher->running && !launcher_interruption(launcher))
+        launch = launcher_wait_briefly(launcher, false);
+    return launch;
 }
 
 void launcher_cancel(Launcher *launcher) {

@@ -42,8 +42,9 @@ bool launcher_has_room(Launcher *launcher);
 void launcher_start(Launcher *launcher, Launch *launch);
 // The next job to finish; NULL if none is running, or on an interruption.
 Launch *launcher_wait(Launcher *launcher);
-// The same for a caller with more to start: also NULL once make has a token to spare.
-Launch *launcher_wait_for_room(Launcher *launcher);
+// The same, but also NULL after a tenth of a second at most, or if the caller `wants_room` and make has a
+// token.
+Launch *launcher_wait_briefly(Launcher *launcher, bool wants_room);
 // Kills all jobs, without results.
 void launcher_cancel(Launcher *launcher);
 

@@ -192,6 +192,7 @@ bool route_advance(Router *router, Route *route, bool claimed, JobResult *result
     route_remove(route, &route->temporaries);
     if (sound && route_left_outputs(route)) {
         *result = route->total;
+        result->reloaded = router->servers.replaced;
         return false;
     }
     route_remove(route, &route->job->outputs);

@@ -19,7 +19,7 @@ static void server_disconnect(Tool *tool) {
     tool->socket = -1;
 }
 
-Tool *servers_find(Servers *servers, const char *path) {
+static Tool *servers_identify(Servers *servers, const char *path) {
     struct stat status;
     char real[PATH_MAX];
     if (stat(path, &status) != 0)
@@ -33,13 +33,24 @@ Tool *servers_find(Servers *servers, const char *path) {
     VECTOR_EACH (tool, &servers->tools) {
         if (text_equal((*tool)->path, real) && warm_same_file(&status, &(*tool)->status))
             return *tool;
-        if (text_equal((*tool)->path, real))
+        if (text_equal((*tool)->path, real)) {
             server_disconnect(*tool);
+            servers->replaced = true;
+        }
     }
     Tool tool = {text_copy(servers->arena, real), status, program_traits(real), ++servers->editions,
                  .socket = -1};
     VECTOR_PUSH(servers->arena, &servers->tools, arena_copy(servers->arena, &tool, sizeof tool));
     return VECTOR_LAST(&servers->tools);
+}
+
+Tool *servers_find(Servers *servers, const char *path) {
+    Tool *tool = servers_identify(servers, path), *before = table_get(&servers->by_name, path);
+    if (tool != before) {
+        servers->replaced |= before != NULL;
+        table_put(servers->arena, &servers->by_name, text_copy(servers->arena, path), tool);
+    }
+    return tool;
 }
 
 void servers_close(Servers *servers) {
@@ -53,6 +64,7 @@ bool tool_is_trusted(const Tool *tool) {
 
 void servers_drop(Servers *servers, Tool *tool) {
     server_disconnect(tool);
+    servers->replaced = true;
     tool->strikes++;
     tool->edition = ++servers->editions;
 }
@@ -66,6 +78,8 @@ static bool server_start(Servers *servers, Tool *tool, Arena *arena) {
     text_list_append(arena, &job.environment, &servers->environment);
     variables_set(arena, &job.environment, "LD_PRELOAD=/proc/self/fd/2");
     variables_set(arena, &job.environment, "LD_BIND_NOW=1");
+    if (tool->traits & PROGRAM_FRUGAL)
+        variables_set(arena, &job.environment, WARM_FRUGAL_VARIABLE "=1");
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return false;

@@ -3,6 +3,7 @@
 #define RUNNER_EXECUTE_SERVER_H
 
 #include "runner/execute/process.h"
+#include "support/table.h"
 
 #include <sys/stat.h>
 
@@ -24,6 +25,8 @@ typedef struct Servers {
     TextList environment; // in which servers are loaded
     VECTOR(Tool *) tools;
     size_t editions;
+    Table by_name; // the tool that each path last led to
+    bool replaced; // some path has led to a second tool, or some tool has lost a server
 } Servers;
 
 // The tool that is at `path` now; NULL if there is none.

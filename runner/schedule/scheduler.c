@@ -204,8 +204,7 @@ static bool scheduler_wait(Scheduler *scheduler) {
     if (!scheduler->running)
         return false;
     Task *finished =
-        (Task *)(scheduler->starved || scheduler_wants_batch(scheduler) ? launcher_wait_for_room(launcher)
-                                                                        : launcher_wait(launcher));
+        (Task *)launcher_wait_briefly(launcher, scheduler->starved || scheduler_wants_batch(scheduler));
     if (finished)
         scheduler_settle(scheduler, finished);
     return true;

@@ -12,7 +12,8 @@ typedef struct SchedulerClient {
     // The trial's tasks are done, or the one at `next` has failed. Its files still exist, and more trials
     // may be added to the batch. A run is kept in the cache only through reuse_conclude. False stops the run.
     bool (*conclude)(void *self, Batch *batch, Trial *trial);
-    // All that can be done without waiting has been done. False stops the run. May be NULL.
+    // All that can be done without waiting has been done. Called at least ten times a second.
+    // False stops the run. May be NULL.
     bool (*idle)(void *self);
 } SchedulerClient;
 

@@ -22,7 +22,7 @@ static const struct {
     {"clang++", PROGRAM_FORKS | PROGRAM_DRIVES, CLANG_TEXT},
     {"llc", PROGRAM_FORKS, NULL},
     {"llvm-link", PROGRAM_FORKS, NULL},
-    {"tcrun-sz", PROGRAM_FORKS, NULL},
+    {"tcrun-sz", PROGRAM_FORKS | PROGRAM_FRUGAL, NULL},
     {"lld", PROGRAM_FORKS | PROGRAM_THREADED, NULL},
     {"ld.lld", PROGRAM_FORKS | PROGRAM_THREADED, NULL},
     {"gcc", PROGRAM_DRIVES, GCC_TEXT},

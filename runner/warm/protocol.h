@@ -14,6 +14,9 @@
 
 enum { WARM_PACKET_BYTES = 64 << 10 };
 
+// Set for a server whose heap is to stay in small pages. Jobs do not see it.
+#define WARM_FRUGAL_VARIABLE "TCRUN_WARM_FRUGAL"
+
 // The descriptors that come with a packet. The last is there only for an observed job.
 enum { WARM_INPUT, WARM_OUTPUT, WARM_ERRORS, WARM_TICKET, WARM_OBSERVER, WARM_DESCRIPTOR_COUNT };
 

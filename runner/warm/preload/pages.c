@@ -52,7 +52,7 @@ static bool pages_are_plentiful(void) {
 // Leaves malloc with untouched room that starts at the end of a huge page, since it writes a header there.
 void pages_prepare_heap(void) {
     enum { MARGIN = 64 };
-    if (!pages_are_offered())
+    if (getenv(WARM_FRUGAL_VARIABLE) || !pages_are_offered())
         return;
     mallopt(M_MMAP_THRESHOLD, PAGES_HEAP_BYTES + PAGES_HUGE);
     mallopt(M_TRIM_THRESHOLD, 2 * PAGES_HEAP_BYTES);
