@@ -33,12 +33,13 @@ bool workspace_prepare(const Trial *trial, const Task *task, Error *error) {
     Batch *batch = task->batch;
     Arena *arena = &batch->arena;
     const Job *job = &task->launch.job;
+    bool is_first = !batch->on_disk;
     batch->on_disk = true;
     if (task->phase == PHASE_RUN)
         return workspace_prepare_run(trial, batch, error);
     const char *output = path_join(arena, job->directory, job->outputs.items[0]);
     const char *directory = path_directory(arena, output);
-    if (!file_exists(directory) && !file_make_directories(directory, error))
+    if ((is_first || !file_exists(directory)) && !file_make_directories(directory, error))
         return false;
     // Each sample must write its own output.
     if (task->samples.count)

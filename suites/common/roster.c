@@ -5,6 +5,7 @@
 #include "suites/common/fingerprint.h"
 #include "suites/common/tests.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -106,15 +107,27 @@ void roster_add(Roster *roster, const Test *test) {
     roster_append(&roster->tests, &kept);
 }
 
+// A piece at a time, so that a long list is never in memory twice.
+static TestList roster_move_to_arena(Arena *arena, TestList tests) {
+    enum { PIECE = 4096 };
+    Test *items = arena_allocate_uninitialized(arena, memory_array_size(tests.count, sizeof *items));
+    for (size_t left = tests.count, count; left; left -= count) {
+        count = MINIMUM(left, (size_t)PIECE);
+        tests.items = memory_resize(tests.items, left * sizeof *items);
+        memcpy(items + left - count, tests.items + left - count, count * sizeof *items);
+        malloc_trim(0);
+    }
+    free(tests.items);
+    return (TestList){items, tests.count, tests.count};
+}
+
 bool roster_discover(RosterCollect *collect, const SuiteContext *context, const SuiteSource *source,
                      const SuiteToolchain *toolchain, TestList *tests, Error *error) {
     Roster roster = {.lasting = context->arena, .context = *context};
     roster.context.arena = &roster.scratch;
     bool done = collect(&roster, source, toolchain, error);
     arena_release(&roster.scratch);
-    *tests = roster.tests;
-    tests_sort(tests);
-    ROSTER_COPY_ITEMS(&roster, tests);
-    free(roster.tests.items);
+    tests_sort(&roster.tests);
+    *tests = roster_move_to_arena(roster.lasting, roster.tests);
     return done;
 }
