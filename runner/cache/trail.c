@@ -31,7 +31,7 @@ static const struct {
     {"/proc/self/auxv", false},
     {"/proc/self/cmdline", false},
     {"/proc/self/environ", false},
-    {"/proc/[1-9]*/task/*", true}, // LeakSanitizer, from a helper process
+    {"/proc/[1-9]*/task*", true}, // LeakSanitizer, from a helper process
     {"/proc/cpuinfo", true},
     {"/proc/meminfo", true},
     {"/proc/sys/vm/*", false},
