@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # bench/csmith.sh WORK [COUNT [FIRST_SEED [OPTION...]]]
 # Runs COUNT (default: 1000) Csmith programs on each architecture through both recipes. Each must print the checksum
-# that it prints through llc -O2. A seed is passed over if llc's program does not end within two seconds of CPU
-# time. The options go to `tcrun run`. Exits with 1 if any differ. See translator.bash for the variables.
+# that it prints through llc -O2. A seed is passed over if llc's program prints none within two seconds of CPU
+# time: clang may turn an endless loop into undefined behaviour.
+# The options go to `tcrun run`. Exits with 1 if any differ. See translator.bash for the variables.
 set -euo pipefail
 # shellcheck source=translator.bash
 source "$(dirname "$0")/translator.bash"
@@ -20,7 +21,9 @@ prepare() {
     mkdir "seed-$2" && cd "seed-$2" && csmith --seed "$2" -o "$2.c" &&
         "$tcrun" build "$2.c" -o program --arch "$1" --opt O3f,O2b --cflags "$flags" --config /dev/null -q || return 255
     { (ulimit -t 2 -c 0 && exec "${emulator[@]}" ./program) >"$2.c.expected"; } 2>/dev/null || status=$?
-    ((status)) || mv "$2.c" "$2.c.expected" "../programs-$1"
+    if ((status == 0)) && grep -q '^checksum = ' "$2.c.expected"; then
+        mv "$2.c" "$2.c.expected" "../programs-$1"
+    fi
     cd .. && rm -r "seed-$2"
 }
 export -f prepare
