@@ -114,6 +114,8 @@ static void attributes_read_keyed(const Reader *reader, const Entry *record, siz
     const char *value = has_value ? attributes_read_text(reader, record, index) : "";
     if (text_equal(key, "frame-pointer") && !text_equal(value, "none"))
         group->flags |= IR_FUNCTION_FRAME_POINTER;
+    if (text_equal(key, "disable-tail-calls") && text_equal(value, "true"))
+        group->flags |= IR_FUNCTION_KEEPS_FRAME;
     if (text_equal(key, "target-features"))
         attributes_read_features(reader, value, group);
     for (size_t i = 0; i < COUNT_OF(refused_keys); i++)

@@ -2,7 +2,7 @@
 // type; module_verify_instruction does the rest.
 #include "translator/bitcode/body.h"
 
-enum { CALL_MUST_TAIL = 1 << 14, CALL_HAS_FAST_MATH = 1 << 17, CONVENTION_MASK = 0x3ff };
+enum { CALL_TAIL = 1, CALL_MUST_TAIL = 1 << 14, CALL_HAS_FAST_MATH = 1 << 17, CONVENTION_MASK = 0x3ff };
 
 typedef IrInstruction (*Decoder)(Body *body);
 
@@ -250,7 +250,9 @@ static IrInstruction instructions_call(Body *body) {
         failure_unsupported(body->reader.failure, "a musttail call");
     if (flags & CALL_HAS_FAST_MATH)
         body_field(body);
-    return instructions_call_operands(body, attributes, flags >> 1);
+    IrInstruction call = instructions_call_operands(body, attributes, flags >> 1);
+    body->function->signatures.items[call.index].flags |= flags & CALL_TAIL ? IR_FUNCTION_TAIL_CALL : 0;
+    return call;
 }
 
 static IrInstruction instructions_invoke(Body *body) {

@@ -107,6 +107,8 @@ enum {
     IR_FUNCTION_CLOBBERS_ALL = 64,   // not even callee-saved registers survive
     IR_FUNCTION_OTHER_VECTORS = 128, // built for a processor that passes vectors in other registers, or none
     IR_FUNCTION_OTHER_FLOATS = 256,  // built without the registers in which the ABI passes floats
+    IR_FUNCTION_TAIL_CALL = 512,     // of a call: it may become a jump
+    IR_FUNCTION_KEEPS_FRAME = 1024,  // none of its calls may
 };
 
 // LLVM's numbering.

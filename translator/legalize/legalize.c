@@ -91,6 +91,29 @@ static void legalize_fold_branch(const Module *module, IrFunction *source, IrBlo
     block->edge_count = 1;
 }
 
+// A call that is followed by a jump to a bare return gets a return of its own, so that it can be a tail call.
+static void legalize_copy_return(Arena *arena, IrFunction *source, IrBlock *block) {
+    Value call = block->end - 2;
+    IrInstruction *jump = ir_at(source, block->end - 1);
+    if (jump->opcode != IR_JUMP || call < block->first || ir_at(source, call)->opcode != IR_CALL ||
+        !(source->signatures.items[ir_at(source, call)->index].flags & IR_FUNCTION_TAIL_CALL))
+        return;
+    const IrEdge *edge = &source->edges.items[block->first_edge];
+    const IrBlock *target = &source->blocks.items[edge->to];
+    IrInstruction exit = *ir_at(source, target->first + target->phi_count);
+    if (exit.opcode != IR_RETURN)
+        return;
+    if (exit.count) {
+        uint32_t phi = exit.list[0] - target->first;
+        if (phi >= target->phi_count || edge->arguments[phi] != call)
+            return;
+        exit.list = ARENA_NEW(arena, Value);
+        exit.list[0] = call;
+    }
+    *jump = exit;
+    block->edge_count = 0;
+}
+
 // Source blocks keep their numbers; the blocks that legalising adds come after them.
 static IrFunction *legalize_new_function(Arena *arena, const IrFunction *source) {
     IrFunction *function = ARENA_NEW(arena, IrFunction);
@@ -118,8 +141,11 @@ IrFunction *legalize_function(const LegalModule *shared, Arena *arena, Failure *
         .word_bits = type_width(shared->target->word),
         .values = ARENA_ARRAY(arena, Lowered, source->instructions.count),
     };
-    VECTOR_EACH (block, &source->blocks)
+    VECTOR_EACH (block, &source->blocks) {
         legalize_fold_branch(shared->module, source, block);
+        if (shared->target->makes_tail_calls)
+            legalize_copy_return(arena, source, block);
+    }
     BlockOrder order = flow_reverse_postorder(arena, source);
     for (uint32_t i = 0; i < order.count; i++)
         lower_block(&legalizer, order.blocks[i]);

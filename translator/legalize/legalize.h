@@ -22,6 +22,7 @@ typedef struct LegalTarget {
     bool rounds_floats;        // IR_FROUND is legal for float, double and their vectors
     bool has_fp128;            // in libgcc, and in a vector register
     bool has_gnu_half_helpers; // libgcc converts half with __gnu_h2f_ieee and the like, in integer registers
+    bool makes_tail_calls;     // so a shared return is worth copying to the calls before it
     const char *cleanup_end;   // if set, C++ resumes by calling this without arguments
 } LegalTarget;
 
