@@ -49,13 +49,14 @@ objects_in = $(patsubst %.c,$(BUILD)/objects/%.o,$(filter-out runner/warm/preloa
 archives_of = $(patsubst %,$(BUILD)/objects/%.a,$(wildcard $(1)))
 
 # What each area links with, in dependency order.
-AREAS := support suites results buildbot runner translator
+AREAS := support suites results buildbot runner translator runtime/sandbox/validator runtime/sandbox/loader
 USES_support := support
 USES_suites := suites support
 USES_results := results support
 USES_buildbot := buildbot support
 USES_runner := runner suites results buildbot support
 USES_translator := translator support
+USES_sandbox := runtime/sandbox/validator support
 
 PROGRAMS := $(BUILD)/bin/tcrun $(if $(wildcard translator),$(BUILD)/bin/tcrun-sz)
 RUNTIME_TARGETS := x8632 x8664 arm32
@@ -72,7 +73,7 @@ INSTALLED_DATA := $(wildcard suites/*/sample suites/*/known-failures runner/*.in
 .SECONDEXPANSION:
 .SECONDARY:
 
-all: $(PROGRAMS) $(PRELOAD) $(DATA_LINKS) runtime
+all: $(PROGRAMS) $(PRELOAD) $(DATA_LINKS) runtime sandbox
 
 $(BUILD)/objects/%.o: %.c
 	@mkdir -p $(@D)
@@ -134,6 +135,8 @@ $(BUILD)/runtime/szrt_native_%.a: $(wildcard runtime/*.[ch])
 	@rm -rf $@ $(BUILD)/objects/runtime/$* && mkdir -p $(@D) $(BUILD)/objects/runtime/$*
 	cd $(BUILD)/objects/runtime/$* && $(call runtime_cc,$*) -I'$(CURDIR)' -c $(RUNTIME_MEMBERS:%='$(CURDIR)/%')
 	$(AR) rcsD $@ $(BUILD)/objects/runtime/$*/*.o
+
+include runtime/sandbox/rules.mk
 
 packages:
 	@scripts/install-packages build run
@@ -206,7 +209,7 @@ $(BUILD)/lint/%.passed: %.c .clang-tidy
 	clang-tidy-14 --quiet $< -- $(PROJECT_FLAGS) -DTCRUN_CHECKING -fno-caret-diagnostics
 	@touch $@
 
-install: all
+install: all install-sandbox
 	install -D -t '$(DESTDIR)$(PREFIX)/bin' $(PROGRAMS)
 	for object in $(BUILD)/runtime/*.[ao] $(PRELOAD); do \
 		[ ! -e "$$object" ] || install -D -m 644 -t '$(DESTDIR)$(PREFIX)/lib/tcrun' "$$object" || exit; \
