@@ -1,18 +1,11 @@
 // Inline assembly without instructions, which programs use to hide values from the optimiser. All that is
-// left of it is that each output gets the value of the input that shares its register.
-#include "translator/legalize/legalizer.h"
+// left of it is that each output gets the value of the input that shares its register. A few idioms then
+// change those values.
+#include "translator/legalize/assembly.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct AssemblyOutput {
-    const char *constraint; // without its modifiers
-    Value address;          // for an output in memory
-    Lowered value;          // no parts if nothing is tied to it
-} AssemblyOutput;
-
-typedef VECTOR(AssemblyOutput) AssemblyOutputs;
 
 static bool assembly_is_blank(const char *text) {
     for (;;) {
@@ -27,8 +20,7 @@ static bool assembly_is_blank(const char *text) {
     }
 }
 
-// The rest of a constraint that names a register. "{rax}", "{eax}" and "{ax}" are the same one.
-static const char *assembly_register(const char *constraint) {
+const char *assembly_register(const char *constraint) {
     if (*constraint != '{')
         return "";
     bool has_size = constraint[1] == 'e' || (constraint[1] == 'r' && isalpha((unsigned char)constraint[2]));
@@ -45,19 +37,20 @@ static bool assembly_is_special(const Legalizer *legalizer, const char *name) {
     return false;
 }
 
-static void assembly_tie(Legalizer *legalizer, AssemblyOutputs *outputs, const char *constraint,
+static void assembly_tie(Legalizer *legalizer, AssemblyOperands *operands, const char *constraint,
                          Value input) {
-    for (size_t i = 0; i < outputs->count; i++) {
+    for (size_t i = 0; i < operands->outputs.count; i++) {
         bool by_number = isdigit((unsigned char)*constraint) && strtoul(constraint, NULL, 10) == i;
-        if (by_number || (*constraint == '{' && text_equal(assembly_register(constraint),
-                                                           assembly_register(outputs->items[i].constraint))))
-            outputs->items[i].value = lower_value(legalizer, input);
+        if (by_number ||
+            (*constraint == '{' && text_equal(assembly_register(constraint),
+                                              assembly_register(operands->outputs.items[i].constraint))))
+            operands->outputs.items[i].value = lower_value(legalizer, input);
     }
 }
 
-static AssemblyOutputs assembly_read_constraints(Legalizer *legalizer, const IrInstruction *call,
-                                                 const char *text) {
-    AssemblyOutputs outputs = {0};
+static AssemblyOperands assembly_read_constraints(Legalizer *legalizer, const IrInstruction *call,
+                                                  const char *text) {
+    AssemblyOperands operands = {0};
     uint32_t next = 1;
     TextList constraints = text_split(legalizer->arena, text, ',');
     VECTOR_EACH (item, &constraints) {
@@ -76,11 +69,14 @@ static AssemblyOutputs assembly_read_constraints(Legalizer *legalizer, const IrI
             module_type_of(legalizer->module, legalizer->source, operand) != legalizer->module->pointer)
             failure_invalid(legalizer->failure, "an indirect operand of inline assembly is not a pointer");
         if (is_output)
-            VECTOR_PUSH(legalizer->arena, &outputs, (AssemblyOutput){*item + modifiers, operand, {0}});
-        else if (!is_indirect)
-            assembly_tie(legalizer, &outputs, *item + modifiers, operand);
+            VECTOR_PUSH(legalizer->arena, &operands.outputs,
+                        (AssemblyOutput){*item + modifiers, operand, {0}});
+        else
+            VECTOR_PUSH(legalizer->arena, &operands.inputs, is_indirect ? VALUE_NONE : operand);
+        if (!is_output && !is_indirect)
+            assembly_tie(legalizer, &operands, *item + modifiers, operand);
     }
-    return outputs;
+    return operands;
 }
 
 // The same register, read as another type.
@@ -100,15 +96,15 @@ static Lowered assembly_reinterpret(Legalizer *legalizer, Lowered value, Type ty
 
 Lowered lower_inline_assembly(Legalizer *legalizer, const IrInstruction *call,
                               const InlineAssembly *assembly) {
-    if (!assembly_is_blank(assembly->text)) {
+    AssemblyOperands operands = assembly_read_constraints(legalizer, call, assembly->constraints);
+    if (!assembly_is_blank(assembly->text) && !assembly_lower_idiom(legalizer, assembly->text, &operands)) {
         const char *first = text_trim(legalizer->arena, assembly->text);
         failure_unsupported(legalizer->failure, "inline assembly with instructions ('%.*s')",
                             (int)MINIMUM(strcspn(first, "\n"), 40), first);
     }
-    AssemblyOutputs outputs = assembly_read_constraints(legalizer, call, assembly->constraints);
     build_instruction(&legalizer->builder, (IrInstruction){.opcode = IR_BARRIER});
     VECTOR(Lowered) results = {0};
-    VECTOR_EACH (output, &outputs) {
+    VECTOR_EACH (output, &operands.outputs) {
         if (!output->address)
             VECTOR_PUSH(legalizer->arena, &results, output->value);
         else if (output->value.parts)
