@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # bench/csmith.sh WORK [COUNT [FIRST_SEED [OPTION...]]]
 # Runs COUNT (default: 1000) Csmith programs on each architecture through both recipes. Each must print the checksum
-# that it prints through llc -O2. A seed is passed over if llc's program prints none within two seconds of CPU
-# time: clang may turn an endless loop into undefined behaviour.
+# that it prints through llc -O2. A seed is passed over if llc's program prints none within a second of CPU time, on
+# this or an earlier architecture: many programs never end, and clang may turn those into undefined behaviour.
+# WORK keeps the programs and llc's checksums, so with the cache a later run repeats only the translator's part.
 # The options go to `tcrun run`. Exits with 1 if any differ. See translator.bash for the variables.
 set -euo pipefail
 # shellcheck source=translator.bash
@@ -12,33 +13,67 @@ count=${2:-1000} first=${3:-1}
     refuse "usage: $0 WORK [COUNT [FIRST_SEED [OPTION...]]]"
 command -v csmith >/dev/null || refuse "csmith is missing: run 'apt-get install csmith libcsmith-dev'"
 enter "$1"
-export flags='-w -I/usr/include/csmith' tcrun
+options=(--cflags '-w -I/usr/include/csmith' "${@:4}")
+mkdir -p generated passed-over
 
-# prepare ARCH SEED: leaves programs/SEED.c and what it must print, or nothing.
-prepare() {
-    local emulator=() status=0
-    [[ $1 != arm ]] || emulator=(qemu-arm -L /usr/arm-linux-gnueabihf)
-    mkdir "seed-$2" && cd "seed-$2" && csmith --seed "$2" -o "$2.c" &&
-        "$tcrun" build "$2.c" -o program --arch "$1" --opt O3f,O2b --cflags "$flags" --config /dev/null -q || return 255
-    { (ulimit -t 2 -c 0 && exec "${emulator[@]}" ./program) >"$2.c.expected"; } 2>/dev/null || status=$?
-    if ((status == 0)) && grep -q '^checksum = ' "$2.c.expected"; then
-        mv "$2.c" "$2.c.expected" "../programs-$1"
-    fi
-    cd .. && rm -r "seed-$2"
+# Wraps llc's programs. tcrun does not tell a wrapper the test's name, so each program prints its seed first.
+cat >record <<'END'
+#!/usr/bin/env bash
+ulimit -t 1 -c 0
+output=$("${@:2}") && status=0 || status=$?
+[[ -z $output ]] || echo "$output"
+[[ $status != 0 || ! $output =~ ^seed\ ([0-9]+).checksum ]] || echo "$output" >"$1/${BASH_REMATCH[1]}.c.expected"
+exit "$status"
+END
+chmod +x record
+
+generate() {
+    [[ ! -e generated/$1.c ]] || return 0
+    {
+        (cd generated && csmith --seed "$1") &&
+            echo "__attribute__((constructor)) static void announce(void) { printf(\"seed $1\\n\"); }"
+    } >"generated/$1.new" && mv "generated/$1.new" "generated/$1.c"
 }
-export -f prepare
+export -f generate
+
+# try_seeds ARCH DIRECTORY SEED...: adds the programs that llc gives a checksum for, each with what it must print.
+try_seeds() {
+    local arch=$1 directory=$2 seed emulator='' filters=()
+    shift 2
+    [[ $arch != arm ]] || emulator='qemu-arm -L /usr/arm-linux-gnueabihf'
+    # shellcheck disable=SC2016
+    printf '%s\n' "$@" | xargs -P "$jobs" -n 1 bash -c 'generate "$0"' || refuse "csmith failed"
+    for seed; do
+        cp "generated/$seed.c" "$directory"
+        filters+=("$seed")
+    done
+    rm -rf checksums && mkdir checksums
+    run_tcrun "programs=$directory" --arch "$arch" --opt O2b --filter "^($(IFS='|' && echo "${filters[*]}"))\.c$" \
+        --run-under "$(printf '%q ' "$PWD/record" "$PWD/checksums")$emulator" "${options[@]}"
+    for seed; do
+        mv "checksums/$seed.c.expected" "$directory" 2>/dev/null || mv "$directory/$seed.c" "passed-over/$seed.c"
+    done
+}
+
+# prepare ARCH DIRECTORY: fills the directory up to COUNT programs.
+prepare() {
+    local seed seeds missing
+    mkdir -p "$2"
+    while missing=$((count - $(find "$2" -name '*.expected' | wc -l))) && ((missing > 0)); do
+        seeds=()
+        for ((seed = first; ${#seeds[@]} < missing && ${#seeds[@]} < 250; seed++)); do
+            ((seed - first < 2 * count + 20)) || refuse "most of llc's programs for $1 do not run; see $PWD/tcrun.log"
+            [[ -e passed-over/$seed.c || -e $2/$seed.c.expected ]] || seeds+=("$seed")
+        done
+        try_seeds "$1" "$2" "${seeds[@]}"
+    done
+}
 
 for arch in ${archs//,/ }; do
-    rm -rf "programs-$arch" seed-*
-    mkdir "programs-$arch"
-    for ((next = first, missing = count; missing; missing = count - kept)); do
-        ((next - first < 2 * count + 20)) || refuse "most of llc's programs for $arch do not run"
-        # shellcheck disable=SC2016
-        seq "$next" "$((next + missing - 1))" | xargs -P "$jobs" -n 1 bash -c 'prepare "$0" "$1"' "$arch" ||
-            refuse "cannot build a program for $arch with llc"
-        next=$((next + missing)) kept=$(find "programs-$arch" -name '*.c' | wc -l)
-    done
-    echo "$arch: $count programs from the seeds $first to $((next - 1))"
-    run_tcrun "programs=programs-$arch" --arch "$arch" --opt O0b_sz,O2b_sz --cflags "$flags" "${@:4}"
+    prepare "$arch" "programs-$arch-$first"
+done
+rm -f results.db results.db-*
+for arch in ${archs//,/ }; do
+    run_tcrun "programs=programs-$arch-$first" --arch "$arch" --opt O0b_sz,O2b_sz "${options[@]}"
 done
 report differ "verdict != 'PASS'" true
