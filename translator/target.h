@@ -15,6 +15,7 @@ struct Target {
     const char *triple_suffix;     // or NULL for any
     const char *const *attributes; // for -mattr
     unsigned pointer_bits;
+    bool has_sandbox;
     LegalTarget legal;
     const SelectorHooks *selector;
     FunctionCode *(*emit)(MachineFunction *function);

@@ -37,11 +37,27 @@ static const Target *translate_target_of(Translation *translation, const char *t
                         translate_target_names(translation->arena));
 }
 
+static void translate_check_sandbox(Translation *translation, const Module *module, const Target *target) {
+    if (!target->has_sandbox)
+        failure_unsupported(&translation->failure, "-sandbox on the target %s", target->names[0]);
+    if (module->options.is_position_independent)
+        failure_unsupported(&translation->failure,
+                            "-relocation-model=pic with -sandbox, whose programs are static; leave it out");
+    if (module->types.layout.pointer_bits != 32)
+        failure_unsupported(&translation->failure,
+                            "bitcode with 64-bit pointers in the sandbox; for x8664, compile it with "
+                            "--target=x86_64-linux-gnux32");
+}
+
 // The front end has built the target's ABI into the bitcode, so it cannot be translated for another.
 static const Target *translate_choose_target(Translation *translation, const Module *module) {
-    const Target *target = translation->options->target;
-    if (!target)
-        target = translate_target_of(translation, module->triple);
+    const Target *named = translation->options->target;
+    Target *target = arena_copy(
+        translation->arena, named ? named : translate_target_of(translation, module->triple), sizeof *target);
+    if (target->configure)
+        target->configure(target, &module->options);
+    if (module->options.has_sandbox_abi)
+        translate_check_sandbox(translation, module, target);
     bool fits = translate_lists(target->triple_prefixes, module->triple, text_starts_with) &&
                 strstr(module->triple, "-linux") &&
                 (!target->triple_suffix || text_ends_with(module->triple, target->triple_suffix));
@@ -53,10 +69,7 @@ static const Target *translate_choose_target(Translation *translation, const Mod
         if (!translate_lists(target->attributes, *attribute, text_equal))
             failure_unsupported(&translation->failure, "-mattr=%s on the target %s", *attribute,
                                 target->names[0]);
-    Target *configured = arena_copy(translation->arena, target, sizeof *target);
-    if (target->configure)
-        target->configure(configured, &module->options);
-    return configured;
+    return target;
 }
 
 static CodeOptions translate_code_options(const TranslateOptions *options) {
@@ -66,6 +79,7 @@ static CodeOptions translate_code_options(const TranslateOptions *options) {
     } features[] = {
         {"sse4.1", FEATURE_SSE41}, {"neon", FEATURE_NEON}, {"hwdiv-arm", FEATURE_HARDWARE_DIVIDE}};
     CodeOptions code = options->code;
+    code.has_sandbox_abi |= code.is_sandboxed;
     for (size_t i = 0; i < COUNT_OF(features); i++)
         code.features |=
             text_list_contains(&options->attributes, features[i].attribute) ? features[i].feature : 0;
@@ -96,6 +110,8 @@ static void translate_adjust_globals(Translation *translation, Module *module) {
         if (options->only_function && global->kind == GLOBAL_FUNCTION &&
             !text_equal(global->name, options->only_function))
             global->is_defined = false;
+    VECTOR_EACH (global, &module->globals)
+        global->is_thread_local &= !module->options.has_sandbox_abi;
 }
 
 static bool translate_module(Translation *translation, Bytes file, Bytes *output) {

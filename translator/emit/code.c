@@ -1,5 +1,12 @@
 #include "translator/emit/code.h"
 
+bool code_may_branch_to(const Module *module, uint32_t symbol) {
+    if (!module->options.is_sandboxed || symbol >= module->globals.count)
+        return true;
+    const Global *global = &module->globals.items[symbol];
+    return global->kind != GLOBAL_VARIABLE && (global->is_defined || global->linkage != LINKAGE_WEAK);
+}
+
 void code_add_line(Arena *arena, FunctionCode *code, CodeLine line, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -4,7 +4,7 @@
 #define TRANSLATOR_EMIT_CODE_H
 
 #include "support/text.h"
-#include "translator/ir/function.h"
+#include "translator/ir/module.h"
 
 typedef enum ReferenceKind {
     REFERENCE_NUMBER,
@@ -76,6 +76,10 @@ typedef struct FunctionCode {
     VECTOR(CodeRange) literals;  // data within the text, in order
     VECTOR(CodeLine) lines;      // in order; only for FILETYPE_ASM
 } FunctionCode;
+
+// Whether a branch may name this symbol. In the sandbox a direct branch must stay in the code, whereas a
+// variable lies outside it, and so may a weak function that nothing defines.
+bool code_may_branch_to(const Module *module, uint32_t symbol);
 
 void code_add_line(Arena *arena, FunctionCode *code, CodeLine line, const char *format, ...) PRINTF_LIKE(4);
 

@@ -98,10 +98,8 @@ void object_add_function(Object *object, const FunctionCode *code) {
         VECTOR_PUSH(object->arena, &placement.text->lines,
                     (CodeLine){placement.text_offset + line->offset, line->size,
                                placement.text_offset + line->target, text_copy(object->arena, line->text)});
-    if (object->target->machine == EM_ARM) {
+    if (object->target->machine == EM_ARM)
         function_add_mappings(object, &placement, code);
-        ehabi_add_function(object, code);
-    } else {
-        dwarf_add_function(object, code);
-    }
+    if (!object->module->options.has_sandbox_abi)
+        (object->target->machine == EM_ARM ? ehabi_add_function : dwarf_add_function)(object, code);
 }

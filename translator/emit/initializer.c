@@ -137,6 +137,8 @@ static void initializer_write_scalar(Object *object, Section *section, uint32_t 
     relocation.type = number.origin ? object->target->relative : object->target->absolute;
     relocation.addend =
         number.origin ? (int32_t)(number.offset + offset) : bits_sign_extend(number.offset, object->word * 8);
+    if (!number.origin && relocation.addend < 0 && object->target->signed_absolute)
+        relocation.type = object->target->signed_absolute;
     object_relocate(object, section, relocation);
 }
 

@@ -104,9 +104,9 @@ uint32_t object_reserve(Object *object, Section *section, uint64_t size, uint32_
         failure_unsupported(object->failure, "more than %d bytes in the section %s", OBJECT_SECTION_LIMIT,
                             section->name);
     if (section->type != SHT_NOBITS) {
-        uint8_t *gap = byte_list_extend(object->arena, &section->bytes, offset + size - section->size);
-        if (section->flags & SHF_EXECINSTR)
-            memset(gap, object->target->code_filler, offset - section->size);
+        byte_list_extend(object->arena, &section->bytes, offset + size - section->size);
+        for (uint64_t i = section->size; i < offset && (section->flags & SHF_EXECINSTR); i++)
+            section->bytes.items[i] = (uint8_t)(object->target->code_filler >> i % OBJECT_FIELD * 8);
     }
     section->size = (uint32_t)(offset + size);
     section->alignment = MAXIMUM(section->alignment, alignment);
@@ -192,6 +192,9 @@ static void object_fit_addend(Object *object, Section *section, Relocation *relo
 
 void object_finish(Object *object) {
     VECTOR_EACH (section, &object->sections) {
+        // Whole bundles leave the linker no gap to fill with instructions of its own choice.
+        if (object->module->options.is_sandboxed && ((*section)->flags & SHF_EXECINSTR))
+            object_reserve(object, *section, 0, object->target->function_alignment);
         VECTOR_EACH (relocation, &(*section)->relocations) {
             if (relocation->block)
                 object_resolve_block(object, relocation);

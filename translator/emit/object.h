@@ -30,11 +30,12 @@ typedef struct ObjectTarget {
     bool is_64_bit;
     bool has_addends;           // RELA; otherwise they are in the sections' bytes
     uint8_t absolute, relative; // ELF relocation types: of a pointer, and of a 32-bit distance from the place
+    uint8_t signed_absolute; // if not 0, for a pointer with a negative addend, where `absolute` cannot wrap
     const char *const *relocation_names; // by type, for each that the back end uses
     // Without has_addends. False if it does not fit; NULL if every field is a plain word.
     bool (*store_addend)(uint8_t type, uint8_t *place, int32_t addend);
-    uint32_t function_alignment;
-    uint8_t code_filler;
+    uint32_t function_alignment;             // in the sandbox, a bundle
+    uint32_t code_filler;                    // a word, repeated from the start of the section
     uint8_t stack_register, return_register; // in DWARF's numbering
     const char *assembly_header;             // directives that select the instruction set, or NULL
     const BuildAttribute *build_attributes;  // ended by tag 0; or NULL

@@ -12,6 +12,9 @@ typedef enum Filetype { FILETYPE_OBJ, FILETYPE_ASM, FILETYPE_IASM } Filetype;
 typedef struct CodeOptions {
     unsigned features;
     bool is_position_independent;
+    // The sandbox's ABI has 32-bit pointers, one thread and no unwinding. Only a benchmark's baseline has
+    // that ABI without being sandboxed.
+    bool is_sandboxed, has_sandbox_abi;
     Filetype filetype;
     bool has_function_sections, has_data_sections;
 } CodeOptions;

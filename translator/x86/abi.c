@@ -8,12 +8,15 @@ const X86Registers *x86_registers(const MachineFunction *function) {
     enum {
         STACK = REGISTER_BIT(X86_ESP),
         KEPT = REGISTER_BIT(X86_EBX) | REGISTER_BIT(X86_EBP),
+        RESERVED = REGISTER_BIT(X86_EBP) | REGISTER_BIT(X86_R11) | REGISTER_BIT(X86_R15),
     };
     static const X86Registers narrow = {0xff & ~STACK, 0x0f, 0xffU << X86_XMM0,
                                         KEPT | REGISTER_BIT(X86_ESI) | REGISTER_BIT(X86_EDI)};
     static const X86Registers wide = {0xffff & ~STACK, UINT32_MAX, 0xffffU << X86_XMM0,
                                       KEPT | 0xf << X86_R12};
-    return x86_word(function) == 8 ? &wide : &narrow;
+    static const X86Registers sandboxed = {0xffff & ~STACK & ~RESERVED, UINT32_MAX, 0xffffU << X86_XMM0,
+                                           (KEPT | 0xf << X86_R12) & ~RESERVED};
+    return x86_word(function) == 4 ? &narrow : function->module->options.is_sandboxed ? &sandboxed : &wide;
 }
 
 // Of 32-bit mode.
@@ -120,6 +123,13 @@ static bool abi_assign_results(const IrSignature *signature, unsigned word, X86S
 
 bool x86_32_returns_in_registers(const IrSignature *signature) {
     return abi_assign_results(signature, 4, NULL);
+}
+
+bool x86_32_sandbox_returns_in_registers(const IrSignature *signature) {
+    unsigned integers = 0;
+    for (uint32_t i = 0; i < signature->result_count; i++)
+        integers += type_is_scalar_integer(signature->results[i].type);
+    return integers < ARGUMENT_REGISTERS && x86_32_returns_in_registers(signature);
 }
 
 bool x86_64_returns_in_registers(const IrSignature *signature) {

@@ -18,8 +18,24 @@ static inline unsigned x86_word(const MachineFunction *function) {
     return function->register_sizes[CLASS_INTEGER];
 }
 
+static inline unsigned x86_pointer_size(const MachineFunction *function) {
+    return function->module->types.layout.pointer_bits / 8;
+}
+
+static inline bool x86_has_narrow_pointers(const MachineFunction *function) {
+    return x86_pointer_size(function) < x86_word(function);
+}
+
+// The linker of 64-bit code refuses to take a 32-bit address below 0.
+static inline bool x86_may_wrap(const MachineFunction *function, Reference address) {
+    return address.kind == REFERENCE_SYMBOL && address.offset <= -X86_SANDBOX_MARGIN &&
+           x86_has_narrow_pointers(function);
+}
+
 static inline X86Mode x86_mode(const MachineFunction *function) {
-    return (X86Mode){(uint8_t)x86_word(function), function->module->options.is_position_independent};
+    const CodeOptions *options = &function->module->options;
+    return (X86Mode){(uint8_t)x86_word(function), options->is_position_independent, options->is_sandboxed,
+                     x86_has_narrow_pointers(function) && !options->is_sandboxed};
 }
 
 // In 32-bit position-independent code, ebx holds the address of the global offset table if anything needs it.
@@ -45,6 +61,8 @@ typedef struct X86Convention {
 
 X86Convention x86_abi_assign(const MachineFunction *function, const IrSignature *signature);
 bool x86_32_returns_in_registers(const IrSignature *signature);
+// The return itself needs ecx there.
+bool x86_32_sandbox_returns_in_registers(const IrSignature *signature);
 bool x86_64_returns_in_registers(const IrSignature *signature);
 
 #endif

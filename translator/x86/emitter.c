@@ -43,9 +43,11 @@ static void emit_from_memory(X86Emitter *emitter, X86Form form, const MachineVal
                                          .place = x86_resolve_place(emitter, place)});
 }
 
-static void emit_symbol_from_slot(X86Emitter *emitter, const MachineValue *value, Location to) {
-    Reference slot = {.kind = REFERENCE_SYMBOL_SLOT, .index = value->constant.index};
-    emit_from_memory(emitter, X86_MOV_RM, value, to, x86_memory_place(X86_NO_REGISTER, slot));
+// For a symbol that is in a slot, or whose offset the linker could not add.
+static void emit_symbol_then_offset(X86Emitter *emitter, const MachineValue *value, Location to) {
+    Reference symbol = {.kind = value->constant.kind, .index = value->constant.index};
+    emit_from_memory(emitter, symbol.kind == REFERENCE_SYMBOL_SLOT ? X86_MOV_RM : X86_LEA_RM, value, to,
+                     x86_memory_place(X86_NO_REGISTER, symbol));
     if (value->constant.offset)
         emit_from_memory(emitter, X86_LEA_RM, value, to,
                          x86_memory_place(to, x86_number_reference(value->constant.offset)));
@@ -62,8 +64,8 @@ static void emit_constant(X86Emitter *emitter, const MachineValue *value, Locati
     } else if (constant.kind == REFERENCE_WIDE_NUMBER) {
         move.form = constant.index ? X86_MOV_WIDE_RI : X86_MOV_RI;
         move.immediate = constant.index ? constant : x86_number_reference(constant.offset);
-    } else if (constant.kind == REFERENCE_SYMBOL_SLOT) {
-        emit_symbol_from_slot(emitter, value, to);
+    } else if (constant.kind == REFERENCE_SYMBOL_SLOT || x86_may_wrap(emitter->function, constant)) {
+        emit_symbol_then_offset(emitter, value, to);
         return;
     } else {
         emit_from_memory(emitter,
@@ -148,7 +150,10 @@ static X86Instruction emit_resolve(const X86Emitter *emitter, const MachineInstr
 static void emit_jump_table(X86Emitter *emitter, const MachineBlock *block, X86Instruction jump) {
     MachineFunction *function = emitter->function;
     bool is_relative = emitter->mode.is_position_independent;
-    unsigned size = is_relative ? sizeof(int32_t) : emitter->mode.word;
+    unsigned size = is_relative ? sizeof(int32_t) : x86_pointer_size(function);
+    X86Use use = is_relative                 ? X86_USE_RELATIVE
+                 : size < emitter->mode.word ? X86_USE_UNSIGNED
+                                             : X86_USE_POINTER;
     byte_list_align(function->arena, &function->data, emitter->mode.word);
     jump.form = X86_JMP_M;
     x86_append(emitter, jump);
@@ -156,7 +161,7 @@ static void emit_jump_table(X86Emitter *emitter, const MachineBlock *block, X86I
         Reference target = {.kind = REFERENCE_LABEL,
                             .index = layout_edge_label(function, &emitter->layout,
                                                        block->first_edge + block->terminator->list[i])};
-        Fixup entry = x86_fixup(emitter->mode, target, is_relative ? X86_USE_RELATIVE : X86_USE_POINTER);
+        Fixup entry = x86_fixup(emitter->mode, target, use);
         entry.offset = (uint32_t)function->data.count;
         entry.is_in_data = true;
         entry.bias = is_relative ? (int32_t)(i * size) : 0;
@@ -305,6 +310,8 @@ FunctionCode *x86_emit_function(MachineFunction *function) {
             i + 1 < emitter.layout.labels.count ? emitter.layout.labels.items[i + 1] : INDEX_NONE;
         (label < function->block_count ? emit_block : emit_stub)(&emitter, label);
     }
+    if (emitter.mode.is_sandboxed)
+        x86_sandbox(&emitter);
     const uint32_t *labels =
         x86_encode(function->arena, emitter.mode, &emitter.instructions, emitter.label_count, emitter.code);
     if (function->module->options.filetype == FILETYPE_ASM)

@@ -58,6 +58,9 @@ static inline uint32_t x86_label_here(X86Emitter *emitter) {
     return emitter->label_count++;
 }
 
+// sandbox.c: replaces the instructions with sandboxed ones.
+void x86_sandbox(X86Emitter *emitter);
+
 // frame.c
 void x86_lay_out_frame(X86Emitter *emitter);
 // Gives a place the base register that its displacement implies, and a number for one in the frame.

@@ -31,7 +31,7 @@ typedef struct Splice {
 typedef struct Encoder {
     Arena *arena;
     X86Mode mode;
-    FunctionCode *code;
+    FunctionCode *code; // NULL when only measuring
     uint8_t *start, *next;
     VECTOR(Splice) splices;
     uint32_t *labels;
@@ -43,7 +43,7 @@ static void encode_number(Encoder *encoder, uint64_t value, unsigned size) {
 }
 
 static void encode_reference(Encoder *encoder, Reference reference, unsigned size, X86Use use, int32_t bias) {
-    if (reference.kind == REFERENCE_NUMBER) {
+    if (reference.kind == REFERENCE_NUMBER || !encoder->code) {
         encode_number(encoder, (uint64_t)reference.offset, size);
         return;
     }
@@ -191,6 +191,10 @@ static void encode_instruction(Encoder *encoder, X86Instruction *instruction) {
         encode_take_shortcut(encoder->mode, instruction, size, &encoding);
     unsigned rex = encode_rex(form, size, &encoding);
     assert(!rex || encoder->mode.word == 8);
+    if (x86_has_address_prefix(encoder->mode, instruction)) {
+        *encoder->next++ = 0x67;
+        encoding.truncates_address = true;
+    }
     if (size == 2 || form->prefix)
         *encoder->next++ = size == 2 ? 0x66 : form->prefix;
     if (rex)
@@ -208,19 +212,51 @@ static void encode_instruction(Encoder *encoder, X86Instruction *instruction) {
     instruction->length = (uint8_t)(encoder->next - start);
 }
 
+unsigned x86_measure(X86Mode mode, X86Instruction instruction) {
+    uint8_t bytes[LONGEST_INSTRUCTION];
+    encode_instruction(&(Encoder){.mode = mode, .start = bytes, .next = bytes}, &instruction);
+    return instruction.length;
+}
+
 static bool encode_is_branch(const Splice *splice) {
     return splice->instruction->form == X86_JUMP || splice->instruction->form == X86_BRANCH;
+}
+
+static uint32_t encode_loop_padding(uint32_t offset) {
+    uint32_t padding = -offset % LOOP_ALIGNMENT;
+    return padding <= PADDING_LIMIT ? padding : 0;
+}
+
+static uint32_t encode_group_size(const Encoder *encoder, const Splice *group) {
+    const Splice *next = group + 1, *end = encoder->splices.items + encoder->splices.count;
+    uint32_t size = 0;
+    for (; next < end && next->instruction->form != X86_GROUP; next++)
+        size += next->size;
+    return size + (next < end ? next->position : (uint32_t)(encoder->next - encoder->start)) -
+           group->position;
+}
+
+static uint32_t encode_group_padding(const Encoder *encoder, const Splice *group, uint32_t offset) {
+    unsigned placement = group->instruction->condition;
+    uint32_t size = encode_group_size(encoder, group), room = -offset % X86_BUNDLE;
+    assert(size <= X86_BUNDLE);
+    if (placement & X86_GROUP_ENDS_BUNDLE)
+        return -(offset + size) % X86_BUNDLE;
+    uint32_t padding = placement & X86_GROUP_STARTS_LOOP ? encode_loop_padding(offset) : 0;
+    return (placement & X86_GROUP_STARTS_BUNDLE) || padding + size > room ? room : padding;
 }
 
 // Returns the size of the whole.
 static uint32_t encode_place_labels(Encoder *encoder) {
     uint32_t growth = 0;
     VECTOR_EACH (splice, &encoder->splices) {
-        uint32_t offset = splice->position + growth, padding = -offset % LOOP_ALIGNMENT;
+        uint32_t offset = splice->position + growth;
         if (splice->instruction->form == X86_LABEL)
             encoder->labels[splice->instruction->immediate.index] = offset;
         else if (splice->instruction->form == X86_ALIGN)
-            splice->size = padding <= PADDING_LIMIT ? padding : 0;
+            splice->size = encode_loop_padding(offset);
+        else if (splice->instruction->form == X86_GROUP)
+            splice->size = encode_group_padding(encoder, splice, offset);
         growth += splice->size;
     }
     return (uint32_t)(encoder->next - encoder->start) + growth;
@@ -257,7 +293,7 @@ static void encode_branch(Encoder *encoder, const Splice *splice) {
     encode_number(encoder, encoder->labels[branch->immediate.index] - end, is_short ? 1 : 4);
 }
 
-// One no-op of each length, as the processor manuals recommend.
+// One no-op of each length, as the processor manuals recommend. None crosses the edge of a bundle.
 static void encode_padding(Encoder *encoder, unsigned size) {
     static const uint8_t no_operations[PADDING_LIMIT + 1][PADDING_LIMIT] = {
         {0},
@@ -272,8 +308,11 @@ static void encode_padding(Encoder *encoder, unsigned size) {
         {0x66, 0x0f, 0x1f, 0x84},
         {0x66, 0x2e, 0x0f, 0x1f, 0x84},
     };
-    memcpy(encoder->next, no_operations[size], size);
-    encoder->next += size;
+    for (unsigned piece; size; size -= piece) {
+        unsigned room = X86_BUNDLE - (unsigned)(encoder->next - encoder->start) % X86_BUNDLE;
+        piece = MINIMUM(MINIMUM(size, PADDING_LIMIT), room);
+        encoder->next = mempcpy(encoder->next, no_operations[piece], piece);
+    }
 }
 
 static void encode_splice(Encoder *encoder, uint32_t total, size_t first_fixup) {

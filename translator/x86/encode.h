@@ -8,7 +8,15 @@
 typedef struct X86Mode {
     uint8_t word; // the size of a register: 4 or 8
     bool is_position_independent;
+    bool is_sandboxed;
+    bool truncates_addresses; // by a prefix, for 32-bit pointers in 64-bit mode outside the sandbox
 } X86Mode;
+
+// In the sandbox, nothing is mapped within the margin of either end of the address space.
+enum { X86_BUNDLE = 32, X86_SANDBOX_MARGIN = 1 << 16 };
+
+// In the `condition` of an X86_GROUP.
+enum { X86_GROUP_STARTS_BUNDLE = 1, X86_GROUP_ENDS_BUNDLE = 2, X86_GROUP_STARTS_LOOP = 4 };
 
 // The register-or-memory operand. For a register, only `base` counts.
 typedef struct X86Place {
@@ -44,6 +52,25 @@ static inline bool x86_is_relative_place(X86Mode mode, const X86Place *place) {
            place->displacement.kind != REFERENCE_NUMBER;
 }
 
+static inline bool x86_accesses_memory(const X86Instruction *instruction) {
+    return x86_forms[instruction->form].operands <= X86_MODRM && instruction->place.is_memory &&
+           instruction->form != X86_LEA_RM;
+}
+
+// Whether an address depends on a register other than those of the stack.
+static inline bool x86_has_pointer_register(const X86Place *place) {
+    return place->index != X86_NO_REGISTER ||
+           (place->base != X86_NO_REGISTER && place->base != X86_ESP && place->base != X86_EBP);
+}
+
+// Outside the sandbox, ebp may hold any pointer.
+static inline bool x86_has_address_prefix(X86Mode mode, const X86Instruction *instruction) {
+    return mode.truncates_addresses && x86_accesses_memory(instruction) &&
+           (x86_has_pointer_register(&instruction->place) || instruction->place.base == X86_EBP);
+}
+
+// The length of an instruction that is no label, branch or padding.
+unsigned x86_measure(X86Mode mode, X86Instruction instruction);
 // Fills code->text and adds its fixups. Returns the offset of each label, in `arena`.
 const uint32_t *x86_encode(Arena *arena, X86Mode mode, X86InstructionList *instructions, uint32_t label_count,
                            FunctionCode *code);

@@ -112,6 +112,7 @@ typedef enum X86Shortcut {
     X86_MARKER(X, NOTHING)       /* only constrains registers */ \
     X86_MARKER(X, LABEL) \
     X86_MARKER(X, ALIGN) \
+    X86_MARKER(X, GROUP)         /* what follows, up to the next, shares a bundle */ \
     X86_MARKER(X, JUMP)          /* to a label; the encoder picks the size, as for the next */ \
     X86_FORM(X, BRANCH, "", 0, 0, X86_PSEUDO, X86_READS_FLAGS) \
     X86_FORM(X, MOVE_IF, "", 0, 0, X86_PSEUDO, X86_READS_FLAGS) /* cmov for vector registers */ \

@@ -45,7 +45,11 @@ static bool address_add_offset(const Selector *selector, X86Operand *address, in
     offset += address->displacement.offset;
     if (x86_word(selector->machine) == 8 && (offset < -limit || offset >= limit))
         return false;
-    address->displacement.offset = (int32_t)offset;
+    Reference sum = address->displacement;
+    sum.offset = (int32_t)offset;
+    if (x86_may_wrap(selector->machine, sum))
+        return false;
+    address->displacement = sum;
     return true;
 }
 

@@ -70,12 +70,13 @@ static void print_place(Printer *printer, unsigned size, const Fixup *fixup) {
         print_text(printer, "(%%rip)");
     if (!has_base && !has_index)
         return;
+    unsigned width = x86_has_address_prefix(printer->mode, printer->instruction) ? 4 : printer->mode.word;
     print_text(printer, "(");
     if (has_base)
-        print_register(printer, place->base, printer->mode.word);
+        print_register(printer, place->base, width);
     if (has_index) {
         print_text(printer, ",");
-        print_register(printer, place->index, printer->mode.word);
+        print_register(printer, place->index, width);
         print_text(printer, ",%d", 1 << place->scale);
     }
     print_text(printer, ")");

@@ -1,20 +1,22 @@
 // x86 instruction selection: the dispatch, control flow, and operations on the stack and the thread.
 #include "translator/x86/select.h"
 
+#include "translator/x86/branch.h"
+
 // Each frame pointer points at the caller's, with the return address above it.
 static void select_outer_frame(Selector *selector, const IrInstruction *instruction) {
-    unsigned word = x86_word(selector->machine);
+    unsigned word = x86_word(selector->machine), size = x86_pointer_size(selector->machine);
     X86Operand frame = x86_incoming(selector, -2 * (int32_t)word);
     selector->machine->has_frame_pointer |= instruction->opcode == IR_FRAME_ADDRESS || instruction->index;
     for (uint32_t i = 0; i < instruction->index; i++) {
         Value outer = x86_new_pointer(selector);
-        x86_load(selector, outer, frame, word);
+        x86_load(selector, outer, frame, size);
         frame = (X86Operand){.base = outer};
     }
     if (instruction->opcode == IR_FRAME_ADDRESS)
         x86_emit_dm(selector, X86_LEA_RM, selector->current, frame);
     else
-        x86_load(selector, selector->current, x86_displaced(frame, (int32_t)word), word);
+        x86_load(selector, selector->current, x86_displaced(frame, (int32_t)word), size);
 }
 
 // With no operand in it, the register field is esp. New memory starts above the outgoing arguments, which
@@ -25,7 +27,7 @@ static void select_stack(Selector *selector, const IrInstruction *instruction) {
     if (instruction->opcode != IR_STACK_SAVE)
         x86_emit_m(selector, instruction->opcode == IR_STACK_ALLOCATE ? X86_SUB_RM : X86_MOV_RM,
                    x86_in_register(instruction->a))
-            ->size = (uint8_t)x86_word(selector->machine);
+            ->size = (uint8_t)x86_pointer_size(selector->machine);
     if (instruction->opcode != IR_STACK_RESTORE) {
         Reference start = {.kind = instruction->opcode == IR_STACK_SAVE ? REFERENCE_OUTGOING
                                                                         : REFERENCE_OUTGOING_END};
@@ -56,17 +58,17 @@ static void select_exception(Selector *selector) {
 }
 
 static void select_jump_table(Selector *selector, Value index) {
-    unsigned word = x86_word(selector->machine);
+    unsigned size = x86_pointer_size(selector->machine);
     Reference table = {.kind = REFERENCE_JUMP_TABLE};
     if (!selector->module->options.is_position_independent) {
-        x86_emit_m(selector, X86_JUMP_TABLE,
-                   (X86Operand){.index = index, .scale = (uint8_t)bits_lowest(word), .displacement = table});
+        X86Operand entry = {.index = index, .scale = (uint8_t)bits_lowest(size), .displacement = table};
+        x86_emit_m(selector, X86_JUMP_TABLE, x86_branch_target(selector, entry));
         return;
     }
     Value start = x86_new_pointer(selector), distance = x86_new_pointer(selector),
           target = x86_new_pointer(selector);
     x86_emit_dm(selector, X86_LEA_RM, start, (X86Operand){.displacement = table});
-    x86_emit_dm(selector, word == 8 ? X86_MOVSX_RM32 : X86_MOV_RM, distance,
+    x86_emit_dm(selector, size == 8 ? X86_MOVSX_RM32 : X86_MOV_RM, distance,
                 (X86Operand){.base = start, .index = index, .scale = 2});
     x86_arithmetic(selector, X86_ADD_RM, target, distance, start);
     x86_emit_m(selector, X86_JUMP_TABLE, x86_in_register(target));
@@ -82,9 +84,11 @@ static void select_terminator(Selector *selector, const IrInstruction *instructi
         break;
     }
     case IR_JUMP_TABLE: select_jump_table(selector, instruction->a); break;
-    case IR_INDIRECT_JUMP:
-        x86_emit_m(selector, X86_JMP_M, x86_source(selector, instruction->a, x86_word(selector->machine)));
+    case IR_INDIRECT_JUMP: {
+        X86Operand target = x86_source(selector, instruction->a, x86_pointer_size(selector->machine));
+        x86_emit_m(selector, X86_JMP_M, x86_branch_target(selector, target));
         break;
+    }
     case IR_RETURN: x86_select_return(selector, instruction); break;
     default: selector_emit(selector, X86_UD2); break;
     }
@@ -158,9 +162,11 @@ static void select_classify_constants(Selector *selector) {
             value->kind = VALUE_ADDRESS;
             value->constant.kind = REFERENCE_WIDE_NUMBER;
             value->constant.index = (uint32_t)(instruction->bits >> 32);
-        } else if (is_address && is_position_independent) {
+        } else if (is_address &&
+                   (is_position_independent || x86_may_wrap(selector->machine, value->constant))) {
             value->kind = VALUE_ADDRESS;
-            if (opcode == IR_SYMBOL && select_may_be_replaced(selector, instruction->index))
+            if (opcode == IR_SYMBOL && is_position_independent &&
+                select_may_be_replaced(selector, instruction->index))
                 value->constant.kind = REFERENCE_SYMBOL_SLOT;
         }
     }

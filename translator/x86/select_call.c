@@ -1,6 +1,6 @@
 // Parameters, calls and returns. Arguments are stored into an area at the bottom of the frame, so the stack
 // pointer stays put between prologue and epilogue.
-#include "translator/x86/select.h"
+#include "translator/x86/branch.h"
 
 enum { INLINE_COPY_LIMIT = 256, EXTENDED_HALF = 8, COPY_UNIT = 4 };
 
@@ -76,18 +76,18 @@ void x86_select_entry(Selector *selector) {
 }
 
 void x86_select_varargs_start(Selector *selector, Value list) {
-    enum { INTEGER_OFFSET = 0, VECTOR_OFFSET = 4, STACKED = 8, SAVED = 16 }; // System V's 64-bit va_list
+    enum { INTEGER_OFFSET = 0, VECTOR_OFFSET = 4, STACKED = 8 }; // System V's 64-bit va_list
     const X86Convention *named = &((const X86Selection *)selector->target_state)->convention;
-    unsigned word = x86_word(selector->machine);
+    unsigned word = x86_word(selector->machine), size = x86_pointer_size(selector->machine);
     Value stacked = x86_new_pointer(selector);
     x86_emit_dm(selector, X86_LEA_RM, stacked, x86_incoming(selector, (int32_t)named->stack_size));
     X86Operand fields = x86_address(selector, list);
-    x86_store(selector, x86_displaced(fields, word == 8 ? STACKED : 0), stacked, word);
+    x86_store(selector, x86_displaced(fields, word == 8 ? STACKED : 0), stacked, size);
     if (word != 8)
         return;
     Value saved = x86_new_pointer(selector);
     x86_emit_dm(selector, X86_LEA_RM, saved, call_saved_argument(selector, 0));
-    x86_store(selector, x86_displaced(fields, SAVED), saved, word);
+    x86_store(selector, x86_displaced(fields, STACKED + (int32_t)size), saved, size);
     x86_store(selector, x86_displaced(fields, INTEGER_OFFSET),
               selector_new_number(selector, (int32_t)(named->integer_count * word)), 4);
     x86_store(selector, x86_displaced(fields, VECTOR_OFFSET),
@@ -143,8 +143,11 @@ static void call_store_argument(Selector *selector, const IrParameter *parameter
 
 static MachineInstruction *call_emit(Selector *selector, const IrInstruction *call,
                                      const IrSignature *signature, const X86Convention *convention) {
-    Reference target = selector_value(selector, call->list[0])->constant;
-    bool is_direct = selector_at(selector, call->list[0])->opcode == IR_SYMBOL && !target.offset;
+    bool is_direct = x86_is_direct_callee(selector, call->list[0]);
+    X86Operand target = {0};
+    if (!is_direct)
+        target = x86_branch_target(selector,
+                                   x86_value(selector, call->list[0], x86_pointer_size(selector->machine)));
     MachineInstruction *instruction = selector_emit(selector, is_direct ? X86_CALL_I : X86_CALL_M);
     for (uint32_t i = 0; i < signature->result_count; i++)
         if (convention->results[i].where != X86_ON_X87)
@@ -157,9 +160,9 @@ static MachineInstruction *call_emit(Selector *selector, const IrInstruction *ca
         x86_fix(selector, selector_new_number(selector, (int32_t)convention->vector_count), ROLE_USE,
                 X86_EAX);
     if (is_direct)
-        instruction->immediate = target;
+        instruction->immediate = selector_value(selector, call->list[0])->constant;
     else
-        x86_add_place(selector, x86_value(selector, call->list[0], x86_word(selector->machine)));
+        x86_add_place(selector, target);
     return instruction;
 }
 

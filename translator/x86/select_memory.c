@@ -37,7 +37,7 @@ static bool memory_immediate(Selector *selector, Value value, unsigned size, Ref
         return false;
     if (immediate->kind == REFERENCE_NUMBER)
         immediate->offset = (int32_t)bits_sign_extend((uint64_t)immediate->offset, size * 8);
-    return size == x86_word(selector->machine) || immediate->kind == REFERENCE_NUMBER;
+    return size == x86_pointer_size(selector->machine) || immediate->kind == REFERENCE_NUMBER;
 }
 
 // `with_register` and `with_immediate` are the _MR and _MI forms.

@@ -5,7 +5,10 @@
 
 #include <elf.h>
 
-enum { FUNCTION_ALIGNMENT = 16, BREAKPOINT = 0xcc };
+enum { FUNCTION_ALIGNMENT = 16, NARROW_VA_LIST_SIZE = 16 };
+
+#define BREAKPOINTS 0xccccccccU
+#define HALTS 0xf4f4f4f4U
 
 static const char *const attributes[] = {"base", "sse2", "sse4.1", NULL};
 
@@ -15,6 +18,27 @@ static const char *const form_names[] = {X86_FORMS(X)};
 
 static void target_configure(Target *target, const CodeOptions *options) {
     target->legal.rounds_floats = options->features & FEATURE_SSE41;
+    if (options->is_sandboxed) {
+        target->object.function_alignment = X86_BUNDLE;
+        target->object.code_filler = HALTS;
+    }
+}
+
+static void target_configure_32(Target *target, const CodeOptions *options) {
+    target_configure(target, options);
+    if (options->is_sandboxed)
+        target->legal.returns_in_registers = x86_32_sandbox_returns_in_registers;
+}
+
+// The sandbox takes the types of x32, but its objects stay ELF64.
+static void target_configure_64(Target *target, const CodeOptions *options) {
+    target_configure(target, options);
+    if (!options->has_sandbox_abi)
+        return;
+    target->pointer_bits = 32;
+    target->legal.va_list_size = NARROW_VA_LIST_SIZE;
+    target->object.absolute = R_X86_64_32;
+    target->object.signed_absolute = R_X86_64_32S;
 }
 
 const Target target_x86_32 = {
@@ -22,6 +46,7 @@ const Target target_x86_32 = {
     .triple_prefixes = (const char *const[]){"i386-", "i486-", "i586-", "i686-", NULL},
     .attributes = attributes,
     .pointer_bits = 32,
+    .has_sandbox = true,
     .legal = {TYPE_I32, X86_STACK_ALIGNMENT, .va_list_size = 4, x86_has_vector_operation,
               x86_32_returns_in_registers, .has_ordered_loads = true, .has_fp128 = true},
     .selector = &x86_32_selector_hooks,
@@ -34,11 +59,11 @@ const Target target_x86_32 = {
             .relative = R_386_PC32,
             .relocation_names = x86_32_relocation_names,
             .function_alignment = FUNCTION_ALIGNMENT,
-            .code_filler = BREAKPOINT,
+            .code_filler = BREAKPOINTS,
             .stack_register = 4,
             .return_register = 8,
         },
-    .configure = target_configure,
+    .configure = target_configure_32,
 };
 
 const Target target_x86_64 = {
@@ -46,6 +71,7 @@ const Target target_x86_64 = {
     .triple_prefixes = (const char *const[]){"x86_64-", NULL},
     .attributes = attributes,
     .pointer_bits = 64,
+    .has_sandbox = true,
     .legal = {TYPE_I64, X86_STACK_ALIGNMENT, .va_list_size = 24, x86_has_vector_operation,
               x86_64_returns_in_registers, .has_ordered_loads = true, .has_fp128 = true},
     .selector = &x86_64_selector_hooks,
@@ -60,9 +86,9 @@ const Target target_x86_64 = {
             .relative = R_X86_64_PC32,
             .relocation_names = x86_64_relocation_names,
             .function_alignment = FUNCTION_ALIGNMENT,
-            .code_filler = BREAKPOINT,
+            .code_filler = BREAKPOINTS,
             .stack_register = 7,
             .return_register = 16,
         },
-    .configure = target_configure,
+    .configure = target_configure_64,
 };

@@ -5,7 +5,7 @@
 #include <Zydis/Zydis.h>
 #include <stdlib.h>
 
-static const X86Mode MODES[] = {{4, false}, {8, false}};
+static const X86Mode MODES[] = {{.word = 4}, {.word = 8}};
 
 static ZydisDisassembledInstruction decode(X86Mode mode, const uint8_t *bytes, size_t size,
                                            uint32_t address) {
