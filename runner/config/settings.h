@@ -25,6 +25,11 @@ typedef struct Settings {
     double timeout, compile_timeout;
     size_t output_limit, file_limit, memory_limit;
 
+    TextList included_symbols, excluded_symbols;
+    double budget;
+    unsigned triage_budget;
+    bool reduce, bisect;
+
     const char *reason;
     TextList attributes;
     bool dry_run;
@@ -91,7 +96,8 @@ enum {
     FOR_UPLOAD = 1 << 11,
     FOR_MERGE = 1 << 12,
     FOR_PRUNE = 1 << 13,
-    FOR_CONFIG = 1 << 14, // also a key of [run], and the variable TCRUN_NAME
+    FOR_TRIAGE = 1 << 14,
+    FOR_CONFIG = 1 << 15, // also a key of [run], and the variable TCRUN_NAME
 };
 
 typedef struct Option {

@@ -140,7 +140,10 @@ static TextList pipeline_run_back_end(const Pipeline *pipeline, const TextList *
         VECTOR_PUSH(pipeline->arena, &objects,
                     pipeline_make_object(pipeline, PHASE_TRANSLATE, job, "-filetype=obj", modules->items[i]));
     }
-    const char *module = pipeline_join(pipeline, compared.count ? &compared : modules);
+    const char *module = pipeline->trial->supplied.module;
+    if (!module)
+        module = pipeline_join(pipeline, compared.count ? &compared : modules);
+    pipeline->trial->stages.module = module;
     VECTOR_PUSH(pipeline->arena, &objects, pipeline_translate(pipeline, module, compared.count));
     return objects;
 }
@@ -204,17 +207,32 @@ static size_t pipeline_run_count(const Test *test) {
     return test->goal == TEST_GOAL_RUN ? MAXIMUM(test->runs.count, 1) : 0;
 }
 
-static void pipeline_build(const Pipeline *pipeline) {
+static TextList pipeline_compile_sources(const Pipeline *pipeline) {
     const Test *test = pipeline->trial->test;
+    const TextList *supplied = &pipeline->trial->supplied.compiled;
     TextList products = {0};
     for (size_t i = 0; i < test->sources.count; i++)
-        VECTOR_PUSH(pipeline->arena, &products, pipeline_compile(pipeline, &test->sources.items[i], i + 1));
+        VECTOR_PUSH(pipeline->arena, &products,
+                    supplied->count && supplied->items[i]
+                        ? supplied->items[i]
+                        : pipeline_compile(pipeline, &test->sources.items[i], i + 1));
     for (size_t i = 0; pipeline->configuration->writes_assembly && i < products.count; i++)
-        products.items[i] = pipeline_assemble(pipeline, products.items[i]);
-    if (pipeline->configuration->back)
-        products = pipeline_run_back_end(pipeline, &products);
-    if (test->goal != TEST_GOAL_COMPILE)
-        pipeline_link(pipeline, &products);
+        if (!supplied->count || !supplied->items[i])
+            products.items[i] = pipeline_assemble(pipeline, products.items[i]);
+    return products;
+}
+
+static void pipeline_build(const Pipeline *pipeline) {
+    Trial *trial = pipeline->trial;
+    Stages *stages = &trial->stages;
+    stages->objects = trial->supplied.objects;
+    if (!stages->objects.count) {
+        stages->compiled = pipeline_compile_sources(pipeline);
+        stages->objects = pipeline->configuration->back ? pipeline_run_back_end(pipeline, &stages->compiled)
+                                                        : stages->compiled;
+    }
+    if (trial->test->goal != TEST_GOAL_COMPILE)
+        pipeline_link(pipeline, &stages->objects);
 }
 
 static void pipeline_add_tasks(const Pipeline *pipeline) {

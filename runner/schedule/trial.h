@@ -47,6 +47,13 @@ typedef struct Task {
     Reuse reuse;
 } Task;
 
+// What a trial makes on the way to its program.
+typedef struct Stages {
+    TextList compiled;  // by source: bitcode, or in a one-step set an object
+    const char *module; // what the back end reads
+    TextList objects;   // what the link reads, apart from the runtime; the back end's comes last
+} Stages;
+
 typedef struct Trial {
     const Test *test;
     const Suite *suite; // judges the run; not needed for a test that does not run
@@ -58,10 +65,12 @@ typedef struct Trial {
     bool plain;             // its tools take no short cuts
     void *owner;            // for the scheduler's client
     const Result *earlier;  // likewise
+    Stages supplied;        // files that spare it the tasks that would make them; a source's may be NULL
 
     // Set by pipeline_add.
     const char *directory;  // absolute; where the tools run
     const char *executable; // relative to it
+    Stages stages;          // likewise, unless supplied; only `objects` if those were
     VECTOR(Task *) tasks;   // in order; only the compile tasks may overlap
     size_t next;            // the first task that is not done
     bool concluded;
