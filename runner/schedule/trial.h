@@ -27,7 +27,8 @@ typedef struct Reuse {
     struct Watch *watch; // owned
     const char *near;    // the directory of its test's own files; may be NULL
     const char *miss;    // why it had to run
-    bool repeated;       // unwatched, after it had handled a signal and failed
+    bool repeated;       // unwatched, after a signal had failed a call that waited for the watch
+    bool tidy;           // it is known to have only read in its directory
 } Reuse;
 
 typedef struct Task {
@@ -80,7 +81,9 @@ typedef struct Trial {
 typedef struct Batch {
     Arena arena;
     const char *directory;
-    bool on_disk;   // the directory is made for the first job
+    bool is_made;   // the directory: for the first job, or by an earlier batch
+    bool on_disk;   // a job has had its files there
+    bool disturbed; // by a job whose doings there are not all known, or not all over
     Table tasks;    // by identity
     Table products; // by path
     VECTOR(Trial *) trials;
