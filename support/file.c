@@ -68,11 +68,13 @@ bool file_read_lines(Arena *arena, const char *path, size_t limit, TextList *lin
 }
 
 static bool file_write_in_place(const char *path, const void *data, size_t size) {
-    FILE *stream = fopen(path, "wbe");
-    if (!stream)
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (descriptor < 0)
         return false;
-    bool written = size == 0 || fwrite(data, 1, size, stream) == size;
-    return fclose(stream) == 0 && written;
+    size_t done = 0;
+    for (ssize_t part = 1; done < size && part > 0; done += (size_t)MAXIMUM(part, 0))
+        part = TEMP_FAILURE_RETRY(write(descriptor, (const char *)data + done, size - done));
+    return close(descriptor) == 0 && done == size;
 }
 
 bool file_write(const char *path, const void *data, size_t size, Error *error) {

@@ -33,10 +33,11 @@ struct Cache {
     Scratch scratch;
     const TextList *environment;
     const char *warm_library;
-    Observer model;
+    Watcher *watcher;
     struct sock_filter filter[OBSERVE_FILTER_LIMIT];
     Fingerprint base;
-    int64_t opened; // with the process id, names this run
+    int64_t opened;
+    uint64_t run_name;
     double trusted_until;
     unsigned mark;
     Table setups; // by a program's path, or a line's number
@@ -52,7 +53,8 @@ bool cache_digest(Cache *cache, const char *path, Fingerprint *digest) {
 Cache *cache_open(Arena *arena, CachePlace place, Error *error) {
     Cache *cache = ARENA_NEW(arena, Cache);
     char real[PATH_MAX];
-    if (!calls_prepare(&cache->model, cache->filter)) {
+    Observer model = {0};
+    if (!calls_prepare(&model, cache->filter)) {
         error_set(error,
                   "this kernel cannot show us which files a job uses (seccomp notification, Linux 5.9)");
         return NULL;
@@ -69,8 +71,15 @@ Cache *cache_open(Arena *arena, CachePlace place, Error *error) {
     cache->environment = place.environment;
     cache->warm_library = place.warm_library;
     cache->opened = stamp_now();
+    cache->run_name = (uint64_t)cache->opened ^ (uint64_t)getpid() << 40;
     if (!cache_digest(cache, "/proc/self/exe", &cache->base)) {
         error_set(error, "cannot read tcrun's own executable");
+        cache_close(cache);
+        return NULL;
+    }
+    cache->watcher = watcher_open(&model);
+    if (!cache->watcher) {
+        error_set_system(error, "cannot prepare to watch jobs");
         cache_close(cache);
         return NULL;
     }
@@ -85,6 +94,7 @@ void cache_close(Cache *cache) {
     for (size_t i = 0; i < cache->setups.capacity; i++)
         if (cache->setups.slots[i].key)
             watch_release(((CacheSetup *)cache->setups.slots[i].value)->watch);
+    watcher_close(cache->watcher);
     vault_close(&cache->vault);
     arena_release(&cache->manifests.arena);
     arena_release(&cache->inputs.arena);
@@ -93,10 +103,6 @@ void cache_close(Cache *cache) {
 
 Fingerprint cache_begin_key(const Cache *cache) {
     return cache->base;
-}
-
-static uint64_t cache_run_name(const Cache *cache) {
-    return (uint64_t)cache->opened ^ (uint64_t)getpid() << 40;
 }
 
 void cache_distrust(Cache *cache) {
@@ -113,7 +119,7 @@ bool cache_find(Cache *cache, Arena *arena, const Fingerprint *key, CacheAnswer 
         return false;
     if (clock_seconds() > cache->trusted_until)
         cache_distrust(cache);
-    answer->from_this_run = packet_take_number(&reader) == cache_run_name(cache);
+    answer->from_this_run = packet_take_number(&reader) == cache->run_name;
     for (uint64_t count = packet_take_number(&reader); count && !answer->miss; count--) {
         Fingerprint name = packet_take_print(&reader);
         answer->miss = manifests_check(&cache->manifests, arena, &name);
@@ -137,7 +143,8 @@ Watch *cache_watch(Cache *cache, const Job *job) {
     bool is_test = job && job->own_directory;
     Trail trail = {&cache->inputs, cache->scratch, is_test ? job->own_directory : cache->scratch.given,
                    .is_test = is_test};
-    return watch_start(&cache->model, trail, job ? job->directory : NULL);
+    bool is_inside = job && text_starts_with(job->directory, cache->scratch.given);
+    return watch_start(cache->watcher, trail, is_inside ? job->directory : NULL);
 }
 
 // Checks the trail's inputs now that its job has ended, and lists each once.
@@ -282,7 +289,7 @@ const char *cache_keep(Cache *cache, Arena *arena, const CacheOffer *offer) {
     if (problem)
         return problem;
     Packet packet = {.arena = arena};
-    packet_put_number(&packet, cache_run_name(cache));
+    packet_put_number(&packet, cache->run_name);
     packet_put_number(&packet, names.count);
     VECTOR_EACH (name, &names)
         packet_put_print(&packet, name);

@@ -90,6 +90,8 @@ static const Call CALLS[] = {
     {ANY(linkat), 303, CALL_WRITES, TWO_AT_PATHS},
     {ANY(rt_sigreturn), 173, CALL_RESUMES, NOTHING},
     {I386(sigreturn), 119, CALL_RESUMES, NOTHING},
+    {ANY(setsid), 66, CALL_DETACHES, NOTHING},
+    {ANY(setpgid), 57, CALL_DETACHES, NOTHING},
     // Through a link of its own, a job would reach any file by a name inside its directory.
     {OLD(symlink), 83, CALL_ESCAPES, NOTHING},
     {ANY(symlinkat), 304, CALL_ESCAPES, NOTHING},

@@ -12,9 +12,10 @@ typedef enum CallEffect {
     CALL_WRITES,
     CALL_EXECUTES,
     CALL_LISTS,
-    CALL_MOVES,   // the working directory
-    CALL_RESUMES, // after a signal's handler, which may have cut short a call that was waiting for us
-    CALL_ESCAPES, // to where we cannot follow
+    CALL_MOVES,    // the working directory
+    CALL_RESUMES,  // after a signal's handler, which may have cut short a call that was waiting for us
+    CALL_DETACHES, // from the process group
+    CALL_ESCAPES,  // to where we cannot follow
 } CallEffect;
 
 enum { CALL_NONE = -1 };

@@ -7,7 +7,6 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -75,7 +74,8 @@ Input *inputs_meet(Inputs *inputs, const char *name) {
 Input *inputs_meet_path(Inputs *inputs, InputKind kind, const char *path) {
     // A path that is cut short here is still too long for the kernel.
     char name[PATH_MAX + 2];
-    snprintf(name, sizeof name, "%c%s", kind, path);
+    name[0] = (char)kind;
+    *(char *)mempcpy(name + 1, path, strnlen(path, PATH_MAX)) = '\0';
     return inputs_meet(inputs, name);
 }
 

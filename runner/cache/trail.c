@@ -55,9 +55,10 @@ static const char *trail_inside(const char *path, const char *directory) {
                                                                                            : NULL;
 }
 
-// Without "." and "..". NULL if the path climbs out of where it starts.
-static const char *trail_simplify(Arena *arena, const char *path) {
-    char *plain = arena_allocate(arena, strlen(path) + 2), *end = plain;
+// `top` and then `path`, without "." and "..". NULL if the path climbs out of `top`.
+static const char *trail_simplify(Arena *arena, const char *top, const char *path) {
+    char *whole = arena_allocate(arena, strlen(top) + strlen(path) + 2);
+    char *plain = stpcpy(whole, top), *end = plain;
     for (size_t length; *(path += strspn(path, "/")); path += length) {
         length = strcspn(path, "/");
         if (length == 2 && strncmp(path, "..", 2) == 0) {
@@ -70,7 +71,7 @@ static const char *trail_simplify(Arena *arena, const char *path) {
         }
     }
     *end = '\0';
-    return plain;
+    return whole;
 }
 
 static void trail_use(Trail *trail, Input *input) {
@@ -81,14 +82,16 @@ static void trail_use(Trail *trail, Input *input) {
 }
 
 static void trail_note_scratch(Trail *trail, CallEffect effect, const char *path, const char *rest) {
-    const char *plain = trail_simplify(&trail->arena, rest);
-    const char *whole = plain ? text_format(&trail->arena, "%s%s", trail->scratch.given, plain) : NULL;
+    const char *whole = trail_simplify(&trail->arena, trail->scratch.given, rest);
     if (!whole || !trail_inside(whole, trail->home)) {
         if (!whole || effect != CALL_LOOKS || !trail_inside(trail->home, whole))
             trail_give_up(trail, "it reaches out of its directory, to %s", path);
         return;
     }
-    char loader[PATH_MAX] = "";
+    // Through a descriptor, it could change the directory's permissions unseen.
+    trail->altered_home |= effect == CALL_WRITES || text_equal(whole, trail->home);
+    char loader[PATH_MAX];
+    loader[0] = '\0';
     if (effect == CALL_EXECUTES && file_exists(whole) && !program_is_native(whole, loader))
         trail_give_up(trail, "%s is a script, or not a native program", path_name(whole));
     else if (*loader)

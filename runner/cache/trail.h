@@ -21,7 +21,9 @@ typedef struct Trail {
     InputList used;      // in order, with repeats
     TextList own_files;  // the paths in its home that a tool has named
     const char *problem; // why the job cannot be reused; or NULL
-    bool handled_signal; // so being watched may have made it fail
+    bool interrupted;    // a signal failed a call that was waiting for us
+    bool detached;       // a process has left the job's group, and may outlive it
+    bool altered_home;   // it may have done more there than read files
 } Trail;
 
 // `path` is absolute, and the call has not happened yet.

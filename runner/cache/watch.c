@@ -1,215 +1,240 @@
-// Each watch has a thread, so that no job waits for the event loop or for another job. The thread and the
-// owner each hold a reference. Once the watch is finished, the thread touches nothing outside it.
+// A plain process has a filter of its own, which names its watch. A server's jobs share its filter, and are
+// told apart by their sessions. Threads reach a watch only through the list of active ones.
 #include "runner/cache/watch.h"
 
+#include "runner/cache/listener.h"
+#include "runner/cache/stopped.h"
+#include "runner/warm/journal.h"
+
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <poll.h>
-#include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/ioctl.h>
-#include <sys/uio.h>
-
-// From Linux 6.6, which then hands the processor straight from the job to the thread and back.
-#define WATCH_SET_FLAGS SECCOMP_IOW(4, __u64)
-enum { WATCH_SYNCHRONOUS_WAKE_UP = 1 };
-
-enum {
-    WATCH_DESCRIPTOR_LIMIT = 16, // the socket, and a listener for each process that enlists
-    WATCH_PIECE_BYTES = 256,     // holds most paths whole
-    WATCH_PAGE_BYTES = 4096,     // divides the size of a page
-    WATCH_STACK_BYTES = 256 << 10,
-};
+#include <sys/mman.h>
 
 struct Watch {
-    Observer observer;                                 // its socket is the job's end
-    struct pollfd descriptors[WATCH_DESCRIPTOR_LIMIT]; // the thread's; the first is its end of the socket
-    bool may_block; // the processes enlist one after another, and the kernel wakes us when each has gone
-    pthread_mutex_t lock; // for all that follows
-    int references;
-    bool heard, finished;
+    Watcher *watcher;
+    Watch *next; // in the watcher's list of active or of spare ones
+    Observer observer;
+    Journal *journal;
+    bool finished;
+    pthread_mutex_t lock;  // for all that follows; taken after the watcher's
+    size_t journal_read;   // in bytes
+    bool heard;            // from a filter of its own
+    const char *start;     // the job's directory, at which the paths in the journal begin; may be NULL
     const char *directory; // of every process; NULL if each must be asked
     Trail trail;
 };
 
-// In pieces, since the text may end just before a page that is not mapped.
-static bool watch_read_text(pid_t process, uint64_t address, char text[PATH_MAX]) {
-    for (size_t length = 0; length + WATCH_PIECE_BYTES <= PATH_MAX;) {
-        size_t size = WATCH_PAGE_BYTES - (address + length) % WATCH_PAGE_BYTES;
-        size = MINIMUM(size, (size_t)WATCH_PIECE_BYTES);
-        struct iovec ours = {text + length, size};
-        struct iovec theirs = {(void *)(uintptr_t)(address + length),
-                               size}; // NOLINT(performance-no-int-to-ptr)
-        if (process_vm_readv(process, &ours, 1, &theirs, 1, 0) != (ssize_t)size)
-            return false;
-        if (memchr(text + length, '\0', size))
-            return true;
-        length += size;
-    }
-    return false;
+struct Watcher {
+    Observer model;
+    Listeners *listeners;
+    Familiar *familiar;
+    Watch *spare;
+    pthread_mutex_t lock; // for the next
+    Watch *active;
+};
+
+// Zeroed. NULL on failure, and then nothing is left open.
+static void *watch_share_memory(size_t size, int *descriptor) {
+    *descriptor = memfd_create("journal", MFD_CLOEXEC);
+    if (*descriptor < 0)
+        return NULL;
+    void *memory = ftruncate(*descriptor, (off_t)size) == 0
+                       ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, *descriptor, 0)
+                       : MAP_FAILED;
+    if (memory == MAP_FAILED)
+        close(*descriptor);
+    return memory == MAP_FAILED ? NULL : memory;
 }
 
-// The path of a descriptor, or of the working directory.
-static bool watch_read_base(const Watch *watch, pid_t process, int descriptor, char base[PATH_MAX]) {
-    if (descriptor == AT_FDCWD && watch->directory)
-        return snprintf(base, PATH_MAX, "%s", watch->directory) < PATH_MAX;
-    char link[64];
-    snprintf(link, sizeof link, descriptor == AT_FDCWD ? "/proc/%d/cwd" : "/proc/%d/fd/%d", (int)process,
-             descriptor);
-    ssize_t size = readlink(link, base, PATH_MAX - 1);
-    base[MAXIMUM(size, 0)] = '\0';
-    return *base == '/';
+// The path has been stamped, if it needs to be. A hash that is pushed out only costs another stop.
+static void watcher_make_familiar(Watcher *watcher, const char *path) {
+    uint64_t hash = familiar_hash(path);
+    unsigned place = hash % JOURNAL_FAMILIAR_COUNT;
+    if (!familiar_has(watcher->familiar, hash))
+        watcher->familiar->hashes[place ^ 1] = atomic_exchange(&watcher->familiar->hashes[place], hash);
 }
 
-static bool watch_note_operand(Watch *watch, const struct seccomp_notif *request, CallEffect effect,
-                               CallOperand operand) {
-    const __u64 *arguments = request->data.args;
-    pid_t process = (pid_t)request->pid;
-    char name[PATH_MAX], path[2 * PATH_MAX];
-    name[0] = '\0';
-    if (operand.path != CALL_NONE && arguments[operand.path] &&
-        !watch_read_text(process, arguments[operand.path], name))
+// False if the entry is unfinished, or a wild tool has damaged it.
+static bool watch_read_entry(Watch *watch) {
+    const char *entry = watch->journal->entries + watch->journal_read, *name = entry + 1;
+    char kind = __atomic_load_n(entry, __ATOMIC_ACQUIRE), path[STOPPED_PATH_BYTES], *end = path;
+    size_t room = MINIMUM(JOURNAL_BYTES - watch->journal_read - 1, (size_t)PATH_MAX);
+    size_t length = strnlen(name, room);
+    if ((kind != JOURNAL_LOOKS && kind != JOURNAL_WRITES) || length == room || !watch->start)
         return false;
-    if (effect == CALL_OPENS)
-        effect = arguments[operand.path + 1] & (O_ACCMODE | O_CREAT | O_TRUNC) ? CALL_WRITES : CALL_LOOKS;
     if (*name != '/') {
-        int descriptor = operand.descriptor == CALL_NONE ? AT_FDCWD : (int)arguments[operand.descriptor];
-        if (!watch_read_base(watch, process, descriptor, path))
-            return false;
-        size_t length = strlen(path);
-        snprintf(path + length, sizeof path - length, "%s%s", *name ? "/" : "", name);
+        end = mempcpy(end, watch->start, strnlen(watch->start, PATH_MAX - 1));
+        *end++ = '/';
     }
-    trail_note(&watch->trail, effect, *name == '/' ? name : path);
+    *(char *)mempcpy(end, name, length) = '\0';
+    if (!watch->trail.problem)
+        trail_note(&watch->trail, kind == JOURNAL_WRITES ? CALL_WRITES : CALL_LOOKS, path);
+    watch->journal_read += length + 2;
     return true;
 }
 
-static void watch_note_call(Watch *watch, const struct seccomp_notif *request) {
-    const Call *call = calls_find(&request->data);
-    watch->heard = true;
-    watch->trail.handled_signal |= call && call->effect == CALL_RESUMES;
-    if (watch->trail.problem)
+// False if it could not be read to its end.
+static bool watch_read_journal(Watch *watch) {
+    size_t used = watch->journal->used;
+    while (watch->journal_read < used && used <= JOURNAL_BYTES && watch_read_entry(watch))
+        continue;
+    return watch->journal_read == used;
+}
+
+static void watch_note_operand(Watch *watch, const struct seccomp_notif *stop, const Call *call,
+                               CallOperand operand) {
+    char path[STOPPED_PATH_BYTES];
+    CallEffect effect = call->effect;
+    if (!stopped_read_path(stop, operand, watch->directory, path)) {
+        trail_give_up(&watch->trail, "we cannot see the path in its system call %s", call->name);
+        return;
+    }
+    if (effect == CALL_OPENS)
+        effect = journal_open_writes(stop->data.args[operand.path + 1]) ? CALL_WRITES : CALL_LOOKS;
+    trail_note(&watch->trail, effect, path);
+    if (effect == CALL_LOOKS && !watch->trail.is_test)
+        watcher_make_familiar(watch->watcher, path);
+}
+
+static void watch_note_call(Watch *watch, const Report *report) {
+    const Call *call = calls_find(&report->call.data);
+    Trail *trail = &watch->trail;
+    // What a server's listener has lost may be another job's, and a warm job that fails runs again anyway.
+    if (report->serial && report->follows_loss && call && call->effect == CALL_RESUMES && !trail->interrupted)
+        trail->interrupted = stopped_may_resume_with_failure(&report->call);
+    watch->heard |= report->serial != 0;
+    // Equal jobs then list their inputs in the same order, and share the list.
+    watch_read_journal(watch);
+    if (trail->problem)
         return;
     if (!call || call->effect == CALL_ESCAPES) {
-        trail_give_up(&watch->trail, "it makes the system call %s", call ? call->name : "of an unknown kind");
+        trail_give_up(trail, "it makes the system call %s", call ? call->name : "of an unknown kind");
         return;
     }
     for (int i = 0; i < call->operand_count; i++)
-        if (!watch_note_operand(watch, request, call->effect, call->operands[i]))
-            trail_give_up(&watch->trail, "we cannot see the path in its system call %s", call->name);
-    if (call->effect == CALL_MOVES)
+        watch_note_operand(watch, &report->call, call, call->operands[i]);
+    trail->detached |= call->effect == CALL_DETACHES;
+    if (call->effect == CALL_MOVES) {
         watch->directory = NULL;
-}
-
-// False if the call was withdrawn, or the last process has gone.
-static bool watch_answer(Watch *watch, int listener) {
-    struct seccomp_notif request = {0};
-    if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &request) != 0)
-        return false;
-    pthread_mutex_lock(&watch->lock);
-    if (!watch->finished)
-        watch_note_call(watch, &request);
-    pthread_mutex_unlock(&watch->lock);
-    struct seccomp_notif_resp response = {.id = request.id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
-    ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &response);
-    return true;
-}
-
-// Saves a poll for each call where no other listener can be kept waiting.
-static void watch_attend(Watch *watch, int listener, bool is_alone) {
-    while (watch_answer(watch, listener) && is_alone && watch->may_block)
-        continue;
-}
-
-// -1 once the owner has shut the socket.
-static int watch_receive_listener(int socket) {
-    union {
-        struct cmsghdr header;
-        char space[CMSG_SPACE(sizeof(int))];
-    } control;
-    char byte;
-    struct iovec part = {&byte, 1};
-    struct msghdr message = {
-        .msg_iov = &part, .msg_iovlen = 1, .msg_control = &control, .msg_controllen = sizeof control};
-    int listener = -1;
-    if (recvmsg(socket, &message, MSG_CMSG_CLOEXEC) > 0 && CMSG_FIRSTHDR(&message)) {
-        memcpy(&listener, CMSG_DATA(&control.header), sizeof listener);
-        ioctl(listener, WATCH_SET_FLAGS, WATCH_SYNCHRONOUS_WAKE_UP);
+        watch->journal->closed = true;
     }
-    return listener;
 }
 
-static void watch_drop_reference(Watch *watch) {
-    pthread_mutex_lock(&watch->lock);
-    bool last = --watch->references == 0;
-    pthread_mutex_unlock(&watch->lock);
-    if (!last)
-        return;
-    pthread_mutex_destroy(&watch->lock);
-    arena_release(&watch->trail.arena);
-    free(watch);
-}
-
-static void *watch_serve(void *self) {
-    Watch *watch = self;
-    struct pollfd *descriptors = watch->descriptors, *socket = &descriptors[0];
-    for (size_t count = 1; socket->fd >= 0 || count > 1;) {
-        // With no place for another listener, the next waits in the socket.
-        size_t first = count == WATCH_DESCRIPTOR_LIMIT;
-        socket->revents = 0;
-        if (poll(descriptors + first, count - first, -1) < 0)
+// NULL unless exactly one watch fits.
+static Watch *watcher_find(const Watcher *watcher, uint64_t serial, pid_t session) {
+    Watch *found = NULL;
+    for (Watch *watch = watcher->active; watch; watch = watch->next) {
+        if (serial ? watch->observer.serial != serial : session <= 0 || watch->journal->session != session)
             continue;
-        for (size_t i = count; i-- > 1;) {
-            if (descriptors[i].revents & POLLIN) {
-                watch_attend(watch, descriptors[i].fd, count == 2);
-            } else if (descriptors[i].revents & POLLHUP) {
-                close(descriptors[i].fd);
-                descriptors[i] = descriptors[--count];
-            }
-        }
-        int listener = socket->revents ? watch_receive_listener(socket->fd) : -1;
-        if (listener >= 0) {
-            descriptors[count++] = (struct pollfd){listener, POLLIN, 0};
-        } else if (socket->revents) {
-            close(socket->fd);
-            socket->fd = -1;
-        }
+        if (found)
+            return NULL;
+        found = watch;
     }
-    watch_drop_reference(watch);
+    return found;
+}
+
+// The call may be that of any warm job.
+static void watcher_note_stray(const Watcher *watcher) {
+    for (Watch *watch = watcher->active; watch; watch = watch->next) {
+        pthread_mutex_lock(&watch->lock);
+        if (watch->journal->session)
+            trail_give_up(&watch->trail, "a process has left the session of a warm tool");
+        pthread_mutex_unlock(&watch->lock);
+    }
+}
+
+static void watcher_hear(void *self, const Report *report) {
+    Watcher *watcher = self;
+    pid_t session = report->serial ? 0 : getsid((pid_t)report->call.pid);
+    // It was killed, and will not make the call.
+    if (session < 0 && errno == ESRCH)
+        return;
+    pthread_mutex_lock(&watcher->lock);
+    Watch *watch = watcher_find(watcher, report->serial, session);
+    if (watch)
+        pthread_mutex_lock(&watch->lock);
+    else if (!report->serial)
+        watcher_note_stray(watcher);
+    pthread_mutex_unlock(&watcher->lock);
+    if (watch) {
+        watch_note_call(watch, report);
+        pthread_mutex_unlock(&watch->lock);
+    }
+}
+
+static void watcher_free(void *self) {
+    Watcher *watcher = self;
+    munmap(watcher->familiar, sizeof *watcher->familiar);
+    close(watcher->model.familiar);
+    free(watcher);
+}
+
+Watcher *watcher_open(const Observer *model) {
+    Watcher *watcher = memory_resize(NULL, sizeof *watcher);
+    *watcher = (Watcher){*model, .lock = PTHREAD_MUTEX_INITIALIZER};
+    watcher->familiar = watch_share_memory(sizeof *watcher->familiar, &watcher->model.familiar);
+    if (!watcher->familiar) {
+        free(watcher);
+        return NULL;
+    }
+    watcher->listeners =
+        listeners_open((ListenerClient){watcher, watcher_hear, watcher_free}, &watcher->model.socket);
+    if (watcher->listeners)
+        return watcher;
+    watcher_free(watcher);
     return NULL;
 }
 
-static bool watch_start_thread(Watch *watch) {
-    pthread_attr_t attributes;
-    pthread_t thread;
-    pthread_attr_init(&attributes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, WATCH_STACK_BYTES);
-    bool started = pthread_create(&thread, &attributes, watch_serve, watch) == 0;
-    pthread_attr_destroy(&attributes);
-    return started;
+static void watch_free(Watch *watch) {
+    munmap(watch->journal, sizeof *watch->journal);
+    close(watch->observer.journal);
+    free(watch);
 }
 
-Watch *watch_start(const Observer *model, Trail trail, const char *directory) {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+void watcher_close(Watcher *watcher) {
+    if (!watcher)
+        return;
+    for (Watch *watch; (watch = watcher->spare); watch_free(watch))
+        watcher->spare = watch->next;
+    listeners_close(watcher->listeners);
+}
+
+// Only its journal is set.
+static Watch *watcher_take_spare(Watcher *watcher) {
+    Watch *watch = watcher->spare;
+    if (watch) {
+        watcher->spare = watch->next;
+        return watch;
+    }
+    int descriptor;
+    Journal *journal = watch_share_memory(sizeof *journal, &descriptor);
+    if (!journal)
         return NULL;
-    Watch *watch = memory_resize(NULL, sizeof *watch);
-    *watch = (Watch){*model,
-                     {{ends[0], POLLIN, 0}},
-                     directory && calls_kernel_is_from("6.11"),
-                     PTHREAD_MUTEX_INITIALIZER,
-                     .references = 2,
+    watch = memory_resize(NULL, sizeof *watch);
+    *watch = (Watch){.observer.journal = descriptor, .journal = journal};
+    return watch;
+}
+
+Watch *watch_start(Watcher *watcher, Trail trail, const char *directory) {
+    Watch *watch = listeners_are_ready(watcher->listeners) ? watcher_take_spare(watcher) : NULL;
+    if (!watch)
+        return NULL;
+    watcher->model.serial++;
+    Observer observer = watcher->model;
+    observer.journal = watch->observer.journal;
+    *watch = (Watch){watcher,
+                     watcher->active,
+                     observer,
+                     watch->journal,
+                     .lock = PTHREAD_MUTEX_INITIALIZER,
+                     .start = directory,
                      .directory = directory,
                      .trail = trail};
-    watch->observer.socket = ends[1];
-    if (watch_start_thread(watch))
-        return watch;
-    close(ends[0]);
-    close(ends[1]);
-    free(watch);
-    return NULL;
+    watch->journal->closed = !directory;
+    pthread_mutex_lock(&watcher->lock);
+    watcher->active = watch;
+    pthread_mutex_unlock(&watcher->lock);
+    return watch;
 }
 
 const Observer *watch_observer(const Watch *watch) {
@@ -222,23 +247,42 @@ void watch_declare(Watch *watch, const char *path) {
     pthread_mutex_unlock(&watch->lock);
 }
 
+static void watcher_remove(Watcher *watcher, const Watch *watch) {
+    pthread_mutex_lock(&watcher->lock);
+    Watch **link = &watcher->active;
+    while (*link != watch)
+        link = &(*link)->next;
+    *link = watch->next;
+    pthread_mutex_unlock(&watcher->lock);
+}
+
 Trail *watch_finish(Watch *watch) {
     if (watch->finished)
         return &watch->trail;
-    pthread_mutex_lock(&watch->lock);
     watch->finished = true;
-    pthread_mutex_unlock(&watch->lock);
-    if (!watch->heard)
+    watcher_remove(watch->watcher, watch);
+    pthread_mutex_lock(&watch->lock);
+    if (!watch_read_journal(watch))
+        trail_give_up(&watch->trail, "its journal of files is damaged");
+    if (watch->journal->unwatched || (!watch->heard && !watch->journal->session))
         trail_give_up(&watch->trail, "the kernel did not let us watch it");
-    // A warm tool may still hold a copy of this end.
-    shutdown(watch->observer.socket, SHUT_RDWR);
-    close(watch->observer.socket);
+    pthread_mutex_unlock(&watch->lock);
     return &watch->trail;
 }
 
 void watch_release(Watch *watch) {
     if (!watch)
         return;
-    watch_finish(watch);
-    watch_drop_reference(watch);
+    const Trail *trail = watch_finish(watch);
+    // A process that lives on could still write in the journal.
+    bool is_ours_alone = !trail->problem && !trail->detached;
+    arena_release(&watch->trail.arena);
+    pthread_mutex_destroy(&watch->lock);
+    if (!is_ours_alone) {
+        watch_free(watch);
+        return;
+    }
+    memset(watch->journal, 0, offsetof(Journal, entries) + watch->journal_read);
+    watch->next = watch->watcher->spare;
+    watch->watcher->spare = watch;
 }

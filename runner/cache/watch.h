@@ -1,14 +1,21 @@
-// Watching a job. The kernel holds each of its file system calls until a thread of ours has noted it.
+// Watching jobs. Each of their file system calls is either held by the kernel until a thread of ours has
+// noted it, or written by a warm tool in the job's journal. Only the main thread may call these functions.
 #ifndef RUNNER_CACHE_WATCH_H
 #define RUNNER_CACHE_WATCH_H
 
 #include "runner/cache/trail.h"
 
+typedef struct Watcher Watcher;
 typedef struct Watch Watch;
 
-// `model` gives the filter, and `trail` has its first part filled in. `directory` is where the job starts,
-// or NULL if several jobs will use the watch. NULL if the system is short of threads or descriptors.
-Watch *watch_start(const Observer *model, Trail trail, const char *directory);
+// `model` gives the filter. NULL if the system is short of descriptors.
+Watcher *watcher_open(const Observer *model);
+// All its watches must have been released. Accepts NULL.
+void watcher_close(Watcher *watcher);
+
+// `trail` has its first part filled in. `directory` is where the job starts, inside the scratch directory; or
+// NULL if several jobs will use the watch. NULL if the system is short of threads or descriptors.
+Watch *watch_start(Watcher *watcher, Trail trail, const char *directory);
 
 // For Job.observer, until the watch is finished.
 const Observer *watch_observer(const Watch *watch);

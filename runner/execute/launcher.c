@@ -36,7 +36,6 @@ struct Launcher {
     int signal_descriptor, interruption;
     double next_tick;
     Router router;
-    struct pollfd *events; // signals, tokens, then a ticket for each slot
 };
 
 // Blocks the signals that we act on, so that they arrive through a descriptor.
@@ -63,7 +62,6 @@ Launcher *launcher_create(Arena *arena, const Guardian *guardian, LaunchWatcher 
                            ARENA_ARRAY(arena, Slot, guardian->group_count),
                            guardian->group_count,
                            .signal_descriptor = launcher_listen()};
-    launcher->events = ARENA_ARRAY(arena, struct pollfd, launcher->capacity + 2);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     if (launcher->signal_descriptor >= 0)
         return launcher;
@@ -153,7 +151,8 @@ static void launcher_note_exit(Slot *slot, int status, const struct rusage *usag
                                             : JOB_SIGNALLED;
 }
 
-// Also reaps servers, and the orphans that we have adopted. A process can end before its ticket is read.
+// Also reaps servers, and the orphans that we have adopted. Tickets are read only here and at each tick,
+// which spares a wake-up for each job. Until then, the guardian knows the job by its mark.
 static void launcher_reap(Launcher *launcher) {
     int status;
     struct rusage usage;
@@ -252,17 +251,10 @@ static bool launcher_advance(Launcher *launcher, Slot *slot, double now) {
 static bool launcher_sleep(Launcher *launcher, double now, bool wants_room) {
     const Jobserver *jobserver = launcher->guardian->jobserver;
     bool wants_token = wants_room && jobserver->purse && launcher->running < launcher->capacity;
-    struct pollfd *events = launcher->events, *tickets = events + 2;
-    events[0] = (struct pollfd){launcher->signal_descriptor, POLLIN, 0};
-    events[1] = (struct pollfd){wants_token ? jobserver->descriptor : -1, POLLIN, 0};
-    for (size_t i = 0; i < launcher->capacity; i++)
-        tickets[i] =
-            (struct pollfd){launcher->slots[i].launch ? launcher->slots[i].process.ticket : -1, POLLIN, 0};
+    struct pollfd events[] = {{launcher->signal_descriptor, POLLIN, 0},
+                              {wants_token ? jobserver->descriptor : -1, POLLIN, 0}};
     jobserver_keep(jobserver, launcher->running);
-    poll(events, launcher->capacity + 2, (int)((launcher->next_tick - now) * 1000) + 1);
-    for (size_t i = 0; i < launcher->capacity; i++)
-        if (tickets[i].revents)
-            launcher_claim(launcher, &launcher->slots[i], false);
+    poll(events, COUNT_OF(events), (int)((launcher->next_tick - now) * 1000) + 1);
     return events[1].revents && launcher_has_room(launcher);
 }
 

@@ -14,9 +14,11 @@
 enum { SERVER_STRIKE_LIMIT = 3 };
 
 static void server_disconnect(Tool *tool) {
-    if (tool->socket >= 0)
-        close(tool->socket);
-    tool->socket = -1;
+    for (int *socket = tool->sockets; socket < tool->sockets + COUNT_OF(tool->sockets); socket++) {
+        if (*socket >= 0)
+            close(*socket);
+        *socket = -1;
+    }
 }
 
 static Tool *servers_identify(Servers *servers, const char *path) {
@@ -39,7 +41,7 @@ static Tool *servers_identify(Servers *servers, const char *path) {
         }
     }
     Tool tool = {text_copy(servers->arena, real), status, program_traits(real), ++servers->editions,
-                 .socket = -1};
+                 .sockets = {-1, -1}};
     VECTOR_PUSH(servers->arena, &servers->tools, arena_copy(servers->arena, &tool, sizeof tool));
     return VECTOR_LAST(&servers->tools);
 }
@@ -69,9 +71,30 @@ void servers_drop(Servers *servers, Tool *tool) {
     tool->edition = ++servers->editions;
 }
 
+typedef struct ServerPacket {
+    size_t size; // may exceed the room
+    char bytes[WARM_PACKET_BYTES];
+} ServerPacket;
+
+static void server_pack(ServerPacket *packet, const void *data, size_t size) {
+    if (packet->size + size <= sizeof packet->bytes)
+        memcpy(packet->bytes + packet->size, data, size);
+    packet->size += size;
+}
+
+static bool server_send_filter(int socket, const Observer *observer) {
+    ServerPacket packet;
+    WarmRequest request = {.filter_length = observer->filter.len, .filter_flags = observer->flags};
+    int descriptors[] = {[WARM_OBSERVER] = observer->socket, [WARM_FAMILIAR] = observer->familiar};
+    packet.size = 0;
+    server_pack(&packet, &request, sizeof request);
+    server_pack(&packet, observer->filter.filter, observer->filter.len * sizeof(struct sock_filter));
+    return channel_send(socket, (Bytes){packet.bytes, packet.size}, descriptors, COUNT_OF(descriptors));
+}
+
 // The library goes by a descriptor, since LD_PRELOAD cannot hold a path with a space or a colon. If it does
 // not load, --version makes the tool exit. Binding symbols now spares every job from doing so.
-static bool server_start(Servers *servers, Tool *tool, Arena *arena) {
+static bool server_start(Servers *servers, Tool *tool, Arena *arena, const Observer *observer) {
     Job job = {.directory = "/", .limits = {.file_bytes = SIZE_MAX}};
     VECTOR_PUSH(arena, &job.command, tool->path);
     VECTOR_PUSH(arena, &job.command, "--version");
@@ -85,36 +108,23 @@ static bool server_start(Servers *servers, Tool *tool, Arena *arena) {
         return false;
     int streams[] = {ends[1], open("/dev/null", O_WRONLY | O_CLOEXEC),
                      open(servers->library, O_RDONLY | O_CLOEXEC)};
-    bool started = process_start_server(arena, &job, servers->guardian, streams);
+    bool started = (!observer || server_send_filter(ends[0], observer)) &&
+                   process_start_server(arena, &job, servers->guardian, streams);
     for (size_t i = 0; i < COUNT_OF(streams); i++)
         if (streams[i] >= 0)
             close(streams[i]);
-    tool->socket = ends[0];
+    tool->sockets[observer != NULL] = ends[0];
     if (!started)
         servers_drop(servers, tool);
     return started;
 }
 
-typedef struct ServerPacket {
-    size_t size; // may exceed the room
-    char bytes[WARM_PACKET_BYTES];
-} ServerPacket;
-
-static void server_pack(ServerPacket *packet, const void *data, size_t size) {
-    if (packet->size + size <= sizeof packet->bytes)
-        memcpy(packet->bytes + packet->size, data, size);
-    packet->size += size;
-}
-
 static bool server_pack_job(ServerPacket *packet, const Job *job) {
-    const Observer *observer = job->observer;
-    WarmRequest request = {job->limits.file_bytes, (uint32_t)job->command.count,
-                           (uint32_t)job->environment.count, observer ? observer->filter.len : 0,
-                           observer ? observer->flags : 0};
+    WarmRequest request = {.file_bytes = job->limits.file_bytes,
+                           .argument_count = (uint32_t)job->command.count,
+                           .variable_count = (uint32_t)job->environment.count};
     packet->size = 0;
     server_pack(packet, &request, sizeof request);
-    if (observer)
-        server_pack(packet, observer->filter.filter, observer->filter.len * sizeof(struct sock_filter));
     server_pack(packet, job->directory, strlen(job->directory) + 1);
     VECTOR_EACH (word, &job->command)
         server_pack(packet, *word, strlen(*word) + 1);
@@ -126,18 +136,19 @@ static bool server_pack_job(ServerPacket *packet, const Job *job) {
 bool servers_fork(Servers *servers, Tool *tool, Arena *arena, const Job *job, Process *process) {
     ServerPacket packet;
     int descriptors[WARM_DESCRIPTOR_COUNT], ticket[2];
+    const int *socket = &tool->sockets[job->observer != NULL];
     Error ignored;
     if (!(tool->traits & PROGRAM_FORKS) || !tool_is_trusted(tool) || !server_pack_job(&packet, job) ||
-        (tool->socket < 0 && !server_start(servers, tool, arena)) ||
+        (*socket < 0 && !server_start(servers, tool, arena, job->observer)) ||
         !process_open_streams(arena, job, process, descriptors, &ignored))
         return false;
     bool sent = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ticket) == 0;
     if (sent) {
         process->ticket = ticket[0];
         descriptors[WARM_TICKET] = ticket[1];
-        descriptors[WARM_OBSERVER] = job->observer ? job->observer->socket : -1;
-        sent = channel_send(tool->socket, (Bytes){packet.bytes, packet.size}, descriptors,
-                            job->observer ? WARM_DESCRIPTOR_COUNT : WARM_OBSERVER);
+        descriptors[WARM_JOURNAL] = job->observer ? job->observer->journal : -1;
+        sent = channel_send(*socket, (Bytes){packet.bytes, packet.size}, descriptors,
+                            job->observer ? WARM_DESCRIPTOR_COUNT : WARM_JOURNAL);
         if (!sent && errno != EAGAIN)
             servers_drop(servers, tool);
         close(ticket[1]);

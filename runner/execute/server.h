@@ -1,4 +1,4 @@
-// The runner's side of the fork servers: one for each tool, started when a job first needs it.
+// The runner's side of the fork servers: two for each tool, each started when a job first needs it.
 #ifndef RUNNER_EXECUTE_SERVER_H
 #define RUNNER_EXECUTE_SERVER_H
 
@@ -13,7 +13,7 @@ typedef struct Tool {
     struct stat status;
     unsigned traits;  // PROGRAM_*
     size_t edition;   // unique, and new whenever the tool may have changed
-    int socket;       // to its server; -1 for none
+    int sockets[2];   // to its servers for unobserved jobs and for observed ones; -1 for none
     unsigned strikes; // for each server that was lost, and each short cut that failed where the tool did not
 } Tool;
 

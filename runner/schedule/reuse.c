@@ -219,9 +219,9 @@ static void reuse_close(Cache *cache, Task *task, bool succeeded) {
     reuse->state = REUSE_CLOSED;
 }
 
-// A signal cuts short a call that is waiting for the watch, though without one it would not have waited.
+// A signal has failed a call that was waiting for the watch; without the watch, it would not have waited.
 static bool reuse_restart_unwatched(Cache *cache, Task *task) {
-    if (!task->reuse.watch || !watch_finish(task->reuse.watch)->handled_signal)
+    if (!task->reuse.watch || !watch_finish(task->reuse.watch)->interrupted)
         return false;
     reuse_close(cache, task, false);
     task->reuse.repeated = true;
@@ -233,8 +233,11 @@ static bool reuse_restart_unwatched(Cache *cache, Task *task) {
 }
 
 void reuse_settle(const Context *context, Task *task) {
-    if (context->cache && (!task->reuse.watch || watch_finish(task->reuse.watch)->problem))
+    const Trail *trail = task->reuse.watch ? watch_finish(task->reuse.watch) : NULL;
+    if (context->cache && (!trail || trail->problem))
         cache_distrust(context->cache);
+    task->batch->disturbed |= !trail || trail->problem || trail->detached ||
+                              task->launch.result.left_processes || (trail->is_test && trail->altered_home);
     bool failed = task->state == TASK_FAILED;
     if (task->phase != PHASE_RUN && !(failed && reuse_restart_unwatched(context->cache, task)))
         reuse_close(context->cache, task, !failed);

@@ -25,6 +25,7 @@ typedef struct Scheduler {
     Arena arena;
     VECTOR(Batch *) batches; // oldest first
     size_t created;
+    VECTOR(char *) vacant; // directories, each from malloc
     size_t running;
     bool exhausted, stopped;
     bool starved;      // a task is ready, and there is no room for it
@@ -155,10 +156,13 @@ static bool scheduler_advance_batch(Scheduler *scheduler, Batch *batch) {
     return over && !batch->running;
 }
 
-static void scheduler_discard(Batch *batch) {
+static void scheduler_discard(Scheduler *scheduler, Batch *batch) {
     reuse_release(batch);
-    if (batch->on_disk)
-        tree_remove(batch->directory);
+    if (workspace_vacate(batch)) {
+        size_t size = strlen(batch->directory) + 1;
+        VECTOR_PUSH(&scheduler->arena, &scheduler->vacant,
+                    memcpy(memory_resize(NULL, size), batch->directory, size));
+    }
     arena_release(&batch->arena);
     free(batch);
 }
@@ -169,7 +173,7 @@ static void scheduler_advance(Scheduler *scheduler) {
     scheduler->next_alone = NULL;
     VECTOR_EACH (batch, &scheduler->batches) {
         if (scheduler_advance_batch(scheduler, *batch))
-            scheduler_discard(*batch);
+            scheduler_discard(scheduler, *batch);
         else
             scheduler->batches.items[kept++] = *batch;
     }
@@ -178,8 +182,15 @@ static void scheduler_advance(Scheduler *scheduler) {
 
 static void scheduler_admit(Scheduler *scheduler) {
     Batch *batch = memset(memory_resize(NULL, sizeof *batch), 0, sizeof *batch);
-    batch->directory =
-        text_format(&batch->arena, "%s/%zu", scheduler->context->scratch_directory, ++scheduler->created);
+    batch->is_made = scheduler->vacant.count;
+    if (batch->is_made) {
+        char *directory = scheduler->vacant.items[--scheduler->vacant.count];
+        batch->directory = text_copy(&batch->arena, directory);
+        free(directory);
+    } else {
+        batch->directory =
+            text_format(&batch->arena, "%s/%zu", scheduler->context->scratch_directory, ++scheduler->created);
+    }
     scheduler->exhausted = !scheduler->client.fill(scheduler->client.self, batch);
     VECTOR_PUSH(&scheduler->arena, &scheduler->batches, batch);
 }
@@ -221,6 +232,10 @@ void scheduler_run(Context *context, SchedulerClient client) {
     }
     launcher_cancel(context->launcher);
     VECTOR_EACH (batch, &scheduler.batches)
-        scheduler_discard(*batch);
+        scheduler_discard(&scheduler, *batch);
+    VECTOR_EACH (directory, &scheduler.vacant) {
+        tree_remove(*directory);
+        free(*directory);
+    }
     arena_release(&scheduler.arena);
 }

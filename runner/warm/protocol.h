@@ -3,6 +3,8 @@
 // A server is a tool that was started with warm.so preloaded, and with one end of a SOCK_SEQPACKET pair as
 // its standard input. Each packet asks for one job. The job's process writes its id to the ticket before it
 // calls main; a ticket that closes without an id means that the server has gone and the job did not start.
+//
+// A server for observed jobs first gets a packet with the cache's filter, which they all inherit from it.
 #ifndef RUNNER_WARM_PROTOCOL_H
 #define RUNNER_WARM_PROTOCOL_H
 
@@ -17,11 +19,12 @@ enum { WARM_PACKET_BYTES = 64 << 10 };
 // Set for a server whose heap is to stay in small pages. Jobs do not see it.
 #define WARM_FRUGAL_VARIABLE "TCRUN_WARM_FRUGAL"
 
-// The descriptors that come with a packet. The last is there only for an observed job.
-enum { WARM_INPUT, WARM_OUTPUT, WARM_ERRORS, WARM_TICKET, WARM_OBSERVER, WARM_DESCRIPTOR_COUNT };
+// The descriptors that come with a job. The last is there only for an observed one.
+enum { WARM_INPUT, WARM_OUTPUT, WARM_ERRORS, WARM_TICKET, WARM_JOURNAL, WARM_DESCRIPTOR_COUNT };
+// Those that come with a filter.
+enum { WARM_OBSERVER, WARM_FAMILIAR };
 
-// Followed by the observer's filter, then by the directory, the arguments and the variables, each with its
-// NUL.
+// Followed either by a filter, or by a job's directory, arguments and variables, each with its NUL.
 typedef struct WarmRequest {
     uint64_t file_bytes;
     uint32_t argument_count, variable_count;

@@ -21,7 +21,7 @@ static char **child_take_words(char **next, size_t count) {
 
 // If the runner has died or lost interest, the ticket is closed and we go no further.
 static bool child_report(const Packet *packet) {
-    pid_t id = setsid();
+    pid_t id = (pid_t)watched_call(true, SYS_setsid, 0, 0, 0, 0);
     return id > 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
            send(packet->descriptors[WARM_TICKET], &id, sizeof id, MSG_NOSIGNAL) == sizeof id;
 }
@@ -34,7 +34,8 @@ static bool child_settle(const Packet *packet, const char *directory) {
     for (int stream = WARM_INPUT; stream <= WARM_ERRORS; stream++)
         if (dup2(packet->descriptors[stream], stream) != stream)
             return false;
-    return chdir(directory) == 0;
+    return watched_call(true, SYS_chdir, (long)directory, 0, 0, 0) == 0 &&
+           (packet->descriptor_count <= WARM_JOURNAL || watched_begin_job(packet->descriptors[WARM_JOURNAL]));
 }
 
 // Handlers run newest first, so this follows all that main registered. Older ones destroy what the static
@@ -47,18 +48,13 @@ static void child_exit(int status, void *unused) {
 
 void child_run(Packet *packet, ToolMain *tool_main) {
     const WarmRequest *request = &packet->request;
-    struct sock_filter *filter = (struct sock_filter *)(packet->bytes + sizeof *request);
-    char *directory = (char *)(filter + request->filter_length), *next = directory + strlen(directory) + 1;
+    char *directory = packet->bytes + sizeof *request, *next = directory + strlen(directory) + 1;
     if (!child_report(packet) || !child_settle(packet, directory))
         _exit(CHILD_NOT_STARTED);
     char *name = next, **arguments = child_take_words(&next, request->argument_count);
     environ = child_take_words(&next, request->variable_count);
     program_invocation_name = name;
     program_invocation_short_name = basename(name);
-    if (packet->descriptor_count > WARM_OBSERVER)
-        observe_enlist(&(Observer){packet->descriptors[WARM_OBSERVER],
-                                   request->filter_flags,
-                                   {(unsigned short)request->filter_length, filter}});
     for (size_t i = 0; i < packet->descriptor_count; i++)
         close(packet->descriptors[i]);
     on_exit(child_exit, NULL);

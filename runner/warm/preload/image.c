@@ -33,7 +33,7 @@ bool image_survey(Image *image) {
     for (size_t i = 0; i < COUNT_OF(INSTRUMENTATION); i++)
         if (dlsym(RTLD_DEFAULT, INSTRUMENTATION[i]))
             return false;
-    return image_has_one_thread() && dl_iterate_phdr(image_add, image) == 0;
+    return image_has_one_thread() && hooks_hide_nothing() && dl_iterate_phdr(image_add, image) == 0;
 }
 
 bool image_is_current(const Image *image) {

@@ -42,6 +42,13 @@ static long serve_fork(void) {
     return id;
 }
 
+static bool serve_job(Packet *packet) {
+    long id = serve_fork();
+    if (id == 0)
+        child_run(packet, serve_tool_main);
+    return id > 0;
+}
+
 static int serve(int count, char **arguments, char **variables) {
     (void)count, (void)arguments, (void)variables;
     // Not on the stack, which is the tool's.
@@ -56,10 +63,9 @@ static int serve(int count, char **arguments, char **variables) {
     prime_llvm();
     pages_prepare_heap();
     for (size_t served = 1; serve_receive(&packet) && image_is_current(&image); served++) {
-        long id = serve_fork();
-        if (id == 0)
-            child_run(&packet, serve_tool_main);
-        if (id < 0)
+        if (packet.request.filter_length)
+            watched_enlist(&packet);
+        else if (!serve_job(&packet))
             break;
         for (size_t i = 0; i < packet.descriptor_count; i++)
             close(packet.descriptors[i]);

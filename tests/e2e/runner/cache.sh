@@ -235,6 +235,85 @@ test_what_a_warm_tool_reads_before_main_is_an_input() {
     run 1 "${OWN_LLC[@]}"
 }
 
+# The first job makes the paths familiar, so the second is not stopped where warm.so can write them down.
+test_what_a_warm_tool_notes_itself_is_an_input() {
+    program a.c ''
+    program b.c ''
+    local way ways=(access stat lstat readlink open fopen forked overflowed moved)
+    own_llc '#include <'{fcntl,sys/resource,sys/stat,sys/wait}'.h>' "#define AT(name) \"$PWD/\" name" '
+        static long waits(void) { struct rusage usage; getrusage(RUSAGE_SELF, &usage); return usage.ru_nvcsw; }
+        int fails(const char *input) {
+            char text[4096];
+            struct stat status;
+            if (strcmp(input, "1-a.bc") && strcmp(input, "1-b.bc")) return 0;
+            long before = waits();
+            for (int i = 0; i < 100; i++) access(AT("access"), F_OK);
+            printf("stopped %s\n", waits() - before < 50 ? "seldom" : "often");
+            fflush(stdout);
+            stat(AT("stat"), &status), lstat(AT("lstat"), &status), readlink(AT("readlink"), text, 1);
+            open(AT("open"), O_RDONLY), fopen(AT("fopen"), "r");
+            if (!fork()) _exit(access(AT("forked"), F_OK));
+            wait(0);
+            for (int i = 0; input[2] == 98 && i < 20000; i++) access("in", F_OK);
+            access(AT("overflowed"), F_OK);
+            return !getcwd(text, sizeof text) || chdir(AT("")) || (access("moved", F_OK), chdir(text));
+        }'
+    run 0 "${OWN_LLC[@]}"
+    run 0 tcrun show last b.c
+    assert_contains 'stopped seldom'
+    run 0 "${OWN_LLC[@]}"
+    assert_equal "$(misses)" ''
+    for way in "${ways[@]}"; do
+        touch "$way"
+        run 0 "${OWN_LLC[@]}"
+        assert_matches "a.c .*translate.*/$way is new"
+        assert_matches "b.c .*translate.*/$way is new"
+    done
+}
+
+test_a_warm_tool_cannot_slip_out_of_the_watch() {
+    local name
+    for name in a familiar climbs detaches removes renames; do program $name.c ''; done
+    own_llc '#include <'{fcntl,sys/wait}'.h>' "#define OUTSIDE \"$PWD/outside\"" '
+        int fails(const char *input) {
+            access(OUTSIDE, F_OK);
+            if (strstr(input, "familiar")) open(OUTSIDE, O_WRONLY);
+            if (strstr(input, "climbs")) access("../../outside", F_OK);
+            if (strstr(input, "removes")) unlink(OUTSIDE);
+            if (strstr(input, "renames")) rename("absent", OUTSIDE);
+            if (strstr(input, "detaches") && !fork()) setsid(), fopen(OUTSIDE, "r"), _exit(0);
+            wait(0);
+            return 0;
+        }'
+    for _ in 1 2; do run 0 "${OWN_LLC[@]}"; done
+    assert_lacks 'cache miss: a.c'
+    assert_matches 'climbs.c .*translate.*reaches out of its directory'
+    assert_matches 'detaches.c .*translate.*left the session'
+    for name in familiar removes renames; do assert_matches "$name.c .*translate.*writes to $PWD/outside"; done
+}
+
+test_a_tools_own_open_is_not_passed_over() {
+    program a.c ''
+    own_llc 'int open(const char *path, int flags) { return 42; }' \
+        'int fails(const char *input) { return open(input, 0) == 42 && !strcmp(input, "1-a.bc"); }'
+    run 1 "${OWN_LLC[@]}"
+    assert_equal "$(outcomes 'verdict, phase')" 'FAIL|translate'
+}
+
+test_a_directory_serves_again_only_if_it_was_left_alone() {
+    local name place='puts(getcwd(0, 0));' places=()
+    program 1.c "$place"
+    program 2.c "$place puts(\"2\"); if (!fork()) _exit(setsid()); extern int wait(int *); wait(0);"
+    program 3.c "$place fopen(\"left\", \"w\");"
+    program 4.c "$place extern int open(const char *, int), fchmod(int, int); fchmod(open(\".\", 0), 0700);"
+    program 5.c "$place puts(\"5\");"
+    program 6.c "$place return !access(\"../1-5.o\", F_OK);"
+    run 0 quick -j1
+    for name in {1..6}; do places+=("$(tcrun show last "$name.c" | grep -o '/[0-9][0-9]*/O0$')"); done
+    assert_equal "$(printf '%s\n' "${places[@]}" | uniq -c | awk '{ print $1 }' | xargs)" '2 1 1 2'
+    scratch_is_empty
+}
+
 test_no_warm_takes_no_warm_work() {
     program a.c ''
     run 0 quick
@@ -293,4 +372,17 @@ END
     assert_equal "$(outcomes 'DISTINCT test, verdict, reason')" $'a.c|PASS|\nb.c|PASS|\nc.c|FAIL|exited with status 3'
     run 0 tcrun show last c.c
     assert_contains 'ran again unwatched'
+}
+
+# The second has calls cut short by the watch, but the kernel restarts them.
+test_a_flaky_test_that_handles_signals_does_not_pass_for_it() {
+    local fails_once="return !fopen(\"$PWD/NAME\", \"r\") && fopen(\"$PWD/NAME\", \"w\");"
+    program a.c "void ignore(int number) {} signal(SIGUSR1, ignore); raise(SIGUSR1); ${fails_once//NAME/a}"
+    program b.c "static volatile int ticks; void tick(int number) { if (++ticks == 300) signal(number, SIG_IGN); }
+        signal(SIGALRM, tick); ualarm(300, 300); while (ticks < 300) access(\".\", F_OK); ${fails_once//NAME/b}"
+    run 1 quick
+    assert_equal "$(outcomes verdict | xargs)" 'FAIL FAIL'
+    rm a b
+    run 0 quick --retries 1
+    assert_equal "$(outcomes verdict | xargs)" 'FLAKY FLAKY'
 }

@@ -1,6 +1,7 @@
 """Changes one input at a time, in a seeded order, and compares each cached verdict with that of --no-cache.
 
-One program prints a number from each of its inputs, so every change must turn its pass into a failure.
+One program prints a number from each of its inputs, so every change must turn its pass into a failure. Its twin comes
+second, when the paths are familiar and warm tools note them without being stopped.
 usage: stale.py SEED [all]; with `all`, each change is tried in every configuration instead of one at random.
 """
 import os
@@ -31,6 +32,7 @@ int archived(void), shared(void);
 int main(void) {
     int names = 0;
     for (DIR *listing = opendir("HERE/listed"); readdir(listing);) names++;
+    fputs(__BASE_FILE__, stderr);
     printf("%d %d %d %d %d %d %d %c %d %d %c %s %d\n", SOURCE, HEADER, SHADOWED, LINKED, FLAG, RESPONSE, TOOL, embedded,
            archived(), shared(), fgetc(fopen("HERE/data", "r")), getenv("VARIABLE"), names);
     for (int i = 0; i < 500; i++) fputs("some noise\n", stderr);
@@ -96,6 +98,11 @@ def link_to(value):
     (HERE / 'second/linked').symlink_to(HERE / f'targets/{value}')
 
 
+def expect(value):
+    for test in 'a.c', 'twin.c':
+        write(f'p/{test}.expected', EXPECTED.replace('0', str(value), 1))
+
+
 def failing_tool(name, _):
     shutil.copy('/bin/false', HERE / name)
 
@@ -119,7 +126,7 @@ CHANGES = {
     'shadowing shared library': (added('loaded/libshared.so', lambda n, v: library(n, 'shared', v)), ORDINARY),
     'data file': (lambda v: write('data', str(v)), ORDINARY),
     'listed directory': (added('listed/new', lambda n, v: write(n, '')), ORDINARY),
-    'expected output': (lambda v: write('p/a.c.expected', EXPECTED.replace('0', str(v), 1)), ORDINARY),
+    'expected output': (expect, ORDINARY),
     'assembler': (added('bin/as', failing_tool), ('gcc',)),
     'linker': (added('bin/ld', failing_tool), ('gcc',)),
     'compiler library': (lambda v: library('libtool.so', 'tool', v), ('driver',)),
@@ -128,11 +135,11 @@ CHANGES = {
 
 
 def run(configuration, *more):
-    """The exit status, and the test's verdict, phase, size and whether it was reused."""
+    """The exit status, and each test's verdict, phase, size and whether it was reused."""
     # With a response file the driver runs itself, and without one its commands are learnt: both must be sound.
     flags = f'@{HERE}/flags' if options.get('response') else (HERE / 'flags').read_text().strip()
     done = subprocess.run(
-        ['tcrun', 'run', 'programs=p', *CONFIGURATIONS[configuration], '-v', '--keep-env', 'VARIABLE',
+        ['tcrun', 'run', 'programs=p', *CONFIGURATIONS[configuration], '-v', '-j1', '--keep-env', 'VARIABLE',
          '--output-limit', options['output_limit'],
          '--cflags', f'-I{HERE}/first -I{HERE}/second -DFLAG={options["flag"]} {flags}',
          '--ldflags', f'-L{HERE}/first -L{HERE}/second -Wl,-rpath,{HERE}/loaded:{HERE}/second '
@@ -140,10 +147,10 @@ def run(configuration, *more):
         env={**os.environ, 'VARIABLE': str(options['variable']), 'PATH': f'{HERE}/bin:{os.environ["PATH"]}'},
         stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     print(done.stdout, file=log, flush=True)
-    row = sqlite3.connect('.tcrun/results.db').execute(
+    rows = sqlite3.connect('.tcrun/results.db').execute(
         'SELECT verdict, phase, text_bytes, reused FROM outcomes '
-        'WHERE run_id = (SELECT max(run_id) FROM run_summaries)').fetchone()
-    return (done.returncode, *(row or (None,) * 4))
+        'WHERE run_id = (SELECT max(run_id) FROM run_summaries) ORDER BY test').fetchall()
+    return done.returncode, rows
 
 
 def check(holds, what):
@@ -154,8 +161,9 @@ def check(holds, what):
 def try_change(name, configuration, value):
     change = CHANGES[name][0]
     options['response'] = name == 'included flags'
-    check(run(configuration)[:2] == (0, 'PASS'), f'{configuration} does not pass before the {name} changes')
-    check(run(configuration)[4] == 1, f'{configuration} is not reused before the {name} changes')
+    check(run(configuration)[0] == 0, f'{configuration} does not pass before the {name} changes')
+    check([(row[0], row[3]) for row in run(configuration)[1]] == [('PASS', 1)] * 2,
+          f'{configuration} is not reused before the {name} changes')
     change(value)
     cached, fresh = run(configuration), run(configuration, '--no-cache')
     check(fresh[0] != 0, f'the {name} makes no difference to {configuration}')
@@ -167,6 +175,7 @@ log = open('log', 'w')
 chance = random.Random(int(sys.argv[1]))
 for directory in ('first', 'second', 'loaded', 'listed', 'bin'):
     (HERE / directory).mkdir()
+write('p/twin.c', '#include "a.c"\n')
 for reset, _ in CHANGES.values():
     reset(0)
 for name in chance.sample(list(CHANGES), len(CHANGES)):
