@@ -96,7 +96,8 @@ $(BUILD)/bin/tcrun-sz: $(call archives_of,$(USES_translator))
 	$(link_program) $(TRANSLATOR_LIBRARIES)
 
 # Never with sanitizers, whose runtime the tools lack.
-$(BUILD)/lib/tcrun/warm.so: $(wildcard runner/warm/preload/*.[ch]) runner/warm/protocol.h
+$(BUILD)/lib/tcrun/warm.so: $(wildcard runner/warm/preload/*.[ch]) runner/warm/protocol.h \
+		runner/warm/journal.h runner/execute/observe.h
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) -O2 -g -shared -fPIC -fvisibility=hidden -o $@ $(filter %.c,$^)
 

@@ -28,7 +28,6 @@ typedef struct Reuse {
     const char *near;    // the directory of its test's own files; may be NULL
     const char *miss;    // why it had to run
     bool repeated;       // unwatched, after a signal had failed a call that waited for the watch
-    bool tidy;           // it is known to have only read in its directory
 } Reuse;
 
 typedef struct Task {
