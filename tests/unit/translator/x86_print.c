@@ -150,8 +150,14 @@ static void compare_relocations(Elf *elf, X86Mode mode, const FunctionCode *code
     }
 }
 
-UNIT_TEST_ROWS(every_form_assembles_to_what_the_encoder_makes, 4) {
-    Listing listing = {.mode = {.word = row % 2 ? 8 : 4, .is_position_independent = row / 2}, .seed = 1};
+static const X86Mode MODES[] = {{.word = 4},
+                                {.word = 8},
+                                {.word = 4, .is_position_independent = true},
+                                {.word = 8, .is_position_independent = true},
+                                {.word = 8, .truncates_addresses = true}};
+
+UNIT_TEST_ROWS(every_form_assembles_to_what_the_encoder_makes, COUNT_OF(MODES)) {
+    Listing listing = {.mode = MODES[row], .seed = 1};
     VECTOR_PUSH(unit_arena(), &listing.instructions, (X86Instruction){.form = X86_LABEL});
     add_branches(&listing, 0);
     for (unsigned form = 0; form < X86_FORM_COUNT; form++) {
