@@ -162,7 +162,8 @@ UNIT_TEST_ROWS(every_form_assembles_to_what_the_encoder_makes, COUNT_OF(MODES)) 
     add_branches(&listing, 0);
     for (unsigned form = 0; form < X86_FORM_COUNT; form++) {
         const X86FormInfo *info = &x86_forms[form];
-        if (info->operands != X86_PSEUDO &&
+        bool is_impossible = form == X86_MOV_RM_FS && listing.mode.truncates_addresses; // there is one thread
+        if (info->operands != X86_PSEUDO && !is_impossible &&
             !(info->properties & (listing.mode.word == 8 ? X86_ONLY_32 : X86_ONLY_64)))
             for (unsigned round = 0; round < (info->shortcut ? ROUNDS : ROUNDS / 8); round++)
                 add_form(&listing, form);
