@@ -143,7 +143,13 @@ bool file_make_directories(const char *path, Error *error) {
 char *path_join(Arena *arena, const char *directory, const char *name) {
     if (name[0] == '/' || directory[0] == '\0')
         return text_copy(arena, name);
-    return text_format(arena, "%s%s%s", directory, text_ends_with(directory, "/") ? "" : "/", name);
+    size_t length = strlen(directory), size = strlen(name) + 1;
+    char *path = arena_allocate_uninitialized(arena, length + 1 + size),
+         *end = mempcpy(path, directory, length);
+    if (end[-1] != '/')
+        *end++ = '/';
+    memcpy(end, name, size);
+    return path;
 }
 
 char *path_directory(Arena *arena, const char *path) {

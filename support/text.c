@@ -16,11 +16,15 @@ char *text_copy_range(Arena *arena, const char *start, size_t length) {
 char *text_format_list(Arena *arena, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
-    int length = vsnprintf(NULL, 0, format, again);
+    char first[512]; // most texts fit, and are formatted only once
+    int length = vsnprintf(first, sizeof first, format, again);
     va_end(again);
     size_t size = length < 0 ? 1 : (size_t)length + 1;
     char *text = arena_allocate(arena, size);
-    vsnprintf(text, size, format, arguments);
+    if (size <= sizeof first)
+        memcpy(text, first, size - 1);
+    else
+        vsnprintf(text, size, format, arguments);
     return text;
 }
 

@@ -32,3 +32,11 @@ UNIT_TEST(a_table_keeps_every_key_as_it_grows) {
         ck_assert_ptr_eq(table_get(&table, text_format(unit_arena(), "key %d", i)), &values[i]);
     ck_assert_ptr_null(table_get(&table, "key"));
 }
+
+UNIT_TEST(formatted_text_of_any_length_is_whole) {
+    for (int width = 1; width < 1100; width++) {
+        const char *text = text_format(unit_arena(), "%*d", width, 7);
+        ck_assert_uint_eq(strlen(text), (size_t)width);
+        ck_assert_int_eq(text[width - 1], '7');
+    }
+}
