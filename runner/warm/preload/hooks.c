@@ -10,9 +10,15 @@
 // Under names of our own, since the C library's headers promise that no path is NULL.
 #define HOOKS(HOOK) \
     HOOK(open, hook_open) \
-    HOOK(open64, hook_open) HOOK(stat, hook_stat) HOOK(stat64, hook_stat) HOOK(lstat, hook_lstat) \
-        HOOK(lstat64, hook_lstat) HOOK(access, hook_access) HOOK(readlink, hook_readlink) \
-            HOOK(unlink, hook_unlink) HOOK(rename, hook_rename)
+    HOOK(open64, hook_open) \
+    HOOK(stat, hook_stat) \
+    HOOK(stat64, hook_stat) \
+    HOOK(lstat, hook_lstat) \
+    HOOK(lstat64, hook_lstat) \
+    HOOK(access, hook_access) \
+    HOOK(readlink, hook_readlink) \
+    HOOK(unlink, hook_unlink) \
+    HOOK(rename, hook_rename)
 
 static long hook_call(char kind, long number, const char *path, long third, long fourth) {
     return watched_call(watched_note(kind, path), number, AT_FDCWD, (long)path, third, fourth);

@@ -2,6 +2,8 @@
 #include "support/table.h"
 #include "tests/unit/unit.h"
 
+#include <string.h>
+
 UNIT_TEST(split_keeps_empty_pieces) {
     TextList pieces = text_split(unit_arena(), ",a,,b,", ',');
     ck_assert_uint_eq(pieces.count, 5);
