@@ -63,8 +63,9 @@ RUNTIME_TARGETS := x8632 x8664 arm32
 RUNTIME_MEMBERS := $(filter-out runtime/szrt.c,$(wildcard runtime/*.c))
 runtime_cc = $(RUNTIME_CC) $(RUNTIME_FLAGS_$(1)) $(RUNTIME_FLAGS) -ffreestanding $(WARNINGS)
 PRELOAD := $(if $(wildcard runner/warm/preload),$(BUILD)/lib/tcrun/warm.so)
-DATA_LINKS := $(addprefix $(BUILD)/share/tcrun/,suites buildbot runner results)
+DATA_LINKS := $(addprefix $(BUILD)/share/tcrun/,suites buildbot runner results runtime)
 INSTALLED_DATA := $(wildcard suites/*/sample suites/*/known-failures runner/*.ini results/report/page) \
+	runtime/sandbox/abi.h $(addprefix runtime/sandbox/libc/,newlib.ini include port base/base.h) \
 	$(filter-out %.c %.h,$(wildcard buildbot/*))
 
 .PHONY: all runtime packages run test fuzz lint bench bench-history lint-format lint-shell lint-python lint-runtime install clean
@@ -121,7 +122,7 @@ $(DATA_LINKS):
 
 # Only the _sz opt sets need the runtime, so a machine without its compiler still gets the rest.
 ifeq ($(shell $(RUNTIME_CC) --version >/dev/null 2>&1 && echo works),works)
-runtime: $(foreach kind,o a,$(RUNTIME_TARGETS:%=$(BUILD)/runtime/szrt_native_%.$(kind)))
+runtime: $(foreach kind,o a,$(RUNTIME_TARGETS:%=$(BUILD)/runtime/szrt_native_%.$(kind))) sandbox-base
 else
 runtime:
 	@echo "make: the _sz opt sets lack their runtime: '$(RUNTIME_CC)' does not work; 'make packages' installs it"
@@ -137,7 +138,7 @@ $(BUILD)/runtime/szrt_native_%.a: $(wildcard runtime/*.[ch])
 	cd $(BUILD)/objects/runtime/$* && $(call runtime_cc,$*) -I'$(CURDIR)' -c $(RUNTIME_MEMBERS:%='$(CURDIR)/%')
 	$(AR) rcsD $@ $(BUILD)/objects/runtime/$*/*.o
 
-include runtime/sandbox/rules.mk
+include runtime/sandbox/rules.mk runtime/sandbox/libc/rules.mk
 
 packages:
 	@scripts/install-packages build run
@@ -199,7 +200,7 @@ lint-page:
 	tsc -p results/report
 	NODE_PATH=/usr/share/nodejs eslint -f unix -c results/report/eslintrc.json results/report/page
 
-lint-runtime:
+lint-runtime: lint-sandbox-base
 	$(foreach target,$(RUNTIME_TARGETS),$(call runtime_cc,$(target)) -Werror -fsyntax-only runtime/szrt.c &&) true
 
 # gcc finds some faults only while it optimises. clang sees the checking build, so both variants are covered.

@@ -19,7 +19,8 @@ typedef struct Context {
     Jobserver jobserver;
     Guardian guardian;
     Launcher *launcher;
-    Table answers; // of context_ask, by command
+    Table answers;   // of context_ask, by command
+    Table libraries; // of library_provide, by their tools
 
     struct Cache *cache; // set by context_open_cache; NULL for none
     struct Watch *watch; // over the commands between context_recall and context_remember

@@ -70,6 +70,7 @@ static void run_add_step(Run *run, PlanGroup *group, const Configuration *config
         .arch = configuration->target->name,
         .optset = configuration->optset,
         .filetype = configuration->filetype,
+        .sandbox = configuration->is_sandboxed,
         .mattr = configuration->mattr->name,
         .source = is_path ? path_absolute(arena, settings->source) : settings->source,
         .version = group->suite->source.version,

@@ -15,6 +15,11 @@ typedef enum TestGoal { TEST_GOAL_RUN, TEST_GOAL_LINK, TEST_GOAL_COMPILE } TestG
 typedef enum TestState { TEST_READY, TEST_UNSUPPORTED, TEST_BROKEN } TestState;
 
 #define TEST_COMPARED_PREFIX "Subzero_"
+// llc cannot write code for the sandbox, so there a test with compared sources is two programs. llc builds
+// one natively, which writes its results to the file that follows -o. The translator builds the other, which
+// reads them from its standard input. These macros tell them apart.
+#define TEST_RECORDING_MACRO "CROSSTEST_RECORD"
+#define TEST_REPLAYING_MACRO "CROSSTEST_REPLAY"
 
 typedef struct TestSource {
     const char *path; // absolute
@@ -99,6 +104,8 @@ typedef struct SuiteToolchain {
     TextList link_flags;      // what the drivers need to link for the target
     TextList run_prefix;      // emulator or wrapper; empty for a native run
     const char *optimization; // -O3
+    // For a sandbox, whose drivers tell what would link but make nothing that runs; else NULL.
+    const struct SuiteToolchain *native;
 } SuiteToolchain;
 
 typedef struct SuiteCommandResult {

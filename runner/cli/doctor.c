@@ -5,7 +5,14 @@
 #include "runner/report/grid.h"
 #include "runner/report/json.h"
 #include "runner/report/summary.h"
+#include "runner/sandbox/commands.h"
 #include "support/command.h"
+
+typedef struct Finding {
+    const char *subject, *problem;
+} Finding;
+
+typedef VECTOR(Finding) FindingList;
 
 static bool doctor_asked_for_matrix(const Context *context) {
     return context->settings.opts.count || settings_origin(&context->settings, "cc").layer != LAYER_DEFAULT;
@@ -43,13 +50,29 @@ static const char *doctor_suite_problem(Arena *arena, const SuiteSettings *suite
     return NULL;
 }
 
-static void doctor_print_json(Context *context, const Matrix *matrix) {
-    json_t *configurations = json_array(), *suites = json_array();
+// Quick checks: only --sandbox builds newlib, for the canaries.
+static FindingList doctor_check_sandboxes(Context *context) {
+    const TextList *archs = &context->settings.archs;
+    FindingList findings = {0};
+    VECTOR_EACH (target, &context->config.targets) {
+        Error error;
+        if (target->sandbox.name && (!archs->count || text_list_contains(archs, target->name)))
+            VECTOR_PUSH(&context->arena, &findings,
+                        (Finding){target->name, sandbox_check(context, target, &error)
+                                                    ? NULL
+                                                    : text_copy(&context->arena, error.message)});
+    }
+    return findings;
+}
+
+static void doctor_print_json(Context *context, const Matrix *matrix, const FindingList *findings) {
+    json_t *configurations = json_array(), *suites = json_array(), *sandboxes = json_array();
     VECTOR_EACH (each, &matrix->configurations) {
         const Configuration *configuration = *each;
         json_array_append_new(configurations,
-                              json_pack("{ss ss sb so so}", "arch", configuration->target->name, "optset",
-                                        configuration->optset, "works", !configuration->problem, "problem",
+                              json_pack("{ss ss sb sb so so}", "arch", configuration->target->name, "optset",
+                                        configuration->optset, "sandbox", configuration->is_sandboxed,
+                                        "works", !configuration->problem, "problem",
                                         report_json_text(configuration->problem), "tools",
                                         report_json_tools(&configuration->tools)));
     }
@@ -57,7 +80,11 @@ static void doctor_print_json(Context *context, const Matrix *matrix) {
         json_array_append_new(suites,
                               json_pack("{ss so}", "suite", suite->suite->name, "problem",
                                         report_json_text(doctor_suite_problem(&context->arena, suite))));
-    report_json_print(json_pack("{so so}", "configurations", configurations, "suites", suites));
+    VECTOR_EACH (finding, findings)
+        json_array_append_new(sandboxes, json_pack("{ss so}", "arch", finding->subject, "problem",
+                                                   report_json_text(finding->problem)));
+    report_json_print(
+        json_pack("{so so so}", "configurations", configurations, "sandboxes", sandboxes, "suites", suites));
 }
 
 static void doctor_print_tools(Context *context, const Matrix *matrix) {
@@ -88,7 +115,7 @@ static void doctor_add_finding(Grid *grid, const char *subject, const char *prob
     grid_add(grid, problem ? problem : "ok");
 }
 
-static void doctor_print(Context *context, const Matrix *matrix) {
+static void doctor_print(Context *context, const Matrix *matrix, const FindingList *sandboxes) {
     Arena *arena = &context->arena;
     doctor_print_tools(context, matrix);
     Grid grid = {.arena = arena};
@@ -96,6 +123,12 @@ static void doctor_print(Context *context, const Matrix *matrix) {
     grid_add_heading(&grid, "configuration|C and C++ canaries");
     VECTOR_EACH (configuration, &matrix->configurations)
         doctor_add_finding(&grid, (*configuration)->label, (*configuration)->problem);
+    if (sandboxes->count) {
+        grid_add_row(&grid, STYLE_PLAIN);
+        grid_add_heading(&grid, "sandbox|kernel, loader, runtime and newlib's source");
+    }
+    VECTOR_EACH (finding, sandboxes)
+        doctor_add_finding(&grid, finding->subject, finding->problem);
     grid_add_row(&grid, STYLE_PLAIN);
     grid_add_heading(&grid, "suite|prerequisites");
     VECTOR_EACH (suite, &context->config.suites)
@@ -120,11 +153,13 @@ static bool cli_doctor(Context *context, const TextList *operands, int *status, 
     if (!canary_check(context, &matrix.configurations, TEST_LANGUAGE_C, error) ||
         !canary_check(context, &matrix.configurations, TEST_LANGUAGE_CXX, error))
         return false;
-    (context->settings.json ? doctor_print_json : doctor_print)(context, &matrix);
+    FindingList sandboxes = doctor_check_sandboxes(context);
+    (context->settings.json ? doctor_print_json : doctor_print)(context, &matrix, &sandboxes);
     size_t working = 0;
     VECTOR_EACH (configuration, &matrix.configurations)
         working += !(*configuration)->problem;
-    bool all_wanted = doctor_asked_for_matrix(context) || context->settings.archs.count;
+    bool all_wanted = doctor_asked_for_matrix(context) || context->settings.archs.count ||
+                      settings_origin(&context->settings, "sandbox").layer == LAYER_COMMAND_LINE;
     *status = (all_wanted ? working == matrix.configurations.count : working > 0)
                   ? 0
                   : severity_exit_status(SEVERITY_ERROR);
@@ -139,6 +174,7 @@ const Subcommand SUBCOMMAND_DOCTOR = {
     .description = "Builds and runs small C and C++ programs for every target, or for --arch and --opt.\n"
                    "Exits with 2 if nothing works, or if something that you named does not.",
     .examples = "  tcrun doctor\n"
-                "  tcrun doctor --arch arm --cc gcc\n",
+                "  tcrun doctor --arch arm --cc gcc\n"
+                "  tcrun doctor --sandbox=both\n",
     .perform = cli_doctor,
 };

@@ -74,16 +74,35 @@ static double config_number(ConfigReader *reader, const IniSection *section, con
     return number;
 }
 
-// A bare name is one of ours, in the installed tree or in the build tree.
+// In the installed tree or in the build tree.
+static const char *config_own_runtime(ConfigReader *reader, const char *name) {
+    const char *built = text_format(reader->arena, "%s/runtime/%s", reader->config->prefix, name);
+    return file_exists(built) ? built
+                              : text_format(reader->arena, "%s/lib/tcrun/%s", reader->config->prefix, name);
+}
+
+// A bare name is one of ours.
 static const char *config_runtime(ConfigReader *reader, const IniEntry *entry) {
     if (!entry)
         return NULL;
     Arena *arena = reader->arena;
     if (strchr(entry->value, '/'))
         return path_absolute(arena, value_read_path(arena, entry->value, config_base(reader, entry)));
-    const char *built = text_format(arena, "%s/runtime/%s", reader->config->prefix, entry->value);
-    return file_exists(built) ? built
-                              : text_format(arena, "%s/lib/tcrun/%s", reader->config->prefix, entry->value);
+    return config_own_runtime(reader, entry->value);
+}
+
+static TargetSandbox config_sandbox(ConfigReader *reader, const IniSection *section, const Target *target) {
+    const char *triple = ini_value(section, "sandbox-triple");
+    if (!ini_value(section, "sandbox") || !target->translator)
+        return (TargetSandbox){0};
+    return (TargetSandbox){
+        ini_value(section, "sandbox"), triple ? triple : target->triple,
+        config_own_runtime(reader, text_format(reader->arena, "szrt_sandbox_%s.a", target->translator)),
+        config_own_runtime(reader, text_format(reader->arena, "sandbox_%s.ld", target->translator))};
+}
+
+bool target_is_emulator(const TextList *run_prefix) {
+    return run_prefix->count && text_starts_with(path_name(run_prefix->items[0]), "qemu-");
 }
 
 // Only an earlier target can be the model, which rules out cycles.
@@ -115,6 +134,7 @@ static void config_read_target(ConfigReader *reader, IniSection *section) {
     target.assembler = config_command(reader, config_optional(reader, section, "assembler"));
     target.mattrs = config_words(reader, section, "mattrs");
     target.qemu_cpu = ini_value(section, "qemu-cpu");
+    target.sandbox = config_sandbox(reader, section, &target);
     struct utsname system;
     TextList hosts = config_words(reader, section, "hosts");
     target.native = uname(&system) == 0 && text_list_contains(&hosts, system.machine);
@@ -188,7 +208,8 @@ static const struct {
 } SECTIONS[] = {
     {"target",
      "like triple elf-machine elf-bits hosts clang-flags clang-link-flags llc-flags gcc-flags gcc-link-flags "
-     "emulator run-under slowdown translator runtime assembler mattrs qemu-cpu packages",
+     "emulator run-under slowdown translator runtime assembler mattrs qemu-cpu sandbox "
+     "sandbox-triple packages",
      config_read_target},
     {"opt", "tool flags", config_read_opt},
     {"mattr", "clang-flags gcc-flags llc-flags qemu-cpu", config_read_mattr},

@@ -11,6 +11,12 @@ typedef struct DriverFlags {
     TextList compile, link;
 } DriverFlags;
 
+typedef struct TargetSandbox {
+    const char *name;             // tcrun-sandbox's for the architecture; NULL if there is no sandbox
+    const char *triple;           // for the front end
+    const char *runtime, *script; // what the link takes, besides the C library
+} TargetSandbox;
+
 typedef struct Target {
     const char *name, *triple;
     unsigned elf_machine, elf_bits;
@@ -25,7 +31,11 @@ typedef struct Target {
     TextList assembler;     // for what the translator writes as text
     TextList mattrs;        // the values of --mattr that it has, besides base
     const char *qemu_cpu;   // a processor with no more than base, or NULL
+    TargetSandbox sandbox;
 } Target;
+
+// Whether the words that run a program start qemu, and not some wrapper of unknown habits.
+bool target_is_emulator(const TextList *run_prefix);
 
 // A [mattr NAME]: how each tool is told of the same processor features.
 typedef struct Mattr {

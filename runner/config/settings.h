@@ -12,7 +12,7 @@ typedef struct Settings {
     TextList archs, opts, filetypes, sandboxes, mattrs;
     const char *nightly;
 
-    const char *llvm;
+    const char *llvm, *newlib;
     TextList cc, cxx, translator, run_under, cflags, ldflags, overlays;
 
     TextList filters, excluding_filters, directories;

@@ -75,7 +75,9 @@ static bool canary_fill(void *self, Batch *batch) {
     if (check->next == check->configurations->count)
         return false;
     Configuration *configuration = check->configurations->items[check->next++];
-    if (configuration->problem || !configuration->drivers[check->language].count)
+    // The C++ canary is for the C++ library, which the sandbox lacks.
+    if (configuration->problem || !configuration->drivers[check->language].count ||
+        (configuration->is_sandboxed && check->language == TEST_LANGUAGE_CXX))
         return true;
     // A --timeout that is tight on purpose should fail tests, not the set-up.
     double timeout = check->context->settings.timeout;
@@ -98,12 +100,15 @@ static const char *canary_describe(Arena *arena, const CanaryCheck *check, const
     const Target *target = trial->configuration->target;
     bool plain = !check->context->settings.cflags.count && !check->context->settings.ldflags.count &&
                  !check->context->settings.run_under.count && result->verdict != VERDICT_TIMEOUT;
-    const char *hint = plain && target->packages && result->phase != PHASE_TRANSLATE
-                           ? text_format(arena, " (%s needs the packages %s)", target->name, target->packages)
-                           : "";
+    const char *hint =
+        plain && target->packages && !trial->configuration->is_sandboxed && result->phase != PHASE_TRANSLATE
+            ? text_format(arena, " (%s needs the packages %s)", target->name, target->packages)
+            : "";
     if (result->phase < PHASE_RUN)
         return text_format(arena, "cannot build a trivial %s program: %s: %s%s", language,
                            phase_name(result->phase), result->reason, hint);
+    if (result->verdict == VERDICT_ERROR && trial->configuration->is_sandboxed)
+        return text_copy(arena, result->reason);
     const char *complaint = judge_diagnostic(arena, VECTOR_LAST(&trial->tasks)->launch.result.errors);
     return text_format(arena, "cannot trust how programs run: a %s canary that %s: %s%s%s%s", language,
                        ((const Canary *)trial->test->expectation)->does, result->reason,

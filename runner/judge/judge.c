@@ -1,6 +1,7 @@
 // Verdicts, reasons, measurements and logs of trials.
 #include "runner/judge/judge.h"
 
+#include "runner/judge/sandboxed.h"
 #include "runner/schedule/pipeline.h"
 #include "runner/schedule/reuse.h"
 #include "runner/schedule/sample.h"
@@ -146,6 +147,8 @@ static void judge_verdict(Arena *arena, const Trial *trial, Result *result) {
         // The cache holds only runs that passed by the same criteria.
         judge_run(arena, trial, result);
     }
+    if (trial->configuration->is_sandboxed)
+        sandboxed_judge(arena, trial, result);
     if (result->reason)
         result->reason = visible_shorten(arena, visible_text(arena, bytes_of_text(result->reason), ""),
                                          JUDGE_REASON_LIMIT);

@@ -13,6 +13,11 @@ bool configuration_uses(const Configuration *configuration, OptTool tool) {
     return configuration->front->tool == tool || (configuration->back && configuration->back->tool == tool);
 }
 
+const char *configuration_triple(const Configuration *configuration) {
+    return configuration->is_sandboxed ? configuration->target->sandbox.triple
+                                       : configuration->target->triple;
+}
+
 MatrixAxis matrix_arch_axis(const Context *context) {
     return (MatrixAxis){context->settings.archs, settings_origin(&context->settings, "arch").place};
 }
@@ -63,12 +68,14 @@ static Configuration *matrix_configuration(Arena *arena, Matrix *matrix, Configu
     VECTOR_EACH (known, &matrix->configurations)
         if ((*known)->target == wanted.target && (*known)->front == wanted.front &&
             (*known)->back == wanted.back && (*known)->mattr == wanted.mattr &&
-            text_equal((*known)->filetype, wanted.filetype))
+            (*known)->is_sandboxed == wanted.is_sandboxed && text_equal((*known)->filetype, wanted.filetype))
             return *known;
     wanted.optset =
         wanted.back ? text_format(arena, "%s,%s", wanted.front->name, wanted.back->name) : wanted.front->name;
     if (!matrix_is_default("filetype", wanted.filetype))
         VECTOR_PUSH(arena, &wanted.variant, wanted.filetype);
+    if (wanted.is_sandboxed)
+        VECTOR_PUSH(arena, &wanted.variant, "sandbox");
     if (!matrix_is_default("mattr", wanted.mattr->name))
         VECTOR_PUSH(arena, &wanted.variant, wanted.mattr->name);
     wanted.label = text_format(arena, "%s %s%s%s", wanted.target->name, wanted.optset,
@@ -95,7 +102,11 @@ static void matrix_add_cell(Arena *arena, Matrix *matrix, SuiteSettings *suite, 
         return;
     }
     if (!translates)
-        wanted.filetype = option_find("filetype")->preset;
+        wanted.filetype = option_find("filetype")->preset, wanted.is_sandboxed = false;
+    if (wanted.is_sandboxed && !wanted.target->sandbox.name) {
+        matrix_note(arena, &matrix->notices, text_format(arena, "%s has no sandbox", wanted.target->name));
+        return;
+    }
     Configuration *configuration = matrix_configuration(arena, matrix, wanted);
     configuration->is_compared |= compares;
     VECTOR_EACH (cell, &matrix->cells)
@@ -104,7 +115,7 @@ static void matrix_add_cell(Arena *arena, Matrix *matrix, SuiteSettings *suite, 
     VECTOR_PUSH(arena, &matrix->cells, (MatrixCell){suite, configuration});
 }
 
-// `wanted` has the target and the mattr.
+// `wanted` has the target, the mattr and the sandbox.
 static void matrix_add_sets(Arena *arena, Matrix *matrix, SuiteSettings *suite, Configuration wanted,
                             const OptChoice *choice, const TextList *filetypes) {
     VECTOR_EACH (front, &choice->fronts) {
@@ -132,8 +143,12 @@ static bool matrix_add_target(Context *context, Matrix *matrix, SuiteSettings *s
         if (!matrix_is_default("mattr", *name) && !text_list_contains(&target->mattrs, *name))
             continue;
         has_any = true;
-        matrix_add_sets(arena, matrix, suite, (Configuration){.target = target, .mattr = mattr}, choice,
-                        &axes->filetypes.names);
+        for (int sandboxed = false; sandboxed <= true; sandboxed++)
+            if (text_list_contains(&axes->sandboxes.names, sandboxed ? "on" : "off") ||
+                text_list_contains(&axes->sandboxes.names, "both"))
+                matrix_add_sets(arena, matrix, suite,
+                                (Configuration){.target = target, .mattr = mattr, .is_sandboxed = sandboxed},
+                                choice, &axes->filetypes.names);
     }
     if (!has_any)
         matrix_note(arena, &matrix->notices,
@@ -158,6 +173,7 @@ bool matrix_add_axes(Context *context, Matrix *matrix, SuiteSettings *suite, Mat
         return error_set(error, "no target is native to this machine; choose one with --arch");
     matrix_settle_axis(context, "filetype", &context->settings.filetypes, &axes.filetypes);
     matrix_settle_axis(context, "mattr", &context->settings.mattrs, &axes.mattrs);
+    matrix_settle_axis(context, "sandbox", &context->settings.sandboxes, &axes.sandboxes);
     OptChoice choice = {0};
     if (suite && suite->suite->builds_itself) {
         VECTOR_PUSH(arena, &choice.whole, &NO_OPT);
@@ -208,13 +224,12 @@ static bool matrix_check_features(Context *context, const Matrix *matrix, Error 
     if (!matrix_uses(matrix, OPT_TRANSLATOR)) {
         matrix_warn_unused(context, "filetype", &settings->filetypes);
         matrix_warn_unused(context, "sandbox", &settings->sandboxes);
-        return true;
     }
-    VECTOR_EACH (value, &settings->sandboxes)
-        if (!matrix_is_default("sandbox", *value))
-            return error_set(error, "%s: this translator lacks --sandbox=%s; it has only 'off'",
-                             settings_origin(settings, "sandbox").place, *value);
-    return true;
+    VECTOR_EACH (configuration, &matrix->configurations)
+        if ((*configuration)->is_sandboxed)
+            return true;
+    return settings_origin(settings, "newlib").layer != LAYER_COMMAND_LINE ||
+           error_set(error, "--newlib would not be used: it applies to _sz sets with --sandbox");
 }
 
 // A green run must not be taken for a verdict on a tool that it never started.

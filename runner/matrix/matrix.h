@@ -11,8 +11,9 @@ typedef struct Configuration {
     const Opt *back;  // NULL for a one-step set
     const Mattr *mattr;
     const char *filetype;
+    bool is_sandboxed;
     const char *optset;
-    TextList variant;  // its filetype and mattr, where they are not the defaults
+    TextList variant;  // its filetype, sandbox and mattr, where they are not the defaults
     const char *label; // "x86-32 O3f,O2b", and the variant
     bool is_compared;  // with llc, by some suite
 
@@ -24,12 +25,16 @@ typedef struct Configuration {
     TextList whole_drivers[2]; // for suites; set only if it does
     bool writes_assembly;
     TextList link_flags;
+    const char *runtime; // goes between the objects and link_flags; may be NULL
     TextList bitcode_linker, back_end;
     TextList assembler; // if the filetype needs one
     TextList reference; // llc, if it is compared
     TextList run_prefix;
     bool wrapped; // by something other than qemu
     ToolRecordList tools;
+    // If it is sandboxed.
+    const struct Library *library;
+    const struct Configuration *native; // the same, unsandboxed, for code that is not the translator's
 
     const char *problem; // why it cannot be trusted, found by the canaries; or NULL
 } Configuration;
@@ -60,18 +65,20 @@ MatrixAxis matrix_arch_axis(const Context *context);
 MatrixAxis matrix_opt_axis(const Context *context);
 
 typedef struct MatrixAxes {
-    MatrixAxis archs, opts, filetypes, mattrs;
+    MatrixAxis archs, opts, filetypes, mattrs, sandboxes;
 } MatrixAxes;
 
-// Adds the product, apart from cells that are there already. A filetype or mattr from the command line
-// replaces the one given here, and one from the configuration file stands in for an empty one.
+// Adds the product, apart from cells that are there already. A filetype, sandbox or mattr from the command
+// line replaces the one given here, and one from the configuration file stands in for an empty one.
 bool matrix_add_axes(Context *context, Matrix *matrix, SuiteSettings *suite, MatrixAxes axes, Error *error);
-// The same, with the filetypes and mattrs of the settings.
+// The same, with the filetypes, sandboxes and mattrs of the settings.
 bool matrix_add(Context *context, Matrix *matrix, SuiteSettings *suite, MatrixAxis archs, MatrixAxis opts,
                 Error *error);
 // Tells the user what was left out. Fails if nothing is left, or if a tool that was asked for has no use.
 bool matrix_check(Context *context, const Matrix *matrix, Error *error);
 
+// What the front end compiles for.
+const char *configuration_triple(const Configuration *configuration);
 bool configuration_uses(const Configuration *configuration, OptTool tool);
 
 #endif

@@ -37,11 +37,12 @@ static bool nightly_add_section(Context *context, Matrix *matrix, const IniSecti
                                 TextList *covered, Error *error) {
     Arena *arena = &context->arena;
     const IniEntry *name;
-    MatrixAxis archs, opts = {0}, filetypes = {0}, mattrs = {0};
+    MatrixAxis archs, opts = {0}, filetypes = {0}, mattrs = {0}, sandboxes = {0};
     if (!ini_require(section, "suite", &name, error) ||
         !nightly_read_axis(arena, section, "arch", &archs, error) ||
         !nightly_read_variants(arena, section, "filetype", &filetypes, error) ||
         !nightly_read_variants(arena, section, "mattr", &mattrs, error) ||
+        !nightly_read_variants(arena, section, "sandbox", &sandboxes, error) ||
         !nightly_check_targets(context, archs, error))
         return false;
     SuiteSettings *suite = config_suite(arena, &context->config, name->value, name->place, error);
@@ -61,7 +62,7 @@ static bool nightly_add_section(Context *context, Matrix *matrix, const IniSecti
             VECTOR_PUSH(arena, &kept.names, *arch);
     text_list_append(arena, covered, &kept.names);
     MatrixAxes axes = {kept, context->settings.opts.count ? matrix_opt_axis(context) : opts, filetypes,
-                       mattrs};
+                       mattrs, sandboxes};
     return !kept.names.count || matrix_add_axes(context, matrix, suite, axes, error);
 }
 
@@ -71,7 +72,7 @@ bool nightly_load(Context *context, Matrix *matrix, Error *error) {
                            ? context->settings.nightly
                            : path_join(arena, context->config.data_directory, "buildbot/nightly.ini");
     IniKind kind = {"steps", true,
-                    .keys = text_split(arena, "suite arch opt filetype mattr name optional", ' ')};
+                    .keys = text_split(arena, "suite arch opt filetype sandbox mattr name optional", ' ')};
     Ini ini = {0};
     if (!nightly_check_targets(context, matrix_arch_axis(context), error) ||
         !ini_load(arena, path, &kind, 1, &ini, error))

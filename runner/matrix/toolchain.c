@@ -3,6 +3,7 @@
 
 #include "runner/matrix/assembly.h"
 #include "runner/matrix/identity.h"
+#include "runner/sandbox/commands.h"
 #include "support/command.h"
 
 #include <assert.h>
@@ -46,6 +47,11 @@ static void toolchain_record(Resolver *resolver, const char *role, const TextLis
     VECTOR_PUSH(arena, &resolver->configuration->tools,
                 (ToolRecord){role, command_quote(arena, command), identity_version_line(arena, version),
                              identity_digest(arena, resolver->context->cache, command->items[0])});
+}
+
+static void toolchain_record_file(Resolver *resolver, const char *role, const char *path) {
+    TextList file = toolchain_word(resolver->arena, path);
+    toolchain_record(resolver, role, &file, "");
 }
 
 // The user's flags change what is tested as much as a new tool does.
@@ -106,10 +112,20 @@ static void toolchain_add_flags(Resolver *resolver, const DriverFlags *flags) {
     text_list_append(resolver->arena, &configuration->link_flags, &flags->link);
 }
 
+// For the target's base processor.
+static DriverFlags toolchain_clang_flags(Resolver *resolver) {
+    Arena *arena = resolver->arena;
+    const char *aim = text_format(arena, "--target=%s", configuration_triple(resolver->configuration));
+    DriverFlags flags = {.compile = toolchain_word(arena, aim)};
+    text_list_append(arena, &flags.compile, &resolver->target->clang.compile);
+    if (!resolver->configuration->is_sandboxed)
+        flags.link = resolver->target->clang.link;
+    return flags;
+}
+
 static void toolchain_aim_clang(Resolver *resolver) {
-    const char *aim = text_format(resolver->arena, "--target=%s", resolver->target->triple);
-    toolchain_add_flags(resolver, &(DriverFlags){.compile = toolchain_word(resolver->arena, aim)});
-    toolchain_add_flags(resolver, &resolver->target->clang);
+    DriverFlags flags = toolchain_clang_flags(resolver);
+    toolchain_add_flags(resolver, &flags);
     toolchain_add_flags(resolver, &(DriverFlags){.compile = resolver->configuration->mattr->clang_flags});
 }
 
@@ -297,18 +313,43 @@ static bool toolchain_resolve_translator(Resolver *resolver) {
                           translator))
         return false;
     const char *version = context_ask(resolver->context, translator, "-version"),
-               *runtime = resolver->target->runtime;
+               *runtime = resolver->configuration->is_sandboxed ? NULL : resolver->target->runtime;
+    resolver->configuration->runtime = runtime;
     VECTOR_PUSH(arena, translator, text_format(arena, "-target=%s", resolver->target->translator));
+    if (resolver->configuration->is_sandboxed)
+        VECTOR_PUSH(arena, translator, "-sandbox");
     if (!toolchain_is_base(resolver->configuration))
         VECTOR_PUSH(arena, translator, text_format(arena, "-mattr=%s", resolver->configuration->mattr->name));
     toolchain_record(resolver, "translator", translator, version);
     if (!runtime)
         return true;
-    TextList file = toolchain_word(arena, runtime);
-    toolchain_record(resolver, "runtime", &file, "");
+    toolchain_record_file(resolver, "runtime", runtime);
     return file_exists(runtime) ||
            error_set(resolver->error,
                      "cannot find the translator's runtime %s; 'make packages all' builds it", runtime);
+}
+
+// The objects are of the native ELF class whatever the triple, so the native driver links them.
+static bool toolchain_resolve_sandbox(Resolver *resolver) {
+    Arena *arena = resolver->arena;
+    Configuration *configuration = resolver->configuration;
+    LibraryTools tools = {resolver->target,
+                          toolchain_word(arena, configuration->drivers[TEST_LANGUAGE_C].items[0]),
+                          .translator = {0}};
+    DriverFlags aim = toolchain_clang_flags(resolver);
+    text_list_append(arena, &tools.compiler, &aim.compile);
+    text_list_append(arena, &tools.translator, &configuration->back_end);
+    tools.translator.count -= !toolchain_is_base(configuration); // -mattr
+    if (!sandbox_find_runtime(resolver->target, resolver->error) ||
+        !(configuration->library = library_provide(resolver->context, &tools, resolver->error)))
+        return false;
+    memcpy(configuration->linkers, configuration->native->linkers, sizeof configuration->linkers);
+    configuration->link_flags = sandbox_link_flags(arena, resolver->target, configuration->library);
+    text_list_append(arena, &configuration->link_flags, &resolver->context->settings.ldflags);
+    toolchain_add_flags(resolver, &(DriverFlags){.compile = configuration->library->header_flags});
+    toolchain_record_file(resolver, "runtime", resolver->target->sandbox.runtime);
+    toolchain_record_file(resolver, "C library", resolver->context->settings.newlib);
+    return true;
 }
 
 // The driver knows which linker and C library it will use. It echoes a name that it cannot find.
@@ -327,10 +368,9 @@ static bool toolchain_resolve_linker(Resolver *resolver) {
     if (!toolchain_locate(resolver, "linker", &wanted, "install it (lld, or binutils)", &linker))
         return text_equal(name, "ld");
     toolchain_record(resolver, "linker", &linker, context_ask(resolver->context, &linker, "--version"));
-    TextList library = toolchain_word(
-        arena, text_trim(arena, context_ask(resolver->context, cc, "-print-file-name=libc.so.6")));
-    if (library.items[0][0] == '/')
-        toolchain_record(resolver, "C library", &library, "");
+    const char *library = text_trim(arena, context_ask(resolver->context, cc, "-print-file-name=libc.so.6"));
+    if (*library == '/' && !resolver->configuration->is_sandboxed)
+        toolchain_record_file(resolver, "C library", library);
     return true;
 }
 
@@ -362,7 +402,7 @@ static bool toolchain_resolve_run_prefix(Resolver *resolver) {
                          "this machine cannot run %s programs; set the target's emulator, or use --run-under",
                          target->name);
     // Any other wrapper would take --version for the program to run.
-    bool qemu = text_starts_with(path_name(wanted->items[0]), "qemu-");
+    bool qemu = target_is_emulator(wanted);
     const char *role = qemu ? "emulator" : "run wrapper";
     if (!toolchain_locate(resolver, role, wanted,
                           qemu ? "install qemu-user, or use --run-under" : "correct run-under", prefix))
@@ -376,10 +416,32 @@ static bool toolchain_resolve_run_prefix(Resolver *resolver) {
     return true;
 }
 
+static bool toolchain_resolve_loader(Resolver *resolver) {
+    Configuration *configuration = resolver->configuration;
+    TextList prefix = configuration->run_prefix, *loader = &configuration->run_prefix;
+    bool is_emulator = target_is_emulator(&prefix);
+    if (!sandbox_find_loader(resolver->context, &prefix, is_emulator, loader, resolver->error))
+        return false;
+    toolchain_record_file(resolver, "loader", loader->items[is_emulator ? 0 : prefix.count]);
+    sandbox_add_run_options(resolver->context, loader);
+    return true;
+}
+
+static bool toolchain_resolve_native(Context *context, Configuration *configuration, bool will_run,
+                                     Error *error) {
+    Configuration *native = arena_copy(&context->arena, configuration, sizeof *configuration);
+    native->is_sandboxed = false;
+    configuration->native = native;
+    return toolchain_resolve(context, native, will_run, error);
+}
+
 bool toolchain_resolve(Context *context, Configuration *configuration, bool will_run, Error *error) {
     Resolver resolver = {context, &context->arena, configuration, configuration->target, error};
     if (configuration_uses(configuration, OPT_NONE))
         return true;
+    bool is_sandboxed = configuration->is_sandboxed;
+    if (is_sandboxed && !toolchain_resolve_native(context, configuration, will_run, error))
+        return false;
     if (!(configuration->back ? toolchain_resolve_clang(&resolver) : toolchain_resolve_whole(&resolver)))
         return false;
     const TextList *cxx = &configuration->drivers[TEST_LANGUAGE_CXX];
@@ -398,7 +460,9 @@ bool toolchain_resolve(Context *context, Configuration *configuration, bool will
             toolchain_resolve_llc(&resolver, "reference", &configuration->reference)) &&
            toolchain_resolve_assembler(&resolver) &&
            (!configuration_uses(configuration, OPT_TRANSLATOR) || toolchain_resolve_translator(&resolver)) &&
-           toolchain_resolve_linker(&resolver) && (!will_run || toolchain_resolve_run_prefix(&resolver));
+           (!is_sandboxed || toolchain_resolve_sandbox(&resolver)) && toolchain_resolve_linker(&resolver) &&
+           (!will_run || (toolchain_resolve_run_prefix(&resolver) &&
+                          (!is_sandboxed || toolchain_resolve_loader(&resolver))));
 }
 
 void toolchain_record_harness(Context *context, Configuration *configuration, const char *name,
@@ -412,7 +476,7 @@ void toolchain_record_harness(Context *context, Configuration *configuration, co
 SuiteToolchain toolchain_for_suites(Context *context, const Configuration *configuration) {
     Arena *arena = &context->arena;
     SuiteToolchain toolchain = {.arch = configuration->target->name,
-                                .triple = configuration->target->triple,
+                                .triple = configuration_triple(configuration),
                                 .compiler = configuration->compiler,
                                 .link_flags = configuration->writes_assembly ? (TextList){0}
                                                                              : configuration->link_flags,
@@ -429,5 +493,10 @@ SuiteToolchain toolchain_for_suites(Context *context, const Configuration *confi
     VECTOR_EACH (flag, &configuration->front->flags)
         if (text_starts_with(*flag, "-O"))
             toolchain.optimization = *flag;
+    if (!configuration->is_sandboxed)
+        return toolchain;
+    toolchain.link_flags = sandbox_probe_link_flags(arena, configuration->library);
+    SuiteToolchain native = toolchain_for_suites(context, configuration->native);
+    toolchain.native = arena_copy(arena, &native, sizeof native);
     return toolchain;
 }

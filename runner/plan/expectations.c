@@ -10,6 +10,7 @@ Attributes expectations_attributes(const Configuration *configuration) {
                          [ATTRIBUTE_FRONT] = configuration->front->name,
                          [ATTRIBUTE_BACK] = configuration->back ? configuration->back->name : NULL,
                          [ATTRIBUTE_FILETYPE] = configuration->filetype,
+                         [ATTRIBUTE_SANDBOX] = configuration->is_sandboxed ? "sandbox" : NULL,
                          [ATTRIBUTE_MATTR] = configuration->mattr->name,
                          [ATTRIBUTE_COMPILER] = configuration->compiler}};
 }

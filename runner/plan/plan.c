@@ -84,7 +84,8 @@ static void plan_add_cell(Context *context, Plan *plan, const MatrixCell *cell) 
     VECTOR_EACH (group, &plan->groups) {
         const Configuration *member = group->configurations.items[0];
         if (group->suite == suite && member->target == cell->configuration->target &&
-            member->front == cell->configuration->front && member->mattr == cell->configuration->mattr)
+            member->front == cell->configuration->front && member->mattr == cell->configuration->mattr &&
+            member->is_sandboxed == cell->configuration->is_sandboxed)
             home = group;
     }
     if (!home) {

@@ -72,7 +72,8 @@ static bool rerun_add_step(Context *context, const StepRecord *step, const Suite
     MatrixAxes axes = {archs,
                        opts,
                        {text_split(arena, step->filetype, ','), PLACE},
-                       {text_split(arena, step->mattr, ','), PLACE}};
+                       {text_split(arena, step->mattr, ','), PLACE},
+                       {text_split(arena, step->sandbox ? "on" : "off", ','), PLACE}};
     return !chosen || matrix_add_axes(context, &plan->matrix, suite, axes, error);
 }
 
@@ -106,7 +107,7 @@ static bool rerun_check_step(const StepRecord *step, const Configuration *config
     if (!text_equal(step->arch, configuration->target->name) ||
         !text_equal(step->optset, configuration->optset) ||
         !text_equal(step->filetype, configuration->filetype) ||
-        !text_equal(step->mattr, configuration->mattr->name))
+        step->sandbox != configuration->is_sandboxed || !text_equal(step->mattr, configuration->mattr->name))
         return true;
     VECTOR_EACH (tool, &step->tools)
         if (!rerun_has_tool(&configuration->tools, tool))

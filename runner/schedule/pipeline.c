@@ -18,7 +18,8 @@ typedef struct Pipeline {
     Arena *arena;
     Trial *trial;
     const Configuration *configuration;
-    const char *stem; // names what belongs to this configuration alone
+    const char *stem;  // names what belongs to this configuration alone
+    const char *macro; // to define in every source; may be NULL
 } Pipeline;
 
 static Job pipeline_job(const Pipeline *pipeline, JobKind kind, const TextList *tool) {
@@ -74,6 +75,8 @@ static const char *pipeline_compile(const Pipeline *pipeline, const TestSource *
     text_list_append(arena, &job.command, &configuration->front->flags);
     text_list_append(arena, &job.command, &pipeline->context->settings.cflags);
     text_list_append(arena, &job.command, &source->flags);
+    if (pipeline->macro)
+        VECTOR_PUSH(arena, &job.command, text_format(arena, "-D%s", pipeline->macro));
     if (configuration->back)
         VECTOR_PUSH(arena, &job.command, "-emit-llvm");
     VECTOR_PUSH(arena, &job.command, configuration->writes_assembly ? "-S" : "-c");
@@ -129,17 +132,19 @@ static const char *pipeline_translate(const Pipeline *pipeline, const char *modu
     return pipeline_make_object(pipeline, PHASE_ASSEMBLE, job, NULL, output);
 }
 
+static const char *pipeline_run_reference(const Pipeline *pipeline, const char *module) {
+    Job job = pipeline_job(pipeline, JOB_TOOL, &pipeline->configuration->reference);
+    return pipeline_make_object(pipeline, PHASE_TRANSLATE, job, "-filetype=obj", module);
+}
+
 // The objects from the sources' modules.
 static TextList pipeline_run_back_end(const Pipeline *pipeline, const TextList *modules) {
     TextList objects = {0}, compared = {0};
-    for (size_t i = 0; i < modules->count; i++)
+    for (size_t i = 0; i < modules->count && !pipeline->trial->recording; i++)
         if (pipeline->trial->test->sources.items[i].is_compared)
             VECTOR_PUSH(pipeline->arena, &compared, modules->items[i]);
-    for (size_t i = 0; compared.count && i < modules->count; i++) {
-        Job job = pipeline_job(pipeline, JOB_TOOL, &pipeline->configuration->reference);
-        VECTOR_PUSH(pipeline->arena, &objects,
-                    pipeline_make_object(pipeline, PHASE_TRANSLATE, job, "-filetype=obj", modules->items[i]));
-    }
+    for (size_t i = 0; compared.count && i < modules->count; i++)
+        VECTOR_PUSH(pipeline->arena, &objects, pipeline_run_reference(pipeline, modules->items[i]));
     const char *module = pipeline->trial->supplied.module;
     if (!module)
         module = pipeline_join(pipeline, compared.count ? &compared : modules);
@@ -149,7 +154,7 @@ static TextList pipeline_run_back_end(const Pipeline *pipeline, const TextList *
 }
 
 // --cflags reach the link too, for the sake of flags such as -fsanitize and -pthread.
-static void pipeline_link(const Pipeline *pipeline, const TextList *objects) {
+static void pipeline_link(const Pipeline *pipeline, const TextList *objects, const char *executable) {
     const Configuration *configuration = pipeline->configuration;
     const Test *test = pipeline->trial->test;
     TestLanguage language = TEST_LANGUAGE_C;
@@ -160,13 +165,32 @@ static void pipeline_link(const Pipeline *pipeline, const TextList *objects) {
         text_list_append(pipeline->arena, &job.command, &pipeline->context->settings.cflags);
     VECTOR_EACH (object, objects)
         pipeline_add_input(pipeline, &job, *object);
-    if (configuration_uses(configuration, OPT_TRANSLATOR) && configuration->target->runtime)
-        pipeline_add_input(pipeline, &job, configuration->target->runtime);
+    if (configuration->runtime)
+        pipeline_add_input(pipeline, &job, configuration->runtime);
     text_list_append(pipeline->arena, &job.command, &configuration->link_flags);
     text_list_append(pipeline->arena, &job.command, &test->link_flags);
-    pipeline_add_output(pipeline, &job, pipeline->trial->executable);
+    pipeline_add_output(pipeline, &job, executable);
     pipeline_add_task(pipeline, PHASE_LINK, &job);
-    pipeline_add_task(pipeline, PHASE_INSPECT, &(Job){.directory = job.directory, .inputs = job.outputs});
+}
+
+// Builds and runs the native half of a sandboxed cross test, once for all the configurations of the batch.
+static void pipeline_record(const Pipeline *sandboxed) {
+    static const char RECORDER[] = "./recorder";
+    Pipeline pipeline = *sandboxed;
+    pipeline.configuration = sandboxed->configuration->native;
+    pipeline.macro = TEST_RECORDING_MACRO;
+    const Test *test = pipeline.trial->test;
+    TextList objects = {0};
+    for (size_t i = 0; i < test->sources.count; i++) {
+        const char *module =
+            pipeline_compile(&pipeline, &test->sources.items[i], test->sources.count + i + 1);
+        VECTOR_PUSH(pipeline.arena, &objects, pipeline_run_reference(&pipeline, module));
+    }
+    pipeline_link(&pipeline, &objects, RECORDER);
+    Job job = pipeline_job(&pipeline, JOB_PLAIN, &pipeline.configuration->run_prefix);
+    pipeline_add_input(&pipeline, &job, RECORDER);
+    pipeline_add_output(&pipeline, &job, pipeline.trial->recording);
+    pipeline_add_task(&pipeline, PHASE_TRANSLATE, &job);
 }
 
 static void pipeline_run(const Pipeline *pipeline, const TestRun *run, size_t number) {
@@ -179,6 +203,8 @@ static void pipeline_run(const Pipeline *pipeline, const TestRun *run, size_t nu
     job.directory = path_join(arena, trial->directory, working);
     if (run->directory)
         job.directory = path_join(arena, job.directory, run->directory);
+    if (run->directory && pipeline->configuration->is_sandboxed)
+        tests_append(arena, &job.command, "--dir", top, NULL);
     if (test->command.count)
         text_list_append(arena, &job.command, &test->command);
     else
@@ -186,7 +212,8 @@ static void pipeline_run(const Pipeline *pipeline, const TestRun *run, size_t nu
     text_list_append(arena, &job.command, &run->arguments);
     VECTOR_EACH (file, &test->files)
         VECTOR_PUSH(arena, &job.inputs, run->directory ? path_join(arena, top, file->name) : file->name);
-    job.input_path = run->input;
+    job.input_path =
+        trial->recording ? path_join(arena, tests_way_up(arena, working), trial->recording) : run->input;
     job.own_directory = path_join(arena, trial->directory, pipeline->stem);
     const char *streams = text_format(arena, "%s/%s/%s.%zu.%zu", top, tests_way_up(arena, working),
                                       pipeline->stem, pipeline->batch->trials.count, number);
@@ -231,14 +258,27 @@ static void pipeline_build(const Pipeline *pipeline) {
         stages->objects = pipeline->configuration->back ? pipeline_run_back_end(pipeline, &stages->compiled)
                                                         : stages->compiled;
     }
-    if (trial->test->goal != TEST_GOAL_COMPILE)
-        pipeline_link(pipeline, &stages->objects);
+    if (trial->test->goal == TEST_GOAL_COMPILE)
+        return;
+    pipeline_link(pipeline, &stages->objects, trial->executable);
+    Job inspection = {.directory = trial->directory};
+    VECTOR_PUSH(pipeline->arena, &inspection.inputs, trial->executable);
+    pipeline_add_task(pipeline, PHASE_INSPECT, &inspection);
+}
+
+static bool pipeline_compares(const Test *test) {
+    VECTOR_EACH (source, &test->sources)
+        if (source->is_compared)
+            return true;
+    return false;
 }
 
 static void pipeline_add_tasks(const Pipeline *pipeline) {
     const Test *test = pipeline->trial->test;
     if (test->sources.count)
         pipeline_build(pipeline);
+    if (pipeline->trial->recording && test->goal == TEST_GOAL_RUN)
+        pipeline_record(pipeline);
     for (size_t i = 0; i < pipeline_run_count(test); i++)
         pipeline_run(pipeline, pipeline_test_run(test, i), i + 1);
     VECTOR_LAST(&pipeline->trial->tasks)->exit_is_judged = test->goal == TEST_GOAL_RUN;
@@ -254,7 +294,14 @@ void pipeline_add(const Context *context, Batch *batch, Trial trial) {
         trial.attempt ? text_format(arena, "%s/retry-%u", batch->directory, trial.attempt) : batch->directory;
     trial.executable =
         path_join(arena, stem, trial.test->program_name ? trial.test->program_name : "program");
-    Pipeline pipeline = {context, batch, arena, arena_copy(arena, &trial, sizeof trial), configuration, stem};
+    trial.recording = configuration->is_sandboxed && pipeline_compares(trial.test) ? "recording" : NULL;
+    Pipeline pipeline = {context,
+                         batch,
+                         arena,
+                         arena_copy(arena, &trial, sizeof trial),
+                         configuration,
+                         stem,
+                         trial.recording ? TEST_REPLAYING_MACRO : NULL};
     if (trial.test->state == TEST_READY && (trial.test->sources.count || trial.test->command.count))
         pipeline_add_tasks(&pipeline);
     VECTOR_PUSH(arena, &batch->trials, pipeline.trial);
@@ -287,12 +334,13 @@ static void pipeline_script_run(Arena *arena, const Trial *trial, const Job *job
         pipeline_script_files(arena, trial, lines);
     if (run->directory)
         directory = path_join(arena, directory, run->directory);
-    VECTOR_PUSH(arena, lines,
-                text_format(arena, "(cd %s && %s%s%s%s)", command_quote_word(arena, directory),
-                            command_quote(arena, &job->command),
-                            pipeline_script_redirection(arena, "<", run->input ? run->input : "/dev/null"),
-                            pipeline_script_redirection(arena, ">", run->output),
-                            pipeline_script_redirection(arena, "2>", run->errors)));
+    VECTOR_PUSH(
+        arena, lines,
+        text_format(arena, "(cd %s && %s%s%s%s)", command_quote_word(arena, directory),
+                    command_quote(arena, &job->command),
+                    pipeline_script_redirection(arena, "<", job->input_path ? job->input_path : "/dev/null"),
+                    pipeline_script_redirection(arena, ">", run->output),
+                    pipeline_script_redirection(arena, "2>", run->errors)));
 }
 
 char *pipeline_script(Arena *arena, const Trial *trial) {

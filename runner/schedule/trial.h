@@ -71,6 +71,7 @@ typedef struct Trial {
     const char *directory;  // absolute; where the tools run
     const char *executable; // relative to it
     Stages stages;          // likewise, unless supplied; only `objects` if those were
+    const char *recording;  // likewise: llc's results, which a sandboxed cross test reads; or NULL
     VECTOR(Task *) tasks;   // in order; only the compile tasks may overlap
     size_t next;            // the first task that is not done
     bool concluded;

@@ -24,6 +24,8 @@ static bool compiler_execute(SuiteContext *context, const TextList *command, Sui
 bool compiler_try(SuiteContext *context, const SuiteToolchain *toolchain, const CompilerTrial *trial,
                   SuiteCommandResult *result, Error *error) {
     Arena *arena = context->arena;
+    if (trial->goal == TEST_GOAL_RUN && toolchain->native)
+        toolchain = toolchain->native;
     bool cxx = trial->language == TEST_LANGUAGE_CXX;
     const char *directory = compiler_directory(context), *source = cxx ? "trial.cc" : "trial.c";
     if (!file_make_directories(directory, error) ||

@@ -1,6 +1,10 @@
 // Runs every case as llc and as the translator built it, and compares the results bit for bit.
+//
+// llc cannot write code for the sandbox. So with CROSSTEST_RECORD, this runs llc's code alone and writes its results to
+// a file; with CROSSTEST_REPLAY, it runs the translator's alone and reads llc's results from standard input.
 #include "cases.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -88,6 +92,30 @@ static void report(const Case *failed, const char *sides, const Operand *operand
     fflush(stdout);
 }
 
+#if defined CROSSTEST_RECORD
+// A result is its length without the zeros at its end, and then those bytes.
+static void compare(unsigned index, const Operand *operands) {
+    u8 result[RESULT_LIMIT] = {0};
+    subject.cases[index].run(operands, result, subject.callees);
+    unsigned length = RESULT_LIMIT;
+    while (length && !result[length - 1])
+        length--;
+    putchar(length);
+    fwrite(result, 1, length, stdout);
+}
+#elif defined CROSSTEST_REPLAY
+static void compare(unsigned index, const Operand *operands) {
+    u8 expected[RESULT_LIMIT] = {0}, actual[RESULT_LIMIT] = {0};
+    unsigned length = getchar();
+    bool is_recorded = length <= RESULT_LIMIT && fread(expected, 1, length, stdin) == length;
+    subject.cases[index].run(operands, actual, subject.callees);
+    total++;
+    if (!is_recorded && !failures++)
+        printf("%s: llc's results end too soon\n", subject.cases[index].name);
+    if (is_recorded && memcmp(expected, actual, RESULT_LIMIT) != 0 && failures++ < REPORTS)
+        report(&subject.cases[index], "", operands, expected, actual);
+}
+#else
 static void compare(unsigned index, const Operand *operands) {
     static const struct {
         const Subject *caller, *callee;
@@ -105,6 +133,7 @@ static void compare(unsigned index, const Operand *operands) {
             report(&subject.cases[index], pairs[i].name, operands, expected, actual);
     }
 }
+#endif
 
 // Every combination of edge values, or a fixed sample if they are too many.
 static void run_case(unsigned index) {
@@ -122,9 +151,26 @@ static void run_case(unsigned index) {
     }
 }
 
-int main(void) {
+static void run_cases(void) {
     for (unsigned index = 0; subject.cases[index].name; index++)
         run_case(index);
+}
+
+#ifdef CROSSTEST_RECORD
+int main(int count, char **words) {
+    if (count != 3 || !freopen(words[2], "w", stdout))
+        return 2;
+    run_cases();
+    return ferror(stdout) || fclose(stdout) != 0;
+}
+#else
+int main(void) {
+    run_cases();
+#ifdef CROSSTEST_REPLAY
+    if (getchar() != EOF && !failures++)
+        printf("llc's results go on after the last case\n");
+#endif
     printf("TotalTests=%u Passes=%u Failures=%u\n", total, total - failures, failures);
     return failures != 0;
 }
+#endif

@@ -25,7 +25,7 @@ test_mistakes_get_one_clear_message_before_any_test() {
     refused 'must be from 1 to' run programs=p -j0
     refused "'3/2' is not K/N" run programs=p --shard 3/2
     refused 'not a POSIX extended regular expression' run programs=p --filter '('
-    refused 'this translator lacks --sandbox=on' run --sandbox programs=p --arch x86-32 --opt O2b_sz
+    refused '--newlib would not be used' run --newlib n.tar programs=p --arch x86-32 --opt O2b_sz
     refused 'nothing to run: x86-32 lacks --mattr=neon' run programs=p --arch x86-32 --mattr neon
     refused "--filetype: unknown value 'ojb'; did you mean 'obj'?" run programs=p --filetype ojb
     refused '--cc would not be used' run programs=p --cc gcc --opt O2b

@@ -1,0 +1,2 @@
+// newlib's <sys/features.h> takes the version from here.
+#include <newlib.h>
