@@ -1,10 +1,10 @@
 // `tcrun build`: one program, by the same road as a test, stopping before the run.
 #include "runner/cli/commands.h"
-#include "runner/judge/judge.h"
+#include "runner/hybrid/choice.h"
+#include "runner/lab/lab.h"
+#include "runner/lab/variant.h"
 #include "runner/matrix/toolchain.h"
-#include "runner/schedule/pipeline.h"
-#include "runner/schedule/product.h"
-#include "runner/schedule/scheduler.h"
+#include "runner/report/grid.h"
 #include "suites/common/tests.h"
 #include "support/command.h"
 
@@ -12,9 +12,10 @@
 
 typedef struct Build {
     Context *context;
+    Lab lab;
     Test test;
     const Configuration *configuration;
-    bool started, failed;
+    Choice choice;
     int *status;
     Error *error;
 } Build;
@@ -41,44 +42,105 @@ static bool build_add_source(Build *build, const char *path) {
     return true;
 }
 
-static bool build_fill(void *self, Batch *batch) {
-    Build *build = self;
-    if (build->started)
-        return false;
-    build->started = true;
-    pipeline_add(build->context, batch, (Trial){.test = &build->test, .configuration = build->configuration});
-    return true;
-}
-
-static bool build_deliver(Batch *batch, const char *from, const char *to, Error *error) {
-    const Product *program = product_read(batch, from, error);
+static bool build_deliver(Build *build, const char *from) {
+    const char *to = build->context->settings.output;
+    Bytes program;
     struct stat written;
     mode_t mask = umask(0);
     umask(mask);
-    if (!program || !file_write(to, program->contents.data, program->contents.size, error))
+    if (!file_read(&build->context->arena, from, SIZE_MAX, &program, build->error) ||
+        !file_write(to, program.data, program.size, build->error))
         return false;
     return (stat(to, &written) == 0 && (!S_ISREG(written.st_mode) || chmod(to, 0777 & ~mask) == 0)) ||
-           error_set_system(error, "cannot make %s executable", to);
+           error_set_system(build->error, "cannot make %s executable", to);
 }
 
-static bool build_conclude(void *self, Batch *batch, Trial *trial) {
-    Build *build = self;
+// Tells the user how it went. False, with the exit status set, if the build can go no further.
+static bool build_try(Build *build, Experiment experiment, TestGoal goal, Outcome *outcome) {
     Context *context = build->context;
-    Result result = judge_trial(&batch->arena, trial);
+    *outcome = lab_try_until(&build->lab, experiment, goal);
+    const Result *result = &outcome->result;
+    if (build->lab.halt)
+        return false;
     if (context->settings.verbose)
-        console_print_indented(&context->console, "", result.commands);
+        console_print_indented(&context->console, "", result->commands);
     Console diagnostics = {.stream = stderr};
-    if (result.verdict != VERDICT_PASS || !context->settings.quiet)
-        console_print_indented(&diagnostics, "", result.log);
+    if (!outcome_passed(outcome) || !context->settings.quiet)
+        console_print_indented(&diagnostics, "", result->log);
     console_release(&diagnostics);
-    *build->status = severity_exit_status(verdict_severity(result.verdict, false));
-    if (result.verdict == VERDICT_PASS)
-        build->failed = !build_deliver(batch, path_join(&batch->arena, trial->directory, trial->executable),
-                                       context->settings.output, build->error);
-    else
-        console_error(&context->console,
-                      text_format(&batch->arena, "%s: %s", phase_name(result.phase), result.reason));
-    return true;
+    if (outcome_passed(outcome))
+        return true;
+    *build->status =
+        severity_exit_status(MAXIMUM(verdict_severity(result->verdict, false), SEVERITY_FAILURE));
+    console_error(&context->console, result->phase ? text_format(&context->arena, "%s: %s",
+                                                                 phase_name(result->phase), result->reason)
+                                                   : result->reason);
+    return false;
+}
+
+static void build_list_symbols(Build *build, const Hybrid *hybrid, const TextList *listing,
+                               const bool *chosen, const Outcome halves[SIDE_COUNT]) {
+    Grid grid = {.arena = &build->context->arena};
+    Table makers = {0};
+    VECTOR_EACH (shared, &hybrid->shared)
+        if (shared->name)
+            table_put(grid.arena, &makers, shared->name,
+                      (void *)halves[hybrid_side_of(hybrid, chosen, shared->piece)]
+                          .experiment.configuration->back->name);
+    grid_add_heading(&grid, "position|from|symbol");
+    for (size_t i = 0; i < listing->count; i++) {
+        const char *maker = table_get(&makers, listing->items[i]);
+        grid_add_row(&grid, STYLE_PLAIN);
+        grid_add_count(&grid, i);
+        grid_add(&grid, maker ? maker : "-");
+        grid_add(&grid, listing->items[i]);
+    }
+    grid_print(&grid, &build->context->console);
+}
+
+static bool build_splice(Build *build, const Outcome halves[SIDE_COUNT], Experiment *experiment) {
+    Context *context = build->context;
+    Hybrid hybrid;
+    if (!lab_pair(&build->lab, &halves[SIDE_TRUSTED], &halves[SIDE_SUSPECT], &hybrid, build->error))
+        return false;
+    TextList listing = choice_listing(&context->arena, &hybrid.sides[SIDE_SUSPECT].half);
+    const bool *chosen = choice_apply(&context->arena, &build->choice, &hybrid, &listing);
+    VECTOR_EACH (pattern, &build->choice.patterns)
+        if (!pattern->matched)
+            console_warning(&context->console,
+                            "--%s '%s' matches nothing that the program defines; -v lists the symbols",
+                            pattern->excludes ? "exclude" : "include", pattern->text);
+    if (context->settings.verbose)
+        build_list_symbols(build, &hybrid, &listing, chosen, halves);
+    bool spliced = lab_splice(&build->lab, &halves[SIDE_SUSPECT], &hybrid, chosen, lab_directory(&build->lab),
+                              experiment, build->error);
+    experiment->test = &build->test;
+    return spliced;
+}
+
+// These two return false only for an error that has yet to be printed.
+static bool build_link(Build *build, Experiment experiment) {
+    Outcome outcome;
+    return !build_try(build, experiment, TEST_GOAL_LINK, &outcome) || build_deliver(build, outcome.program);
+}
+
+static bool build_hybrid(Build *build) {
+    Arena *arena = &build->context->arena;
+    if (!configuration_uses(build->configuration, OPT_TRANSLATOR))
+        return error_set(build->error, "--include and --exclude need an _sz set, such as --opt O2b_sz");
+    Variant change = {.back = variant_partners(arena, build->configuration).items[0]};
+    const Configuration *partner =
+        variant_resolve(build->context, build->configuration, change, false, build->error);
+    if (!partner)
+        return false;
+    Outcome halves[SIDE_COUNT];
+    Experiment experiment = {&build->test, .configuration = variant_split(arena, build->configuration)};
+    if (!build_try(build, experiment, TEST_GOAL_COMPILE, &halves[SIDE_SUSPECT]))
+        return true;
+    experiment =
+        (Experiment){&build->test, variant_split(arena, partner), lab_front_stages(&halves[SIDE_SUSPECT])};
+    return !build_try(build, experiment, TEST_GOAL_COMPILE, &halves[SIDE_TRUSTED]) ||
+           (build_splice(build, halves, &experiment) && build_link(build, experiment));
 }
 
 static Configuration *build_configuration(Context *context, Error *error) {
@@ -98,23 +160,36 @@ static Configuration *build_configuration(Context *context, Error *error) {
     return toolchain_resolve(context, configuration, false, error) ? configuration : NULL;
 }
 
+static bool build_program(Build *build, const TextList *paths) {
+    Arena *arena = &build->context->arena;
+    const Settings *settings = &build->context->settings;
+    if (!choice_add(arena, &build->choice, &settings->included_symbols, false, build->error) ||
+        !choice_add(arena, &build->choice, &settings->excluded_symbols, true, build->error))
+        return false;
+    build->configuration = build_configuration(build->context, build->error);
+    if (!build->configuration)
+        return false;
+    VECTOR_EACH (path, paths)
+        if (!build_add_source(build, *path))
+            return false;
+    VECTOR_PUSH(arena, &build->test.link_flags, "-lm");
+    bool done = build->choice.patterns.count
+                    ? build_hybrid(build)
+                    : build_link(build, (Experiment){&build->test, .configuration = build->configuration});
+    return done && (!build->lab.halt || error_set(build->error, "%s", build->lab.halt));
+}
+
 static bool cli_build(Context *context, const TextList *operands, int *status, Error *error) {
     if (!operands->count || !context->settings.output)
         return error_set(error, "name the sources and the output, as in 'tcrun build main.c -o main'");
-    *status = 0;
     Build build = {context,
+                   {context, .keeps_programs = true},
                    {.name = context->settings.output, .goal = TEST_GOAL_LINK},
-                   build_configuration(context, error),
                    .status = status,
                    .error = error};
-    if (!build.configuration)
-        return false;
-    VECTOR_EACH (path, operands)
-        if (!build_add_source(&build, *path))
-            return false;
-    VECTOR_PUSH(&context->arena, &build.test.link_flags, "-lm");
-    scheduler_run(context, (SchedulerClient){&build, build_fill, .conclude = build_conclude});
-    return !build.failed && context_may_continue(context, error);
+    bool done = build_program(&build, operands);
+    choice_release(&build.choice);
+    return done;
 }
 
 const Subcommand SUBCOMMAND_BUILD = {
@@ -122,9 +197,12 @@ const Subcommand SUBCOMMAND_BUILD = {
     .use = FOR_BUILD,
     .operands = "FILE... -o EXE ",
     .summary = "build one program through one configuration",
-    .description = "Builds C and C++ sources into one executable, exactly as a test would be built.\n"
-                   "Exits with 1 if a tool refuses the program. Paths inside --cflags must be absolute.",
+    .description =
+        "Builds C and C++ sources into one executable, exactly as a test would be built.\n"
+        "With --include or --exclude, some symbols come from the translator and the rest from llc.\n"
+        "Exits with 1 if a tool refuses the program. Paths inside --cflags must be absolute.",
     .examples = "  tcrun build hello.c -o hello --arch x86-32 --opt O3f,O2b_sz\n"
-                "  tcrun build main.c util.c -o main --arch arm --cflags -DNDEBUG -v\n",
+                "  tcrun build main.c util.c -o main --arch arm --cflags -DNDEBUG -v\n"
+                "  tcrun build main.c util.c -o main --opt O2b_sz --include 'parse_.*' --exclude 0:10\n",
     .perform = cli_build,
 };

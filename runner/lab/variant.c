@@ -1,0 +1,96 @@
+// A variant is made as any configuration is, under settings that are changed for the moment.
+#include "runner/lab/variant.h"
+
+#include "runner/matrix/toolchain.h"
+#include "suites/common/tests.h"
+#include "support/command.h"
+
+static TextList variant_word(Arena *arena, const char *word) {
+    TextList words = {0};
+    VECTOR_PUSH(arena, &words, word);
+    return words;
+}
+
+static void variant_change_settings(Context *context, const Configuration *from, Variant change) {
+    Arena *arena = &context->arena;
+    Settings *settings = &context->settings;
+    settings->filetypes = variant_word(arena, change.filetype ? change.filetype : from->filetype);
+    settings->mattrs = variant_word(arena, change.arch ? option_find("mattr")->preset : from->mattr->name);
+    settings->sandboxes = variant_word(
+        arena, text_list_contains(&from->variant, "sandbox") && !change.unsandboxed ? "on" : "off");
+    if (change.cc) {
+        settings->cc = variant_word(arena, change.cc);
+        settings->cxx = (TextList){0};
+    }
+    if (change.unwrapped || change.arch)
+        settings->run_under = (TextList){0};
+}
+
+const Configuration *variant_resolve(Context *context, const Configuration *from, Variant change,
+                                     bool will_run, Error *error) {
+    static const char PLACE[] = "a neighbouring configuration";
+    Arena *arena = &context->arena;
+    MatrixAxis archs = {variant_word(arena, change.arch ? change.arch : from->target->name), PLACE};
+    MatrixAxis opts = {variant_word(arena, change.front ? change.front : from->front->name), PLACE};
+    if (from->back && !change.cc)
+        VECTOR_PUSH(arena, &opts.names, change.back ? change.back : from->back->name);
+    Settings given = context->settings;
+    variant_change_settings(context, from, change);
+    Matrix matrix = {0};
+    bool made = matrix_add(context, &matrix, NULL, archs, opts, error) &&
+                (matrix.configurations.count == 1 ||
+                 error_set(error, "%s has no %s", archs.names.items[0], text_join(arena, &opts.names, ",")));
+    if (made) {
+        matrix.configurations.items[0]->is_compared = from->is_compared;
+        made = toolchain_resolve(context, matrix.configurations.items[0], will_run, error);
+    }
+    context->settings = given;
+    return made ? matrix.configurations.items[0] : NULL;
+}
+
+TextList variant_partners(Arena *arena, const Configuration *configuration) {
+    const TextList *flags = &configuration->back->flags;
+    bool optimises = !text_list_contains(flags, "-O0") && !text_list_contains(flags, "-Om1") &&
+                     !text_list_contains(flags, "-O-1");
+    TextList partners = {0};
+    // llc cannot sandbox, nor give its symbols a prefix.
+    if (text_list_contains(&configuration->variant, "sandbox") || configuration->is_compared)
+        tests_append(arena, &partners, optimises ? "O0b_sz" : "O2b_sz", NULL);
+    else if (configuration_uses(configuration, OPT_TRANSLATOR))
+        tests_append(arena, &partners, optimises ? "O2b" : "O0b", optimises ? "O0b" : "O2b", NULL);
+    else
+        tests_append(arena, &partners, optimises ? "O0b" : "O2b",
+                     configuration->target->translator ? "O2b_sz" : NULL, NULL);
+    return partners;
+}
+
+const Configuration *variant_with_flag(Arena *arena, const Configuration *configuration, const char *flag) {
+    Configuration *copy = arena_copy(arena, configuration, sizeof *copy);
+    Opt *back = arena_copy(arena, configuration->back, sizeof *back);
+    back->flags = (TextList){0};
+    text_list_append(arena, &back->flags, &configuration->back->flags);
+    VECTOR_PUSH(arena, &back->flags, flag);
+    copy->back = back;
+    return copy;
+}
+
+const Configuration *variant_split(Arena *arena, const Configuration *configuration) {
+    bool is_llc = configuration_uses(configuration, OPT_LLC);
+    return variant_with_flag(
+        arena, variant_with_flag(arena, configuration, is_llc ? "-function-sections" : "-ffunction-sections"),
+        is_llc ? "-data-sections" : "-fdata-sections");
+}
+
+const char *variant_llvm_tool(Context *context, const char *name) {
+    Arena *arena = &context->arena;
+    const Settings *settings = &context->settings;
+    const char *directory = path_join(arena, settings_origin(settings, "llvm").base, settings->llvm);
+    const char *places[] = {text_format(arena, "%s/bin/%s", directory, name),
+                            text_format(arena, "%s/%s", directory, name),
+                            text_format(arena, "%s-%s", name, settings->llvm), name,
+                            text_format(arena, "%s-%s", name, option_find("llvm")->preset)};
+    const char *path = NULL;
+    for (size_t i = 0; i < COUNT_OF(places) && !path; i++)
+        path = command_find(arena, places[i]);
+    return path;
+}
