@@ -3,6 +3,7 @@
 #include "translator/codegen/allocator.h"
 #include "translator/dump.h"
 #include "translator/legalize/check.h"
+#include "translator/optimize/optimize.h"
 #include "translator/workers.h"
 
 // One function on its way. The arena owns all that the passes make.
@@ -41,11 +42,16 @@ static const FunctionCode *functions_run_passes(const Translation *translation, 
     if (functions_end_stage(work, STAGE_READ, VERBOSE_SOURCE, "as read"))
         dump_ir(&work->dump, source);
     IrFunction *legal = legalize_function(&translation->legal, arena, failure, source);
+    check_assert_legal(&translation->legal, arena, legal);
+    Flow flow = flow_analyze(arena, legal, optimizes);
+    if (optimizes) {
+        optimize_function(arena, legal, &flow);
+        check_assert_legal(&translation->legal, arena, legal);
+    }
     if (functions_end_stage(work, STAGE_LEGALIZE, VERBOSE_LEGAL, "legalised"))
         dump_ir(&work->dump, legal);
-    check_assert_legal(&translation->legal, arena, legal);
     MachineFunction *machine =
-        selector_run(arena, failure, translation->legal.module, legal, target->selector, optimizes);
+        selector_run(arena, failure, translation->legal.module, legal, target->selector, &flow);
     if (functions_end_stage(work, STAGE_SELECT, VERBOSE_SELECTED, "selected"))
         dump_machine(&work->dump, machine, false);
     (optimizes ? allocator_scan : allocator_use_stack)(machine);

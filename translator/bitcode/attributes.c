@@ -29,6 +29,7 @@ static const struct {
     [5] = {IR_PARAMETER_IN_REGISTER, NULL},
     [7] = {0, "naked"},
     [8] = {0, "nest"},
+    [10] = {IR_FUNCTION_NO_BUILTINS, NULL},
     [18] = {IR_FUNCTION_NO_UNWIND, NULL},
     [23] = {IR_FUNCTION_RETURNS_TWICE, NULL},
     [24] = {IR_PARAMETER_SIGN_EXTEND, NULL},
@@ -116,6 +117,8 @@ static void attributes_read_keyed(const Reader *reader, const Entry *record, siz
         group->flags |= IR_FUNCTION_FRAME_POINTER;
     if (text_equal(key, "disable-tail-calls") && text_equal(value, "true"))
         group->flags |= IR_FUNCTION_KEEPS_FRAME;
+    if (text_starts_with(key, "no-builtin"))
+        group->flags |= IR_FUNCTION_NO_BUILTINS;
     if (text_equal(key, "target-features"))
         attributes_read_features(reader, value, group);
     for (size_t i = 0; i < COUNT_OF(refused_keys); i++)

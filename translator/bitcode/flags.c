@@ -15,6 +15,9 @@ static const struct {
     {"override-stack-alignment", "-mstack-alignment", 1, 15},
     {"cf-protection-branch", "cf-protection-branch", 1, UINT64_MAX},
     {"cf-protection-return", "cf-protection-return", 1, UINT64_MAX},
+    {"Code Model", "-mcmodel=kernel", 2, 2},
+    {"Code Model", "-mcmodel=medium", 3, 3},
+    {"Code Model", "-mcmodel=large", 4, 4},
     {"kcfi", "kcfi", 1, UINT64_MAX},
 };
 
@@ -51,10 +54,14 @@ static void flags_check_node(const FlagReader *flags, uint64_t name, uint64_t op
         flags->constants.items[index] >= module->constants.count ||
         !module_number(module, NULL, (Value)flags->constants.items[index] | VALUE_CONSTANT, &value))
         return;
-    for (size_t i = 0; i < COUNT_OF(refused_flags); i++)
-        if (name == flags->names[i] && value >= refused_flags[i].lowest && value <= refused_flags[i].highest)
-            failure_unsupported(flags->reader->failure, "a module built with %s=%u", refused_flags[i].option,
-                                (unsigned)value);
+    for (size_t i = 0; i < COUNT_OF(refused_flags); i++) {
+        if (name != flags->names[i] || value < refused_flags[i].lowest || value > refused_flags[i].highest)
+            continue;
+        if (refused_flags[i].lowest == refused_flags[i].highest)
+            failure_unsupported(flags->reader->failure, "a module built with %s", refused_flags[i].option);
+        failure_unsupported(flags->reader->failure, "a module built with %s=%u", refused_flags[i].option,
+                            (unsigned)value);
+    }
 }
 
 void reader_check_module_flags(Reader *reader) {

@@ -68,6 +68,69 @@ static void layout_place_stubs(const MachineFunction *function, Layout *layout, 
         VECTOR_PUSH(function->arena, &layout->labels, function->block_count + falling);
 }
 
+static uint32_t layout_block_of(const MachineFunction *function, uint32_t label) {
+    return label < function->block_count ? label : function->edges[label - function->block_count].from;
+}
+
+// Where the label's code always goes on to, or INDEX_NONE.
+static uint32_t layout_jump_target(const MachineFunction *function, const Layout *layout, uint32_t label) {
+    if (label >= function->block_count)
+        return layout->destinations[function->edges[label - function->block_count].to];
+    return layout_ends_in_jump(function, label)
+               ? layout_edge_label(function, layout, function->blocks[label].first_edge)
+               : INDEX_NONE;
+}
+
+static bool layout_branches_to(const MachineFunction *function, const Layout *layout, uint32_t label,
+                               uint32_t target) {
+    if (label >= function->block_count || function->blocks[label].terminator->opcode != IR_BRANCH)
+        return false;
+    uint32_t edge = function->blocks[label].first_edge;
+    return layout_edge_label(function, layout, edge) == target ||
+           layout_edge_label(function, layout, edge + 1) == target;
+}
+
+static void layout_reverse(uint32_t *low, uint32_t *high) {
+    for (; low + 1 < high; low++) {
+        uint32_t swapped = *low;
+        *low = *--high;
+        *high = swapped;
+    }
+}
+
+// A loop that ends in a jump to its header is turned so that it ends in the branch that leaves it. Then each
+// round does without the jump, and only the entry has one. Returns the end of its labels.
+static uint32_t *layout_rotate_loop(const MachineFunction *function, const Layout *layout, uint32_t *header) {
+    const Loop *loop = &function->flow.loops[function->flow.loop_at[*header]];
+    uint32_t *end = header, *limit = layout->labels.items + layout->labels.count;
+    while (end < limit && layout_block_of(function, *end) - loop->first < loop->end - loop->first &&
+           (*end < function->block_count || layout_jump_target(function, layout, *end) < loop->end))
+        end++;
+    if (end == limit || layout_jump_target(function, layout, end[-1]) != *header)
+        return end;
+    uint32_t *top = end - 1;
+    while (top > header && !layout_branches_to(function, layout, top[-1], *end))
+        top--;
+    layout_reverse(header, top);
+    layout_reverse(top, end);
+    layout_reverse(header, end);
+    return end;
+}
+
+static void layout_arrange_loops(const MachineFunction *function, Layout *layout) {
+    const Flow *flow = &function->flow;
+    layout->is_loop_top =
+        ARENA_ARRAY(function->arena, bool, function->block_count + function->ir->edges.count);
+    for (uint32_t *label = layout->labels.items + 1; label < layout->labels.items + layout->labels.count;) {
+        uint32_t loop = *label < function->block_count ? flow->loop_at[*label] : INDEX_NONE, *top = label++;
+        if (loop == INDEX_NONE || flow->loops[loop].first != *top || !flow->loops[loop].is_innermost)
+            continue;
+        bool is_cold = flow->frequency_at[*top] < flow->frequency_at[0] * COLD_SHARE;
+        label = layout_rotate_loop(function, layout, top);
+        layout->is_loop_top[*top] = !is_cold;
+    }
+}
+
 Layout layout_arrange(const MachineFunction *function) {
     Layout layout = {.destinations = layout_find_destinations(function)};
     LabelList blocks = {0}, deferred = {0};
@@ -82,6 +145,7 @@ Layout layout_arrange(const MachineFunction *function) {
     }
     VECTOR_EACH (label, &deferred)
         VECTOR_PUSH(function->arena, &layout.labels, *label);
+    layout_arrange_loops(function, &layout);
     return layout;
 }
 

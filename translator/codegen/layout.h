@@ -8,6 +8,7 @@
 typedef struct Layout {
     VECTOR(uint32_t) labels; // in the order of emission, starting with the entry
     uint32_t *destinations;  // for each block, itself or the block that it does nothing but jump to
+    bool *is_loop_top;       // for each label: the first of an innermost loop
 } Layout;
 
 Layout layout_arrange(const MachineFunction *function);

@@ -70,7 +70,7 @@ typedef struct MachineInstruction {
     // For the target.
     uint8_t size, condition, scale;
     uint16_t form;
-    uint16_t popped;  // by the callee, in bytes
+    uint16_t popped;  // bytes that the callee releases, or that make way for pushes
     uint32_t handler; // of a call, as in IrSignature
     Reference displacement, immediate;
 } MachineInstruction;
@@ -112,8 +112,8 @@ typedef struct MachineFunction {
     Failure *failure;
     const Module *module;
     const IrFunction *ir;
-    Flow flow;
-    Predecessors predecessors; // by IR block; edges have the same numbers in both
+    Flow flow;         // its predecessors go by IR block; edges have the same numbers in both
+    bool is_optimized; // by the recipe O2
     MachineBlock *blocks;
     MachineEdge *edges;
     uint32_t block_count;
@@ -158,8 +158,8 @@ typedef struct EdgeList {
 } EdgeList;
 
 static inline EdgeList machine_edges_into(const MachineFunction *function, uint32_t block) {
-    const uint32_t *start = &function->predecessors.starts[function->flow.order.blocks[block]];
-    return (EdgeList){function->predecessors.edges + start[0], start[1] - start[0]};
+    const uint32_t *start = &function->flow.predecessors.starts[function->flow.order.blocks[block]];
+    return (EdgeList){function->flow.predecessors.edges + start[0], start[1] - start[0]};
 }
 
 static inline uint32_t machine_add_frame_object(MachineFunction *function, FrameObject object) {

@@ -12,12 +12,14 @@
 static void scan_add_move(Scan *scan, Value value, Location to, Location from) {
     VECTOR_PUSH(scan->function->arena, &scan->moves, (MachineMove){scan->index, value, to, from});
     scan->values[value].is_slot_read |= from == LOCATION_HOME;
+    scan->remembered &= ~REGISTER_BIT(to);
     if (to == LOCATION_HOME)
         scan->values[value].spill_cost += scan->function->flow.frequency_at[scan->block];
 }
 
 static void scan_occupy(Scan *scan, unsigned number, Value value, bool is_dirty) {
     scan_state_put(&scan->state, number, value, is_dirty);
+    scan->remembered &= ~REGISTER_BIT(number);
     scan->values[value].current = scan_web(scan, value)->hint = (uint8_t)number;
     scan->function->used_registers |= REGISTER_BIT(number);
 }
@@ -88,15 +90,16 @@ unsigned scan_choose_register(const Scan *scan, Value value, RegisterSet choices
     if (scan->loop != INDEX_NONE)
         choices = scan_narrow(choices, ~scan->entries[function->flow.loops[scan->loop].first].occupied);
     choices = scan_narrow(scan_narrow(choices, live->preferred), ~function->callee_saved);
-    return bits_lowest(scan_narrow(choices, function->used_registers));
+    return bits_lowest(scan_narrow(scan_narrow(choices, ~scan->remembered), function->used_registers));
 }
 
 // Splits the holder's lifetime here. The register still has the value when the instruction runs.
 static void scan_vacate(Scan *scan, unsigned number) {
     Value value = scan->state.holders[number];
     bool is_dirty = scan->state.dirty & REGISTER_BIT(number);
-    RegisterSet refuges = machine_registers_for(scan->function, value) &
-                          ~(scan->state.occupied | scan->locked | scan->reserved);
+    RegisterSet unsafe = scan_outlives_instruction(scan, value) ? scan->reserved : scan->demanded;
+    RegisterSet refuges =
+        machine_registers_for(scan->function, value) & ~(scan->state.occupied | scan->locked | unsafe);
     scan_release(scan, number);
     if (refuges) {
         unsigned refuge = scan_choose_register(scan, value, refuges);
@@ -124,21 +127,41 @@ static void scan_lock(Scan *scan, MachineOperand *operand, unsigned number) {
     scan->function->used_registers |= REGISTER_BIT(number);
 }
 
-// A value that is loaded stays in the register. A constant, or a second copy, is there for this instruction
-// only.
+// A value that is loaded stays in the register, and one that ends here moves there. Any other copy is there
+// for this instruction only.
 static void scan_bring_into_register(Scan *scan, MachineOperand *operand, RegisterSet choices) {
     Value value = operand->value;
     unsigned number = scan_take_register(scan, value, choices & ~scan->locked, scan->index * 2),
              current = scan->values[value].current;
     scan_add_move(scan, value, number, current);
-    if (current == REGISTER_NONE && !machine_is_constant(scan->function, value))
+    if (machine_is_constant(scan->function, value)) {
+        scan->constants[number] = value;
+        scan->remembered |= scan->values[value].last_use > scan->index ? REGISTER_BIT(number) : 0;
+    } else if (current == REGISTER_NONE) {
         scan_occupy(scan, number, value, false);
+    } else if (!(scan->locked & REGISTER_BIT(current)) && !scan_outlives_instruction(scan, value)) {
+        bool is_dirty = scan->state.dirty & REGISTER_BIT(current);
+        scan_release(scan, current);
+        scan_occupy(scan, number, value, is_dirty);
+    }
     scan_lock(scan, operand, number);
+}
+
+static bool scan_use_remembered(Scan *scan, MachineOperand *operand) {
+    BITS_EACH (number, scan->remembered & operand->allowed) {
+        if (scan->constants[number] != operand->value)
+            continue;
+        scan_lock(scan, operand, number);
+        if (scan->values[operand->value].last_use <= scan->index)
+            scan->remembered &= ~REGISTER_BIT(number);
+        return true;
+    }
+    return false;
 }
 
 static bool scan_use_in_place(Scan *scan, MachineOperand *operand) {
     if (!(REGISTER_BIT(scan->values[operand->value].current) & operand->allowed))
-        return false;
+        return scan->remembered && scan_use_remembered(scan, operand);
     scan_lock(scan, operand, scan->values[operand->value].current);
     return true;
 }
@@ -157,12 +180,37 @@ static bool scan_may_stay_in_slot(const Scan *scan, const MachineOperand *operan
     return bits_is_single(available) || !available || !is_wanted;
 }
 
+static bool scan_awaits_fixed_register(const MachineOperand *operand) {
+    return operand->role == ROLE_USE && operand->location == LOCATION_HOME &&
+           bits_is_single(operand->allowed);
+}
+
+// Filling the free registers first may free the others, as among the arguments of a call.
+static void scan_place_fixed_uses(Scan *scan, MachineOperand *operands, const MachineOperand *end) {
+    for (MachineOperand *blocked = operands; blocked;) {
+        bool has_placed = false;
+        blocked = NULL;
+        for (MachineOperand *operand = operands; operand < end; operand++) {
+            if (!scan_awaits_fixed_register(operand) || scan_use_in_place(scan, operand))
+                continue;
+            if (operand->allowed & scan->state.occupied) {
+                // A holder that outlives the instruction will not leave by itself, so that goes first.
+                Value holder = scan->state.holders[bits_lowest(operand->allowed)];
+                blocked = !blocked || scan_outlives_instruction(scan, holder) ? operand : blocked;
+                continue;
+            }
+            scan_bring_into_register(scan, operand, operand->allowed);
+            has_placed = true;
+        }
+        if (blocked && !has_placed)
+            scan_bring_into_register(scan, blocked, blocked->allowed);
+    }
+}
+
 // Fixed registers first, then the operands that are already well placed, so that nothing displaces them.
 static void scan_place_uses(Scan *scan, MachineOperand *operands, const MachineOperand *end) {
-    for (MachineOperand *operand = operands; operand < end; operand++)
-        if (operand->role == ROLE_USE && bits_is_single(operand->allowed) &&
-            !scan_use_in_place(scan, operand))
-            scan_bring_into_register(scan, operand, operand->allowed);
+    if (scan->demanded)
+        scan_place_fixed_uses(scan, operands, end);
     for (MachineOperand *operand = operands; operand < end; operand++)
         if (operand->role <= ROLE_USE_ANYWHERE && operand->location == LOCATION_HOME)
             scan_use_in_place(scan, operand);
@@ -251,11 +299,12 @@ static void scan_instruction(Scan *scan) {
                    *end = operands + instruction->operand_count;
     RegisterSet destroyed = instruction->clobbers;
     scan->locked = 0;
-    scan->reserved = destroyed;
+    scan->demanded = 0;
     for (const MachineOperand *operand = operands; operand < end; operand++) {
-        scan->reserved |= bits_is_single(operand->allowed) ? operand->allowed : 0;
+        scan->demanded |= bits_is_single(operand->allowed) ? operand->allowed : 0;
         destroyed |= bits_is_single(operand->allowed) && operand->role == ROLE_DEFINE ? operand->allowed : 0;
     }
+    scan->reserved = scan->demanded | destroyed;
     if (instruction->properties & MACHINE_COMMUTES)
         scan_commute(scan, operands);
     scan_place_uses(scan, operands, end);
@@ -264,6 +313,7 @@ static void scan_instruction(Scan *scan) {
     scan_release_dead(scan, operands, end);
     scan_vacate_all(scan, destroyed);
     scan->function->used_registers |= destroyed;
+    scan->remembered &= ~destroyed;
     scan_place_definitions(scan, operands, end);
     scan_release_dead(scan, operands, end);
 }
@@ -284,11 +334,23 @@ static void scan_enter_loop(Scan *scan, uint32_t loop) {
     scan_mark_residents(scan, true);
 }
 
+static void scan_note_constants(Scan *scan, const MachineBlock *block) {
+    scan->remembered = 0;
+    for (uint32_t index = block->first; index < block->end; index++) {
+        const MachineInstruction *instruction = &scan->function->instructions.items[index];
+        const MachineOperand *operands = machine_operands(scan->function, instruction);
+        for (unsigned i = 0; i < instruction->operand_count; i++)
+            if (operands[i].role <= ROLE_USE_ANYWHERE)
+                scan->values[operands[i].value].last_use = index;
+    }
+}
+
 static void scan_block(Scan *scan) {
     const Flow *flow = &scan->function->flow;
     const MachineBlock *block = &scan->function->blocks[scan->block];
     uint32_t loop = flow->loop_at[scan->block];
     scan_enter_loop(scan, loop != INDEX_NONE && flow->loops[loop].first == scan->block ? INDEX_NONE : loop);
+    scan_note_constants(scan, block);
     scan_choose_entry(scan);
     scan_enter_loop(scan, loop);
 

@@ -8,6 +8,7 @@
 //   scan_entry.c    chooses what the registers hold at the start of a block
 //   scan_loop.c     does that for the header of a loop, by what the loop uses most
 //   scan.c          allocates each instruction
+//   scan_branch.c   moves the copies of an edge before its branch, where the other edge does not mind
 //   scan_finish.c   reconciles the two ends of each edge, places the stores and assigns the slots
 #ifndef TRANSLATOR_CODEGEN_SCAN_H
 #define TRANSLATOR_CODEGEN_SCAN_H
@@ -29,6 +30,7 @@ typedef struct ScanValue {
     bool is_stored_at_definition; // once and for all, in place of each spill
     bool is_born_in_slot;
     float spill_cost;   // of storing at each spill
+    uint32_t last_use;  // of a constant: an instruction of the current block
     uint32_t candidate; // of a web, while a loop header is chosen: 1 + its index among the candidates
 } ScanValue;
 
@@ -40,8 +42,12 @@ typedef struct Scan {
     uint32_t block, index;
     uint32_t loop;        // whose residents are marked, or INDEX_NONE
     RegisterSet locked;   // read by the current instruction
+    RegisterSet demanded; // by its operands
     RegisterSet reserved; // demanded or destroyed by it
-    MoveList moves;       // with LOCATION_HOME for slots; a move into one is a spill, which may be dropped
+    // Free registers that still hold a constant which this block will use again.
+    RegisterSet remembered;
+    Value constants[REGISTER_LIMIT];
+    MoveList moves; // with LOCATION_HOME for slots; a move into one is a spill, which may be dropped
 } Scan;
 
 static inline ScanValue *scan_web(const Scan *scan, Value value) {
@@ -70,5 +76,7 @@ void scan_choose_entry(Scan *scan);
 void scan_choose_loop_entry(Scan *scan, const MachineEdge *primary);
 
 void scan_finish(Scan *scan);
+// For the latest block that has got its moves, once the edges have theirs.
+void scan_hoist_edge_moves(const Scan *scan, uint32_t number);
 
 #endif

@@ -118,8 +118,6 @@ void scan_finish(Scan *scan) {
         ends[i] = copies.count;
     }
     finish_assign_slots(scan);
-    for (uint32_t block = 0; block < function->block_count; block++)
-        finish_block(scan, block, &next);
 
     MoveResolver resolver = moves_new_resolver(function);
     MoveList moves = {0};
@@ -132,5 +130,9 @@ void scan_finish(Scan *scan) {
                                           finish_locate(scan, copy->source, copy->from)});
         }
         moves_resolve(&resolver, &function->edges[i], moves.items, (uint32_t)moves.count);
+    }
+    for (uint32_t block = 0; block < function->block_count; block++) {
+        finish_block(scan, block, &next);
+        scan_hoist_edge_moves(scan, block);
     }
 }

@@ -190,17 +190,15 @@ static void selector_select_block(Selector *selector, const SelectorHooks *hooks
 }
 
 MachineFunction *selector_run(Arena *arena, Failure *failure, const Module *module, const IrFunction *ir,
-                              const SelectorHooks *hooks, bool find_loops) {
+                              const SelectorHooks *hooks, const Flow *flow) {
     MachineFunction *machine = ARENA_NEW(arena, MachineFunction);
-    Predecessors predecessors = flow_predecessors(arena, ir);
-    Flow flow = flow_analyze(arena, ir, &predecessors, find_loops);
     *machine = (MachineFunction){
         .arena = arena,
         .failure = failure,
         .module = module,
         .ir = ir,
-        .flow = flow,
-        .predecessors = predecessors,
+        .flow = *flow,
+        .is_optimized = flow->has_loops_found,
         .register_sizes = {[CLASS_INTEGER] = sizeof(uint32_t), [CLASS_VECTOR] = IR_VECTOR_BYTES}};
     size_t count = ir->instructions.count;
     VECTOR_RESERVE(arena, &machine->instructions, count);
@@ -210,7 +208,7 @@ MachineFunction *selector_run(Arena *arena, Failure *failure, const Module *modu
                          .module = module,
                          .is_needed = ARENA_ARRAY(arena, bool, count),
                          .feeds_phi = ARENA_ARRAY(arena, bool, count)};
-    selector.use_counts = flow_count_uses(arena, ir, &machine->predecessors, &machine->flow.order);
+    selector.use_counts = flow_count_uses(arena, ir, &flow->predecessors, &machine->flow.order);
     selector_describe_values(&selector);
     selector_copy_flow(&selector);
     hooks->begin(&selector);

@@ -30,7 +30,7 @@ typedef struct SelectorHooks {
 } SelectorHooks;
 
 MachineFunction *selector_run(Arena *arena, Failure *failure, const Module *module, const IrFunction *ir,
-                              const SelectorHooks *hooks, bool find_loops);
+                              const SelectorHooks *hooks, const Flow *flow);
 
 // The pointer holds until the next instruction is emitted. Operands go to the latest instruction.
 MachineInstruction *selector_emit(Selector *selector, unsigned form);

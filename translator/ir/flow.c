@@ -157,6 +157,8 @@ static float flow_edge_weight(const IrFunction *function, const Flow *flow, cons
         return 1.0F / 1024;
     if (loop != INDEX_NONE && (target < flow->loops[loop].first || target >= flow->loops[loop].end))
         return 1.0F / 16;
+    if (terminator->opcode == IR_BRANCH && terminator->is_rarely_true && index == 0)
+        return 1.0F / 1024;
     const IrInstruction *test = terminator->opcode == IR_BRANCH ? ir_at(function, terminator->a) : NULL;
     bool on_equality = test && test->opcode == IR_ICMP && test->predicate == (index == 0 ? IR_EQ : IR_NE);
     return on_equality ? 0.6F : 1.0F;
@@ -212,14 +214,16 @@ static void flow_estimate(Arena *arena, const IrFunction *function, Flow *flow) 
     }
 }
 
-Flow flow_analyze(Arena *arena, const IrFunction *function, const Predecessors *predecessors,
-                  bool find_loops) {
+Flow flow_analyze(Arena *arena, const IrFunction *function, bool find_loops) {
     size_t total = function->blocks.count;
-    Flow flow = {.loop_at = flow_new_indices(arena, total), .frequency_at = ARENA_ARRAY(arena, float, total)};
+    Flow flow = {.predecessors = flow_predecessors(arena, function),
+                 .has_loops_found = find_loops,
+                 .loop_at = flow_new_indices(arena, total),
+                 .frequency_at = ARENA_ARRAY(arena, float, total)};
     flow.edge_frequencies = ARENA_ARRAY(arena, float, function->edges.count);
     if (find_loops) {
         flow.loops = ARENA_ARRAY(arena, Loop, total);
-        flow_find_loops(arena, function, predecessors, &flow);
+        flow_find_loops(arena, function, &flow.predecessors, &flow);
         flow_estimate(arena, function, &flow);
         return flow;
     }

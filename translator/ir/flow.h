@@ -23,6 +23,8 @@ typedef struct Loop {
 } Loop;
 
 typedef struct Flow {
+    Predecessors predecessors;
+    bool has_loops_found;
     BlockOrder order;
     Loop *loops;
     uint32_t *loop_at;   // the innermost loop at each position, or INDEX_NONE
@@ -37,8 +39,7 @@ BlockOrder flow_reverse_postorder(Arena *arena, const IrFunction *function);
 
 // An order of legal IR in which dominators come first and each block after one of its predecessors.
 // With `find_loops`, loops are contiguous and frequencies are estimated; without, all are 1.
-Flow flow_analyze(Arena *arena, const IrFunction *function, const Predecessors *predecessors,
-                  bool find_loops);
+Flow flow_analyze(Arena *arena, const IrFunction *function, bool find_loops);
 
 // How often each legal value is used by instructions that matter, directly or through phis.
 uint32_t *flow_count_uses(Arena *arena, const IrFunction *function, const Predecessors *predecessors,

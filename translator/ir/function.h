@@ -32,6 +32,7 @@ typedef struct IrInstruction {
     union {
         uint8_t predicate;
         uint8_t size;
+        bool is_rarely_true; // of a legal branch
     };
     // Legal integers: the value is the zero extension, and the sign extension, of this many low bits.
     uint8_t unsigned_bits, signed_bits;
@@ -47,7 +48,7 @@ typedef struct IrInstruction {
             union {
                 Value d;
                 Type from;
-                uint32_t access_alignment; // of a source load, store or atomic operation; 0 if unspecified
+                uint32_t access_alignment; // of a load, store or atomic operation; 0 if unspecified
             };
         };
         struct {
@@ -109,6 +110,7 @@ enum {
     IR_FUNCTION_OTHER_FLOATS = 256,  // built without the registers in which the ABI passes floats
     IR_FUNCTION_TAIL_CALL = 512,     // of a call: it may become a jump
     IR_FUNCTION_KEEPS_FRAME = 1024,  // none of its calls may
+    IR_FUNCTION_NO_BUILTINS = 2048,  // library functions may not be what their names say
 };
 
 // LLVM's numbering.

@@ -178,6 +178,39 @@ Lowered lower_helper_call(Legalizer *legalizer, const char *name, uint32_t flags
     return call_emit(legalizer, &signature, build_instruction(&legalizer->builder, callee), arguments, false);
 }
 
+static bool call_is_square_root(const Legalizer *legalizer, const Global *callee,
+                                const IrSignature *signature, const Lowered *arguments) {
+    if (signature->parameter_count != 1 || signature->result_count != 1 || callee->is_defined ||
+        ((signature->flags | legalizer->source->signature.flags) &
+         (IR_FUNCTION_NO_BUILTINS | IR_FUNCTION_OTHER_FLOATS)))
+        return false;
+    Type type = arguments[0].type;
+    return (type == TYPE_F32 || type == TYPE_F64) && signature->results[0].type == type &&
+           text_equal(callee->name, type == TYPE_F32 ? "sqrtf" : "sqrt");
+}
+
+// The library is needed only to set errno, for a negative argument or a NaN.
+static Lowered call_square_root(Legalizer *legalizer, const IrSignature *signature, Value callee,
+                                Lowered argument) {
+    Builder *builder = &legalizer->builder;
+    uint32_t slow = build_new_block(builder), fast = build_new_block(builder),
+             after = build_new_block(builder);
+    Lowered is_invalid = lower_compare(legalizer, IR_FLOAT_LESS | IR_FLOAT_UNORDERED, argument,
+                                       lowered_zero(legalizer, argument.type));
+    build_terminator(builder,
+                     (IrInstruction){.opcode = IR_BRANCH, .is_rarely_true = true, .a = is_invalid.parts[0]},
+                     (IrEdge[]){{.to = slow}, {.to = fast}}, 2);
+    build_start_block(builder, fast);
+    Lowered root =
+        lower_operation(legalizer, &(Operation){.opcode = IR_FSQRT, .type = argument.type, .a = argument});
+    build_jump(builder, (IrEdge){.to = after, .arguments = root.parts});
+    build_start_block(builder, slow);
+    root = call_emit(legalizer, signature, callee, &argument, false);
+    build_jump(builder, (IrEdge){.to = after, .arguments = root.parts});
+    build_start_block(builder, after);
+    return lowered_single(legalizer, argument.type, build_phi(builder, argument.type, false));
+}
+
 Lowered lower_call(Legalizer *legalizer, const IrInstruction *instruction) {
     Value callee = instruction->list[0];
     // Calls are never terminators, so there is always a next instruction.
@@ -199,6 +232,10 @@ Lowered lower_call(Legalizer *legalizer, const IrInstruction *instruction) {
     Lowered *arguments = ARENA_ARRAY(legalizer->arena, Lowered, instruction->count);
     for (uint32_t i = 1; i < instruction->count; i++)
         arguments[i - 1] = lower_value(legalizer, instruction->list[i]);
-    return call_emit(legalizer, &legalizer->source->signatures.items[instruction->index],
-                     lower_scalar(legalizer, callee), arguments, is_invoke);
+    const IrSignature *signature = &legalizer->source->signatures.items[instruction->index];
+    if (!is_invoke && constant && constant->kind == CONSTANT_GLOBAL &&
+        call_is_square_root(legalizer, &legalizer->module->globals.items[constant->global], signature,
+                            arguments))
+        return call_square_root(legalizer, signature, lower_scalar(legalizer, callee), arguments[0]);
+    return call_emit(legalizer, signature, lower_scalar(legalizer, callee), arguments, is_invoke);
 }

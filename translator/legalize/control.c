@@ -3,6 +3,7 @@
 
 // The exception and its selector reach a landing pad as two more phis.
 enum { LANDING_PAD_PHIS = 2 };
+enum { SPLIT_DEPTH_LIMIT = 6 };
 
 void lower_phis(Legalizer *legalizer) {
     Builder *builder = &legalizer->builder;
@@ -78,6 +79,44 @@ static void lower_indirect_jump(Legalizer *legalizer, const IrInstruction *instr
     }
 }
 
+static bool control_is_compare(const IrInstruction *instruction) {
+    return instruction->opcode == IR_ICMP || instruction->opcode == IR_FCMP ||
+           instruction->opcode == IR_ICMP_PAIR;
+}
+
+// A comparison, or logic on truth values, of the current source block.
+static bool control_is_test(const Legalizer *legalizer, Value value) {
+    const IrFunction *function = legalizer->builder.function;
+    const IrInstruction *test = ir_at(function, value);
+    if (value < function->blocks.items[legalizer->block].first)
+        return false;
+    return control_is_compare(test) ||
+           ((test->opcode == IR_AND || test->opcode == IR_OR) &&
+            ir_at(function, test->a)->unsigned_bits == 1 && ir_at(function, test->b)->unsigned_bits == 1);
+}
+
+// `and` and `or` of comparisons become a branch for each, so that no flags have to be turned into a number.
+// Selection folds a comparison only within its block, so each new block gets a copy.
+static void control_branch(Legalizer *legalizer, Value condition, IrEdge if_true, IrEdge if_false,
+                           unsigned depth) {
+    Builder *builder = &legalizer->builder;
+    IrInstruction test = *ir_at(builder->function, condition);
+    bool is_test = control_is_test(legalizer, condition);
+    if (is_test && control_is_compare(&test)) {
+        if (condition < builder->function->blocks.items[builder->block].first)
+            condition = build_instruction(builder, test);
+    } else if (is_test && depth < SPLIT_DEPTH_LIMIT &&
+               (control_is_test(legalizer, test.a) || control_is_test(legalizer, test.b))) {
+        IrEdge next = {.to = build_new_block(builder)};
+        control_branch(legalizer, test.a, test.opcode == IR_AND ? next : if_true,
+                       test.opcode == IR_AND ? if_false : next, depth + 1);
+        build_start_block(builder, next.to);
+        control_branch(legalizer, test.b, if_true, if_false, depth + 1);
+        return;
+    }
+    build_branch(builder, condition, if_true, if_false);
+}
+
 void lower_branch(Legalizer *legalizer, const IrInstruction *instruction) {
     Builder *builder = &legalizer->builder;
     switch (instruction->opcode) {
@@ -86,7 +125,7 @@ void lower_branch(Legalizer *legalizer, const IrInstruction *instruction) {
     case IR_JUMP: build_jump(builder, lower_edge(legalizer, 0, NULL)); break;
     case IR_BRANCH: {
         IrEdge if_true = lower_edge(legalizer, 0, NULL), if_false = lower_edge(legalizer, 1, NULL);
-        build_branch(builder, lower_scalar(legalizer, instruction->a), if_true, if_false);
+        control_branch(legalizer, lower_scalar(legalizer, instruction->a), if_true, if_false, 0);
         break;
     }
     case IR_INDIRECT_JUMP: lower_indirect_jump(legalizer, instruction); break;

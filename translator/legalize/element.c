@@ -55,6 +55,28 @@ static Lowered element_first_lane(Legalizer *legalizer, Lowered vector, Lowered 
     return result;
 }
 
+// A chain of insertions that fills every lane builds the vector afresh, and leaves its earlier steps unused.
+static bool element_gather_chain(Legalizer *legalizer, const IrInstruction *last, Lowered *result) {
+    enum { CHAIN_LIMIT = 64 };
+    unsigned count = type_lanes(last->type);
+    Value scalars[CHAIN_LIMIT] = {0};
+    const IrInstruction *link = last;
+    for (unsigned i = 0; i < count; i++) {
+        uint64_t lane;
+        if (count > CHAIN_LIMIT || !link || link->opcode != IR_INSERT_ELEMENT ||
+            !module_number(legalizer->module, legalizer->source, link->c, &lane) || lane >= count ||
+            scalars[lane])
+            return false;
+        scalars[lane] = link->b;
+        link = value_is_constant(link->a) ? NULL : ir_at(legalizer->source, link->a);
+    }
+    Lowered *lanes = ARENA_ARRAY(legalizer->arena, Lowered, count);
+    for (unsigned i = 0; i < count; i++)
+        lanes[i] = lower_value(legalizer, scalars[i]);
+    *result = lowered_from_members(legalizer, last->type, lanes);
+    return true;
+}
+
 static Lowered element_access_lane(Legalizer *legalizer, const IrInstruction *instruction, Lowered vector) {
     bool inserts = instruction->opcode == IR_INSERT_ELEMENT;
     Value index = inserts ? instruction->c : instruction->b;
@@ -67,6 +89,8 @@ static Lowered element_access_lane(Legalizer *legalizer, const IrInstruction *in
         return lowered_zero(legalizer, instruction->type);
     if (!inserts)
         return lowered_member(legalizer, vector, (uint32_t)lane);
+    if (element_gather_chain(legalizer, instruction, &vector))
+        return vector;
     if (lane == 0 && element_is_undefined(legalizer, instruction->a) &&
         vector_is_packed(legalizer, vector.type) && !vector_is_mask(vector.type))
         return element_first_lane(legalizer, vector, scalar);

@@ -34,6 +34,19 @@ static void lower_effect(Legalizer *legalizer, const IrInstruction *instruction)
     }
 }
 
+// The registers of a packed vector lie end to end, so each is as aligned as the first.
+static Lowered lower_aligned_load(Legalizer *legalizer, const IrInstruction *load) {
+    Lowered value = lower_load(legalizer, load->type, lower_scalar(legalizer, load->a), load->flags);
+    if (load->access_alignment < IR_VECTOR_BYTES || !vector_is_packed(legalizer, load->type))
+        return value;
+    for (unsigned i = 0; i < value.count; i++) {
+        IrInstruction *part = ir_at(legalizer->builder.function, value.parts[i]);
+        if (part->opcode == IR_LOAD)
+            part->access_alignment = IR_VECTOR_BYTES;
+    }
+    return value;
+}
+
 Lowered lower_instruction(Legalizer *legalizer, const IrInstruction *instruction) {
     module_verify_instruction(legalizer->module, legalizer->source, legalizer->failure, instruction);
     if ((instruction->opcode == IR_LOAD || instruction->opcode == IR_STORE) &&
@@ -44,9 +57,7 @@ Lowered lower_instruction(Legalizer *legalizer, const IrInstruction *instruction
         return (Lowered){0};
     }
     switch (instruction->opcode) {
-    case IR_LOAD:
-        return lower_load(legalizer, instruction->type, lower_scalar(legalizer, instruction->a),
-                          instruction->flags);
+    case IR_LOAD: return lower_aligned_load(legalizer, instruction);
     case IR_ELEMENT_ADDRESS: return lower_element_address(legalizer, instruction);
     case IR_ALLOCA: return lowered_single(legalizer, instruction->type, lower_alloca(legalizer, instruction));
     case IR_CALL: return lower_call(legalizer, instruction);

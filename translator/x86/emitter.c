@@ -5,18 +5,6 @@
 #include "translator/x86/relocation.h"
 #include "translator/x86/select.h"
 
-enum { FLAGS_LOOKAHEAD = 16 };
-
-// Whether an instruction from `index` on might read the flags as they are. No block starts by reading them.
-static bool emit_flags_matter(const X86Emitter *emitter, uint32_t index, uint32_t end) {
-    for (uint32_t limit = index + FLAGS_LOOKAHEAD; index < end; index++) {
-        unsigned properties = x86_forms[emitter->function->instructions.items[index].form].properties;
-        if (index == limit || (properties & (X86_READS_FLAGS | X86_SETS_FLAGS)))
-            return index == limit || (properties & X86_READS_FLAGS);
-    }
-    return false;
-}
-
 static X86Place emit_place_of(const X86Emitter *emitter, Location location) {
     if (location < REGISTER_LIMIT)
         return x86_register_place(location);
@@ -121,6 +109,14 @@ static void emit_two_way(X86Emitter *emitter, unsigned condition, uint32_t if_tr
     }
 }
 
+// If neither edge falls through, the likelier one gets the branch, and the other the jump after it.
+static void emit_two_edges(X86Emitter *emitter, unsigned condition, uint32_t first) {
+    const MachineFunction *function = emitter->function;
+    unsigned inverts = function->edges[first + 1].frequency > function->edges[first].frequency;
+    emit_two_way(emitter, condition ^ inverts, layout_edge_label(function, &emitter->layout, first + inverts),
+                 layout_edge_label(function, &emitter->layout, first + 1 - inverts));
+}
+
 static X86Instruction emit_resolve(const X86Emitter *emitter, const MachineInstruction *source) {
     X86Instruction result = {.form = source->form,
                              .size = source->size,
@@ -186,35 +182,6 @@ static void emit_call(X86Emitter *emitter, const MachineInstruction *source, X86
         x86_load_table_register(emitter);
 }
 
-// A copy and an addition are one lea, unless something reads the flags.
-static bool emit_merge_addition(X86Emitter *emitter, X86Instruction addition) {
-    X86Instruction *copy = emitter->instructions.count ? &VECTOR_LAST(&emitter->instructions) : NULL;
-    unsigned target = addition.form == X86_ADD_RM ? addition.reg : addition.place.base;
-    if (!copy || copy->form != X86_MOV_RM || copy->place.is_memory || copy->reg != target ||
-        addition.place.is_memory || x86_operand_size(copy) < x86_operand_size(&addition))
-        return false;
-    copy->size = addition.size;
-    copy->form = X86_LEA_RM;
-    copy->place =
-        x86_memory_place(copy->place.base, addition.form == X86_ADD_MI ? addition.immediate : (Reference){0});
-    if (addition.form == X86_ADD_RM)
-        copy->place.index = addition.place.base == target ? copy->place.base : addition.place.base;
-    return true;
-}
-
-static void emit_ordinary(X86Emitter *emitter, X86Instruction instruction, uint32_t index, uint32_t end) {
-    bool is_addition = instruction.form == X86_ADD_RM || instruction.form == X86_ADD_MI;
-    if (is_addition && !emit_flags_matter(emitter, index + 1, end) &&
-        emit_merge_addition(emitter, instruction))
-        return;
-    if (instruction.form == X86_CMP_MI && !instruction.place.is_memory &&
-        instruction.immediate.kind == REFERENCE_NUMBER && !instruction.immediate.offset) {
-        instruction.form = X86_TEST_MR;
-        instruction.reg = instruction.place.base;
-    }
-    x86_append(emitter, instruction);
-}
-
 static void emit_move_if(X86Emitter *emitter, X86Instruction move) {
     uint32_t skip = emitter->label_count++;
     emit_branch(emitter, move.condition ^ 1U, skip);
@@ -226,6 +193,8 @@ static void emit_move_if(X86Emitter *emitter, X86Instruction move) {
 static void emit_instruction(X86Emitter *emitter, const MachineBlock *block, uint32_t index) {
     const MachineFunction *function = emitter->function;
     const MachineInstruction *source = &function->instructions.items[index];
+    if ((source->form == X86_PUSH_M || source->form == X86_PUSH_I) && source->popped)
+        x86_release_arguments(emitter, source->popped);
     X86Instruction instruction = emit_resolve(emitter, source);
     switch (source->form) {
     case X86_NOTHING: break;
@@ -234,27 +203,22 @@ static void emit_instruction(X86Emitter *emitter, const MachineBlock *block, uin
             emit_edge_moves(emitter, block->first_edge);
         emit_jump(emitter, layout_edge_label(function, &emitter->layout, block->first_edge));
         break;
-    case X86_BRANCH:
-        emit_two_way(emitter, source->condition,
-                     layout_edge_label(function, &emitter->layout, block->first_edge),
-                     layout_edge_label(function, &emitter->layout, block->first_edge + 1));
-        break;
+    case X86_BRANCH: emit_two_edges(emitter, source->condition, block->first_edge); break;
+    case X86_PUSH_M:
+    case X86_PUSH_I: x86_push_argument(emitter, instruction); break;
     case X86_JUMP_TABLE: emit_jump_table(emitter, block, instruction); break;
     case X86_LEAVE: x86_emit_epilogue(emitter); break;
     case X86_MOVE_IF: emit_move_if(emitter, instruction); break;
     case X86_CALL_I:
     case X86_CALL_M: emit_call(emitter, source, instruction); break;
-    default: emit_ordinary(emitter, instruction, index, block->end); break;
+    default: x86_append_shortest(emitter, instruction, index, block->end); break;
     }
 }
 
 static void emit_block(X86Emitter *emitter, uint32_t number) {
     const MachineFunction *function = emitter->function;
     const MachineBlock *block = &function->blocks[number];
-    uint32_t loop = function->flow.loop_at[number], next_move = block->first_move;
-    if (loop != INDEX_NONE && function->flow.loops[loop].first == number &&
-        function->flow.loops[loop].is_innermost)
-        x86_append(emitter, (X86Instruction){.form = X86_ALIGN});
+    uint32_t next_move = block->first_move;
     x86_bind_label(emitter, number);
     if (number == 0)
         x86_emit_prologue(emitter);
@@ -262,7 +226,7 @@ static void emit_block(X86Emitter *emitter, uint32_t number) {
         for (; next_move < block->end_move && function->moves.items[next_move].before == index; next_move++) {
             const MachineMove *move = &function->moves.items[next_move];
             emit_move(emitter, move,
-                      move->from == LOCATION_HOME && emit_flags_matter(emitter, index, block->end));
+                      move->from == LOCATION_HOME && x86_flags_matter(emitter, index, block->end));
         }
         emit_instruction(emitter, block, index);
     }
@@ -308,6 +272,8 @@ FunctionCode *x86_emit_function(MachineFunction *function) {
         uint32_t label = emitter.layout.labels.items[i];
         emitter.next_label =
             i + 1 < emitter.layout.labels.count ? emitter.layout.labels.items[i + 1] : INDEX_NONE;
+        if (emitter.layout.is_loop_top[label])
+            x86_append(&emitter, (X86Instruction){.form = X86_ALIGN});
         (label < function->block_count ? emit_block : emit_stub)(&emitter, label);
     }
     if (emitter.mode.is_sandboxed)

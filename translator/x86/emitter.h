@@ -27,6 +27,7 @@ typedef struct X86Emitter {
     X86Mode mode;
     X86Frame frame;
     X86InstructionList instructions;
+    uint32_t released; // bytes of the outgoing arguments that are yet to be pushed
     uint32_t label_count;
     uint32_t next_label; // of the code that follows the current block, or INDEX_NONE
     VECTOR(UnwindStep) unwind;
@@ -61,6 +62,12 @@ static inline uint32_t x86_label_here(X86Emitter *emitter) {
 // sandbox.c: replaces the instructions with sandboxed ones.
 void x86_sandbox(X86Emitter *emitter);
 
+// peephole.c
+// Whether an instruction from `index` up to `end` might read the flags as they are.
+bool x86_flags_matter(const X86Emitter *emitter, uint32_t index, uint32_t end);
+// Appends machine instruction `index` in its shortest form, which may depend on its neighbours.
+void x86_append_shortest(X86Emitter *emitter, X86Instruction instruction, uint32_t index, uint32_t end);
+
 // frame.c
 void x86_lay_out_frame(X86Emitter *emitter);
 // Gives a place the base register that its displacement implies, and a number for one in the frame.
@@ -68,6 +75,9 @@ X86Place x86_resolve_place(const X86Emitter *emitter, X86Place place);
 void x86_emit_prologue(X86Emitter *emitter);
 void x86_load_table_register(X86Emitter *emitter);
 void x86_emit_epilogue(X86Emitter *emitter);
+// Raises the stack pointer, so that pushing this many bytes brings it back.
+void x86_release_arguments(X86Emitter *emitter, uint32_t bytes);
+void x86_push_argument(X86Emitter *emitter, X86Instruction push);
 // After a call, takes back the stack space that the callee released.
 void x86_emit_stack_repair(X86Emitter *emitter, uint32_t popped);
 

@@ -165,6 +165,10 @@ typedef enum X86Shortcut {
     X86_FORM(X, MOVSX_RM32, "movslq L, R", 0, 0x63, X86_MODRM, X86_ONLY_64) \
     X86_FORM(X, BSWAP_R, "bswapZ R", 0, 0x0fc8, X86_IN_OPCODE, X86_WIDE) \
     X86_PLAIN(X, PUSH_R, "push P", 0, 0x50, X86_IN_OPCODE) \
+    X86_FORM(X, PUSH_M, "pushl A", 0, 0xff, 6, X86_ONLY_32) \
+    X(PUSH_I, "pushl I", 0, 0x68, X86_BARE, X86_SHRINKING, X86_ONLY_32, 0) \
+    X86_FORM(X, INC_R, "incl R", 0, 0x40, X86_IN_OPCODE, X86_ONLY_32 | X86_SETS_FLAGS) \
+    X86_FORM(X, DEC_R, "decl R", 0, 0x48, X86_IN_OPCODE, X86_ONLY_32 | X86_SETS_FLAGS) \
     X86_PLAIN(X, POP_R, "pop P", 0, 0x58, X86_IN_OPCODE) \
     X86_PLAIN(X, CDQ, "cltd", 0, 0x99, X86_BARE) \
     X86_FORM(X, CQO, "cqto", 0, 0x99, X86_BARE, X86_ONLY_64) \
@@ -190,13 +194,17 @@ typedef enum X86Shortcut {
     X86_FLOAT(X, ADD, "add", 0x58) \
     X86_FLOAT(X, MUL, "mul", 0x59) \
     X86_FLOAT(X, SUB, "sub", 0x5c) \
+    X86_FLOAT(X, MIN, "min", 0x5d) \
     X86_FLOAT(X, DIV, "div", 0x5e) \
+    X86_FLOAT(X, MAX, "max", 0x5f) \
     X86_SSE(X, ANDPS, "andps", 0, 0x54) \
     X86_SSE(X, ANDNPS, "andnps", 0, 0x55) \
     X86_SSE(X, ORPS, "orps", 0, 0x56) \
     X86_SSE(X, XORPS, "xorps", 0, 0x57) \
     X86_FORM(X, UCOMISS, "ucomiss Y, X", 0, 0x0f2e, X86_MODRM, X86_SETS_FLAGS) \
     X86_FORM(X, UCOMISD, "ucomisd Y, X", 0x66, 0x0f2e, X86_MODRM, X86_SETS_FLAGS) \
+    X86_SSE_BYTE(X, CMPSS, "cmpss", 0xf3, 0x0fc2) \
+    X86_SSE_BYTE(X, CMPSD, "cmpsd", 0xf2, 0x0fc2) \
     X86_SSE_BYTE(X, CMPPS, "cmpps", 0, 0x0fc2) \
     X86_SSE_BYTE(X, CMPPD, "cmppd", 0x66, 0x0fc2) \
     X86_FORM(X, CVTSI2SS, "cvtsi2ssZ M, X", 0xf3, 0x0f2a, X86_MODRM, X86_WIDE) \
@@ -219,6 +227,8 @@ typedef enum X86Shortcut {
     X86_SSE(X, PSUBW, "psubw", 0x66, 0xf9) \
     X86_SSE(X, PSUBD, "psubd", 0x66, 0xfa) \
     X86_SSE(X, PSUBQ, "psubq", 0x66, 0xfb) \
+    X86_SSE(X, PMINSW, "pminsw", 0x66, 0xea) \
+    X86_SSE(X, PMAXSW, "pmaxsw", 0x66, 0xee) \
     X86_SSE(X, PMULLW, "pmullw", 0x66, 0xd5) \
     X86_SSE(X, PMULUDQ, "pmuludq", 0x66, 0xf4) \
     X86_SSE(X, PCMPEQB, "pcmpeqb", 0x66, 0x74) \

@@ -44,6 +44,7 @@ X86Place x86_resolve_place(const X86Emitter *emitter, X86Place place) {
             offset -= emitter->frame.size - 2U * emitter->mode.word;
         }
     }
+    offset -= place.base == X86_ESP ? emitter->released : 0;
     place.displacement = (Reference){.offset = (int32_t)(offset + (uint32_t)displacement.offset)};
     return place;
 }
@@ -155,6 +156,20 @@ void x86_emit_epilogue(X86Emitter *emitter) {
                                          .immediate.offset = (int32_t)function->popped_by_return});
     if (code_follows)
         frame_describe(emitter, DWARF_RESTORE, 0, 0, 0);
+}
+
+void x86_release_arguments(X86Emitter *emitter, uint32_t bytes) {
+    emitter->released = bytes;
+    frame_adjust(emitter, X86_ADD_MI, bytes);
+    frame_describe_depth(emitter, emitter->frame.size - bytes);
+}
+
+void x86_push_argument(X86Emitter *emitter, X86Instruction push) {
+    if (push.form == X86_PUSH_M && !push.place.is_memory)
+        push = (X86Instruction){.form = X86_PUSH_R, .reg = push.place.base};
+    x86_append(emitter, push);
+    emitter->released -= emitter->mode.word;
+    frame_describe_depth(emitter, emitter->frame.size - emitter->released);
 }
 
 void x86_emit_stack_repair(X86Emitter *emitter, uint32_t popped) {

@@ -193,9 +193,10 @@ X86Operand x86_value(Selector *selector, Value value, unsigned size) {
 }
 
 X86Operand x86_source(Selector *selector, Value value, unsigned size) {
-    if (size < IR_VECTOR_BYTES && selector_can_fold_load(selector, value) &&
-        selector_at(selector, value)->size >= size)
-        return x86_address(selector, selector_at(selector, value)->a);
+    const IrInstruction *load = selector_at(selector, value);
+    if (selector_can_fold_load(selector, value) && load->size >= size &&
+        (size < IR_VECTOR_BYTES || load->access_alignment >= IR_VECTOR_BYTES))
+        return x86_address(selector, load->a);
     return x86_value(selector, value, size);
 }
 

@@ -114,6 +114,13 @@ void x86_select_vector(Selector *selector, const IrInstruction *instruction);
 void x86_vector_binary(Selector *selector, X86Form form, Value result, Value left, Value right,
                        bool commutes);
 
+// All ones where the operands of a float comparison meet the predicate. They may be scalars.
+void x86_compare_to_mask(Selector *selector, Value result, const IrInstruction *compare, unsigned predicate);
+
+// select_blend.c. These return false, having done nothing, for any other instruction.
+bool x86_select_between_floats(Selector *selector, const IrInstruction *select);
+bool x86_select_packed_extreme(Selector *selector, const IrInstruction *either);
+
 // select_shuffle.c
 void x86_select_shuffle(Selector *selector, const IrInstruction *shuffle);
 

@@ -1,8 +1,8 @@
-// Parameters, calls and returns. Arguments are stored into an area at the bottom of the frame, so the stack
-// pointer stays put between prologue and epilogue.
+// Parameters, calls and returns. Arguments go into an area at the bottom of the frame, so the stack pointer
+// is the same at every call.
 #include "translator/x86/branch.h"
 
-enum { INLINE_COPY_LIMIT = 256, EXTENDED_HALF = 8, COPY_UNIT = 4 };
+enum { INLINE_COPY_LIMIT = 256, EXTENDED_HALF = 8, COPY_UNIT = 4, PUSH_LIMIT = 31 };
 
 // Where a variadic function in 64-bit mode keeps its argument registers: the integers, then the vectors.
 enum {
@@ -141,13 +141,54 @@ static void call_store_argument(Selector *selector, const IrParameter *parameter
     }
 }
 
+// How many words at the start of the area are better pushed, which is shorter than storing them.
+static uint32_t call_count_pushes(const Selector *selector, const IrSignature *signature,
+                                  const X86Convention *convention) {
+    uint32_t count = 0;
+    if (!selector->machine->is_optimized || x86_word(selector->machine) != 4)
+        return 0;
+    for (uint32_t i = 0; i < signature->parameter_count && count < PUSH_LIMIT; i++) {
+        if (convention->parameters[i].where != X86_ON_STACK)
+            continue;
+        if (signature->parameters[i].type != TYPE_I32 ||
+            (signature->parameters[i].flags & IR_PARAMETER_BY_VALUE) ||
+            convention->parameters[i].offset != count * 4)
+            break;
+        count++;
+    }
+    return count > 1 ? count : 0;
+}
+
+static MachineInstruction *call_push(Selector *selector, Value value) {
+    Reference immediate;
+    if (!x86_immediate(selector, value, &immediate))
+        return x86_emit_m(selector, X86_PUSH_M, x86_source(selector, value, 4));
+    MachineInstruction *push = selector_emit(selector, X86_PUSH_I);
+    push->immediate = immediate;
+    return push;
+}
+
+static void call_pass_on_stack(Selector *selector, const IrInstruction *call, const IrSignature *signature,
+                               const X86Convention *convention) {
+    uint32_t pushed = call_count_pushes(selector, signature, convention) * 4;
+    for (uint32_t i = 0; i < signature->parameter_count; i++)
+        if (convention->parameters[i].where == X86_ON_STACK && convention->parameters[i].offset >= pushed)
+            call_store_argument(selector, &signature->parameters[i], call->list[1 + i],
+                                convention->parameters[i].offset);
+    for (uint32_t i = pushed ? signature->parameter_count : 0; i--;) {
+        uint32_t offset = convention->parameters[i].offset;
+        if (convention->parameters[i].where == X86_ON_STACK && offset < pushed)
+            call_push(selector, call->list[1 + i])->popped = (uint16_t)(offset + 4 == pushed ? pushed : 0);
+    }
+}
+
 static MachineInstruction *call_emit(Selector *selector, const IrInstruction *call,
                                      const IrSignature *signature, const X86Convention *convention) {
     bool is_direct = x86_is_direct_callee(selector, call->list[0]);
     X86Operand target = {0};
     if (!is_direct)
         target = x86_branch_target(selector,
-                                   x86_value(selector, call->list[0], x86_pointer_size(selector->machine)));
+                                   x86_source(selector, call->list[0], x86_pointer_size(selector->machine)));
     MachineInstruction *instruction = selector_emit(selector, is_direct ? X86_CALL_I : X86_CALL_M);
     for (uint32_t i = 0; i < signature->result_count; i++)
         if (convention->results[i].where != X86_ON_X87)
@@ -183,10 +224,7 @@ void x86_select_call(Selector *selector, const IrInstruction *call) {
     machine->outgoing_size = MAXIMUM(machine->outgoing_size, convention.stack_size);
     if (convention.stack_alignment > X86_STACK_ALIGNMENT)
         call_align_stack(selector, convention.stack_alignment);
-    for (uint32_t i = 0; i < signature->parameter_count; i++)
-        if (convention.parameters[i].where == X86_ON_STACK)
-            call_store_argument(selector, &signature->parameters[i], call->list[1 + i],
-                                convention.parameters[i].offset);
+    call_pass_on_stack(selector, call, signature, &convention);
 
     MachineInstruction *instruction = call_emit(selector, call, signature, &convention);
     instruction->properties |= MACHINE_CALLS;

@@ -170,6 +170,8 @@ static void condition_move(Selector *selector, X86Condition condition, Value res
 }
 
 void x86_select_select(Selector *selector, const IrInstruction *select) {
+    if (x86_select_between_floats(selector, select))
+        return;
     X86Condition condition = x86_test(selector, select->a);
     Value chosen = select->b, otherwise = select->c;
     // The overwritten operand should be a constant, or a value that ends here.

@@ -24,13 +24,14 @@ bool x86_has_vector_operation(IrOpcode opcode, Type type) {
 }
 
 static X86Operand vector_operand(Selector *selector, Value value) {
-    return x86_value(selector, value, IR_VECTOR_BYTES);
+    return x86_source(selector, value, IR_VECTOR_BYTES);
 }
 
 void x86_vector_binary(Selector *selector, X86Form form, Value result, Value left, Value right,
                        bool commutes) {
-    MachineInstruction *instruction =
-        x86_emit_tm(selector, form, result, left, vector_operand(selector, right));
+    bool swaps = commutes && vector_operand(selector, right).value && !vector_operand(selector, left).value;
+    MachineInstruction *instruction = x86_emit_tm(selector, form, result, swaps ? right : left,
+                                                  vector_operand(selector, swaps ? left : right));
     if (commutes)
         x86_allow_commuting(selector, instruction);
 }
@@ -58,8 +59,14 @@ static void vector_multiply_words(Selector *selector, Value a, Value b) {
                       vector_spread(selector, odd, EVEN_TO_LOW), false);
 }
 
-static void vector_compare_floats(Selector *selector, Value result, const IrInstruction *compare,
-                                  unsigned predicate) {
+static X86Form vector_compare_form(Type type) {
+    return type == TYPE_F32     ? X86_CMPSS
+           : type == TYPE_F64   ? X86_CMPSD
+           : type == TYPE_V4F32 ? X86_CMPPS
+                                : X86_CMPPD;
+}
+
+void x86_compare_to_mask(Selector *selector, Value result, const IrInstruction *compare, unsigned predicate) {
     enum {
         EQUAL = IR_FLOAT_EQUAL,
         LESS = IR_FLOAT_LESS,
@@ -81,17 +88,16 @@ static void vector_compare_floats(Selector *selector, Value result, const IrInst
         if (encoded[code] != predicate && encoded[code] != mirrored)
             continue;
         bool swaps = encoded[code] != predicate;
-        x86_emit_tm(selector, compare->from == TYPE_V4F32 ? X86_CMPPS : X86_CMPPD, result,
-                    swaps ? compare->b : compare->a,
-                    vector_operand(selector, swaps ? compare->a : compare->b))
+        x86_emit_tm(selector, vector_compare_form(compare->from), result, swaps ? compare->b : compare->a,
+                    x86_value(selector, swaps ? compare->a : compare->b, type_store_size(compare->from)))
             ->immediate = x86_number_reference((int32_t)code);
         return;
     }
     Value first = selector_new_value(selector, compare->from),
           second = selector_new_value(selector, compare->from);
     unsigned lowest = 1U << bits_lowest(predicate);
-    vector_compare_floats(selector, first, compare, lowest);
-    vector_compare_floats(selector, second, compare, predicate ^ lowest);
+    x86_compare_to_mask(selector, first, compare, lowest);
+    x86_compare_to_mask(selector, second, compare, predicate ^ lowest);
     x86_vector_binary(selector, X86_ORPS, result, first, second, true);
 }
 
@@ -119,12 +125,15 @@ void x86_select_vector(Selector *selector, const IrInstruction *instruction) {
     IrOpcode opcode = instruction->opcode;
     switch (opcode) {
     case IR_AND: x86_vector_binary(selector, X86_ANDPS, result, a, b, true); break;
-    case IR_OR: x86_vector_binary(selector, X86_ORPS, result, a, b, true); break;
+    case IR_OR:
+        if (!x86_select_packed_extreme(selector, instruction))
+            x86_vector_binary(selector, X86_ORPS, result, a, b, true);
+        break;
     case IR_XOR: x86_vector_binary(selector, X86_XORPS, result, a, b, true); break;
     case IR_AND_NOT: x86_vector_binary(selector, X86_ANDNPS, result, a, b, false); break;
     case IR_TO_VECTOR:
     case IR_FROM_VECTOR: vector_transfer(selector, instruction); break;
-    case IR_FCMP: vector_compare_floats(selector, result, instruction, instruction->predicate); break;
+    case IR_FCMP: x86_compare_to_mask(selector, result, instruction, instruction->predicate); break;
     case IR_SHL ... IR_ASHR:
         x86_emit_t(selector, vector_lane_form(opcode, instruction->type), result, a)->immediate =
             selector_value(selector, b)->constant;

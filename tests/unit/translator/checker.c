@@ -37,9 +37,11 @@ static IrFunction *crowded_loop(void) {
 }
 
 static MachineFunction *allocate(bool optimizes) {
+    IrFunction *legal = crowded_loop();
+    Flow flow = flow_analyze(unit_arena(), legal, optimizes);
     MachineFunction *function =
-        selector_run(unit_arena(), ARENA_NEW(unit_arena(), Failure), ARENA_NEW(unit_arena(), Module),
-                     crowded_loop(), &arm_selector_hooks, optimizes);
+        selector_run(unit_arena(), ARENA_NEW(unit_arena(), Failure), ARENA_NEW(unit_arena(), Module), legal,
+                     &arm_selector_hooks, &flow);
     (optimizes ? allocator_scan : allocator_use_stack)(function);
     ck_assert_pstr_eq(checker_find_fault(function), NULL);
     return function;
