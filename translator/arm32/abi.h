@@ -21,6 +21,12 @@ enum {
 #define ARM_SAVED_CORE_REGISTERS 0x0ff0U
 #define ARM_UNITS 0xffff0000U
 
+// The core registers that this function may write.
+static inline RegisterSet arm_usable_registers(const MachineFunction *function) {
+    return ARM_CORE_REGISTERS &
+           ~(function->module->options.is_sandboxed ? REGISTER_BIT(ARM_SANDBOX_RESERVED) : 0);
+}
+
 static inline unsigned arm_unit_words(const MachineFunction *function) {
     return function->module->options.features & FEATURE_NEON ? 4 : 2;
 }

@@ -14,7 +14,7 @@ enum {
 
 const ArmFormInfo arm_forms[ARM_FORM_COUNT] = {
 #define X(form, text, bits, ...) [ARM_##form] = {text, bits, {__VA_ARGS__}},
-    ARM_FORMS(X)
+    ARM_PSEUDO_FORMS(X) ARM_FORMS(X)
 #undef X
 };
 
@@ -149,6 +149,7 @@ bool arm_store_addend(uint8_t type, uint8_t *place, int32_t addend) {
     switch (type) {
     case R_ARM_NONE: return true;
     case R_ARM_CALL:
+    case R_ARM_JUMP24:
         field = encode_distance(-ARM_WORD), bits = encode_distance(addend), width = BRANCH_BITS + 2;
         break;
     case R_ARM_MOVW_ABS_NC ... R_ARM_MOVT_PREL:

@@ -8,9 +8,10 @@
 enum {
     ARM_WORD = 4,
     ARM_PC_AHEAD = 8, // pc reads as the instruction's address plus this
+    ARM_BUNDLE_SIZE = 16,
 };
 
-enum { ARM_FP = 11, ARM_IP, ARM_SP, ARM_LR, ARM_PC };
+enum { ARM_SANDBOX_RESERVED = 9, ARM_FP = 11, ARM_IP, ARM_SP, ARM_LR, ARM_PC };
 
 // Flipping the lowest bit negates one.
 typedef enum ArmCondition {
@@ -48,6 +49,9 @@ typedef struct ArmInstruction {
     uint8_t condition, mode, shift, amount;
     uint8_t registers[ARM_OPERAND_LIMIT];
     Reference immediate; // for a branch within the function, the distance from the instruction
+    // Of a call or a return: the core registers that it reads and destroys, and its IrSignature's handler.
+    uint16_t arguments, clobbers;
+    uint32_t handler;
 } ArmInstruction;
 
 // Whether the number is 8 bits rotated by an even amount.

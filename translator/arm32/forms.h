@@ -56,8 +56,18 @@
     X(name##_32, text "32", (bits) | 0x200000, ARM_QD, ARM_QM, count) \
     X(name##_64, text "64", (bits) | 0x80, ARM_QD, ARM_QM, count)
 
-// These stand for no instruction or several, and end in the emitter. The last copies r2 words from r1 to r0.
-#define ARM_PSEUDO_FORMS(X) X(NOTHING, ) X(JUMP, ) X(BRANCH, ) X(JUMP_TABLE, ) X(LEAVE, ) X(COPY_WORDS, )
+// These stand for no instruction or several, and end in the emitter.
+#define ARM_PSEUDO_FORMS(X) \
+    X(NOTHING, NULL, 0, ARM_NO_OPERAND) \
+    X(JUMP, NULL, 0, ARM_NO_OPERAND) \
+    X(BRANCH, NULL, 0, ARM_NO_OPERAND) \
+    X(JUMP_TABLE, NULL, 0, ARM_R0)      /* followed by its cases */ \
+    X(CASE, NULL, 0, ARM_TARGET) \
+    X(LEAVE, NULL, 0, ARM_NO_OPERAND) \
+    X(TAIL_CALL, NULL, 0, ARM_R0)       /* to the register, unless there is a symbol */ \
+    X(END, NULL, 0, ARM_NO_OPERAND)     /* is never reached */ \
+    X(MAKE_CONSTANT, NULL, 0, ARM_R12) \
+    X(COPY_WORDS, NULL, 0, ARM_NO_OPERAND) /* r2 of them, from r1 to r0 */
 
 // X(form, text, bits, operands). A form whose top four bits are clear takes a condition there.
 #define ARM_FORMS(X) \
@@ -120,6 +130,8 @@
     ARM_VFP3(X, VSUB, "vsub", 0x0e300a40) \
     ARM_VFP3(X, VMUL, "vmul", 0x0e200a00) \
     ARM_VFP3(X, VDIV, "vdiv", 0x0e800a00) \
+    ARM_VFP3(X, VMLA, "vmla", 0x0e000a00) /* rounds the product, like the next */ \
+    ARM_VFP3(X, VMLS, "vmls", 0x0e000a40) \
     ARM_VFP2(X, VMOV, "vmov", 0x0eb00a40) \
     ARM_VFP2(X, VABS, "vabs", 0x0eb00ac0) \
     ARM_VFP2(X, VNEG, "vneg", 0x0eb10a40) \

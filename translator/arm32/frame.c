@@ -4,6 +4,7 @@
 
 enum {
     FRAME_RECORD = 2 * ARM_WORD, // the caller's frame pointer, and lr
+    FILLER_LIMIT = 3,
     DOUBLE_SIZE = 2 * ARM_WORD,
     UNWIND_ADD = 0x00, // plus a number of words less one, up to UNWIND_SHORT_LIMIT bytes; like the next
     UNWIND_SUBTRACT = 0x40,
@@ -22,12 +23,22 @@ static uint32_t frame_size_of(RegisterSet registers) {
 
 // Saving one more register keeps the stack aligned at no cost in instructions.
 static RegisterSet frame_choose_saved(const MachineFunction *function) {
-    RegisterSet saved = function->used_registers & (ARM_SAVED_CORE_REGISTERS | REGISTER_BIT(ARM_LR));
+    RegisterSet usable = ARM_SAVED_CORE_REGISTERS & arm_usable_registers(function);
+    RegisterSet saved = function->used_registers & (usable | REGISTER_BIT(ARM_LR));
     saved |= function->has_frame_pointer ? REGISTER_BIT(ARM_FP) : 0;
     saved |= saved || function->has_calls ? REGISTER_BIT(ARM_LR) : 0;
-    RegisterSet spare = ARM_SAVED_CORE_REGISTERS & ~saved;
+    RegisterSet spare = usable & ~saved;
     return saved |
            (spare && frame_size_of(saved) % ARM_STACK_ALIGNMENT ? REGISTER_BIT(bits_lowest(spare)) : 0);
+}
+
+// Pushing and popping a register or two more is shorter than moving the stack pointer.
+static RegisterSet frame_choose_filler(const ArmEmitter *emitter) {
+    const ArmFrame *frame = &emitter->frame;
+    uint32_t words = (frame->size - frame->pushed) / ARM_WORD;
+    if (!frame->saved || frame->saved_doubles || emitter->function->has_frame_pointer || words > FILLER_LIMIT)
+        return 0;
+    return (RegisterSet)bits_mask(words) << (ARM_CORE_ARGUMENTS - words);
 }
 
 void arm_lay_out_frame(ArmEmitter *emitter) {
@@ -43,6 +54,7 @@ void arm_lay_out_frame(ArmEmitter *emitter) {
     VECTOR_EACH (object, &function->frame)
         object->alignment = MINIMUM(object->alignment, ARM_STACK_ALIGNMENT);
     frame->size = slots_lay_out_frame(function, frame->outgoing, frame->pushed, ARM_STACK_ALIGNMENT);
+    frame->filler = frame_choose_filler(emitter);
 }
 
 // How far above the stack pointer the frame pointer is, after the prologue.
@@ -74,32 +86,46 @@ void arm_emit_prologue(ArmEmitter *emitter) {
         arm_append(emitter, ARM_PUSH, 0, 0,
                    (uint32_t)bits_mask(pushed_arguments) << (ARM_CORE_ARGUMENTS - pushed_arguments));
     if (frame->saved)
-        arm_append(emitter, ARM_PUSH, 0, 0, frame->saved);
+        arm_append(emitter, ARM_PUSH, 0, 0, frame->saved | frame->filler);
     if (emitter->function->has_frame_pointer)
         arm_emit_addition(emitter, ARM_FP, ARM_SP, frame_size_of(frame->saved) - FRAME_RECORD);
     if (frame->saved_doubles)
         arm_append(emitter, ARM_VPUSH, ARM_FIRST_SAVED_WORD, 0, frame->saved_doubles);
-    arm_emit_addition(emitter, ARM_SP, ARM_SP, frame->pushed - frame->size);
+    arm_emit_addition(emitter, ARM_SP, ARM_SP, frame->pushed + frame_size_of(frame->filler) - frame->size);
 }
 
-// Loading pc returns to Thumb code as well as bx does.
-void arm_emit_epilogue(ArmEmitter *emitter) {
+// Returns the core registers that are still to be popped.
+static RegisterSet frame_release(ArmEmitter *emitter, RegisterSet live) {
     const ArmFrame *frame = &emitter->frame;
-    uint32_t pushed_arguments = emitter->function->pushed_argument_size;
+    if (frame->filler && !(frame->filler & live))
+        return frame->saved | frame->filler;
     if (emitter->function->moves_stack_pointer)
         arm_emit_addition(emitter, ARM_SP, ARM_FP, -frame_saved_depth(emitter));
     else
         arm_emit_addition(emitter, ARM_SP, ARM_SP, frame->size - frame->pushed);
     if (frame->saved_doubles)
         arm_append(emitter, ARM_VPOP, ARM_FIRST_SAVED_WORD, 0, frame->saved_doubles);
-    if (frame->saved && !pushed_arguments) {
-        arm_append(emitter, ARM_POP, 0, 0, frame->saved ^ REGISTER_BIT(ARM_LR) ^ REGISTER_BIT(ARM_PC));
+    return frame->saved;
+}
+
+// Loading pc returns to Thumb code as well as bx does. For b, the linker adds a veneer.
+void arm_emit_epilogue(ArmEmitter *emitter, const ArmInstruction *exit) {
+    uint32_t pushed_arguments = emitter->function->pushed_argument_size;
+    bool returns = exit->form == ARM_LEAVE, is_direct = exit->immediate.kind == REFERENCE_SYMBOL;
+    unsigned target = returns ? ARM_LR : exit->registers[0];
+    if (!returns && !is_direct && ((emitter->frame.saved | emitter->frame.filler) & REGISTER_BIT(target))) {
+        arm_append_registers(emitter, ARM_MOV, ARM_IP, target, 0);
+        target = ARM_IP;
+    }
+    RegisterSet popped = frame_release(emitter, exit->arguments);
+    if (returns && popped && !pushed_arguments && !emitter->function->module->options.is_sandboxed) {
+        arm_append(emitter, ARM_POP, 0, 0, popped ^ REGISTER_BIT(ARM_LR) ^ REGISTER_BIT(ARM_PC));
         return;
     }
-    if (frame->saved)
-        arm_append(emitter, ARM_POP, 0, 0, frame->saved);
+    if (popped)
+        arm_append(emitter, ARM_POP, 0, 0, popped);
     arm_emit_addition(emitter, ARM_SP, ARM_SP, pushed_arguments);
-    arm_append(emitter, ARM_BX, ARM_LR, 0, 0);
+    arm_append(emitter, is_direct ? ARM_B : ARM_BX, target, 0, 0)->immediate = exit->immediate;
 }
 
 static void frame_unwind(ArmEmitter *emitter, uint32_t byte) {

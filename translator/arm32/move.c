@@ -106,6 +106,15 @@ static void move_linked(ArmEmitter *emitter, unsigned to, Reference target) {
     arm_emit_addition(emitter, to, to, (uint32_t)rest);
 }
 
+void arm_emit_constant(ArmEmitter *emitter, unsigned to, Reference constant) {
+    if (constant.kind == REFERENCE_NUMBER)
+        move_number(emitter, to, (uint32_t)constant.offset);
+    else if (constant.kind == REFERENCE_DATA)
+        move_near_address(emitter, to, constant);
+    else
+        move_linked(emitter, to, constant);
+}
+
 static void move_pooled(ArmEmitter *emitter, unsigned to, const MachineValue *value) {
     static const uint8_t zeros[IR_VECTOR_BYTES];
     const uint8_t *bytes = value->constant.kind == REFERENCE_NUMBER
@@ -119,11 +128,12 @@ static void move_pooled(ArmEmitter *emitter, unsigned to, const MachineValue *va
     } else if (!is_vector && (!is_single || to < ARM_SINGLE_WORDS) &&
                arm_float_code(bits, value->size, &code)) {
         arm_append(emitter, is_single ? ARM_VMOV_CODE_F32 : ARM_VMOV_CODE_F64, to, 0, (uint32_t)code);
-    } else if (is_single || (!is_vector && !bits)) {
-        move_number(emitter, ARM_IP, (uint32_t)bits);
+    } else if (!is_vector &&
+               (!bits || (is_single && (to >= ARM_SINGLE_WORDS || arm_is_flexible((uint32_t)bits))))) {
+        arm_append(emitter, ARM_MAKE_CONSTANT, ARM_IP, 0, (uint32_t)bits);
         arm_append_registers(emitter, ARM_VMOV_TO_PAIR, to, ARM_IP, ARM_IP);
     } else {
-        move_near_address(emitter, ARM_IP, value->constant);
+        arm_append(emitter, ARM_MAKE_CONSTANT, ARM_IP, 0, 0)->immediate = value->constant;
         arm_append(emitter, arm_load_form(CLASS_VECTOR, value->size, true), to, ARM_IP, 0);
     }
 }
@@ -132,11 +142,9 @@ static void move_constant(ArmEmitter *emitter, unsigned to, const MachineValue *
     if (value->kind == VALUE_POOLED)
         move_pooled(emitter, to, value);
     else if (value->kind == VALUE_ADDRESS)
-        arm_emit_in_frame(emitter, ARM_ADD, to, value->constant);
-    else if (value->constant.kind == REFERENCE_NUMBER)
-        move_number(emitter, to, (uint32_t)value->constant.offset);
+        arm_append(emitter, ARM_ADD, to, ARM_SP, 0)->immediate = value->constant;
     else
-        move_linked(emitter, to, value->constant);
+        arm_append(emitter, ARM_MAKE_CONSTANT, to, 0, 0)->immediate = value->constant;
 }
 
 // A float in a unit without s registers needs NEON's forms.
@@ -144,9 +152,9 @@ static void move_with_slot(ArmEmitter *emitter, const MachineValue *value, bool 
                            Location slot) {
     unsigned number = arm_real_register(emitter, held);
     bool takes_vfp = value->size > ARM_WORD || number < ARM_SINGLE_WORDS;
-    arm_emit_in_frame(
-        emitter, (stores ? arm_store_form : arm_load_form)(value->register_class, value->size, takes_vfp),
-        number, (Reference){.kind = REFERENCE_FRAME, .index = slot - LOCATION_FRAME});
+    ArmForm form = (stores ? arm_store_form : arm_load_form)(value->register_class, value->size, takes_vfp);
+    arm_append(emitter, form, number, ARM_SP, 0)->immediate =
+        (Reference){.kind = REFERENCE_FRAME, .index = slot - LOCATION_FRAME};
 }
 
 void arm_emit_move(ArmEmitter *emitter, const MachineMove *move) {

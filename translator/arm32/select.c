@@ -55,6 +55,16 @@ static void select_exception(Selector *selector) {
     arm_fix(selector, selector->current + 1, ROLE_DEFINE, 1);
 }
 
+// A call that does not return needs no trap after it.
+static void select_unreachable(Selector *selector) {
+    IrOpcode before = selector_is_local(selector, selector->current - 1)
+                          ? selector_at(selector, selector->current - 1)->opcode
+                          : IR_NONE;
+    if (before != IR_CALL && before != IR_TRAP)
+        arm_begin(selector, ARM_UDF);
+    arm_begin(selector, ARM_END);
+}
+
 static void select_terminator(Selector *selector, const IrInstruction *instruction) {
     switch (instruction->opcode) {
     case IR_JUMP: arm_begin(selector, ARM_JUMP)->properties = MACHINE_PLAIN_JUMP; break;
@@ -67,7 +77,7 @@ static void select_terminator(Selector *selector, const IrInstruction *instructi
     case IR_JUMP_TABLE: arm_emit(selector, ARM_JUMP_TABLE, VALUE_NONE, instruction->a, VALUE_NONE); break;
     case IR_INDIRECT_JUMP: arm_emit(selector, ARM_BX, VALUE_NONE, instruction->a, VALUE_NONE); break;
     case IR_RETURN: arm_select_return(selector, instruction); break;
-    default: arm_begin(selector, ARM_UDF); break;
+    default: select_unreachable(selector); break;
     }
 }
 
@@ -121,7 +131,7 @@ static void select_begin(Selector *selector) {
 static void select_enter(Selector *selector) {
     MachineFunction *machine = selector->machine;
     machine->allocatable[CLASS_INTEGER] =
-        ARM_CORE_REGISTERS & ~(machine->has_frame_pointer ? REGISTER_BIT(ARM_FP) : 0);
+        arm_usable_registers(machine) & ~(machine->has_frame_pointer ? REGISTER_BIT(ARM_FP) : 0);
     machine->allocatable[CLASS_VECTOR] = ARM_UNITS;
     arm_select_entry(selector);
 }

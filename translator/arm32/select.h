@@ -15,6 +15,7 @@ enum { ARM_FIELD_IMPLIED = ARM_OPERAND_LIMIT, ARM_FIELD_WORD = 8, ARM_SCALE_SHIF
 typedef struct ArmSelection {
     ArmConvention convention;
     unsigned position; // of the next operand of the latest instruction
+    Value tail_call;   // that was selected with the latest return
 } ArmSelection;
 
 // A second operand: `value` shifted by `count` or by `amount`, or with no value a number that may not fit.

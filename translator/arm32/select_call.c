@@ -2,6 +2,8 @@
 // pointer stays put between prologue and epilogue.
 #include "translator/arm32/select.h"
 
+#include "translator/codegen/tail.h"
+
 // The parameters are the first instructions of the function.
 static Value call_first_parameter(const Selector *selector) {
     return selector->ir->blocks.items[0].first;
@@ -58,9 +60,53 @@ void arm_select_varargs_start(Selector *selector, Value list) {
     arm_store(selector, ARM_STR, first, arm_address(selector, ARM_STR, list, 0));
 }
 
+static bool call_is_direct(Selector *selector, const IrInstruction *call) {
+    const IrInstruction *callee = selector_at(selector, call->list[0]);
+    return callee->opcode == IR_SYMBOL && !callee->bits &&
+           code_may_branch_to(selector->module, callee->index);
+}
+
+static MachineInstruction *call_begin(Selector *selector, const IrInstruction *call, ArmForm direct,
+                                      ArmForm indirect) {
+    if (!call_is_direct(selector, call))
+        return arm_emit(selector, indirect, VALUE_NONE, call->list[0], VALUE_NONE);
+    MachineInstruction *instruction = arm_begin(selector, direct);
+    instruction->immediate = selector_value(selector, call->list[0])->constant;
+    return instruction;
+}
+
+// The call that the current block's return jumps to, or VALUE_NONE.
+static Value call_find_tail(Selector *selector) {
+    const ArmSelection *state = selector->target_state;
+    Value call = tail_find_call(selector);
+    if (!call)
+        return VALUE_NONE;
+    ArmConvention callee = arm_abi_assign(
+        selector->machine, &selector->ir->signatures.items[selector_at(selector, call)->index]);
+    for (uint32_t i = 0; i < selector->ir->signature.result_count; i++) {
+        const ArmSlot *own = &state->convention.results[i], *other = &callee.results[i];
+        if (own->is_in_floats != other->is_in_floats || own->first != other->first ||
+            own->words != other->words)
+            return VALUE_NONE;
+    }
+    return callee.stack_size ? VALUE_NONE : call;
+}
+
+static void call_select_tail(Selector *selector, const IrInstruction *call) {
+    const IrSignature *signature = &selector->ir->signatures.items[call->index];
+    ArmConvention convention = arm_abi_assign(selector->machine, signature);
+    ArmTransfer arguments = {signature->parameters, convention.parameters, signature->parameter_count, {0}};
+    arm_send(selector, &arguments, call->list + 1);
+    call_begin(selector, call, ARM_TAIL_CALL, ARM_TAIL_CALL);
+    arm_fix_registers(selector, &arguments, ROLE_USE);
+}
+
 // For a callee in Thumb code or far away, the linker changes bl to blx or adds a veneer.
 void arm_select_call(Selector *selector, const IrInstruction *call) {
     MachineFunction *machine = selector->machine;
+    const ArmSelection *state = selector->target_state;
+    if (selector->current == state->tail_call)
+        return;
     const IrSignature *signature = &selector->ir->signatures.items[call->index];
     ArmConvention convention = arm_abi_assign(machine, signature);
     ArmTransfer arguments = {signature->parameters, convention.parameters, signature->parameter_count, {0}},
@@ -70,12 +116,7 @@ void arm_select_call(Selector *selector, const IrInstruction *call) {
     arm_send(selector, &arguments, call->list + 1);
     arm_expect(selector, &results, selector->current);
 
-    const IrInstruction *callee = selector_at(selector, call->list[0]);
-    bool is_direct = callee->opcode == IR_SYMBOL && !callee->bits;
-    MachineInstruction *instruction = arm_emit(selector, is_direct ? ARM_BL : ARM_BLX, VALUE_NONE,
-                                               is_direct ? VALUE_NONE : call->list[0], VALUE_NONE);
-    if (is_direct)
-        instruction->immediate = selector_value(selector, call->list[0])->constant;
+    MachineInstruction *instruction = call_begin(selector, call, ARM_BL, ARM_BLX);
     instruction->properties = MACHINE_CALLS;
     instruction->clobbers = (ARM_CORE_REGISTERS | ARM_UNITS) &
                             ~(signature->flags & IR_FUNCTION_CLOBBERS_ALL ? 0 : machine->callee_saved);
@@ -86,7 +127,12 @@ void arm_select_call(Selector *selector, const IrInstruction *call) {
 }
 
 void arm_select_return(Selector *selector, const IrInstruction *exit) {
-    const ArmSelection *state = selector->target_state;
+    ArmSelection *state = selector->target_state;
+    state->tail_call = call_find_tail(selector);
+    if (state->tail_call) {
+        call_select_tail(selector, selector_at(selector, state->tail_call));
+        return;
+    }
     ArmTransfer results = {selector->ir->signature.results, state->convention.results, exit->count, {0}};
     arm_send(selector, &results, exit->list);
     arm_begin(selector, ARM_LEAVE);

@@ -52,12 +52,19 @@ static void float_to_words(Selector *selector, Value *words, Value value, unsign
         arm_split(selector, words, value, count);
 }
 
+static bool float_is_negation(Selector *selector, const IrInstruction *logic) {
+    if (logic->opcode != IR_XOR)
+        return false;
+    const IrInstruction *mask = selector_at(selector, logic->b);
+    return mask->opcode == IR_CONSTANT && mask->bits == bits_sign(type_width(logic->type));
+}
+
 // VFP can only flip or clear the sign. Anything else is done in core registers.
 static void float_logic(Selector *selector, const IrInstruction *logic) {
     static const ArmForm forms[] = {[IR_AND] = ARM_AND, [IR_OR] = ARM_ORR, [IR_XOR] = ARM_EOR};
     const IrInstruction *mask = selector_at(selector, logic->b);
     unsigned width = type_width(logic->type), count = logic->type == TYPE_F64 ? 2 : 1;
-    bool flips = logic->opcode == IR_XOR && mask->bits == bits_sign(width),
+    bool flips = float_is_negation(selector, logic),
          clears = logic->opcode == IR_AND && mask->bits == bits_mask(width - 1);
     if (mask->opcode == IR_CONSTANT && (flips || clears)) {
         arm_emit(selector, (flips ? ARM_VNEG_F32 : ARM_VABS_F32) + count - 1, selector->current, logic->a,
@@ -113,10 +120,38 @@ static void float_arithmetic(Selector *selector, const IrInstruction *instructio
         arm_split(selector, &selector->current, result, 1);
 }
 
+static bool float_accumulate(Selector *selector, bool subtracts, Value total, Value value) {
+    const IrInstruction *product = selector_at(selector, value);
+    if (type_is_vector(product->type) || !selector_can_fold(selector, value, IR_FMUL))
+        return false;
+    Value factors[] = {product->a, product->b};
+    for (size_t i = 0; i < COUNT_OF(factors); i++) {
+        const IrInstruction *factor = selector_at(selector, factors[i]);
+        if (selector_is_local(selector, factors[i]) && float_is_negation(selector, factor)) {
+            factors[i] = factor->a;
+            subtracts = !subtracts;
+        }
+    }
+    arm_begin(selector, (subtracts ? ARM_VMLS_F32 : ARM_VMLA_F32) + (product->type == TYPE_F64));
+    arm_overwrite(selector, selector->current, total, 0);
+    arm_use(selector, factors[0]);
+    arm_use(selector, factors[1]);
+    return true;
+}
+
 void arm_select_float(Selector *selector, const IrInstruction *instruction) {
     Value result = selector->current;
     switch (instruction->opcode) {
     case IR_AND ... IR_XOR: float_logic(selector, instruction); break;
+    case IR_FADD:
+        if (!float_accumulate(selector, false, instruction->a, instruction->b) &&
+            !float_accumulate(selector, false, instruction->b, instruction->a))
+            float_arithmetic(selector, instruction);
+        break;
+    case IR_FSUB:
+        if (!float_accumulate(selector, true, instruction->a, instruction->b))
+            float_arithmetic(selector, instruction);
+        break;
     case IR_FLOAT_TO_WORDS:
         arm_split(selector, (Value[]){result, result + 1}, instruction->a,
                   selector_at(selector, instruction->a)->type == TYPE_F64 ? 2 : 1);

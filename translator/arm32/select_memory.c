@@ -52,7 +52,7 @@ ArmAddress arm_address(Selector *selector, ArmForm form, Value address, uint32_t
         place.offset = (int32_t)((uint32_t)place.offset + offset);
         return (ArmAddress){.displacement = place};
     }
-    if (!offset && selector_can_fold(selector, address, IR_ADD))
+    if (!offset && selector_can_fold(selector, address, IR_ADD) && !selector->module->options.is_sandboxed)
         return memory_indexed(selector, form, address);
     if (arm_reaches(form, (int32_t)offset))
         return (ArmAddress){.base = address, .displacement.offset = (int32_t)offset};

@@ -21,6 +21,8 @@ enum {
 
 enum { ARMV7 = 10, THUMB2 = 2, VFPV3 = 3, VFPV3_D16 = 4, DIVIDE_EXTENSION = 2 };
 
+#define SANDBOX_HALT 0xe7fedeffU
+
 #define ATTRIBUTES(neon, divide) \
     { \
         {TAG_ARCHITECTURE, ARMV7}, {TAG_PROFILE, 'A'}, {TAG_ARM, 1}, {TAG_THUMB, THUMB2}, \
@@ -47,7 +49,7 @@ static const char *const relocation_names[] = {
     RELOCATION_NAME(R_ARM_CALL),         RELOCATION_NAME(R_ARM_TARGET1),     RELOCATION_NAME(R_ARM_TARGET2),
     RELOCATION_NAME(R_ARM_PREL31),       RELOCATION_NAME(R_ARM_MOVW_ABS_NC), RELOCATION_NAME(R_ARM_MOVT_ABS),
     RELOCATION_NAME(R_ARM_MOVW_PREL_NC), RELOCATION_NAME(R_ARM_MOVT_PREL),   RELOCATION_NAME(R_ARM_TLS_IE32),
-    RELOCATION_NAME(R_ARM_TLS_LE32),
+    RELOCATION_NAME(R_ARM_TLS_LE32),     RELOCATION_NAME(R_ARM_JUMP24),
 };
 
 #define X(form, ...) #form,
@@ -62,6 +64,10 @@ static void target_configure(Target *target, const CodeOptions *options) {
     target->legal.lacks_divide = !divides;
     target->object.assembly_header = variants[has_neon][divides].header;
     target->object.build_attributes = variants[has_neon][divides].attributes;
+    if (options->is_sandboxed) {
+        target->object.function_alignment = ARM_BUNDLE_SIZE;
+        target->object.code_filler = SANDBOX_HALT;
+    }
 }
 
 const Target target_arm32 = {
@@ -72,6 +78,7 @@ const Target target_arm32 = {
     .triple_suffix = "eabihf",
     .attributes = (const char *const[]){"base", "neon", "hwdiv-arm", NULL},
     .pointer_bits = 32,
+    .has_sandbox = true,
     .legal =
         {
             .word = TYPE_I32,
@@ -81,6 +88,7 @@ const Target target_arm32 = {
             .moves_float_words = true,
             .needs_aligned_floats = true,
             .has_gnu_half_helpers = true,
+            .makes_tail_calls = true,
             .cleanup_end = "__cxa_end_cleanup",
         },
     .selector = &arm_selector_hooks,

@@ -126,6 +126,7 @@ UNIT_TEST(addends_are_stored_as_the_assembler_stores_them_or_refused) {
         int32_t addend, too_large;
     } cases[] = {
         {"bl far", ARM_BL, R_ARM_CALL, -8, 1 << 25},
+        {"b far", ARM_B, R_ARM_JUMP24, -8, 1 << 25},
         {"movw r0, #:lower16:(far+32767)", ARM_MOVW, R_ARM_MOVW_ABS_NC, 32767, 32768},
         {"movt r0, #:upper16:(far-32768)", ARM_MOVT, R_ARM_MOVT_ABS, -32768, -32769},
         {"movw r0, #:lower16:(far+4-(.+16))", ARM_MOVW, R_ARM_MOVW_PREL_NC, -12, 1 << 16},
