@@ -48,6 +48,8 @@ $(SANDBOX_ARM): $(SANDBOX_ARM_OBJECTS)
 	@mkdir -p $(@D)
 	$(SANDBOX_ARM_CC) -static -fuse-ld=lld -Wl,--image-base=0x70000000,-z,noexecstack -o $@ $^
 
+$(BUILD)/tests/unit-sandbox: $(patsubst %,$(BUILD)/objects/runtime/sandbox/loader/%.o,confine grants)
+
 lint-runtime: lint-sandbox
 lint-sandbox:
 	$(SANDBOX_ARM_CC) $(SANDBOX_ARM_FLAGS) -Werror -fsyntax-only $(filter %.c,$(SANDBOX_ARM_SOURCES))
