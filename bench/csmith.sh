@@ -31,7 +31,7 @@ generate() {
     [[ ! -e generated/$1.c ]] || return 0
     {
         (cd generated && csmith --seed "$1") &&
-            echo "__attribute__((constructor)) static void announce(void) { printf(\"seed $1\\n\"); }"
+            printf '__attribute__((constructor)) static void announce(void) { printf("seed %s\\n"); }\n' "$1"
     } >"generated/$1.new" && mv "generated/$1.new" "generated/$1.c"
 }
 export -f generate
