@@ -2,9 +2,9 @@
 //
 //   The program exits          its status
 //   It aborts                  SIGABRT
-//   It faults                  SIGSEGV, SIGBUS, SIGILL, SIGFPE or SIGTRAP, after a line that gives the
-//   address The validator refuses it   SANDBOX_REFUSED_STATUS, after a line that gives the address and the
-//   rule The loader has trouble     SANDBOX_TROUBLE_STATUS, after a line that says why
+//   It faults                  SIGSEGV, SIGBUS, SIGILL, SIGFPE or SIGTRAP, after a line with the address
+//   The validator refuses it   SANDBOX_REFUSED_STATUS, after a line with the address and the rule
+//   The loader has trouble     SANDBOX_TROUBLE_STATUS, after a line that says why
 //
 // A program can exit with those two statuses too. With --signal-failures, the last two cases end by the
 // signals below, which no program can cause: every exit status is then the program's own.

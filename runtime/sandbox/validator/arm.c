@@ -85,8 +85,6 @@ static bool arm_check_bundle(Code *code, const ArmDecoder *decoder, uint32_t sta
     uint32_t end = MINIMUM(start + ARM_BUNDLE_BYTES, code->size), word;
     ArmDecoded previous = {0}, instruction;
     for (uint32_t offset = start; offset < end; offset += ARM_WORD_BYTES, previous = instruction) {
-        if (end - offset < ARM_WORD_BYTES)
-            return code_refuse(code, RULE_BUNDLE, offset, "the code ends inside an instruction");
         memcpy(&word, code->bytes + offset, sizeof word);
         if (offset == start && word == ARM_LITERALS_MARK)
             return true;
@@ -104,6 +102,9 @@ static bool arm_check_bundle(Code *code, const ArmDecoder *decoder, uint32_t sta
 }
 
 bool arm_check(Code *code) {
+    // Even after literals: the halts that follow the code are halts only when they are aligned.
+    if (code->size % ARM_WORD_BYTES)
+        return code_refuse(code, RULE_BUNDLE, code->size & -ARM_WORD_BYTES, "the code ends inside a word");
     const ArmDecoder *decoder = arm_decoder_new(code->arena);
     for (uint32_t start = 0; start < code->size; start += ARM_BUNDLE_BYTES)
         if (!arm_check_bundle(code, decoder, start))

@@ -1,10 +1,10 @@
 // The first pattern that matches a word decides; with none, it is refused. A pattern gives the bits from 31
 // down:
 //
-//   0 1  that bit                   wwww  a register that is written      bbbb  the base, or a branch's
-//   target .    any bit                    rrrr  one that is read, and not pc    xxxx  a register added to
-//   the base s    sets the flags             pppp  one that is read, or pc         cccc  any condition but
-//   1111 !    writes the base back
+//   0 1  that bit               wwww  a register that is written     bbbb  the base, or a branch's target
+//   .    any bit                rrrr  one that is read, and not pc   xxxx  a register added to the base
+//   s    sets the flags         pppp  one that is read, or pc        cccc  any condition but 1111
+//   !    writes the base back
 //
 // VFP and NEON data processing are each allowed as a whole. No encoding there names a core register or
 // memory, and those that are undefined trap.

@@ -134,9 +134,7 @@ static const uint32_t OPCODES[MAP_COUNT][PREFIX_COUNT][256] = {
         [0x40 ... 0x4f] = TO_REGISTER | SIZED,                                          // cmov
         [0x80 ... 0x8f] = IS(DIRECT_JUMP) | IMMEDIATE | BARE,
         [0x90 ... 0x9f] = GROUP(FIRST) | TO_PLACE | BYTE,                               // set
-        [0xa3] = MODRM | SIZED | ONLY_REGISTER, [0xab] = TO_PLACE | SIZED | ONLY_REGISTER, // bt, bts, btr, btc
-        [0xb3] = TO_PLACE | SIZED | ONLY_REGISTER, [0xbb] = TO_PLACE | SIZED | ONLY_REGISTER,
-        [0xba] = GROUP(BITS) | SIZED | ONLY_REGISTER | IMMEDIATE_8,
+        [0xba] = GROUP(BITS) | SIZED | ONLY_REGISTER | IMMEDIATE_8 | ONLY_64,           // bt, bts, btr, btc
         [0xa4] = TO_PLACE | SIZED | IMMEDIATE_8, [0xa5] = TO_PLACE | SIZED,             // shld, shrd
         [0xac] = TO_PLACE | SIZED | IMMEDIATE_8, [0xad] = TO_PLACE | SIZED,
         [0xae] = GROUP(STATE), [0xaf] = TO_REGISTER | SIZED | CLEARS,                   // imul

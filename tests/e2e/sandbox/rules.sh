@@ -39,6 +39,8 @@ instruction 0 std
 instruction 0 cli
 instruction 0 endbr32
 instruction 0 bt %eax, (%ebx)
+instruction 0 bt %eax, %ebx
+instruction 0 bt $1, %ebx
 instruction 0 mov (%bx), %eax
 instruction 0 .byte 0x66; jmp exit
 instruction 0 fnstenv (%eax)
@@ -70,7 +72,7 @@ test_x86_32_acceptances() {
 1: and $-32, %eax; jmp *%eax; jz 1b; jmp exit
 .nops 27; and $-32, %ecx; call *%ecx
 mov %eax, 0x7fffffff(%ebx,%ecx,8); mov 4, %eax; mov %eax, %esp; leave; rep movsl; hlt; ud2
-lock cmpxchg8b (%eax); lock xadd %ax, (%ebx); xchg %al, (%ecx); mfence; pause; bt %eax, %ebx
+lock cmpxchg8b (%eax); lock xadd %ax, (%ebx); xchg %al, (%ecx); mfence; pause
 fldt (%eax); fsin; fucomip; fnstcw (%eax); fnstsw %ax; ldmxcsr (%eax); pextrd $1, %xmm0, %esp
 EOF
 }
@@ -87,6 +89,14 @@ instruction 0 wrfsbase %rax
 instruction 0 movabs 0x1122334455, %eax
 instruction 0 mov (%r15d), %eax
 instruction 0 bts %rax, (%r15)
+instruction 0 bt %eax, %ebx
+instruction 0 int $0x80
+instruction 0 mov %eax, %gs
+instruction 0 mov %gs:(%r15), %eax
+instruction 0 pushf
+instruction 0 std
+instruction 0 endbr64
+instruction 0 wrmsr
 instruction 0 xlat
 instruction 0 maskmovdqu %xmm0, %xmm1
 bundle 23 .nops 23; movabs $1, %rax
@@ -104,6 +114,8 @@ indirect-branch 6 and $-32, %eax; add %r15d, %eax; jmp *%rax
 indirect-branch 8 and $-32, %eax; lea 1(%r15,%rax), %rax; jmp *%rax
 indirect-branch 7 and $-32, %eax; lea (%r15,%rax,2), %rax; jmp *%rax
 indirect-branch 0 jmp *(%r15)
+indirect-branch 32 .nops 26; and $-32, %eax; add %r15, %rax; jmp *%rax
+call-position 0 call exit
 call-position 6 and $-32, %eax; add %r15, %rax; call *%rax
 memory 0 mov (%rax), %ebx
 memory 0 mov %ebx, (%r13)
@@ -150,7 +162,7 @@ mov %eax, %r11d; mov (%r15,%r11), %ecx; mov 8(%rbp,%rcx,8), %edx; lea (%rax,%rbx
 mov 0x7fffffff(%r15), %eax; mov -8(%rsp), %ah; mov $1, %ch; mov 1b(%rip), %eax; push %r15
 sub $8, %esp; add %r15, %rsp; mov (%rsp), %ebp; lea (%rbp,%r15), %rbp; mov %rbp, %rsp; and $-128, %rsp
 mov %esi, %esi; lea (%r15,%rsi), %rsi; mov %edi, %edi; lea (%r15,%rdi), %rdi; rep movsq
-.nops 11; .nops 10; .nops 9
+.nops 11; .nops 10; .nops 7; bt $1, %eax
 EOF
 }
 
@@ -166,6 +178,8 @@ instruction 0 strbt r0, [sp]
 instruction 0 mrc p15, 0, r0, c13, c0, 3
 instruction 0 msr CPSR_x, r0
 instruction 0 ldm sp, {r0}^
+instruction 0 swp r0, r1, [r2]
+instruction 0 ldc p14, c5, [sp]
 instruction 0 .word 0xe49dd004
 instruction 0 .word 0xe5bf0004
 instruction 4 nop; .word 0xe125be70
@@ -201,6 +215,7 @@ memory 4 bicseq r1, r1, #0xc0000000; streq r0, [r1]
 memory 16 nop; nop; nop; bic r1, r1, #0xc0000000; str r0, [r1]
 reserved-register 0 mov r9, r0
 reserved-register 0 mov r0, r9
+reserved-register 0 ldr r0, [r9]
 reserved-register 0 ldrd r8, r9, [sp]
 reserved-register 0 pop {r8, r9}
 stack 0 sub sp, sp, #8; nop
@@ -210,6 +225,18 @@ stack 0 mov sp, r0; biceq sp, sp, #0xc0000000
 stack 0 movseq sp, r0; biceq sp, sp, #0xc0000000
 stack 12 nop; nop; nop; mov sp, r0; bic sp, sp, #0xc0000000
 EOF
+}
+
+# The linker script fills the last bundle, so this program is linked without it.
+test_arm_code_must_end_with_a_whole_word() {
+    local code
+    for code in 'nop' '.word 0xe125be70'; do
+        assemble arm32 program "nop; .p2align 4; $code; .section .tail, \"ax\"; .byte 0"
+        write cut.ld 'PHDRS { text PT_LOAD; } SECTIONS { .text 0x20000 : { *(.text) *(.tail) } :text }'
+        arm-linux-gnueabihf-ld -z noexecstack -T cut.ld -o program program.o
+        run 1 tcrun-sandbox --validate program
+        assert_contains 'rule bundle: the code ends inside a word'
+    done
 }
 
 test_arm_acceptances() {

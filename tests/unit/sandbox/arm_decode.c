@@ -1,5 +1,5 @@
-// The ARM allow-list against Capstone: whatever we accept must be what we take it for. The comparison goes by the
-// assembly text, since Capstone 4's lists of registers have gaps.
+// The ARM allow-list against Capstone: whatever we accept must be what we take it for. The comparison goes by
+// the assembly text, since Capstone 4's lists of registers have gaps.
 #include "runtime/sandbox/validator/arm_decode.h"
 #include "tests/unit/unit.h"
 
@@ -11,7 +11,7 @@ typedef struct Sample {
     uint32_t word;
     ArmDecoded ours;
     cs_insn *theirs;
-    const char *name; // without condition or type
+    const char *name;       // without condition or type
     unsigned registers[20]; // the core registers in the text, in order
     int register_count;
     unsigned named;
@@ -22,8 +22,8 @@ enum { ADDRESS = 0x10000000 };
 // Check's own assertions cost a system call each.
 #define REQUIRE(condition) \
     ((condition) ? (void)0 \
-                 : ck_abort_msg("%08x (%s %s): %s", sample->word, sample->theirs->mnemonic, sample->theirs->op_str, \
-                                #condition))
+                 : ck_abort_msg("%08x (%s %s): %s", sample->word, sample->theirs->mnemonic, \
+                                sample->theirs->op_str, #condition))
 
 static bool starts_with_any(const char *text, const char *prefixes) {
     for (size_t length; *prefixes; prefixes += length + (prefixes[length] == ' ')) {
@@ -104,7 +104,8 @@ static void check_control(const Sample *sample) {
     if (id == ARM_INS_BX || id == ARM_INS_BLX)
         REQUIRE(sample->register_count == 1 && sample->registers[0] == ours->base);
     REQUIRE(ours->condition == (detail->cc == ARM_CC_INVALID ? ARM_CC_AL : detail->cc) - ARM_CC_EQ);
-    REQUIRE(!starts_with_any(sample->name, "svc smc hvc bxj cps setend swp mcr mrc mrrc cdp ldc stc rfe srs eret"));
+    REQUIRE(!starts_with_any(sample->name,
+                             "svc smc hvc bxj cps setend swp mcr mrc mrrc cdp ldc stc rfe srs eret"));
 }
 
 static void check_results(const Sample *sample) {
@@ -156,7 +157,8 @@ UNIT_TEST(agrees_with_capstone_on_random_words) {
         if (!arm_decode(decoder, sample->word, &sample->ours))
             continue;
         const uint8_t *bytes = (const uint8_t *)&sample->word;
-        if (!cs_disasm_iter(capstone, &bytes, &(size_t){sizeof sample->word}, &(uint64_t){ADDRESS}, sample->theirs)) {
+        if (!cs_disasm_iter(capstone, &bytes, &(size_t){sizeof sample->word}, &(uint64_t){ADDRESS},
+                            sample->theirs)) {
             REQUIRE(is_in_vector_class(sample->word));
             continue;
         }

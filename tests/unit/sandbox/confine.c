@@ -1,4 +1,5 @@
-// What the kernel lets the loader do once it is confined. Each attempt is made by a child, on the test's own files.
+// What the kernel lets the loader do once it is confined. Each attempt is made by a child, on the test's own
+// files.
 #include "runtime/sandbox/loader/confine.h"
 #include "tests/unit/unit.h"
 
@@ -48,7 +49,8 @@ UNIT_TEST(other_system_calls_kill) {
 }
 
 UNIT_TEST(landlock_keeps_to_the_grants_where_the_kernel_has_it) {
-    int refused = syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION) > 0 ? EACCES : 0;
+    int refused =
+        syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION) > 0 ? EACCES : 0;
     ck_assert_int_eq(attempt(SYS_openat, AT_FDCWD, (long)"writable/file", O_RDWR | O_TRUNC), 0);
     ck_assert_int_eq(attempt(SYS_openat, AT_FDCWD, (long)"readable/file", O_RDONLY), 0);
     ck_assert_int_eq(attempt(SYS_openat, AT_FDCWD, (long)"readable/file", O_WRONLY), refused);

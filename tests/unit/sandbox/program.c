@@ -20,8 +20,12 @@ static File *make_file(void) {
                                 .e_phentsize = sizeof(Elf64_Phdr),
                                 .e_phnum = 3};
     for (size_t i = 0; i < COUNT_OF(file->segments); i++)
-        file->segments[i] = (Elf64_Phdr){PT_LOAD, i ? PF_R | PF_W : PF_R | PF_X, offsetof(File, code),
-                                         0x20000 + 0x1000 * i, .p_filesz = 64, .p_memsz = 64};
+        file->segments[i] = (Elf64_Phdr){PT_LOAD,
+                                         i ? PF_R | PF_W : PF_R | PF_X,
+                                         offsetof(File, code),
+                                         0x20000 + 0x1000 * i,
+                                         .p_filesz = 64,
+                                         .p_memsz = 64};
     memset(file->code, 0xf4, sizeof file->code);
     return file;
 }
@@ -30,8 +34,9 @@ static const char *judge(const File *file, size_t size) {
     Program program;
     Refusal refusal;
     Bytes bytes = {arena_copy(unit_arena(), file, size), size};
-    return program_validate(unit_arena(), bytes, &program, &refusal) ? "valid"
-                                                                     : refusal_describe(unit_arena(), &refusal);
+    return program_validate(unit_arena(), bytes, &program, &refusal)
+               ? "valid"
+               : refusal_describe(unit_arena(), &refusal);
 }
 
 #define FIELD(name) offsetof(File, name), sizeof((File *)0)->name

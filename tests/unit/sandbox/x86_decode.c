@@ -26,9 +26,9 @@ static void reject(const Sample *sample, const char *condition) {
 
 static unsigned number_of(ZydisRegister name) {
     ZydisRegister whole = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, name);
-    return name == ZYDIS_REGISTER_RIP                                ? X86_RIP
+    return name == ZYDIS_REGISTER_RIP                             ? X86_RIP
            : ZydisRegisterGetClass(whole) == ZYDIS_REGCLASS_GPR64 ? (unsigned)ZydisRegisterGetId(whole)
-                                                                   : X86_NONE;
+                                                                  : X86_NONE;
 }
 
 static bool uses_stack(const Sample *sample) {
@@ -79,8 +79,8 @@ static void check_results(const Sample *sample) {
             continue;
         ZydisRegisterClass kind = ZydisRegisterGetClass(operand->reg.value);
         unsigned number = number_of(operand->reg.value);
-        REQUIRE(kind != ZYDIS_REGCLASS_SEGMENT && kind != ZYDIS_REGCLASS_MMX && kind != ZYDIS_REGCLASS_CONTROL &&
-                kind != ZYDIS_REGCLASS_DEBUG);
+        REQUIRE(kind != ZYDIS_REGCLASS_SEGMENT && kind != ZYDIS_REGCLASS_MMX &&
+                kind != ZYDIS_REGCLASS_CONTROL && kind != ZYDIS_REGCLASS_DEBUG);
         if (!(operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE))
             continue;
         if (kind == ZYDIS_REGCLASS_IP)
@@ -88,13 +88,15 @@ static void check_results(const Sample *sample) {
         else if (number < X86_RIP)
             *(operand->visibility == ZYDIS_OPERAND_VISIBILITY_EXPLICIT ? &named : &unnamed) |= 1U << number;
     }
-    unsigned harmless = 0x7 | 1 << X86_RSI | 1 << X86_RDI | (uses_stack(sample) ? 1 << X86_RSP | 1 << X86_RBP : 0);
+    unsigned harmless =
+        0x7 | 1 << X86_RSI | 1 << X86_RDI | (uses_stack(sample) ? 1 << X86_RSP | 1 << X86_RBP : 0);
     REQUIRE(!(named & ~ours->written) && !(unnamed & ~harmless));
     REQUIRE(!(ours->written & ~(named | unnamed)) || sample->theirs.opcode == 0x90);
     if (ours->clears_top_half) {
         const ZydisDecodedOperand *result = &sample->operands[0];
         REQUIRE(result->type == ZYDIS_OPERAND_TYPE_REGISTER && result->size == 32);
-        REQUIRE(result->actions & ZYDIS_OPERAND_ACTION_WRITE && number_of(result->reg.value) == ours->destination);
+        REQUIRE(result->actions & ZYDIS_OPERAND_ACTION_WRITE &&
+                number_of(result->reg.value) == ours->destination);
         REQUIRE((named | unnamed) == 1U << ours->destination);
     }
 }
@@ -116,8 +118,10 @@ static void check_memory(const Sample *sample) {
                     (ours->operation == X86_COPY_STRING && (base == X86_RDI || base == X86_RSI)));
         } else if (sample->theirs.attributes & ZYDIS_ATTRIB_HAS_MODRM) {
             REQUIRE(sample->theirs.meta.category != ZYDIS_CATEGORY_BITBYTE || operand->size == 8 ||
-                    sample->theirs.mnemonic == ZYDIS_MNEMONIC_BSF || sample->theirs.mnemonic == ZYDIS_MNEMONIC_BSR);
-            REQUIRE(base == ours->base && index == ours->index && operand->mem.disp.value == ours->displacement);
+                    sample->theirs.mnemonic == ZYDIS_MNEMONIC_BSF ||
+                    sample->theirs.mnemonic == ZYDIS_MNEMONIC_BSR);
+            REQUIRE(base == ours->base && index == ours->index &&
+                    operand->mem.disp.value == ours->displacement);
             REQUIRE(index == X86_NONE || operand->mem.scale == ours->scale);
             accesses = operand->mem.type == ZYDIS_MEMOP_TYPE_MEM;
         } else {
@@ -138,7 +142,8 @@ static void check_arithmetic(const Sample *sample, ZydisMnemonic name) {
     REQUIRE(register_in(&operands[0]) == ours->destination);
     REQUIRE(ours->operand_bytes == 1 || register_in(&operands[1]) == ours->source);
     REQUIRE(ours->has_immediate == (operands[1].type == ZYDIS_OPERAND_TYPE_IMMEDIATE));
-    REQUIRE(!ours->has_immediate || ours->operand_bytes < 4 || (int32_t)operands[1].imm.value.s == ours->immediate);
+    REQUIRE(!ours->has_immediate || ours->operand_bytes < 4 ||
+            (int32_t)operands[1].imm.value.s == ours->immediate);
 }
 
 static void check_operation(const Sample *sample) {
@@ -172,7 +177,8 @@ static void check_operation(const Sample *sample) {
 
 // Random bytes, behind random prefixes and escapes so that every table is reached.
 static void pick_bytes(unsigned *seed, Sample *sample) {
-    static const uint8_t PREFIXES[] = {0x66, 0x66, 0x66, 0x66, 0xf3, 0xf3, 0xf2, 0xf2, 0xf0, 0xf0, 0x2e, 0x67};
+    static const uint8_t PREFIXES[] = {0x66, 0x66, 0x66, 0x66, 0xf3, 0xf3,
+                                       0xf2, 0xf2, 0xf0, 0xf0, 0x2e, 0x67};
     static const char *const ESCAPES[] = {"", "", "", "\x0f", "\x0f", "\x0f", "\x0f\x38", "\x0f\x3a"};
     uint8_t *next = sample->bytes;
     for (int i = 0; i < 20; i++)
@@ -189,10 +195,11 @@ static bool compare(Sample *sample) {
     if (!x86_decode(sample->bytes, sample->is_64_bit, &sample->ours))
         return false;
     ZydisDecoder decoder;
-    ZydisDecoderInit(&decoder, sample->is_64_bit ? ZYDIS_MACHINE_MODE_LONG_64 : ZYDIS_MACHINE_MODE_LONG_COMPAT_32,
+    ZydisDecoderInit(&decoder,
+                     sample->is_64_bit ? ZYDIS_MACHINE_MODE_LONG_64 : ZYDIS_MACHINE_MODE_LONG_COMPAT_32,
                      sample->is_64_bit ? ZYDIS_STACK_WIDTH_64 : ZYDIS_STACK_WIDTH_32);
-    REQUIRE(ZYAN_SUCCESS(
-        ZydisDecoderDecodeFull(&decoder, sample->bytes, sizeof sample->bytes, &sample->theirs, sample->operands)));
+    REQUIRE(ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, sample->bytes, sizeof sample->bytes,
+                                                &sample->theirs, sample->operands)));
     check_kind(sample);
     check_results(sample);
     check_memory(sample);
