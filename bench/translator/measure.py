@@ -1,0 +1,238 @@
+#!/usr/bin/env python3
+"""Sets the translator beside llc, row by row. docs/translator-speed.md has the method.
+
+TCRUN names the program (default: the one in build/). Options that are not listed here go to `tcrun run`; write them
+as --name=value. WORK keeps the results, and a second call measures only what it lacks.
+Exits with 1 if a target is missed, and with 2 if it cannot measure."""
+import argparse
+import hashlib
+import os
+import shutil
+import statistics
+import sys
+from pathlib import Path
+from typing import Callable, Optional, Union
+
+sys.dont_write_bytecode = True
+from processes import Command, Refusal, find, output_of, peak_megabytes_of, seconds_of  # noqa: E402
+from programs import Outcome, Outcomes, Programs, Setup  # noqa: E402
+from shapes import LAYOUTS, SHAPES, module_text  # noqa: E402
+
+LONG_RUN_MS = 100
+GROWTH, GROWTH_LIMIT = 10, 20  # caches make ten times the size cost more than ten times; a square costs a hundred
+# By program: llc's figure, and ours.
+Pairs = dict[str, tuple[float, float]]
+
+
+def passed(outcomes: list[Outcome]) -> bool:
+    return all(outcome.verdict in ('PASS', 'XPASS') for outcome in outcomes)
+
+
+def least_of(outcomes: Outcomes, back_end: str, figure: Callable[[Outcome], Optional[float]]) -> Pairs:
+    """Leaves out, and names, the programs for which either side lacks the figure."""
+    pairs: Pairs = {}
+    for name in outcomes[back_end]:
+        theirs, ours = ([figure(outcome) or 0 for outcome in outcomes[each][name]]
+                        for each in (back_end, back_end + '_sz'))
+        if all(theirs + ours):
+            pairs[name] = min(theirs), min(ours)
+        elif all(theirs):
+            print(f"  left out: {name}: {outcomes[back_end + '_sz'][name][-1].reason}")
+    if not pairs:
+        raise Refusal('no chosen program has a figure for this row')
+    return pairs
+
+
+def print_worst(pairs: Pairs, unit: str, as_speed: bool = False) -> None:
+    for name, (theirs, ours) in sorted(pairs.items(), key=lambda item: item[1][0] / item[1][1])[:5]:
+        print(f'  {theirs / ours if as_speed else ours / theirs:7.2f}x  {name}: '
+              f'{ours:,.0f} {unit} against {theirs:,.0f}')
+
+
+def mean_of_ratios(pairs: Pairs) -> float:
+    return statistics.geometric_mean(ours / theirs for theirs, ours in pairs.values())
+
+
+class Rows:
+    def __init__(self, setup: Setup, arch: str, samples: int) -> None:
+        self.setup, self.arch, self.samples = setup, arch, samples
+        self.programs = Programs(setup, arch)
+        self.misses = 0
+
+    def judge(self, what: str, figure: str, target: str, holds: bool) -> None:
+        print(f"{'met   ' if holds else 'MISSED'}  {self.arch:6}  {what}: {figure} (target: {target})")
+        self.misses += not holds
+
+    def translator(self, *arguments: Union[str, Path]) -> Command:
+        return [self.setup.translator, '-filetype=obj', '-o', self.setup.work / 'output.o', *arguments]
+
+    def passes(self) -> None:
+        outcomes = self.programs.runs(self.programs.names, 1)
+        theirs, ours = ({name for name, each in outcomes[back_end].items() if passed(each)}
+                        for back_end in ('O2b', 'O2b_sz'))
+        failures = [(name, each) for name in sorted(theirs - ours) for each in outcomes['O2b_sz'][name]
+                    if not passed([each])]
+        unlisted = {name for name, each in failures if each.verdict not in ('XFAIL', 'UNSUPPORTED')}
+        self.judge(f'passes of {len(self.programs.names)} programs', f'{len(ours)} against {len(theirs)}',
+                   'all that llc passes, but for known failures', bool(ours) and not unlisted)
+        for name, each in failures:
+            print(f'  {each.verdict} {name}: {each.phase}: {each.reason}')
+
+    def run(self) -> None:
+        first = self.programs.runs(self.programs.names, 1)
+        long = [name for name, theirs in first['O2b'].items() if passed(theirs) and
+                max(theirs[0].run_ms or 0, first['O2b_sz'][name][0].run_ms or 0) >= LONG_RUN_MS]
+        pairs = least_of(self.programs.runs(long, self.samples), 'O2b',
+                         lambda outcome: outcome.run_ms if passed([outcome]) else None)
+        mean, worst = mean_of_ratios(pairs), max(ours / theirs for theirs, ours in pairs.values())
+        self.judge(f'run time of {len(pairs)} programs', f'{mean:.3f}x, and {worst:.2f}x at worst', '1.15x, and 2x',
+                   mean <= 1.15 and worst <= 2)
+        print_worst(pairs, 'ms')
+
+    def size(self) -> None:
+        whole = least_of(self.programs.sizes(), 'O2b', lambda outcome: outcome.text_bytes)
+        # The empty program's main has a few bytes, and keeps a program that is no larger from having none.
+        shared = min(self.programs.empty_sizes()) - 16
+        own = {name: (theirs - shared, ours - shared) for name, (theirs, ours) in whole.items()}
+        self.judge(f'text size of {len(own)} programs',
+                   f'{mean_of_ratios(own):.3f}x, or {mean_of_ratios(whole):.3f}x with the start-up files', '1.15x',
+                   mean_of_ratios(own) <= 1.15)
+        print_worst(own, 'bytes')
+
+    def translation(self, recipe: str, back_end: str, target: int) -> None:
+        pairs = least_of(self.programs.translations(back_end, self.samples), back_end,
+                         lambda outcome: outcome.translate_ms if outcome.text_bytes else None)
+        speed = 1 / mean_of_ratios(pairs)
+        self.judge(f'{recipe} translation of {len(pairs)} programs',
+                   f"{speed:.1f}x faster than {'a warm ' * self.setup.is_warm}llc -{back_end[:2]}", f'{target}x',
+                   speed >= target)
+        print_worst(pairs, 'ms', as_speed=True)
+
+    def largest(self) -> tuple[str, Path]:
+        name, module = max(self.programs.large.items(), key=lambda item: item[1].instructions)
+        return f'{Path(name).name} ({module.instructions:,} instructions)', module.path
+
+    def memory(self) -> None:
+        name, module = self.largest()
+        record = module.with_suffix('.llc-megabytes')
+        if not record.exists():
+            record.write_text(str(peak_megabytes_of([find('llc-14', 'llvm-14'), '-O2', '-relocation-model=static',
+                                                     '-filetype=obj', '-o', self.setup.work / 'output.o', module])))
+        theirs, ours = float(record.read_text()), peak_megabytes_of(self.translator('-O2', module))
+        self.judge(f'peak memory on {name}', f'{ours:.1f} MB against {theirs:.1f}, or 1/{theirs / ours:.1f}', '1/5',
+                   ours * 5 <= theirs)
+
+    def threads(self) -> None:
+        name, module = self.largest()
+        rounds = [[seconds_of(self.translator('-O2', f'-threads={count}', module)).wall for count in (1, 2)]
+                  for _ in range(3 * self.samples)]
+        one, two = (1000 * min(walls[index] for walls in rounds) for index in (0, 1))
+        self.judge(f'two threads on {name}', f'{two:.0f} ms against {one:.0f}, or {one / two:.2f}x faster', '1.6x',
+                   one >= 1.6 * two)
+
+    def assemble(self, shape: str, size: int) -> Path:
+        text = module_text(shape, size, self.arch)
+        path = self.setup.work / f'shapes/{shape}-{hashlib.md5(text.encode()).hexdigest()}.bc'
+        if not path.exists():
+            path.parent.mkdir(exist_ok=True)
+            # LLVM's verifier is not linear on all of these, and the translator has its own.
+            output_of([find('llvm-as-14', 'llvm-14'), '-disable-verify', '-o', path], text)
+        return path
+
+    def trivial(self) -> None:
+        command, stripped = self.translator('-O2', self.assemble('block', 1)), self.setup.work / 'stripped'
+        milliseconds = 1000 * statistics.median(seconds_of(command).cpu for _ in range(30 * self.samples))
+        self.judge('a trivial module', f'{milliseconds:.2f} ms', 'under 2 ms', milliseconds < 2)
+        output_of([find('strip', 'binutils'), '-o', stripped, self.setup.translator])
+        megabytes = stripped.stat().st_size / 1e6
+        self.judge('the stripped translator', f'{megabytes:.2f} MB', 'under 1 MB', megabytes < 1)
+
+    def costs(self, recipe: str, shape: str, size: int) -> tuple[float, float]:
+        command = self.translator(recipe, self.assemble(shape, size))
+        return 1000 * min(seconds_of(command).cpu for _ in range(self.samples)), peak_megabytes_of(command)
+
+    def linear(self) -> None:
+        for recipe in '-O2', '-Om1':
+            least = self.costs(recipe, 'block', 1)
+            for shape, (_, size) in SHAPES.items():
+                small, large = self.costs(recipe, shape, size), self.costs(recipe, shape, GROWTH * size)
+                time, memory = ((more - base) / max(less - base, 0.1) for base, less, more in zip(least, small, large))
+                self.judge(f'{recipe} on {shape} of {GROWTH * size:,} against {size:,}',
+                           f'{time:.1f}x the time ({large[0]:.0f} ms), {memory:.1f}x the memory ({large[1]:.0f} MB)',
+                           f'{GROWTH_LIMIT}x', max(time, memory) <= GROWTH_LIMIT)
+
+
+# In the order that lets later rows use the samples of earlier ones.
+ROWS: dict[str, Callable[[Rows], None]] = {
+    'passes': Rows.passes, 'run': Rows.run, 'size': Rows.size, 'O2': lambda rows: rows.translation('-O2', 'O2b', 30),
+    'Om1': lambda rows: rows.translation('-Om1', 'O0b', 20), 'memory': Rows.memory, 'threads': Rows.threads,
+    'trivial': Rows.trivial, 'linear': Rows.linear}
+ARM_ROWS = 'passes', 'size', 'linear'
+ROWS_WITHOUT_SUITE = 'trivial', 'linear'
+
+
+def list_of(choices: list[str]) -> Callable[[str], list[str]]:
+    def parse(text: str) -> list[str]:
+        if not set(text.split(',')) <= set(choices):
+            raise argparse.ArgumentTypeError(f"choose from {','.join(choices)}")
+        return [choice for choice in choices if choice in text.split(',')]
+    return parse
+
+
+def parse_options() -> tuple[argparse.Namespace, list[str]]:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
+                                     allow_abbrev=False)
+    parser.add_argument('work', metavar='WORK', type=Path)
+    parser.add_argument('--source', metavar='DIR', help='a checkout of llvm-test-suite')
+    parser.add_argument('--rows', type=list_of(list(ROWS)), default=list(ROWS), help=f"default: {','.join(ROWS)}")
+    parser.add_argument('--arch', type=list_of(list(LAYOUTS)), default=list(LAYOUTS),
+                        help=f"default: {','.join(LAYOUTS)}; arm has only {','.join(ARM_ROWS)}")
+    parser.add_argument('--samples', metavar='N', type=int, default=3, help='the least of N times counts; default: 3')
+    parser.add_argument('--quarter', metavar='SEED', type=int, help='only a quarter of the programs')
+    parser.add_argument('--filter', metavar='RE', default='.', help='only the programs whose names hold a match')
+    parser.add_argument('--translator', metavar='PATH', type=Path, help='default: the tcrun-sz beside TCRUN')
+    parser.add_argument('--warm', action='store_true',
+                        help="leave out --no-warm, to reuse a nightly's bitcode; llc's times then lack its start-up")
+    options, passed_on = parser.parse_known_args()
+    if options.samples < 1:
+        parser.error('--samples must be at least 1')
+    if not options.source and not set(options.rows) <= set(ROWS_WITHOUT_SUITE):
+        parser.error(f"give --source, or only --rows {','.join(ROWS_WITHOUT_SUITE)}")
+    if options.arch == ['arm'] and not set(options.rows) & set(ARM_ROWS):
+        parser.error(f"arm has only the rows {','.join(ARM_ROWS)}")
+    return options, passed_on
+
+
+def set_up(options: argparse.Namespace, passed_on: list[str]) -> Setup:
+    tcrun = Path(os.environ.get('TCRUN', Path(__file__).parents[2] / 'build/bin/tcrun')).resolve()
+    translator, work = options.translator or tcrun.with_name('tcrun-sz'), options.work.resolve()
+    for program in tcrun, translator:
+        if not os.access(program, os.X_OK):
+            raise Refusal(f'{program} is missing: run make, or set TCRUN and --translator')
+    work.mkdir(parents=True, exist_ok=True)
+    copy = work / f'sz-{hashlib.md5(translator.read_bytes()).hexdigest()[:12]}'
+    if not copy.exists():
+        os.rename(shutil.copy(translator, work / 'sz-new'), copy)
+    return Setup(tcrun, copy, work, options.source, options.warm, options.quarter, options.filter, passed_on)
+
+
+def main() -> int:
+    options, passed_on = parse_options()
+    sys.stdout = open(sys.stdout.fileno(), 'w', buffering=1, closefd=False)
+    misses = 0
+    try:
+        setup = set_up(options, passed_on)
+        for arch in options.arch:
+            rows = Rows(setup, arch, options.samples)
+            for row in options.rows:
+                if arch != 'arm' or row in ARM_ROWS:
+                    ROWS[row](rows)
+            misses += rows.misses
+    except (Refusal, OSError) as refusal:
+        print(f'measure.py: {refusal}', file=sys.stderr)
+        return 2
+    return 1 if misses else 0
+
+
+if __name__ == '__main__':
+    sys.exit(main())
