@@ -190,6 +190,14 @@ bool store_read_remarks(Store *store, Arena *arena, int64_t run_id, int64_t step
     return database_finish(store, error);
 }
 
+const char *remarks_find(const RemarkList *remarks, const char *test, const char *topic) {
+    VECTOR_EACH (remark, remarks)
+        if (text_equal(remark->topic, topic) &&
+            (test && remark->test ? text_equal(test, remark->test) : test == remark->test))
+            return remark->text;
+    return NULL;
+}
+
 // Runs of a few tests are many, so the newest runs are read until they add up to twice the largest.
 bool store_read_costs(Store *store, Arena *arena, const StepRecord *step, Table *costs, Error *error) {
     *costs = (Table){0};

@@ -55,6 +55,13 @@ typedef struct Remark {
 
 typedef VECTOR(Remark) RemarkList;
 
+// The topics. What triage found has a headline for its first line; a step's options are for triage to repeat.
+#define REMARK_TRIAGE "triage"
+#define REMARK_OPTIONS "options"
+
+// The text, or NULL. `test` is NULL for the step itself.
+const char *remarks_find(const RemarkList *remarks, const char *test, const char *topic);
+
 // Replaces the remark on the same topic.
 bool store_set_remark(Store *store, int64_t run_id, int64_t step_id, const Remark *remark, Error *error);
 

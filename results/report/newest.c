@@ -1,6 +1,7 @@
 // A configuration's newest results with their logs, and how they differ from those before.
 #include "results/report/newest.h"
 
+#include "results/cause.h"
 #include "results/compare/compare.h"
 
 // Unexpected results have a budget of their own, so that passes never crowd out their logs.
@@ -14,6 +15,9 @@ enum {
 typedef struct NewestVisit {
     NewestWriter *writer;
     const RunRecord *run;
+    const StepRecord *step;
+    RemarkList remarks;
+    Causes causes;
     json_t *results;
     ScriptChunks details;
 } NewestVisit;
@@ -29,7 +33,8 @@ static json_t *newest_log(Bytes log, size_t limit) {
 static void newest_add_details(NewestVisit *visit, const Result *result) {
     NewestWriter *writer = visit->writer;
     bool unexpected = verdict_severity(result->verdict, visit->run->check_excludes) != SEVERITY_GOOD;
-    json_t *details = json_pack("{so}", "notes", script_text(result->notes));
+    json_t *details = json_pack("{so so}", "notes", script_text(result->notes), "triage",
+                                script_text(remarks_find(&visit->remarks, result->test, REMARK_TRIAGE)));
     if (writer->bytes_written[unexpected] < NEWEST_BUDGET && result->commands.size <= NEWEST_COMMANDS_LIMIT) {
         size_t limit = result->verdict == VERDICT_PASS ? NEWEST_PASS_LOG_LIMIT : NEWEST_FAILURE_LOG_LIMIT;
         json_object_set_new(details, "log", newest_log(result->log, limit));
@@ -49,6 +54,21 @@ static void newest_add_result(void *self, const Result *result) {
                                                     script_text(phase_name(result->phase)),
                                                     script_text(result->reason), metrics, result->reused));
     newest_add_details(visit, result);
+    causes_add(&visit->causes, visit->step, result);
+}
+
+static json_t *newest_causes(const Causes *causes) {
+    json_t *array = json_array();
+    VECTOR_EACH (each, &causes->list) {
+        const Cause *cause = *each;
+        json_t *tests = json_array();
+        VECTOR_EACH (test, &cause->tests)
+            json_array_append_new(tests, script_text(*test));
+        json_array_append_new(array,
+                              json_pack("[oooo]", script_text(phase_name(cause->phase)),
+                                        script_text(cause->message), script_text(cause->reason), tests));
+    }
+    return array;
 }
 
 // Leaves the side with that one step, or none.
@@ -139,15 +159,20 @@ bool newest_write(NewestWriter *writer, const Track *track, size_t index, json_t
     arena_release(&arena);
     if (!compared)
         return false;
-    NewestVisit visit = {writer, VECTOR_LAST(&track->runs), .results = json_array()};
+    NewestVisit visit = {writer, VECTOR_LAST(&track->runs), &track->step, .causes = {.arena = &arena},
+                         .results = json_array()};
     script_chunks_begin(&visit.details, writer->site, "details", index);
     ResultQuery query = {.run_id = visit.run->id,
                          .step_id = track->step.id,
                          .with_logs = true,
                          .visit = newest_add_result,
                          .self = &visit};
-    bool visited = store_visit_results(writer->store, &query, error);
+    bool visited =
+        store_read_remarks(writer->store, &arena, query.run_id, query.step_id, &visit.remarks, error) &&
+        store_visit_results(writer->store, &query, error);
     json_object_set_new(tests, "results", visit.results);
     json_object_set_new(tests, "detailStarts", script_chunks_end(&visit.details));
+    json_object_set_new(tests, "causes", newest_causes(&visit.causes));
+    arena_release(&arena);
     return visited;
 }

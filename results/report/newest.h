@@ -14,7 +14,7 @@ typedef struct NewestWriter {
 } NewestWriter;
 
 // Writes the scripts details-INDEX-N. Adds `newest` to `summary`, a TrackSummary, and `results`,
-// `detailStarts` and `differences` to `tests`, a TrackTests.
+// `detailStarts`, `causes` and `differences` to `tests`, a TrackTests.
 bool newest_write(NewestWriter *writer, const Track *track, size_t index, json_t *summary, json_t *tests,
                   Error *error);
 

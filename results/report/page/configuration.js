@@ -40,7 +40,9 @@ const configurationView = async parameters => {
                     html('p', 'facts', facts.map(fact => html('span', '', fact))),
                     last.selection && html('p', 'dim', html('code', '', last.selection)),
                     html('p', '', markTally(trackTally(track), last, track)), configurationMeans(track)),
-                await newsCard([track], 8), domCard('Over time', null, trendsCharts([track], () => track.label))),
+                await newsCard([track], 8),
+                html('div', '', await causesCard([track]),
+                    domCard('Over time', null, trendsCharts([track], () => track.label)))),
             configurationTools(track),
         ],
     };

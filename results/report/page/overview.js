@@ -56,7 +56,8 @@ const overviewView = async parameters => {
                     html('details', '', html('summary', '',
                         `${formatPlural(older.length, 'configuration')} not run in the ${CURRENT_DAYS} days before`),
                     gridTables(older))),
-                await newsCard(current, 4), TRACKS.length > 0 && overviewTrends(parameters)),
+                await newsCard(current, 4),
+                html('div', '', await causesCard(current), TRACKS.length > 0 && overviewTrends(parameters))),
         ],
     };
 };

@@ -38,13 +38,13 @@ async function testDetails(test, {track, series, result}) {
         const seen = trackRun(track, series.verdicts.map(verdict => verdict !== null).lastIndexOf(true));
         return html('p', 'note', `Not in run ${track.last.id}. For its last log: `, testShowCommand(test, seen));
     }
-    const {notes, log, commands} = await dataDetails(track, result);
+    const {notes, triage, log, commands} = await dataDetails(track, result);
     const logText = log && log[0] ? log.map(part =>
         typeof part === 'string' ? part : html('mark', '', `\n[${formatCount(part)} bytes left out]\n`)) : null;
     return [
         markReason(result) && html('p', verdictSeverity(result[1], track.last) ? 'alert' : 'wrap', markReason(result)),
         result[5] ? html('p', 'note', 'This verdict came from the cache.') : null,
-        notes && testBlock('Notes', notes), logText && testBlock('Log', logText),
+        triage && testBlock('Triage', triage), notes && testBlock('Notes', notes), logText && testBlock('Log', logText),
         commands ? testBlock('To reproduce, in an empty directory', commands) : null,
         html('p', 'note',
             log ? !logText && 'Nothing was logged. ' : 'The report had no room for the log and commands. ',

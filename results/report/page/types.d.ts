@@ -79,6 +79,8 @@ interface TrackTests {
     results: NewestResult[];
     detailStarts: number[]; // likewise for data-details-TRACK-N.js, which are in the order of the results
     differences: Difference[];
+    // The reason is the message unless all the tests have the same.
+    causes: [phase: string | null, message: string, reason: string, tests: string[]][];
     failures: [test: string, position: number, lastPass: number | null][];
     flakes: [test: string, flakes: number, results: number][];
 }
@@ -88,6 +90,7 @@ type PackedSeries = [verdicts: string, code: string, metrics: string[], changes:
 // The log and the commands are absent if there was no room.
 interface Details {
     notes: string | null;
+    triage: string | null;
     log?: [whole: string] | [start: string, bytesLeftOut: number, end: string];
     commands?: string;
 }
