@@ -5,6 +5,7 @@
 #include "runner/judge/judge.h"
 #include "runner/plan/expectations.h"
 #include "runner/plan/order.h"
+#include "runner/report/causes.h"
 #include "runner/report/json.h"
 #include "runner/report/sink.h"
 #include "runner/report/summary.h"
@@ -13,6 +14,8 @@
 #include "runner/schedule/sample.h"
 #include "runner/schedule/scheduler.h"
 #include "runner/schedule/workspace.h"
+#include "runner/triage/new_failures.h"
+#include "runner/triage/replay.h"
 #include "support/command.h"
 
 #include <limits.h>
@@ -43,6 +46,8 @@ typedef struct Run {
     double next_flush;
     size_t failures;
     const char *first_failure;
+    double triage_seconds; // what is left of the budget
+    bool pausing;          // for triage, which needs the launcher to itself
     bool store_failed;
     Error *error;
 } Run;
@@ -101,6 +106,15 @@ static void run_describe(Run *run) {
     VECTOR_EACH (group, &run->plan->groups)
         VECTOR_EACH (configuration, &group->configurations)
             run_add_step(run, group, *configuration);
+    run->view.awaits_triage = ARENA_ARRAY(&context->arena, bool, run->steps.count);
+}
+
+static bool run_record_options(Run *run) {
+    Remark remark = {NULL, REMARK_OPTIONS, replay_describe(run->context)};
+    VECTOR_EACH (step, &run->view.steps)
+        if (!store_set_remark(run->store, run->view.run.id, step->id, &remark, run->error))
+            return false;
+    return true;
 }
 
 static void run_add_trial(Run *run, Batch *batch, RunStep *step, const Test *test) {
@@ -122,7 +136,7 @@ static void run_add_trial(Run *run, Batch *batch, RunStep *step, const Test *tes
 // A batch is one test in all the configurations of its group.
 static bool run_fill(void *self, Batch *batch) {
     Run *run = self;
-    while (run->next_step < run->steps.count) {
+    while (run->next_step < run->steps.count && !run->pausing) {
         RunStep *first = &run->steps.items[run->next_step];
         PlanGroup *group = first->group;
         if (!run->next_test && run->context->guardian.group_count > 1)
@@ -141,15 +155,23 @@ static bool run_fill(void *self, Batch *batch) {
     return false;
 }
 
+static void run_count(Run *run, size_t index, const Result *result) {
+    StepRecord *step = &run->view.steps.items[index];
+    step->tally.verdicts[result->verdict]++;
+    step->tally.reused += result->reused;
+    run->context->console.done++;
+    if (run->context->settings.triage_budget && tally_total(&step->tally) == step->planned &&
+        step->tally.verdicts[VERDICT_FAIL] + step->tally.verdicts[VERDICT_TIMEOUT])
+        run->pausing = run->view.awaits_triage[index] = true;
+}
+
 static bool run_flush(Run *run) {
     if (run->store_failed || !run->queue.count)
         return !run->store_failed;
     run->store_failed = !store_add_results(run->store, run->view.run.id, &run->queue, run->error);
     for (size_t i = 0; i < run->queue.count && !run->store_failed; i++) {
         const Result *result = &run->queue.items[i].result;
-        run->view.steps.items[run->queue_steps[i]].tally.verdicts[result->verdict]++;
-        run->view.steps.items[run->queue_steps[i]].tally.reused += result->reused;
-        run->context->console.done++;
+        run_count(run, run->queue_steps[i], result);
         run->sink.result(run->sink.self, run->queue_steps[i], result);
     }
     run->queue = (StepResultList){0};
@@ -227,6 +249,31 @@ static bool run_conclude(void *self, Batch *batch, Trial *trial) {
     return true;
 }
 
+static void run_triage(Run *run) {
+    VECTOR_EACH (step, &run->steps) {
+        if (!run->view.awaits_triage[step->index])
+            continue;
+        FinishedStep finished = {&run->view.run, &run->view.steps.items[step->index], step->group,
+                                 step->configuration};
+        new_failures_triage(run->context, run->store, finished, &run->triage_seconds);
+        run->view.awaits_triage[step->index] = false;
+        run->sink.resume(run->sink.self);
+    }
+}
+
+// The jobs under way finish before each triage, and the rest follow it.
+static void run_schedule(Run *run) {
+    Context *context = run->context;
+    do {
+        run->pausing = false;
+        scheduler_run(context, (SchedulerClient){run, run_fill, run_conclude, run_idle});
+        if (!run_flush(run) || launcher_interruption(context->launcher))
+            return;
+        run_triage(run);
+    } while (run->pausing &&
+             (!context->settings.max_failures || run->failures < context->settings.max_failures));
+}
+
 static void run_announce(Run *run) {
     Console *console = &run->context->console;
     const RunRecord *record = &run->view.run;
@@ -268,7 +315,11 @@ static void run_summarize(Run *run) {
     Context *context = run->context;
     Console *console = &context->console;
     Arena *arena = &context->arena;
+    Causes causes = {.arena = arena};
+    Error ignored;
     if (!console->quiet) {
+        if (causes_read(&causes, run->store, run->view.run.id, &run->view.steps, &ignored))
+            causes_print(console, &causes, false);
         console_print(console, STYLE_PLAIN, "%s", "");
         summary_print_matrix(console, &run->view.run, &run->view.steps);
         console_print(console, STYLE_PLAIN, "%s", "");
@@ -305,16 +356,15 @@ static bool run_finish(Run *run, int *status) {
 }
 
 bool run_plan(Context *context, const Plan *plan, Store *store, int *status, Error *error) {
-    Run run = {context, plan, store, .error = error};
+    Run run = {context, plan, store, .triage_seconds = context->settings.triage_budget, .error = error};
     run_describe(&run);
     if (!context_may_continue(context, error) ||
-        !store_begin_run(store, &run.view.run, &run.view.steps, error))
+        !store_begin_run(store, &run.view.run, &run.view.steps, error) || !run_record_options(&run))
         return false;
     run_announce(&run);
     run.sink = (context->settings.annotate ? sink_for_buildbot : sink_for_terminal)(
         &context->arena, &context->console, &run.view, context->settings.verbose);
-    scheduler_run(context, (SchedulerClient){&run, run_fill, run_conclude, run_idle});
-    run_flush(&run);
+    run_schedule(&run);
     arena_release(&run.queue_arena);
     run.sink.end(run.sink.self);
     return run_finish(&run, status);

@@ -13,11 +13,15 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+// What tells `git bisect run` that a revision cannot be tested.
+enum { MAIN_BISECT_SKIP = 125 };
+
 static const Subcommand *const COMMANDS[] = {
-    &SUBCOMMAND_RUN,     &SUBCOMMAND_BOT,    &SUBCOMMAND_SHOW,      &SUBCOMMAND_ACCEPT,
-    &SUBCOMMAND_COMPARE, &SUBCOMMAND_TREND,  &SUBCOMMAND_REPORT,    &SUBCOMMAND_EXPORT,
-    &SUBCOMMAND_IMPORT,  &SUBCOMMAND_UPLOAD, &SUBCOMMAND_MERGE,     &SUBCOMMAND_PRUNE,
-    &SUBCOMMAND_BUILD,   &SUBCOMMAND_DOCTOR, &SUBCOMMAND_LLVM_TEST, &SUBCOMMAND_TORTURE_TEST};
+    &SUBCOMMAND_RUN,         &SUBCOMMAND_BOT,    &SUBCOMMAND_SHOW,   &SUBCOMMAND_ACCEPT,
+    &SUBCOMMAND_COMPARE,     &SUBCOMMAND_TREND,  &SUBCOMMAND_REPORT, &SUBCOMMAND_EXPORT,
+    &SUBCOMMAND_IMPORT,      &SUBCOMMAND_UPLOAD, &SUBCOMMAND_MERGE,  &SUBCOMMAND_PRUNE,
+    &SUBCOMMAND_BUILD,       &SUBCOMMAND_TRIAGE, &SUBCOMMAND_DOCTOR, &SUBCOMMAND_LLVM_TEST,
+    &SUBCOMMAND_TORTURE_TEST};
 
 static const Subcommand *main_find_command(Arena *arena, const char *name, Error *error) {
     TextList valid = {0};
@@ -92,8 +96,10 @@ static bool main_perform(Context *context, const TextList *words, int *status, E
     const Subcommand *command = main_find_command(arena, words->items[helping], error);
     if (!command)
         return false;
-    // Known this early so that a bot shows even a misspelt option as a red step.
+    // Known this early so that a bot shows even a misspelt option as a red step, and git bisect does not take
+    // it for a bad revision.
     context->settings.annotate = command == &SUBCOMMAND_BOT || text_list_contains(&rest, "--annotate");
+    context->settings.bisect = text_list_contains(&rest, "--bisect");
     Arguments arguments;
     if (!helping && !main_read_arguments(arena, command, &rest, &arguments, error))
         return false;
@@ -157,5 +163,6 @@ int main(int count, char **arguments) {
     if (!main_dispatch(&context, &words, &status, &error))
         status = main_report_failure(&context, &error);
     context_close(&context);
-    return status;
+    return context.settings.bisect && status == severity_exit_status(SEVERITY_ERROR) ? MAIN_BISECT_SKIP
+                                                                                     : status;
 }

@@ -77,6 +77,15 @@ static void cli_list_tests(Context *context, const Plan *plan) {
     json_decref(tests);
 }
 
+// Were a step of git bisect the last run, the next step's --failed would find other tests, or none.
+static bool cli_leave_history(Context *context, Store **store, Error *error) {
+    const char *path = text_format(&context->arena, "%s.bisect", context->settings.database);
+    store_close(*store);
+    *store = NULL;
+    return settings_assign(&context->arena, &context->settings, option_find("db"), path,
+                           (SettingOrigin){LAYER_COMMAND_LINE, "--bisect", ""}, error);
+}
+
 // An existing database is opened before the slow set-up, to fail early; a new one is made only for a real
 // run.
 static bool cli_plan_and_run(Context *context, const SuiteChoice *suites, MatrixMaker *make_matrix,
@@ -94,6 +103,8 @@ static bool cli_plan_and_run(Context *context, const SuiteChoice *suites, Matrix
         cli_list_tests(context, plan);
         return true;
     }
+    if (settings->bisect && !cli_leave_history(context, store, error))
+        return false;
     if (!*store)
         *store = store_open(settings->database, STORE_CREATE, error);
     return *store && run_plan(context, plan, *store, status, error);
@@ -117,6 +128,7 @@ static bool cli_run_suites(Context *context, const TextList *operands, MatrixMak
 }
 
 static bool cli_run(Context *context, const TextList *operands, int *status, Error *error) {
+    context->settings.triage_budget = 0;
     return cli_run_suites(context, operands, cli_make_run_matrix, status, error);
 }
 
@@ -135,7 +147,8 @@ const Subcommand SUBCOMMAND_RUN = {
                 "  tcrun run torture llvm-testsuite=DIR --arch x86-32 --opt O3f,O2b,O0b,O2b_sz --annotate\n"
                 "  tcrun run torture --cc build/bin/clang --opt O0,O2 -x known-failures.txt -c\n"
                 "  tcrun run programs=my-tests --filter '^float/' -v\n"
-                "  tcrun run --failed\n",
+                "  tcrun run --failed\n"
+                "  git bisect run sh -c 'make || exit 125; tcrun run --failed --bisect --cc ./mycc'\n",
     .perform = cli_run,
 };
 
@@ -146,7 +159,8 @@ const Subcommand SUBCOMMAND_BOT = {
     .summary = "run the nightly matrix, with Buildbot annotations",
     .description =
         "Runs the matrix in nightly.ini, one annotated step for each suite and configuration.\n"
-        "A failed step does not stop the later ones. --arch narrows the matrix; --opt replaces its opt sets.",
+        "A failed step does not stop the later ones. --arch narrows the matrix; --opt replaces its opt sets.\n"
+        "New failures are triaged, and what is found is attached to their step.",
     .examples = "  tcrun bot llvm-testsuite=DIR --revision 1234 -c\n"
                 "  tcrun bot torture=builtin llvm-testsuite=builtin --arch x86-32\n"
                 "  tcrun bot llvm-testsuite=DIR --shard 2/4 --db shard-2.db\n",

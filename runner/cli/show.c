@@ -1,15 +1,15 @@
 // `tcrun show`: the runs, one run, or one test.
 #include "runner/cli/commands.h"
+#include "runner/cli/lookup.h"
+#include "runner/report/causes.h"
 #include "runner/report/grid.h"
 #include "runner/report/json.h"
 #include "runner/report/summary.h"
-#include "support/spelling.h"
 #include "support/visible.h"
 
 #include <limits.h>
-#include <string.h>
 
-enum { SHOW_RUN_LIMIT = 20, SHOW_CANDIDATE_LIMIT = 10 };
+enum { SHOW_RUN_LIMIT = 20, SHOW_LISTED_PER_CAUSE = 5 };
 
 typedef struct Show {
     Context *context;
@@ -18,8 +18,8 @@ typedef struct Show {
     RunRecord run;
     StepRecordList steps;
     const StepRecord *step; // being visited
-    TextList names;
-    Table seen;
+    RemarkList remarks;     // of that step
+    Causes causes;
     size_t printed;
 } Show;
 
@@ -83,7 +83,9 @@ static bool show_visit(Show *show, const char *test, void (*visit)(void *self, c
     VECTOR_EACH (step, &show->steps) {
         show->step = step;
         ResultQuery query = {show->run.id, step->id, test, test != NULL, visit, show};
-        if (!store_visit_results(show->store, &query, error))
+        if (!store_read_remarks(show->store, &show->context->arena, show->run.id, step->id, &show->remarks,
+                                error) ||
+            !store_visit_results(show->store, &query, error))
             return false;
     }
     return true;
@@ -91,12 +93,18 @@ static bool show_visit(Show *show, const char *test, void (*visit)(void *self, c
 
 static void show_result_line(void *self, const Result *result) {
     Show *show = self;
-    if (!show->context->settings.verbose &&
-        verdict_severity(result->verdict, show->run.check_excludes) == SEVERITY_GOOD)
+    const Cause *cause = causes_find(&show->causes, result);
+    const char *triage = remarks_find(&show->remarks, result->test, REMARK_TRIAGE);
+    if (!show->context->settings.verbose && !triage &&
+        (verdict_severity(result->verdict, show->run.check_excludes) == SEVERITY_GOOD ||
+         (cause && cause->count > SHOW_LISTED_PER_CAUSE)))
         return;
     if (!show->printed++)
         console_print(show->console, STYLE_PLAIN, "%s", "");
     summary_print_result(show->console, show->step, result, show->run.check_excludes);
+    if (triage)
+        console_print(show->console, STYLE_PLAIN, "  Triage: %s",
+                      text_split(&show->context->arena, triage, '\n').items[0]);
 }
 
 static void show_step_details(Show *show, const StepRecord *step) {
@@ -120,52 +128,15 @@ static bool show_run(Show *show, Error *error) {
     console_print(show->console, STYLE_DIM, "%s", run->command);
     VECTOR_EACH (step, &show->steps)
         show_step_details(show, step);
-    if (!show_visit(show, NULL, show_result_line, error))
+    if (!causes_read(&show->causes, show->store, run->id, &show->steps, error) ||
+        !show_visit(show, NULL, show_result_line, error))
         return false;
+    causes_print(show->console, &show->causes, show->context->settings.verbose);
     console_print(show->console, STYLE_PLAIN, "%s", "");
     summary_print_matrix(show->console, run, &show->steps);
     console_print(show->console, STYLE_PLAIN, "%s", "");
     summary_print_verdict(show->console, run, &show->steps);
     return true;
-}
-
-static void show_collect_name(void *self, const Result *result) {
-    Show *show = self;
-    Arena *arena = &show->context->arena;
-    if (table_get(&show->seen, result->test))
-        return;
-    VECTOR_PUSH(arena, &show->names, text_copy(arena, result->test));
-    table_put(arena, &show->seen, VECTOR_LAST(&show->names), show);
-}
-
-// The full name; else the one name that ends with these components; else the one that contains the text.
-static const char *show_find_test(Show *show, const char *wanted, Error *error) {
-    Arena *arena = &show->context->arena;
-    if (!show_visit(show, NULL, show_collect_name, error))
-        return NULL;
-    if (table_get(&show->seen, wanted))
-        return wanted;
-    TextList ending = {0}, containing = {0}, short_names = {0};
-    const char *suffix = text_format(arena, "/%s", wanted);
-    VECTOR_EACH (name, &show->names) {
-        if (text_ends_with(*name, suffix))
-            VECTOR_PUSH(arena, &ending, *name);
-        if (strstr(*name, wanted))
-            VECTOR_PUSH(arena, &containing, *name);
-        VECTOR_PUSH(arena, &short_names, strchr(wanted, '/') ? *name : path_name(*name));
-    }
-    TextList found = ending.count ? ending : containing;
-    if (found.count == 1)
-        return found.items[0];
-    size_t count = found.count;
-    found.count = MINIMUM(count, (size_t)SHOW_CANDIDATE_LIMIT);
-    if (count)
-        error_set(error, "'%s' could mean %zu tests; give more of the name:\n  %s", wanted, count,
-                  text_join(arena, &found, "\n  "));
-    else
-        error_set(error, "run %lld: %s", (long long)show->run.id,
-                  spelling_unknown(arena, "test", wanted, &short_names));
-    return NULL;
 }
 
 static void show_section(Show *show, const char *title, Bytes contents) {
@@ -218,6 +189,8 @@ static void show_result_in_full(void *self, const Result *result) {
     summary_print_result(show->console, show->step, result, show->run.check_excludes);
     show_section(show, "CPU time and size:", bytes_of_text(show_measurements(&show->context->arena, result)));
     show_section(show, "Notes:", bytes_of_text(result->notes ? result->notes : ""));
+    const char *triage = remarks_find(&show->remarks, result->test, REMARK_TRIAGE);
+    show_section(show, "Triage:", bytes_of_text(triage ? triage : ""));
     show_section(show, "Log:", result->log);
     show_section(show, "To reproduce, in an empty directory:", result->commands);
     if (show->context->settings.verbose)
@@ -231,7 +204,9 @@ static bool show_from_store(Show *show, const TextList *operands, Error *error) 
     if (!store_find_run(show->store, arena, operands->items[0], &show->run, error) ||
         !store_read_steps(show->store, arena, show->run.id, &show->steps, error))
         return false;
-    const char *test = operands->count == 2 ? show_find_test(show, operands->items[1], error) : NULL;
+    const char *test = operands->count == 2 ? lookup_test(show->store, arena, show->run.id, &show->steps,
+                                                          operands->items[1], error)
+                                            : NULL;
     if (operands->count == 2 && !test)
         return false;
     if (show->context->settings.json)
@@ -244,7 +219,8 @@ static bool cli_show(Context *context, const TextList *operands, int *status, Er
     if (operands->count > 2 || (context->settings.raw && operands->count != 2))
         return error_set(error, "give one run and one test, as in 'tcrun show last pr123.c'");
     Show show = {context, &context->console,
-                 .store = store_open(context->settings.database, STORE_EXISTING, error)};
+                 .store = store_open(context->settings.database, STORE_EXISTING, error),
+                 .causes = {.arena = &context->arena}};
     bool shown = show.store && show_from_store(&show, operands, error);
     store_close(show.store);
     return shown;
@@ -256,7 +232,8 @@ const Subcommand SUBCOMMAND_SHOW = {
     .operands = "[RUN [TEST]] ",
     .summary = "list the runs, or show one run, or one test with its logs and commands",
     .description = "Alone, lists the runs. RUN is a number, or 'last' for the newest run that has ended.\n"
-                   "TEST is a name, or any part of one that fits a single test.",
+                   "TEST is a name, or any part of one that fits a single test.\n"
+                   "A run's failures are grouped by cause; -v also lists each.",
     .examples = "  tcrun show\n"
                 "  tcrun show last\n"
                 "  tcrun show 12 20000112-1.c\n"

@@ -16,8 +16,7 @@ static void variant_change_settings(Context *context, const Configuration *from,
     Settings *settings = &context->settings;
     settings->filetypes = variant_word(arena, change.filetype ? change.filetype : from->filetype);
     settings->mattrs = variant_word(arena, change.arch ? option_find("mattr")->preset : from->mattr->name);
-    settings->sandboxes = variant_word(
-        arena, text_list_contains(&from->variant, "sandbox") && !change.unsandboxed ? "on" : "off");
+    settings->sandboxes = variant_word(arena, from->is_sandboxed && !change.unsandboxed ? "on" : "off");
     if (change.cc) {
         settings->cc = variant_word(arena, change.cc);
         settings->cxx = (TextList){0};
@@ -54,7 +53,7 @@ TextList variant_partners(Arena *arena, const Configuration *configuration) {
                      !text_list_contains(flags, "-O-1");
     TextList partners = {0};
     // llc cannot sandbox, nor give its symbols a prefix.
-    if (text_list_contains(&configuration->variant, "sandbox") || configuration->is_compared)
+    if (configuration->is_sandboxed || configuration->is_compared)
         tests_append(arena, &partners, optimises ? "O0b_sz" : "O2b_sz", NULL);
     else if (configuration_uses(configuration, OPT_TRANSLATOR))
         tests_append(arena, &partners, optimises ? "O2b" : "O0b", optimises ? "O0b" : "O2b", NULL);

@@ -1,6 +1,7 @@
 // Runs, steps and results as Jansson values.
 #include "runner/report/json.h"
 
+#include "results/cause.h"
 #include "support/visible.h"
 
 #include <math.h>
@@ -9,6 +10,7 @@ enum { REPORT_JSON_FLAGS = JSON_ENCODE_ANY | JSON_REAL_PRECISION(12) };
 
 typedef struct JsonStream {
     const StepRecord *step;
+    RemarkList remarks; // of that step
     bool with_logs;
     size_t count;
 } JsonStream;
@@ -146,6 +148,7 @@ static void report_json_write_result(void *self, const Result *result) {
     report_json_set_text(object, "phase", phase_name(result->phase));
     report_json_set_text(object, "reason", result->reason);
     report_json_set_text(object, "notes", result->notes);
+    report_json_set_text(object, "triage", remarks_find(&stream->remarks, result->test, REMARK_TRIAGE));
     report_json_set_count(object, "reused", result->reused);
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
         Measure measure = result->metrics[metric];
@@ -164,21 +167,56 @@ static void report_json_write_result(void *self, const Result *result) {
     report_json_write(stream->count++ ? ",\n" : "\n", object);
 }
 
-bool report_json_print_run(Store *store, const RunRecord *run, const StepRecordList *steps, const char *test,
-                           Error *error) {
+json_t *report_json_texts(const TextList *texts) {
+    json_t *array = json_array();
+    VECTOR_EACH (text, texts)
+        json_array_append_new(array, report_json_text(*text));
+    return array;
+}
+
+static json_t *report_json_causes(const Causes *causes) {
+    json_t *array = json_array();
+    VECTOR_EACH (each, &causes->list) {
+        const Cause *cause = *each;
+        json_t *configurations = json_array();
+        VECTOR_EACH (step, &cause->steps)
+            json_array_append_new(configurations, report_json_configuration(*step));
+        json_array_append_new(
+            array, json_pack("{so so sI so so}", "phase", report_json_text(phase_name(cause->phase)),
+                             "message", report_json_text(cause->reason), "count", (json_int_t)cause->count,
+                             "tests", report_json_texts(&cause->tests), "configurations", configurations));
+    }
+    return array;
+}
+
+static bool report_json_write_run(Arena *arena, Store *store, const RunRecord *run,
+                                  const StepRecordList *steps, const char *test, Error *error) {
+    Causes causes = {.arena = arena};
+    if (!causes_read(&causes, store, run->id, steps, error))
+        return false;
     json_t *array = json_array();
     VECTOR_EACH (step, steps)
         json_array_append_new(array, report_json_step(step));
     report_json_write("{\"run\": ", report_json_run(run));
     report_json_write(",\n\"steps\": ", array);
+    report_json_write(",\n\"causes\": ", report_json_causes(&causes));
     fputs(",\n\"results\": [", stdout);
     JsonStream stream = {.with_logs = test != NULL};
     VECTOR_EACH (step, steps) {
         stream.step = step;
         ResultQuery query = {run->id, step->id, test, stream.with_logs, report_json_write_result, &stream};
-        if (!store_visit_results(store, &query, error))
+        if (!store_read_remarks(store, arena, run->id, step->id, &stream.remarks, error) ||
+            !store_visit_results(store, &query, error))
             return false;
     }
     fputs("\n]}\n", stdout);
     return true;
+}
+
+bool report_json_print_run(Store *store, const RunRecord *run, const StepRecordList *steps, const char *test,
+                           Error *error) {
+    Arena arena = {0};
+    bool printed = report_json_write_run(&arena, store, run, steps, test, error);
+    arena_release(&arena);
+    return printed;
 }

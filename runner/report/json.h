@@ -9,6 +9,7 @@
 
 // These return a new reference. NULL text gives null.
 json_t *report_json_text(const char *text);
+json_t *report_json_texts(const TextList *texts);
 json_t *report_json_metric(Metric metric, double value); // from the stored unit to that of its column
 json_t *report_json_configuration(const StepRecord *step);
 json_t *report_json_tool(const ToolRecord *tool);
@@ -24,7 +25,8 @@ void report_json_set_count(json_t *object, const char *key, size_t count);
 void report_json_write(const char *before, json_t *value);
 void report_json_print(json_t *value);
 
-// Prints {"run", "steps", "results"}, one result at a time. With `test`, only its results, with their logs.
+// Prints {"run", "steps", "causes", "results"}, one result at a time. With `test`, only its results, with
+// their logs.
 bool report_json_print_run(Store *store, const RunRecord *run, const StepRecordList *steps, const char *test,
                            Error *error);
 

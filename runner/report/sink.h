@@ -10,12 +10,15 @@ typedef struct RunView {
     RunRecord run;
     StepRecordList steps;
     TextList step_names;
-    Store *store; // that has the run
+    Store *store;        // that has the run
+    bool *awaits_triage; // by step: it has all its results, but is not to be closed yet
 } RunView;
 
 typedef struct Sink {
     void *self;
     void (*result)(void *self, size_t step, const Result *result);
+    // No step awaits triage any more.
+    void (*resume)(void *self);
     // Called once, even if steps are unfinished. Releases what the sink holds.
     void (*end)(void *self);
 } Sink;

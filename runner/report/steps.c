@@ -1,6 +1,7 @@
 // The sink for Buildbot. Work overlaps across steps, but a log has one open step at a time, so what belongs
 // to a later step is held until its turn. Only so many logs are held for each, to bound the memory.
 #include "buildbot/annotation.h"
+#include "runner/report/causes.h"
 #include "runner/report/comparison.h"
 #include "runner/report/sink.h"
 #include "runner/report/summary.h"
@@ -64,6 +65,36 @@ static void steps_print_held(Steps *steps) {
     }
 }
 
+static void steps_attach_causes(Steps *steps, Arena *arena, const StepRecord *step) {
+    Causes causes = {.arena = arena};
+    StepRecord copy = *step;
+    Error ignored;
+    if (!causes_read(&causes, steps->view->store, steps->view->run.id, &(StepRecordList){&copy, 1, 1},
+                     &ignored) ||
+        causes.failures < 2)
+        return;
+    TextList lines = {0};
+    VECTOR_EACH (cause, &causes.list)
+        VECTOR_PUSH(arena, &lines, causes_line(arena, *cause));
+    annotation_log(&steps->writer, "causes", bytes_of_text(text_join(arena, &lines, "\n")));
+}
+
+static void steps_attach_triage(Steps *steps, Arena *arena, const StepRecord *step) {
+    RemarkList remarks;
+    Error ignored;
+    store_read_remarks(steps->view->store, arena, steps->view->run.id, step->id, &remarks, &ignored);
+    VECTOR_EACH (remark, &remarks) {
+        if (!text_equal(remark->topic, REMARK_TRIAGE))
+            continue;
+        const char *headline = text_split(arena, remark->text, '\n').items[0];
+        const char *name = remark->test ? path_name(remark->test) : NULL;
+        if (name)
+            annotation_log(&steps->writer, text_format(arena, "triage_%s", name),
+                           bytes_of_text(remark->text));
+        annotation_step_text(&steps->writer, name ? text_format(arena, "%s: %s", name, headline) : headline);
+    }
+}
+
 // The status comes last: some consumers lose one that follows its BUILD_STEP too closely.
 static void steps_close_current(Steps *steps) {
     HeldStep *held = &steps->held[steps->current];
@@ -76,6 +107,7 @@ static void steps_close_current(Steps *steps) {
     if (unexpected.count)
         annotation_log(&steps->writer, "unexpected",
                        bytes_of_text(text_join(&held->arena, &unexpected, "\n")));
+    steps_attach_causes(steps, &held->arena, step);
     if (!step->error)
         annotation_step_text(&steps->writer, tally_describe(&held->arena, &step->tally));
     const char *problem = step_record_problem(&held->arena, step);
@@ -85,6 +117,7 @@ static void steps_close_current(Steps *steps) {
         problem ? NULL : comparison_describe_step(steps->view->store, &held->arena, &steps->view->run, step);
     if (news)
         annotation_step_text(&steps->writer, news);
+    steps_attach_triage(steps, &held->arena, step);
     annotation_raise_status(&steps->writer,
                             steps_status(step_record_severity(step, steps->view->run.check_excludes)));
     arena_release(&held->arena);
@@ -95,7 +128,8 @@ static void steps_catch_up(Steps *steps, bool ending) {
     while (steps->current < records->count) {
         const StepRecord *step = &records->items[steps->current];
         steps_print_held(steps);
-        if (!ending && tally_total(&step->tally) < step->planned)
+        if (!ending &&
+            (tally_total(&step->tally) < step->planned || steps->view->awaits_triage[steps->current]))
             return;
         steps_close_current(steps);
         if (++steps->current < records->count)
@@ -126,6 +160,10 @@ static void steps_result(void *self, size_t step, const Result *result) {
     steps_catch_up(steps, false);
 }
 
+static void steps_resume(void *self) {
+    steps_catch_up(self, false);
+}
+
 static void steps_end(void *self) {
     Steps *steps = self;
     steps_catch_up(steps, true);
@@ -141,7 +179,7 @@ Sink sink_for_buildbot(Arena *arena, Console *console, const RunView *view, bool
                      .held = ARENA_ARRAY(arena, HeldStep, view->steps.count)};
     annotation_begin_step(&steps->writer, view->step_names.items[0]);
     steps_catch_up(steps, false);
-    return (Sink){steps, steps_result, steps_end};
+    return (Sink){steps, steps_result, steps_resume, steps_end};
 }
 
 void sink_annotate_failure(Console *console, const char *message) {

@@ -15,11 +15,12 @@ static void terminal_result(void *self, size_t step, const Result *result) {
         summary_print_result(terminal->console, &terminal->view->steps.items[step], result, check_excludes);
 }
 
-static void terminal_end(void *self) {
+static void terminal_ignore(void *self) {
     (void)self;
 }
 
 Sink sink_for_terminal(Arena *arena, Console *console, const RunView *view, bool verbose) {
     Terminal terminal = {console, view, verbose};
-    return (Sink){arena_copy(arena, &terminal, sizeof terminal), terminal_result, terminal_end};
+    return (Sink){arena_copy(arena, &terminal, sizeof terminal), terminal_result, terminal_ignore,
+                  terminal_ignore};
 }

@@ -72,6 +72,7 @@ test_page_shows_real_runs() {
     rm p/dropped.c
     program "$hostile" 'fwrite("</script><script>alert(2)</script>\0\377\033[31mred\n", 1, 45, stdout); return 1;'
     run 1 quick --opt O2 --revision '<b>r2' --machine one
+    run 1 tcrun triage breaks.c --opt O0
     run 0 tcrun report -o double
 
     run 0 quick --opt O2 --revision r3 --machine one --filter steady

@@ -30,6 +30,10 @@ def check_overview(browser, hostile):
     expect(browser.texts('.news:nth-of-type(1) .name'), [hostile, 'breaks.c'])
     expect(browser.texts('.news:nth-of-type(2) .name'), ['dropped.c'])
     expect_text(browser, '.facts', '<b>r2')
+    expect(browser.texts('.cause summary'),
+           [f'2 failures in run: exited with status {status} · 2 configurations' for status in (1, 3)])
+    browser.click('.cause summary')
+    expect(browser.texts('.cause[open] .name'), [hostile])
     expect(browser.texts('figure:first-child .change text'), ['−30.0 pt'])
 
 
@@ -46,6 +50,7 @@ def check_search(browser, hostile):
     expect(browser.texts('h1'), ['breaks.c'])
     for part in 'line 0\n', 'bytes left out]', 'line 19999\n':
         expect_text(browser, 'pre[aria-label=Log]', part)
+    expect_text(browser, 'pre[aria-label=Triage]', 'the test is probably at fault')
     script, = browser.texts('pre[aria-label^="To reproduce"]')
     pathlib.Path('empty').mkdir()
     assert b'line 19999' in subprocess.run(['sh', '-c', script], cwd='empty', capture_output=True).stdout

@@ -17,3 +17,17 @@ END
 altering_translator() {
     altering "$1" tcrun-sz "${@:2}"
 }
+
+# The test p/sum.c, whose six static functions each multiply by a number of their own.
+sum_program() {
+    write p/sum.c '#include <stdio.h>' 'int base;' \
+        '#define F(name, k) __attribute__((noinline)) static int name(int x) { return x * k + base; }' \
+        'F(a, 101) F(b, 103) F(c, 107) F(d, 109) F(e, 113) F(f, 127)' \
+        'int main(int n, char **v) { base = n; printf("%d\n", a(n) + b(n) + c(n) + d(n) + e(n) + f(n)); }'
+    write p/sum.c.expected 666
+}
+
+# assert_finding FILTER VALUES: of the JSON that the last `run` printed.
+assert_finding() {
+    [[ $(jq -c "$1" "$STDOUT" | paste -sd ' ') == "$2" ]] || fail "$1 is not $2 in:"$'\n'"$(cat "$OUTPUT")"
+}

@@ -1,0 +1,54 @@
+// Names, and parts of names.
+#include "runner/cli/lookup.h"
+
+#include "support/spelling.h"
+
+#include <string.h>
+
+enum { LOOKUP_CANDIDATE_LIMIT = 10 };
+
+typedef struct Lookup {
+    Arena *arena;
+    TextList names;
+    Table seen;
+} Lookup;
+
+static void lookup_collect(void *self, const Result *result) {
+    Lookup *lookup = self;
+    if (table_get(&lookup->seen, result->test))
+        return;
+    VECTOR_PUSH(lookup->arena, &lookup->names, text_copy(lookup->arena, result->test));
+    table_put(lookup->arena, &lookup->seen, VECTOR_LAST(&lookup->names), lookup);
+}
+
+const char *lookup_test(Store *store, Arena *arena, int64_t run_id, const StepRecordList *steps,
+                        const char *wanted, Error *error) {
+    Lookup lookup = {.arena = arena};
+    VECTOR_EACH (step, steps)
+        if (!store_visit_results(
+                store, &(ResultQuery){run_id, step->id, .visit = lookup_collect, .self = &lookup}, error))
+            return NULL;
+    if (table_get(&lookup.seen, wanted))
+        return wanted;
+    TextList ending = {0}, containing = {0}, short_names = {0};
+    const char *suffix = text_format(arena, "/%s", wanted);
+    VECTOR_EACH (name, &lookup.names) {
+        if (text_ends_with(*name, suffix))
+            VECTOR_PUSH(arena, &ending, *name);
+        if (strstr(*name, wanted))
+            VECTOR_PUSH(arena, &containing, *name);
+        VECTOR_PUSH(arena, &short_names, strchr(wanted, '/') ? *name : path_name(*name));
+    }
+    TextList found = ending.count ? ending : containing;
+    if (found.count == 1)
+        return found.items[0];
+    size_t count = found.count;
+    found.count = MINIMUM(count, (size_t)LOOKUP_CANDIDATE_LIMIT);
+    if (count)
+        error_set(error, "'%s' could mean %zu tests; give more of the name:\n  %s", wanted, count,
+                  text_join(arena, &found, "\n  "));
+    else
+        error_set(error, "run %lld: %s", (long long)run_id,
+                  spelling_unknown(arena, "test", wanted, &short_names));
+    return NULL;
+}

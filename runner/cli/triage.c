@@ -1,0 +1,193 @@
+// `tcrun triage`: finds the recorded failure, sets its run's tools up again, and hands it to triage.
+#include "runner/triage/triage.h"
+#include "runner/cli/commands.h"
+#include "runner/cli/lookup.h"
+#include "runner/plan/plan.h"
+#include "runner/report/json.h"
+#include "runner/report/summary.h"
+#include "runner/triage/replay.h"
+
+#include <string.h>
+
+typedef struct Picker {
+    Context *context;
+    TriageRequest *request;
+    const StepRecord *step; // being visited
+    TextList failing;       // the labels of the steps in which the test did not pass
+} Picker;
+
+// The higher, the better a subject for triage; 0 for none.
+static int triage_rank(Verdict verdict) {
+    static const int RANKS[VERDICT_COUNT] = {[VERDICT_FAIL] = 5,
+                                             [VERDICT_TIMEOUT] = 4,
+                                             [VERDICT_FLAKY] = 3,
+                                             [VERDICT_XFAIL] = 2,
+                                             [VERDICT_ERROR] = 1};
+    return RANKS[verdict];
+}
+
+static void triage_consider(void *self, const Result *result) {
+    Picker *picker = self;
+    Arena *arena = &picker->context->arena;
+    TriageRequest *request = picker->request;
+    if (triage_rank(result->verdict))
+        VECTOR_PUSH(arena, &picker->failing, summary_configuration(arena, picker->step));
+    if (triage_rank(result->verdict) <= triage_rank(request->recorded.verdict))
+        return;
+    request->step = picker->step;
+    request->recorded = (Result){text_copy(arena, result->test), result->verdict, result->phase,
+                                 .reason = result->reason ? text_copy(arena, result->reason) : NULL};
+}
+
+static bool triage_allows(const Settings *settings, const char *option, const TextList *given,
+                          const char *value) {
+    return settings_origin(settings, option).layer != LAYER_COMMAND_LINE || text_list_contains(given, value);
+}
+
+// Options of the matrix pick among the run's configurations. One with two opts needs only one of them named.
+static bool triage_keeps_step(Context *context, const StepRecord *step) {
+    const Settings *settings = &context->settings;
+    TextList opts = text_split(&context->arena, step->optset, ',');
+    bool has_opts = true;
+    VECTOR_EACH (opt, &settings->opts)
+        has_opts &= triage_allows(settings, "opt", &opts, *opt);
+    return has_opts && triage_allows(settings, "arch", &settings->archs, step->arch) &&
+           triage_allows(settings, "filetype", &settings->filetypes, step->filetype) &&
+           triage_allows(settings, "mattr", &settings->mattrs, step->mattr) &&
+           (triage_allows(settings, "sandbox", &settings->sandboxes, step->sandbox ? "on" : "off") ||
+            text_list_contains(&settings->sandboxes, "both"));
+}
+
+static bool triage_pick(Context *context, Store *store, const TextList *operands, TriageRequest *request,
+                        Error *error) {
+    Arena *arena = &context->arena;
+    RunRecord run;
+    StepRecordList steps;
+    if (!store_find_run(store, arena, operands->count == 2 ? operands->items[0] : "last", &run, error) ||
+        !store_read_steps(store, arena, run.id, &steps, error))
+        return false;
+    if (run.imported)
+        return error_set(error,
+                         "run %lld was imported, so its tools are not known; run the test with tcrun first",
+                         (long long)run.id);
+    const char *test = lookup_test(store, arena, run.id, &steps, VECTOR_LAST(operands), error);
+    if (!test)
+        return false;
+    Picker picker = {context, .request = request};
+    request->run_id = run.id;
+    bool narrowed = false;
+    VECTOR_EACH (step, &steps) {
+        picker.step = step;
+        if (!triage_keeps_step(context, step))
+            narrowed = true;
+        else if (!store_visit_results(
+                     store, &(ResultQuery){run.id, step->id, test, .visit = triage_consider, .self = &picker},
+                     error))
+            return false;
+    }
+    if (!request->step)
+        return error_set(error, "nothing to triage: %s did not fail in run %lld%s", test, (long long)run.id,
+                         narrowed ? ", in the configurations that the options pick" : "");
+    if (picker.failing.count > 1)
+        console_notice(&context->console, "it failed in %s; --arch, --opt and --filetype pick one",
+                       text_join(arena, &picker.failing, "; "));
+    RemarkList remarks;
+    if (!store_read_remarks(store, arena, run.id, request->step->id, &remarks, error))
+        return false;
+    const char *options = remarks_find(&remarks, NULL, REMARK_OPTIONS);
+    return !options || replay_apply(context, options, error);
+}
+
+static const char *triage_exact_pattern(Arena *arena, const char *name) {
+    char *pattern = arena_allocate(arena, 2 * strlen(name) + sizeof "^$"), *next = pattern;
+    *next++ = '^';
+    for (; *name; *next++ = *name++)
+        if (strchr("\\^$.[]|()*+?{}", *name))
+            *next++ = '\\';
+    *next = '$';
+    return pattern;
+}
+
+// Plans the one test as --list would: without canaries, whose work the neighbours do.
+static bool triage_plan(Context *context, TriageRequest *request, Plan *plan, Error *error) {
+    static const char PLACE[] = "the recorded run";
+    Arena *arena = &context->arena;
+    Settings *settings = &context->settings;
+    const StepRecord *step = request->step;
+    SuiteSettings *suite = config_suite(arena, &context->config, step->suite, PLACE, error);
+    if (!suite)
+        return false;
+    suite->source = step->source;
+    settings->filetypes = text_split(arena, step->filetype, ',');
+    settings->mattrs = text_split(arena, step->mattr, ',');
+    settings->sandboxes = text_split(arena, step->sandbox ? "on" : "off", ',');
+    settings->excluding_filters = settings->known_failures = (TextList){0};
+    VECTOR_PUSH(arena, &settings->filters, triage_exact_pattern(arena, request->recorded.test));
+    settings->list = settings->no_default_known_failures = true;
+    if (!matrix_add(context, &plan->matrix, suite, (MatrixAxis){text_split(arena, step->arch, ','), PLACE},
+                    (MatrixAxis){text_split(arena, step->optset, ','), PLACE}, error) ||
+        !plan_make(context, plan, error))
+        return error_set(error, "cannot set up %s again: %s", request->recorded.test, error->message);
+    request->suite = suite;
+    request->test = &plan->groups.items[0].tests.items[0];
+    request->configuration = plan->groups.items[0].configurations.items[0];
+    return replay_check_tools(context, step, request->configuration, error);
+}
+
+static bool triage_and_print(Context *context, const TriageRequest *request, int *status, Error *error) {
+    Arena *arena = &context->arena;
+    Console *console = &context->console;
+    if (!console->quiet)
+        console_print(console, STYLE_BOLD, "Triage of %s",
+                      summary_result_text(arena, request->step, &request->recorded));
+    Store *store = store_open(context->settings.database, STORE_EXISTING, error);
+    Finding finding = {0};
+    bool done = store && triage_failure(context, store, request, &finding, error);
+    store_close(store);
+    if (!finding.seconds)
+        return false;
+    *status = severity_exit_status(finding.obstacle ? SEVERITY_FAILURE : SEVERITY_GOOD);
+    if (!console->quiet)
+        console_print(console, STYLE_PLAIN, "%s", "");
+    console_print(console, STYLE_PLAIN, "Result: %s",
+                  console->quiet ? finding_headline(arena, &finding) : finding_text(arena, &finding));
+    if (context->settings.json)
+        report_json_print(finding_json(arena, &finding));
+    return done;
+}
+
+static bool cli_triage(Context *context, const TextList *operands, int *status, Error *error) {
+    const Settings *settings = &context->settings;
+    if (!operands->count || operands->count > 2)
+        return error_set(error, "name one test, as in 'tcrun triage pr123.c' or 'tcrun triage 12 pr123.c'");
+    TriageRequest request = {
+        .budget_seconds = settings->budget, .folder = settings->output, .shows_progress = !settings->quiet};
+    // The database must be closed while the guardian is forked.
+    Store *store = store_open(settings->database, STORE_EXISTING, error);
+    bool picked = store && triage_pick(context, store, operands, &request, error) && request.step;
+    store_close(store);
+    if (!picked || !context_start_work(context, error))
+        return false;
+    context_open_cache(context);
+    Plan plan = {0};
+    bool done =
+        triage_plan(context, &request, &plan, error) && triage_and_print(context, &request, status, error);
+    plan_release(&plan);
+    return done;
+}
+
+const Subcommand SUBCOMMAND_TRIAGE = {
+    .name = "triage",
+    .use = FOR_TRIAGE,
+    .operands = "[RUN] TEST ",
+    .summary = "find the layer, and the function, pass or file, behind a failure",
+    .description =
+        "Repeats a failure with the tools and options of its run, tries its neighbours, narrows it, and leaves\n"
+        "a folder for a bug report. Options of the matrix pick one of the run's configurations; others replace\n"
+        "those of the run. Exits with 1 if it could not narrow.",
+    .examples = "  tcrun triage pr123.c\n"
+                "  tcrun triage 12 Olden/bh --arch arm --opt O2b_sz -o bug\n"
+                "  tcrun triage pr123.c --reduce --budget 1800\n"
+                "  tcrun triage pr123.c --json | jq .functions\n",
+    .perform = cli_triage,
+};

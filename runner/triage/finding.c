@@ -1,0 +1,129 @@
+// A finding as text and as JSON.
+#include "runner/triage/finding.h"
+
+#include "runner/report/json.h"
+#include "runner/report/summary.h"
+
+static const char *const LAYER_NAMES[] = {NULL,       "test",     "front end", "optimiser", "compiler",
+                                          "back end", "filetype", "sandbox",   "emulator"};
+static const char *const STEADINESS_NAMES[] = {NULL, "steady", "flaky", "not reproduced"};
+
+const char *finding_describe_result(Arena *arena, const Result *result) {
+    return text_format(arena, "%s%s%s%s%s", verdict_name(result->verdict), result->phase ? " in " : "",
+                       result->phase ? phase_name(result->phase) : "", result->reason ? ": " : "",
+                       result->reason ? result->reason : "");
+}
+
+const char *finding_describe_other(Arena *arena, const Finding *finding, const Result *result) {
+    const char *text = finding_describe_result(arena, result);
+    return text_equal(text, finding_describe_result(arena, &finding->failure)) ? "the same failure" : text;
+}
+
+static void finding_add_names(Arena *arena, TextList *parts, const char *kind, const TextList *names) {
+    if (names->count)
+        VECTOR_PUSH(
+            arena, parts,
+            text_format(arena, "%s%s %s", kind, names->count > 1 ? "s" : "", text_join(arena, names, ", ")));
+}
+
+static const char *finding_culprits(Arena *arena, const Culprits *culprits) {
+    TextList parts = {0};
+    if (culprits->pass)
+        VECTOR_PUSH(arena, &parts,
+                    text_format(arena, "pass %s (number %zu)", culprits->pass, culprits->pass_number));
+    finding_add_names(arena, &parts, "function", &culprits->functions);
+    finding_add_names(arena, &parts, "variable", &culprits->variables);
+    finding_add_names(arena, &parts, "file", &culprits->files);
+    return text_join(arena, &parts, "; ");
+}
+
+const char *finding_headline(Arena *arena, const Finding *finding) {
+    if (finding->steadiness == STEADINESS_FLAKY)
+        return text_format(arena, "flaky: it failed %zu of %zu tries", finding->failed_tries, finding->tries);
+    if (finding->steadiness == STEADINESS_GONE)
+        return text_format(arena, "not reproduced: it passed all %zu tries, so it is flaky or has been fixed",
+                           finding->tries);
+    TextList parts = {0};
+    const char *culprits = finding_culprits(arena, &finding->culprits);
+    if (finding->layer)
+        VECTOR_PUSH(arena, &parts,
+                    text_format(arena, "the %s is %sat fault%s%s", LAYER_NAMES[finding->layer],
+                                finding->is_inferred ? "probably " : "", *culprits ? ": " : "", culprits));
+    if (finding->layer == LAYER_TEST && finding->undefined_behaviour)
+        VECTOR_PUSH(arena, &parts, "it has undefined behaviour");
+    if (finding->obstacle)
+        VECTOR_PUSH(arena, &parts, text_format(arena, "could not narrow: %s", finding->obstacle));
+    return text_join(arena, &parts, "; ");
+}
+
+static void finding_add_line(Arena *arena, TextList *lines, const char *title, const char *text) {
+    if (text)
+        VECTOR_PUSH(arena, lines, text_format(arena, "  %-10s %s", title, text));
+}
+
+const char *finding_text(Arena *arena, const Finding *finding) {
+    TextList lines = {0};
+    VECTOR_PUSH(arena, &lines, finding_headline(arena, finding));
+    finding_add_line(arena, &lines, "Test",
+                     text_format(arena, "%s [%s], run %lld", finding->failure.test,
+                                 summary_configuration(arena, finding->step), (long long)finding->run_id));
+    finding_add_line(arena, &lines, "Failure", finding_describe_result(arena, &finding->failure));
+    if (finding->steadiness == STEADINESS_STEADY)
+        finding_add_line(
+            arena, &lines, "Steady",
+            text_format(arena, "it failed %zu of %zu tries", finding->failed_tries, finding->tries));
+    VECTOR_EACH (neighbour, &finding->neighbours)
+        finding_add_line(arena, &lines, neighbour == finding->neighbours.items ? "Neighbours" : "",
+                         text_format(arena, "%s: %s", neighbour->label,
+                                     finding_describe_other(arena, finding, &neighbour->result)));
+    finding_add_line(arena, &lines, "Sanitizers",
+                     finding->undefined_behaviour ? finding->undefined_behaviour : finding->sanitizers);
+    VECTOR_EACH (note, &finding->notes)
+        finding_add_line(arena, &lines, "Note", *note);
+    finding_add_line(arena, &lines, "Work",
+                     text_format(arena, "%s of the test in %s", summary_count(arena, finding->runs, "run"),
+                                 console_duration(arena, finding->seconds)));
+    finding_add_line(arena, &lines, "Reduced", finding->reduced);
+    finding_add_line(arena, &lines, "Folder", finding->folder);
+    return text_join(arena, &lines, "\n");
+}
+
+static json_t *finding_with_result(json_t *object, const Result *result) {
+    report_json_set_text(object, "verdict", verdict_name(result->verdict));
+    report_json_set_text(object, "phase", phase_name(result->phase));
+    report_json_set_text(object, "reason", result->reason);
+    return object;
+}
+
+json_t *finding_json(Arena *arena, const Finding *finding) {
+    const Culprits *culprits = &finding->culprits;
+    json_t *object = finding_with_result(report_json_configuration(finding->step), &finding->failure);
+    json_t *neighbours = json_array();
+    VECTOR_EACH (neighbour, &finding->neighbours)
+        json_array_append_new(neighbours, finding_with_result(json_pack("{so}", "configuration",
+                                                                        report_json_text(neighbour->label)),
+                                                              &neighbour->result));
+    report_json_set_count(object, "run_id", (size_t)finding->run_id);
+    report_json_set_text(object, "test", finding->failure.test);
+    report_json_set_text(object, "summary", finding_headline(arena, finding));
+    report_json_set_text(object, "steadiness", STEADINESS_NAMES[finding->steadiness]);
+    report_json_set_text(object, "layer", LAYER_NAMES[finding->layer]);
+    json_object_set_new(object, "inferred", json_boolean(finding->is_inferred));
+    json_object_set_new(object, "functions", report_json_texts(&culprits->functions));
+    json_object_set_new(object, "variables", report_json_texts(&culprits->variables));
+    json_object_set_new(object, "files", report_json_texts(&culprits->files));
+    report_json_set_text(object, "pass", culprits->pass);
+    json_object_set_new(object, "pass_number",
+                        culprits->pass ? json_integer((json_int_t)culprits->pass_number) : json_null());
+    report_json_set_text(object, "undefined_behaviour", finding->undefined_behaviour);
+    report_json_set_text(object, "sanitizers", finding->sanitizers);
+    report_json_set_text(object, "obstacle", finding->obstacle);
+    json_object_set_new(object, "neighbours", neighbours);
+    json_object_set_new(object, "notes", report_json_texts(&finding->notes));
+    report_json_set_count(object, "candidates", finding->candidates);
+    report_json_set_count(object, "runs", finding->runs);
+    json_object_set_new(object, "seconds", json_real(finding->seconds));
+    report_json_set_text(object, "folder", finding->folder);
+    report_json_set_text(object, "reduced", finding->reduced);
+    return object;
+}

@@ -1,0 +1,156 @@
+// Finds the layer at fault. Neighbours are tried from the nearest outwards, each with more of the toolchain
+// replaced, and the first that passes tells what its replacement took away.
+#include "runner/triage/inquiry.h"
+
+// True if the search is over.
+static bool neighbours_try(Inquiry *inquiry, Layer layer, const char *label, Experiment experiment) {
+    Outcome outcome = inquiry_try_neighbour(inquiry, label, experiment);
+    if (!outcome_passed(&outcome)) {
+        inquiry->is_routine &= layer == LAYER_EMULATOR || layer == LAYER_FILETYPE;
+        return inquiry->lab.halt;
+    }
+    inquiry->finding->layer = layer;
+    inquiry->good = outcome;
+    inquiry->has_good = true;
+    inquiry->is_routine &= layer == LAYER_BACK_END;
+    return true;
+}
+
+static const Configuration *neighbours_resolve(Inquiry *inquiry, Variant change) {
+    Error error;
+    const Configuration *configuration =
+        variant_resolve(inquiry->context, inquiry->request->configuration, change,
+                        inquiry->bad.result.phase >= PHASE_RUN, &error);
+    if (!configuration && !inquiry->lab.halt)
+        inquiry_note(inquiry, "a neighbour was left out: %s", error.message);
+    return configuration;
+}
+
+// The same program, without the wrapper that the user chose.
+static bool neighbours_try_unwrapped(Inquiry *inquiry) {
+    if (!inquiry->context->settings.run_under.count || !outcome_ran_wrongly(&inquiry->bad))
+        return false;
+    const Configuration *configuration = neighbours_resolve(inquiry, (Variant){.unwrapped = true});
+    return configuration &&
+           neighbours_try(inquiry, LAYER_EMULATOR, "the same program without --run-under",
+                          (Experiment){inquiry->request->test, configuration, inquiry->bad.stages});
+}
+
+static bool neighbours_try_back_end(Inquiry *inquiry, Layer layer, Variant change) {
+    const Configuration *configuration = neighbours_resolve(inquiry, change);
+    return configuration &&
+           neighbours_try(
+               inquiry, layer, configuration->label,
+               (Experiment){inquiry->request->test,
+                            inquiry->is_split ? variant_split(inquiry->arena, configuration) : configuration,
+                            lab_front_stages(&inquiry->bad)});
+}
+
+// Wrong code in an object is held against text later, when one function's worth will do.
+static bool neighbours_try_back_ends(Inquiry *inquiry) {
+    const Configuration *configuration = inquiry->request->configuration;
+    if (!inquiry->bad.stages.module)
+        return false;
+    bool is_text = configuration->assembler.count;
+    if (configuration_uses(configuration, OPT_TRANSLATOR) && (is_text || !inquiry->is_split) &&
+        neighbours_try_back_end(inquiry, LAYER_FILETYPE, (Variant){.filetype = is_text ? "obj" : "asm"}))
+        return true;
+    TextList partners = variant_partners(inquiry->arena, configuration);
+    VECTOR_EACH (partner, &partners)
+        if (neighbours_try_back_end(inquiry, LAYER_BACK_END, (Variant){.back = *partner}))
+            return true;
+    return false;
+}
+
+static bool neighbours_try_unsandboxed(Inquiry *inquiry) {
+    if (!inquiry->request->step->sandbox)
+        return false;
+    const Configuration *same = neighbours_resolve(inquiry, (Variant){.unsandboxed = true});
+    if (!same || neighbours_try(inquiry, LAYER_SANDBOX, same->label,
+                                (Experiment){inquiry->request->test, .configuration = same}))
+        return same;
+    const Configuration *llc = neighbours_resolve(inquiry, (Variant){.back = "O2b", .unsandboxed = true});
+    return llc && neighbours_try(inquiry, LAYER_BACK_END, llc->label,
+                                 (Experiment){inquiry->request->test, .configuration = llc});
+}
+
+// The test's own flags may name a level, so -O0 follows them.
+static bool neighbours_try_unoptimised(Inquiry *inquiry, Layer layer, Variant change) {
+    const Configuration *configuration = neighbours_resolve(inquiry, change);
+    const Test *test = inquiry_test_with_flags(inquiry, inquiry->request->test, SIZE_MAX, "-O0", NULL);
+    return configuration &&
+           neighbours_try(
+               inquiry, layer,
+               change.cc ? text_format(inquiry->arena, "%s %s", configuration->label, configuration->compiler)
+                         : configuration->label,
+               (Experiment){test, .configuration = configuration});
+}
+
+static bool neighbours_optimises(const Inquiry *inquiry) {
+    VECTOR_EACH (source, &inquiry->request->test->sources)
+        VECTOR_EACH (flag, &source->flags)
+            if (text_starts_with(*flag, "-O") && !text_equal(*flag, "-O0"))
+                return true;
+    return !text_list_contains(&inquiry->request->configuration->front->flags, "-O0");
+}
+
+static bool neighbours_try_compilers(Inquiry *inquiry) {
+    const Configuration *configuration = inquiry->request->configuration;
+    if (neighbours_optimises(inquiry) &&
+        neighbours_try_unoptimised(inquiry, LAYER_OPTIMISER,
+                                   (Variant){.front = configuration->back ? "O0f" : "O0"}))
+        return true;
+    const char *other =
+        inquiry_compiles_with_clang(inquiry) ? "gcc" : variant_llvm_tool(inquiry->context, "clang");
+    bool splits = configuration->back || !outcome_ran_wrongly(&inquiry->bad);
+    return other && !configuration->is_compared &&
+           neighbours_try_unoptimised(inquiry, splits ? LAYER_FRONT_END : LAYER_COMPILER,
+                                      (Variant){.front = "O0", .cc = other});
+}
+
+static bool neighbours_try_host(Inquiry *inquiry) {
+    const Target *host = inquiry_host(inquiry);
+    if (!host || inquiry->request->configuration->target->native || !outcome_ran_wrongly(&inquiry->bad))
+        return false;
+    const Configuration *configuration = neighbours_resolve(inquiry, (Variant){.arch = host->name});
+    if (!configuration ||
+        !neighbours_try(inquiry, LAYER_EMULATOR, configuration->label,
+                        (Experiment){inquiry->request->test, .configuration = configuration}))
+        return false;
+    inquiry->finding->is_inferred = inquiry->has_good;
+    if (inquiry->has_good)
+        inquiry_note(
+            inquiry,
+            "only the host passes, so the target's C library, or a test that is not portable, would look the same");
+    return true;
+}
+
+void neighbours_find_layer(Inquiry *inquiry) {
+    Finding *finding = inquiry->finding;
+    const Outcome *bad = &inquiry->bad;
+    bool back_end_failed = bad->stages.module && bad->result.phase < PHASE_LINK;
+    if (neighbours_try_unwrapped(inquiry) || neighbours_try_back_ends(inquiry) ||
+        neighbours_try_unsandboxed(inquiry) ||
+        (!back_end_failed && (neighbours_try_compilers(inquiry) || neighbours_try_host(inquiry)))) {
+        if (!inquiry->has_good)
+            inquiry_give_up(inquiry, "no neighbour was tried");
+        return;
+    }
+    if (inquiry->runs_are_cut && bad->result.verdict == VERDICT_TIMEOUT) {
+        inquiry_give_up(inquiry, "no configuration passes within a tenth of the time budget");
+        return;
+    }
+    bool crashed = bad->result.phase == PHASE_COMPILE && crash_is_evident(bad);
+    finding->layer = back_end_failed ? LAYER_BACK_END : crashed ? LAYER_FRONT_END : LAYER_TEST;
+    finding->is_inferred = finding->layer == LAYER_TEST;
+    if (outcome_ran_wrongly(bad))
+        inquiry_give_up(inquiry, "no configuration that was tried passes");
+}
+
+void neighbours_check_filetype(Inquiry *inquiry, const char *label, Experiment experiment) {
+    Outcome outcome = inquiry_try_neighbour(inquiry, label, experiment);
+    if (!outcome_passed(&outcome))
+        return;
+    inquiry->finding->layer = LAYER_FILETYPE;
+    inquiry->is_routine = false;
+}

@@ -1,0 +1,20 @@
+// The options that shape a test's build and run, kept with a run so that triage can repeat them from
+// anywhere.
+#ifndef RUNNER_TRIAGE_REPLAY_H
+#define RUNNER_TRIAGE_REPLAY_H
+
+#include "runner/matrix/matrix.h"
+
+// Words of the form NAME=VALUE, with absolute paths, wherever each was set.
+const char *replay_describe(Context *context);
+
+// Puts them in place of all that the command line did not set, the configuration file included. Call it
+// before context_start_work.
+bool replay_apply(Context *context, const char *description, Error *error);
+
+// Warns of each tool that has changed since the step ran. Fails if one is another program altogether, unless
+// the user chose tools.
+bool replay_check_tools(Context *context, const StepRecord *step, const Configuration *configuration,
+                        Error *error);
+
+#endif

@@ -1,0 +1,181 @@
+# shellcheck shell=bash
+# tcrun triage, on programs that run wrongly.
+# shellcheck disable=SC2016 # for stand-in tools, and immediates
+# shellcheck source=tests/e2e/runner/triage.bash
+source "$HERE/triage.bash"
+
+test_a_fault_of_the_translator_is_narrowed_to_its_function() {
+    sum_program
+    altering_translator wrong 's/, 109$/, 110/'
+    run 1 tcrun run programs=p --opt O2b_sz --translator ./wrong
+    rm wrong.calls
+    mkdir elsewhere
+    (cd elsewhere && run 0 tcrun triage sum.c --db ../.tcrun/results.db --json -o ../bug)
+    assert_finding '.layer, .functions, .steadiness, .candidates' '"back end" ["d"] "steady" 7'
+    assert_contains '  d from O2b_sz: the same failure'
+    assert_contains 'Result: the back end is at fault: function d'
+    assert_equal "$(grep -vc -e -translate-only=d wrong.calls)" 1
+    (($(jq .runs "$STDOUT") <= 9)) || fail "too many runs"
+    run 0 tcrun show last
+    assert_contains 'Triage: the back end is at fault: function d'
+
+    mv bug "moved 'bug'"
+    rm -r p .tcrun
+    assert_matches '\$109\b' "moved 'bug'/good.s"
+    assert_matches '\$110\b' "moved 'bug'/bad.s"
+    assert_lacks '<main>' "moved 'bug'/bad.s"
+    assert_contains 'clang version 14' "moved 'bug'/versions.txt"
+    run 1 "./moved 'bug'/reproduce.sh"
+    assert_contains 667
+    altering_translator wrong ''
+    run 0 "./moved 'bug'/reproduce.sh"
+    assert_contains PASS
+}
+
+test_a_fault_may_need_two_functions_or_a_variable() {
+    write p/pair.c '#define F(name, k) __attribute__((noinline)) static int name(int x) { return x * k; }' \
+        'F(a, 101) F(b, 103) F(c, 107) F(d, 109) F(e, 113)' \
+        'int main(int n, char **v) { return (b(n) != 103 && e(n) != 113) + a(n) + c(n) + d(n) - 317; }'
+    write p/table.c 'int other = 1, level = 1111;' 'int main(void) { return level + other - 1112; }'
+    altering_translator wrong '/ mul /s/, (103|113)$/, 7/; /^@level/s/1111/1112/'
+    run 1 tcrun run programs=p --opt O0f,O0b_sz --arch arm --filetype iasm --translator ./wrong
+    run 0 tcrun triage pair.c --json
+    assert_finding '.layer, (.functions | sort)' '"back end" ["b","e"]'
+    assert_contains 'the failure needs all the culprits together'
+    run 0 tcrun triage table.c --json
+    assert_finding '.functions, .variables' '[] ["level"]'
+}
+
+test_a_fault_of_llc_is_narrowed_in_cxx() {
+    write p/box.cpp 'template <int K> struct Box { static int scale(int x) { return x * K; } };' \
+        'int main(int n, char **) { return Box<101>::scale(n) + Box<109>::scale(n) - 210; }'
+    altering llvm/llc llc-14 's/, 109$/, 110/' '*-O2*'
+    ln -s "$(dirname "$(realpath "$(command -v clang-14)")")"/{clang,clang++,llvm-link} llvm/
+    run 1 tcrun run programs=p --opt O0f,O2b --arch x86-32 --llvm ./llvm
+    run 0 tcrun triage box.cpp --json
+    assert_finding '.layer, .functions' '"back end" ["_ZN3BoxILi109EE5scaleEi"]'
+    assert_contains 'Ei is Box<109>::scale(int)'
+}
+
+test_a_fault_of_one_filetype_is_told_apart() {
+    sum_program
+    altering_translator wrong 's/, 109$/, 110/' '*-filetype=obj*'
+    run 1 tcrun run programs=p --opt O2b_sz --filetype asm,obj --translator ./wrong
+    run 0 tcrun triage sum.c --json
+    assert_finding '.layer, .functions, .filetype' '"filetype" ["d"] "obj"'
+    run 2 tcrun triage sum.c --filetype asm
+    assert_contains 'sum.c did not fail in run 1, in the configurations that the options pick'
+}
+
+test_the_optimiser_is_narrowed_to_a_pass_and_the_front_end_is_told_apart() {
+    write p/fold.c '__attribute__((noinline)) int probe(void) { int k = 3; return __builtin_constant_p(k); }' \
+        'int main(void) { return probe(); }'
+    write p/front.c 'int main(void) {' '#ifdef __clang__' 'return 1;' '#endif' '}'
+    run 1 tcrun run programs=p
+    run 0 tcrun triage fold.c --json -o bug
+    assert_finding '.layer, .functions, .pass' '"optimiser" ["probe"] "SROAPass"'
+    assert_matches '\$1, %eax' bug/bad.s
+    rm p/fold.c
+    run 1 bug/reproduce.sh
+    assert_contains 'status 1'
+    run 0 tcrun triage front.c --json
+    assert_finding '.layer, .functions' '"front end" []'
+}
+
+test_another_compiler_is_narrowed_to_a_file() {
+    local tests=t/gcc.c-torture/execute
+    write $tests/builtins/parts.c 'int part(void); void abort(void);' 'void main_test(void) { if (part()) abort(); }'
+    write $tests/builtins/parts-lib.c 'int part(void) {' '#ifdef __OPTIMIZE__' 'return 1;' '#endif' 'return 0; }'
+    write $tests/builtins/lib/main.c 'void main_test(void);' 'int main(void) { main_test(); return 0; }'
+    run 1 tcrun run torture=t --cc gcc --opt O2
+    run 0 tcrun triage parts.c --json -o bug
+    assert_finding '.layer, [.files[] | sub(".*/"; "")]' '"optimiser" ["parts-lib.c"]'
+    assert_contains '<part>' bug/bad.s
+    rm -r t
+    run 1 bug/reproduce.sh
+    assert_contains 'status 134'
+}
+
+test_the_test_itself_and_the_emulator_take_the_blame() {
+    program overflow.c 'volatile int big = 2147483647; int x = big; return x + 1 > x;'
+    program wrong.c 'return 3;'
+    program emulated.c 'puts("unlucky");'
+    tool emulator '! grep -q unlucky "$1" || exit 9' 'exec "$@"'
+    run 1 tcrun run programs=p --cc gcc --opt O0 --run-under ./emulator
+    run 0 tcrun triage overflow.c --json -o bug
+    assert_finding '.layer, .inferred' '"test" true'
+    assert_contains 'signed integer overflow' bug/sanitizers.log
+    run 1 tcrun triage wrong.c
+    assert_contains 'the test is probably at fault; could not narrow: no configuration that was tried passes'
+    run 0 tcrun triage emulated.c --json
+    assert_finding '.layer, .inferred' '"emulator" false'
+}
+
+test_undefined_behaviour_elsewhere_does_not_excuse_the_back_end() {
+    write p/shift.c '__attribute__((noinline)) int shift(int x) { return x << 31; }' \
+        'int main(int n, char **v) { return shift(n + 1) + n * 109 - 109; }'
+    altering_translator wrong '/ mul /s/, 109$/, 110/'
+    run 1 tcrun run programs=p --opt O0f,O2b_sz --translator ./wrong
+    run 0 tcrun triage shift.c --json
+    assert_finding '.layer, .functions, (.undefined_behaviour | test("left shift"))' '"back end" ["main"] true'
+}
+
+# failing_on NAME CONDITION: a test that fails when the condition holds of n, which counts its runs from 1.
+failing_on() {
+    program "$1" "FILE *f = fopen(\"$PWD/$1.runs\", \"a\"); fputc(0, f); long n = ftell(f); return $2;"
+}
+
+test_a_flake_is_not_narrowed() {
+    failing_on often.c 'n % 2'
+    failing_on once.c 'n == 1'
+    failing_on misleading.c 'n <= 3'
+    run 1 tcrun run programs=p --no-cache
+    run 0 tcrun triage often.c --json
+    assert_finding '.steadiness, .layer' '"flaky" null'
+    run 0 tcrun triage once.c
+    assert_contains 'Result: not reproduced: it passed all'
+    run 0 tcrun triage misleading.c --json
+    assert_finding '.steadiness, .layer, .functions' '"flaky" null []'
+}
+
+test_the_budget_ends_a_search() {
+    program slow.c "if (!access(\"$PWD/hang\", F_OK)) pause(); return 1;"
+    run 1 quick --timeout 500
+    touch hang
+    run 1 tcrun triage slow.c --budget 0.5
+    assert_contains 'could not narrow: the time budget ran out'
+    scratch_is_empty || fail 'scratch files were left'
+}
+
+test_what_cannot_be_triaged_is_refused() {
+    program good.c ''
+    program bad.c 'return 1;'
+    run 1 quick
+    run 2 tcrun triage
+    assert_contains 'name one test'
+    run 2 tcrun triage good.c
+    assert_contains 'good.c did not fail in run 1'
+    run 2 tcrun triage baf.c
+    assert_contains 'bad.c'
+    run 2 tcrun triage bad.c -o p
+    assert_contains 'p holds files that triage did not write'
+    rm p/bad.c
+    run 2 tcrun triage bad.c
+    assert_contains 'cannot set up bad.c again'
+}
+
+test_the_bot_attaches_the_triage_of_new_failures() {
+    sum_program
+    altering_translator wrong 's/, 109$/, 110/'
+    write nightly.ini '[steps all]' 'suite = programs' 'arch = x86-64' 'opt = O0f, O3f, O2b_sz'
+    local bot=(tcrun bot programs=p --nightly nightly.ini --translator ./wrong -j1)
+    run 1 "${bot[@]}"
+    assert_equal "$(step_statuses | grep -c FAILURE)" 2
+    assert_equal "$(sed -n 's/^@@@BUILD_STEP .*/step/p; s/^@@@STEP_TEXT@sum.c: \(.*\)@@@/\1/p' "$STDOUT")" \
+        "$(printf 'step\nthe back end is at fault: function d\n%.0s' 1 2)"
+    assert_contains '@@@STEP_LOG_END@triage_sum.c@@@'
+    run 1 "${bot[@]}"
+    assert_lacks 'at fault'
+    run 1 "${bot[@]}" --db other.db --triage-budget 0
+    assert_lacks 'at fault'
+}
