@@ -222,7 +222,7 @@ static bool run_conclude(void *self, Batch *batch, Trial *trial) {
     Arena *arena = &batch->arena;
     const RunStep *step = trial->owner;
     Result result = judge_trial(arena, trial);
-    if (result.verdict == VERDICT_PASS ? sample_repeat(trial) : reuse_repeat(run->context, trial))
+    if (result.verdict == VERDICT_PASS && sample_repeat(trial))
         return true;
     if (trial->earlier) {
         result = judge_retry(arena, trial->earlier, &result, trial->attempt);

@@ -83,13 +83,13 @@ static void trail_use(Trail *trail, Input *input) {
 
 static void trail_note_scratch(Trail *trail, CallEffect effect, const char *path, const char *rest) {
     const char *whole = trail_simplify(&trail->arena, trail->scratch.given, rest);
+    // Through a descriptor, it could change the permissions of its directory, or of one above, unseen.
+    trail->altered_home |= effect == CALL_WRITES || (whole && trail_inside(trail->home, whole));
     if (!whole || !trail_inside(whole, trail->home)) {
         if (!whole || effect != CALL_LOOKS || !trail_inside(trail->home, whole))
             trail_give_up(trail, "it reaches out of its directory, to %s", path);
         return;
     }
-    // Through a descriptor, it could change the directory's permissions unseen.
-    trail->altered_home |= effect == CALL_WRITES || text_equal(whole, trail->home);
     char loader[PATH_MAX];
     loader[0] = '\0';
     if (effect == CALL_EXECUTES && file_exists(whole) && !program_is_native(whole, loader))

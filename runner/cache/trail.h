@@ -22,7 +22,7 @@ typedef struct Trail {
     TextList own_files;  // the paths in its home that a tool has named
     const char *problem; // why the job cannot be reused; or NULL
     bool interrupted;    // a signal failed a call that was waiting for us
-    bool detached;       // a process has left the job's group, and may outlive it
+    bool may_linger;     // a process may outlive the job, as by leaving its group
     bool altered_home;   // it may have done more there than read files
 } Trail;
 

@@ -113,7 +113,7 @@ static void watch_note_call(Watch *watch, const Report *report) {
     }
     for (int i = 0; i < call->operand_count; i++)
         watch_note_operand(watch, &report->call, call, call->operands[i]);
-    trail->detached |= call->effect == CALL_DETACHES;
+    trail->may_linger |= call->effect == CALL_DETACHES;
     if (call->effect == CALL_MOVES) {
         watch->directory = NULL;
         watch->journal->closed = true;
@@ -275,7 +275,7 @@ void watch_release(Watch *watch) {
         return;
     const Trail *trail = watch_finish(watch);
     // A process that lives on could still write in the journal.
-    bool is_ours_alone = !trail->problem && !trail->detached;
+    bool is_ours_alone = !trail->problem && !trail->may_linger;
     arena_release(&watch->trail.arena);
     pthread_mutex_destroy(&watch->lock);
     if (!is_ours_alone) {

@@ -166,11 +166,13 @@ Result judge_trial(Arena *arena, const Trial *trial) {
         if (task->launch.result.failed_warm)
             VECTOR_PUSH(arena, &notes,
                         text_format(arena, "%s failed warm, and succeeded when run plainly", task->tool));
-        if (task->reuse.repeated)
-            VECTOR_PUSH(arena, &notes,
-                        text_format(arena,
-                                    "%s handled a signal and failed while watched, so it ran again unwatched",
-                                    task->tool));
+        if (task->reuse.void_end)
+            VECTOR_PUSH(
+                arena, &notes,
+                text_format(
+                    arena,
+                    "%s ran again unwatched, since the watch had let a signal fail one of its calls (that time: %s)",
+                    task->tool, task->reuse.void_end));
         if (task->launch.result.left_processes)
             VECTOR_PUSH(arena, &notes,
                         text_format(arena, "%s left processes running; they were killed", task->tool));

@@ -220,11 +220,12 @@ static void reuse_close(Cache *cache, Task *task, bool succeeded) {
 }
 
 // A signal has failed a call that was waiting for the watch; without the watch, it would not have waited.
+// The job is void whatever it gave. Were only failures void, a flaky test would get two chances to pass.
 static bool reuse_restart_unwatched(Cache *cache, Task *task) {
     if (!task->reuse.watch || !watch_finish(task->reuse.watch)->interrupted)
         return false;
     reuse_close(cache, task, false);
-    task->reuse.repeated = true;
+    task->reuse.void_end = job_describe_end(&task->batch->arena, &task->launch.job, &task->launch.result);
     task->launch.job.observer = NULL;
     task->state = TASK_WAITING;
     task->failure = NULL;
@@ -232,15 +233,22 @@ static bool reuse_restart_unwatched(Cache *cache, Task *task) {
     return true;
 }
 
+// We do not wait for all that we kill, and it may be in the middle of a write.
+static bool reuse_may_have_killed(const JobResult *result) {
+    return result->left_processes || result->failed_warm ||
+           (result->end != JOB_EXITED && result->end != JOB_SIGNALLED);
+}
+
 void reuse_settle(const Context *context, Task *task) {
-    const Trail *trail = task->reuse.watch ? watch_finish(task->reuse.watch) : NULL;
+    Trail *trail = task->reuse.watch ? watch_finish(task->reuse.watch) : NULL;
+    if (trail)
+        trail->may_linger |= reuse_may_have_killed(&task->launch.result);
     if (context->cache && (!trail || trail->problem))
         cache_distrust(context->cache);
-    task->batch->disturbed |= !trail || trail->problem || trail->detached ||
-                              task->launch.result.left_processes || (trail->is_test && trail->altered_home);
-    bool failed = task->state == TASK_FAILED;
-    if (task->phase != PHASE_RUN && !(failed && reuse_restart_unwatched(context->cache, task)))
-        reuse_close(context->cache, task, !failed);
+    task->batch->disturbed |=
+        !trail || trail->problem || trail->may_linger || (trail->is_test && trail->altered_home);
+    if (task->phase != PHASE_RUN && !reuse_restart_unwatched(context->cache, task))
+        reuse_close(context->cache, task, task->state != TASK_FAILED);
 }
 
 bool reuse_repeat(const Context *context, Trial *trial) {
@@ -249,7 +257,6 @@ bool reuse_repeat(const Context *context, Trial *trial) {
         return false;
     workspace_clear(trial);
     trial->next = trial->tasks.count - 1;
-    trial->concluded = false;
     return true;
 }
 

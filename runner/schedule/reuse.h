@@ -17,10 +17,10 @@ ReuseAdvice reuse_consult(const Context *context, const Trial *trial, Task *task
 void reuse_watch(const Context *context, const Trial *trial, Task *task);
 
 // The task's job has ended. A tool's work is kept if it succeeded; a program's awaits the verdict. A tool
-// whose failure may come from being watched is left waiting, to run again without.
+// that the watch has upset is left waiting, to run again without.
 void reuse_settle(const Context *context, Task *task);
 
-// The same for the program of a trial that has not passed. True if the trial goes on.
+// The same for the program of a trial that is over, before it is judged. True if the trial goes on.
 bool reuse_repeat(const Context *context, Trial *trial);
 
 // Keeps the run of a concluded trial if it passed.

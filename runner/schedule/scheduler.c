@@ -138,6 +138,13 @@ static bool scheduler_advance_trial(Scheduler *scheduler, Trial *trial) {
     return trial->next == trial->tasks.count;
 }
 
+static bool scheduler_finish_trial(Scheduler *scheduler, Trial *trial) {
+    while (scheduler_advance_trial(scheduler, trial))
+        if (!reuse_repeat(scheduler->context, trial))
+            return true;
+    return false;
+}
+
 // True if the batch is over. A trial that concludes may be what an earlier one was waiting for.
 static bool scheduler_advance_batch(Scheduler *scheduler, Batch *batch) {
     bool over = false;
@@ -146,7 +153,7 @@ static bool scheduler_advance_batch(Scheduler *scheduler, Batch *batch) {
         over = true;
         for (size_t i = 0; i < batch->trials.count && !scheduler->stopped; i++) {
             Trial *trial = batch->trials.items[i];
-            if (!trial->concluded && scheduler_advance_trial(scheduler, trial)) {
+            if (!trial->concluded && scheduler_finish_trial(scheduler, trial)) {
                 trial->concluded = again = true;
                 scheduler->stopped = !scheduler->client.conclude(scheduler->client.self, batch, trial);
             }

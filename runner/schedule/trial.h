@@ -24,10 +24,10 @@ typedef struct Reuse {
     ReuseState state;
     Origin origin;
     Fingerprint key, named_key;
-    struct Watch *watch; // owned
-    const char *near;    // the directory of its test's own files; may be NULL
-    const char *miss;    // why it had to run
-    bool repeated;       // unwatched, after a signal had failed a call that waited for the watch
+    struct Watch *watch;  // owned
+    const char *near;     // the directory of its test's own files; may be NULL
+    const char *miss;     // why it had to run
+    const char *void_end; // how a job ended that the watch had upset, and that ran again unwatched; or NULL
 } Reuse;
 
 typedef struct Task {

@@ -47,8 +47,8 @@ bool workspace_prepare(const Trial *trial, const Task *task, Error *error) {
     bool exists = was_made && (text_equal(directory, batch->directory) || file_exists(directory));
     if (!exists && !file_make_directories(directory, error))
         return false;
-    // Each sample must write its own output.
-    if (task->samples.count)
+    // Each time, it must write its own output.
+    if (task->samples.count || task->reuse.void_end)
         unlink(output);
     VECTOR_EACH (input, &job->inputs)
         if (!product_place(batch, path_join(arena, job->directory, *input), error))

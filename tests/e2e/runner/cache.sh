@@ -308,9 +308,12 @@ test_a_directory_serves_again_only_if_it_was_left_alone() {
     program 4.c "$place extern int open(const char *, int), fchmod(int, int); fchmod(open(\".\", 0), 0700);"
     program 5.c "$place puts(\"5\");"
     program 6.c "$place return !access(\"../1-5.o\", F_OK);"
+    program 7.c "$place extern int open(const char *, int), fchmod(int, int); fchmod(open(\"..\", 0), 0700);"
+    program 8.c "$place extern int setxattr(); setxattr(\".\", \"user.left\", \"x\", 1L, 0);"
+    program 9.c "$place puts(\"9\");"
     run 0 quick -j1
-    for name in {1..6}; do places+=("$(tcrun show last "$name.c" | grep -o '/[0-9][0-9]*/O0$')"); done
-    assert_equal "$(printf '%s\n' "${places[@]}" | uniq -c | awk '{ print $1 }' | xargs)" '2 1 1 2'
+    for name in {1..9}; do places+=("$(tcrun show last "$name.c" | grep -o '/[0-9][0-9]*/O0$')"); done
+    assert_equal "$(printf '%s\n' "${places[@]}" | uniq -c | awk '{ print $1 }' | xargs)" '2 1 1 2 1 1 1'
     scratch_is_empty
 }
 
@@ -350,7 +353,7 @@ test_a_pass_goes_once_the_same_program_is_seen_to_fail() {
     run 1 nice "${QUICK[@]}"
 }
 
-test_a_timer_does_not_make_a_watched_test_fail() {
+test_a_timer_does_not_change_a_watched_tests_verdict() {
     write p/a.c <<'END'
 #include <signal.h>
 #include <sys/time.h>
@@ -368,10 +371,13 @@ END
     # This one gives the watch a reason to stop following it first.
     sed 's|^    sigaction|access("/proc/uptime", F_OK); &|' p/a.c >p/b.c
     sed 's|return 0|return 3|' p/a.c >p/c.c
-    run 1 tcrun run programs=p --cc gcc --opt O0 --arch x86-32,x86-64
-    assert_equal "$(outcomes 'DISTINCT test, verdict, reason')" $'a.c|PASS|\nb.c|PASS|\nc.c|FAIL|exited with status 3'
-    run 0 tcrun show last c.c
-    assert_contains 'ran again unwatched'
+    # This one passes only by the watch.
+    sed 's|return 0|return 4|; s|return 1|return 0|' p/a.c >p/d.c
+    run 1 tcrun run programs=p --opt O0f,O0b --arch x86-32,x86-64
+    assert_equal "$(outcomes 'DISTINCT test, verdict, reason')" \
+        $'a.c|PASS|\nb.c|PASS|\nc.c|FAIL|exited with status 3\nd.c|FAIL|exited with status 4'
+    run 0 tcrun show last a.c
+    assert_matches 'ran again unwatched.*exited with status 1'
 }
 
 # The second has calls cut short by the watch, but the kernel restarts them.
