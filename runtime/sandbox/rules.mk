@@ -49,6 +49,7 @@ $(SANDBOX_ARM): $(SANDBOX_ARM_OBJECTS)
 	$(SANDBOX_ARM_CC) -static -fuse-ld=lld -Wl,--image-base=0x70000000,-z,noexecstack -o $@ $^
 
 $(BUILD)/tests/unit-sandbox: $(patsubst %,$(BUILD)/objects/runtime/sandbox/loader/%.o,confine grants)
+$(BUILD)/fuzzers/sandbox-x86: TRANSLATOR_LIBRARIES += -lZydis
 
 lint-runtime: lint-sandbox
 lint-sandbox:

@@ -201,7 +201,8 @@ static void sharing_serve(Sharing *sharing, const SiteList *sites) {
             VECTOR_PUSH(sharing->emitter->function->arena, &ranges, (SiteRange){site, site});
         VECTOR_LAST(&ranges).end++;
     }
-    qsort(ranges.items, ranges.count, sizeof(SiteRange), sharing_order_ranges);
+    if (ranges.count > 1)
+        qsort(ranges.items, ranges.count, sizeof(SiteRange), sharing_order_ranges);
     VECTOR_EACH (range, &ranges)
         while (range->end - range->first > 1)
             range->first = sharing_take_sites(sharing, *range);

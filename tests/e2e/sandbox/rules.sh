@@ -244,8 +244,7 @@ test_arm_acceptances() {
 1: bic lr, lr, #0xc000000f; bx lr; beq 1b; b exit
 nop; nop; bicne r0, r0, #0xc000000f; blxne r0
 bic ip, r1, #0xc0000000; ldrd r0, r1, [ip, #-8]; biceq r1, r1, #0xc0000000; strbeq r0, [r1], #1
-push {r4, lr}; vpop {d8-d15}; ldr r0, 2f; add r0, pc, #4
-.word 0xe125be70; 2: svc #0; bx lr; mov r9, r0
+push {r4, lr}; vpop {d8-d15}; ldr r0, 2f; add r0, pc, #4; .word 0xe125be70; 2: svc #0; bx lr; mov r9, r0
 subeq sp, sp, r0; biceq sp, sp, #0xc0000000; bic sp, r0, #0xc0000000; udf #0
 bic r0, r0, #0xc0000000; strex r1, r2, [r0]; dmb ish; sdiv r0, r1, r2
 vfma.f64 d0, d1, d2; vmrs APSR_nzcv, fpscr; vadd.i32 q0, q1, q2; vld1.8 {d0, d1}, [sp]!

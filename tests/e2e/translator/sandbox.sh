@@ -52,13 +52,24 @@ test_guarded_code_computes_the_same_in_every_filetype() {
     filetypes_agree -sandbox-baseline -O2
 }
 
-# The unit test tries each offset in a bundle by itself.
+# For each call in asm.s, the bytes of padding between its arguments and itself, or its mask.
+paddings() {
+    awk '$1 == ".byte" { bytes += split($2, each, ","); next } $1 ~ /^call/ { print bytes + 0 }
+        !/^\t(andl \$-32|addq %r15),/ { bytes = 0 }' asm.s
+}
+
+# Compiled code cannot end at the first few offsets of a bundle. The unit test tries each of the 32.
 test_calls_with_stack_arguments_after_code_of_many_lengths() {
-    local target recipe
+    local target recipe lengths
     for target in x8632 x8664; do
         prepare "$target" offsets.c -O1
-        for recipe in "${RECIPES[@]}"; do runs_sandboxed "$recipe"; done
-        filetypes_agree -sandbox -O2
+        for recipe in "${RECIPES[@]}"; do
+            runs_sandboxed "$recipe"
+            filetypes_agree -sandbox "-$recipe"
+            paddings >>"$target.paddings"
+        done
+        lengths=$(sort -nu "$target.paddings" | wc -l)
+        ((lengths >= 24)) || fail "only $lengths lengths of padding were tried on $target"
     done
 }
 

@@ -10,7 +10,8 @@ APART static uint64_t callee(int a, int b, int c, int d, int e, int f, int g, ui
 Callee *pointer = callee;
 volatile int word;
 
-// The bits of N pick stores of several lengths.
+// The bits of N pick stores of several lengths, and arguments that take short or long instructions.
+#define ARGUMENT(N, bit, value) (N >> bit & 1 ? (N >> (bit + 3) % 8 & 1 ? value << 12 : a) : value)
 #define CALLER(name, N, target) \
     APART uint64_t name(int a) { \
         volatile int local; \
@@ -20,12 +21,14 @@ volatile int word;
         if (N & 8) local = 7; \
         if (N & 16) local = a + 1, word = a + 2; \
         if (N & 32) local = a * 300; \
-        return target(a, N & 64 ? a : 2, 3, 4, 5, 6, N & 128 ? a : 7, 0x800000009, N) + 1; \
+        return target(ARGUMENT(N, 0, 1), ARGUMENT(N, 6, 2), ARGUMENT(N, 1, 0), ARGUMENT(N, 5, 4), ARGUMENT(N, 2, 5), \
+                      ARGUMENT(N, 4, 0), ARGUMENT(N, 7, 7), 0x800000009, N) + 1; \
     }
 
 #define EACH4(X, n) X(n##0) X(n##1) X(n##2) X(n##3)
 #define EACH16(X, n) EACH4(X, n) X(n##4) X(n##5) X(n##6) X(n##7) X(n##8) X(n##9) X(n##a) X(n##b) X(n##c) X(n##d) X(n##e) X(n##f)
-#define EACH(X) EACH16(X, 0x0) EACH16(X, 0x5) EACH16(X, 0xa) EACH16(X, 0xf)
+#define EACH64(X, a, b, c, d) EACH16(X, a) EACH16(X, b) EACH16(X, c) EACH16(X, d)
+#define EACH(X) EACH64(X, 0x0, 0x1, 0x2, 0x3) EACH64(X, 0x4, 0x5, 0x6, 0x7) EACH64(X, 0x8, 0x9, 0xa, 0xb) EACH64(X, 0xc, 0xd, 0xe, 0xf)
 
 #define DEFINE(N) CALLER(direct_##N, N, callee) CALLER(indirect_##N, N, pointer)
 EACH(DEFINE)
