@@ -1,8 +1,11 @@
 // tcrun-sz: translates LLVM bitcode to native code.
 #include "support/version.h"
 #include "translator/command.h"
+#include "translator/heap.h"
 
 #include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define INPUT_LIMIT ((size_t)1 << 30)
@@ -36,7 +39,10 @@ static bool main_translate_with_log(Arena *arena, Command *command, Error *error
     FILE *log = command->options.log = has_file ? fopen(command->log, "we") : command->log ? stdout : stderr;
     if (!log)
         return error_set_system(error, "cannot write %s", command->log);
+    struct stat input;
+    void *gap = heap_prepare(stat(command->input, &input) == 0 ? (size_t)input.st_size : 0);
     bool succeeded = main_translate(arena, command, error);
+    free(gap);
     if (has_file)
         fclose(log);
     return succeeded;

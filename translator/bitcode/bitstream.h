@@ -9,8 +9,9 @@
 enum { BITSTREAM_BLOCK_INFO = 0, BITSTREAM_BLOCK_IDS = 32 };
 
 typedef struct AbbreviationItem {
-    uint64_t value; // the literal, or the width
-    uint8_t encoding;
+    uint64_t literal; // or 0
+    uint32_t more;    // the bit that continues a number of variable width, or 0
+    uint8_t width, encoding;
 } AbbreviationItem;
 
 typedef VECTOR(AbbreviationItem) Abbreviation;
@@ -33,6 +34,7 @@ typedef struct Bitstream {
 // Where the reader is within one block.
 typedef struct BitstreamBlock {
     unsigned code_width;
+    uint64_t size; // in bytes, as the file claims
     AbbreviationList abbreviations;
 } BitstreamBlock;
 
@@ -52,7 +54,7 @@ typedef struct Entry {
 BitstreamBlock bitstream_top_level(void);
 
 // After an ENTRY_BLOCK, the caller must enter it, skip it, or read it as block information.
-Entry bitstream_next(Bitstream *stream, BitstreamBlock *block);
+EntryKind bitstream_next(Bitstream *stream, BitstreamBlock *block, Entry *entry);
 BitstreamBlock bitstream_enter(Bitstream *stream, uint64_t id);
 void bitstream_skip(Bitstream *stream);
 void bitstream_read_block_info(Bitstream *stream, BlockInfo *info);

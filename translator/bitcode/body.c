@@ -5,7 +5,7 @@
 // Marks the file's number of a value that is defined later.
 #define VALUE_FORWARD 0x40000000U
 
-enum { CODE_DECLARE_BLOCKS = 1 };
+enum { CODE_DECLARE_BLOCKS = 1, USUAL_INSTRUCTION_BYTES = 6 };
 
 static uint32_t body_next_number(const Body *body) {
     return (uint32_t)(body->module->constants.count + body->values.count);
@@ -70,20 +70,28 @@ static void body_end_block(Body *body) {
         block[1] = (IrBlock){.first = block->end, .first_edge = (uint32_t)function->edges.count};
 }
 
-void body_add_instruction(Body *body, IrInstruction instruction) {
+IrInstruction *body_start_instruction(Body *body) {
     IrFunction *function = body->function;
-    Value value = (Value)function->instructions.count;
-    if (body->block >= function->blocks.count && instruction.opcode != IR_PARAMETER)
+    VECTOR_RESERVE(body->reader.arena, &function->instructions, function->instructions.count + 1);
+    IrInstruction *instruction = ir_at(function, (Value)function->instructions.count);
+    *instruction = (IrInstruction){0};
+    return instruction;
+}
+
+void body_add_instruction(Body *body) {
+    IrFunction *function = body->function;
+    Value value = (Value)function->instructions.count++;
+    const IrInstruction *instruction = ir_at(function, value);
+    if (body->block >= function->blocks.count && instruction->opcode != IR_PARAMETER)
         failure_invalid(body->reader.failure, "an instruction outside any block");
-    VECTOR_PUSH(body->reader.arena, &function->instructions, instruction);
-    if (instruction.type != TYPE_VOID)
+    if (instruction->type != TYPE_VOID)
         VECTOR_PUSH(body->reader.arena, &body->values, value);
-    if (instruction.opcode == IR_PHI) {
+    if (instruction->opcode == IR_PHI) {
         IrBlock *block = &function->blocks.items[body->block];
         if (body->block == 0 || value != block->first + block->phi_count++)
             failure_invalid(body->reader.failure, "a misplaced phi");
     }
-    if (ir_has_property(&instruction, IR_TERMINATOR))
+    if (ir_has_property(instruction, IR_TERMINATOR))
         body_end_block(body);
 }
 
@@ -112,7 +120,8 @@ static void body_declare_parameters(Body *body, const Global *global) {
     for (uint32_t i = 0; i < function->signature.parameter_count; i++) {
         Type type = function->signature.parameters[i].type;
         type_alignment(&body->module->types, body->reader.failure, type);
-        body_add_instruction(body, (IrInstruction){.opcode = IR_PARAMETER, .type = type, .index = i});
+        *body_start_instruction(body) = (IrInstruction){.opcode = IR_PARAMETER, .type = type, .index = i};
+        body_add_instruction(body);
         VECTOR_PUSH(body->reader.arena, &function->constants,
                     (Constant){CONSTANT_FOREIGN, type, .problem = "a parameter in a constant"});
     }
@@ -125,6 +134,7 @@ static void body_declare_blocks(Body *body) {
         failure_invalid(body->reader.failure, "bad number of blocks");
     function->blocks.items = ARENA_ARRAY(body->reader.arena, IrBlock, count);
     function->blocks.count = function->blocks.capacity = count;
+    VECTOR_RESERVE(body->reader.arena, &function->edges, 2 * count);
     function->blocks.items[0].first = (uint32_t)function->instructions.count;
 }
 
@@ -207,10 +217,12 @@ IrFunction *bitcode_read_function(const Bitcode *bitcode, Arena *arena, Failure 
         {start, bitcode, arena, failure}, &bitcode->module, .function = ARENA_NEW(arena, IrFunction)};
     Bitstream *stream = &body.reader.stream;
     body.function->global = global;
-    body_declare_parameters(&body, declaration);
-
     BitstreamBlock block = bitstream_enter(stream, BLOCK_FUNCTION);
-    while ((body.record = bitstream_next(stream, &block)).kind != ENTRY_END) {
+    size_t expected = MINIMUM(block.size, stream->size) / USUAL_INSTRUCTION_BYTES;
+    VECTOR_RESERVE(arena, &body.function->instructions, expected);
+    VECTOR_RESERVE(arena, &body.values, expected);
+    body_declare_parameters(&body, declaration);
+    while (bitstream_next(stream, &block, &body.record) != ENTRY_END) {
         body.next_field = 0;
         if (body.record.kind == ENTRY_BLOCK && body.record.code == BLOCK_CONSTANTS)
             body_read_constants(&body);

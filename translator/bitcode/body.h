@@ -43,7 +43,9 @@ uint32_t body_block_number(Body *body);
 
 // Edges must be added before their terminator.
 void body_add_edge(Body *body, uint32_t to);
-void body_add_instruction(Body *body, IrInstruction instruction);
+// An instruction is filled in where it will stay, starting from zeros, and then added.
+IrInstruction *body_start_instruction(Body *body);
+void body_add_instruction(Body *body);
 
 // The declared parameters and result, with room for `extra` variadic arguments.
 IrSignature body_signature(Body *body, Type function_type, size_t extra);

@@ -4,70 +4,75 @@
 
 enum { CALL_TAIL = 1, CALL_MUST_TAIL = 1 << 14, CALL_HAS_FAST_MATH = 1 << 17, CONVENTION_MASK = 0x3ff };
 
-typedef IrInstruction (*Decoder)(Body *body);
+typedef void (*Decoder)(Body *body, IrInstruction *instruction);
 
 static Value *instructions_new_list(Body *body) {
-    return ARENA_ARRAY(body->reader.arena, Value, body->record.count);
+    return arena_allocate_uninitialized(body->reader.arena, body->record.count * sizeof(Value));
 }
 
-static IrInstruction instructions_binary(Body *body) {
+static void instructions_binary(Body *body, IrInstruction *instruction) {
     TypedValue left = body_typed_operand(body);
     Value right = body_operand(body);
     IrOpcode opcode = reader_binary_opcode(&body->reader, body_field(body), left.type);
-    return (IrInstruction){.opcode = (uint8_t)opcode, .type = left.type, .a = left.value, .b = right};
+    instruction->opcode = (uint8_t)opcode;
+    instruction->type = left.type;
+    instruction->a = left.value;
+    instruction->b = right;
 }
 
-static IrInstruction instructions_unary(Body *body, IrOpcode opcode) {
+static void instructions_unary(Body *body, IrInstruction *instruction, IrOpcode opcode) {
     TypedValue operand = body_typed_operand(body);
-    return (IrInstruction){.opcode = (uint8_t)opcode, .type = operand.type, .a = operand.value};
+    instruction->opcode = (uint8_t)opcode;
+    instruction->type = operand.type;
+    instruction->a = operand.value;
 }
 
-static IrInstruction instructions_negate(Body *body) {
-    return instructions_unary(body, IR_FNEG);
+static void instructions_negate(Body *body, IrInstruction *instruction) {
+    instructions_unary(body, instruction, IR_FNEG);
 }
 
-static IrInstruction instructions_freeze(Body *body) {
-    return instructions_unary(body, IR_FREEZE);
+static void instructions_freeze(Body *body, IrInstruction *instruction) {
+    instructions_unary(body, instruction, IR_FREEZE);
 }
 
-static IrInstruction instructions_cast(Body *body) {
-    IrInstruction cast = {.a = body_typed_operand(body).value};
-    cast.type = body_type(body);
-    cast.opcode = (uint8_t)reader_cast_opcode(&body->reader, body_field(body));
-    return cast;
+static void instructions_cast(Body *body, IrInstruction *cast) {
+    cast->a = body_typed_operand(body).value;
+    cast->type = body_type(body);
+    cast->opcode = (uint8_t)reader_cast_opcode(&body->reader, body_field(body));
 }
 
-static IrInstruction instructions_compare(Body *body) {
+static void instructions_compare(Body *body, IrInstruction *compare) {
     TypedValue left = body_typed_operand(body);
-    IrInstruction compare = {
-        .opcode = type_is_float(left.type) ? IR_FCMP : IR_ICMP, .a = left.value, .b = body_operand(body)};
-    compare.predicate = (uint8_t)body_field(body);
-    compare.type = type_with_element(left.type, TYPE_I1);
-    return compare;
+    compare->opcode = type_is_float(left.type) ? IR_FCMP : IR_ICMP;
+    compare->a = left.value;
+    compare->b = body_operand(body);
+    compare->predicate = (uint8_t)body_field(body);
+    compare->type = type_with_element(left.type, TYPE_I1);
 }
 
-static IrInstruction instructions_select(Body *body) {
+static void instructions_select(Body *body, IrInstruction *select) {
     TypedValue if_true = body_typed_operand(body);
-    IrInstruction select = {
-        .opcode = IR_SELECT, .type = if_true.type, .b = if_true.value, .c = body_operand(body)};
-    select.a = body_typed_operand(body).value;
-    return select;
+    select->opcode = IR_SELECT;
+    select->type = if_true.type;
+    select->b = if_true.value;
+    select->c = body_operand(body);
+    select->a = body_typed_operand(body).value;
 }
 
-static IrInstruction instructions_element_address(Body *body) {
+static void instructions_element_address(Body *body, IrInstruction *address) {
     body_field(body); // inbounds
-    IrInstruction address = {
-        .opcode = IR_ELEMENT_ADDRESS, .type = body->module->pointer, .index = body_type(body)};
-    address.list = instructions_new_list(body);
+    address->opcode = IR_ELEMENT_ADDRESS;
+    address->type = body->module->pointer;
+    address->index = body_type(body);
+    address->list = instructions_new_list(body);
     while (body_has_field(body)) {
         TypedValue operand = body_typed_operand(body);
         if (type_is_composite(operand.type))
             type_alignment(&body->module->types, body->reader.failure, operand.type);
         if (type_is_vector(operand.type))
-            address.type = type_with_element(operand.type, address.type);
-        address.list[address.count++] = operand.value;
+            address->type = type_with_element(operand.type, address->type);
+        address->list[address->count++] = operand.value;
     }
-    return address;
 }
 
 // Reads the indices that end the record, and returns the type of the member.
@@ -86,62 +91,59 @@ static Type instructions_path(Body *body, IrInstruction *instruction, Type type)
     return type;
 }
 
-static IrInstruction instructions_extract_value(Body *body) {
-    IrInstruction extract = instructions_unary(body, IR_EXTRACT_VALUE);
-    extract.type = instructions_path(body, &extract, extract.type);
-    return extract;
+static void instructions_extract_value(Body *body, IrInstruction *extract) {
+    instructions_unary(body, extract, IR_EXTRACT_VALUE);
+    extract->type = instructions_path(body, extract, extract->type);
 }
 
-static IrInstruction instructions_insert_value(Body *body) {
-    IrInstruction insert = instructions_unary(body, IR_INSERT_VALUE);
-    insert.b = body_typed_operand(body).value;
-    instructions_path(body, &insert, insert.type);
-    return insert;
+static void instructions_insert_value(Body *body, IrInstruction *insert) {
+    instructions_unary(body, insert, IR_INSERT_VALUE);
+    insert->b = body_typed_operand(body).value;
+    instructions_path(body, insert, insert->type);
 }
 
-static IrInstruction instructions_extract_element(Body *body) {
-    IrInstruction extract = instructions_unary(body, IR_EXTRACT_ELEMENT);
-    extract.type = type_is_vector(extract.type) ? type_element(extract.type) : extract.type;
-    extract.b = body_typed_operand(body).value;
-    return extract;
+static void instructions_extract_element(Body *body, IrInstruction *extract) {
+    instructions_unary(body, extract, IR_EXTRACT_ELEMENT);
+    extract->type = type_is_vector(extract->type) ? type_element(extract->type) : extract->type;
+    extract->b = body_typed_operand(body).value;
 }
 
-static IrInstruction instructions_insert_element(Body *body) {
-    IrInstruction insert = instructions_unary(body, IR_INSERT_ELEMENT);
-    insert.b = body_operand(body);
-    insert.c = body_typed_operand(body).value;
-    return insert;
+static void instructions_insert_element(Body *body, IrInstruction *insert) {
+    instructions_unary(body, insert, IR_INSERT_ELEMENT);
+    insert->b = body_operand(body);
+    insert->c = body_typed_operand(body).value;
 }
 
-static IrInstruction instructions_shuffle(Body *body) {
-    IrInstruction shuffle = instructions_unary(body, IR_SHUFFLE_VECTOR);
-    shuffle.b = body_operand(body);
+static void instructions_shuffle(Body *body, IrInstruction *shuffle) {
+    instructions_unary(body, shuffle, IR_SHUFFLE_VECTOR);
+    shuffle->b = body_operand(body);
     TypedValue mask = body_typed_operand(body);
-    shuffle.c = mask.value;
-    shuffle.type = type_is_vector(shuffle.type) ? type_with_element(mask.type, shuffle.type) : shuffle.type;
-    return shuffle;
+    shuffle->c = mask.value;
+    shuffle->type =
+        type_is_vector(shuffle->type) ? type_with_element(mask.type, shuffle->type) : shuffle->type;
 }
 
-static IrInstruction instructions_phi(Body *body) {
+static void instructions_phi(Body *body, IrInstruction *phi) {
     // An odd field at the end holds fast-math flags.
-    IrInstruction phi = {
-        .opcode = IR_PHI, .type = body_type(body), .count = (uint32_t)(body->record.count - 1) / 2};
-    phi.list = instructions_new_list(body);
-    for (uint32_t i = 0; i < phi.count; i++) {
-        phi.list[i] = body_signed_operand(body);
-        phi.list[phi.count + i] = body_block_number(body);
+    phi->opcode = IR_PHI;
+    phi->type = body_type(body);
+    phi->count = (uint32_t)(body->record.count - 1) / 2;
+    phi->list = instructions_new_list(body);
+    for (uint32_t i = 0; i < phi->count; i++) {
+        phi->list[i] = body_signed_operand(body);
+        phi->list[phi->count + i] = body_block_number(body);
     }
-    return phi;
 }
 
-static IrInstruction instructions_alloca(Body *body) {
-    IrInstruction allocation = {.opcode = IR_ALLOCA, .type = body->module->pointer, .from = body_type(body)};
+static void instructions_alloca(Body *body, IrInstruction *allocation) {
+    allocation->opcode = IR_ALLOCA;
+    allocation->type = body->module->pointer;
+    allocation->from = body_type(body);
     body_type(body);
-    allocation.a = body_absolute_operand(body);
+    allocation->a = body_absolute_operand(body);
     // The alignment is split around three flags.
     uint64_t field = body_field(body);
-    allocation.alignment = reader_alignment(&body->reader, (field & 31) | (field >> 8 & 7) << 5);
-    return allocation;
+    allocation->alignment = reader_alignment(&body->reader, (field & 31) | (field >> 8 & 7) << 5);
 }
 
 // The field is 1 + the logarithm of the alignment, or 0 for the type's own. An access may promise more than
@@ -160,48 +162,45 @@ static uint32_t instructions_atomic_alignment(const Body *body, size_t skipped) 
     return instructions_access_alignment(bitstream_optional_field(&body->record, body->next_field + skipped));
 }
 
-static IrInstruction instructions_load(Body *body) {
-    IrInstruction load = instructions_unary(body, IR_LOAD);
-    load.type = body_type(body);
-    instructions_read_alignment(body, &load);
-    load.flags |= body_field(body) ? IR_VOLATILE : 0;
-    load.flags |= body_has_field(body) ? IR_ATOMIC : 0;
-    return load;
+static void instructions_load(Body *body, IrInstruction *load) {
+    instructions_unary(body, load, IR_LOAD);
+    load->type = body_type(body);
+    instructions_read_alignment(body, load);
+    load->flags |= body_field(body) ? IR_VOLATILE : 0;
+    load->flags |= body_has_field(body) ? IR_ATOMIC : 0;
 }
 
-static IrInstruction instructions_store(Body *body) {
-    IrInstruction store = {.opcode = IR_STORE, .a = body_typed_operand(body).value};
-    store.b = body_typed_operand(body).value;
-    instructions_read_alignment(body, &store);
+static void instructions_store(Body *body, IrInstruction *store) {
+    store->opcode = IR_STORE;
+    store->a = body_typed_operand(body).value;
+    store->b = body_typed_operand(body).value;
+    instructions_read_alignment(body, store);
     // After the volatile flag, only an atomic store has more.
-    store.flags |= body->record.count > body->next_field + 1 ? IR_ATOMIC : 0;
-    return store;
+    store->flags |= body->record.count > body->next_field + 1 ? IR_ATOMIC : 0;
 }
 
-static IrInstruction instructions_atomic_update(Body *body) {
-    IrInstruction update = instructions_unary(body, IR_ATOMIC_UPDATE);
+static void instructions_atomic_update(Body *body, IrInstruction *update) {
+    instructions_unary(body, update, IR_ATOMIC_UPDATE);
     TypedValue operand = body_typed_operand(body);
-    update.b = operand.value;
-    update.type = operand.type;
-    update.predicate = (uint8_t)body_field(body);
-    update.access_alignment = instructions_atomic_alignment(body, 3);
-    return update;
+    update->b = operand.value;
+    update->type = operand.type;
+    update->predicate = (uint8_t)body_field(body);
+    update->access_alignment = instructions_atomic_alignment(body, 3);
 }
 
-static IrInstruction instructions_atomic_exchange(Body *body) {
-    IrInstruction exchange = instructions_unary(body, IR_ATOMIC_EXCHANGE);
+static void instructions_atomic_exchange(Body *body, IrInstruction *exchange) {
+    instructions_unary(body, exchange, IR_ATOMIC_EXCHANGE);
     TypedValue expected = body_typed_operand(body);
-    exchange.b = expected.value;
-    exchange.c = body_operand(body);
-    exchange.access_alignment = instructions_atomic_alignment(body, 5);
+    exchange->b = expected.value;
+    exchange->c = body_operand(body);
+    exchange->access_alignment = instructions_atomic_alignment(body, 5);
     const Type members[] = {expected.type, TYPE_I1};
-    exchange.type = type_find_struct(&body->module->types, body->reader.arena, members, COUNT_OF(members));
-    return exchange;
+    exchange->type = type_find_struct(&body->module->types, body->reader.arena, members, COUNT_OF(members));
 }
 
-static IrInstruction instructions_fence(Body *body) {
+static void instructions_fence(Body *body, IrInstruction *instruction) {
     (void)body;
-    return (IrInstruction){.opcode = IR_FENCE};
+    instruction->opcode = IR_FENCE;
 }
 
 // A direct call also has the attributes of its callee; those of parameters only if both agree on the type.
@@ -216,12 +215,14 @@ static void instructions_inherit_attributes(Body *body, Value callee, Type type,
 }
 
 // Reads from the function's type to the end of the record.
-static IrInstruction instructions_call_operands(Body *body, uint64_t attributes, uint64_t convention) {
+static void instructions_call_operands(Body *body, IrInstruction *call, uint64_t attributes,
+                                       uint64_t convention) {
     Type type = body_type(body);
     IrSignature signature = body_signature(body, type, body->record.count);
-    IrInstruction call = {
-        .opcode = IR_CALL, .type = signature.results[0].type, .list = instructions_new_list(body)};
-    Value callee = call.list[call.count++] = body_typed_operand(body).value;
+    call->opcode = IR_CALL;
+    call->type = signature.results[0].type;
+    call->list = instructions_new_list(body);
+    Value callee = call->list[call->count++] = body_typed_operand(body).value;
     for (uint32_t i = 0; i < signature.parameter_count; i++) {
         bool is_metadata = signature.parameters[i].type == body->reader.bitcode->metadata_type;
         if (is_metadata) {
@@ -229,94 +230,95 @@ static IrInstruction instructions_call_operands(Body *body, uint64_t attributes,
             signature.parameters[i].type = TYPE_VOID;
         }
         Value argument = is_metadata ? VALUE_NONE : body_operand(body);
-        call.list[call.count++] = argument;
+        call->list[call->count++] = argument;
     }
     while ((signature.flags & IR_FUNCTION_VARIADIC) && body_has_field(body)) {
         TypedValue argument = body_typed_operand(body);
         signature.parameters[signature.parameter_count++].type = argument.type;
-        call.list[call.count++] = argument.value;
+        call->list[call->count++] = argument.value;
     }
     signature.convention = convention & CONVENTION_MASK;
     reader_apply_attributes(&body->reader, attributes, &signature, false);
     instructions_inherit_attributes(body, callee, type, &signature);
-    call.index = (uint32_t)body->function->signatures.count;
+    call->index = (uint32_t)body->function->signatures.count;
     VECTOR_PUSH(body->reader.arena, &body->function->signatures, signature);
-    return call;
 }
 
-static IrInstruction instructions_call(Body *body) {
+static void instructions_call(Body *body, IrInstruction *call) {
     uint64_t attributes = body_field(body), flags = body_field(body);
     if (flags & CALL_MUST_TAIL)
         failure_unsupported(body->reader.failure, "a musttail call");
     if (flags & CALL_HAS_FAST_MATH)
         body_field(body);
-    IrInstruction call = instructions_call_operands(body, attributes, flags >> 1);
-    body->function->signatures.items[call.index].flags |= flags & CALL_TAIL ? IR_FUNCTION_TAIL_CALL : 0;
-    return call;
+    instructions_call_operands(body, call, attributes, flags >> 1);
+    body->function->signatures.items[call->index].flags |= flags & CALL_TAIL ? IR_FUNCTION_TAIL_CALL : 0;
 }
 
-static IrInstruction instructions_invoke(Body *body) {
+static void instructions_invoke(Body *body, IrInstruction *instruction) {
     uint64_t attributes = body_field(body), convention = body_field(body);
     body_add_edge(body, body_block_number(body));
     body_add_edge(body, body_block_number(body));
-    body_add_instruction(body, instructions_call_operands(body, attributes, convention));
-    return (IrInstruction){.opcode = IR_INVOKE};
+    instructions_call_operands(body, instruction, attributes, convention);
+    body_add_instruction(body);
+    body_start_instruction(body)->opcode = IR_INVOKE;
 }
 
 // A clause is a filter if its type is an array, so its kind need not be kept.
-static IrInstruction instructions_landing_pad(Body *body) {
-    IrInstruction pad = {
-        .opcode = IR_LANDING_PAD, .type = body_type(body), .list = instructions_new_list(body)};
-    pad.predicate = body_field(body) != 0;
+static void instructions_landing_pad(Body *body, IrInstruction *pad) {
+    pad->opcode = IR_LANDING_PAD;
+    pad->type = body_type(body);
+    pad->list = instructions_new_list(body);
+    pad->predicate = body_field(body) != 0;
     for (uint64_t count = body_field(body); count--;) {
         body_field(body);
         Value clause = body_typed_operand(body).value;
-        pad.list[pad.count++] = clause;
+        pad->list[pad->count++] = clause;
     }
-    return pad;
 }
 
-static IrInstruction instructions_resume(Body *body) {
-    return (IrInstruction){.opcode = IR_RESUME, .a = body_typed_operand(body).value};
+static void instructions_resume(Body *body, IrInstruction *instruction) {
+    instruction->opcode = IR_RESUME;
+    instruction->a = body_typed_operand(body).value;
 }
 
-static IrInstruction instructions_return(Body *body) {
-    IrInstruction exit = {.opcode = IR_RETURN, .list = instructions_new_list(body)};
+static void instructions_return(Body *body, IrInstruction *exit) {
+    exit->opcode = IR_RETURN;
+    exit->list = instructions_new_list(body);
     if (body_has_field(body))
-        exit.list[exit.count++] = body_typed_operand(body).value;
-    return exit;
+        exit->list[exit->count++] = body_typed_operand(body).value;
 }
 
-static IrInstruction instructions_branch(Body *body) {
+static void instructions_branch(Body *body, IrInstruction *instruction) {
     body_add_edge(body, body_block_number(body));
-    if (!body_has_field(body))
-        return (IrInstruction){.opcode = IR_JUMP};
+    instruction->opcode = body_has_field(body) ? IR_BRANCH : IR_JUMP;
+    if (instruction->opcode == IR_JUMP)
+        return;
     body_add_edge(body, body_block_number(body));
-    return (IrInstruction){.opcode = IR_BRANCH, .a = body_operand(body)};
+    instruction->a = body_operand(body);
 }
 
-static IrInstruction instructions_switch(Body *body) {
-    IrInstruction choice = {.opcode = IR_SWITCH, .list = instructions_new_list(body)};
+static void instructions_switch(Body *body, IrInstruction *choice) {
+    choice->opcode = IR_SWITCH;
+    choice->list = instructions_new_list(body);
     body_type(body);
     do {
-        Value value = choice.count ? body_absolute_operand(body) : body_operand(body);
-        choice.list[choice.count++] = value;
+        Value value = choice->count ? body_absolute_operand(body) : body_operand(body);
+        choice->list[choice->count++] = value;
         body_add_edge(body, body_block_number(body));
     } while (body_has_field(body));
-    return choice;
 }
 
-static IrInstruction instructions_indirect_jump(Body *body) {
+static void instructions_indirect_jump(Body *body, IrInstruction *jump) {
     body_type(body);
-    IrInstruction jump = {.opcode = IR_INDIRECT_JUMP, .a = body_operand(body)};
+    jump->opcode = IR_INDIRECT_JUMP;
+    jump->a = body_operand(body);
     while (body_has_field(body))
         body_add_edge(body, body_block_number(body));
-    return jump;
 }
 
-static IrInstruction instructions_unreachable(Body *body) {
+static void instructions_unreachable(Body *body, IrInstruction *instruction) {
     (void)body;
-    return (IrInstruction){.opcode = IR_UNREACHABLE};
+    instruction->opcode = IR_UNREACHABLE;
 }
 
 // By record code. One without a decoder is refused by its name, or skipped if it does not affect the code.
@@ -374,8 +376,10 @@ void body_read_instruction(Body *body) {
     if (code >= COUNT_OF(instruction_records) ||
         (!instruction_records[code].decode && !instruction_records[code].name))
         failure_unsupported(body->reader.failure, "instruction record %u", (unsigned)code);
-    if (instruction_records[code].decode)
-        body_add_instruction(body, instruction_records[code].decode(body));
-    else if (!instruction_records[code].is_skipped)
+    if (instruction_records[code].decode) {
+        instruction_records[code].decode(body, body_start_instruction(body));
+        body_add_instruction(body);
+    } else if (!instruction_records[code].is_skipped) {
         failure_unsupported(body->reader.failure, "the instruction %s", instruction_records[code].name);
+    }
 }

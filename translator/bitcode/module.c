@@ -284,7 +284,8 @@ static uint64_t module_read_top_level(ModuleReader *modules) {
     BitstreamBlock top = bitstream_top_level();
     uint64_t module_position = 0;
     while (stream->position / 8 + 8 < stream->size) {
-        Entry entry = bitstream_next(stream, &top);
+        Entry entry;
+        bitstream_next(stream, &top, &entry);
         if (entry.kind != ENTRY_BLOCK)
             failure_invalid(stream->failure, "stray data between blocks");
         if (entry.code == BLOCK_MODULE && module_position)
@@ -322,7 +323,7 @@ Bitcode *bitcode_read_module(Arena *arena, Failure *failure, Bytes file, CodeOpt
     module_read_target(&modules);
     stream->position = position;
     BitstreamBlock block = bitstream_enter(stream, BLOCK_MODULE);
-    for (Entry entry; (entry = bitstream_next(stream, &block)).kind != ENTRY_END;) {
+    for (Entry entry; bitstream_next(stream, &block, &entry) != ENTRY_END;) {
         if (entry.kind == ENTRY_BLOCK)
             module_read_block(&modules, entry.code);
         else

@@ -5,11 +5,11 @@
 // Searching only the end of the pool finds most repeats, and keeps the time linear.
 enum { POOL_SEARCH_WINDOW = 512, POOL_PENDING = -1 };
 
-static MachineValue selector_describe(Type type) {
-    if (type == TYPE_VOID || type_is_scalar_integer(type))
-        return (MachineValue){.register_class = CLASS_INTEGER, .size = (uint8_t)type_store_size(type)};
-    return (MachineValue){.register_class = CLASS_VECTOR,
-                          .size = (uint8_t)(ir_is_wide(type) ? IR_VECTOR_BYTES : type_store_size(type))};
+static inline void selector_describe(MachineValue *value, Type type) {
+    bool is_integer = type == TYPE_VOID || type_is_scalar_integer(type);
+    *value =
+        (MachineValue){.register_class = is_integer ? CLASS_INTEGER : CLASS_VECTOR,
+                       .size = (uint8_t)(ir_is_wide(type) ? IR_VECTOR_BYTES : (type_width(type) + 7) / 8)};
 }
 
 static Value selector_add_value(Selector *selector, MachineValue value) {
@@ -18,7 +18,9 @@ static Value selector_add_value(Selector *selector, MachineValue value) {
 }
 
 Value selector_new_value(Selector *selector, Type type) {
-    return selector_add_value(selector, selector_describe(type));
+    Value value = selector_add_value(selector, (MachineValue){0});
+    selector_describe(&selector->machine->values.items[value], type);
+    return value;
 }
 
 Value selector_new_number(Selector *selector, int32_t number) {
@@ -59,10 +61,11 @@ const MachineValue *selector_value(Selector *selector, Value value) {
 
 MachineInstruction *selector_emit(Selector *selector, unsigned form) {
     MachineFunction *machine = selector->machine;
-    VECTOR_PUSH(
-        machine->arena, &machine->instructions,
-        (MachineInstruction){.first_operand = (uint32_t)machine->operands.count, .form = (uint16_t)form});
-    return &VECTOR_LAST(&machine->instructions);
+    VECTOR_RESERVE(machine->arena, &machine->instructions, machine->instructions.count + 1);
+    MachineInstruction *instruction = &machine->instructions.items[machine->instructions.count++];
+    *instruction =
+        (MachineInstruction){.first_operand = (uint32_t)machine->operands.count, .form = (uint16_t)form};
+    return instruction;
 }
 
 static void selector_need(Selector *selector, Value value) {
@@ -80,26 +83,23 @@ void selector_add_operand(Selector *selector, Value value, OperandRole role, Reg
     VECTOR_LAST(&machine->instructions).operand_count++;
 }
 
-static MachineValue selector_describe_instruction(const IrInstruction *instruction) {
-    MachineValue value = selector_describe(instruction->type);
+static void selector_describe_instruction(MachineValue *value, const IrInstruction *instruction) {
+    IrOpcode opcode = instruction->opcode;
+    selector_describe(value, instruction->type);
     if (!ir_has_property(instruction, IR_FLOATING))
-        return value;
-    value.kind = instruction->opcode == IR_FRAME        ? VALUE_ADDRESS
-                 : value.register_class == CLASS_VECTOR ? VALUE_POOLED
-                                                        : VALUE_IMMEDIATE;
-    value.constant =
-        (Reference){.index = instruction->index,
-                    .offset = value.kind == VALUE_POOLED ? POOL_PENDING : (int32_t)instruction->bits};
-    switch (instruction->opcode) {
-    case IR_SYMBOL: value.constant.kind = REFERENCE_SYMBOL; break;
-    case IR_FRAME: value.constant.kind = REFERENCE_FRAME; break;
-    case IR_BLOCK_ADDRESS:
-        value.constant.kind = REFERENCE_BLOCK;
-        value.constant.block = instruction->count;
-        break;
-    default: break;
+        return;
+    value->kind = opcode == IR_FRAME                      ? VALUE_ADDRESS
+                  : value->register_class == CLASS_VECTOR ? VALUE_POOLED
+                                                          : VALUE_IMMEDIATE;
+    value->constant.index = instruction->index;
+    value->constant.offset = value->kind == VALUE_POOLED ? POOL_PENDING : (int32_t)instruction->bits;
+    value->constant.kind = opcode == IR_SYMBOL  ? REFERENCE_SYMBOL
+                           : opcode == IR_FRAME ? REFERENCE_FRAME
+                                                : REFERENCE_NUMBER;
+    if (opcode == IR_BLOCK_ADDRESS) {
+        value->constant.kind = REFERENCE_BLOCK;
+        value->constant.block = instruction->count;
     }
-    return value;
 }
 
 static void selector_describe_values(Selector *selector) {
@@ -110,7 +110,7 @@ static void selector_describe_values(Selector *selector) {
     machine->values.count = count;
     for (uint32_t value = 0, epoch = 0; value < count; value++) {
         const IrInstruction *instruction = ir_at(selector->ir, value);
-        machine->values.items[value] = selector_describe_instruction(instruction);
+        selector_describe_instruction(&machine->values.items[value], instruction);
         selector->epochs[value] = epoch;
         epoch += ir_has_effect(instruction);
     }
@@ -131,7 +131,7 @@ static void selector_copy_flow(Selector *selector) {
     for (uint32_t position = 0; position < order->count; position++) {
         const IrBlock *source = &ir->blocks.items[order->blocks[position]];
         MachineBlock *block = &machine->blocks[position];
-        Value *phis = ARENA_ARRAY(machine->arena, Value, source->phi_count);
+        Value *phis = arena_allocate_uninitialized(machine->arena, source->phi_count * sizeof(Value));
         *block = (MachineBlock){.first_edge = source->first_edge,
                                 .edge_count = source->edge_count,
                                 .phis = phis,
@@ -143,7 +143,7 @@ static void selector_copy_flow(Selector *selector) {
     for (size_t i = 0; i < ir->edges.count; i++) {
         const IrEdge *edge = &ir->edges.items[i];
         const MachineBlock *target = &machine->blocks[order->positions[edge->to]];
-        Value *arguments = ARENA_ARRAY(machine->arena, Value, target->phi_count);
+        Value *arguments = arena_allocate_uninitialized(machine->arena, target->phi_count * sizeof(Value));
         for (uint32_t n = 0; n < target->phi_count; n++) {
             arguments[n] = edge->arguments[target->phis[n] - ir->blocks.items[edge->to].first];
             selector->feeds_phi[arguments[n]] = true;

@@ -6,7 +6,7 @@
 
 #include <gelf.h>
 #include <string.h>
-#include <sys/mman.h>
+#include <sys/eventfd.h>
 #include <unistd.h>
 
 enum { SYMBOL_LIMIT = 1 << 24 }; // a 32-bit relocation has that many bits for it
@@ -23,6 +23,7 @@ typedef struct ElfWriter {
     bool is_sound; // no call of libelf has failed
     ByteList names;
     VECTOR(ListedSymbol) symbols;
+    VECTOR(const Elf_Data *) contents; // of each section after the first
     // Numbers in the file, by ours.
     uint32_t *symbol_numbers, *section_numbers, *signatures;
     uint32_t first_global, symbol_table;
@@ -113,6 +114,7 @@ static Elf_Data *elf_add_section(ElfWriter *writer, const char *name, GElf_Shdr 
     contents.d_version = EV_CURRENT;
     contents.d_align = header.sh_addralign;
     *data = contents;
+    VECTOR_PUSH(writer->arena, &writer->contents, data);
     return data;
 }
 
@@ -230,7 +232,7 @@ static size_t elf_add_sections(ElfWriter *writer) {
 }
 
 // Returns the size of the file, or -1.
-static int64_t elf_write_to(ElfWriter *writer, int descriptor) {
+static int64_t elf_lay_out(ElfWriter *writer, int descriptor) {
     const ObjectTarget *target = writer->object->target;
     elf_version(EV_CURRENT);
     writer->elf = elf_begin(descriptor, ELF_C_WRITE, NULL);
@@ -248,27 +250,60 @@ static int64_t elf_write_to(ElfWriter *writer, int descriptor) {
     if (names >= SHN_LORESERVE)
         writer->is_sound &=
             gelf_update_shdr(elf_getscn(writer->elf, 0), &(GElf_Shdr){.sh_link = (GElf_Word)names});
-    return writer->is_sound && gelf_update_ehdr(writer->elf, &header) ? elf_update(writer->elf, ELF_C_WRITE)
+    return writer->is_sound && gelf_update_ehdr(writer->elf, &header) ? elf_update(writer->elf, ELF_C_NULL)
                                                                       : -1;
 }
 
-// libelf writes only to a file, so it gets one in memory. The real one then appears whole or not at all.
+// Puts structures into the file, in its byte order.
+static void elf_store(ElfWriter *writer, Bytes file, uint64_t offset, Elf_Data data) {
+    Elf_Data place = {
+        .d_buf = (char *)file.data + offset, .d_size = file.size - offset, .d_version = EV_CURRENT};
+    data.d_version = EV_CURRENT;
+    writer->is_sound &= !data.d_size || gelf_xlatetof(writer->elf, &place, &data, ELFDATA2LSB);
+}
+
+static void elf_store_all(ElfWriter *writer, Bytes file) {
+    Elf *elf = writer->elf;
+    bool is_wide = writer->object->target->is_64_bit;
+    GElf_Ehdr header = {0};
+    size_t count = 0;
+    writer->is_sound &= gelf_getehdr(elf, &header) && elf_getshdrnum(elf, &count) == 0;
+    elf_store(writer, file, 0,
+              (Elf_Data){.d_buf = is_wide ? (void *)elf64_getehdr(elf) : elf32_getehdr(elf),
+                         .d_type = ELF_T_EHDR,
+                         .d_size = header.e_ehsize});
+    for (size_t i = 0; i < count && writer->is_sound; i++) {
+        Elf_Scn *section = elf_getscn(elf, i);
+        GElf_Shdr described = {0};
+        writer->is_sound = gelf_getshdr(section, &described);
+        elf_store(writer, file, header.e_shoff + i * header.e_shentsize,
+                  (Elf_Data){.d_buf = is_wide ? (void *)elf64_getshdr(section) : elf32_getshdr(section),
+                             .d_type = ELF_T_SHDR,
+                             .d_size = header.e_shentsize});
+        if (i && described.sh_type != SHT_NOBITS)
+            elf_store(writer, file, described.sh_offset, *writer->contents.items[i - 1]);
+    }
+}
+
+// libelf lays the file out, and wants a descriptor even for that. It would write with a call for each
+// section.
 Bytes object_write_elf(const Object *object) {
     ElfWriter writer = {.object = object, .arena = object->arena, .is_sound = true};
     elf_number_sections(&writer);
     elf_list_symbols(&writer);
-    int descriptor = memfd_create("object", MFD_CLOEXEC);
-    int64_t size = descriptor < 0 ? -1 : elf_write_to(&writer, descriptor), done = 0;
-    char *contents = arena_allocate_uninitialized(object->arena, (size_t)MAXIMUM(size, 0));
-    for (ssize_t part;
-         done < size && (part = pread(descriptor, contents + done, (size_t)(size - done), done)) > 0;)
-        done += part;
+    int descriptor = eventfd(0, EFD_CLOEXEC);
+    int64_t size = descriptor < 0 ? -1 : elf_lay_out(&writer, descriptor);
+    Bytes file = {0};
+    if (size >= 0) {
+        file = (Bytes){arena_allocate(object->arena, (size_t)size), (size_t)size};
+        elf_store_all(&writer, file);
+    }
     int problem = elf_errno();
     elf_end(writer.elf);
     if (descriptor >= 0)
         close(descriptor);
-    if (done != size)
+    if (size < 0 || !writer.is_sound)
         failure_system(object->failure, "cannot lay out the object file: %s",
                        problem ? elf_errmsg(problem) : "out of memory or descriptors");
-    return (Bytes){contents, (size_t)size};
+    return file;
 }

@@ -13,32 +13,26 @@ void build_start_block(Builder *builder, uint32_t block) {
 }
 
 Value build_instruction(Builder *builder, IrInstruction instruction) {
-    if (type_is_scalar_integer(instruction.type)) {
-        unsigned width = type_width(instruction.type);
-        unsigned unsigned_bits =
-            instruction.unsigned_bits ? MINIMUM(instruction.unsigned_bits, width) : width;
-        unsigned signed_bits = instruction.signed_bits ? MINIMUM(instruction.signed_bits, width) : width;
-        instruction.unsigned_bits = (uint8_t)unsigned_bits;
-        instruction.signed_bits = (uint8_t)MINIMUM(signed_bits, unsigned_bits + 1);
-    }
-    VECTOR_PUSH(builder->arena, &builder->function->instructions, instruction);
-    return (Value)builder->function->instructions.count - 1;
+    *build_start(builder) = instruction;
+    return build_finish(builder);
 }
 
 Value build_phi(Builder *builder, Type type, bool is_truth_value) {
     builder->function->blocks.items[builder->block].phi_count++;
-    return build_instruction(
-        builder, (IrInstruction){.opcode = IR_PHI, .unsigned_bits = is_truth_value, .type = type});
+    *build_start(builder) = (IrInstruction){.opcode = IR_PHI, .unsigned_bits = is_truth_value, .type = type};
+    return build_finish(builder);
 }
 
 Value build_result(Builder *builder, Value producer, Type type) {
-    return build_instruction(builder, (IrInstruction){.opcode = IR_RESULT, .type = type, .a = producer});
+    *build_start(builder) = (IrInstruction){.opcode = IR_RESULT, .type = type, .a = producer};
+    return build_finish(builder);
 }
 
-void build_terminator(Builder *builder, IrInstruction terminator, const IrEdge *edges, uint32_t count) {
+// The latest instruction is the terminator.
+static void build_end_block(Builder *builder, const IrEdge *edges, uint32_t count) {
     IrFunction *function = builder->function;
     IrBlock *block = &function->blocks.items[builder->block];
-    block->end = build_instruction(builder, terminator) + 1;
+    block->end = (uint32_t)function->instructions.count;
     block->first_edge = (uint32_t)function->edges.count;
     block->edge_count = count;
     for (uint32_t i = 0; i < count; i++)
@@ -46,27 +40,36 @@ void build_terminator(Builder *builder, IrInstruction terminator, const IrEdge *
                     (IrEdge){builder->block, edges[i].to, edges[i].arguments});
 }
 
+void build_terminator(Builder *builder, IrInstruction terminator, const IrEdge *edges, uint32_t count) {
+    build_instruction(builder, terminator);
+    build_end_block(builder, edges, count);
+}
+
 void build_jump(Builder *builder, IrEdge edge) {
-    build_terminator(builder, (IrInstruction){.opcode = IR_JUMP}, &edge, 1);
+    build_operation(builder, IR_JUMP, TYPE_VOID, VALUE_NONE, VALUE_NONE);
+    build_end_block(builder, &edge, 1);
 }
 
 void build_branch(Builder *builder, Value condition, IrEdge if_true, IrEdge if_false) {
     const IrEdge edges[] = {if_true, if_false};
-    build_terminator(builder, (IrInstruction){.opcode = IR_BRANCH, .a = condition}, edges, 2);
+    build_operation(builder, IR_BRANCH, TYPE_VOID, condition, VALUE_NONE);
+    build_end_block(builder, edges, 2);
 }
 
 Value build_constant(Builder *builder, Type type, uint64_t bits) {
     bits &= bits_mask(type_width(type));
     int64_t number = bits_sign_extend(bits, type_width(type));
-    IrInstruction constant = {.opcode = IR_CONSTANT, .type = type, .bits = bits};
-    constant.unsigned_bits = (uint8_t)MAXIMUM(bits_length(bits), 1);
-    constant.signed_bits = (uint8_t)(bits_length((uint64_t)(number < 0 ? ~number : number)) + 1);
-    return build_instruction(builder, constant);
+    IrInstruction *constant = build_start(builder);
+    *constant = (IrInstruction){.opcode = IR_CONSTANT, .type = type, .bits = bits};
+    constant->unsigned_bits = (uint8_t)bits_length(bits | 1);
+    constant->signed_bits = (uint8_t)bits_length((uint64_t)(number < 0 ? ~number : number) << 1 | 1);
+    return build_finish(builder);
 }
 
 Value build_wide_constant(Builder *builder, Type type, const uint8_t bytes[IR_VECTOR_BYTES]) {
     const uint8_t *copy = arena_copy(builder->arena, bytes, IR_VECTOR_BYTES);
-    return build_instruction(builder, (IrInstruction){.opcode = IR_CONSTANT, .type = type, .bytes = copy});
+    *build_start(builder) = (IrInstruction){.opcode = IR_CONSTANT, .type = type, .bytes = copy};
+    return build_finish(builder);
 }
 
 Value build_splat_constant(Builder *builder, Type type, uint64_t bits) {
@@ -105,25 +108,29 @@ Value build_select(Builder *builder, Value condition, Value if_true, Value if_fa
 }
 
 Value build_operation(Builder *builder, IrOpcode opcode, Type type, Value a, Value b) {
-    return build_instruction(builder,
-                             (IrInstruction){.opcode = (uint8_t)opcode, .type = type, .a = a, .b = b});
+    *build_start(builder) = (IrInstruction){.opcode = (uint8_t)opcode, .type = type, .a = a, .b = b};
+    return build_finish(builder);
 }
 
 Value build_conversion(Builder *builder, IrOpcode opcode, Type to, Type from, Value value) {
-    return build_instruction(
-        builder, (IrInstruction){.opcode = (uint8_t)opcode, .type = to, .a = value, .from = from});
+    *build_start(builder) = (IrInstruction){.opcode = (uint8_t)opcode, .type = to, .a = value, .from = from};
+    return build_finish(builder);
 }
 
 Value build_load(Builder *builder, Type type, Value address, unsigned size, uint32_t flags) {
-    IrInstruction load = {
-        .opcode = IR_LOAD, .size = (uint8_t)size, .type = type, .a = address, .flags = flags};
-    load.unsigned_bits = (uint8_t)(size * 8);
-    return build_instruction(builder, load);
+    *build_start(builder) = (IrInstruction){.opcode = IR_LOAD,
+                                            .size = (uint8_t)size,
+                                            .unsigned_bits = (uint8_t)(size * 8),
+                                            .type = type,
+                                            .a = address,
+                                            .flags = flags};
+    return build_finish(builder);
 }
 
 void build_store(Builder *builder, Value address, Value value, unsigned size) {
-    build_instruction(builder,
-                      (IrInstruction){.opcode = IR_STORE, .size = (uint8_t)size, .a = address, .b = value});
+    *build_start(builder) =
+        (IrInstruction){.opcode = IR_STORE, .size = (uint8_t)size, .a = address, .b = value};
+    build_finish(builder);
 }
 
 Value build_to_vector(Builder *builder, Value scalar) {

@@ -22,6 +22,29 @@ void build_branch(Builder *builder, Value condition, IrEdge if_true, IrEdge if_f
 
 // Appends the instruction as it is. Known bits left at 0 mean that nothing is known.
 Value build_instruction(Builder *builder, IrInstruction instruction);
+
+// The same in two steps, for what is made often. Filling in an instruction where it stays is much faster than
+// copying one whose fields have only just been written.
+static inline IrInstruction *build_start(Builder *builder) {
+    IrFunction *function = builder->function;
+    VECTOR_RESERVE(builder->arena, &function->instructions, function->instructions.count + 1);
+    return &function->instructions.items[function->instructions.count++];
+}
+
+static inline Value build_finish(Builder *builder) {
+    Value value = (Value)builder->function->instructions.count - 1;
+    IrInstruction *instruction = ir_at(builder->function, value);
+    if (type_is_scalar_integer(instruction->type)) {
+        // A count of 0 wraps round to the largest.
+        unsigned width = type_width(instruction->type);
+        unsigned unsigned_bits = MINIMUM(instruction->unsigned_bits - 1U, width - 1) + 1;
+        unsigned signed_bits = MINIMUM(instruction->signed_bits - 1U, width - 1) + 1;
+        instruction->unsigned_bits = (uint8_t)unsigned_bits;
+        instruction->signed_bits = (uint8_t)MINIMUM(signed_bits, unsigned_bits + 1);
+    }
+    return value;
+}
+
 // Must directly follow `producer` or its earlier results.
 Value build_result(Builder *builder, Value producer, Type type);
 

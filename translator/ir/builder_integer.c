@@ -54,23 +54,28 @@ static void build_note_known_bits(const Builder *builder, IrInstruction *result)
 }
 
 static Value build_unfolded(Builder *builder, IrOpcode opcode, Value a, Value b) {
-    IrInstruction result = {.opcode = (uint8_t)opcode, .type = build_type_of(builder, a), .a = a, .b = b};
-    build_note_known_bits(builder, &result);
-    return build_instruction(builder, result);
+    IrInstruction *result = build_start(builder);
+    *result = (IrInstruction){.opcode = (uint8_t)opcode, .type = build_type_of(builder, a), .a = a, .b = b};
+    build_note_known_bits(builder, result);
+    return build_finish(builder);
 }
 
 // The next four give VALUE_NONE where they have nothing simpler to offer.
 
 static Value build_simpler_add(Builder *builder, Value a, uint64_t bits) {
-    IrInstruction left = *build_at(builder, a);
+    const IrInstruction *left = build_at(builder, a);
     uint64_t inner;
-    if (left.opcode == IR_SYMBOL || left.opcode == IR_FRAME) {
-        left.bits += bits;
-        bool is_near = left.type == TYPE_I32 || left.bits + IR_OFFSET_LIMIT < 2 * (uint64_t)IR_OFFSET_LIMIT;
-        return is_near ? build_instruction(builder, left) : VALUE_NONE;
+    if (left->opcode == IR_SYMBOL || left->opcode == IR_FRAME) {
+        uint64_t offset = left->bits + bits;
+        if (left->type != TYPE_I32 && offset + IR_OFFSET_LIMIT >= 2 * (uint64_t)IR_OFFSET_LIMIT)
+            return VALUE_NONE;
+        IrInstruction *sum = build_start(builder);
+        *sum = *build_at(builder, a);
+        sum->bits = offset;
+        return build_finish(builder);
     }
-    if (left.opcode == IR_ADD && ir_integer_constant(builder->function, left.b, &inner))
-        return build_immediate(builder, IR_ADD, left.a, inner + bits);
+    if (left->opcode == IR_ADD && ir_integer_constant(builder->function, left->b, &inner))
+        return build_immediate(builder, IR_ADD, left->a, inner + bits);
     return VALUE_NONE;
 }
 
@@ -169,10 +174,14 @@ Value build_compare(Builder *builder, IrPredicate predicate, Value a, Value b) {
     if (type == TYPE_I32 && build_at(builder, a)->unsigned_bits == 1 && build_is_constant(builder, b, 0) &&
         (predicate == IR_EQ || predicate == IR_NE))
         return build_immediate(builder, IR_XOR, a, predicate == IR_EQ);
-    IrInstruction compare = {
-        .opcode = IR_ICMP, .predicate = (uint8_t)predicate, .type = TYPE_I32, .a = a, .b = b, .from = type};
-    compare.unsigned_bits = 1;
-    return build_instruction(builder, compare);
+    *build_start(builder) = (IrInstruction){.opcode = IR_ICMP,
+                                            .predicate = (uint8_t)predicate,
+                                            .unsigned_bits = 1,
+                                            .type = TYPE_I32,
+                                            .a = a,
+                                            .b = b,
+                                            .from = type};
+    return build_finish(builder);
 }
 
 Value build_compare_immediate(Builder *builder, IrPredicate predicate, Value a, uint64_t bits) {
@@ -180,11 +189,12 @@ Value build_compare_immediate(Builder *builder, IrPredicate predicate, Value a, 
 }
 
 Value build_extend(Builder *builder, Value value, unsigned width, bool is_signed) {
-    IrInstruction source = *build_at(builder, value);
-    if ((is_signed ? source.signed_bits : source.unsigned_bits) <= width)
+    if ((is_signed ? build_at(builder, value)->signed_bits : build_at(builder, value)->unsigned_bits) <=
+        width)
         return value;
     if (!is_signed)
         return build_immediate(builder, IR_AND, value, bits_mask(width));
+    IrInstruction source = *build_at(builder, value);
     if (source.opcode == IR_CONSTANT)
         return build_constant(builder, source.type, (uint64_t)bits_sign_extend(source.bits, width));
     IrInstruction result = {

@@ -3,42 +3,58 @@
 
 typedef struct UseCounter {
     const IrFunction *function;
+    const Predecessors *predecessors;
     uint32_t *counts;
+    bool *was_skipped;
+    uint32_t *phi_blocks; // only for phis
     Value *pending;
     uint32_t pending_count;
 } UseCounter;
 
-// An instruction with an effect is pending from the start, so it is never added again.
-static void uses_add(UseCounter *counter, Value value) {
-    if (counter->counts[value]++ == 0 && !ir_has_effect(ir_at(counter->function, value)))
+static inline void uses_add(UseCounter *counter, Value value) {
+    counter->counts[value]++;
+    if (counter->was_skipped[value]) {
+        counter->was_skipped[value] = false;
         counter->pending[counter->pending_count++] = value;
+    }
 }
 
+static inline void uses_add_operands(UseCounter *counter, Value value) {
+    const IrFunction *function = counter->function;
+    IrInstruction *instruction = ir_at(function, value);
+    const Value *operands = ir_operands(instruction);
+    for (uint32_t i = ir_operand_count(instruction); i--;)
+        uses_add(counter, operands[i]);
+    if (instruction->opcode != IR_PHI)
+        return;
+    const Predecessors *predecessors = counter->predecessors;
+    uint32_t block = counter->phi_blocks[value], index = value - function->blocks.items[block].first;
+    for (uint32_t i = predecessors->starts[block]; i < predecessors->starts[block + 1]; i++)
+        uses_add(counter, function->edges.items[predecessors->edges[i]].arguments[index]);
+}
+
+// Going backwards meets the users of a value first, unless they are phis that a loop leads back to.
 uint32_t *flow_count_uses(Arena *arena, const IrFunction *function, const Predecessors *predecessors,
                           const BlockOrder *order) {
     size_t total = function->instructions.count;
-    UseCounter counter = {function, ARENA_ARRAY(arena, uint32_t, total),
-                          arena_allocate_uninitialized(arena, total * sizeof(Value)), 0};
-    uint32_t *phi_blocks = arena_allocate_uninitialized(arena, total * sizeof(uint32_t));
-    for (uint32_t position = 0; position < order->count; position++) {
+    UseCounter counter = {.function = function,
+                          .predecessors = predecessors,
+                          .counts = ARENA_ARRAY(arena, uint32_t, total),
+                          .was_skipped = ARENA_ARRAY(arena, bool, total),
+                          .phi_blocks = arena_allocate_uninitialized(arena, total * sizeof(uint32_t)),
+                          .pending = arena_allocate_uninitialized(arena, total * sizeof(Value))};
+    for (uint32_t position = order->count; position--;) {
         const IrBlock *block = &function->blocks.items[order->blocks[position]];
-        for (Value value = block->first; value < block->end; value++) {
-            phi_blocks[value] = order->blocks[position];
-            if (ir_has_effect(ir_at(function, value)))
-                counter.pending[counter.pending_count++] = value;
+        for (uint32_t i = 0; i < block->phi_count; i++)
+            counter.phi_blocks[block->first + i] = order->blocks[position];
+        for (Value value = block->end; value-- > block->first;) {
+            if (counter.counts[value] || ir_has_effect(ir_at(function, value)))
+                uses_add_operands(&counter, value);
+            else
+                counter.was_skipped[value] = true;
         }
     }
-    while (counter.pending_count) {
-        Value value = counter.pending[--counter.pending_count];
-        IrInstruction *instruction = ir_at(function, value);
-        const Value *operands = ir_operands(instruction);
-        for (uint32_t i = ir_operand_count(instruction); i--;)
-            uses_add(&counter, operands[i]);
-        if (instruction->opcode != IR_PHI)
-            continue;
-        uint32_t block = phi_blocks[value], index = value - function->blocks.items[block].first;
-        for (uint32_t i = predecessors->starts[block]; i < predecessors->starts[block + 1]; i++)
-            uses_add(&counter, function->edges.items[predecessors->edges[i]].arguments[index]);
-    }
+    while (counter.pending_count)
+        uses_add_operands(&counter, counter.pending[--counter.pending_count]);
     return counter.counts;
 }

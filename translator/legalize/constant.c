@@ -41,13 +41,14 @@ static Lowered lower_constant_number(Legalizer *legalizer, const Constant *const
 }
 
 static Lowered lower_constant_address(Legalizer *legalizer, const Constant *constant) {
-    IrInstruction address = {
-        .opcode = IR_SYMBOL, .type = constant->type, .count = constant->block, .index = constant->global};
-    if (constant->kind == CONSTANT_BLOCK_ADDRESS)
-        address.opcode = IR_BLOCK_ADDRESS;
-    else if (legalizer->module->globals.items[constant->global].is_thread_local)
-        address.opcode = IR_THREAD_ADDRESS;
-    return lowered_single(legalizer, constant->type, build_instruction(&legalizer->builder, address));
+    IrOpcode opcode = constant->kind == CONSTANT_BLOCK_ADDRESS                             ? IR_BLOCK_ADDRESS
+                      : legalizer->module->globals.items[constant->global].is_thread_local ? IR_THREAD_ADDRESS
+                                                                                           : IR_SYMBOL;
+    *build_start(&legalizer->builder) = (IrInstruction){.opcode = (uint8_t)opcode,
+                                                        .type = constant->type,
+                                                        .count = constant->block,
+                                                        .index = constant->global};
+    return lowered_single(legalizer, constant->type, build_finish(&legalizer->builder));
 }
 
 static Lowered lower_nested_constant(Legalizer *legalizer, const Constant *constant) {
@@ -79,13 +80,40 @@ static Lowered lower_constant(Legalizer *legalizer, const Constant *constant) {
     }
 }
 
+static Lowered lower_copy_of(Legalizer *legalizer, const FoldedExpression *folded, Type type) {
+    Builder *builder = &legalizer->builder;
+    for (Value value = folded->first; value <= folded->result; value++) {
+        IrInstruction *copy = build_start(builder);
+        *copy = *ir_at(builder->function, value);
+    }
+    return lowered_single(legalizer, type, (Value)builder->function->instructions.count - 1);
+}
+
+// Most expressions are addresses within a global, which fold to constants and are used again and again.
+static Lowered lower_whole_expression(Legalizer *legalizer, Value value, const Constant *constant) {
+    const IrFunction *function = legalizer->builder.function;
+    FoldedExpression *folded = &legalizer->folded[value % COUNT_OF(legalizer->folded)];
+    if (folded->constant == value)
+        return lower_copy_of(legalizer, folded, constant->type);
+    Value first = (Value)function->instructions.count, next = first;
+    Lowered result = lower_constant(legalizer, constant);
+    while (next < function->instructions.count && ir_has_property(ir_at(function, next), IR_FLOATING))
+        next++;
+    if (next == function->instructions.count && constant->type == legalizer->module->pointer &&
+        result.type == constant->type && result.parts[0] == next - 1)
+        *folded = (FoldedExpression){value, first, next - 1};
+    return result;
+}
+
 // Expressions share their operands, so building each one afresh could take exponential time.
 static Lowered lower_constant_once(Legalizer *legalizer, Value value) {
     const Constant *constant = module_constant(legalizer->module, legalizer->source, value);
     if (!legalizer->constant_depth)
         legalizer->expressions.count = 0;
-    if (!legalizer->constant_depth || constant->kind != CONSTANT_EXPRESSION)
+    if (constant->kind != CONSTANT_EXPRESSION)
         return lower_constant(legalizer, constant);
+    if (!legalizer->constant_depth)
+        return lower_whole_expression(legalizer, value, constant);
     VECTOR_EACH (known, &legalizer->expressions)
         if (known->constant == value)
             return known->value;

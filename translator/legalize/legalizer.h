@@ -36,6 +36,11 @@ typedef struct SharedExpression {
     Lowered value;
 } SharedExpression;
 
+// An expression that became only constants: the instructions from `first` to `result`.
+typedef struct FoldedExpression {
+    Value constant, first, result;
+} FoldedExpression;
+
 typedef struct Legalizer {
     Builder builder;
     Arena *arena;
@@ -51,6 +56,7 @@ typedef struct Legalizer {
     Value result_address; // if the results go through memory
     unsigned constant_depth;
     VECTOR(SharedExpression) expressions; // those already built for the current operand
+    FoldedExpression folded[32];          // by the low bits of `constant`
     SwitchTarget *switch_targets;         // by source block
 } Legalizer;
 

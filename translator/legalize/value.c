@@ -41,7 +41,13 @@ static uint32_t lowered_shape(Legalizer *legalizer, Type type, Type *types) {
     return count;
 }
 
+static bool lowered_is_one_word(const Legalizer *legalizer, Type type) {
+    return type_is_scalar_integer(type) && type_width(type) <= legalizer->word_bits;
+}
+
 Lowered lowered_new(Legalizer *legalizer, Type type) {
+    if (lowered_is_one_word(legalizer, type))
+        return lowered_single(legalizer, type, VALUE_NONE);
     uint32_t count = lowered_shape(legalizer, type, NULL);
     if (count > UINT16_MAX)
         failure_unsupported(legalizer->failure, "a value that needs more than %d registers", UINT16_MAX);
@@ -85,6 +91,9 @@ Lowered lowered_splat(Legalizer *legalizer, Type type, Lowered scalar) {
 
 Lowered lowered_number(Legalizer *legalizer, Type type, uint64_t bits) {
     bits &= bits_mask(type_width(type));
+    if (lowered_is_one_word(legalizer, type))
+        return lowered_single(legalizer, type,
+                              build_constant(&legalizer->builder, lowered_word(legalizer, type), bits));
     if (vector_is_packed(legalizer, type) && !vector_is_mask(type)) {
         Lowered vector = lowered_new(legalizer, type);
         for (unsigned i = 0; i < vector.count; i++)

@@ -5,12 +5,13 @@
 #include "translator/x86/relocation.h"
 #include "translator/x86/select.h"
 
-static X86Place emit_place_of(const X86Emitter *emitter, Location location) {
-    if (location < REGISTER_LIMIT)
-        return x86_register_place(location);
-    return x86_resolve_place(
-        emitter, x86_memory_place(X86_NO_REGISTER,
-                                  (Reference){.kind = REFERENCE_FRAME, .index = location - LOCATION_FRAME}));
+static inline void emit_set_place(const X86Emitter *emitter, X86Place *place, Location location) {
+    if (location < REGISTER_LIMIT) {
+        *place = (X86Place){.base = (uint8_t)location};
+        return;
+    }
+    *place = (X86Place){.is_memory = true, .index = X86_NO_REGISTER};
+    x86_resolve_object(emitter, place, location - LOCATION_FRAME);
 }
 
 // Writing 32 bits clears the rest of a register. A symbol is within the lowest 2 GiB, but one with a negative
@@ -23,45 +24,52 @@ static X86Form emit_immediate_form(const MachineValue *value, Location to, bool 
     return value->size == 8 && value->constant.offset < 0 ? X86_MOV_SIGNED_MI : X86_MOV_RI;
 }
 
-static void emit_from_memory(X86Emitter *emitter, X86Form form, const MachineValue *value, Location to,
-                             X86Place place) {
-    x86_append(emitter, (X86Instruction){.form = (uint16_t)form,
-                                         .size = value->size,
-                                         .reg = (uint8_t)to,
-                                         .place = x86_resolve_place(emitter, place)});
+static X86Instruction *emit_from_memory(X86Emitter *emitter, X86Form form, const MachineValue *value,
+                                        Location to, const Reference *displacement) {
+    X86Instruction *load = x86_append_form(emitter, form);
+    load->size = value->size;
+    load->reg = (uint8_t)to;
+    load->place = (X86Place){true, X86_NO_REGISTER, X86_NO_REGISTER, 0, *displacement};
+    x86_resolve_place(emitter, &load->place);
+    return load;
 }
 
 // For a symbol that is in a slot, or whose offset the linker could not add.
 static void emit_symbol_then_offset(X86Emitter *emitter, const MachineValue *value, Location to) {
     Reference symbol = {.kind = value->constant.kind, .index = value->constant.index};
+    Reference offset = x86_number_reference(value->constant.offset);
     emit_from_memory(emitter, symbol.kind == REFERENCE_SYMBOL_SLOT ? X86_MOV_RM : X86_LEA_RM, value, to,
-                     x86_memory_place(X86_NO_REGISTER, symbol));
-    if (value->constant.offset)
-        emit_from_memory(emitter, X86_LEA_RM, value, to,
-                         x86_memory_place(to, x86_number_reference(value->constant.offset)));
+                     &symbol);
+    if (offset.offset)
+        emit_from_memory(emitter, X86_LEA_RM, value, to, &offset)->place.base = (uint8_t)to;
+}
+
+static X86Instruction *emit_immediate(X86Emitter *emitter, X86Form form, const MachineValue *value,
+                                      Location to) {
+    X86Instruction *move = x86_append_form(emitter, form);
+    move->size = form == X86_MOV_MI ? value->size : 0;
+    move->reg = (uint8_t)to;
+    move->immediate = value->constant;
+    emit_set_place(emitter, &move->place, to);
+    return move;
 }
 
 static void emit_constant(X86Emitter *emitter, const MachineValue *value, Location to, bool keeps_flags) {
-    Reference constant = value->constant;
-    X86Instruction move = {.reg = (uint8_t)to, .place = emit_place_of(emitter, to), .immediate = constant};
-    if (value->kind == VALUE_IMMEDIATE) {
-        move.form = emit_immediate_form(value, to, keeps_flags);
-        move.size = move.form == X86_MOV_MI ? value->size : 0;
-    } else if (constant.kind == REFERENCE_NUMBER) {
-        move.form = X86_XORPS;
-    } else if (constant.kind == REFERENCE_WIDE_NUMBER) {
-        move.form = constant.index ? X86_MOV_WIDE_RI : X86_MOV_RI;
-        move.immediate = constant.index ? constant : x86_number_reference(constant.offset);
-    } else if (constant.kind == REFERENCE_SYMBOL_SLOT || x86_may_wrap(emitter->function, constant)) {
+    const Reference *constant = &value->constant;
+    if (value->kind == VALUE_IMMEDIATE)
+        emit_immediate(emitter, emit_immediate_form(value, to, keeps_flags), value, to);
+    else if (constant->kind == REFERENCE_NUMBER)
+        emit_immediate(emitter, X86_XORPS, value, to);
+    else if (constant->kind == REFERENCE_WIDE_NUMBER && constant->index)
+        emit_immediate(emitter, X86_MOV_WIDE_RI, value, to);
+    else if (constant->kind == REFERENCE_WIDE_NUMBER)
+        emit_immediate(emitter, X86_MOV_RI, value, to)->immediate = x86_number_reference(constant->offset);
+    else if (constant->kind == REFERENCE_SYMBOL_SLOT || x86_may_wrap(emitter->function, *constant))
         emit_symbol_then_offset(emitter, value, to);
-        return;
-    } else {
+    else
         emit_from_memory(emitter,
                          value->kind == VALUE_ADDRESS ? X86_LEA_RM : x86_load_form(CLASS_VECTOR, value->size),
-                         value, to, x86_memory_place(X86_NO_REGISTER, constant));
-        return;
-    }
-    x86_append(emitter, move);
+                         value, to, constant);
 }
 
 static void emit_move(X86Emitter *emitter, const MachineMove *move, bool keeps_flags) {
@@ -71,13 +79,14 @@ static void emit_move(X86Emitter *emitter, const MachineMove *move, bool keeps_f
         return;
     }
     bool stores = move->to >= REGISTER_LIMIT;
-    X86Form form = (stores ? x86_store_form : x86_load_form)(value->register_class, value->size);
+    X86Form form = stores ? x86_store_form(value->register_class, value->size)
+                          : x86_load_form(value->register_class, value->size);
     if (value->register_class == CLASS_VECTOR && !stores && move->from < REGISTER_LIMIT)
         form = X86_MOVAPS_RM;
-    x86_append(emitter, (X86Instruction){.form = (uint16_t)form,
-                                         .size = value->size,
-                                         .reg = (uint8_t)(stores ? move->from : move->to),
-                                         .place = emit_place_of(emitter, stores ? move->to : move->from)});
+    X86Instruction *instruction = x86_append_form(emitter, form);
+    instruction->size = value->size;
+    instruction->reg = (uint8_t)(stores ? move->from : move->to);
+    emit_set_place(emitter, &instruction->place, stores ? move->to : move->from);
 }
 
 static void emit_edge_moves(X86Emitter *emitter, uint32_t number) {
@@ -88,12 +97,13 @@ static void emit_edge_moves(X86Emitter *emitter, uint32_t number) {
 
 static void emit_jump(X86Emitter *emitter, uint32_t label) {
     if (label != emitter->next_label)
-        x86_append(emitter, (X86Instruction){.form = X86_JUMP, .immediate.index = label});
+        x86_append_form(emitter, X86_JUMP)->immediate.index = label;
 }
 
 static void emit_branch(X86Emitter *emitter, unsigned condition, uint32_t label) {
-    x86_append(emitter, (X86Instruction){
-                            .form = X86_BRANCH, .condition = (uint8_t)condition, .immediate.index = label});
+    X86Instruction *branch = x86_append_form(emitter, X86_BRANCH);
+    branch->condition = (uint8_t)condition;
+    branch->immediate.index = label;
 }
 
 static void emit_two_way(X86Emitter *emitter, unsigned condition, uint32_t if_true, uint32_t if_false) {
@@ -117,27 +127,30 @@ static void emit_two_edges(X86Emitter *emitter, unsigned condition, uint32_t fir
                  layout_edge_label(function, &emitter->layout, first + 1 - inverts));
 }
 
-static X86Instruction emit_resolve(const X86Emitter *emitter, const MachineInstruction *source) {
-    X86Instruction result = {.form = source->form,
-                             .size = source->size,
-                             .condition = source->condition,
-                             .reg = X86_ESP,
-                             .place = x86_memory_place(X86_NO_REGISTER, source->displacement),
-                             .immediate = source->immediate};
-    const MachineOperand *operands = machine_operands(emitter->function, source);
-    result.place.scale = source->scale;
-    result.place = x86_resolve_place(emitter, result.place);
-    for (const MachineOperand *operand = operands; operand < operands + source->operand_count; operand++) {
+// Fills in x86_next, without appending it.
+static const X86Instruction *emit_resolve(X86Emitter *emitter, const MachineInstruction *source) {
+    X86Instruction *result = x86_next(emitter);
+    result->form = source->form;
+    result->size = source->size;
+    result->condition = source->condition;
+    result->reg = X86_ESP;
+    result->place = (X86Place){true, X86_NO_REGISTER, X86_NO_REGISTER, source->scale, source->displacement};
+    result->immediate = source->immediate;
+    result->length = 0;
+    if (source->displacement.kind != REFERENCE_NUMBER)
+        x86_resolve_place(emitter, &result->place);
+    const MachineOperand *operand = machine_operands(emitter->function, source);
+    for (const MachineOperand *end = operand + source->operand_count; operand < end; operand++) {
         if (operand->field == X86_FIELD_REG)
-            result.reg = operand->location;
+            result->reg = operand->location;
         else if (operand->field == X86_FIELD_BASE)
-            result.place.base = operand->location;
+            result->place.base = operand->location;
         else if (operand->field == X86_FIELD_INDEX)
-            result.place.index = operand->location;
+            result->place.index = operand->location;
         else if (operand->field == X86_FIELD_RM)
-            result.place = emit_place_of(emitter, operand->location == LOCATION_HOME
-                                                      ? slots_home(emitter->function, operand->value)
-                                                      : operand->location);
+            emit_set_place(emitter, &result->place,
+                           operand->location == LOCATION_HOME ? slots_home(emitter->function, operand->value)
+                                                              : operand->location);
     }
     return result;
 }
@@ -157,7 +170,8 @@ static void emit_jump_table(X86Emitter *emitter, const MachineBlock *block, X86I
         Reference target = {.kind = REFERENCE_LABEL,
                             .index = layout_edge_label(function, &emitter->layout,
                                                        block->first_edge + block->terminator->list[i])};
-        Fixup entry = x86_fixup(emitter->mode, target, use);
+        Fixup entry;
+        x86_make_fixup(emitter->mode, &target, use, &entry);
         entry.offset = (uint32_t)function->data.count;
         entry.is_in_data = true;
         entry.bias = is_relative ? (int32_t)(i * size) : 0;
@@ -166,10 +180,11 @@ static void emit_jump_table(X86Emitter *emitter, const MachineBlock *block, X86I
     }
 }
 
-static void emit_call(X86Emitter *emitter, const MachineInstruction *source, X86Instruction call) {
+static void emit_call(X86Emitter *emitter, const MachineInstruction *source) {
     const MachineFunction *function = emitter->function;
     uint32_t start = source->handler ? x86_label_here(emitter) : 0;
-    x86_append(emitter, call);
+    emit_resolve(emitter, source);
+    emitter->instructions.count++;
     if (source->handler) {
         const IrHandler *handler = &function->ir->exceptions.handlers.items[source->handler - 1];
         CallSite site = {start, x86_label_here(emitter), function->flow.order.positions[handler->block],
@@ -195,7 +210,6 @@ static void emit_instruction(X86Emitter *emitter, const MachineBlock *block, uin
     const MachineInstruction *source = &function->instructions.items[index];
     if ((source->form == X86_PUSH_M || source->form == X86_PUSH_I) && source->popped)
         x86_release_arguments(emitter, source->popped);
-    X86Instruction instruction = emit_resolve(emitter, source);
     switch (source->form) {
     case X86_NOTHING: break;
     case X86_JUMP:
@@ -205,13 +219,16 @@ static void emit_instruction(X86Emitter *emitter, const MachineBlock *block, uin
         break;
     case X86_BRANCH: emit_two_edges(emitter, source->condition, block->first_edge); break;
     case X86_PUSH_M:
-    case X86_PUSH_I: x86_push_argument(emitter, instruction); break;
-    case X86_JUMP_TABLE: emit_jump_table(emitter, block, instruction); break;
+    case X86_PUSH_I: x86_push_argument(emitter, *emit_resolve(emitter, source)); break;
+    case X86_JUMP_TABLE: emit_jump_table(emitter, block, *emit_resolve(emitter, source)); break;
     case X86_LEAVE: x86_emit_epilogue(emitter); break;
-    case X86_MOVE_IF: emit_move_if(emitter, instruction); break;
+    case X86_MOVE_IF: emit_move_if(emitter, *emit_resolve(emitter, source)); break;
     case X86_CALL_I:
-    case X86_CALL_M: emit_call(emitter, source, instruction); break;
-    default: x86_append_shortest(emitter, instruction, index, block->end); break;
+    case X86_CALL_M: emit_call(emitter, source); break;
+    default:
+        emit_resolve(emitter, source);
+        x86_append_shortest(emitter, index, block->end);
+        break;
     }
 }
 

@@ -45,12 +45,26 @@ static inline X86Place x86_memory_place(unsigned base, Reference displacement) {
     return (X86Place){true, (uint8_t)base, X86_NO_REGISTER, 0, displacement};
 }
 
+// Where the next instruction will stand. Filling it in there is much faster than copying it soon afterwards.
+static inline X86Instruction *x86_next(X86Emitter *emitter) {
+    VECTOR_RESERVE(emitter->function->arena, &emitter->instructions, emitter->instructions.count + 1);
+    return &emitter->instructions.items[emitter->instructions.count];
+}
+
+// Appends an instruction whose other fields are zero. The pointer holds until the next one.
+static inline X86Instruction *x86_append_form(X86Emitter *emitter, X86Form form) {
+    X86Instruction *instruction = x86_next(emitter);
+    *instruction = (X86Instruction){.form = (uint16_t)form};
+    emitter->instructions.count++;
+    return instruction;
+}
+
 static inline void x86_append(X86Emitter *emitter, X86Instruction instruction) {
     VECTOR_PUSH(emitter->function->arena, &emitter->instructions, instruction);
 }
 
 static inline void x86_bind_label(X86Emitter *emitter, uint32_t label) {
-    x86_append(emitter, (X86Instruction){.form = X86_LABEL, .immediate.index = label});
+    x86_append_form(emitter, X86_LABEL)->immediate.index = label;
 }
 
 // A new label for the next instruction.
@@ -65,13 +79,25 @@ void x86_sandbox(X86Emitter *emitter);
 // peephole.c
 // Whether an instruction from `index` up to `end` might read the flags as they are.
 bool x86_flags_matter(const X86Emitter *emitter, uint32_t index, uint32_t end);
-// Appends machine instruction `index` in its shortest form, which may depend on its neighbours.
-void x86_append_shortest(X86Emitter *emitter, X86Instruction instruction, uint32_t index, uint32_t end);
+// Appends x86_next, which is machine instruction `index`, in its shortest form. That may depend on its
+// neighbours.
+void x86_append_shortest(X86Emitter *emitter, uint32_t index, uint32_t end);
 
 // frame.c
 void x86_lay_out_frame(X86Emitter *emitter);
 // Gives a place the base register that its displacement implies, and a number for one in the frame.
-X86Place x86_resolve_place(const X86Emitter *emitter, X86Place place);
+void x86_resolve_place(const X86Emitter *emitter, X86Place *place);
+
+// Sets the base, and adds the object's offset to the number that the displacement is.
+static inline void x86_resolve_object(const X86Emitter *emitter, X86Place *place, uint32_t number) {
+    const FrameObject *object = &emitter->function->frame.items[number];
+    bool has_frame_pointer = emitter->function->has_frame_pointer;
+    uint32_t offset = (uint32_t)object->offset + (object->is_incoming ? emitter->frame.size : 0);
+    offset -= has_frame_pointer ? emitter->frame.size - 2U * emitter->mode.word : emitter->released;
+    place->base = has_frame_pointer ? X86_EBP : X86_ESP;
+    place->displacement.offset = (int32_t)(offset + (uint32_t)place->displacement.offset);
+}
+
 void x86_emit_prologue(X86Emitter *emitter);
 void x86_load_table_register(X86Emitter *emitter);
 void x86_emit_epilogue(X86Emitter *emitter);

@@ -4,6 +4,7 @@
 #include "translator/x86/relocation.h"
 
 #include <assert.h>
+#include <endian.h>
 #include <string.h>
 
 const X86FormInfo x86_forms[X86_FORM_COUNT] = {
@@ -13,7 +14,7 @@ const X86FormInfo x86_forms[X86_FORM_COUNT] = {
 };
 
 enum {
-    LONGEST_INSTRUCTION = 15,
+    INSTRUCTION_ROOM = 15 + 4, // the longest, and a field that is written but not kept
     SHORT_BRANCH = 2,
     LOOP_ALIGNMENT = 16,
     PADDING_LIMIT = 10,
@@ -42,17 +43,25 @@ static void encode_number(Encoder *encoder, uint64_t value, unsigned size) {
     encoder->next += size;
 }
 
-static void encode_reference(Encoder *encoder, Reference reference, unsigned size, X86Use use, int32_t bias) {
-    if (reference.kind == REFERENCE_NUMBER || !encoder->code) {
-        encode_number(encoder, (uint64_t)reference.offset, size);
-        return;
+static void encode_add_fixup(Encoder *encoder, const Reference *reference, X86Use use, int32_t bias) {
+    FunctionCode *code = encoder->code;
+    VECTOR_RESERVE(encoder->arena, &code->fixups, code->fixups.count + 1);
+    Fixup *fixup = &code->fixups.items[code->fixups.count++];
+    x86_make_fixup(encoder->mode, reference, use, fixup);
+    fixup->offset = (uint32_t)(encoder->next - encoder->start);
+    fixup->bias = bias;
+}
+
+static inline void encode_reference(Encoder *encoder, const Reference *reference, unsigned size, X86Use use,
+                                    int32_t bias) {
+    uint32_t field = htole32((uint32_t)reference->offset);
+    if (reference->kind != REFERENCE_NUMBER && encoder->code) {
+        assert(size == 4);
+        encode_add_fixup(encoder, reference, use, bias);
+        field = 0;
     }
-    assert(size == 4);
-    Fixup fixup = x86_fixup(encoder->mode, reference, use);
-    fixup.offset = (uint32_t)(encoder->next - encoder->start);
-    fixup.bias = bias;
-    VECTOR_PUSH(encoder->arena, &encoder->code->fixups, fixup);
-    encode_number(encoder, 0, size);
+    memcpy(encoder->next, &field, sizeof field);
+    encoder->next += size;
 }
 
 static bool encode_fits_byte(Reference reference) {
@@ -87,7 +96,7 @@ static void encode_address(Encoder *encoder, const Encoding *encoding) {
     } else if (encoding->has_modrm) {
         *encoder->next++ = (uint8_t)(fields | base);
     }
-    encode_reference(encoder, place->displacement, size,
+    encode_reference(encoder, &place->displacement, size,
                      is_relative                   ? X86_USE_RELATIVE
                      : encoding->truncates_address ? X86_USE_UNSIGNED
                                                    : X86_USE_SIGNED,
@@ -170,16 +179,16 @@ static unsigned encode_rex(const X86FormInfo *form, unsigned size, const Encodin
 
 static void encode_immediate(Encoder *encoder, const X86Instruction *instruction, unsigned size,
                              const uint8_t *start) {
-    Reference immediate = instruction->immediate;
+    const Reference *immediate = &instruction->immediate;
     unsigned kind = x86_forms[instruction->form].immediate;
     if (kind == X86_DOUBLE)
-        encode_number(encoder, (uint64_t)immediate.index << 32 | (uint32_t)immediate.offset, size);
+        encode_number(encoder, (uint64_t)immediate->index << 32 | (uint32_t)immediate->offset, size);
     else if (kind == X86_RELATIVE)
         encode_reference(encoder, immediate, size, X86_USE_CALL, -4);
     else // An assembler counts the distance to the global offset table from the instruction's start.
         encode_reference(encoder, immediate, size,
                          x86_operand_size(instruction) == 8 ? X86_USE_SIGNED : X86_USE_UNSIGNED,
-                         immediate.kind == REFERENCE_SLOT_TABLE ? (int32_t)(encoder->next - start) : 0);
+                         immediate->kind == REFERENCE_SLOT_TABLE ? (int32_t)(encoder->next - start) : 0);
 }
 
 static void encode_instruction(Encoder *encoder, X86Instruction *instruction) {
@@ -212,14 +221,59 @@ static void encode_instruction(Encoder *encoder, X86Instruction *instruction) {
     instruction->length = (uint8_t)(encoder->next - start);
 }
 
+// Most instructions have a register and an address of a base and a number, and nothing else.
+static bool encode_is_common(X86Mode mode, const X86Instruction *instruction) {
+    const X86FormInfo *form = &x86_forms[instruction->form];
+    const X86Place *place = &instruction->place;
+    return (form->operands == X86_MODRM) & (form->immediate == X86_NO_IMMEDIATE) &
+           (form->opcode <= UINT16_MAX) & !(form->properties & (X86_CONDITIONAL | X86_ONLY_64)) &
+           ((instruction->size & 3) == 0) & place->is_memory & (place->base != X86_NO_REGISTER) &
+           (place->index == X86_NO_REGISTER) & (place->displacement.kind == REFERENCE_NUMBER) &
+           !mode.truncates_addresses;
+}
+
+// What encode_instruction gives, without branches: each byte is written, and then kept or not.
+static void encode_common(Encoder *encoder, X86Instruction *instruction) {
+    const X86FormInfo *form = &x86_forms[instruction->form];
+    unsigned reg = instruction->reg, base = instruction->place.base & 7U, opcode = form->opcode,
+             prefix = form->prefix;
+    int32_t offset = instruction->place.displacement.offset;
+    unsigned is_wide = (instruction->size == 8) & ((form->properties & X86_WIDE) != 0);
+    unsigned rex =
+        is_wide * REX_WIDE | (reg >> 3 & 1) * REX_REG | (instruction->place.base >> 3 & 1U) * REX_BASE;
+    unsigned is_long = offset != (int8_t)offset, has_offset = (offset != 0) | (base == X86_EBP);
+    uint8_t *start = encoder->next, *next = start;
+    assert(encoder->mode.word == 8 || !rex);
+    *next = (uint8_t)prefix;
+    next += prefix != 0;
+    *next = (uint8_t)(REX | rex);
+    next += rex != 0;
+    *next = (uint8_t)(opcode >> 8);
+    next += opcode > UINT8_MAX;
+    *next++ = (uint8_t)opcode;
+    *next++ = (uint8_t)((has_offset + is_long) << 6 | (reg & 7) << 3 | base);
+    *next = X86_ESP << 3 | X86_ESP;
+    next += base == X86_ESP;
+    uint32_t field = htole32((uint32_t)offset);
+    memcpy(next, &field, sizeof field);
+    encoder->next = next += has_offset + 3 * is_long;
+    instruction->length = (uint8_t)(next - start);
+}
+
 unsigned x86_measure(X86Mode mode, X86Instruction instruction) {
-    uint8_t bytes[LONGEST_INSTRUCTION];
+    uint8_t bytes[INSTRUCTION_ROOM];
     encode_instruction(&(Encoder){.mode = mode, .start = bytes, .next = bytes}, &instruction);
     return instruction.length;
 }
 
 static bool encode_is_branch(const Splice *splice) {
     return splice->instruction->form == X86_JUMP || splice->instruction->form == X86_BRANCH;
+}
+
+static void encode_add_splice(Encoder *encoder, X86Instruction *instruction) {
+    Splice splice = {instruction, (uint32_t)(encoder->next - encoder->start), 0};
+    splice.size = encode_is_branch(&splice) ? SHORT_BRANCH : 0;
+    VECTOR_PUSH(encoder->arena, &encoder->splices, splice);
 }
 
 static uint32_t encode_loop_padding(uint32_t offset) {
@@ -339,15 +393,15 @@ const uint32_t *x86_encode(Arena *arena, X86Mode mode, X86InstructionList *instr
         .arena = arena, .mode = mode, .code = code, .labels = ARENA_ARRAY(arena, uint32_t, label_count)};
     size_t first_fixup = code->fixups.count;
     encoder.next = encoder.start =
-        arena_allocate_uninitialized(arena, memory_array_size(instructions->count, LONGEST_INSTRUCTION));
+        arena_allocate_uninitialized(arena, memory_array_size(instructions->count, INSTRUCTION_ROOM));
+    VECTOR_RESERVE(arena, &encoder.splices, label_count);
     VECTOR_EACH (instruction, instructions) {
-        if (x86_forms[instruction->form].operands != X86_PSEUDO) {
+        if (encode_is_common(mode, instruction))
+            encode_common(&encoder, instruction);
+        else if (x86_forms[instruction->form].operands != X86_PSEUDO)
             encode_instruction(&encoder, instruction);
-            continue;
-        }
-        Splice splice = {instruction, (uint32_t)(encoder.next - encoder.start), 0};
-        splice.size = encode_is_branch(&splice) ? SHORT_BRANCH : 0;
-        VECTOR_PUSH(arena, &encoder.splices, splice);
+        else
+            encode_add_splice(&encoder, instruction);
     }
     // A chain of branches that each push the next out of range would take a round for each.
     uint32_t total = encode_place_labels(&encoder);

@@ -21,32 +21,25 @@ void x86_lay_out_frame(X86Emitter *emitter) {
             failure_unsupported(function->failure, "a stack frame and arguments of more than 2 GiB");
 }
 
-X86Place x86_resolve_place(const X86Emitter *emitter, X86Place place) {
-    Reference displacement = place.displacement;
-    if (displacement.kind == REFERENCE_JUMP_TABLE)
-        place.displacement =
+void x86_resolve_place(const X86Emitter *emitter, X86Place *place) {
+    ReferenceKind kind = place->displacement.kind;
+    if (kind == REFERENCE_JUMP_TABLE)
+        place->displacement =
             (Reference){.kind = REFERENCE_DATA,
                         .offset = (int32_t)bits_align(emitter->function->data.count, emitter->mode.word)};
-    if (displacement.kind < REFERENCE_FRAME) {
-        bool is_absolute =
-            displacement.kind == REFERENCE_NUMBER || displacement.kind == REFERENCE_THREAD_OFFSET;
-        if (!is_absolute && x86_has_table_register(emitter->function))
-            place.base = X86_EBX;
-        return place;
+    if (kind < REFERENCE_FRAME) {
+        bool is_absolute = kind == REFERENCE_NUMBER || kind == REFERENCE_THREAD_OFFSET;
+        if (x86_has_table_register(emitter->function) && !is_absolute)
+            place->base = X86_EBX;
+        return;
     }
-    uint32_t offset = displacement.kind == REFERENCE_OUTGOING_END ? emitter->frame.outgoing : 0;
-    place.base = X86_ESP;
-    if (displacement.kind == REFERENCE_FRAME) {
-        const FrameObject *object = &emitter->function->frame.items[displacement.index];
-        offset = (uint32_t)object->offset + (object->is_incoming ? emitter->frame.size : 0);
-        if (emitter->function->has_frame_pointer) {
-            place.base = X86_EBP;
-            offset -= emitter->frame.size - 2U * emitter->mode.word;
-        }
-    }
-    offset -= place.base == X86_ESP ? emitter->released : 0;
-    place.displacement = (Reference){.offset = (int32_t)(offset + (uint32_t)displacement.offset)};
-    return place;
+    uint32_t object = place->displacement.index, offset = (uint32_t)place->displacement.offset;
+    if (kind != REFERENCE_FRAME)
+        offset += (kind == REFERENCE_OUTGOING_END ? emitter->frame.outgoing : 0) - emitter->released;
+    place->base = X86_ESP;
+    place->displacement = (Reference){.offset = (int32_t)offset};
+    if (kind == REFERENCE_FRAME)
+        x86_resolve_object(emitter, place, object);
 }
 
 // In 32-bit mode, DWARF numbers the registers as the processor does.

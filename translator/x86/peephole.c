@@ -27,18 +27,18 @@ static bool peephole_only_zero_matters(const X86Emitter *emitter, uint32_t index
 }
 
 // A copy and an addition are one lea, unless something reads the flags.
-static bool peephole_merge_addition(X86Emitter *emitter, X86Instruction addition) {
+static bool peephole_merge_addition(X86Emitter *emitter, const X86Instruction *addition) {
     X86Instruction *copy = &VECTOR_LAST(&emitter->instructions);
-    unsigned target = addition.form == X86_ADD_RM ? addition.reg : addition.place.base;
+    unsigned target = addition->form == X86_ADD_RM ? addition->reg : addition->place.base;
     if (copy->form != X86_MOV_RM || copy->place.is_memory || copy->reg != target ||
-        addition.place.is_memory || x86_operand_size(copy) < x86_operand_size(&addition))
+        addition->place.is_memory || x86_operand_size(copy) < x86_operand_size(addition))
         return false;
-    copy->size = addition.size;
+    copy->size = addition->size;
     copy->form = X86_LEA_RM;
-    copy->place =
-        x86_memory_place(copy->place.base, addition.form == X86_ADD_MI ? addition.immediate : (Reference){0});
-    if (addition.form == X86_ADD_RM)
-        copy->place.index = addition.place.base == target ? copy->place.base : addition.place.base;
+    copy->place = x86_memory_place(copy->place.base,
+                                   addition->form == X86_ADD_MI ? addition->immediate : (Reference){0});
+    if (addition->form == X86_ADD_RM)
+        copy->place.index = addition->place.base == target ? copy->place.base : addition->place.base;
     return true;
 }
 
@@ -87,16 +87,17 @@ static bool peephole_shorten(const X86Emitter *emitter, X86Instruction *instruct
 }
 
 // There is always a previous instruction, if only the block's label.
-void x86_append_shortest(X86Emitter *emitter, X86Instruction instruction, uint32_t index, uint32_t end) {
-    if (instruction.form == X86_SHL_MI && instruction.immediate.offset == 1) {
-        instruction.form = X86_ADD_RM;
-        instruction.reg = instruction.place.base;
+void x86_append_shortest(X86Emitter *emitter, uint32_t index, uint32_t end) {
+    X86Instruction *instruction = x86_next(emitter);
+    if (instruction->form == X86_SHL_MI && instruction->immediate.offset == 1) {
+        instruction->form = X86_ADD_RM;
+        instruction->reg = instruction->place.base;
     }
-    bool is_addition = instruction.form == X86_ADD_RM || instruction.form == X86_ADD_MI;
+    bool is_addition = instruction->form == X86_ADD_RM || instruction->form == X86_ADD_MI;
     if (is_addition && !x86_flags_matter(emitter, index + 1, end) &&
         peephole_merge_addition(emitter, instruction))
         return;
-    if (instruction.place.is_memory || instruction.immediate.kind != REFERENCE_NUMBER ||
-        peephole_shorten(emitter, &instruction, index + 1, end))
-        x86_append(emitter, instruction);
+    if (instruction->place.is_memory || instruction->immediate.kind != REFERENCE_NUMBER ||
+        peephole_shorten(emitter, instruction, index + 1, end))
+        emitter->instructions.count++;
 }

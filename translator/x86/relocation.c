@@ -63,15 +63,14 @@ static uint8_t relocation_type_64(ReferenceKind kind, X86Use use) {
     }
 }
 
-Fixup x86_fixup(X86Mode mode, Reference target, X86Use use) {
-    ReferenceKind kind = target.kind;
-    Fixup fixup = {.target = target,
-                   .type = mode.word == 8 ? relocation_type_64(kind, use)
-                                          : relocation_type_32(mode.is_position_independent, kind, use),
-                   .name = kind == REFERENCE_SLOT_TABLE ? "_GLOBAL_OFFSET_TABLE_" : NULL};
+void x86_make_fixup(X86Mode mode, const Reference *target, X86Use use, Fixup *fixup) {
+    ReferenceKind kind = target->kind;
+    *fixup = (Fixup){.type = mode.word == 8 ? relocation_type_64(kind, use)
+                                            : relocation_type_32(mode.is_position_independent, kind, use),
+                     .name = kind == REFERENCE_SLOT_TABLE ? "_GLOBAL_OFFSET_TABLE_" : NULL};
+    fixup->target = *target;
     // The type now says what is wanted of the symbol.
     if (kind == REFERENCE_THREAD_OFFSET || kind == REFERENCE_THREAD_SLOT || kind == REFERENCE_SYMBOL_SLOT ||
         kind == REFERENCE_SLOT_TABLE)
-        fixup.target.kind = REFERENCE_SYMBOL;
-    return fixup;
+        fixup->target.kind = REFERENCE_SYMBOL;
 }

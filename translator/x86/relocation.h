@@ -13,7 +13,7 @@ typedef enum X86Use {
 } X86Use;
 
 // The caller adds the offset and the bias.
-Fixup x86_fixup(X86Mode mode, Reference target, X86Use use);
+void x86_make_fixup(X86Mode mode, const Reference *target, X86Use use, Fixup *fixup);
 // What follows the symbol in assembly, such as "@PLT".
 const char *x86_relocation_suffix(X86Mode mode, unsigned type);
 
