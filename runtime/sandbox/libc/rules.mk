@@ -1,6 +1,5 @@
 # The Makefile's rules for the part of the sandboxed runtime that needs nothing from newlib. clang makes its
 # bitcode once, and each new translator translates it again.
-SANDBOX_BASE_TARGETS := x8632 x8664
 SANDBOX_BASE := runtime/sandbox/libc/base
 SANDBOX_BASE_SOURCES := $(wildcard $(SANDBOX_BASE)/*.c) runtime/divide.c
 SANDBOX_BASE_HEADERS := $(wildcard $(SANDBOX_BASE)/*.h) runtime/szrt.h runtime/sandbox/abi.h \
@@ -11,7 +10,7 @@ sandbox_base_cc = $(call runtime_cc,$(1)) $(SANDBOX_BASE_FLAGS_$(1)) -fno-pic -f
 sandbox_base_work = $(BUILD)/objects/$(SANDBOX_BASE)/$(1)
 
 .PHONY: sandbox-base lint-sandbox-base
-sandbox-base: $(SANDBOX_BASE_TARGETS:%=$(BUILD)/runtime/szrt_sandbox_%.a)
+sandbox-base: $(RUNTIME_TARGETS:%=$(BUILD)/runtime/szrt_sandbox_%.a)
 
 $(call sandbox_base_work,%)/compiled: $(SANDBOX_BASE_SOURCES) $(SANDBOX_BASE_HEADERS) $(SANDBOX_BASE)/%.S \
 		$(SANDBOX_BASE)/routine.inc
@@ -28,5 +27,5 @@ $(BUILD)/runtime/szrt_sandbox_%.a: $(call sandbox_base_work,%)/compiled $(BUILD)
 	$(AR) rcsD $@ $(<D)/*.o
 
 lint-sandbox-base:
-	$(foreach target,$(SANDBOX_BASE_TARGETS),\
+	$(foreach target,$(RUNTIME_TARGETS),\
 		$(call sandbox_base_cc,$(target)) -Werror -fsyntax-only $(SANDBOX_BASE_SOURCES) &&) true

@@ -6,8 +6,52 @@
 #define IS_FINITE __builtin_isfinite
 #define SIZE(value) ((value) < 0 ? -(value) : (value))
 
-// `Wide` is what a quotient is worked out in.
-#define ARITHMETIC(mode, complex_mode, Type, Wide) \
+// value * STEP^steps, so that nothing overflows or underflows on the way to a quotient that would not.
+typedef struct Scaled {
+    long double value;
+    int steps;
+} Scaled;
+
+#define STEP 0x1p128L
+
+static Scaled scaled_of(long double value, int steps) {
+    for (; IS_FINITE(value) && SIZE(value) > STEP; steps++)
+        value /= STEP;
+    for (; value != 0 && SIZE(value) < 1 / STEP; steps--)
+        value *= STEP;
+    return (Scaled){value, steps};
+}
+
+static long double scaled_value(Scaled scaled, int steps) {
+    for (; scaled.steps > steps; scaled.steps--)
+        scaled.value *= STEP;
+    for (; scaled.steps < steps; scaled.steps++)
+        scaled.value /= STEP;
+    return scaled.value;
+}
+
+static Scaled scaled_divide(Scaled a, Scaled b) {
+    return scaled_of(a.value / b.value, a.steps - b.steps);
+}
+
+// factor * ratio + term
+static Scaled scaled_sum(long double factor, Scaled ratio, long double term) {
+    Scaled a = scaled_of(factor, ratio.steps), b = scaled_of(term, 0);
+    a = scaled_of(a.value * ratio.value, a.steps);
+    int steps = a.value != 0 && (b.value == 0 || a.steps > b.steps) ? a.steps : b.steps;
+    return scaled_of(scaled_value(a, steps) + scaled_value(b, steps), steps);
+}
+
+// Smith's method, which divides through by the larger part of the divisor.
+static long double _Complex arithmetic_divide(long double a, long double b, long double c, long double d) {
+    if (SIZE(c) < SIZE(d))
+        return arithmetic_divide(b, -a, d, -c);
+    Scaled ratio = scaled_divide(scaled_of(d, 0), scaled_of(c, 0)), divisor = scaled_sum(d, ratio, c);
+    return __builtin_complex(scaled_value(scaled_divide(scaled_sum(b, ratio, a), divisor), 0),
+                             scaled_value(scaled_divide(scaled_sum(-a, ratio, b), divisor), 0));
+}
+
+#define ARITHMETIC(mode, complex_mode, Type) \
     static Type arithmetic_signed_##mode(Type size, Type sign) { \
         return __builtin_signbit(sign) ? -size : size; \
     } \
@@ -32,17 +76,8 @@
         arithmetic_tame_##mode(&c, &d); \
         return arithmetic_scale_##mode(__builtin_inff(), a * c - b * d, a * d + b * c); \
     } \
-    /* Smith's method: dividing through by the larger part of the divisor keeps the products in range. */ \
-    static Type _Complex arithmetic_divide_##mode(Wide a, Wide b, Wide c, Wide d) { \
-        if (SIZE(c) < SIZE(d)) { \
-            Wide ratio = c / d, scale = c * ratio + d; \
-            return __builtin_complex((Type)((a * ratio + b) / scale), (Type)((b * ratio - a) / scale)); \
-        } \
-        Wide ratio = d / c, scale = d * ratio + c; \
-        return __builtin_complex((Type)((b * ratio + a) / scale), (Type)((b - a * ratio) / scale)); \
-    } \
     ROUTINE(Type _Complex, __div##complex_mode##3, (Type a, Type b, Type c, Type d)) { \
-        Type _Complex quotient = arithmetic_divide_##mode(a, b, c, d); \
+        Type _Complex quotient = (Type _Complex)arithmetic_divide(a, b, c, d); \
         if (!IS_NAN(__real__ quotient) || !IS_NAN(__imag__ quotient)) \
             return quotient; \
         if (c == 0 && d == 0) \
@@ -64,8 +99,8 @@
         return exponent < 0 ? 1 / power : power; \
     }
 
-ARITHMETIC(sf, sc, float, double)
-ARITHMETIC(df, dc, double, double)
+ARITHMETIC(sf, sc, float)
+ARITHMETIC(df, dc, double)
 #ifndef __arm__
-ARITHMETIC(xf, xc, long double, long double)
+ARITHMETIC(xf, xc, long double)
 #endif

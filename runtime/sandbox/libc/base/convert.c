@@ -1,4 +1,4 @@
-// Conversions between floats and integers of up to 64 bits. Out of range, they give what llc's code gives on
+// Conversions between the processor's floats and integers. Out of range, they give what llc's code gives on
 // that target.
 #include "runtime/sandbox/libc/base/base.h"
 #include "runtime/szrt.h"
@@ -59,6 +59,24 @@ CONVERT(fptosi_f64_i64, double, int64_t, __Sz_fptosi_f80_i64(value))
 
 #ifdef __x86_64__
 CONVERT(fptoui_f64_i64, double, uint64_t, UNSIGNED_BY_SSE(uint64_t, __Sz_fptosi_f64_i64, 0x1p63))
+
+// llc's code calls libgcc for 128 bits, which converts each half in this way.
+static uint64_t convert_to_half(double value) {
+    return value >= 0x1p63 ? (uint64_t)__Sz_fptosi_f64_i64(value - 0x1p63) ^ (uint64_t)1 << 63
+                           : (uint64_t)__Sz_fptosi_f64_i64(value);
+}
+
+#define CONVERT_TO_PAIR(mode, Type) \
+    ROUTINE(unsigned __int128, __fixuns##mode##ti, (Type value)) { \
+        uint64_t high = convert_to_half(value * 0x1p-64); \
+        return (unsigned __int128)high << 64 | convert_to_half(value - (double)high * 0x1p64); \
+    } \
+    ROUTINE(__int128, __fix##mode##ti, (Type value)) { \
+        return (__int128)(value < 0 ? -__fixuns##mode##ti(-value) : __fixuns##mode##ti(value)); \
+    }
+
+CONVERT_TO_PAIR(sf, float)
+CONVERT_TO_PAIR(df, double)
 #else
 CONVERT(fptoui_f64_i64, double, uint64_t, __Sz_fptoui_f80_i64(value))
 CONVERT(fptoui_f64_i32, double, uint32_t, UNSIGNED_BY_SSE(uint32_t, __Sz_fptosi_f80_i32, 0x1p31))

@@ -206,25 +206,27 @@ OUT_OF_LINE Bits soft_truncate(Real real, int width, bool is_signed) {
     return real.is_negative ? -size : size;
 }
 
-#define INTEGERS(mode, integer_mode, Signed, Unsigned) \
+#define TO_INTEGERS(mode, integer_mode, Signed, Unsigned) \
     ROUTINE(Signed, __fix##mode##integer_mode, (Float_##mode value)) { \
         return (Signed)soft_truncate(soft_from_##mode(value), 8 * sizeof(Signed), true); \
     } \
     ROUTINE(Unsigned, __fixuns##mode##integer_mode, (Float_##mode value)) { \
         return (Unsigned)soft_truncate(soft_from_##mode(value), 8 * sizeof(Signed), false); \
-    } \
+    }
+#define FROM_INTEGERS(mode, integer_mode, Signed, Unsigned) \
     ROUTINE(Float_##mode, __float##integer_mode##mode, (Signed value)) { \
         return soft_to_##mode(soft_normal(value < 0, TOP, value < 0 ? -(Bits)value : (Bits)value)); \
     } \
     ROUTINE(Float_##mode, __floatun##integer_mode##mode, (Unsigned value)) { \
         return soft_to_##mode(soft_normal(false, TOP, value)); \
     }
+#define INTEGERS(...) TO_INTEGERS(__VA_ARGS__) FROM_INTEGERS(__VA_ARGS__)
 
 INTEGERS(tf, si, int32_t, uint32_t)
 INTEGERS(tf, di, int64_t, uint64_t)
 #ifdef __x86_64__
-INTEGERS(sf, ti, __int128, unsigned __int128)
-INTEGERS(df, ti, __int128, unsigned __int128)
+FROM_INTEGERS(sf, ti, __int128, unsigned __int128)
+FROM_INTEGERS(df, ti, __int128, unsigned __int128)
 INTEGERS(xf, ti, __int128, unsigned __int128)
 INTEGERS(tf, ti, __int128, unsigned __int128)
 #endif
