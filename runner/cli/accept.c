@@ -28,7 +28,7 @@ static Attributes accept_attributes(Arena *arena, const StepRecord *step) {
                          [ATTRIBUTE_BACK] = opts.count > 1 ? opts.items[1] : NULL,
                          [ATTRIBUTE_FILETYPE] = step->filetype,
                          [ATTRIBUTE_MATTR] = step->mattr,
-                         [ATTRIBUTE_SANDBOX] = step->sandbox ? "sandbox" : NULL,
+                         [ATTRIBUTE_SANDBOX] = attributes_sandbox_word(step->sandbox),
                          [ATTRIBUTE_COMPILER] = step->toolchain}};
 }
 

@@ -207,6 +207,10 @@ Table known_failures_index(Arena *arena, const KnownFailureList *list, const Tex
     return index;
 }
 
+const char *attributes_sandbox_word(bool is_sandboxed) {
+    return is_sandboxed ? "sandbox" : "unsandboxed";
+}
+
 bool attributes_fit(const Attributes *set, const Attributes *configuration) {
     for (AttributeKind kind = 0; kind < ATTRIBUTE_KIND_COUNT; kind++) {
         const char *wanted = set->values[kind], *actual = configuration->values[kind];

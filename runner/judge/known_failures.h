@@ -26,6 +26,8 @@ typedef struct Attributes {
     const char *values[ATTRIBUTE_KIND_COUNT];
 } Attributes;
 
+const char *attributes_sandbox_word(bool is_sandboxed);
+
 // The valid attributes. Names such as gcc-12, and any after compiler=, are compilers without being listed.
 typedef struct Vocabulary {
     TextList words[ATTRIBUTE_KIND_COUNT];

@@ -10,7 +10,7 @@ Attributes expectations_attributes(const Configuration *configuration) {
                          [ATTRIBUTE_FRONT] = configuration->front->name,
                          [ATTRIBUTE_BACK] = configuration->back ? configuration->back->name : NULL,
                          [ATTRIBUTE_FILETYPE] = configuration->filetype,
-                         [ATTRIBUTE_SANDBOX] = configuration->is_sandboxed ? "sandbox" : NULL,
+                         [ATTRIBUTE_SANDBOX] = attributes_sandbox_word(configuration->is_sandboxed),
                          [ATTRIBUTE_MATTR] = configuration->mattr->name,
                          [ATTRIBUTE_COMPILER] = configuration->compiler}};
 }
@@ -21,9 +21,10 @@ Vocabulary expectations_vocabulary(Context *context) {
     struct tm fields;
     time_t now = time(NULL);
     strftime(today, sizeof today, "%Y-%m-%d", gmtime_r(&now, &fields));
-    Vocabulary vocabulary = {.words = {[ATTRIBUTE_FILETYPE] = text_split(arena, "obj asm iasm", ' '),
-                                       [ATTRIBUTE_SANDBOX] = text_split(arena, "sandbox", ' ')},
+    Vocabulary vocabulary = {.words = {[ATTRIBUTE_FILETYPE] = text_split(arena, "obj asm iasm", ' ')},
                              .today = text_copy(arena, today)};
+    for (int sandboxed = false; sandboxed <= true; sandboxed++)
+        VECTOR_PUSH(arena, &vocabulary.words[ATTRIBUTE_SANDBOX], attributes_sandbox_word(sandboxed));
     VECTOR_EACH (target, &context->config.targets)
         VECTOR_PUSH(arena, &vocabulary.words[ATTRIBUTE_ARCH], target->name);
     VECTOR_EACH (opt, &context->config.opts) {
