@@ -85,6 +85,15 @@ const char *value_read_source(Arena *arena, const char *text, const char *base) 
     return text_equal(text, "builtin") || strstr(text, "://") ? text : value_read_path(arena, text, base);
 }
 
+bool value_read_pattern(const char *text, regex_t *pattern, Error *error) {
+    int code = regcomp(pattern, text, REG_EXTENDED | REG_NOSUB);
+    if (code == 0)
+        return true;
+    char cause[200];
+    regerror(code, pattern, cause, sizeof cause);
+    return error_set(error, "'%s' is not a POSIX extended regular expression: %s", text, cause);
+}
+
 bool value_read_command(Arena *arena, const char *text, const char *base, TextList *words, Error *error) {
     *words = (TextList){0};
     // A path with spaces needs no second layer of quotes.

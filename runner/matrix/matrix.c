@@ -89,7 +89,8 @@ static void matrix_note(Arena *arena, TextList *list, const char *text) {
         VECTOR_PUSH(arena, list, text);
 }
 
-static void matrix_add_cell(Arena *arena, Matrix *matrix, SuiteSettings *suite, Configuration wanted) {
+static void matrix_add_cell(Arena *arena, Matrix *matrix, SuiteSettings *suite, Configuration wanted,
+                            const char *filter) {
     bool translates = configuration_uses(&wanted, OPT_TRANSLATOR), compares = suite && suite->suite->compares;
     if (translates && !wanted.target->translator) {
         matrix_note(arena, &matrix->left_out, wanted.target->name);
@@ -109,26 +110,29 @@ static void matrix_add_cell(Arena *arena, Matrix *matrix, SuiteSettings *suite, 
     }
     Configuration *configuration = matrix_configuration(arena, matrix, wanted);
     configuration->is_compared |= compares;
-    VECTOR_EACH (cell, &matrix->cells)
-        if (cell->suite == suite && cell->configuration == configuration)
+    VECTOR_EACH (cell, &matrix->cells) {
+        if (cell->suite == suite && cell->configuration == configuration) {
+            cell->filter = cell->filter && filter ? text_format(arena, "%s|%s", cell->filter, filter) : NULL;
             return;
-    VECTOR_PUSH(arena, &matrix->cells, (MatrixCell){suite, configuration});
+        }
+    }
+    VECTOR_PUSH(arena, &matrix->cells, (MatrixCell){suite, configuration, filter});
 }
 
 // `wanted` has the target, the mattr and the sandbox.
 static void matrix_add_sets(Arena *arena, Matrix *matrix, SuiteSettings *suite, Configuration wanted,
-                            const OptChoice *choice, const TextList *filetypes) {
+                            const OptChoice *choice, const MatrixAxes *axes) {
     VECTOR_EACH (front, &choice->fronts) {
         VECTOR_EACH (back, &choice->backs) {
-            VECTOR_EACH (filetype, filetypes) {
+            VECTOR_EACH (filetype, &axes->filetypes.names) {
                 wanted.front = *front, wanted.back = *back, wanted.filetype = *filetype;
-                matrix_add_cell(arena, matrix, suite, wanted);
+                matrix_add_cell(arena, matrix, suite, wanted, axes->filter);
             }
         }
     }
     VECTOR_EACH (whole, &choice->whole) {
         wanted.front = *whole, wanted.back = NULL;
-        matrix_add_cell(arena, matrix, suite, wanted);
+        matrix_add_cell(arena, matrix, suite, wanted, axes->filter);
     }
 }
 
@@ -148,7 +152,7 @@ static bool matrix_add_target(Context *context, Matrix *matrix, SuiteSettings *s
                 text_list_contains(&axes->sandboxes.names, "both"))
                 matrix_add_sets(arena, matrix, suite,
                                 (Configuration){.target = target, .mattr = mattr, .is_sandboxed = sandboxed},
-                                choice, &axes->filetypes.names);
+                                choice, axes);
     }
     if (!has_any)
         matrix_note(arena, &matrix->notices,

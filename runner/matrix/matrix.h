@@ -36,7 +36,7 @@ typedef struct Configuration {
     const struct Library *library;
     const struct Configuration *native; // the same, unsandboxed, for code that is not the translator's
 
-    const char *problem; // why it cannot be trusted, found by the canaries; or NULL
+    const char *problem; // why it cannot be trusted: a canary's failure, or its C library's; or NULL
 } Configuration;
 
 typedef VECTOR(Configuration *) ConfigurationList;
@@ -44,6 +44,7 @@ typedef VECTOR(Configuration *) ConfigurationList;
 typedef struct MatrixCell {
     SuiteSettings *suite; // NULL for commands that run no suite
     Configuration *configuration;
+    const char *filter; // a valid pattern for the tests that it runs; NULL for all
 } MatrixCell;
 
 // A zeroed Matrix is empty.
@@ -66,10 +67,12 @@ MatrixAxis matrix_opt_axis(const Context *context);
 
 typedef struct MatrixAxes {
     MatrixAxis archs, opts, filetypes, mattrs, sandboxes;
+    const char *filter; // for each cell
 } MatrixAxes;
 
-// Adds the product, apart from cells that are there already. A filetype, sandbox or mattr from the command
-// line replaces the one given here, and one from the configuration file stands in for an empty one.
+// Adds the product; a cell that is there already only widens its filter. A filetype, sandbox or mattr from
+// the command line replaces the one given here, and one from the configuration file stands in for an empty
+// one.
 bool matrix_add_axes(Context *context, Matrix *matrix, SuiteSettings *suite, MatrixAxes axes, Error *error);
 // The same, with the filetypes, sandboxes and mattrs of the settings.
 bool matrix_add(Context *context, Matrix *matrix, SuiteSettings *suite, MatrixAxis archs, MatrixAxis opts,

@@ -26,6 +26,16 @@ static bool nightly_read_variants(Arena *arena, const IniSection *section, const
     return true;
 }
 
+static bool nightly_check_filter(const IniEntry *filter, Error *error) {
+    regex_t pattern;
+    if (!filter)
+        return true;
+    if (!value_read_pattern(filter->value, &pattern, error))
+        return error_set(error, "%s: %s", filter->place, error->message);
+    regfree(&pattern);
+    return true;
+}
+
 static bool nightly_check_targets(Context *context, MatrixAxis archs, Error *error) {
     VECTOR_EACH (name, &archs.names)
         if (!config_target(&context->arena, &context->config, *name, archs.place, error))
@@ -43,6 +53,7 @@ static bool nightly_add_section(Context *context, Matrix *matrix, const IniSecti
         !nightly_read_variants(arena, section, "filetype", &filetypes, error) ||
         !nightly_read_variants(arena, section, "mattr", &mattrs, error) ||
         !nightly_read_variants(arena, section, "sandbox", &sandboxes, error) ||
+        !nightly_check_filter(ini_entry(section, "filter"), error) ||
         !nightly_check_targets(context, archs, error))
         return false;
     SuiteSettings *suite = config_suite(arena, &context->config, name->value, name->place, error);
@@ -61,8 +72,9 @@ static bool nightly_add_section(Context *context, Matrix *matrix, const IniSecti
         if (!context->settings.archs.count || text_list_contains(&context->settings.archs, *arch))
             VECTOR_PUSH(arena, &kept.names, *arch);
     text_list_append(arena, covered, &kept.names);
-    MatrixAxes axes = {kept, context->settings.opts.count ? matrix_opt_axis(context) : opts, filetypes,
-                       mattrs, sandboxes};
+    MatrixAxes axes = {kept,      context->settings.opts.count ? matrix_opt_axis(context) : opts,
+                       filetypes, mattrs,
+                       sandboxes, ini_value(section, "filter")};
     return !kept.names.count || matrix_add_axes(context, matrix, suite, axes, error);
 }
 
@@ -72,7 +84,8 @@ bool nightly_load(Context *context, Matrix *matrix, Error *error) {
                            ? context->settings.nightly
                            : path_join(arena, context->config.data_directory, "buildbot/nightly.ini");
     IniKind kind = {"steps", true,
-                    .keys = text_split(arena, "suite arch opt filetype sandbox mattr name optional", ' ')};
+                    .keys =
+                        text_split(arena, "suite arch opt filetype sandbox mattr filter name optional", ' ')};
     Ini ini = {0};
     if (!nightly_check_targets(context, matrix_arch_axis(context), error) ||
         !ini_load(arena, path, &kind, 1, &ini, error))

@@ -341,8 +341,10 @@ static bool toolchain_resolve_sandbox(Resolver *resolver) {
     text_list_append(arena, &tools.translator, &configuration->back_end);
     tools.translator.count -= !toolchain_is_base(configuration); // -mattr
     if (!sandbox_find_runtime(resolver->target, resolver->error) ||
-        !(configuration->library = library_provide(resolver->context, &tools, resolver->error)))
+        !(configuration->library = library_provide(resolver->context, &tools, resolver->error))) {
+        configuration->problem = text_copy(arena, resolver->error->message);
         return false;
+    }
     memcpy(configuration->linkers, configuration->native->linkers, sizeof configuration->linkers);
     configuration->link_flags = sandbox_link_flags(arena, resolver->target, configuration->library);
     text_list_append(arena, &configuration->link_flags, &resolver->context->settings.ldflags);

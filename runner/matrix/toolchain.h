@@ -5,7 +5,8 @@
 #include "runner/matrix/matrix.h"
 
 // Fills in the commands and the tools' identities. Fails, saying what to install, if a tool is missing.
-// Without `will_run`, no emulator is needed.
+// Without `will_run`, no emulator is needed. If the sandbox's runtime or C library is what fails, that is
+// also the configuration's problem.
 bool toolchain_resolve(Context *context, Configuration *configuration, bool will_run, Error *error);
 
 // For a suite that builds itself, its harness stands in the place of the compiler.

@@ -1,6 +1,7 @@
 // The order of set-up puts quick checks first, so that a mistake costs the user no waiting.
 #include "runner/plan/plan.h"
 
+#include "runner/config/value.h"
 #include "runner/judge/canary.h"
 #include "runner/matrix/toolchain.h"
 #include "runner/plan/expectations.h"
@@ -85,20 +86,26 @@ static void plan_add_cell(Context *context, Plan *plan, const MatrixCell *cell) 
         const Configuration *member = group->configurations.items[0];
         if (group->suite == suite && member->target == cell->configuration->target &&
             member->front == cell->configuration->front && member->mattr == cell->configuration->mattr &&
-            member->is_sandboxed == cell->configuration->is_sandboxed)
+            member->is_sandboxed == cell->configuration->is_sandboxed && group->filter == cell->filter)
             home = group;
     }
     if (!home) {
-        VECTOR_PUSH(&context->arena, &plan->groups, (PlanGroup){.suite = suite});
+        VECTOR_PUSH(&context->arena, &plan->groups, (PlanGroup){.suite = suite, .filter = cell->filter});
         home = &VECTOR_LAST(&plan->groups);
         suite->suite_context.toolchain_count++;
     }
     VECTOR_PUSH(&context->arena, &home->configurations, cell->configuration);
 }
 
+// A translator that fails on the sandbox's C library must not cost a nightly its other steps.
+static bool plan_resolve(Context *context, Configuration *configuration, Error *error) {
+    return toolchain_resolve(context, configuration, true, error) ||
+           (configuration->problem && !context->settings.list && context_may_continue(context, error));
+}
+
 static bool plan_open(Context *context, Plan *plan, Error *error) {
     VECTOR_EACH (configuration, &plan->matrix.configurations)
-        if (!toolchain_resolve(context, *configuration, true, error))
+        if (!plan_resolve(context, *configuration, error))
             return false;
     if (!expectations_read_user_lists(context, plan, error))
         return false;
@@ -129,13 +136,30 @@ static bool plan_group_works(const PlanGroup *group) {
     return false;
 }
 
+// A filter that leaves nothing of a whole suite would drop its steps unseen.
+static bool plan_apply_filter(Context *context, PlanGroup *group, Error *error) {
+    regex_t pattern;
+    if (!value_read_pattern(group->filter, &pattern, error))
+        return false;
+    size_t kept = 0;
+    VECTOR_EACH (test, &group->tests)
+        if (regexec(&pattern, test->name, 0, NULL, 0) == 0)
+            group->tests.items[kept++] = *test;
+    regfree(&pattern);
+    group->tests.count = kept;
+    return kept || *selection_describe(&context->arena, &context->settings) ||
+           error_set(error, "the nightly's filter '%s' selects no test of %s for %s", group->filter,
+                     group->suite->settings->suite->name, group->configurations.items[0]->label);
+}
+
 static bool plan_discover(Context *context, PlanGroup *group, Error *error) {
     PlanSuite *suite = group->suite;
     SuiteToolchain toolchain = toolchain_for_suites(context, group->configurations.items[0]);
     bool followed = context->cache && !group->configurations.items[0]->wrapped;
     suite->suite_context.host.recall = followed ? plan_host_recall : NULL;
     if (!suite->settings->suite->discover(&suite->suite_context, &suite->source, &toolchain, &group->tests,
-                                          error))
+                                          error) ||
+        (group->filter && !plan_apply_filter(context, group, error)))
         return false;
     suite->suite_context.earlier_tests = &group->tests;
     VECTOR_EACH (test, &group->tests)

@@ -22,6 +22,7 @@ typedef struct PlanSuite {
 // The configurations that share a suite and a front end, and so a list of tests and their bitcode.
 typedef struct PlanGroup {
     PlanSuite *suite;
+    const char *filter; // its cells'
     ConfigurationList configurations;
     TestList tests;
 } PlanGroup;

@@ -73,7 +73,8 @@ static bool rerun_add_step(Context *context, const StepRecord *step, const Suite
                        opts,
                        {text_split(arena, step->filetype, ','), PLACE},
                        {text_split(arena, step->mattr, ','), PLACE},
-                       {text_split(arena, step->sandbox ? "on" : "off", ','), PLACE}};
+                       {text_split(arena, step->sandbox ? "on" : "off", ','), PLACE},
+                       .filter = NULL};
     return !chosen || matrix_add_axes(context, &plan->matrix, suite, axes, error);
 }
 

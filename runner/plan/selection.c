@@ -13,13 +13,8 @@ static bool selection_compile(Arena *arena, const TextList *texts, const char *p
             return error_set(error, "%s: the pattern is longer than %d bytes; repeat the option instead",
                              place, SELECTION_PATTERN_LIMIT);
         regex_t *pattern = ARENA_NEW(arena, regex_t);
-        int code = regcomp(pattern, *text, REG_EXTENDED | REG_NOSUB);
-        if (code != 0) {
-            char cause[200];
-            regerror(code, pattern, cause, sizeof cause);
-            return error_set(error, "%s: '%s' is not a POSIX extended regular expression: %s", place, *text,
-                             cause);
-        }
+        if (!value_read_pattern(*text, pattern, error))
+            return error_set(error, "%s: %s", place, error->message);
         VECTOR_PUSH(arena, patterns, pattern);
     }
     return true;

@@ -262,7 +262,7 @@ static bool library_translate(Builder *builder) {
     const char *known = context_recall(builder->context, question);
     if (known && (builder->library->directory = library_shelve(builder, "newlib", known, NULL)))
         return true;
-    Bytes archive;
+    Bytes archive = {0};
     const char *digest =
         library_translate_units(builder, &translator, &archive) ? library_digest(arena, archive) : NULL;
     context_remember(builder->context, question, digest);
@@ -285,13 +285,8 @@ static bool library_list_for_probes(Builder *builder) {
     return builder->library->probe_directory != NULL;
 }
 
-const Library *library_provide(Context *context, const LibraryTools *tools, Error *error) {
+static bool library_build(Context *context, const LibraryTools *tools, Library *library, Error *error) {
     Arena *arena = &context->arena;
-    const char *name = text_format(arena, "%s\n%s", command_quote(arena, &tools->compiler),
-                                   command_quote(arena, &tools->translator));
-    Library *library = table_get(&context->libraries, name);
-    if (library)
-        return library;
     Builder builder = {
         .context = context,
         .arena = arena,
@@ -300,11 +295,31 @@ const Library *library_provide(Context *context, const LibraryTools *tools, Erro
                     .cache_directory = context_cache_directory(context),
                     .scratch_directory = context->scratch_directory},
         .tools = tools,
-        .library = ARENA_NEW(arena, Library),
+        .library = library,
         .error = error};
-    if (!library_unpack(&builder) || !library_compile(&builder) || !library_translate(&builder) ||
-        !library_list_for_probes(&builder))
-        return NULL;
-    table_put(arena, &context->libraries, name, builder.library);
-    return builder.library;
+    return library_unpack(&builder) && library_compile(&builder) && library_translate(&builder) &&
+           library_list_for_probes(&builder);
+}
+
+// A failure is kept for the run too, so that it costs its time once.
+typedef struct LibraryAttempt {
+    Library library;
+    bool is_built;
+    Error error;
+} LibraryAttempt;
+
+const Library *library_provide(Context *context, const LibraryTools *tools, Error *error) {
+    Arena *arena = &context->arena;
+    const char *name = text_format(arena, "%s\n%s", command_quote(arena, &tools->compiler),
+                                   command_quote(arena, &tools->translator));
+    LibraryAttempt *attempt = table_get(&context->libraries, name);
+    if (!attempt) {
+        attempt = ARENA_NEW(arena, LibraryAttempt);
+        attempt->is_built = library_build(context, tools, &attempt->library, &attempt->error);
+        table_put(arena, &context->libraries, name, attempt);
+    }
+    if (attempt->is_built)
+        return &attempt->library;
+    *error = attempt->error;
+    return NULL;
 }

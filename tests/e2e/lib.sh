@@ -2,7 +2,8 @@
 # What every end-to-end test can use. A file tests/e2e/AREA/NAME.sh only defines functions; tests/run calls
 # each one named test_* in its own shell, under `set -euo pipefail`, in a new empty directory that is also
 # its HOME. The built programs are first on PATH. ROOT is the checkout, BUILD the build tree, and HERE the
-# test file's folder. Files named *.bash are not tests: source them to share code within an area.
+# test file's folder. SHARED names a folder that all tests of this run may use at once, for a costly cache.
+# Files named *.bash are not tests: source them to share code within an area.
 
 fail() {
     local frame=1

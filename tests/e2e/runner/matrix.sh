@@ -63,14 +63,31 @@ test_the_nightly_goes_on_after_a_failed_step() {
     assert_equal "$(step_statuses)" $'programs x86-64 O3f O2b: FAILURE\nprograms x86-64 O3f O0b: FAILURE'
 }
 
+test_a_section_of_the_nightly_can_filter_its_tests() {
+    local name section=('suite = programs' 'arch = x86-64')
+    for name in a b c; do program "$name.c" ''; done
+    write nightly.ini '[steps a]' "${section[@]}" 'opt = O0, O1, O2' 'filter = ^a' \
+        '[steps b]' "${section[@]}" 'opt = O1' 'filter = ^b' '[steps all]' "${section[@]}" 'opt = O2'
+    run 0 tcrun bot programs=p --nightly nightly.ini
+    assert_equal "$(outcomes 'test, optset' | paste -sd ' ')" 'a.c|O0 a.c|O1 a.c|O2 b.c|O1 b.c|O2 c.c|O2'
+    sed -i 's/\^a/^z/' nightly.ini
+    run 2 tcrun bot programs=p --nightly nightly.ini
+    assert_contains "the nightly's filter '^z' selects no test of programs for x86-64 O0"
+    sed -i 's/\^z/(/' nightly.ini
+    run 2 tcrun bot programs=p --nightly nightly.ini
+    assert_contains "nightly.ini:5: '(' is not a POSIX extended regular expression"
+}
+
 test_the_shipped_nightly_runs_both_samples() {
     run 0 tcrun run torture=builtin --list
     local first
     first=$(head -n 1 "$STDOUT")
     run 0 tcrun bot torture=builtin llvm-testsuite=builtin --arch arm --mattr base --filter "^$first\$" \
-        --filter '/tally$' --filter '^global$'
+        --filter '/status$' --filter '^global$' --cache-dir "$SHARED/cache"
     assert_equal "$(steps | sort)" "$(printf '%s\n' {torture_tests,llvm-test-suite}' arm '{O0f,O3f}' '{O0b,O2b}{,_sz} \
-        'torture_tests arm O3f O2b_sz '{asm,iasm} 'crosstest arm O3f '{O0b,O2b}_sz{,' asm',' iasm'} | sort)"
+        'torture_tests arm O3f O2b_sz '{asm,iasm} 'crosstest arm O3f '{O0b,O2b}_sz{,' asm',' iasm'}{,' sandbox'} \
+        'torture_tests arm '{O0f,O3f}' '{O0b,O2b}'_sz sandbox' 'torture_tests arm O3f O2b_sz '{asm,iasm}' sandbox' \
+        'llvm-test-suite arm O3f O2b_sz'{,' asm',' iasm'}' sandbox' | sort)"
     assert_equal "$(query 'SELECT DISTINCT verdict FROM outcomes')" PASS
 }
 
