@@ -29,7 +29,7 @@ enum {
     X(SDIV, "sdiv", 2, 0) \
     X(UREM, "urem", 2, 0) \
     X(SREM, "srem", 2, 0) \
-    X(SHL, "shl", 2, 0)                             /* legal: a vector shifts by one scalar constant */ \
+    X(SHL, "shl", 2, 0)                             /* legal: all lanes shift by one amount */ \
     X(LSHR, "lshr", 2, 0) \
     X(ASHR, "ashr", 2, 0) \
     X(AND, "and", 2, IR_COMMUTES)                   /* legal: these three also take floats */ \
@@ -89,6 +89,8 @@ enum {
     X(SIGN_EXTEND, "sign-extend", 1, 0)             /* the low `size` bytes; may also turn i32 into i64 */ \
     X(ZERO_EXTEND, "zero-extend", 1, 0)             /* i32 to i64 */ \
     X(LOW_HALF, "low-half", 1, 0)                   /* i64 to i32 */ \
+    X(UMUL_HIGH, "umul-high", 2, IR_COMMUTES)       /* the upper halves of products, on vectors */ \
+    X(SMUL_HIGH, "smul-high", 2, IR_COMMUTES) \
     X(AND_NOT, "and-not", 2, 0)                     /* ~a & b, on vectors */ \
     X(ADD_PAIR, "add-pair", 4, 0)                   /* b:a + d:c; the high word is a RESULT */ \
     X(SUB_PAIR, "sub-pair", 4, 0) \

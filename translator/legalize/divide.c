@@ -23,33 +23,58 @@ static Reciprocal divide_reciprocal(uint64_t divisor, unsigned width, unsigned b
     return result;
 }
 
-static Value divide_multiply_high(Builder *builder, bool is_signed, Value value, uint64_t multiplier) {
-    Value factor = build_constant(builder, build_type_of(builder, value), multiplier);
-    return build_multiply_wide(builder, is_signed, value, factor).high;
+// Lanes without an instruction for it are widened, or multiplied as unsigned and then corrected.
+static Lowered divide_multiply_high(Legalizer *legalizer, bool is_signed, Lowered value,
+                                    uint64_t multiplier) {
+    Lowered factor = lowered_number(legalizer, value.type, multiplier);
+    IrOpcode opcode = is_signed ? IR_SMUL_HIGH : IR_UMUL_HIGH;
+    unsigned width = type_width(value.type);
+    if (!type_is_vector(value.type))
+        return lowered_single(
+            legalizer, value.type,
+            build_multiply_wide(&legalizer->builder, is_signed, value.parts[0], factor.parts[0]).high);
+    if (vector_target_has(legalizer, opcode, value.type))
+        return lower_binary(legalizer, opcode, value, factor);
+    if (width == 8) {
+        Lowered wide = vector_resize(legalizer, value, 16, is_signed);
+        wide = lower_immediate(legalizer, IR_MUL, wide,
+                               is_signed ? (uint16_t)bits_sign_extend(multiplier, width) : multiplier);
+        return vector_resize(legalizer, lower_immediate(legalizer, IR_LSHR, wide, width), width, false);
+    }
+    Lowered excess =
+        lower_binary(legalizer, IR_AND, lower_immediate(legalizer, IR_ASHR, value, width - 1), factor);
+    if (multiplier & bits_sign(width))
+        excess = lower_binary(legalizer, IR_ADD, excess, value);
+    return lower_binary(legalizer, IR_SUB, lower_binary(legalizer, IR_UMUL_HIGH, value, factor), excess);
 }
 
-static Value divide_unsigned(Builder *builder, Value numerator, uint64_t divisor) {
+static Lowered divide_unsigned(Legalizer *legalizer, Lowered numerator, uint64_t divisor) {
     if (bits_is_single(divisor))
-        return build_immediate(builder, IR_LSHR, numerator, bits_lowest(divisor));
-    const IrInstruction *known = ir_at(builder->function, numerator);
-    Reciprocal reciprocal = divide_reciprocal(divisor, type_width(known->type), known->unsigned_bits);
-    Value high = divide_multiply_high(builder, false, numerator, reciprocal.multiplier);
+        return lower_immediate(legalizer, IR_LSHR, numerator, bits_lowest(divisor));
+    unsigned width = type_width(numerator.type);
+    Reciprocal reciprocal =
+        divide_reciprocal(divisor, width,
+                          type_is_vector(numerator.type)
+                              ? width
+                              : ir_at(legalizer->builder.function, numerator.parts[0])->unsigned_bits);
+    Lowered high = divide_multiply_high(legalizer, false, numerator, reciprocal.multiplier);
     if (!reciprocal.overflows)
-        return build_immediate(builder, IR_LSHR, high, reciprocal.shift);
+        return lower_immediate(legalizer, IR_LSHR, high, reciprocal.shift);
     // Adds the numerator for the multiplier's extra bit, halving as it goes so that nothing overflows.
-    Value half = build_immediate(builder, IR_LSHR, build_binary(builder, IR_SUB, numerator, high), 1);
-    return build_immediate(builder, IR_LSHR, build_binary(builder, IR_ADD, half, high), reciprocal.shift - 1);
+    Lowered half = lower_immediate(legalizer, IR_LSHR, lower_binary(legalizer, IR_SUB, numerator, high), 1);
+    return lower_immediate(legalizer, IR_LSHR, lower_binary(legalizer, IR_ADD, half, high),
+                           reciprocal.shift - 1);
 }
 
 // The divisor is positive, and not a power of two.
-static Value divide_signed(Builder *builder, Value numerator, uint64_t divisor) {
-    unsigned width = type_width(build_type_of(builder, numerator));
+static Lowered divide_signed(Legalizer *legalizer, Lowered numerator, uint64_t divisor) {
+    unsigned width = type_width(numerator.type);
     Reciprocal reciprocal = divide_reciprocal(divisor, width, width - 1);
-    Value high = divide_multiply_high(builder, true, numerator, reciprocal.multiplier);
+    Lowered high = divide_multiply_high(legalizer, true, numerator, reciprocal.multiplier);
     if (reciprocal.multiplier & bits_sign(width))
-        high = build_binary(builder, IR_ADD, high, numerator);
-    Value floor = build_immediate(builder, IR_ASHR, high, reciprocal.shift);
-    return build_binary(builder, IR_ADD, floor, build_immediate(builder, IR_LSHR, numerator, width - 1));
+        high = lower_binary(legalizer, IR_ADD, high, numerator);
+    Lowered floor = lower_immediate(legalizer, IR_ASHR, high, reciprocal.shift);
+    return lower_binary(legalizer, IR_ADD, floor, lower_immediate(legalizer, IR_LSHR, numerator, width - 1));
 }
 
 // A negative numerator is biased so that the shift rounds towards zero.
@@ -63,21 +88,23 @@ static Lowered divide_signed_by_power(Legalizer *legalizer, Lowered numerator, u
 }
 
 // False if the general way is as good.
-static bool divide_by_constant(Legalizer *legalizer, bool is_signed, Lowered numerator, uint64_t divisor,
-                               Lowered *quotient) {
+static bool divide_by_constant(Legalizer *legalizer, IrOpcode opcode, Lowered numerator, uint64_t divisor,
+                               Lowered *result) {
+    bool is_signed = opcode == IR_SDIV || opcode == IR_SREM;
     unsigned width = type_width(numerator.type);
     bool negative = is_signed && (divisor & bits_sign(width));
     uint64_t magnitude = negative ? -divisor & bits_mask(width) : divisor;
     if (is_signed && bits_is_single(magnitude))
-        *quotient = divide_signed_by_power(legalizer, numerator, bits_lowest(magnitude));
-    else if (magnitude && numerator.count == 1)
-        *quotient = lowered_single(legalizer, numerator.type,
-                                   (is_signed ? divide_signed : divide_unsigned)(
-                                       &legalizer->builder, numerator.parts[0], magnitude));
+        *result = divide_signed_by_power(legalizer, numerator, bits_lowest(magnitude));
+    else if (magnitude && (numerator.count == 1 || type_is_vector(numerator.type)))
+        *result = (is_signed ? divide_signed : divide_unsigned)(legalizer, numerator, magnitude);
     else
         return false;
     if (negative)
-        *quotient = lower_binary(legalizer, IR_SUB, lowered_zero(legalizer, numerator.type), *quotient);
+        *result = lower_binary(legalizer, IR_SUB, lowered_zero(legalizer, numerator.type), *result);
+    if (opcode >= IR_UREM)
+        *result =
+            lower_binary(legalizer, IR_SUB, numerator, lower_immediate(legalizer, IR_MUL, *result, divisor));
     return true;
 }
 
@@ -113,14 +140,12 @@ static Lowered divide_extended(Legalizer *legalizer, IrOpcode opcode, Lowered a,
     static const char *const verbs[] = {
         [IR_UDIV] = "udiv", [IR_SDIV] = "div", [IR_UREM] = "umod", [IR_SREM] = "mod"};
     uint64_t divisor;
-    Lowered quotient;
+    Lowered result;
     if (a.count > 2)
         return divide_in_memory(legalizer, opcode, a, b);
     if (type_width(a.type) <= 64 && divide_known_divisor(legalizer, b, &divisor) &&
-        divide_by_constant(legalizer, opcode == IR_SDIV || opcode == IR_SREM, a, divisor, &quotient))
-        return opcode <= IR_SDIV
-                   ? quotient
-                   : lower_binary(legalizer, IR_SUB, a, lower_binary(legalizer, IR_MUL, quotient, b));
+        divide_by_constant(legalizer, opcode, a, divisor, &result))
+        return result;
     if (a.count == 1 && !legalizer->shared->target->lacks_divide)
         return lowered_single(legalizer, a.type,
                               build_binary(&legalizer->builder, opcode, a.parts[0], b.parts[0]));
@@ -135,4 +160,12 @@ Lowered lower_divide(Legalizer *legalizer, IrOpcode opcode, Lowered a, Lowered b
     Lowered result =
         divide_extended(legalizer, opcode, numerator, lower_integer_resize(legalizer, b, wide, is_signed));
     return lower_integer_resize(legalizer, result, a.type, is_signed);
+}
+
+bool lower_vector_divide(Legalizer *legalizer, const Operation *operation, Lowered *result) {
+    uint64_t divisor = 0;
+    Type lanes = type_element(operation->type) == TYPE_I8 ? TYPE_I16 : operation->type;
+    return vector_target_has(legalizer, IR_UMUL_HIGH, lanes) &&
+           vector_uniform_constant(legalizer, operation->b, &divisor) &&
+           divide_by_constant(legalizer, operation->opcode, operation->a, divisor, result);
 }

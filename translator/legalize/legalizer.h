@@ -127,6 +127,8 @@ Lowered lower_float_extreme(Legalizer *legalizer, IrPredicate wins, Lowered a, L
 
 // divide.c
 Lowered lower_divide(Legalizer *legalizer, IrOpcode opcode, Lowered a, Lowered b);
+// For packed vectors. False if it must be done lane by lane.
+bool lower_vector_divide(Legalizer *legalizer, const Operation *operation, Lowered *result);
 
 // convert.c: scalar casts to, from and between floats.
 Lowered lower_conversion(Legalizer *legalizer, IrOpcode opcode, Lowered value, Type to);
@@ -163,7 +165,11 @@ Lowered vector_resize(Legalizer *legalizer, Lowered vector, unsigned lane_bits, 
 Lowered vector_mask_lanes(Legalizer *legalizer, Lowered mask, unsigned lane_bits);
 Lowered vector_as_mask(Lowered integers);
 
-// vector_operation.c. False if it must be done lane by lane.
+// vector_operation.c
+bool vector_target_has(const Legalizer *legalizer, IrOpcode opcode, Type type);
+// True for a packed constant with the same bits in every lane.
+bool vector_uniform_constant(const Legalizer *legalizer, Lowered vector, uint64_t *bits);
+// False if it must be done lane by lane.
 bool vector_operation(Legalizer *legalizer, const Operation *operation, Lowered *result);
 
 // element.c: extractvalue, insertvalue, extractelement, insertelement and shufflevector.

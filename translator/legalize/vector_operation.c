@@ -1,7 +1,7 @@
 // Arithmetic on packed vectors, a register at a time.
 #include "translator/legalize/legalizer.h"
 
-static bool vector_target_has(const Legalizer *legalizer, IrOpcode opcode, Type type) {
+bool vector_target_has(const Legalizer *legalizer, IrOpcode opcode, Type type) {
     return type_element(type) != TYPE_F16 &&
            legalizer->shared->target->has_vector_operation(opcode, vector_register_type(type));
 }
@@ -33,7 +33,7 @@ static Lowered vector_logic(Legalizer *legalizer, IrOpcode opcode, Lowered a, Lo
     return vector_as_mask(vector_apply(legalizer, opcode, 0, a, vector_mask_lanes(legalizer, b, bits)));
 }
 
-static bool vector_uniform_constant(const Legalizer *legalizer, Lowered vector, uint64_t *bits) {
+bool vector_uniform_constant(const Legalizer *legalizer, Lowered vector, uint64_t *bits) {
     unsigned size = vector.lane_bits / 8U;
     for (unsigned offset = 0; offset < type_store_size(vector.type); offset += size) {
         const IrInstruction *part =
@@ -48,14 +48,75 @@ static bool vector_uniform_constant(const Legalizer *legalizer, Lowered vector, 
     return true;
 }
 
-static bool vector_shift(Legalizer *legalizer, const Operation *operation, Lowered *result) {
-    uint64_t amount = 0;
-    if (!vector_target_has(legalizer, operation->opcode, operation->type) ||
-        !vector_uniform_constant(legalizer, operation->b, &amount))
-        return false;
+// The vector whose first lane fills this register, or VALUE_NONE.
+static Value vector_splat_source(const Legalizer *legalizer, Value part, unsigned size) {
+    const IrInstruction *shuffle = ir_at(legalizer->builder.function, part);
+    if (shuffle->opcode != IR_SHUFFLE)
+        return VALUE_NONE;
+    for (unsigned i = 0; i < IR_VECTOR_BYTES; i++)
+        if (shuffle->bytes[i] != IR_ANY_BYTE && shuffle->bytes[i] != i % size)
+            return VALUE_NONE;
+    return shuffle->a;
+}
+
+static bool vector_shift_by_splat(Legalizer *legalizer, const Operation *operation, Lowered *result) {
+    unsigned width = type_width(operation->type);
     Lowered counts = lowered_new(legalizer, operation->type);
     for (unsigned i = 0; i < counts.count; i++)
-        counts.parts[i] = build_constant(&legalizer->builder, TYPE_I32, amount % type_width(operation->type));
+        if (!(counts.parts[i] = vector_splat_source(legalizer, operation->b.parts[i], width / 8)))
+            return false;
+    Value mask = build_wide_constant(&legalizer->builder, TYPE_V16I8, (uint8_t[IR_VECTOR_BYTES]){width - 1});
+    for (unsigned i = 0; i < counts.count; i++)
+        counts.parts[i] = build_operation(&legalizer->builder, IR_AND, TYPE_V16I8, counts.parts[i], mask);
+    *result = vector_apply(legalizer, operation->opcode, 0, operation->a, counts);
+    return true;
+}
+
+// Whether the operation on these bytes can be done on pairs of them.
+static bool vector_goes_by_pairs(const Legalizer *legalizer, IrOpcode opcode, Type type) {
+    return type_element(type) == TYPE_I8 && type_lanes(type) % 2 == 0 && type_lanes(type) > 2 &&
+           !vector_target_has(legalizer, opcode, type) && vector_target_has(legalizer, opcode, TYPE_I16);
+}
+
+static Lowered vector_as_pairs(Legalizer *legalizer, Lowered bytes) {
+    return lower_bitcast(legalizer, bytes, type_vector(TYPE_I16, type_lanes(bytes.type) / 2));
+}
+
+// Clears the bits that came from the neighbour. For a signed shift, the subtraction then spreads the sign.
+static Lowered vector_shift_bytes(Legalizer *legalizer, IrOpcode opcode, Lowered bytes, unsigned amount) {
+    Lowered pairs = lower_immediate(legalizer, opcode, vector_as_pairs(legalizer, bytes), amount);
+    bytes = lower_immediate(legalizer, IR_AND, lower_bitcast(legalizer, pairs, bytes.type),
+                            opcode == IR_SHL ? (uint8_t)(0xffU << amount) : 0xffU >> amount);
+    if (opcode != IR_ASHR)
+        return bytes;
+    return lower_immediate(legalizer, IR_SUB, lower_immediate(legalizer, IR_XOR, bytes, 0x80U >> amount),
+                           0x80U >> amount);
+}
+
+static Lowered vector_multiply_bytes(Legalizer *legalizer, Lowered a, Lowered b) {
+    Lowered left = vector_as_pairs(legalizer, a), right = vector_as_pairs(legalizer, b);
+    Lowered even = lower_immediate(legalizer, IR_AND, lower_binary(legalizer, IR_MUL, left, right), 0xff);
+    left = lower_immediate(legalizer, IR_LSHR, left, 8);
+    Lowered odd = lower_binary(legalizer, IR_MUL, left, lower_immediate(legalizer, IR_AND, right, 0xff00));
+    return lower_bitcast(legalizer, lower_binary(legalizer, IR_OR, even, odd), a.type);
+}
+
+static bool vector_shift(Legalizer *legalizer, const Operation *operation, Lowered *result) {
+    uint64_t amount = 0;
+    bool is_constant = vector_uniform_constant(legalizer, operation->b, &amount);
+    amount %= type_width(operation->type);
+    if (is_constant && vector_goes_by_pairs(legalizer, operation->opcode, operation->type)) {
+        *result = vector_shift_bytes(legalizer, operation->opcode, operation->a, (unsigned)amount);
+        return true;
+    }
+    if (!vector_target_has(legalizer, operation->opcode, operation->type))
+        return false;
+    if (!is_constant)
+        return legalizer->shared->target->shifts_by_vector &&
+               vector_shift_by_splat(legalizer, operation, result);
+    Lowered counts = lowered_new(legalizer, operation->type);
+    for (unsigned i = 0; i < counts.count; i++)
+        counts.parts[i] = build_constant(&legalizer->builder, TYPE_I32, amount);
     *result = vector_apply(legalizer, operation->opcode, 0, operation->a, counts);
     return true;
 }
@@ -143,6 +204,12 @@ static bool vector_arithmetic(Legalizer *legalizer, const Operation *operation, 
     Lowered a = operation->a, b = operation->b;
     if (opcode >= IR_SHL && opcode <= IR_ASHR)
         return vector_shift(legalizer, operation, result);
+    if (opcode >= IR_UDIV && opcode <= IR_SREM && lower_vector_divide(legalizer, operation, result))
+        return true;
+    if (opcode == IR_MUL && vector_goes_by_pairs(legalizer, opcode, a.type)) {
+        *result = vector_multiply_bytes(legalizer, a, b);
+        return true;
+    }
     bool is_trivial = opcode == IR_FCMP &&
                       (operation->predicate == IR_FLOAT_FALSE || operation->predicate == IR_FLOAT_TRUE);
     if (is_trivial || !vector_target_has(legalizer, opcode, a.type))

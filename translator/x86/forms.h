@@ -102,6 +102,8 @@ typedef enum X86Shortcut {
 #define X86_SSE(X, NAME, name, prefix, opcode) X86_PLAIN(X, NAME, name " Y, X", prefix, 0x0f00 + (opcode), X86_MODRM)
 #define X86_SSE_BYTE(X, NAME, name, prefix, opcode) X(NAME, name " I, Y, X", prefix, opcode, X86_MODRM, X86_BYTE, 0, 0)
 #define X86_SSE_SHIFT(X, NAME, name, opcode, digit) X(NAME, name " I, V", 0x66, 0x0f00 + (opcode), digit, X86_BYTE, 0, 0)
+#define X86_LANE_SHIFT(X, NAME, name, opcode, digit, by_vector) \
+    X86_SSE_SHIFT(X, NAME, name, opcode, digit) X86_SSE(X, NAME##_BY_VECTOR, name, 0x66, by_vector)
 #define X86_FLOAT(X, NAME, name, opcode) \
     X86_SSE(X, NAME##SS, name "ss", 0xf3, opcode) X86_SSE(X, NAME##SD, name "sd", 0xf2, opcode) \
     X86_SSE(X, NAME##PS, name "ps", 0, opcode) X86_SSE(X, NAME##PD, name "pd", 0x66, opcode)
@@ -230,6 +232,8 @@ typedef enum X86Shortcut {
     X86_SSE(X, PMINSW, "pminsw", 0x66, 0xea) \
     X86_SSE(X, PMAXSW, "pmaxsw", 0x66, 0xee) \
     X86_SSE(X, PMULLW, "pmullw", 0x66, 0xd5) \
+    X86_SSE(X, PMULHW, "pmulhw", 0x66, 0xe5) \
+    X86_SSE(X, PMULHUW, "pmulhuw", 0x66, 0xe4) \
     X86_SSE(X, PMULUDQ, "pmuludq", 0x66, 0xf4) \
     X86_SSE(X, PCMPEQB, "pcmpeqb", 0x66, 0x74) \
     X86_SSE(X, PCMPEQW, "pcmpeqw", 0x66, 0x75) \
@@ -237,15 +241,15 @@ typedef enum X86Shortcut {
     X86_SSE(X, PCMPGTB, "pcmpgtb", 0x66, 0x64) \
     X86_SSE(X, PCMPGTW, "pcmpgtw", 0x66, 0x65) \
     X86_SSE(X, PCMPGTD, "pcmpgtd", 0x66, 0x66) \
-    X86_SSE_SHIFT(X, PSRLW, "psrlw", 0x71, 2) \
-    X86_SSE_SHIFT(X, PSRAW, "psraw", 0x71, 4) \
-    X86_SSE_SHIFT(X, PSLLW, "psllw", 0x71, 6) \
-    X86_SSE_SHIFT(X, PSRLD, "psrld", 0x72, 2) \
-    X86_SSE_SHIFT(X, PSRAD, "psrad", 0x72, 4) \
-    X86_SSE_SHIFT(X, PSLLD, "pslld", 0x72, 6) \
-    X86_SSE_SHIFT(X, PSRLQ, "psrlq", 0x73, 2) \
+    X86_LANE_SHIFT(X, PSRLW, "psrlw", 0x71, 2, 0xd1) \
+    X86_LANE_SHIFT(X, PSRAW, "psraw", 0x71, 4, 0xe1) \
+    X86_LANE_SHIFT(X, PSLLW, "psllw", 0x71, 6, 0xf1) \
+    X86_LANE_SHIFT(X, PSRLD, "psrld", 0x72, 2, 0xd2) \
+    X86_LANE_SHIFT(X, PSRAD, "psrad", 0x72, 4, 0xe2) \
+    X86_LANE_SHIFT(X, PSLLD, "pslld", 0x72, 6, 0xf2) \
+    X86_LANE_SHIFT(X, PSRLQ, "psrlq", 0x73, 2, 0xd3) \
     X86_SSE_SHIFT(X, PSRLDQ, "psrldq", 0x73, 3) \
-    X86_SSE_SHIFT(X, PSLLQ, "psllq", 0x73, 6) \
+    X86_LANE_SHIFT(X, PSLLQ, "psllq", 0x73, 6, 0xf3) \
     X86_SSE(X, PUNPCKLBW, "punpcklbw", 0x66, 0x60) \
     X86_SSE(X, PUNPCKLWD, "punpcklwd", 0x66, 0x61) \
     X86_SSE(X, PUNPCKLDQ, "punpckldq", 0x66, 0x62) \
@@ -294,6 +298,7 @@ typedef enum X86Form {
 #define X86_TO_MEMORY(form) ((X86Form)((form) + 1))
 #define X86_WITH_IMMEDIATE(form) ((X86Form)((form) + 2))
 #define X86_BY_CL(form) ((X86Form)((form) + 1))
+#define X86_BY_VECTOR(form) ((X86Form)((form) + 1))
 
 typedef struct X86FormInfo {
     const char *text;

@@ -2,6 +2,8 @@
 // pshufb if there is SSE4.1, or else goes through memory.
 #include "translator/x86/select.h"
 
+#include <string.h>
+
 enum { BYTES = IR_VECTOR_BYTES, HALF = BYTES / 2, ANY = IR_ANY_BYTE };
 
 typedef struct Shuffle {
@@ -131,25 +133,26 @@ static bool shuffle_as_byte_shift(const Shuffle *shuffle) {
 }
 
 // The packing instructions saturate, so each lane is first made to fit.
-static Value shuffle_prepare_pack(const Shuffle *shuffle, Value input, unsigned size) {
-    Value raised = shuffle_shift(shuffle, size == 1 ? X86_PSLLW : X86_PSLLD, shuffle_temporary(shuffle),
-                                 input, size * 8);
-    return shuffle_shift(shuffle, size == 1 ? X86_PSRLW : X86_PSRAD, shuffle_temporary(shuffle), raised,
+static Value shuffle_prepare_pack(const Shuffle *shuffle, Value input, unsigned size, bool takes_odd) {
+    if (!takes_odd)
+        input = shuffle_shift(shuffle, size == 1 ? X86_PSLLW : X86_PSLLD, shuffle_temporary(shuffle), input,
+                              size * 8);
+    return shuffle_shift(shuffle, size == 1 ? X86_PSRLW : X86_PSRAD, shuffle_temporary(shuffle), input,
                          size * 8);
 }
 
-// Every other byte, or pair of bytes: a truncation.
+// Every other byte, or pair of bytes: the even ones are a truncation.
 static bool shuffle_as_pack(const Shuffle *shuffle) {
-    for (unsigned size = 1; size <= 2; size++) {
-        unsigned i = 0;
-        while (i < BYTES && shuffle_takes(shuffle, i, i / size * 2 * size + i % size, 0))
+    for (unsigned choice = 0; choice < 4; choice++) {
+        unsigned size = 1 + choice % 2, odd = choice / 2, i = 0;
+        while (i < BYTES && shuffle_takes(shuffle, i, (i / size * 2 + odd) * size + i % size, 0))
             i++;
         if (i < BYTES)
             continue;
-        Value low = shuffle_prepare_pack(shuffle, shuffle->inputs[0], size);
+        Value low = shuffle_prepare_pack(shuffle, shuffle->inputs[0], size, odd);
         Value high = shuffle->inputs[0] == shuffle->inputs[1]
                          ? low
-                         : shuffle_prepare_pack(shuffle, shuffle->inputs[1], size);
+                         : shuffle_prepare_pack(shuffle, shuffle->inputs[1], size, odd);
         x86_vector_binary(shuffle->selector, size == 1 ? X86_PACKUSWB : X86_PACKSSDW,
                           shuffle->selector->current, low, high, false);
         return true;
@@ -158,9 +161,9 @@ static bool shuffle_as_pack(const Shuffle *shuffle) {
 }
 
 // Pairs of bytes from one input, where each half of the result needs at most two words: those are brought
-// into that half first. This covers splats and reversals.
-static bool shuffle_halfwords(const Shuffle *shuffle, Value input, uint8_t *units) {
-    uint8_t words[4] = {ANY, ANY, ANY, ANY};
+// into that half first. This covers splats and reversals. Afterwards `units` count within each half.
+static bool shuffle_plan_halfwords(uint8_t *units, uint8_t words[4]) {
+    memset(words, ANY, 4);
     for (unsigned i = 0; i < HALF; i++) {
         if (units[i] == ANY)
             continue;
@@ -171,16 +174,40 @@ static bool shuffle_halfwords(const Shuffle *shuffle, Value input, uint8_t *unit
         words[slot] = (uint8_t)word;
         units[i] = (uint8_t)(slot % 2 * 2 + units[i] % 2);
     }
-    input = shuffle_reorder(shuffle, X86_PSHUFD, shuffle_temporary(shuffle), input, shuffle_order(words));
-    input = shuffle_reorder(shuffle, X86_PSHUFLW, shuffle_temporary(shuffle), input, shuffle_order(units));
-    shuffle_reorder(shuffle, X86_PSHUFHW, shuffle->selector->current, input, shuffle_order(units + 4));
     return true;
 }
 
+static void shuffle_halfwords(const Shuffle *shuffle, Value input, const uint8_t *units,
+                              const uint8_t *words) {
+    input = shuffle_reorder(shuffle, X86_PSHUFD, shuffle_temporary(shuffle), input, shuffle_order(words));
+    input = shuffle_reorder(shuffle, X86_PSHUFLW, shuffle_temporary(shuffle), input, shuffle_order(units));
+    shuffle_reorder(shuffle, X86_PSHUFHW, shuffle->selector->current, input, shuffle_order(units + 4));
+}
+
 static bool shuffle_as_halfwords(const Shuffle *shuffle) {
-    uint8_t units[HALF];
-    return shuffle->inputs[0] == shuffle->inputs[1] && shuffle_units(shuffle, 2, units) &&
-           shuffle_halfwords(shuffle, shuffle->inputs[0], units);
+    uint8_t units[HALF], words[4];
+    if (shuffle->inputs[0] != shuffle->inputs[1] || !shuffle_units(shuffle, 2, units) ||
+        !shuffle_plan_halfwords(units, words))
+        return false;
+    shuffle_halfwords(shuffle, shuffle->inputs[0], units, words);
+    return true;
+}
+
+// The same once the bytes of each pair are exchanged, as when the order of bytes is reversed.
+static bool shuffle_as_swapped_halfwords(const Shuffle *shuffle) {
+    uint8_t bytes[BYTES], units[HALF], words[4];
+    for (unsigned i = 0; i < BYTES; i++)
+        bytes[i] = shuffle->bytes[i] == ANY ? ANY : shuffle->bytes[i] ^ 1;
+    Value input = shuffle->inputs[0];
+    if (input != shuffle->inputs[1] || !shuffle_units(&(Shuffle){.bytes = bytes}, 2, units) ||
+        !shuffle_plan_halfwords(units, words))
+        return false;
+    Value raised = shuffle_shift(shuffle, X86_PSLLW, shuffle_temporary(shuffle), input, 8);
+    Value lowered = shuffle_shift(shuffle, X86_PSRLW, shuffle_temporary(shuffle), input, 8);
+    Value swapped = shuffle_temporary(shuffle);
+    x86_vector_binary(shuffle->selector, X86_ORPS, swapped, raised, lowered, true);
+    shuffle_halfwords(shuffle, swapped, units, words);
+    return true;
 }
 
 static bool shuffle_as_byte_splat(const Shuffle *shuffle) {
@@ -190,7 +217,8 @@ static bool shuffle_as_byte_splat(const Shuffle *shuffle) {
     Value doubled = shuffle_temporary(shuffle);
     x86_vector_binary(shuffle->selector, X86_PUNPCKLBW, doubled, shuffle->inputs[0], shuffle->inputs[0],
                       false);
-    return shuffle_halfwords(shuffle, doubled, (uint8_t[HALF]){0});
+    shuffle_halfwords(shuffle, doubled, (uint8_t[HALF]){0}, (uint8_t[4]){0});
+    return true;
 }
 
 // Bytes that are not from this input become zero.
@@ -252,7 +280,8 @@ void x86_select_shuffle(Selector *selector, const IrInstruction *instruction) {
     static bool (*const strategies[])(const Shuffle *) = {
         shuffle_as_word_reorder, shuffle_as_interleave, shuffle_as_words,
         shuffle_as_byte_shift,   shuffle_as_pack,       shuffle_as_halfwords,
-        shuffle_as_byte_splat,   shuffle_by_table,      shuffle_through_memory,
+        shuffle_as_byte_splat,   shuffle_by_table,      shuffle_as_swapped_halfwords,
+        shuffle_through_memory,
     };
     const Shuffle shuffle = {selector, {instruction->a, instruction->b}, instruction->bytes};
     size_t tried = 0;

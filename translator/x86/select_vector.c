@@ -1,15 +1,19 @@
 // Integer and bitwise operations on vector registers, and vector comparisons, with SSE2.
 #include "translator/x86/select.h"
 
+#include <string.h>
+
 // By the logarithm of the lane's size. X86_NOTHING where SSE2 has no way.
 static const X86Form lane_forms[][4] = {
     [IR_ADD] = {X86_PADDB, X86_PADDW, X86_PADDD, X86_PADDQ},
     [IR_SUB] = {X86_PSUBB, X86_PSUBW, X86_PSUBD, X86_PSUBQ},
-    [IR_MUL] = {X86_NOTHING, X86_PMULLW, X86_PMULUDQ},
+    [IR_MUL] = {X86_NOTHING, X86_PMULLW, X86_PMULUDQ, X86_PMULUDQ},
     [IR_SHL] = {X86_NOTHING, X86_PSLLW, X86_PSLLD, X86_PSLLQ},
     [IR_LSHR] = {X86_NOTHING, X86_PSRLW, X86_PSRLD, X86_PSRLQ},
     [IR_ASHR] = {X86_NOTHING, X86_PSRAW, X86_PSRAD},
     [IR_ICMP] = {X86_PCMPGTB, X86_PCMPGTW, X86_PCMPGTD},
+    [IR_UMUL_HIGH] = {X86_NOTHING, X86_PMULHUW, X86_PMULUDQ},
+    [IR_SMUL_HIGH] = {X86_NOTHING, X86_PMULHW},
 };
 
 static const X86Form equality_forms[] = {X86_PCMPEQB, X86_PCMPEQW, X86_PCMPEQD};
@@ -43,20 +47,81 @@ static Value vector_spread(Selector *selector, Value input, int32_t order) {
     return result;
 }
 
-// SSE2's pmuludq multiplies the even lanes into 64 bits, so the odd ones take a second.
-static void vector_multiply_words(Selector *selector, Value a, Value b) {
-    enum { ODD_TO_EVEN = 0xf5, EVEN_TO_LOW = 0xe8 };
-    if (x86_has_sse41(selector)) {
+static Value vector_combine(Selector *selector, X86Form form, Value a, Value b) {
+    Value result = selector_new_value(selector, TYPE_V4I32);
+    x86_vector_binary(selector, form, result, a, b, true);
+    return result;
+}
+
+// Moves each odd word to the even place before it. A constant is often the same there already.
+static Value vector_odd_words(Selector *selector, Value value) {
+    enum { ODD_TO_EVEN = 0xf5 };
+    const IrInstruction *constant = selector_at(selector, value);
+    bool is_same = constant->opcode == IR_CONSTANT && !memcmp(constant->bytes, constant->bytes + 4, 4) &&
+                   !memcmp(constant->bytes + 8, constant->bytes + 12, 4);
+    return is_same ? value : vector_spread(selector, value, ODD_TO_EVEN);
+}
+
+// SSE2's pmuludq multiplies the even words into 64 bits, so the odd ones take a second.
+static void vector_multiply_words(Selector *selector, Value a, Value b, bool wants_high) {
+    enum { EVEN_TO_LOW = 0xe8, ODD_TO_LOW = 0xed };
+    if (x86_has_sse41(selector) && !wants_high) {
         x86_vector_binary(selector, X86_PMULLD, selector->current, a, b, true);
         return;
     }
-    Value even = selector_new_value(selector, TYPE_V4I32), odd = selector_new_value(selector, TYPE_V4I32);
-    Value odd_a = vector_spread(selector, a, ODD_TO_EVEN), odd_b = vector_spread(selector, b, ODD_TO_EVEN);
-    x86_vector_binary(selector, X86_PMULUDQ, even, a, b, true);
-    x86_vector_binary(selector, X86_PMULUDQ, odd, odd_a, odd_b, true);
-    even = vector_spread(selector, even, EVEN_TO_LOW);
+    Value odd_a = vector_odd_words(selector, a), odd_b = vector_odd_words(selector, b);
+    Value even = vector_combine(selector, X86_PMULUDQ, a, b);
+    Value odd = vector_combine(selector, X86_PMULUDQ, odd_a, odd_b);
+    even = vector_spread(selector, even, wants_high ? ODD_TO_LOW : EVEN_TO_LOW);
     x86_vector_binary(selector, X86_PUNPCKLDQ, selector->current, even,
-                      vector_spread(selector, odd, EVEN_TO_LOW), false);
+                      vector_spread(selector, odd, wants_high ? ODD_TO_LOW : EVEN_TO_LOW), false);
+}
+
+// Whether the odd words are known to be zero: those of a small constant, or of a zero extension.
+static bool vector_has_small_lanes(const Selector *selector, Value value) {
+    const IrInstruction *vector = selector_at(selector, value);
+    if (vector->opcode != IR_CONSTANT && vector->opcode != IR_SHUFFLE)
+        return false;
+    for (unsigned i = 4; i < IR_VECTOR_BYTES; i += i % 4 == 3 ? 5 : 1) {
+        unsigned byte = vector->bytes[i];
+        if (vector->opcode == IR_SHUFFLE && byte != IR_ANY_BYTE) {
+            const IrInstruction *input = selector_at(selector, vector->operands[byte / IR_VECTOR_BYTES]);
+            byte = input->opcode != IR_CONSTANT || input->bytes[byte % IR_VECTOR_BYTES];
+        }
+        if (byte)
+            return false;
+    }
+    return true;
+}
+
+// The product of the low words, plus those of each high word and the other low one, a word higher.
+static void vector_multiply_pairs(Selector *selector, Value a, Value b) {
+    Value cross = VALUE_NONE;
+    for (unsigned i = 0; i < 2; i++) {
+        if (vector_has_small_lanes(selector, i ? b : a))
+            continue;
+        Value product = i && a == b ? cross
+                                    : vector_combine(selector, X86_PMULUDQ,
+                                                     vector_odd_words(selector, i ? b : a), i ? a : b);
+        cross = cross ? vector_combine(selector, X86_PADDQ, cross, product) : product;
+    }
+    if (!cross) {
+        x86_vector_binary(selector, X86_PMULUDQ, selector->current, a, b, true);
+        return;
+    }
+    Value raised = selector_new_value(selector, TYPE_V4I32);
+    x86_emit_t(selector, X86_PSLLQ, raised, cross)->immediate = x86_number_reference(32);
+    x86_vector_binary(selector, X86_PADDQ, selector->current, vector_combine(selector, X86_PMULUDQ, a, b),
+                      raised, true);
+}
+
+static void vector_shift(Selector *selector, const IrInstruction *shift) {
+    X86Form form = vector_lane_form(shift->opcode, shift->type);
+    const MachineValue amount = *selector_value(selector, shift->b);
+    if (amount.register_class == CLASS_VECTOR)
+        x86_vector_binary(selector, X86_BY_VECTOR(form), selector->current, shift->a, shift->b, false);
+    else
+        x86_emit_t(selector, form, selector->current, shift->a)->immediate = amount.constant;
 }
 
 static X86Form vector_compare_form(Type type) {
@@ -134,13 +199,12 @@ void x86_select_vector(Selector *selector, const IrInstruction *instruction) {
     case IR_TO_VECTOR:
     case IR_FROM_VECTOR: vector_transfer(selector, instruction); break;
     case IR_FCMP: x86_compare_to_mask(selector, result, instruction, instruction->predicate); break;
-    case IR_SHL ... IR_ASHR:
-        x86_emit_t(selector, vector_lane_form(opcode, instruction->type), result, a)->immediate =
-            selector_value(selector, b)->constant;
-        break;
+    case IR_SHL ... IR_ASHR: vector_shift(selector, instruction); break;
     default:
-        if (opcode == IR_MUL && instruction->type == TYPE_V4I32)
-            vector_multiply_words(selector, a, b);
+        if ((opcode == IR_MUL || opcode == IR_UMUL_HIGH) && instruction->type == TYPE_V4I32)
+            vector_multiply_words(selector, a, b, opcode == IR_UMUL_HIGH);
+        else if (opcode == IR_MUL && type_width(instruction->type) == 64)
+            vector_multiply_pairs(selector, a, b);
         else if (opcode == IR_ICMP && instruction->predicate == IR_EQ)
             x86_vector_binary(selector, equality_forms[bits_lowest(type_width(instruction->type) / 8)],
                               result, a, b, true);

@@ -1,6 +1,6 @@
 """Prints an LLVM module with one small function for each operation and type of a group.
 
-Usage: operations.py TARGET integers|vectors|floats|casts|shuffles|libraries [SEED]
+Usage: operations.py TARGET integers|vectors|packed|floats|casts|shuffles|libraries [SEED]
 
 Each function reads its operands from a buffer and stores its result. sample/operations.c feeds them edge
 values and prints a digest for each, so two back ends can be compared. No function can produce poison.
@@ -197,6 +197,33 @@ def vectors(module):
                        module.call("r", scalar, f"vector.reduce.{name}.{t.suffix}", (t, "%a")))
 
 
+def packed(module):
+    """What takes a few instructions for a whole register, where the general case goes lane by lane."""
+    for t in types("16xi8 8xi16 4xi32 8xi32 2xi32 4xi8"):
+        top = 1 << t.width - 1
+        for op in ("udiv", "urem", "sdiv", "srem"):
+            divisors = [2, 3, 7, 10, 64, 127, -3, -7, -8, top, top - 1, top + 1]
+            for d in divisors if t.lanes * t.width == 128 else module.random.sample(divisors, 2):
+                module.add(f"{op} {d}", t, t, f"%r = {op} {t} %a, {t.constant(d)}")
+    for t in types("8xi16 4xi32 2xi64 8xi32 2xi32"):
+        for op in ("shl", "lshr", "ashr"):
+            for lane in (0, 1):
+                module.add(f"{op} by lane {lane}", t, t, amount(t),
+                           f"%s = shufflevector {t} %n, {t} undef, {t.of('i32')} {t.of('i32').constant(lane)}",
+                           f"%r = {op} {t} %a, %s")
+    t, words = Type("i64", 2), Type("i32", 2)
+    module.add("square", t, t, f"%r = mul {t} %a, %a")
+    for factors in ((5, 0xFFFFFFFF), (3, 1 << 32), (-3, -3), (7 << 32 | 7, 9 << 32 | 9)):
+        module.add(f"mul {factors}", t, t, f"%r = mul {t} %a, {t.constant(*factors)}")
+    for first, second in (("zext", "zext"), ("zext", "sext"), ("sext", "sext")):
+        module.add(f"mul {first} {second}", words, t, f"%x = {first} {words} %a to {t}",
+                   f"%y = {second} {words} %b to {t}", f"%r = mul {t} %x, %y")
+    t = Type("i8", 16)
+    for flip in (3, 7):
+        module.add(f"reverse in {flip + 1}", t, t, f"%r = shufflevector {t} %a, {t} undef, {t.of('i32')} "
+                   + t.of("i32").constant(*(i ^ flip for i in range(16))))
+
+
 def floats(module, kinds="float double x86_fp80 4xfloat 2xdouble 2xfloat 3xfloat 4xdouble"):
     for t in types(kinds):
         a, b, mask = (t, "%a"), (t, "%b"), t.of("i1")
@@ -301,7 +328,8 @@ def libraries(module):
 
 def main():
     module = Module(int(sys.argv[3]) if len(sys.argv) > 3 else 1)
-    {group.__name__: group for group in (integers, vectors, floats, casts, shuffles, libraries)}[sys.argv[2]](module)
+    groups = (integers, vectors, packed, floats, casts, shuffles, libraries)
+    {group.__name__: group for group in groups}[sys.argv[2]](module)
     print(module.text())
 
 

@@ -4,6 +4,7 @@ source "$HERE/translator.bash"
 
 test_integers() { compare_operations integers; }
 test_vectors() { compare_operations vectors; }
+test_packed() { compare_operations packed; }
 test_floats() { compare_operations floats; }
 test_casts() { compare_operations casts; }
 test_shuffles() { compare_operations shuffles; }
@@ -16,6 +17,7 @@ with_sse41() {
     use_target x8664 pic
     TRANSLATOR+=(-mattr=sse4.1) LLC+=(-mattr=+sse4.1)
 }
+test_packed_on_x86_64_with_sse41() { with_sse41 && compare_operations packed; }
 test_floats_on_x86_64_with_sse41() { with_sse41 && compare_operations floats; }
 test_shuffles_on_x86_64_with_sse41() { with_sse41 && compare_operations shuffles; }
 
