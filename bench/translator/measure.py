@@ -72,8 +72,8 @@ class Rows:
                         for back_end in ('O2b', 'O2b_sz'))
         failures = [(name, each) for name in sorted(theirs - ours) for each in outcomes['O2b_sz'][name]
                     if not passed([each])]
-        unlisted = {name for name, each in failures if each.verdict not in ('XFAIL', 'UNSUPPORTED')}
-        self.judge(f'passes of {len(self.programs.names)} programs', f'{len(ours)} against {len(theirs)}',
+        unlisted = {name for name, each in failures if each.verdict != 'XFAIL'}
+        self.judge(f"passes of {len(outcomes['O2b'])} programs", f'{len(ours)} against {len(theirs)}',
                    'all that llc passes, but for known failures', bool(ours) and not unlisted)
         for name, each in failures:
             print(f'  {each.verdict} {name}: {each.phase}: {each.reason}')
@@ -92,7 +92,7 @@ class Rows:
     def size(self) -> None:
         whole = least_of(self.programs.sizes(), 'O2b', lambda outcome: outcome.text_bytes)
         # The empty program's main has a few bytes, and keeps a program that is no larger from having none.
-        shared = min(self.programs.empty_sizes()) - 16
+        shared = self.programs.empty_size() - 16
         own = {name: (theirs - shared, ours - shared) for name, (theirs, ours) in whole.items()}
         self.judge(f'text size of {len(own)} programs',
                    f'{mean_of_ratios(own):.3f}x, or {mean_of_ratios(whole):.3f}x with the start-up files', '1.15x',

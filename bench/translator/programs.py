@@ -14,7 +14,7 @@ import shlex
 import sqlite3
 import subprocess
 from pathlib import Path
-from typing import Callable, Iterable, Optional, Sequence
+from typing import Any, Callable, Iterable, Optional, Sequence
 
 from processes import Refusal, output_of
 
@@ -79,6 +79,7 @@ class Programs:
     def __init__(self, setup: Setup, arch: str) -> None:
         self.setup, self.arch = setup, arch
         self.suite = f'llvm-testsuite={setup.source}'
+        self.unjudged: set[str] = set()
 
     def command(self, suite: str, back_ends: Sequence[str], *options: str) -> list[str]:
         return [str(self.setup.tcrun), 'run', suite, '--arch', self.arch, '--opt', ','.join(['O3f', *back_ends]),
@@ -95,24 +96,35 @@ class Programs:
         setup = self.setup
         command = self.command(suite, back_ends, '--translator', str(translator), '--db', str(setup.work / database),
                                '--revision', setup.translator.name + WARM * setup.is_warm, *options)
+        latest = 'SELECT run_id, status FROM run_summaries ORDER BY run_id DESC LIMIT 1'
+        before = self.query(database, latest)
         with open(setup.work / 'tcrun.log', 'ab') as log:
             status = subprocess.call(command + ['--no-warm'] * (not setup.is_warm), stdin=subprocess.DEVNULL,
                                      stdout=log, stderr=log)
-        if status not in (0, 1):
+        after = self.query(database, latest)
+        if after == before or after[0][1] != 'complete':
             raise Refusal(f'tcrun ended with {status}; see {log.name}')
+        # Such as a program whose input the checkout lacks. The next call of the benchmark tries it again.
+        for name, reason in self.query(database, "SELECT DISTINCT test, reason FROM outcomes "
+                                                 "WHERE run_id = ? AND verdict = 'ERROR'", after[0][0]):
+            print(f'  left out, as it could not be judged: {name}: {reason}')
+            self.unjudged.add(name)
+
+    def query(self, database: str, statement: str, *parameters: object) -> list[Any]:
+        if not (self.setup.work / database).exists():
+            return []
+        with contextlib.closing(sqlite3.connect(self.setup.work / database, timeout=60)) as connection:
+            return connection.execute(statement, parameters).fetchall()
 
     def read(self, *databases: str) -> Outcomes:
         outcomes: Outcomes = collections.defaultdict(lambda: collections.defaultdict(list))
         for database in databases:
-            if not (self.setup.work / database).exists():
-                continue
-            with contextlib.closing(sqlite3.connect(self.setup.work / database, timeout=60)) as connection:
-                for optset, test, revision, *columns in connection.execute(
-                        'SELECT optset, test, revision, verdict, phase, reason, translate_ms, run_ms, text_bytes '
-                        "FROM outcomes WHERE arch = ? AND verdict != 'ERROR' ORDER BY run_id", [self.arch]):
-                    if not optset.endswith('_sz') or revision.removesuffix(WARM) == self.setup.translator.name:
-                        outcomes[optset.removeprefix('O3f,')][test].append(
-                            Outcome(database == RESULTS, revision.endswith(WARM), *columns))
+            for optset, test, revision, *columns in self.query(
+                    database, 'SELECT optset, test, revision, verdict, phase, reason, translate_ms, run_ms, text_bytes '
+                    "FROM outcomes WHERE arch = ? AND verdict != 'ERROR' ORDER BY run_id", self.arch):
+                if not optset.endswith('_sz') or revision.removesuffix(WARM) == self.setup.translator.name:
+                    outcomes[optset.removeprefix('O3f,')][test].append(
+                        Outcome(database == RESULTS, revision.endswith(WARM), *columns))
         return outcomes
 
     def gather(self, database: str, back_ends: Sequence[str], names: Sequence[str], samples: int,
@@ -121,13 +133,14 @@ class Programs:
         for wanted in range(1, samples + 1):
             known = self.read(RESULTS, STOPPED)
             groups = collections.defaultdict(list)
-            for name in names:
+            for name in sorted(set(names) - self.unjudged):
                 groups[tuple(each for each in back_ends if sum(map(counts, known[each][name])) < wanted)].append(name)
             for lacking, group in groups.items():
                 if lacking:
                     print(f"  running {len(group)} programs at {self.arch} {','.join(lacking)}, round {wanted}")
                     self.run(database, self.suite, lacking, self.setup.translator, '--filter', exactly(group), *options)
         known = self.read(RESULTS, STOPPED)
+        names = sorted(set(names) - self.unjudged)
         found = {each: {name: list(filter(counts, known[each][name])) for name in names} for each in back_ends}
         for each in back_ends:
             for name, outcomes in found[each].items():
@@ -149,31 +162,28 @@ class Programs:
         return self.gather(STOPPED, [back_end, back_end + '_sz'], list(self.large), samples,
                            lambda outcome: self.setup.is_warm or not outcome.is_warm, *STOP, '--samples', '1')
 
-    def empty_sizes(self) -> tuple[int, int]:
-        """With O2b and O2b_sz, the text that even an empty program has: the start-up files."""
+    def empty_size(self) -> int:
+        """The text that even an empty program has: the start-up files."""
         directory = self.setup.work / 'empty'
         directory.mkdir(exist_ok=True)
         (directory / 'empty.c').write_text('int main(void) { return 0; }\n')
         if not self.read('empty.db')['O2b_sz']:
             self.run('empty.db', f'programs={directory}', ['O2b', 'O2b_sz'], self.setup.translator)
         known = self.read('empty.db')
-        theirs, ours = (known[each]['empty.c'][-1].text_bytes for each in ('O2b', 'O2b_sz'))
-        if not theirs or not ours:
+        sizes = [outcome.text_bytes or 0 for each in known.values() for outcome in each['empty.c']]
+        if not sizes or not all(sizes):
             raise Refusal(f'an empty program does not build for {self.arch}; see {self.setup.work}/tcrun.log')
-        return theirs, ours
+        return min(sizes)
 
     def read_survey(self) -> dict[str, str]:
         """Each surveyed program's reason, whichever translator counted."""
-        if not (self.setup.work / 'survey.db').exists():
-            return {}
-        with contextlib.closing(sqlite3.connect(self.setup.work / 'survey.db', timeout=60)) as connection:
-            return dict(connection.execute("SELECT test, coalesce(reason, '') FROM outcomes "
-                                           "WHERE arch = ? AND verdict != 'ERROR'", [self.arch]))
+        return dict(self.query('survey.db', "SELECT test, coalesce(reason, '') FROM outcomes "
+                                            "WHERE arch = ? AND verdict != 'ERROR'", self.arch))
 
     @functools.cached_property
     def large(self) -> dict[str, Module]:
         directory, surveyor = self.setup.work / 'bitcode', self.setup.work / 'surveyor'
-        lacking = sorted(set(self.names) - set(self.read_survey()))
+        lacking = sorted(set(self.names) - set(self.read_survey()) - self.unjudged)
         if lacking:
             print(f'  counting the instructions of {len(lacking)} programs at {self.arch}')
             directory.mkdir(exist_ok=True)
