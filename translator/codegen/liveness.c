@@ -1,8 +1,11 @@
 // Liveness, one value at a time: walk up from each use until the definition. Unlike bit sets for every block,
-// the cost is only that of the ranges found.
+// the cost is only that of the ranges found. That is still a square where thousands of values are live across
+// thousands of blocks, so the walks have a budget. Once it is spent, a value gets one range without holes.
 #include "translator/codegen/liveness.h"
 
 #include <stdlib.h>
+
+enum { LEAST_BUDGET = 1 << 20, BUDGET_PER_INSTRUCTION = 64, WIDENING_ROUNDS = 8 };
 
 typedef struct Walker {
     const MachineFunction *function;
@@ -12,6 +15,9 @@ typedef struct Walker {
     // By block, for the value at hand.
     uint32_t *live_until; // 0 if it is not live there
     uint32_t *touched, touched_count;
+    int64_t budget; // edges that may still be followed
+    // Once it is spent, a tree of maxima: leaf block_count + N holds the last block with an edge to block N.
+    uint32_t *last_sources;
 } Walker;
 
 // The first pass counts the uses, and the second lists them.
@@ -115,6 +121,7 @@ static void liveness_walk(Walker *walker, const LiveValue *live, uint32_t defini
         if (walker->touched[i] < home)
             failure_invalid(function->failure, "a definition does not dominate its uses");
         EdgeList edges = machine_edges_into(function, walker->touched[i]);
+        walker->budget -= edges.count;
         for (uint32_t n = 0; n < edges.count; n++) {
             uint32_t from = function->edges[edges.numbers[n]].from;
             liveness_reach(walker, from, function->blocks[from].end * 2);
@@ -139,7 +146,55 @@ static void liveness_build_ranges(Walker *walker, LiveValue *live, uint32_t defi
         ranges->to = walker->live_until[block];
         walker->live_until[block] = 0;
     }
-    for (const Range *range = live->ranges; range <= ranges; range++)
+}
+
+static uint32_t *liveness_find_last_sources(const MachineFunction *function) {
+    uint32_t *tree = ARENA_ARRAY(function->arena, uint32_t, 2 * (size_t)function->block_count);
+    for (const MachineEdge *edge = function->edges; edge < function->edges + function->ir->edges.count;
+         edge++)
+        tree[function->block_count + edge->to] = MAXIMUM(tree[function->block_count + edge->to], edge->from);
+    for (size_t node = function->block_count; --node;)
+        tree[node] = MAXIMUM(tree[2 * node], tree[2 * node + 1]);
+    return tree;
+}
+
+// The last block with an edge to one from `first` to `last`; 0 if there is none.
+static uint32_t liveness_last_source(const Walker *walker, uint32_t first, uint32_t last) {
+    uint32_t found = 0, leaves = walker->function->block_count;
+    for (uint32_t low = leaves + first, high = leaves + last + 1; low < high; low = (low + 1) / 2, high /= 2)
+        found = MAXIMUM(found, MAXIMUM(walker->last_sources[low], walker->last_sources[high - 1]));
+    return found;
+}
+
+// From the definition to the last use, and on to the last edge that leads back between them.
+static void liveness_estimate_range(Walker *walker, LiveValue *live, uint32_t definition) {
+    const MachineFunction *function = walker->function;
+    const uint32_t *uses = walker->liveness.uses + live->first_use, *block_at = walker->liveness.block_at;
+    uint32_t home = block_at[definition / 2], end = definition + 1;
+    if (live->use_count && block_at[uses[0] / 2] < home)
+        failure_invalid(function->failure, "a definition does not dominate its uses");
+    if (live->use_count)
+        end = MAXIMUM(end, uses[live->use_count - 1] + 1);
+    if (!walker->last_sources)
+        walker->last_sources = liveness_find_last_sources(function);
+    for (int round = 0;; round++) {
+        uint32_t source = liveness_last_source(walker, home + 1, block_at[(end - 1) / 2]);
+        if (source <= home || function->blocks[source].end * 2 <= end)
+            break;
+        end = function->blocks[round < WIDENING_ROUNDS ? source : function->block_count - 1].end * 2;
+    }
+    live->ranges = arena_copy(function->arena, &(Range){definition, end}, sizeof(Range));
+    live->range_count = 1;
+}
+
+static void liveness_find_ranges(Walker *walker, LiveValue *live, uint32_t definition) {
+    if (walker->budget > 0) {
+        liveness_walk(walker, live, definition);
+        liveness_build_ranges(walker, live, definition);
+    } else {
+        liveness_estimate_range(walker, live, definition);
+    }
+    for (const Range *range = live->ranges; range < live->ranges + live->range_count; range++)
         live->crosses_call |=
             walker->calls_before[range->to / 2] > walker->calls_before[(range->from + 1) / 2];
 }
@@ -155,14 +210,12 @@ Liveness liveness_analyze(const MachineFunction *function) {
         .calls_before = ARENA_ARRAY(arena, uint32_t, instructions + 1),
         .live_until = ARENA_ARRAY(arena, uint32_t, function->block_count),
         .touched = ARENA_ARRAY(arena, uint32_t, function->block_count),
+        .budget = LEAST_BUDGET + BUDGET_PER_INSTRUCTION * (int64_t)instructions,
     };
     liveness_list_uses(&walker);
-    for (Value value = 1; value < values; value++) {
-        if (walker.definitions[value] == INDEX_NONE)
-            continue;
-        liveness_walk(&walker, &walker.liveness.values[value], walker.definitions[value]);
-        liveness_build_ranges(&walker, &walker.liveness.values[value], walker.definitions[value]);
-    }
+    for (Value value = 1; value < values; value++)
+        if (walker.definitions[value] != INDEX_NONE)
+            liveness_find_ranges(&walker, &walker.liveness.values[value], walker.definitions[value]);
     return walker.liveness;
 }
 

@@ -1,4 +1,5 @@
 // Where each value is live, and which values can share a home. Positions are those of slots.h.
+// In a huge function, a range may also cover places where its value is dead, or was never defined.
 #ifndef TRANSLATOR_CODEGEN_LIVENESS_H
 #define TRANSLATOR_CODEGEN_LIVENESS_H
 

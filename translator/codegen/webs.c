@@ -3,12 +3,18 @@
 
 #include <stdlib.h>
 
-typedef VECTOR(Range) RangeList;
+// The ranges of a web are in sorted runs, each more than twice as long as the one before it. With only one,
+// a phi with thousands of inputs would shift them all for each.
+typedef struct RangeList {
+    Range *items;
+    size_t count, capacity;
+    struct RangeList *longer;
+} RangeList;
 
 typedef struct WebJoiner {
     const MachineFunction *function;
     LiveValue *values;
-    RangeList *ranges; // of each web; the value's own until it is first joined
+    RangeList **runs; // of each web; NULL until they are first needed
 } WebJoiner;
 
 static Value webs_find(LiveValue *values, Value value) {
@@ -17,19 +23,26 @@ static Value webs_find(LiveValue *values, Value value) {
     return value;
 }
 
-static RangeList *webs_ranges(WebJoiner *joiner, Value web) {
-    RangeList *list = &joiner->ranges[web];
+static size_t webs_count_ranges(WebJoiner *joiner, Value web) {
     // With no capacity, the list is copied before it is changed.
-    if (!list->items)
-        *list = (RangeList){(Range *)joiner->values[web].ranges, joiner->values[web].range_count, 0};
-    return list;
+    if (!joiner->runs[web]) {
+        joiner->runs[web] = ARENA_NEW(joiner->function->arena, RangeList);
+        joiner->runs[web]->items = (Range *)joiner->values[web].ranges;
+        joiner->runs[web]->count = joiner->values[web].range_count;
+    }
+    size_t count = 0;
+    for (const RangeList *run = joiner->runs[web]; run; run = run->longer)
+        count += run->count;
+    return count;
 }
 
 static bool webs_meet(const RangeList *few, const RangeList *many) {
-    VECTOR_EACH (range, few) {
-        uint32_t index = liveness_search(many->items, (uint32_t)many->count, range->from);
-        if (index < many->count && many->items[index].from < range->to)
-            return true;
+    for (; many; many = many->longer) {
+        VECTOR_EACH (range, few) {
+            uint32_t index = liveness_search(many->items, (uint32_t)many->count, range->from);
+            if (index < many->count && many->items[index].from < range->to)
+                return true;
+        }
     }
     return false;
 }
@@ -44,18 +57,30 @@ static void webs_merge(Arena *arena, RangeList *into, const RangeList *added) {
                                   : added->items[--other];
 }
 
+// Returns the shortest run of the whole.
+static RangeList *webs_add_run(Arena *arena, RangeList *runs, RangeList *added) {
+    for (; runs && runs->count <= 2 * added->count; added = runs, runs = runs->longer)
+        webs_merge(arena, runs, added);
+    added->longer = runs;
+    return added;
+}
+
 static void webs_join(WebJoiner *joiner, Value phi, Value input) {
     Value larger = webs_find(joiner->values, phi), smaller = webs_find(joiner->values, input);
     if (larger == smaller || joiner->function->values.items[input].kind != VALUE_ORDINARY)
         return;
-    if (webs_ranges(joiner, larger)->count < webs_ranges(joiner, smaller)->count) {
+    if (webs_count_ranges(joiner, larger) < webs_count_ranges(joiner, smaller)) {
         Value swapped = larger;
         larger = smaller;
         smaller = swapped;
     }
-    if (webs_meet(&joiner->ranges[smaller], &joiner->ranges[larger]))
-        return;
-    webs_merge(joiner->function->arena, &joiner->ranges[larger], &joiner->ranges[smaller]);
+    for (const RangeList *run = joiner->runs[smaller]; run; run = run->longer)
+        if (webs_meet(run, joiner->runs[larger]))
+            return;
+    for (RangeList *run = joiner->runs[smaller], *next; run; run = next) {
+        next = run->longer;
+        joiner->runs[larger] = webs_add_run(joiner->function->arena, joiner->runs[larger], run);
+    }
     joiner->values[smaller].web = larger;
 }
 
@@ -75,7 +100,7 @@ void liveness_join_webs(const MachineFunction *function, Liveness *liveness) {
         return;
     qsort(edges.items, edges.count, sizeof(const MachineEdge *), webs_order_edges);
     WebJoiner joiner = {function, liveness->values,
-                        ARENA_ARRAY(function->arena, RangeList, function->values.count)};
+                        ARENA_ARRAY(function->arena, RangeList *, function->values.count)};
     VECTOR_EACH (edge, &edges) {
         const MachineBlock *target = &function->blocks[(*edge)->to];
         for (uint32_t i = 0; i < target->phi_count; i++)

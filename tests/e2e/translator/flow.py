@@ -1,4 +1,4 @@
-"""Prints a random module with arbitrary control flow: flow.py SEED.
+"""Prints a random module with arbitrary control flow: flow.py SEED [arm32] [ballast].
 
 Variables are allocas, so run it through `opt -passes=mem2reg` to get the phis. It has no undefined
 behaviour, and prints one hash for each call of each function. Link it with sample/flow_support.cpp.
@@ -6,7 +6,9 @@ behaviour, and prints one hash for each call of each function. Link it with samp
 import random
 import sys
 
-IS_ARM = sys.argv[2:] == ["arm32"]
+IS_ARM = "arm32" in sys.argv[2:]
+# So many values live across so many blocks, at the start of each tested function, spend the budget for exact liveness.
+BALLAST = 1500 if "ballast" in sys.argv[2:] else 0
 FLOAT_BITS = {"float": 32, "double": 64} | ({} if IS_ARM else {"x86_fp80": 80})
 SCALARS = ["i1", "i8", "i16", "i32", "i64"] * 3 + ["i32"] * 6 + ["i5", "i24", "i33", "i128", *FLOAT_BITS, "double"]
 VECTORS = ["<4 x i32>", "<8 x i16>", "<16 x i8>", "<2 x i64>", "<4 x float>", "<2 x double>", "<4 x i1>",
@@ -259,12 +261,19 @@ class Function:
             caught = self.emit(f"extractvalue {{i8*, i32}} {self.emit('landingpad {i8*, i32} catch i8* null')}, 0")
             self.lines += [f"  call void @discard(i8* {caught})", f"  br label {targets[1]}"]
 
-    def text(self):
+    def ballast(self, count):
+        self.lines += [f"  %ballast{i} = load volatile i32, i32* @sink" for i in range(count)]
+        for i in range(count):
+            self.lines += [f"  br label %rung{i}", f"rung{i}:"]
+        self.lines += [f"  store volatile i32 %ballast{i}, i32* @sink" for i in range(count)]
+
+    def text(self, ballast):
         self.lines += [f"  %v{index} = alloca {kind}" for index, kind in enumerate(self.variables)]
         self.lines += [f"  %local = alloca i8, i32 {MEMORY_BYTES}", "  %fuel = alloca i32",
                        f"  store i32 {self.block_count * 3}, i32* %fuel",
                        f"  %global = bitcast [{MEMORY_BYTES} x i8]* @memory to i8*",
                        f"  call i8* @memcpy(i8* %local, i8* %global, i32 {MEMORY_BYTES})"]
+        self.ballast(ballast)
         for index, kind in enumerate(self.variables):
             self.write(index, self.constant(kind))
         for index, kind in list(enumerate(self.parameters)) * 2:
@@ -292,11 +301,11 @@ class Function:
 def main():
     chance, declarations = random.Random(int(sys.argv[1])), set()
     contents = ", ".join(f"i8 {chance.randrange(256)}" for _ in range(MEMORY_BYTES))
-    print(f"@memory = global [{MEMORY_BYTES} x i8] [{contents}]")
+    print(f"@memory = global [{MEMORY_BYTES} x i8] [{contents}]\n@sink = global i32 0")
     leaves = [Function(chance, f"leaf{i}", [], declarations, 1) for i in range(2)]
     tested = [Function(chance, f"f{i}", leaves, declarations, chance.randint(3, 16)) for i in range(3)]
     for function in leaves + tested:
-        print(function.text())
+        print(function.text(BALLAST if function in tested else 0))
     driver = Function(chance, "main", [], declarations, 0)
     driver.variables = []
     for function in tested * 4:

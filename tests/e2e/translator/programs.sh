@@ -199,6 +199,23 @@ test_random_control_flow() {
     done
 }
 
+# The ballast changes nothing that is printed, so llc is spared it.
+test_random_control_flow_with_estimated_liveness() {
+    local seed
+    for seed in 11 12 13 14; do
+        ((seed != 13)) || use_target x8664
+        ((seed % 2 == 0)) || "${CLANG[@]}" -O1 -c -o support.o "$HERE/sample/flow_support.cpp"
+        printf '%s\n' "${HEADER[@]}" >header.ll
+        python3 "$HERE/flow.py" "$seed" | cat header.ll - | opt-14 -passes=mem2reg -o light.bc
+        python3 "$HERE/flow.py" "$seed" ballast | cat header.ll - | opt-14 -passes=mem2reg -o heavy.bc
+        object llc light
+        execute expected light.llc.o support.o
+        object O2 heavy
+        execute actual heavy.O2.o support.o
+        assert_equal "$(<actual)" "$(<expected)"
+    done
+}
+
 # prints EXPECTED LEVEL LINE...: a C program prints that through llc and through both recipes.
 prints() {
     write small.c '#include <stdio.h>' '#define APART __attribute__((noinline))' "${@:3}"
