@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ARENA_ALIGNMENT = 16, ARENA_FIRST_CHUNK = 4096, ARENA_LARGEST_STEP = 4 << 20 };
+enum { ARENA_ALIGNMENT = 16, ARENA_FIRST_CHUNK = 4096, ARENA_LARGEST_STEP = 1 << 20, ARENA_LARGE = 32 << 10 };
 
 struct ArenaChunk {
     ArenaChunk *previous;
@@ -11,21 +11,33 @@ struct ArenaChunk {
     _Alignas(ARENA_ALIGNMENT) char data[];
 };
 
-static void arena_grow(Arena *arena, size_t needed) {
-    size_t step = arena->chunks ? MINIMUM(arena->chunks->size * 2, ARENA_LARGEST_STEP) : ARENA_FIRST_CHUNK;
-    size_t size = MAXIMUM(needed, step);
+static ArenaChunk *arena_new_chunk(ArenaChunk *previous, size_t size) {
     ArenaChunk *chunk = memory_resize(NULL, sizeof *chunk + size);
-    chunk->previous = arena->chunks;
-    chunk->size = size;
-    *arena = (Arena){chunk, chunk->data, chunk->data + size};
+    *chunk = (ArenaChunk){previous, size};
+    return chunk;
 }
 
+static size_t arena_round(size_t size) {
+    return (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+}
+
+// A large block gets a chunk of its own, so that the room in the current one is not lost.
+static __attribute__((noinline)) void *arena_grow(Arena *arena, size_t size) {
+    size = arena_round(memory_array_size(size, 1));
+    if (arena->chunks && size >= ARENA_LARGE)
+        return (arena->chunks->previous = arena_new_chunk(arena->chunks->previous, size))->data;
+    size_t step = arena->chunks ? MINIMUM(arena->chunks->size * 2, ARENA_LARGEST_STEP) : ARENA_FIRST_CHUNK;
+    ArenaChunk *chunk = arena_new_chunk(arena->chunks, MAXIMUM(size, step));
+    *arena = (Arena){chunk, chunk->data + size, chunk->data + chunk->size};
+    return chunk->data;
+}
+
+// The room is a multiple of the alignment, so a size that fits still does when rounded.
 void *arena_allocate_uninitialized(Arena *arena, size_t size) {
-    size = (memory_array_size(size, 1) + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
     if (!arena->next || (size_t)(arena->end - arena->next) < size)
-        arena_grow(arena, size);
+        return arena_grow(arena, size);
     void *result = arena->next;
-    arena->next += size;
+    arena->next += arena_round(size);
     return result;
 }
 
