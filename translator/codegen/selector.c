@@ -106,14 +106,18 @@ static void selector_describe_values(Selector *selector) {
     MachineFunction *machine = selector->machine;
     size_t count = selector->ir->instructions.count;
     selector->epochs = arena_allocate_uninitialized(machine->arena, count * sizeof(uint32_t));
-    VECTOR_RESERVE(machine->arena, &machine->values, count + count / 4);
+    VECTOR_RESERVE(machine->arena, &machine->values, count + count / 8);
     machine->values.count = count;
+    size_t operations = 0;
     for (uint32_t value = 0, epoch = 0; value < count; value++) {
         const IrInstruction *instruction = ir_at(selector->ir, value);
         selector_describe_instruction(&machine->values.items[value], instruction);
         selector->epochs[value] = epoch;
         epoch += ir_has_effect(instruction);
+        operations += !ir_has_property(instruction, IR_FLOATING);
     }
+    VECTOR_RESERVE(machine->arena, &machine->instructions, operations + operations / 4);
+    VECTOR_RESERVE(machine->arena, &machine->operands, operations * 5 / 2);
     VECTOR_EACH (local, &selector->ir->locals)
         machine_add_frame_object(machine, (FrameObject){.size = local->size, .alignment = local->alignment});
     VECTOR_EACH (signature, &selector->ir->signatures)
@@ -201,8 +205,6 @@ MachineFunction *selector_run(Arena *arena, Failure *failure, const Module *modu
         .is_optimized = flow->has_loops_found,
         .register_sizes = {[CLASS_INTEGER] = sizeof(uint32_t), [CLASS_VECTOR] = IR_VECTOR_BYTES}};
     size_t count = ir->instructions.count;
-    VECTOR_RESERVE(arena, &machine->instructions, count);
-    VECTOR_RESERVE(arena, &machine->operands, count * 2);
     Selector selector = {.machine = machine,
                          .ir = ir,
                          .module = module,

@@ -34,12 +34,13 @@ static Range *stack_find_spans(const MachineFunction *function) {
     return spans;
 }
 
-static void stack_move(MachineFunction *function, uint32_t before, Value value, Location to, Location from) {
+static inline void stack_move(MachineFunction *function, uint32_t before, Value value, Location to,
+                              Location from) {
     VECTOR_PUSH(function->arena, &function->moves, (MachineMove){before, value, to, from});
 }
 
-static void stack_choose_register(const MachineFunction *function, MachineOperand *operand,
-                                  RegisterSet *taken) {
+static inline void stack_choose_register(const MachineFunction *function, MachineOperand *operand,
+                                         RegisterSet *taken) {
     RegisterSet choices = operand->allowed & machine_registers_for(function, operand->value) & ~*taken;
     assert(choices);
     operand->location =
@@ -47,42 +48,49 @@ static void stack_choose_register(const MachineFunction *function, MachineOperan
     *taken |= REGISTER_BIT(operand->location);
 }
 
-// No two operands share a register, unless both demand the same one. The narrowest constraints choose first.
-static RegisterSet stack_choose_registers(const MachineFunction *function, MachineOperand *operands,
-                                          unsigned count) {
+static inline bool stack_needs_register(const MachineFunction *function, const MachineOperand *operand) {
+    return operand->location == LOCATION_HOME && operand->role != ROLE_TIED &&
+           (operand->role != ROLE_USE_ANYWHERE || machine_is_constant(function, operand->value));
+}
+
+static RegisterSet stack_choose_constrained(const MachineFunction *function, MachineOperand *operands,
+                                            const MachineOperand *end) {
     RegisterSet taken = 0;
-    for (unsigned i = 0; i < count; i++) {
-        if (bits_is_single(operands[i].allowed)) {
-            operands[i].location = (uint8_t)bits_lowest(operands[i].allowed);
-            taken |= operands[i].allowed;
+    for (MachineOperand *operand = operands; operand < end; operand++) {
+        if (bits_is_single(operand->allowed)) {
+            operand->location = (uint8_t)bits_lowest(operand->allowed);
+            taken |= operand->allowed;
         }
     }
-    for (int is_free = 0; is_free < 2; is_free++) {
-        for (MachineOperand *operand = operands; operand < operands + count; operand++) {
-            bool may_stay = operand->role == ROLE_TIED || (operand->role == ROLE_USE_ANYWHERE &&
-                                                           !machine_is_constant(function, operand->value));
-            if (operand->location == LOCATION_HOME && !may_stay &&
-                (is_free || machine_registers_for(function, operand->value) & ~operand->allowed))
-                stack_choose_register(function, operand, &taken);
-        }
-    }
+    for (MachineOperand *operand = operands; operand < end; operand++)
+        if (stack_needs_register(function, operand) &&
+            (machine_registers_for(function, operand->value) & ~operand->allowed))
+            stack_choose_register(function, operand, &taken);
     return taken;
 }
 
+// No two operands share a register, unless both demand the same one. The narrowest constraints choose first.
 static void stack_allocate_instruction(MachineFunction *function, const Range *spans, uint32_t index) {
     const MachineInstruction *instruction = &function->instructions.items[index];
     MachineOperand *operands = machine_operands(function, instruction),
                    *end = operands + instruction->operand_count;
-    function->used_registers |=
-        instruction->clobbers | stack_choose_registers(function, operands, instruction->operand_count);
+    RegisterSet allowed = ~(RegisterSet)0;
+    bool defines = false;
+    for (const MachineOperand *operand = operands; operand < end; operand++)
+        allowed &= operand->allowed;
+    RegisterSet taken = ~allowed ? stack_choose_constrained(function, operands, end) : 0;
     for (MachineOperand *operand = operands; operand < end; operand++) {
-        if (operand->role == ROLE_TIED)
+        if (stack_needs_register(function, operand))
+            stack_choose_register(function, operand, &taken);
+        else if (operand->role == ROLE_TIED)
             operand->location = operands[0].location;
+        defines |= operand->role == ROLE_DEFINE;
         if (operand->role != ROLE_DEFINE && operand->location != LOCATION_HOME)
             stack_move(function, index, operand->value, operand->location,
                        slots_home(function, operand->value));
     }
-    for (const MachineOperand *operand = operands; operand < end; operand++)
+    function->used_registers |= instruction->clobbers | taken;
+    for (const MachineOperand *operand = operands; defines && operand < end; operand++)
         if (operand->role == ROLE_DEFINE && spans[operand->value].from < spans[operand->value].to)
             stack_move(function, index + 1, operand->value, slots_home(function, operand->value),
                        operand->location);

@@ -7,15 +7,15 @@ typedef struct UseCounter {
     uint32_t *counts;
     bool *was_skipped;
     uint32_t *phi_blocks; // only for phis
-    Value *pending;
-    uint32_t pending_count;
+    Arena *arena;
+    VECTOR(Value) pending;
 } UseCounter;
 
 static inline void uses_add(UseCounter *counter, Value value) {
     counter->counts[value]++;
     if (counter->was_skipped[value]) {
         counter->was_skipped[value] = false;
-        counter->pending[counter->pending_count++] = value;
+        VECTOR_PUSH(counter->arena, &counter->pending, value);
     }
 }
 
@@ -42,7 +42,7 @@ uint32_t *flow_count_uses(Arena *arena, const IrFunction *function, const Predec
                           .counts = ARENA_ARRAY(arena, uint32_t, total),
                           .was_skipped = ARENA_ARRAY(arena, bool, total),
                           .phi_blocks = arena_allocate_uninitialized(arena, total * sizeof(uint32_t)),
-                          .pending = arena_allocate_uninitialized(arena, total * sizeof(Value))};
+                          .arena = arena};
     for (uint32_t position = order->count; position--;) {
         const IrBlock *block = &function->blocks.items[order->blocks[position]];
         for (uint32_t i = 0; i < block->phi_count; i++)
@@ -54,7 +54,7 @@ uint32_t *flow_count_uses(Arena *arena, const IrFunction *function, const Predec
                 counter.was_skipped[value] = true;
         }
     }
-    while (counter.pending_count)
-        uses_add_operands(&counter, counter.pending[--counter.pending_count]);
+    while (counter.pending.count)
+        uses_add_operands(&counter, counter.pending.items[--counter.pending.count]);
     return counter.counts;
 }

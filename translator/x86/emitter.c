@@ -284,7 +284,7 @@ FunctionCode *x86_emit_function(MachineFunction *function) {
     x86_lay_out_frame(&emitter);
     VECTOR_RESERVE(function->arena, &emitter.instructions,
                    function->instructions.count + function->moves.count + function->edge_moves.count +
-                       emitter.label_count + 32);
+                       3 * emitter.layout.labels.count + 32);
     for (size_t i = 0; i < emitter.layout.labels.count; i++) {
         uint32_t label = emitter.layout.labels.items[i];
         emitter.next_label =
