@@ -24,6 +24,7 @@ typedef struct Scheduler {
     SchedulerClient client;
     Arena arena;
     VECTOR(Batch *) batches; // oldest first
+    VECTOR(Batch *) over;    // to be discarded once the free slots have jobs
     size_t created;
     VECTOR(char *) vacant; // directories, each from malloc
     size_t running;
@@ -31,6 +32,7 @@ typedef struct Scheduler {
     bool starved;      // a task is ready, and there is no room for it
     Trial *next_alone; // the oldest whose ready task must run alone
     bool running_alone;
+    bool looked_ahead; // since the last wait
 } Scheduler;
 
 static void scheduler_fail(Task *task, bool unjudged, const char *failure) {
@@ -180,11 +182,13 @@ static void scheduler_advance(Scheduler *scheduler) {
     scheduler->next_alone = NULL;
     VECTOR_EACH (batch, &scheduler->batches) {
         if (scheduler_advance_batch(scheduler, *batch))
-            scheduler_discard(scheduler, *batch);
+            VECTOR_PUSH(&scheduler->arena, &scheduler->over, *batch);
         else
             scheduler->batches.items[kept++] = *batch;
     }
     scheduler->batches.count = kept;
+    while (scheduler->over.count)
+        scheduler_discard(scheduler, scheduler->over.items[--scheduler->over.count]);
 }
 
 static void scheduler_admit(Scheduler *scheduler) {
@@ -208,9 +212,22 @@ static bool scheduler_wants_batch(const Scheduler *scheduler) {
            (!scheduler->next_alone || scheduler->batches.count < limit);
 }
 
+// Preparing a batch takes a fair part of a short job's time, so one is made ready while the slots are full.
+// Not with a single slot, whose results keep the order of the plan.
+static bool scheduler_may_admit(Scheduler *scheduler) {
+    if (scheduler->starved || !scheduler_wants_batch(scheduler))
+        return false;
+    if (launcher_has_room(scheduler->context->launcher))
+        return true;
+    bool looks_ahead = !scheduler->looked_ahead && scheduler->context->guardian.group_count > 1;
+    scheduler->looked_ahead = true;
+    return looks_ahead;
+}
+
 // False if nothing more will happen.
 static bool scheduler_wait(Scheduler *scheduler) {
     Launcher *launcher = scheduler->context->launcher;
+    scheduler->looked_ahead = false;
     if (scheduler->client.idle && !scheduler->client.idle(scheduler->client.self))
         return false;
     if (!scheduler->running && scheduler->next_alone) {
@@ -231,7 +248,7 @@ static bool scheduler_wait(Scheduler *scheduler) {
 void scheduler_run(Context *context, SchedulerClient client) {
     Scheduler scheduler = {.context = context, .client = client};
     while (!scheduler.stopped && !launcher_interruption(context->launcher)) {
-        if (!scheduler.starved && scheduler_wants_batch(&scheduler) && launcher_has_room(context->launcher))
+        if (scheduler_may_admit(&scheduler))
             scheduler_admit(&scheduler);
         else if (!scheduler_wait(&scheduler))
             break;

@@ -1,4 +1,4 @@
-// Runs the job graph. Batches are asked for only when a slot would otherwise idle, and older ones go first,
+// Runs the job graph. Batches are asked for only when no task is waiting for a slot, and older ones go first,
 // so memory and scratch space depend on the concurrency, not on the size of the plan.
 #ifndef RUNNER_SCHEDULE_SCHEDULER_H
 #define RUNNER_SCHEDULE_SCHEDULER_H
