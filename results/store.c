@@ -39,6 +39,10 @@ Store *store_open(const char *path, StoreMode mode, Error *error) {
     return NULL;
 }
 
+void store_shrink_cache(Store *store) {
+    sqlite3_exec(store->connection, "PRAGMA cache_size = -2048", NULL, NULL, NULL);
+}
+
 void store_close(Store *store) {
     if (!store)
         return;

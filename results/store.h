@@ -14,6 +14,8 @@ typedef enum StoreMode { STORE_EXISTING, STORE_CREATE } StoreMode;
 Store *store_open(const char *path, StoreMode mode, Error *error);
 // Accepts NULL. A run that was begun and not ended counts as dead from here on.
 void store_close(Store *store);
+// For a process that mostly appends, and needs its memory for other things.
+void store_shrink_cache(Store *store);
 
 // Recording. Each call is one transaction: what it wrote survives the death of the process.
 

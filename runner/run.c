@@ -357,6 +357,7 @@ static bool run_finish(Run *run, int *status) {
 
 bool run_plan(Context *context, const Plan *plan, Store *store, int *status, Error *error) {
     Run run = {context, plan, store, .triage_seconds = context->settings.triage_budget, .error = error};
+    store_shrink_cache(store);
     run_describe(&run);
     if (!context_may_continue(context, error) ||
         !store_begin_run(store, &run.view.run, &run.view.steps, error) || !run_record_options(&run))

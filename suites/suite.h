@@ -44,13 +44,15 @@ typedef struct TestRun {
 
 typedef VECTOR(TestRun) TestRunList;
 
+// A plan holds one for each test and front end, and they are most of the runner's memory.
 typedef struct Test {
     const char *name;
-    TestState state;
+    TestState state : 8;
+    TestGoal goal : 8;
+    bool merge_output; // in its runs, standard error goes into standard output
     const char *reason;
     TextList notes; // recorded on the result: flags dropped, checks skipped
 
-    TestGoal goal;
     VECTOR(TestSource) sources;
     TextList link_flags; // follow the objects; any C++ source selects the C++ driver
 
@@ -60,7 +62,6 @@ typedef struct Test {
     const char
         *program_name;     // the executable, as FILE or WORKING_DIRECTORY/FILE; NULL for the runner's choice
     TestRunList runs;      // all but the last must exit with 0; none means one without arguments
-    bool merge_output;     // standard error goes into standard output
     double timeout_factor; // scales the run's time limit; 0 means 1
 
     // The suite's own reason for expecting a failure while building, or while running; else NULL.
