@@ -3,7 +3,7 @@
 # Valid programs that store, load and jump wildly: each must fault inside, and be reported with its address.
 source "$HERE/assembly.bash"
 
-# faults TARGET: reads lines of REPORT | CODE. A program that survives its code exits with 0.
+# faults TARGET [WRAPPER...]: reads lines of REPORT | CODE. A program that survives its code exits with 0.
 faults() {
     local report code signal zero='xor %eax, %eax'
     [[ $1 != arm32 ]] || zero='mov r0, #0'
@@ -11,7 +11,7 @@ faults() {
         echo "$code"
         assemble "$1" program "$code; $zero; finish"
         signal=${report%% *}
-        run $((128 + $(kill -l "$signal"))) tcrun-sandbox program
+        run $((128 + $(kill -l "$signal"))) "${@:2}" tcrun-sandbox program
         assert_matches "^tcrun-sandbox: fault: ${report% }" "$STDERR"
     done
 }
@@ -27,8 +27,6 @@ SIGSEGV at 0x20000: .*beyond the sandbox | mov %eax, 0xfffffff0
 SIGBUS at 0x20005: .*beyond the sandbox | mov $0x40001004, %esp; pop %eax
 SIGSEGV at 0x20007, accessing 0x3fff0000$ | mov %esp, %edi; mov $-1, %ecx; rep stosl
 SIGSEGV at 0x20000, accessing 0x3dfefffc: the stack is exhausted | 1: push %eax; jmp 1b
-SIGSEGV at 0x20008: .*beyond the sandbox | mov $0x40001000, %eax; and $-32, %eax; jmp *%eax
-SIGSEGV at 0x20008: | mov $1f, %eax; and $-32, %eax; jmp *%eax; .data; 1: nop; .text
 SIGSEGV at 0x20fe0: a halt | mov $0x20fff, %eax; and $-32, %eax; jmp *%eax
 SIGSEGV at 0x10fe0: a halt | mov $0x10fff, %eax; and $-32, %eax; jmp *%eax
 SIGSEGV at 0x0, | pop %eax; and $-32, %eax; jmp *%eax
@@ -37,6 +35,28 @@ SIGSEGV at 0x10060: .*bad stack pointer | mov $0x3ffefffc, %esp; jmp clock
 SIGSEGV at 0x40001000: .*return outside | push $0x40001000; jmp clock
 SIGILL at 0x20020$ | push $1f + 2; jmp clock; .p2align 5; 1: ud2; hlt
 SIGFPE at 0x20000$ | div %ecx
+EOF
+}
+
+# The stub through which trampolines leave is in the page at 0x40001000. The wrapper asks for executable data.
+test_x86_32_jumps_stay_inside_a_whole_code_segment() {
+    [[ -z ${SANITIZE:-} ]] || skip "the sanitizers' memory is in the lowest 4 GiB"
+    faults x8632 setarch -X <<'EOF'
+SIGSEGV at 0x40001000: a halt | mov $0x40001001, %eax; and $-32, %eax; jmp *%eax
+SIGSEGV at 0x40001020: a halt | mov $0x40001020, %eax; and $-32, %eax; jmp *%eax
+SIGSEGV at 0x40002000, accessing a guard | mov $0x40002000, %eax; and $-32, %eax; jmp *%eax
+SIGSEGV at 0xffffffe0, accessing a guard | mov $-1, %eax; and $-32, %eax; jmp *%eax
+SIGSEGV at 0x21000, | mov $1f, %eax; and $-32, %eax; jmp *%eax; .data; 1: nop; .text
+SIGSEGV at 0x21000, | mov $1f, %eax; and $-32, %eax; jmp *%eax; .section .rodata; 1: nop; .text
+SIGSEGV at 0x3ffe[0-9a-f]{4}, | mov %esp, %eax; and $-32, %eax; jmp *%eax
+EOF
+}
+
+test_x86_32_code_segment_ends_with_the_code_if_4_gib_cannot_be_reserved() {
+    [[ -n ${SANITIZE:-} ]] || ulimit -v $((2 << 20))
+    faults x8632 <<'EOF'
+SIGSEGV at 0x20008: .*beyond the sandbox | mov $0x40001000, %eax; and $-32, %eax; jmp *%eax
+SIGSEGV at 0x20008: .*beyond the sandbox | mov $1f, %eax; and $-32, %eax; jmp *%eax; .data; 1: nop; .text
 EOF
 }
 

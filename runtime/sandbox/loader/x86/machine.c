@@ -2,7 +2,11 @@
 //
 // x86-32 runs in compatibility mode, in two segments of the local descriptor table. Their base is 0, since
 // any other slows every access; so the sandbox is the loader's lowest GiB. A trampoline jumps far, to a
-// 64-bit stub past the segments' limits.
+// 64-bit stub past the data segment's limit.
+//
+// AMD's processors use their cache of decoded instructions only in a code segment of a whole 4 GiB. That is
+// safe if the loader owns all 4: as on x86-64, a masked branch then reaches validated code, a trampoline, a
+// halt or a page that cannot be executed. Failing that, the segment ends with the code.
 //
 // x86-64 lies between its guards, and the gate's record in the page below them. A trampoline finds that from
 // r15, and so holds no address of the host's.
@@ -14,6 +18,7 @@
 #ifdef __x86_64__
 
 #include <asm/ldt.h>
+#include <cpuid.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -24,7 +29,9 @@
 #define MACHINE_RESERVATION (MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE)
 
 enum {
-    MACHINE_STUB = SANDBOX_SMALL_BYTES + SANDBOX_PAGE_BYTES,
+    MACHINE_STUB_PAGE = SANDBOX_SMALL_BYTES + SANDBOX_PAGE_BYTES,
+    MACHINE_STUB = MACHINE_STUB_PAGE + 1, // every bundle there starts with a halt
+    MACHINE_STUB_END = MACHINE_STUB_PAGE + SANDBOX_PAGE_BYTES,
     MACHINE_CODE_ENTRY = 0,
     MACHINE_DATA_ENTRY = 1,
     MACHINE_WRITE_DESCRIPTOR = 0x11, // modify_ldt's function
@@ -61,7 +68,7 @@ static void machine_write_trampolines(uint8_t *page, bool is_64_bit, uint64_t ho
 }
 
 // The segment covers the pages below `end`.
-static bool machine_make_segment(unsigned entry, uint32_t end, uint64_t *selector, Error *error) {
+static bool machine_make_segment(unsigned entry, uint64_t end, uint64_t *selector, Error *error) {
     struct user_desc segment = {
         .entry_number = entry,
         .limit = end / SANDBOX_PAGE_BYTES - 1,
@@ -75,18 +82,34 @@ static bool machine_make_segment(unsigned entry, uint32_t end, uint64_t *selecto
                                    "container that allows the call: modify_ldt");
 }
 
-static bool machine_reserve_32(Machine *machine, Arena *arena, uint32_t code_end, Error *error) {
+// The firmware can switch this off.
+static bool machine_data_cannot_run(void) {
+    enum { NO_EXECUTE = 1 << 20 };
+    unsigned unused, features;
+    __cpuid(0x80000001, unused, unused, unused, features);
+    return features & NO_EXECUTE;
+}
+
+static bool machine_claim(uintptr_t start, uintptr_t end) {
+    return mmap((void *)start, end - start, PROT_NONE, MACHINE_RESERVATION | MAP_FIXED_NOREPLACE, -1, 0) ==
+           (void *)start;
+}
+
+static bool machine_reserve_32(Machine *machine, Arena *arena, uint64_t code_end, Error *error) {
     Gate *gate = machine->gate = ARENA_NEW(arena, Gate);
-    uint8_t *start = (uint8_t *)SANDBOX_TRAMPOLINES, *stub = (uint8_t *)MACHINE_STUB;
-    if (mmap(start, MACHINE_STUB + SANDBOX_PAGE_BYTES - SANDBOX_TRAMPOLINES, PROT_NONE,
-             MACHINE_RESERVATION | MAP_FIXED_NOREPLACE, -1, 0) != start ||
-        mprotect(stub, SANDBOX_PAGE_BYTES, PROT_READ | PROT_WRITE) != 0)
+    uint8_t *page = (uint8_t *)MACHINE_STUB_PAGE;
+    if (!machine_claim(SANDBOX_TRAMPOLINES, MACHINE_STUB_END) ||
+        mprotect(page, SANDBOX_PAGE_BYTES, PROT_READ | PROT_WRITE) != 0)
         return error_set_system(error,
                                 "cannot reserve the lowest GiB; check ulimit -v, and that vm.mmap_min_addr "
                                 "is at most 65536");
-    machine_emit(machine_emit(stub, MOVE_TO_R11, (uintptr_t)gate, 8), JUMP_THROUGH_R11, 0, 0);
-    if (mprotect(stub, SANDBOX_PAGE_BYTES, PROT_READ | PROT_EXEC) != 0)
+    space_fill_with_halts(page, SANDBOX_PAGE_BYTES, PROGRAM_X86_32);
+    machine_emit(machine_emit((uint8_t *)MACHINE_STUB, MOVE_TO_R11, (uintptr_t)gate, 8), JUMP_THROUGH_R11, 0,
+                 0);
+    if (mprotect(page, SANDBOX_PAGE_BYTES, PROT_READ | PROT_EXEC) != 0)
         return error_set_system(error, "cannot make the sandbox's gate executable");
+    if (machine_data_cannot_run() && machine_claim(MACHINE_STUB_END, SANDBOX_LARGE_BYTES))
+        code_end = SANDBOX_LARGE_BYTES;
     if (!machine_make_segment(MACHINE_CODE_ENTRY, code_end, &gate->code_segment, error) ||
         !machine_make_segment(MACHINE_DATA_ENTRY, SANDBOX_SMALL_BYTES, &gate->data_segment, error))
         return false;
@@ -95,6 +118,8 @@ static bool machine_reserve_32(Machine *machine, Arena *arena, uint32_t code_end
 }
 
 static bool machine_reserve_64(Machine *machine, Error *error) {
+    if (!machine_data_cannot_run())
+        return error_set(error, "this processor executes data; enable NX or XD in its firmware");
     // One sandbox's size more than is needed, for alignment.
     size_t size = MACHINE_GATE_DISTANCE + 2 * SANDBOX_LARGE_BYTES + MACHINE_GUARD_BYTES;
     void *start = mmap(NULL, size, PROT_NONE, MACHINE_RESERVATION, -1, 0);
