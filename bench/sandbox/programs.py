@@ -1,0 +1,87 @@
+"""Learns from tcrun how to compile and run programs of the test-suite."""
+import dataclasses
+import json
+import re
+import shlex
+import subprocess
+from pathlib import Path
+from typing import Sequence, Union
+
+OPT_SET = 'O3f,O2b_sz'
+
+
+class Refusal(Exception):
+    """Something keeps the benchmark from measuring."""
+
+
+def execute(command: Sequence[Union[str, Path]], directory: Path, statuses: Sequence[int] = (0,)) -> str:
+    done = subprocess.run(command, cwd=directory, capture_output=True, text=True, errors='replace')
+    if done.returncode not in statuses:
+        raise Refusal(f'{Path(command[0]).name} failed: {done.stderr.strip()[:300]}')
+    return done.stdout
+
+
+@dataclasses.dataclass
+class Program:
+    name: str
+    directory: Path
+    module: Path
+    executable: Path  # where the run command expects it
+    run: str  # shell text, with the loader
+
+    def run_alone(self) -> str:
+        """The same command without the loader."""
+        return re.sub(r'\S*/tcrun-sandbox .*?--dir \. ', '', self.run)
+
+
+@dataclasses.dataclass
+class Suite:
+    tcrun: Path
+    source: Path
+    work: Path
+
+    def cache(self, arch: str) -> Path:
+        return self.work / f'cache-{arch}'
+
+    def directory(self, arch: str, test: str) -> Path:
+        return self.work / arch / test.replace('/', '-')
+
+    def prepare(self, arch: str, tests: Sequence[str]) -> None:
+        """Runs in the sandbox those that are not compiled yet, and compiles again the ones that pass."""
+        wanted = [test for test in tests if not (self.directory(arch, test) / 'commands').exists()]
+        if not wanted:
+            return
+        database = self.work / 'sandboxed.db'
+        pattern = '^(' + '|'.join(re.sub(r'[.+]', r'\\\g<0>', test) for test in wanted) + ')$'
+        execute([self.tcrun, 'run', f'llvm-testsuite={self.source}', '--arch', arch, '--opt', OPT_SET, '--sandbox',
+                 '--db', database, '--cache-dir', self.cache(arch), '--config', '/dev/null', '-q', '--filter',
+                 pattern], self.work, (0, 1))
+        for test in wanted:
+            shown = execute([self.tcrun, 'show', '--db', database, 'last', test, '--json'], self.work, (0, 1))
+            result = json.loads(shown)['results'][0]
+            if result['verdict'] != 'PASS':
+                print(f"{test}: {result['verdict']} in the sandbox: {result['reason']}", flush=True)
+                continue
+            directory = self.directory(arch, test)
+            directory.mkdir(parents=True, exist_ok=True)
+            execute(['sh', '-c', result['commands'].rpartition(' &&\n')[0]], directory)
+            (directory / 'commands').write_text(result['commands'])
+
+    def program(self, arch: str, test: str) -> Program:
+        directory = self.directory(arch, test)
+        record = directory / 'commands'
+        if not record.exists():
+            raise Refusal('it does not pass in the sandbox')
+        *steps, run = record.read_text().strip().split(' &&\n')
+        if any('tcrun-sandbox' in step for step in steps) or run.count('tcrun-sandbox') != 1:
+            raise Refusal('it does not run exactly once')
+        translation = next(shlex.split(step) for step in steps if '/tcrun-sz ' in step)
+        link = next(shlex.split(step) for step in steps if ' -nostdlib ' in step)
+        return Program(test, directory, directory / translation[-1], directory / link[link.index('-o') + 1], run)
+
+    def library(self, arch: str) -> list[Path]:
+        """The bitcode of newlib, as the latest run compiled it."""
+        modules = list(self.cache(arch).glob('**/newlib-bitcode*/**/*.bc'))
+        if not modules:
+            raise Refusal(f"newlib's bitcode is not in {self.cache(arch)}")
+        return sorted(max(modules, key=lambda module: module.stat().st_mtime).parent.glob('*.bc'))
