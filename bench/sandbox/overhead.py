@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Sequence, Union
 
 sys.dont_write_bytecode = True
-from programs import Program, Refusal, Suite, execute  # noqa: E402
+from recipes import Program, Refusal, Suite, execute  # noqa: E402
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent

@@ -118,8 +118,6 @@ static bool machine_reserve_32(Machine *machine, Arena *arena, uint64_t code_end
 }
 
 static bool machine_reserve_64(Machine *machine, Error *error) {
-    if (!machine_data_cannot_run())
-        return error_set(error, "this processor executes data; enable NX or XD in its firmware");
     // One sandbox's size more than is needed, for alignment.
     size_t size = MACHINE_GATE_DISTANCE + 2 * SANDBOX_LARGE_BYTES + MACHINE_GUARD_BYTES;
     void *start = mmap(NULL, size, PROT_NONE, MACHINE_RESERVATION, -1, 0);
@@ -129,6 +127,8 @@ static bool machine_reserve_64(Machine *machine, Error *error) {
     if (start == MAP_FAILED || mprotect(gate, SANDBOX_PAGE_BYTES, PROT_READ | PROT_WRITE) != 0)
         return error_set_system(error, "cannot reserve %zu GiB of address space; check ulimit -v",
                                 size >> 30);
+    if (!machine_data_cannot_run())
+        return error_set(error, "this processor executes data; enable NX or XD in its firmware");
     gate->r15 = gate->rbp = base;
     __asm__("mov %%cs, %0; mov %%ss, %1" : "=r"(gate->code_segment), "=r"(gate->stack_segment));
     return true;
