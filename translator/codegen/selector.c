@@ -4,6 +4,7 @@
 
 // Searching only the end of the pool finds most repeats, and keeps the time linear.
 enum { POOL_SEARCH_WINDOW = 512, POOL_PENDING = -1 };
+enum { SINK_DEPTH_LIMIT = 8 };
 
 static inline void selector_describe(MachineValue *value, Type type) {
     bool is_integer = type == TYPE_VOID || type_is_scalar_integer(type);
@@ -175,6 +176,45 @@ static void selector_call_hook(Selector *selector, void (*hook)(Selector *)) {
     selector_reverse_from(selector->machine, first);
 }
 
+// An integer operation on one value, which can wait in a register as well as its result can. A phi cannot:
+// it would outlast the value of its next round.
+static bool selector_may_sink(const Selector *selector, const IrInstruction *instruction) {
+    switch (instruction->opcode) {
+    case IR_ADD ... IR_MUL:
+    case IR_SHL ... IR_XOR:
+        if (!machine_is_constant(selector->machine, instruction->b))
+            return false;
+        break;
+    case IR_SIGN_EXTEND:
+    case IR_ZERO_EXTEND: break;
+    default: return false;
+    }
+    return type_is_scalar_integer(instruction->type) && ir_at(selector->ir, instruction->a)->opcode != IR_PHI;
+}
+
+// Folding moves a load down to its user, and would leave the index behind in a register. So what serves
+// `user` alone, directly or through folded operands, is selected now and stands just before it.
+static void selector_sink_operands(Selector *selector, const SelectorHooks *hooks, Value user,
+                                   unsigned depth) {
+    const IrInstruction *instruction = ir_at(selector->ir, user);
+    unsigned count = ir_opcodes[instruction->opcode].operand_count;
+    for (unsigned i = 0; count != IR_OPERAND_LIST && i < count; i++) {
+        Value value = instruction->operands[i];
+        if (selector->use_counts[value] != 1 || !selector_is_local(selector, value) ||
+            selector->epochs[value] != selector->epochs[user])
+            continue;
+        if (selector->is_needed[value]) {
+            if (!selector_may_sink(selector, ir_at(selector->ir, value)))
+                continue;
+            selector->current = value;
+            selector_call_hook(selector, hooks->select);
+            selector->is_needed[value] = false;
+        }
+        if (depth < SINK_DEPTH_LIMIT)
+            selector_sink_operands(selector, hooks, value, depth + 1);
+    }
+}
+
 static void selector_select_block(Selector *selector, const SelectorHooks *hooks, const MachineBlock *block) {
     const MachineFunction *machine = selector->machine;
     for (const MachineEdge *edge = machine->edges + block->first_edge;
@@ -186,10 +226,13 @@ static void selector_select_block(Selector *selector, const SelectorHooks *hooks
         if (!selector->is_needed[value] && !ir_has_effect(instruction))
             continue;
         selector->current = value;
-        if (instruction->opcode == IR_RESULT)
+        if (instruction->opcode == IR_RESULT) {
             selector->is_needed[instruction->a] = true;
-        else if (instruction->opcode != IR_PARAMETER)
+        } else if (instruction->opcode != IR_PARAMETER) {
             selector_call_hook(selector, hooks->select);
+            if (selector->sinks_operands)
+                selector_sink_operands(selector, hooks, value, 0);
+        }
     }
 }
 

@@ -17,6 +17,7 @@ typedef struct Selector {
     const uint32_t *use_counts;
     uint32_t *epochs; // how many effects come before each instruction
     bool *is_needed, *feeds_phi;
+    bool sinks_operands; // from the target: an operand may be selected straight after its user, out of order
     void *target_state;
 } Selector;
 

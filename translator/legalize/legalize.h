@@ -15,6 +15,7 @@ typedef struct LegalTarget {
     // If not, the results go through memory at a hidden first parameter.
     bool (*returns_in_registers)(const IrSignature *signature);
     bool shifts_by_vector; // the amount for all lanes may be the low 64 bits of a vector, not only a constant
+    bool copies_by_halves; // a short copy goes in pieces of 8 bytes, not whole vector registers
     bool lacks_divide;     // then even words are divided by the library
     bool converts_unsigned;    // IR_FPTOUI and IR_UITOFP are legal for i32
     bool moves_float_words;    // IR_FLOAT_TO_WORDS and IR_FLOAT_FROM_WORDS are legal

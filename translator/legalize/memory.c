@@ -4,6 +4,7 @@
 
 // The first two count the widest pieces.
 enum { INLINE_COPY_LIMIT = 8, INLINE_MOVE_LIMIT = 4, INLINE_PIECE_LIMIT = 16 };
+enum { HALVED_COPY_LIMIT = 64 };
 
 static Value memory_at(Legalizer *legalizer, Value address, uint64_t offset) {
     return offset ? build_immediate(&legalizer->builder, IR_ADD, address, offset) : address;
@@ -167,6 +168,10 @@ bool lower_inline_copy(Legalizer *legalizer, Value to, Value from, uint64_t size
     uint64_t widest = memory_widest_piece(legalizer);
     if (size > widest * (may_overlap ? INLINE_MOVE_LIMIT : INLINE_COPY_LIMIT))
         return false;
+    // A load that spans two recent stores waits for both to reach the cache, and a short copy often follows
+    // the stores that made its source.
+    if (legalizer->shared->target->copies_by_halves && size <= HALVED_COPY_LIMIT)
+        widest = IR_VECTOR_BYTES / 2;
     Builder *builder = &legalizer->builder;
     Value pieces[INLINE_PIECE_LIMIT] = {0};
     for (unsigned i = 0, offset = 0, piece; offset < size; i++, offset += piece) {

@@ -1,4 +1,4 @@
-// Value numbering. The table forgets an entry on a collision, which costs only a repeated instruction.
+// Value numbering. Each hash has a pair of entries. A third pushes out the older, which costs only a repeated instruction.
 #include "translator/optimize/optimizer.h"
 
 #include <string.h>
@@ -19,7 +19,7 @@ static bool repeat_has_bytes(const IrInstruction *instruction) {
            (instruction->opcode == IR_CONSTANT && ir_is_wide(instruction->type));
 }
 
-static Repeat *repeat_entry(const Optimizer *optimizer, const IrInstruction *instruction) {
+static Repeat *repeat_pair(const Optimizer *optimizer, const IrInstruction *instruction) {
     const uint64_t spread = 0x9e3779b97f4a7c15;
     uint64_t rest = repeat_has_bytes(instruction)
                         ? bits_load(instruction->bytes, 8) + 3 * bits_load(instruction->bytes + 8, 8)
@@ -28,7 +28,7 @@ static Repeat *repeat_entry(const Optimizer *optimizer, const IrInstruction *ins
                      ((uint64_t)instruction->opcode << 48) + ((uint64_t)instruction->type << 52)) *
                     spread;
     hash = (hash ^ rest ^ rest >> 32) * spread;
-    return &optimizer->repeats[hash >> 48 & optimizer->repeat_mask];
+    return &optimizer->repeats[hash >> 48 & optimizer->repeat_mask & ~1U];
 }
 
 static bool repeat_matches(const Optimizer *optimizer, Repeat entry, const IrInstruction *instruction,
@@ -41,15 +41,25 @@ static bool repeat_matches(const Optimizer *optimizer, Repeat entry, const IrIns
                                    : known->bits == instruction->bits;
 }
 
+static Value repeat_search(const Optimizer *optimizer, const Repeat *pair, const IrInstruction *instruction,
+                           uint32_t scope) {
+    for (unsigned i = 0; i < 2; i++)
+        if (repeat_matches(optimizer, pair[i], instruction, scope))
+            return pair[i].value;
+    return VALUE_NONE;
+}
+
 Value repeat_find(const Optimizer *optimizer, const IrInstruction *instruction, uint32_t scope) {
-    const Repeat *entry = repeat_entry(optimizer, instruction);
-    return repeat_matches(optimizer, *entry, instruction, scope) ? entry->value : VALUE_NONE;
+    return repeat_search(optimizer, repeat_pair(optimizer, instruction), instruction, scope);
 }
 
 Value repeat_share(Optimizer *optimizer, Value value, uint32_t scope) {
     const IrInstruction *instruction = ir_at(optimizer->function, value);
-    Repeat *entry = repeat_entry(optimizer, instruction);
-    if (!repeat_matches(optimizer, *entry, instruction, scope))
-        *entry = (Repeat){value, scope};
-    return entry->value;
+    Repeat *pair = repeat_pair(optimizer, instruction);
+    Value known = repeat_search(optimizer, pair, instruction, scope);
+    if (known)
+        return known;
+    pair[1] = pair[0];
+    pair[0] = (Repeat){value, scope};
+    return value;
 }

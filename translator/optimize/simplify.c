@@ -110,6 +110,18 @@ static Value simplify_scale(Optimizer *optimizer, IrInstruction product) {
                                scaled);
 }
 
+// The indices 1 - i, 2 - i and so on share one negation, and leave the rest to an addressing mode.
+static Value simplify_backward_index(Optimizer *optimizer, IrInstruction shift) {
+    IrInstruction index = *ir_at(optimizer->function, shift.a);
+    uint64_t bits = 0;
+    if (optimizer_note(optimizer, shift.a)->position != optimizer->scope.position ||
+        !optimizer_is_constant(optimizer, shift.b) ||
+        !ir_integer_constant(optimizer->function, index.a, &bits) || !bits || bits >= IR_OFFSET_LIMIT)
+        return VALUE_NONE;
+    Value negated = optimizer_binary(optimizer, IR_SUB, optimizer_number(optimizer, index.type, 0), index.b);
+    return optimizer_binary(optimizer, IR_SHL, simplify_add_offset(optimizer, negated, bits), shift.b);
+}
+
 // A remainder beside its quotient needs no second division.
 static Value simplify_remainder(Optimizer *optimizer, Value value) {
     const IrFunction *function = optimizer->function;
@@ -142,8 +154,8 @@ Value simplify_integer(Optimizer *optimizer, Value value) {
         instruction->opcode = IR_ADD;
     switch (instruction->opcode) {
     case IR_ADD: return simplify_add(optimizer, *instruction);
-    case IR_MUL:
-    case IR_SHL: return simplify_scale(optimizer, *instruction);
+    case IR_MUL: return simplify_scale(optimizer, *instruction);
+    case IR_SHL: return (a->opcode == IR_SUB ? simplify_backward_index : simplify_scale)(optimizer, *instruction);
     case IR_UREM:
     case IR_SREM: return simplify_remainder(optimizer, value);
     case IR_AND:

@@ -175,6 +175,7 @@ static void select_classify_constants(Selector *selector) {
 static void select_begin(Selector *selector) {
     selector->target_state = ARENA_NEW(selector->machine->arena, X86Selection);
     selector->machine->has_frame_pointer = selector->ir->signature.flags & IR_FUNCTION_FRAME_POINTER;
+    selector->sinks_operands = selector->machine->is_optimized;
     if (x86_word(selector->machine) == 8 || selector->module->options.is_position_independent)
         select_classify_constants(selector);
     x86_select_parameters(selector);

@@ -2,7 +2,7 @@
 // is the same at every call.
 #include "translator/x86/branch.h"
 
-enum { INLINE_COPY_LIMIT = 256, EXTENDED_HALF = 8, COPY_UNIT = 4, PUSH_LIMIT = 31 };
+enum { INLINE_COPY_LIMIT = 256, HALVED_COPY_LIMIT = 64, EXTENDED_HALF = 8, COPY_UNIT = 4, PUSH_LIMIT = 31 };
 
 // Where a variadic function in 64-bit mode keeps its argument registers: the integers, then the vectors.
 enum {
@@ -113,7 +113,9 @@ static void call_copy_argument(Selector *selector, X86Operand to, Value from, ui
     uint32_t done = size > INLINE_COPY_LIMIT ? size / COPY_UNIT * COPY_UNIT : 0;
     if (done)
         call_copy_words(selector, to, from, done / COPY_UNIT);
-    for (unsigned piece = IR_VECTOR_BYTES; done < size;) {
+    // As for any short copy on x86-32: a load that spans two recent stores would wait for both.
+    unsigned piece = x86_word(selector->machine) == 4 && size <= HALVED_COPY_LIMIT ? IR_VECTOR_BYTES / 2 : IR_VECTOR_BYTES;
+    while (done < size) {
         if (piece > size - done) {
             piece /= 2;
             continue;

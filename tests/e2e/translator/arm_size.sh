@@ -3,18 +3,6 @@
 source "$HERE/translator.bash"
 use_target arm32
 
-# code_of FUNCTION: its instructions in sample.s, into FUNCTION.s.
-code_of() {
-    sed -n "/^$1:/,/^[a-z_]*:/{/^\t[a-z]/p}" sample.s >"$1.s"
-    [[ -s $1.s ]] || fail "no code for $1"
-}
-
-# count FUNCTION PATTERN NUMBER
-count() {
-    code_of "$1"
-    [[ $(grep -cP "^\t($2)" "$1.s") == "$3" ]] || fail "$1 lacks exactly $3 of $2:"$'\n'"$(<"$1.s")"
-}
-
 test_each_transformation_happens() {
     bitcode sample.bc "$HERE/sample/arm_size.c" -O2
     run 0 "${TRANSLATOR[@]}" -O2 -filetype=asm -o sample.s sample.bc

@@ -108,3 +108,15 @@ compare_operations() {
         for recipe in "${RECIPES[@]}"; do object "$recipe" undefined; done
     done
 }
+
+# code_of FUNCTION: its instructions in sample.s, into FUNCTION.s.
+code_of() {
+    sed -n "/^$1:/,/^[a-z_]*:/{/^\t[a-z]/p}" sample.s >"$1.s"
+    [[ -s $1.s ]] || fail "no code for $1"
+}
+
+# count FUNCTION PATTERN NUMBER
+count() {
+    code_of "$1"
+    [[ $(grep -cP "^\t($2)" "$1.s") == "$3" ]] || fail "$1 lacks exactly $3 of $2:"$'\n'"$(<"$1.s")"
+}

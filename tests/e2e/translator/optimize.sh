@@ -1,0 +1,76 @@
+# shellcheck shell=bash
+# What makes O2's code fast: that each transformation happens, and that sample/optimized.c still computes the same.
+source "$HERE/translator.bash"
+
+# listing TARGET [FLAG...]: O2's code for the sample, into sample.s.
+listing() {
+    use_target "$1"
+    bitcode sample.bc "$HERE/sample/optimized.c" -O2 "${@:2}"
+    run 0 "${TRANSLATOR[@]}" -O2 -filetype=asm -o sample.s sample.bc
+}
+
+# loop_of FUNCTION: leaves in sample.s only the last loop of that function.
+loop_of() {
+    code_of "$1"
+    local top
+    top=$(sed -n "/^$1:/,/^[a-z_]*:/p" sample.s | awk '/:$/ { seen[$1] } /^\tj/ && ($2 ":") in seen { top = $2 } END { print top }')
+    [[ $top ]] || fail "$1 has no loop"
+    { echo "$1:" && sed -n "/^$top:/,/^\tj[a-z]* $top\$/p" sample.s; } >loop.s
+    mv loop.s sample.s
+}
+
+test_each_transformation_happens() {
+    local target
+    for target in x8632 x8664; do
+        listing "$target"
+        count neighbours 'imul' 1
+        count backwards 'neg' 1
+        count backwards 'sub' 0
+        count odd_and_even 'or' 0
+        count may_carry 'or' 1
+        count digits 'idiv' 1
+        count both 'set' 0
+        count either 'set' 0
+        count root 'sqrtsd' 1
+        count root 'call sqrt' 1
+        count lesser 'minsd' 1
+        count or_zero 'j|ucomi' 0
+        count count_down 'test|cmp' 0
+        count aligned 'mulps \(' 1
+        count shift_all 'pslld %xmm' 1
+        count divide_all 'pmulhw' 1
+        count multiply_all 'pmuludq' 3
+        count row_sum 'imul' 1
+        loop_of row_sum
+        count row_sum 'imul' 0
+    done
+}
+
+test_x86_32_spares_registers_and_bytes() {
+    listing x8632
+    count pushes 'pushl \$300' 1
+    count substitute 'mov.*, \d*\(%esp\)' 0
+    count copy_point 'movsd' 6
+    count carried 'inc' 0
+}
+
+test_a_square_root_stays_a_call_without_builtins() {
+    listing x8664 -fno-builtin
+    count root 'sqrtsd' 0
+    count root 'call sqrt' 1
+}
+
+test_the_results_are_right() {
+    local choice line
+    for choice in 'x8632 static' 'x8632 pic' 'x8664 static' 'arm32 static'; do
+        # shellcheck disable=SC2086 # a target and a model
+        use_target $choice
+        bitcode sample.bc "$HERE/sample/optimized.c" -O2
+        same_as_llc sample -lm
+        for line in 'addresses 914 434 50 -9' 'integers 0 -4 -7 15 100000000' 'order 25 10 ' 'copy 1 3' 'root nan 1' \
+            'root 3.5 0' 'root nan 0' 'choice 12 0 3' 'choice 21 -0 3' 'choice 43 6.25 0' 'choice 34 nan 0' \
+            'vectors 16 -16 -4681 4681 -1 600000009 25'; do
+            assert_contains "$line" O2.txt
+        done
+    done
+}
