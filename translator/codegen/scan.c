@@ -174,9 +174,11 @@ static bool scan_may_stay_in_slot(const Scan *scan, const MachineOperand *operan
         return false;
     RegisterSet available = operand->allowed & machine_registers_for(scan->function, value) &
                             ~(scan->state.occupied | scan->locked | scan->reserved);
-    bool is_wanted = scan_web(scan, value)->resident != REGISTER_NONE ||
-                     liveness_next_use(&scan->liveness, value, scan->index * 2 + 1) <
-                         scan->function->blocks[scan->block].end * 2 - 1;
+    uint32_t next = liveness_next_use(&scan->liveness, value, scan->index * 2 + 1);
+    bool is_wanted =
+        scan_web(scan, value)->resident != REGISTER_NONE ||
+        next < scan->function->blocks[scan->block].end * 2 - 1 ||
+        (next != INDEX_NONE && scan->loop == INDEX_NONE && !scan->liveness.values[value].crosses_call);
     return bits_is_single(available) || !available || !is_wanted;
 }
 

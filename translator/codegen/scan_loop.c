@@ -73,6 +73,20 @@ static void survey_block(LoopSurvey *survey, uint32_t number) {
     }
 }
 
+// A value that goes on as the phi of an inner loop is wanted in a register there.
+static void survey_inner_phis(LoopSurvey *survey, uint32_t header) {
+    const MachineFunction *function = survey->scan->function;
+    EdgeList edges = machine_edges_into(function, header);
+    for (uint32_t i = 0; i < edges.count; i++) {
+        const MachineEdge *edge = &function->edges[edges.numbers[i]];
+        for (uint32_t phi = 0; edge->from < header && phi < function->blocks[header].phi_count; phi++) {
+            Candidate *candidate = survey_find(survey, edge->arguments[phi]);
+            if (candidate && candidate->is_phi)
+                candidate->benefit += 2 * edge->frequency;
+        }
+    }
+}
+
 static void survey_loop(LoopSurvey *survey, const MachineEdge *primary) {
     const Scan *scan = survey->scan;
     const Flow *flow = &scan->function->flow;
@@ -82,10 +96,12 @@ static void survey_loop(LoopSurvey *survey, const MachineEdge *primary) {
     for (uint32_t i = 0; i < header->phi_count; i++)
         survey_add(survey, header->phis[i], primary->arguments[i]);
     for (uint32_t block = loop->first; block < loop->end;) {
-        if (flow->loop_at[block] == number)
+        if (flow->loop_at[block] == number) {
             survey_block(survey, block++);
-        else
+        } else {
+            survey_inner_phis(survey, block);
             block = flow->loops[flow->loop_at[block]].end;
+        }
     }
     // What only passes through may stay too, if there is room to spare.
     BITS_EACH (held, loop->is_innermost ? survey->outside->occupied : 0) {

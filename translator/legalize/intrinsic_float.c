@@ -63,11 +63,25 @@ static Lowered float_copy_sign(Legalizer *legalizer, const IntrinsicCall *call) 
     return result;
 }
 
+// If the source negates this operand, gives what it negates.
+static bool float_drop_negation(Legalizer *legalizer, Value operand, Lowered *value) {
+    if (value_is_constant(operand) || ir_at(legalizer->source, operand)->opcode != IR_FNEG)
+        return false;
+    *value = lower_value(legalizer, ir_at(legalizer->source, operand)->a);
+    return true;
+}
+
+// Front ends write a subtraction as the addition of a negated operand.
 // Fusing is allowed but not required, and llc does not fuse without FMA instructions either.
 static Lowered float_multiply_add(Legalizer *legalizer, const IntrinsicCall *call) {
-    return lower_binary(legalizer, IR_FADD,
-                        lower_binary(legalizer, IR_FMUL, call->arguments[0], call->arguments[1]),
-                        call->arguments[2]);
+    Lowered a = call->arguments[0], b = call->arguments[1], c = call->arguments[2];
+    bool is_taken_away = float_drop_negation(legalizer, call->operands[0], &a) !=
+                         float_drop_negation(legalizer, call->operands[1], &b);
+    Lowered product = lower_binary(legalizer, IR_FMUL, a, b);
+    if (is_taken_away)
+        return lower_binary(legalizer, IR_FSUB, c, product);
+    IrOpcode opcode = float_drop_negation(legalizer, call->operands[2], &c) ? IR_FSUB : IR_FADD;
+    return lower_binary(legalizer, opcode, product, c);
 }
 
 Lowered lower_float_extreme(Legalizer *legalizer, IrPredicate wins, Lowered a, Lowered b) {

@@ -93,27 +93,74 @@ static bool hoist_is_fixed_term(const Optimizer *optimizer, Value value) {
     return hoist_depth(optimizer, value) < DEPTH_LIMIT && !optimizer_is_constant(optimizer, value);
 }
 
-// (fixed + varying) + fixed becomes (fixed + fixed) + varying. `outer` is the last term.
-static Value hoist_regroup(Optimizer *optimizer, Value inner, Value outer) {
-    IrInstruction sum = *ir_at(optimizer->function, inner);
-    if (sum.opcode != IR_ADD || optimizer_note(optimizer, inner)->position != optimizer->scope.position ||
-        optimizer_note(optimizer, inner)->feeds_phi || !hoist_is_fixed_term(optimizer, outer))
-        return VALUE_NONE;
+typedef struct Terms {
+    Value fixed, varying;
+} Terms;
+
+// For a sum in this block of a term that the loop changes and one that it does not.
+static bool hoist_split_sum(const Optimizer *optimizer, Value value, Terms *terms) {
+    const IrInstruction *sum = ir_at(optimizer->function, value);
+    if (sum->opcode != IR_ADD || optimizer_note(optimizer, value)->position != optimizer->scope.position ||
+        optimizer_note(optimizer, value)->feeds_phi)
+        return false;
     for (unsigned i = 0; i < 2; i++) {
-        Value varying = sum.operands[1 - i];
-        if (!hoist_is_fixed_term(optimizer, sum.operands[i]) || hoist_depth(optimizer, varying) < DEPTH_LIMIT)
-            continue;
-        IrInstruction fixed = {.opcode = IR_ADD, .type = sum.type, .a = sum.operands[i], .b = outer};
-        Value total = optimizer_new(optimizer, (IrInstruction){.opcode = IR_ADD,
-                                                               .type = sum.type,
-                                                               .a = hoist_copy(optimizer, fixed),
-                                                               .b = varying});
-        Value shared = repeat_share(optimizer, total, optimizer->scope.number);
-        if (shared == total)
-            optimizer_append(optimizer, total, optimizer->scope.position);
-        return shared;
+        *terms = (Terms){sum->operands[i], sum->operands[1 - i]};
+        if (hoist_is_fixed_term(optimizer, terms->fixed) &&
+            hoist_depth(optimizer, terms->varying) == DEPTH_LIMIT)
+            return true;
     }
-    return VALUE_NONE;
+    return false;
+}
+
+static IrInstruction hoist_describe(const Optimizer *optimizer, IrOpcode opcode, Value a, Value b) {
+    return (IrInstruction){
+        .opcode = (uint8_t)opcode, .type = ir_at(optimizer->function, a)->type, .a = a, .b = b};
+}
+
+// An instruction that stays in the loop, and is not rewritten further.
+static Value hoist_remain(Optimizer *optimizer, IrOpcode opcode, Value a, Value b) {
+    Value value = optimizer_new(optimizer, hoist_describe(optimizer, opcode, a, b));
+    Value shared = repeat_share(optimizer, value, optimizer->scope.number);
+    if (shared == value)
+        optimizer_append(optimizer, value, optimizer->scope.position);
+    return shared;
+}
+
+// (fixed + varying) + outer becomes (fixed + outer) + varying.
+static Value hoist_regroup(Optimizer *optimizer, Value inner, Value outer) {
+    Terms terms;
+    if (!hoist_is_fixed_term(optimizer, outer) || !hoist_split_sum(optimizer, inner, &terms))
+        return VALUE_NONE;
+    Value fixed = hoist_copy(optimizer, hoist_describe(optimizer, IR_ADD, terms.fixed, outer));
+    return hoist_remain(optimizer, IR_ADD, fixed, terms.varying);
+}
+
+// The address of base[fixed + varying] becomes that of (base + fixed)[varying]. A symbol stays apart, since
+// it takes no register, and other arrays can then share the rest.
+static Value hoist_index(Optimizer *optimizer, Value scaled, Value base) {
+    IrInstruction shift = *ir_at(optimizer->function, scaled);
+    Terms terms;
+    if (shift.opcode != IR_SHL || !optimizer_is_constant(optimizer, shift.b) ||
+        hoist_depth(optimizer, base) == DEPTH_LIMIT ||
+        ir_at(optimizer->function, base)->opcode == IR_CONSTANT ||
+        !hoist_split_sum(optimizer, shift.a, &terms))
+        return VALUE_NONE;
+    bool is_symbol = optimizer_is_constant(optimizer, base);
+    Value fixed = hoist_copy(optimizer, hoist_describe(optimizer, IR_SHL, terms.fixed, shift.b));
+    if (!is_symbol)
+        fixed = hoist_copy(optimizer, hoist_describe(optimizer, IR_ADD, base, fixed));
+    Value sum =
+        hoist_remain(optimizer, IR_ADD, fixed, hoist_remain(optimizer, IR_SHL, terms.varying, shift.b));
+    return is_symbol ? hoist_remain(optimizer, IR_ADD, sum, base) : sum;
+}
+
+static Value hoist_part_of_sum(Optimizer *optimizer, IrInstruction sum) {
+    Value better = VALUE_NONE;
+    for (unsigned i = 0; i < 2 && !better; i++)
+        better = (ir_at(optimizer->function, sum.operands[i])->opcode == IR_SHL
+                      ? hoist_index
+                      : hoist_regroup)(optimizer, sum.operands[i], sum.operands[1 - i]);
+    return better;
 }
 
 // None of these operations can trap, so they may run even if the loop would have passed them by.
@@ -130,7 +177,7 @@ Value hoist_integer(Optimizer *optimizer, Value value) {
     for (uint32_t i = 0; i < ir_operand_count(&instruction); i++)
         depth = MAXIMUM(depth, hoist_depth(optimizer, instruction.operands[i]));
     if (depth == DEPTH_LIMIT)
-        return opcode == IR_ADD ? hoist_regroup(optimizer, instruction.a, instruction.b) : VALUE_NONE;
+        return opcode == IR_ADD ? hoist_part_of_sum(optimizer, instruction) : VALUE_NONE;
     if (hoist_is_worthwhile(optimizer, &instruction))
         return hoist_copy(optimizer, instruction);
     optimizer_note(optimizer, value)->invariance = (uint8_t)(depth + 1);

@@ -1,4 +1,5 @@
-// Value numbering. Each hash has a pair of entries. A third pushes out the older, which costs only a repeated instruction.
+// Value numbering. Each hash has a pair of entries. A third pushes out the older, which costs only a repeated
+// instruction.
 #include "translator/optimize/optimizer.h"
 
 #include <string.h>

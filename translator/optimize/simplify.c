@@ -155,7 +155,8 @@ Value simplify_integer(Optimizer *optimizer, Value value) {
     switch (instruction->opcode) {
     case IR_ADD: return simplify_add(optimizer, *instruction);
     case IR_MUL: return simplify_scale(optimizer, *instruction);
-    case IR_SHL: return (a->opcode == IR_SUB ? simplify_backward_index : simplify_scale)(optimizer, *instruction);
+    case IR_SHL:
+        return (a->opcode == IR_SUB ? simplify_backward_index : simplify_scale)(optimizer, *instruction);
     case IR_UREM:
     case IR_SREM: return simplify_remainder(optimizer, value);
     case IR_AND:

@@ -95,8 +95,23 @@ static void emit_edge_moves(X86Emitter *emitter, uint32_t number) {
         emit_move(emitter, &emitter->function->edge_moves.items[edge->first_move + i], false);
 }
 
+// Whether all the code at the label is one `ret`.
+static bool emit_only_returns(const X86Emitter *emitter, uint32_t label) {
+    const MachineFunction *function = emitter->function;
+    if (emitter->frame.size != emitter->mode.word || emitter->mode.is_sandboxed ||
+        label >= function->block_count)
+        return false;
+    const MachineBlock *block = &function->blocks[label];
+    return block->first_move == block->end_move &&
+           function->instructions.items[block->first].form == X86_LEAVE;
+}
+
 static void emit_jump(X86Emitter *emitter, uint32_t label) {
-    if (label != emitter->next_label)
+    if (label == emitter->next_label)
+        return;
+    if (emit_only_returns(emitter, label))
+        x86_emit_epilogue(emitter);
+    else
         x86_append_form(emitter, X86_JUMP)->immediate.index = label;
 }
 

@@ -114,7 +114,8 @@ static void call_copy_argument(Selector *selector, X86Operand to, Value from, ui
     if (done)
         call_copy_words(selector, to, from, done / COPY_UNIT);
     // As for any short copy on x86-32: a load that spans two recent stores would wait for both.
-    unsigned piece = x86_word(selector->machine) == 4 && size <= HALVED_COPY_LIMIT ? IR_VECTOR_BYTES / 2 : IR_VECTOR_BYTES;
+    unsigned piece =
+        x86_word(selector->machine) == 4 && size <= HALVED_COPY_LIMIT ? IR_VECTOR_BYTES / 2 : IR_VECTOR_BYTES;
     while (done < size) {
         if (piece > size - done) {
             piece /= 2;

@@ -33,6 +33,8 @@ test_each_transformation_happens() {
         count either 'set' 0
         count root 'sqrtsd' 1
         count root 'call sqrt' 1
+        count subtractions 'xor' 0
+        count nested_total 'movss %xmm\d, \d*\(%rsp\)' 0
         count lesser 'minsd' 1
         count or_zero 'j|ucomi' 0
         count count_down 'test|cmp' 0
@@ -43,6 +45,9 @@ test_each_transformation_happens() {
         count row_sum 'imul' 1
         loop_of row_sum
         count row_sum 'imul' 0
+        listing "$target"
+        loop_of shifted_sum
+        count shifted_sum 'add|inc|lea' 1
     done
 }
 
@@ -67,7 +72,8 @@ test_the_results_are_right() {
         use_target $choice
         bitcode sample.bc "$HERE/sample/optimized.c" -O2
         same_as_llc sample -lm
-        for line in 'addresses 914 434 50 -9' 'integers 0 -4 -7 15 100000000' 'order 25 10 ' 'copy 1 3' 'root nan 1' \
+        for line in 'addresses 914 434 50 -9' 'integers 0 -4 -7 15 100000000' 'order 25 10 ' 'copy 1 3' \
+            'loops 73 15' 'signs 4 -1' 'root nan 1' \
             'root 3.5 0' 'root nan 0' 'choice 12 0 3' 'choice 21 -0 3' 'choice 43 6.25 0' 'choice 34 nan 0' \
             'vectors 16 -16 -4681 4681 -1 600000009 25'; do
             assert_contains "$line" O2.txt

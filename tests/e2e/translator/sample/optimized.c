@@ -28,6 +28,21 @@ APART int row_sum(long row, long count) {
     return sum;
 }
 
+APART int shifted_sum(const int *items, long first, long second, long count) {
+    int sum = 0;
+    PLAIN_LOOP for (long i = 0; i < count; i++) sum ^= items[first + i] * grid[0][second + i];
+    return sum;
+}
+
+// The total passes through the outer loop without being used there.
+APART float nested_total(const float *items, int rows, volatile int *length) {
+    float sum = 0;
+    PLAIN_LOOP for (int row = 0; row < rows; row++) {
+        PLAIN_LOOP for (int i = 0; i < *length; i++) sum += items[i];
+    }
+    return sum;
+}
+
 // With no rounds, the divisor may be zero.
 APART int unused_divisor(int divisor, int count) {
     int sum = 0;
@@ -56,6 +71,8 @@ APART void either(double a, int b) {
 }
 
 APART double root(double a) { return sqrt(a) + 1; }
+APART double subtractions(double a, double b, double c) { return (a * b - c) / (c - a * a); }
+APART double negations(double a, double b, double c) { return (-a * -b + c) / (-a * b - c); }
 APART double lesser(double a, double b) { return a < b ? a : b; }
 APART double or_zero(double a, double b, double c) { return a >= b ? c : 0; }
 
@@ -134,6 +151,9 @@ int main(int one, char **words) {
     printf("integers %d %d %d %u %llx\n", unused_divisor(one - 1, one), quotient, rest, may_carry(3 * one, 7 * one),
            carried(0xffffffffLL * one));
     printf("order %d %d %x\n", read_then_write(&byte, &byte), count_down(4 * one), substitute(0x123456 * one, ~one));
+    printf("loops %d %g\n", shifted_sum(grid[0], one, 3 * one, 2 * one),
+           nested_total((float[]){1, 2, 4}, 5 * one, &(int){2}));
+    printf("signs %g %g\n", subtractions(2 * one, 7 * one, 6 * one), negations(2 * one, 7 * one, 6 * one));
     copy_point(&to, &from);
     printf("copy %g %g\n", to.x, to.z);
     for (int i = 0; i < 4; i++)
