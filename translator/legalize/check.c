@@ -15,6 +15,14 @@ static bool check_is_value(const IrFunction *function, Value value) {
     return value < function->instructions.count && ir_at(function, value)->type != TYPE_VOID;
 }
 
+static bool check_shuffle(const IrInstruction *shuffle) {
+    unsigned limit = shuffle->a == shuffle->b ? IR_VECTOR_BYTES : 2 * IR_VECTOR_BYTES;
+    for (unsigned i = 0; i < IR_VECTOR_BYTES; i++)
+        if (shuffle->bytes[i] >= limit && shuffle->bytes[i] != IR_ANY_BYTE)
+            return false;
+    return true;
+}
+
 static const char *check_instruction(IrFunction *function, const IrBlock *block, Value value, Type word) {
     IrInstruction *instruction = ir_at(function, value);
     // Some targets convert unsigned integers themselves.
@@ -27,6 +35,8 @@ static const char *check_instruction(IrFunction *function, const IrBlock *block,
         return "is a terminator inside its block, or none at the end";
     if ((instruction->opcode == IR_PHI) != (value < block->first + block->phi_count))
         return "is a phi after the start of its block, or none among them";
+    if (instruction->opcode == IR_SHUFFLE && !check_shuffle(instruction))
+        return "takes a byte from beyond its inputs";
     for (uint32_t i = 0; i < ir_operand_count(instruction); i++) {
         Value operand = ir_operands(instruction)[i];
         if (!check_is_value(function, operand))

@@ -43,6 +43,8 @@ Value optimizer_settle(Optimizer *optimizer, Value value) {
         simplify_note_low_zeros(optimizer, value);
         if ((better = hoist_integer(optimizer, value)))
             return better;
+    } else if (simplify_shuffle(optimizer, value)) {
+        return ir_at(optimizer->function, value)->a;
     }
     Value shared = repeat_share(optimizer, value, optimizer->scope.number);
     if (shared == value)

@@ -3,7 +3,7 @@
 //
 //   optimize.c   walks the function, and lays it out afresh
 //   repeat.c     finds instructions that have been made before
-//   simplify.c   rewrites integer arithmetic
+//   simplify.c   rewrites integer arithmetic and shuffles
 //   hoist.c      moves what does not change out of innermost loops
 #ifndef TRANSLATOR_OPTIMIZE_OPTIMIZER_H
 #define TRANSLATOR_OPTIMIZE_OPTIMIZER_H
@@ -81,6 +81,8 @@ Value repeat_share(Optimizer *optimizer, Value value, uint32_t scope);
 void simplify_phi(Optimizer *optimizer, uint32_t block, Value phi);
 // An equal, settled value, or VALUE_NONE. May also change the instruction where it is.
 Value simplify_integer(Optimizer *optimizer, Value value);
+// Restores what build_shuffle promises, once two inputs have become one. True if it then moves nothing.
+bool simplify_shuffle(Optimizer *optimizer, Value value);
 void simplify_note_low_zeros(Optimizer *optimizer, Value value);
 
 // hoist.c

@@ -170,3 +170,19 @@ Value simplify_integer(Optimizer *optimizer, Value value) {
     default: return VALUE_NONE;
     }
 }
+
+bool simplify_shuffle(Optimizer *optimizer, Value value) {
+    IrInstruction *shuffle = ir_at(optimizer->function, value);
+    if (shuffle->opcode != IR_SHUFFLE || shuffle->a != shuffle->b)
+        return false;
+    uint8_t *indices = arena_copy(optimizer->builder.arena, shuffle->bytes, IR_VECTOR_BYTES);
+    bool is_in_place = true;
+    for (unsigned i = 0; i < IR_VECTOR_BYTES; i++) {
+        if (indices[i] == IR_ANY_BYTE)
+            continue;
+        indices[i] %= IR_VECTOR_BYTES;
+        is_in_place &= indices[i] == i;
+    }
+    shuffle->bytes = indices;
+    return is_in_place;
+}

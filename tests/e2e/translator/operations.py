@@ -314,6 +314,11 @@ def shuffles(module):
             order = Type("i32", len(pattern))
             module.add(f"shuffle {pattern}", t, order.of(t.element),
                        f"%r = shufflevector {t} %a, {t} %b, {order} {order.constant(*pattern)}")
+        # O2 finds that these two inputs are one. The second pattern then moves nothing.
+        for pattern in [patterns[5], patterns[7], patterns[-1]] * (not t.is_float):
+            order = Type("i32", len(pattern))
+            module.add(f"shuffle equals {pattern}", t, order.of(t.element), f"%x = xor {t} %a, %b",
+                       f"%y = xor {t} %a, %b", f"%r = shufflevector {t} %x, {t} %y, {order} {order.constant(*pattern)}")
 
 
 def libraries(module):

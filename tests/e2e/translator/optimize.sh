@@ -53,7 +53,7 @@ test_each_transformation_happens() {
 
 test_x86_32_spares_registers_and_bytes() {
     listing x8632
-    count pushes 'pushl \$300' 1
+    count pushes 'pushl .300' 1
     count substitute 'mov.*, \d*\(%esp\)' 0
     count copy_point 'movsd' 6
     count carried 'inc' 0
