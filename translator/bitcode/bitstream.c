@@ -35,45 +35,88 @@ static __attribute__((cold)) uint64_t bitstream_last_word(const Bitstream *strea
     return bits_load(stream->bytes + position / 8, (unsigned)(stream->size - position / 8));
 }
 
-// The functions that take a position leave the stream's own alone, so that theirs can stay in a register.
-static inline uint64_t bitstream_take(const Bitstream *stream, uint64_t *position, unsigned width) {
-    uint64_t word;
-    if (*position / 8 + sizeof word <= stream->size) {
-        memcpy(&word, stream->bytes + *position / 8, sizeof word);
-        word = le64toh(word);
-    } else {
-        word = bitstream_last_word(stream, *position, width);
-    }
-    word = word >> *position % 8 & (((uint64_t)1 << width) - 1);
-    *position += width;
-    return word;
+// A copy of what reading needs, which unlike the stream can stay in registers while fields are stored.
+typedef struct Cursor {
+    const Bitstream *stream;
+    const uint8_t *bytes;
+    uint64_t position, whole_words_end; // in bits
+} Cursor;
+
+#define CURSOR_FUNCTION static inline __attribute__((always_inline))
+
+CURSOR_FUNCTION Cursor cursor_of(const Bitstream *stream) {
+    return (Cursor){stream, stream->bytes, stream->position, 8 * (MAXIMUM(stream->size, 7) - 7)};
 }
 
-// Completes a number whose first piece is `value`. `more` is the bit of a piece that announces another.
-static inline uint64_t bitstream_take_rest(const Bitstream *stream, uint64_t *position, unsigned width,
-                                           uint64_t more, uint64_t value) {
-    uint64_t piece = value;
-    value &= ~more;
+CURSOR_FUNCTION uint64_t cursor_masked(Cursor *cursor, unsigned width, uint64_t mask) {
+    uint64_t word, position = cursor->position;
+    if (position < cursor->whole_words_end) {
+        memcpy(&word, cursor->bytes + position / 8, sizeof word);
+        word = le64toh(word);
+    } else {
+        word = bitstream_last_word(cursor->stream, position, width);
+    }
+    cursor->position += width;
+    return word >> position % 8 & mask;
+}
+
+CURSOR_FUNCTION uint64_t cursor_fixed(Cursor *cursor, unsigned width) {
+    return cursor_masked(cursor, width, ((uint64_t)1 << width) - 1);
+}
+
+// Completes a number from its first piece. `more` is the bit of a piece that announces another.
+CURSOR_FUNCTION uint64_t cursor_complete(Cursor *cursor, unsigned width, uint64_t more, uint64_t piece) {
+    uint64_t value = piece & (more - 1);
     for (unsigned shift = width - 1; piece & more; shift += width - 1) {
         if (shift >= 64)
-            failure_invalid(stream->failure, "a number has more than 64 bits");
-        piece = bitstream_take(stream, position, width);
-        value |= (piece & ~more) << shift;
+            failure_invalid(cursor->stream->failure, "a number has more than 64 bits");
+        piece = cursor_masked(cursor, width, 2 * more - 1);
+        value |= (piece & (more - 1)) << shift;
     }
     return value;
 }
 
-static inline uint64_t bitstream_take_variable(const Bitstream *stream, uint64_t *position, unsigned width) {
-    return bitstream_take_rest(stream, position, width, (uint64_t)1 << (width - 1),
-                               bitstream_take(stream, position, width));
+CURSOR_FUNCTION uint64_t cursor_variable(Cursor *cursor, unsigned width) {
+    return cursor_complete(cursor, width, (uint64_t)1 << (width - 1), cursor_fixed(cursor, width));
+}
+
+// No item takes less than a bit, so a larger count can only be damage.
+CURSOR_FUNCTION size_t cursor_count(Cursor *cursor, unsigned width) {
+    uint64_t count = cursor_variable(cursor, width);
+    if (count > cursor->stream->size * 8 - cursor->position)
+        bitstream_truncated(cursor->stream);
+    return count;
+}
+
+// Literals and numbers of both kinds go one way, which spares a branch that is hard to predict.
+CURSOR_FUNCTION uint64_t cursor_scalar(Cursor *cursor, const AbbreviationItem *item) {
+    static const char characters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+    if (item->encoding > ENCODING_VARIABLE)
+        return (uint64_t)characters[cursor_fixed(cursor, 6)];
+    uint64_t first = cursor_masked(cursor, item->width, item->mask);
+    return first & item->more ? cursor_complete(cursor, item->width, item->more, first)
+                              : first | item->literal;
 }
 
 static uint64_t bitstream_fixed(Bitstream *stream, unsigned width) {
-    return bitstream_take(stream, &stream->position, width);
+    Cursor cursor = cursor_of(stream);
+    uint64_t value = cursor_fixed(&cursor, width);
+    stream->position = cursor.position;
+    return value;
 }
 
 static uint64_t bitstream_variable(Bitstream *stream, unsigned width) {
-    return bitstream_take_variable(stream, &stream->position, width);
+    Cursor cursor = cursor_of(stream);
+    uint64_t value = cursor_variable(&cursor, width);
+    stream->position = cursor.position;
+    return value;
+}
+
+static size_t bitstream_count(Bitstream *stream, unsigned width) {
+    Cursor cursor = cursor_of(stream);
+    size_t value = cursor_count(&cursor, width);
+    stream->position = cursor.position;
+    return value;
 }
 
 uint64_t bitstream_read_variable(Bitstream *stream, unsigned width) {
@@ -90,14 +133,6 @@ static void bitstream_align(Bitstream *stream) {
     bitstream_advance(stream, -stream->position % 32);
 }
 
-// No item takes less than a bit, so a larger count can only be damage.
-static inline size_t bitstream_take_count(const Bitstream *stream, uint64_t *position, unsigned width) {
-    uint64_t count = bitstream_take_variable(stream, position, width);
-    if (count > stream->size * 8 - *position)
-        bitstream_truncated(stream);
-    return count;
-}
-
 static AbbreviationItem bitstream_read_abbreviation_item(Bitstream *stream) {
     if (bitstream_fixed(stream, 1))
         return (AbbreviationItem){.literal = bitstream_variable(stream, 8), .encoding = ENCODING_LITERAL};
@@ -109,14 +144,15 @@ static AbbreviationItem bitstream_read_abbreviation_item(Bitstream *stream) {
     uint64_t width = bitstream_variable(stream, 5);
     if (width > WIDTH_LIMIT || (width == 1 && encoding == ENCODING_VARIABLE))
         failure_invalid(stream->failure, "bad width in an abbreviation");
-    return (AbbreviationItem){.more = width && encoding == ENCODING_VARIABLE ? 1U << (width - 1) : 0,
+    return (AbbreviationItem){.mask = (uint32_t)bits_mask((unsigned)width),
+                              .more = width && encoding == ENCODING_VARIABLE ? 1U << (width - 1) : 0,
                               .width = (uint8_t)width,
                               .encoding = encoding};
 }
 
 static void bitstream_define_abbreviation(Bitstream *stream, AbbreviationList *list) {
     Abbreviation items = {0};
-    for (size_t count = bitstream_take_count(stream, &stream->position, 5); count--;)
+    for (size_t count = bitstream_count(stream, 5); count--;)
         VECTOR_PUSH(stream->arena, &items, bitstream_read_abbreviation_item(stream));
     bool valid = items.count > 0;
     for (size_t i = 0; i < items.count; i++) {
@@ -130,89 +166,76 @@ static void bitstream_define_abbreviation(Bitstream *stream, AbbreviationList *l
     VECTOR_PUSH(stream->arena, list, items);
 }
 
-// Literals and numbers of both kinds take one way, which spares a branch that is hard to predict.
-static inline uint64_t bitstream_take_scalar(const Bitstream *stream, uint64_t *position,
-                                             const AbbreviationItem *item) {
-    static const char characters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
-    if (item->encoding > ENCODING_VARIABLE)
-        return (uint64_t)characters[bitstream_take(stream, position, 6)];
-    uint64_t first = bitstream_take(stream, position, item->width);
-    return first & item->more ? bitstream_take_rest(stream, position, item->width, item->more, first)
-                              : first | item->literal;
-}
-
-// Reads a length, and makes room for that many more fields.
-static inline uint64_t *bitstream_take_length(Bitstream *stream, uint64_t *position) {
-    size_t count = bitstream_take_count(stream, position, 6);
-    VECTOR_RESERVE(stream->arena, &stream->fields, stream->fields.count + count + 1);
-    stream->fields.count += count;
-    return stream->fields.items + stream->fields.count - count;
-}
-
 static void bitstream_read_blob(Bitstream *stream, Entry *record) {
-    record->blob_size = bitstream_take_count(stream, &stream->position, 6);
+    record->blob_size = bitstream_count(stream, 6);
     bitstream_align(stream);
     record->blob = stream->bytes + stream->position / 8;
     bitstream_advance(stream, record->blob_size * 8);
     bitstream_align(stream);
 }
 
-static void bitstream_read_plain(Bitstream *stream, Entry *record) {
-    uint64_t position = stream->position;
-    record->code = bitstream_take_variable(stream, &position, 6);
-    uint64_t *field = bitstream_take_length(stream, &position),
-             *end = stream->fields.items + stream->fields.count;
-    for (; field < end; field++)
-        *field = bitstream_take_variable(stream, &position, 6);
-    stream->position = position;
+CURSOR_FUNCTION void bitstream_read_plain(Bitstream *stream, Cursor *cursor, Entry *record) {
+    record->code = cursor_variable(cursor, 6);
+    size_t count = record->count = cursor_count(cursor, 6);
+    VECTOR_RESERVE(stream->arena, &stream->fields, count);
+    uint64_t *fields = stream->fields.items;
+    for (size_t i = 0; i < count; i++)
+        fields[i] = cursor_variable(cursor, 6);
 }
 
-// An array or a blob can only come last.
-static void bitstream_read_abbreviated(Bitstream *stream, const Abbreviation *abbreviation, Entry *record) {
-    const AbbreviationItem *item = abbreviation->items, *last = item + abbreviation->count;
+// Only the last items can be an array or a blob. Returns true for a blob, which is still to be read.
+CURSOR_FUNCTION bool bitstream_read_abbreviated(Bitstream *stream, Cursor *cursor,
+                                                const Abbreviation *abbreviation, Entry *record) {
+    const AbbreviationItem *item = abbreviation->items, *end = item + abbreviation->count;
     VECTOR_RESERVE(stream->arena, &stream->fields, abbreviation->count);
-    uint64_t position = stream->position, *field = stream->fields.items;
-    record->code = bitstream_take_scalar(stream, &position, item++);
-    for (; item < last && item->encoding != ENCODING_ARRAY && item->encoding != ENCODING_BLOB; item++)
-        *field++ = bitstream_take_scalar(stream, &position, item);
-    stream->fields.count = (size_t)(field - stream->fields.items);
-    if (item < last && item->encoding == ENCODING_ARRAY) {
-        field = bitstream_take_length(stream, &position);
-        for (const uint64_t *end = stream->fields.items + stream->fields.count; field < end; field++)
-            *field = bitstream_take_scalar(stream, &position, item + 1);
+    uint64_t *fields = stream->fields.items;
+    size_t count = 0;
+    record->code = cursor_scalar(cursor, item++);
+    for (; item < end && (item->encoding <= ENCODING_VARIABLE || item->encoding == ENCODING_CHARACTER);
+         item++)
+        fields[count++] = cursor_scalar(cursor, item);
+    if (item < end && item->encoding == ENCODING_ARRAY) {
+        size_t total = count + cursor_count(cursor, 6);
+        stream->fields.count = count;
+        VECTOR_RESERVE(stream->arena, &stream->fields, total);
+        for (fields = stream->fields.items; count < total; count++)
+            fields[count] = cursor_scalar(cursor, item + 1);
     }
-    stream->position = position;
-    if (item < last && item->encoding == ENCODING_BLOB)
-        bitstream_read_blob(stream, record);
+    record->count = count;
+    return item < end && item->encoding == ENCODING_BLOB;
 }
 
 // Abbreviations that are defined on the way go into `defined`.
 static EntryKind bitstream_next_entry(Bitstream *stream, const BitstreamBlock *block,
                                       AbbreviationList *defined, Entry *entry) {
+    Cursor cursor = cursor_of(stream);
     uint64_t code;
-    while ((code = bitstream_take(stream, &stream->position, block->code_width)) == CODE_DEFINE_ABBREVIATION)
+    while ((code = cursor_fixed(&cursor, block->code_width)) == CODE_DEFINE_ABBREVIATION) {
+        stream->position = cursor.position;
         bitstream_define_abbreviation(stream, defined);
-    *entry = (Entry){0};
-    if (code == CODE_END_BLOCK) {
-        bitstream_align(stream);
-        return entry->kind = ENTRY_END;
+        cursor.position = stream->position;
     }
-    if (code == CODE_ENTER_BLOCK) {
-        entry->code = bitstream_variable(stream, 8);
-        return entry->kind = ENTRY_BLOCK;
-    }
-    stream->fields.count = 0;
+    *entry = (Entry){.kind = code == CODE_END_BLOCK     ? ENTRY_END
+                             : code == CODE_ENTER_BLOCK ? ENTRY_BLOCK
+                                                        : ENTRY_RECORD};
+    bool has_blob = false;
     if (code == CODE_PLAIN_RECORD)
-        bitstream_read_plain(stream, entry);
+        bitstream_read_plain(stream, &cursor, entry);
     else if (code - CODE_FIRST_ABBREVIATION < block->abbreviations.count)
-        bitstream_read_abbreviated(stream, &block->abbreviations.items[code - CODE_FIRST_ABBREVIATION],
-                                   entry);
-    else
+        has_blob = bitstream_read_abbreviated(
+            stream, &cursor, &block->abbreviations.items[code - CODE_FIRST_ABBREVIATION], entry);
+    else if (code == CODE_ENTER_BLOCK)
+        entry->code = cursor_variable(&cursor, 8);
+    else if (code != CODE_END_BLOCK)
         failure_invalid(stream->failure, "undefined abbreviation at byte %llu",
-                        (unsigned long long)stream->position / 8);
+                        (unsigned long long)cursor.position / 8);
+    stream->position = cursor.position;
     entry->fields = stream->fields.items;
-    entry->count = stream->fields.count;
-    return entry->kind = ENTRY_RECORD;
+    if (has_blob)
+        bitstream_read_blob(stream, entry);
+    else if (code == CODE_END_BLOCK)
+        bitstream_align(stream);
+    return entry->kind;
 }
 
 EntryKind bitstream_next(Bitstream *stream, BitstreamBlock *block, Entry *entry) {

@@ -10,6 +10,7 @@ enum { BITSTREAM_BLOCK_INFO = 0, BITSTREAM_BLOCK_IDS = 32 };
 
 typedef struct AbbreviationItem {
     uint64_t literal; // or 0
+    uint32_t mask;    // of `width` bits
     uint32_t more;    // the bit that continues a number of variable width, or 0
     uint8_t width, encoding;
 } AbbreviationItem;

@@ -11,7 +11,7 @@ static uint32_t body_next_number(const Body *body) {
     return (uint32_t)(body->module->constants.count + body->values.count);
 }
 
-static Value body_value(Body *body, uint32_t number) {
+static inline Value body_value(Body *body, uint32_t number) {
     if (number < body->module->constants.count)
         return number | VALUE_CONSTANT;
     if (number < body_next_number(body))
@@ -43,7 +43,7 @@ Value body_absolute_operand(Body *body) {
 }
 
 TypedValue body_typed_operand(Body *body) {
-    Value value = body_operand(body);
+    Value value = body_value(body, body_next_number(body) - (uint32_t)body_field(body));
     return (TypedValue){value, body_is_forward(value) ? body_type(body)
                                                       : module_type_of(body->module, body->function, value)};
 }

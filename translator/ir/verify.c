@@ -5,16 +5,24 @@ typedef struct Verifier {
     const Module *module;
     const IrFunction *function;
     const IrInstruction *instruction;
-    Type result, a, b, c;
+    Type result;
 } Verifier;
 
-static Type verify_listed_type(const Verifier *verifier, uint32_t index) {
+static inline Type verify_type(const Verifier *verifier, unsigned operand) {
+    return module_type_of(verifier->module, verifier->function, verifier->instruction->operands[operand]);
+}
+
+static inline bool verify_both_are(const Verifier *verifier, unsigned first, Type type) {
+    return verify_type(verifier, first) == type && verify_type(verifier, first + 1) == type;
+}
+
+static inline Type verify_listed_type(const Verifier *verifier, uint32_t index) {
     Value value = verifier->instruction->list[index];
     return value ? module_type_of(verifier->module, verifier->function, value) : TYPE_VOID;
 }
 
 static bool verify_cast(const Verifier *verifier) {
-    Type from = verifier->a, to = verifier->result;
+    Type from = verify_type(verifier, 0), to = verifier->result;
     if (!type_is_number(from) || !type_is_number(to))
         return false;
     if (verifier->instruction->opcode == IR_BITCAST)
@@ -34,11 +42,12 @@ static bool verify_cast(const Verifier *verifier) {
 
 static bool verify_compare(const Verifier *verifier) {
     unsigned predicate = verifier->instruction->predicate;
-    if (verifier->a != verifier->b || verifier->result != type_with_element(verifier->a, TYPE_I1))
+    Type type = verify_type(verifier, 0);
+    if (type != verify_type(verifier, 1) || verifier->result != type_with_element(type, TYPE_I1))
         return false;
     if (verifier->instruction->opcode == IR_FCMP)
-        return type_is_float(verifier->a) && predicate <= IR_FLOAT_TRUE;
-    return type_is_integer(verifier->a) && predicate >= IR_EQ && predicate <= IR_SLE;
+        return type_is_float(type) && predicate <= IR_FLOAT_TRUE;
+    return type_is_integer(type) && predicate >= IR_EQ && predicate <= IR_SLE;
 }
 
 static bool verify_element_address(const Verifier *verifier) {
@@ -57,7 +66,7 @@ static bool verify_element_address(const Verifier *verifier) {
 // TYPE_VOID if the path leaves the aggregate.
 static Type verify_path(const Verifier *verifier) {
     const TypeTable *types = &verifier->module->types;
-    Type type = verifier->a;
+    Type type = verify_type(verifier, 0);
     for (const uint32_t *index = verifier->instruction->path; *index != INDEX_NONE; index++) {
         if (!type_is_aggregate(types, type) || *index >= type_member_count(types, type))
             return TYPE_VOID;
@@ -97,68 +106,83 @@ static bool verify_exception(const Verifier *verifier, Type type) {
 }
 
 static bool verify_vector(const Verifier *verifier) {
-    Type result = verifier->result, a = verifier->a, b = verifier->b, c = verifier->c;
+    Type result = verifier->result, a = verify_type(verifier, 0), b = verify_type(verifier, 1);
     if (!type_is_vector(a))
         return false;
     if (verifier->instruction->opcode == IR_EXTRACT_ELEMENT)
         return result == type_element(a) && type_is_scalar_integer(b);
+    Type c = verify_type(verifier, 2);
     if (verifier->instruction->opcode == IR_INSERT_ELEMENT)
         return result == a && b == type_element(a) && type_is_scalar_integer(c);
     return a == b && value_is_constant(verifier->instruction->c) && type_is_vector(c) &&
            type_element(c) == TYPE_I32 && result == type_with_element(c, a);
 }
 
+static bool verify_select(const Verifier *verifier) {
+    Type condition = verify_type(verifier, 0);
+    return verify_both_are(verifier, 1, verifier->result) &&
+           (condition == TYPE_I1 || condition == type_with_element(verifier->result, TYPE_I1));
+}
+
+static bool verify_exchange(const Verifier *verifier) {
+    Type type = verify_type(verifier, 1);
+    return verify_type(verifier, 0) == verifier->module->pointer && verify_type(verifier, 2) == type &&
+           type_is_scalar_integer(type) && verifier->result != TYPE_VOID;
+}
+
+static bool verify_insertion(const Verifier *verifier) {
+    Type member = verify_type(verifier, 1);
+    return verifier->result == verify_type(verifier, 0) && member != TYPE_VOID &&
+           verify_path(verifier) == member;
+}
+
 static bool verify_types(const Verifier *verifier) {
-    Type result = verifier->result, a = verifier->a, b = verifier->b, c = verifier->c;
-    Type pointer = verifier->module->pointer;
+    Type result = verifier->result, pointer = verifier->module->pointer;
     switch (verifier->instruction->opcode) {
-    case IR_ADD ... IR_XOR: return type_is_integer(result) && a == result && b == result;
+    case IR_ADD ... IR_XOR: return type_is_integer(result) && verify_both_are(verifier, 0, result);
     case IR_FADD ... IR_FDIV:
-    case IR_FREM: return type_is_float(result) && a == result && b == result;
-    case IR_FNEG: return type_is_float(result) && a == result;
-    case IR_FREEZE: return a == result;
+    case IR_FREM: return type_is_float(result) && verify_both_are(verifier, 0, result);
+    case IR_FNEG: return type_is_float(result) && verify_type(verifier, 0) == result;
+    case IR_FREEZE: return verify_type(verifier, 0) == result;
     case IR_ICMP:
     case IR_FCMP: return verify_compare(verifier);
-    case IR_SELECT: return b == result && c == result && (a == TYPE_I1 || a == type_with_element(b, TYPE_I1));
+    case IR_SELECT: return verify_select(verifier);
     case IR_FPTOSI ... IR_FPEXT:
     case IR_TRUNC ... IR_BITCAST: return verify_cast(verifier);
     case IR_LOAD:
     case IR_STORE:
-    case IR_INDIRECT_JUMP: return a == pointer;
-    case IR_ATOMIC_UPDATE: return a == pointer && b == result;
-    case IR_ATOMIC_EXCHANGE:
-        return a == pointer && b == c && type_is_scalar_integer(b) && result != TYPE_VOID;
-    case IR_ALLOCA: return type_is_scalar_integer(a);
+    case IR_INDIRECT_JUMP: return verify_type(verifier, 0) == pointer;
+    case IR_ATOMIC_UPDATE: return verify_type(verifier, 0) == pointer && verify_type(verifier, 1) == result;
+    case IR_ATOMIC_EXCHANGE: return verify_exchange(verifier);
+    case IR_ALLOCA: return type_is_scalar_integer(verify_type(verifier, 0));
     case IR_ELEMENT_ADDRESS: return verify_element_address(verifier);
     case IR_EXTRACT_VALUE: return result != TYPE_VOID && verify_path(verifier) == result;
-    case IR_INSERT_VALUE: return result == a && b != TYPE_VOID && verify_path(verifier) == b;
+    case IR_INSERT_VALUE: return verify_insertion(verifier);
     case IR_EXTRACT_ELEMENT:
     case IR_INSERT_ELEMENT:
     case IR_SHUFFLE_VECTOR: return verify_vector(verifier);
     case IR_CALL: return verify_call(verifier);
-    case IR_BRANCH: return a == TYPE_I1;
+    case IR_BRANCH: return verify_type(verifier, 0) == TYPE_I1;
     case IR_SWITCH: return verify_switch(verifier);
     case IR_RETURN: return verify_return(verifier);
     case IR_LANDING_PAD: return verify_exception(verifier, result);
-    case IR_RESUME: return verify_exception(verifier, a);
+    case IR_RESUME: return verify_exception(verifier, verify_type(verifier, 0));
     default: return true;
     }
 }
 
 void module_verify_instruction(const Module *module, const IrFunction *function, Failure *failure,
                                const IrInstruction *instruction) {
-    Type operands[3] = {0};
-    const IrOpcodeInfo *info = &ir_opcodes[instruction->opcode];
-    for (unsigned i = 0; info->operand_count <= COUNT_OF(operands) && i < info->operand_count; i++)
-        operands[i] = module_type_of(module, function, instruction->operands[i]);
-    Verifier verifier = {module,      function,    instruction, instruction->type,
-                         operands[0], operands[1], operands[2]};
+    Verifier verifier = {module, function, instruction, instruction->type};
     if (verify_types(&verifier))
         return;
     // A type that we lack is the likelier cause, and the better message.
-    const Type involved[] = {instruction->type, operands[0], operands[1], operands[2]};
-    for (unsigned i = 0; i < COUNT_OF(involved); i++)
-        if (type_is_composite(involved[i]))
-            type_alignment(&module->types, failure, involved[i]);
+    const IrOpcodeInfo *info = &ir_opcodes[instruction->opcode];
+    unsigned count = info->operand_count == IR_OPERAND_LIST ? 0 : info->operand_count;
+    for (unsigned i = 0; i <= count; i++) {
+        Type type = i ? verify_type(&verifier, i - 1) : instruction->type;
+        if (type_is_composite(type))
+            type_alignment(&module->types, failure, type);
+    }
     failure_invalid(failure, "'%s' with operands of the wrong type", info->name);
 }

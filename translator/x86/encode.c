@@ -225,11 +225,10 @@ static void encode_instruction(Encoder *encoder, X86Instruction *instruction) {
 static bool encode_is_common(X86Mode mode, const X86Instruction *instruction) {
     const X86FormInfo *form = &x86_forms[instruction->form];
     const X86Place *place = &instruction->place;
-    return (form->operands == X86_MODRM) & (form->immediate == X86_NO_IMMEDIATE) &
-           (form->opcode <= UINT16_MAX) & !(form->properties & (X86_CONDITIONAL | X86_ONLY_64)) &
-           ((instruction->size & 3) == 0) & place->is_memory & (place->base != X86_NO_REGISTER) &
-           (place->index == X86_NO_REGISTER) & (place->displacement.kind == REFERENCE_NUMBER) &
-           !mode.truncates_addresses;
+    return place->is_memory && place->index == X86_NO_REGISTER && place->base != X86_NO_REGISTER &&
+           form->operands == X86_MODRM && form->immediate == X86_NO_IMMEDIATE && form->opcode <= UINT16_MAX &&
+           !(form->properties & (X86_CONDITIONAL | X86_ONLY_64)) && instruction->size % 4 == 0 &&
+           place->displacement.kind == REFERENCE_NUMBER && !mode.truncates_addresses;
 }
 
 // What encode_instruction gives, without branches: each byte is written, and then kept or not.
