@@ -184,7 +184,7 @@ void object_add_variables(Object *object) {
             object->failure->subject_name = global->name;
             if (pass == PLACE && variables_is_emitted(global))
                 variables_place(object, number);
-            else if (pass == PLACE_ALIASES && global->kind == GLOBAL_ALIAS)
+            else if (pass == PLACE_ALIASES && global->kind == GLOBAL_ALIAS && global->is_defined)
                 variables_place_alias(object, number);
             else if (pass == FILL && global->kind == GLOBAL_VARIABLE && global->is_defined)
                 variables_fill(object, number);

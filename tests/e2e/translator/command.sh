@@ -171,6 +171,9 @@ test_externalize_and_translate_only_change_what_is_defined() {
     assert_equal "$(symbols -externalize=0 -sandbox=0)" 'count b,puts U,run T,step t'
     assert_equal "$(symbols -externalize --prefix=P_)" 'P_count B,P_run T,P_step T,puts U'
     assert_equal "$(symbols -externalize -translate-only=run)" 'count B,puts U,run T,step U'
+    echo 'int go(void) __attribute__((alias("run"))); int pace(void) __attribute__((alias("step")));' >>parts.c
+    bitcode parts.bc parts.c
+    assert_equal "$(symbols -externalize -translate-only=run | tr , '\n' | grep ' T')" $'go T\nrun T'
     refused '-translate-only=walk; the module defines no such function' -translate-only=walk parts.bc
     refused 'unsupported: -exit-success' -exit-success parts.bc
 }
