@@ -92,7 +92,7 @@ static const char *pipeline_make_object(const Pipeline *pipeline, Phase phase, J
     if (flag)
         VECTOR_PUSH(pipeline->arena, &job.command, flag);
     pipeline_add_input(pipeline, &job, input);
-    pipeline_add_output(pipeline, &job, text_format(pipeline->arena, "%s.o", input));
+    pipeline_add_output(pipeline, &job, text_format(pipeline->arena, "%s.o", path_name(input)));
     pipeline_add_task(pipeline, phase, &job);
     return job.outputs.items[0];
 }
