@@ -88,7 +88,7 @@ bool rerun_prepare(Context *context, Store *store, const SuiteChoice *suites, Pl
            error_set(error, "nothing to run: the last run's failures are all in other suites");
 }
 
-static bool rerun_user_chose_tools(const Settings *settings) {
+bool rerun_user_chose_tools(const Settings *settings) {
     const Option *option;
     for (size_t i = 0; (option = option_at(i)); i++)
         if (text_equal(option->heading, "Tools") &&

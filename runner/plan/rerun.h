@@ -18,4 +18,7 @@ bool rerun_find_failures(Context *context, Store *store, Plan *plan, Error *erro
 // refused unless the command line chose some.
 bool rerun_check_tools(Context *context, const Plan *plan, Error *error);
 
+// Whether the command line has any option that chooses tools.
+bool rerun_user_chose_tools(const Settings *settings);
+
 #endif

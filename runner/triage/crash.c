@@ -141,13 +141,21 @@ static void crash_run_reducer(Inquiry *inquiry, const Reduction *reduction) {
     inquiry_progress(inquiry, "reducing %zu bytes with %s", before, reduction->package);
     SuiteCommandResult result;
     Error error;
-    bool finished = context_execute(inquiry->context, &reduction->reducer, reduction->directory,
-                                    lab_time_left(&inquiry->lab), &result, &error) &&
-                    !result.status;
+    // C-Vise changes directory, so the usual TMPDIR=. would lose it its files.
+    TextList command = {0};
+    tests_append(arena, &command, "env", text_format(arena, "TMPDIR=%s", lab_directory(&inquiry->lab)), NULL);
+    text_list_append(arena, &command, &reduction->reducer);
+    bool ended = context_execute(inquiry->context, &command, reduction->directory,
+                                 lab_time_left(&inquiry->lab), &result, &error);
+    bool finished = ended && !result.status;
     inquiry->lab.deadline = clock_seconds() + CRASH_CONFIRM_SECONDS;
+    if (ended &&
+        file_write(folder_claim(inquiry, "reducer.log"), result.output, strlen(result.output), &error) &&
+        !finished)
+        inquiry_note(inquiry, "%s ended with status %d; see reducer.log", reduction->package, result.status);
     if (crash_size(path) >= before || !lab_execute(&inquiry->lab, &reduction->check, reduction->directory)) {
-        inquiry_note(inquiry, "could not reduce: %s found no smaller input that fails in the same way",
-                     reduction->package);
+        inquiry_note(inquiry, "could not reduce: %s found no smaller input that fails in the same way%s",
+                     reduction->package, ended ? "" : " in the time that it had");
         return;
     }
     const char *kept = folder_claim(inquiry, reduction->name);

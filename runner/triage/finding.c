@@ -80,9 +80,11 @@ const char *finding_text(Arena *arena, const Finding *finding) {
                      finding->undefined_behaviour ? finding->undefined_behaviour : finding->sanitizers);
     VECTOR_EACH (note, &finding->notes)
         finding_add_line(arena, &lines, "Note", *note);
+    const char *duration = console_duration(arena, finding->seconds);
     finding_add_line(arena, &lines, "Work",
-                     text_format(arena, "%s of the test in %s", summary_count(arena, finding->runs, "run"),
-                                 console_duration(arena, finding->seconds)));
+                     finding->runs ? text_format(arena, "%s of the test in %s",
+                                                 summary_count(arena, finding->runs, "run"), duration)
+                                   : duration);
     finding_add_line(arena, &lines, "Reduced", finding->reduced);
     finding_add_line(arena, &lines, "Folder", finding->folder);
     return text_join(arena, &lines, "\n");

@@ -19,6 +19,10 @@ enum { FOLDER_NAME_LIMIT = 200, FOLDER_GRACE_SECONDS = 30 };
 // Lists all that triage wrote, so that the next may replace that and nothing else.
 static const char MANIFEST[] = ".tcrun-triage";
 
+// How reproduce.sh ends while the failure is there.
+#define FOLDER_BUILD_FAILED "FAIL: it does not build"
+#define FOLDER_RUN_FAILED "FAIL: it runs wrongly"
+
 // The first failure sticks.
 typedef struct Folder {
     Inquiry *inquiry;
@@ -113,11 +117,15 @@ const char *folder_preprocess(Inquiry *inquiry, size_t index, const char **exten
 }
 
 // A fault at the back end or beyond needs only the bitcode. Any other needs sources that stand alone.
+static bool folder_starts_from_module(const Inquiry *inquiry) {
+    return inquiry->bad.stages.module && inquiry->finding->layer >= LAYER_BACK_END &&
+           !inquiry->request->configuration->is_compared;
+}
+
 static void folder_add_program(Folder *folder, Test *test, Stages *supplied) {
     Inquiry *inquiry = folder->inquiry;
-    Layer layer = inquiry->finding->layer;
     const char *module = inquiry->bad.stages.module;
-    bool from_module = module && layer >= LAYER_BACK_END && !inquiry->request->configuration->is_compared;
+    bool from_module = folder_starts_from_module(inquiry);
     if (module)
         module = folder_copy(folder, module, "program.bc");
     if (from_module)
@@ -181,6 +189,7 @@ static void folder_add_script(Folder *folder) {
         "#!/bin/sh\n"
         "# Repeats the failure that summary.txt describes. Exits with 1 while it is there, and else with 0.\n"
         "here=$(cd \"$(dirname \"$0\")\" && pwd) && work=$(mktemp -d) && cd \"$work\" || exit 125\n"
+        "work=$PWD\n"
         "trap 'rm -rf \"$work\"' EXIT\n"
         "export LC_ALL=C TZ=UTC\n\n";
     Inquiry *inquiry = folder->inquiry;
@@ -189,17 +198,33 @@ static void folder_add_script(Folder *folder) {
     const char *build =
         experiment.test->sources.count ? reproducer_commands(inquiry, experiment, TEST_GOAL_LINK) : "";
     const char *run = reproducer_commands(inquiry, experiment, TEST_GOAL_RUN) + strlen(build);
-    const char *text = text_format(arena, "%s%s || { echo 'FAIL: it does not build'; exit 1; }\n", START,
+    const char *text = text_format(arena, "%s%s || { echo '" FOLDER_BUILD_FAILED "'; exit 1; }\n", START,
                                    *build ? build : "true");
     if (*run)
-        text = text_format(
-            arena,
-            "%s\n{\n%s\n} >printed%s\nstatus=$?\ncat printed\n%s || { echo \"FAIL: it runs wrongly, and ends with status $status\"; exit 1; }\n",
-            text, run + strspn(run, " &\n"), experiment.test->merge_output ? " 2>&1" : "",
-            folder_judgement(folder, experiment.test));
+        text =
+            text_format(arena,
+                        "%s\n{\n%s\n} >printed%s\nstatus=$?\ncat printed\n%s || { echo \"" FOLDER_RUN_FAILED
+                        ", and ends with status $status\"; exit 1; }\n",
+                        text, run + strspn(run, " &\n"), experiment.test->merge_output ? " 2>&1" : "",
+                        folder_judgement(folder, experiment.test));
     folder->failed =
         folder->failed || !reproducer_write(folder_claim(inquiry, "reproduce.sh"),
                                             text_format(arena, "%secho PASS\n", text), folder->error);
+}
+
+// Preprocessing a source, or moving it, can hide a fault. The bitcode is the very input that failed.
+static void folder_check_script(Inquiry *inquiry) {
+    Arena *arena = inquiry->arena;
+    if (folder_starts_from_module(inquiry) || inquiry->finding->steadiness != STEADINESS_STEADY)
+        return;
+    TextList command = {0};
+    tests_append(arena, &command, "sh", "-c", "sh \"$0\" 2>/dev/null | tail -n 1",
+                 path_absolute(arena, path_join(arena, inquiry->finding->folder, "reproduce.sh")), NULL);
+    const char *ending = lab_execute(&inquiry->lab, &command, lab_directory(&inquiry->lab));
+    if (ending &&
+        !strstr(ending, inquiry->bad.result.phase >= PHASE_RUN ? FOLDER_RUN_FAILED : FOLDER_BUILD_FAILED))
+        inquiry_note(inquiry,
+                     "reproduce.sh does not fail in the same way; 'tcrun show' has the run's own commands");
 }
 
 static const char *folder_disassemble(Inquiry *inquiry, const char *object, const TextList *functions) {
@@ -258,6 +283,7 @@ bool folder_fill(Inquiry *inquiry, const char *path, Error *error) {
     folder_add_script(&folder);
     folder_add_assembly(&folder, SIDE_TRUSTED, "good");
     folder_add_assembly(&folder, SIDE_SUSPECT, "bad");
+    folder_check_script(inquiry);
     inquiry->lab = searching;
     folder_write(&folder, "failure.log", inquiry->bad.result.log);
     if (inquiry->sanitizer_log)

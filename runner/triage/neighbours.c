@@ -69,6 +69,8 @@ static bool neighbours_try_unsandboxed(Inquiry *inquiry) {
     if (!same || neighbours_try(inquiry, LAYER_SANDBOX, same->label,
                                 (Experiment){inquiry->request->test, .configuration = same}))
         return same;
+    if (same->is_compared)
+        return false;
     const Configuration *llc = neighbours_resolve(inquiry, (Variant){.back = "O2b", .unsandboxed = true});
     return llc && neighbours_try(inquiry, LAYER_BACK_END, llc->label,
                                  (Experiment){inquiry->request->test, .configuration = llc});
@@ -103,48 +105,72 @@ static bool neighbours_try_compilers(Inquiry *inquiry) {
     const char *other =
         inquiry_compiles_with_clang(inquiry) ? "gcc" : variant_llvm_tool(inquiry->context, "clang");
     bool splits = configuration->back || !outcome_ran_wrongly(&inquiry->bad);
-    return other && !configuration->is_compared &&
-           neighbours_try_unoptimised(inquiry, splits ? LAYER_FRONT_END : LAYER_COMPILER,
-                                      (Variant){.front = "O0", .cc = other});
+    return other && neighbours_try_unoptimised(inquiry, splits ? LAYER_FRONT_END : LAYER_COMPILER,
+                                               (Variant){.front = "O0", .cc = other});
 }
 
+// Whether the failure belongs to the target. If it does not, the host's gcc can speak for a cross compiler,
+// which is seldom installed.
 static bool neighbours_try_host(Inquiry *inquiry) {
+    const Configuration *tested = inquiry->request->configuration;
     const Target *host = inquiry_host(inquiry);
-    if (!host || inquiry->request->configuration->target->native || !outcome_ran_wrongly(&inquiry->bad))
+    if (!host || host == tested->target)
         return false;
-    const Configuration *configuration = neighbours_resolve(inquiry, (Variant){.arch = host->name});
-    if (!configuration ||
-        !neighbours_try(inquiry, LAYER_EMULATOR, configuration->label,
-                        (Experiment){inquiry->request->test, .configuration = configuration}))
+    const Configuration *same = neighbours_resolve(inquiry, (Variant){.arch = host->name});
+    if (!same)
         return false;
-    inquiry->finding->is_inferred = inquiry->has_good;
-    if (inquiry->has_good)
+    bool is_emulated = !tested->target->native && outcome_ran_wrongly(&inquiry->bad);
+    Experiment experiment = {inquiry->request->test, .configuration = same};
+    if (!is_emulated)
+        inquiry_try_neighbour(inquiry, same->label, experiment);
+    else if (neighbours_try(inquiry, LAYER_EMULATOR, same->label, experiment) && inquiry->has_good)
         inquiry_note(
             inquiry,
             "only the host passes, so the target's C library, or a test that is not portable, would look the same");
-    return true;
+    if (inquiry->has_good || inquiry->lab.halt)
+        return true;
+    return tested->back &&
+           VECTOR_LAST(&inquiry->finding->neighbours).result.phase == inquiry->bad.result.phase &&
+           neighbours_try_unoptimised(inquiry, LAYER_FRONT_END, (Variant){host->name, "O0", .cc = "gcc"});
 }
 
-void neighbours_find_layer(Inquiry *inquiry) {
+// A neighbour that could not be judged leaves its own layer under suspicion.
+static bool neighbours_leave_doubt(const Inquiry *inquiry) {
+    const Finding *finding = inquiry->finding;
+    VECTOR_EACH (neighbour, &finding->neighbours)
+        if (neighbour->result.verdict == VERDICT_ERROR && finding->layer != LAYER_BACK_END)
+            return true;
+    return inquiry->good.experiment.configuration->target != inquiry->request->configuration->target;
+}
+
+static void neighbours_blame_unaided(Inquiry *inquiry, bool is_back_end) {
     Finding *finding = inquiry->finding;
     const Outcome *bad = &inquiry->bad;
-    bool back_end_failed = bad->stages.module && bad->result.phase < PHASE_LINK;
-    if (neighbours_try_unwrapped(inquiry) || neighbours_try_back_ends(inquiry) ||
-        neighbours_try_unsandboxed(inquiry) ||
-        (!back_end_failed && (neighbours_try_compilers(inquiry) || neighbours_try_host(inquiry)))) {
-        if (!inquiry->has_good)
-            inquiry_give_up(inquiry, "no neighbour was tried");
-        return;
-    }
     if (inquiry->runs_are_cut && bad->result.verdict == VERDICT_TIMEOUT) {
         inquiry_give_up(inquiry, "no configuration passes within a tenth of the time budget");
         return;
     }
     bool crashed = bad->result.phase == PHASE_COMPILE && crash_is_evident(bad);
-    finding->layer = back_end_failed ? LAYER_BACK_END : crashed ? LAYER_FRONT_END : LAYER_TEST;
-    finding->is_inferred = finding->layer == LAYER_TEST;
+    finding->layer = is_back_end ? LAYER_BACK_END : crashed ? LAYER_FRONT_END : LAYER_TEST;
+    finding->is_inferred = finding->layer == LAYER_TEST || outcome_ran_wrongly(bad);
     if (outcome_ran_wrongly(bad))
-        inquiry_give_up(inquiry, "no configuration that was tried passes");
+        inquiry_give_up(inquiry, "no configuration passes on %s", inquiry->request->step->arch);
+}
+
+void neighbours_find_layer(Inquiry *inquiry) {
+    const Outcome *bad = &inquiry->bad;
+    // A cross test gives both back ends the same bitcode, so nothing before them can make it fail.
+    bool is_back_end = bad->stages.module &&
+                       (bad->result.phase < PHASE_LINK || inquiry->request->configuration->is_compared);
+    bool is_over = neighbours_try_unwrapped(inquiry) || neighbours_try_back_ends(inquiry) ||
+                   neighbours_try_unsandboxed(inquiry) ||
+                   (!is_back_end && (neighbours_try_compilers(inquiry) || neighbours_try_host(inquiry)));
+    if (!is_over)
+        neighbours_blame_unaided(inquiry, is_back_end);
+    else if (inquiry->has_good)
+        inquiry->finding->is_inferred = neighbours_leave_doubt(inquiry);
+    else
+        inquiry_give_up(inquiry, "no neighbour was tried");
 }
 
 void neighbours_check_filetype(Inquiry *inquiry, const char *label, Experiment experiment) {

@@ -122,6 +122,7 @@ static void passes_bisect(PassSearch *search, size_t failing) {
     Answer answer = passes_ask(search, 0);
     if (answer == ANSWER_FAILS) {
         search->inquiry->finding->layer = search->mix.configuration->back ? LAYER_FRONT_END : LAYER_COMPILER;
+        search->inquiry->finding->is_inferred = true;
         inquiry_note(search->inquiry,
                      "the test fails at this level even with every optional pass turned off");
         return;

@@ -2,6 +2,7 @@
 #include "runner/triage/replay.h"
 
 #include "runner/config/value.h"
+#include "runner/plan/rerun.h"
 #include "support/command.h"
 
 #include <string.h>
@@ -125,15 +126,6 @@ bool replay_apply(Context *context, const char *description, Error *error) {
     return true;
 }
 
-static bool replay_user_chose_tools(const Settings *settings) {
-    const Option *option;
-    for (size_t i = 0; (option = option_at(i)); i++)
-        if (text_equal(option->heading, "Tools") &&
-            settings_origin(settings, option->name).layer == LAYER_COMMAND_LINE)
-            return true;
-    return settings->config;
-}
-
 // A tool that has only moved has the same digest and the same flags.
 static bool replay_has_moved(Arena *arena, const ToolRecord *then, const ToolRecord *now) {
     TextList words[2] = {0};
@@ -156,7 +148,7 @@ bool replay_check_tools(Context *context, const StepRecord *step, const Configur
             if (*then->digest && *now->digest && !text_equal(then->digest, now->digest))
                 console_warning(&context->console, "the %s has changed since the run", then->role);
         } else if (!(now && replay_has_moved(&context->arena, then, now)) &&
-                   !replay_user_chose_tools(&context->settings) &&
+                   !rerun_user_chose_tools(&context->settings) && !context->settings.config &&
                    // Another suite of the run may have needed llc as a reference.
                    (now || !text_equal(then->role, "reference"))) {
             return error_set(

@@ -167,8 +167,18 @@ static void triage_investigate(Inquiry *inquiry) {
         sanitize_check(inquiry);
 }
 
-bool triage_failure(Context *context, Store *store, const TriageRequest *request, Finding *finding,
+// A run's suites share their configurations, and only this test's suite says whether it is a cross test.
+static const TriageRequest *triage_own_request(Arena *arena, const TriageRequest *given) {
+    TriageRequest *request = arena_copy(arena, given, sizeof *given);
+    Configuration *configuration = arena_copy(arena, given->configuration, sizeof *configuration);
+    configuration->is_compared = given->suite->suite->compares;
+    request->configuration = configuration;
+    return request;
+}
+
+bool triage_failure(Context *context, Store *store, const TriageRequest *given, Finding *finding,
                     Error *error) {
+    const TriageRequest *request = triage_own_request(&context->arena, given);
     double started = clock_seconds(), timeout = context->settings.timeout;
     *finding = (Finding){request->run_id, request->step, .failure = request->recorded};
     Inquiry inquiry = {

@@ -20,7 +20,7 @@ typedef struct TriageRequest {
 
 // No job may be running. The context's arena owns the finding, which is whole even if this fails: that means
 // an interruption, or that the folder or the store's remark could not be written.
-bool triage_failure(Context *context, Store *store, const TriageRequest *request, Finding *finding,
+bool triage_failure(Context *context, Store *store, const TriageRequest *given, Finding *finding,
                     Error *error);
 
 #endif

@@ -30,7 +30,8 @@ test_a_compiler_crash_is_reduced_if_there_is_a_reducer() {
     run 0 tcrun triage ice.c --reduce
     assert_contains "the front end is at fault: file $PWD/p/ice.c"
     assert_contains 'could not reduce: C-Vise is not installed'
-    tool bin/cvise 'shift $(($# - 2))' 'for line in $(seq "$(wc -l <"$2")" -1 1); do' \
+    tool bin/cvise 'case $TMPDIR in /*) ;; *) exit 1;; esac' 'shift $(($# - 2))' \
+        'for line in $(seq "$(wc -l <"$2")" -1 1); do' \
         '    sed -i.before "${line}d" "$2"; "$1" || mv "$2.before" "$2"' 'done'
     run 0 tcrun triage ice.c --reduce -o bug
     assert_equal "$(cat bug/reduced.i)" 'int poison;'

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # tcrun build --include and --exclude.
+# shellcheck disable=SC2016 # a stand-in tool expands these
 source "$HERE/triage.bash"
 
 # Each function says who translated it: the marking translator turns 1111 into 2222.
@@ -44,11 +45,12 @@ test_a_hybrid_needs_the_translator_and_sound_patterns() {
     [[ ! -e marks ]] || fail "a program was left"
 }
 
-# Every other symbol comes from each side, and then the other way round.
+# Every other symbol comes from each side; with the next filetype, the other way round.
 check_interleaved() {
-    local arch=$1 opt=$2 filetype=$3 option under=() positions=()
+    local arch=$1 opt=$2 choice option filetype under=() positions=()
     [[ $arch != arm ]] || under=(qemu-arm -L /usr/arm-linux-gnueabihf)
-    for option in --include --exclude; do
+    for choice in obj:--include asm:--exclude iasm:--include; do
+        filetype=${choice%:*} option=${choice#*:}
         mapfile -t positions < <(seq -f "$option=%g" 0 2 120)
         run 0 tcrun build "$HERE/hybrid/sample/"{shapes.cpp,labels.c} -o mixed --arch "$arch" --opt "$opt" \
             --filetype "$filetype" "${positions[@]}"
@@ -57,13 +59,13 @@ check_interleaved() {
 }
 
 test_statics_labels_and_exceptions_cross_sides_on_x86_32() {
-    check_interleaved x86-32 O0f,O2b_sz asm
+    check_interleaved x86-32 O0f,O2b_sz
 }
 
 test_statics_labels_and_exceptions_cross_sides_on_x86_64() {
-    check_interleaved x86-64 O3f,O2b_sz obj
+    check_interleaved x86-64 O3f,O2b_sz
 }
 
 test_statics_labels_and_exceptions_cross_sides_on_arm() {
-    check_interleaved arm O3f,O0b_sz iasm
+    check_interleaved arm O3f,O0b_sz
 }
