@@ -57,6 +57,25 @@ test_a_fault_of_llc_is_narrowed_in_cxx() {
     assert_contains 'Ei is Box<109>::scale(int)'
 }
 
+test_aliases_and_constructors_cost_no_second_translation() {
+    write p/start.cpp 'struct S { S(); int v; }; S::S() : v(3) {} S s;' 'int scale(int x) { return x * 109; }' \
+        'int main(int n, char **) { return scale(n) + s.v - 112; }'
+    altering_translator wrong '/ mul /s/, 109$/, 110/'
+    run 1 tcrun run programs=p --opt O0f,O2b_sz --translator ./wrong
+    run 0 tcrun triage start.cpp
+    assert_contains 'asm, for the culprit alone: the same failure'
+}
+
+test_a_cross_test_is_bisected_and_leaves_other_suites_their_llc() {
+    sum_program
+    altering_translator wrong '/^define .*@subtract_u32/,/^}/s/ = sub / = add /; s/, 109$/, 110/' '*-O2*'
+    write nightly.ini '[steps cross]' 'suite = crosstest' 'arch = x86-64' 'opt = O2b_sz' \
+        '[steps own]' 'suite = programs' 'arch = x86-64' 'opt = O2b_sz'
+    run 1 tcrun bot programs=p --nightly nightly.ini --translator ./wrong --filter '^(arith|sum.c)$'
+    assert_contains '@arith: the back end is at fault: function Subzero_subtract_u32@'
+    assert_contains '@triage_sum.c@  Neighbours x86-64 O3f,O2b: PASS@'
+}
+
 test_a_fault_of_one_filetype_is_told_apart() {
     sum_program
     altering_translator wrong 's/, 109$/, 110/' '*-filetype=obj*'
@@ -65,6 +84,17 @@ test_a_fault_of_one_filetype_is_told_apart() {
     assert_finding '.layer, .functions, .filetype' '"filetype" ["d"] "obj"'
     run 2 tcrun triage sum.c --filetype asm
     assert_contains 'sum.c did not fail in run 1, in the configurations that the options pick'
+}
+
+test_the_sandbox_bisects_one_recipe_against_the_other() {
+    sum_program
+    altering_translator wrong 's/, 109$/, 110/' '!(*newlib*|*-Om1*)'
+    local cache=--cache-dir=$SHARED/cache
+    run 1 tcrun run programs=p --opt O2b_sz --arch x86-32 --sandbox --translator ./wrong "$cache"
+    run 0 tcrun triage sum.c --json -o bug "$cache"
+    assert_finding '.layer, .functions, .neighbours[0].configuration' '"back end" ["d"] "x86-32 O3f,O0b_sz sandbox"'
+    run 1 bug/reproduce.sh
+    assert_contains 667
 }
 
 test_the_optimiser_is_narrowed_to_a_pass_and_the_front_end_is_told_apart() {
@@ -82,6 +112,17 @@ test_the_optimiser_is_narrowed_to_a_pass_and_the_front_end_is_told_apart() {
     assert_finding '.layer, .functions' '"front end" []'
 }
 
+test_the_host_tells_a_fault_of_the_target_from_one_of_the_front_end() {
+    program narrow.c 'return sizeof(long) == 4;'
+    write p/front.c 'int main(void) {' '#ifdef __clang__' 'return 1;' '#endif' '}'
+    run 1 tcrun run programs=p --arch arm --opt O0f,O0b
+    run 0 tcrun triage narrow.c
+    assert_contains 'Result: the emulator is probably at fault'
+    assert_contains 'a test that is not portable'
+    run 0 tcrun triage front.c --json
+    assert_finding .layer '"front end"'
+}
+
 test_another_compiler_is_narrowed_to_a_file() {
     local tests=t/gcc.c-torture/execute
     write $tests/builtins/parts.c 'int part(void); void abort(void);' 'void main_test(void) { if (part()) abort(); }'
@@ -90,10 +131,19 @@ test_another_compiler_is_narrowed_to_a_file() {
     run 1 tcrun run torture=t --cc gcc --opt O2
     run 0 tcrun triage parts.c --json -o bug
     assert_finding '.layer, [.files[] | sub(".*/"; "")]' '"optimiser" ["parts-lib.c"]'
+    assert_lacks 'reproduce.sh does not'
     assert_contains '<part>' bug/bad.s
     rm -r t
     run 1 bug/reproduce.sh
     assert_contains 'status 134'
+}
+
+test_a_script_that_does_not_reproduce_is_owned_up_to() {
+    tool picky 'case "$*" in *-E*) ;; *p/place.c*) echo "error: not here" >&2; exit 1;; esac' 'exec gcc "$@"'
+    program place.c ''
+    run 1 tcrun run programs=p --cc ./picky --opt O0
+    run 0 tcrun triage place.c
+    assert_contains 'reproduce.sh does not fail in the same way'
 }
 
 test_the_test_itself_and_the_emulator_take_the_blame() {
@@ -106,7 +156,7 @@ test_the_test_itself_and_the_emulator_take_the_blame() {
     assert_finding '.layer, .inferred' '"test" true'
     assert_contains 'signed integer overflow' bug/sanitizers.log
     run 1 tcrun triage wrong.c
-    assert_contains 'the test is probably at fault; could not narrow: no configuration that was tried passes'
+    assert_contains 'the test is probably at fault; could not narrow: no configuration passes on x86-64'
     run 0 tcrun triage emulated.c --json
     assert_finding '.layer, .inferred' '"emulator" false'
 }
@@ -178,4 +228,19 @@ test_the_bot_attaches_the_triage_of_new_failures() {
     assert_lacks 'at fault'
     run 1 "${bot[@]}" --db other.db --triage-budget 0
     assert_lacks 'at fault'
+}
+
+test_the_benchmark_finds_its_faults_and_can_miss() {
+    run 0 env TCRUN="$BUILD/bin/tcrun" "$ROOT/bench/triage.py" builtin MultiSource/Benchmarks/heapsort --faults 1 \
+        --opt O0f,O2b_sz --timeout 60
+    assert_contains 'named exactly: 1 (100%)'
+    PYTHONPATH=$ROOT/bench python3 -B - <<'END'
+from triage import Case, judge
+good = [Case('f', ['f'], 32, 10, [1, 1])] * 19
+def met(cases): return all(met for met, _ in judge(cases, 20))
+assert met(good + [Case('f', [], 32, 10, [1, 1])])
+assert not met([]) and not met(good) and not met(good + [Case('f', [], 32, 10, [1, 1])] * 2)
+for bad in Case('f', ['f', 'g'], 32, 10, [1, 1]), Case('f', ['f'], 32, 40, [1, 1]), Case('f', ['f'], 32, 10, [1, 2]):
+    assert not met(good + [bad])
+END
 }
