@@ -12,6 +12,7 @@ readonly LEAST_PERCENT=97 LEAST_PROGRAMS=100
 gcc=$(realpath "$1") test_suite=$(realpath "$2") options=("${@:4}")
 folders=$(sed -n '/^\[steps test-suite-sandbox\]/,/^$/s/^filter = //p' "$root/buildbot/nightly.ini")
 x86_archs=$(grep -o 'x86-[0-9]*' <<<"$archs" | paste -sd ,) || true
+arch_count=$(wc -w <<<"${archs//,/ }")
 sandboxed=(--sandbox --filetype 'obj,asm,iasm')
 enter "$3"
 
@@ -19,16 +20,26 @@ table() {
     sqlite3 -header -column results.db "$1" | tee -a tables
 }
 
+# The tests that may differ outside the sandbox: those that missed in it, and those on a shipped list. The
+# nightly holds the others to passing, so running them again would only double the cost.
+list_doubtful_tests() {
+    sqlite3 results.db "SELECT DISTINCT test FROM outcomes WHERE verdict <> 'PASS' OR
+        test IN (SELECT test FROM outcomes GROUP BY 1 HAVING count(*) < $((6 * arch_count)))"
+    grep -ho '^gcc\.c-torture/[^ ]*' "$root"/suites/torture/known-failures/*
+}
+
 measure_torture() {
-    local run=(torture="$gcc" --arch "$archs" --opt 'O0f,O3f,O2b_sz' --filter '^gcc\.c-torture/' "${options[@]}")
-    run_tcrun "${run[@]}" --sandbox=off --filetype obj
-    run_tcrun "${run[@]}" "${sandboxed[@]}"
-    # A test or a whole step that has no sandboxed result is a miss.
+    local run=(torture="$gcc" --arch "$archs" --opt 'O0f,O3f,O2b_sz' "${options[@]}") filters
+    run_tcrun "${run[@]}" --filter '^gcc\.c-torture/' "${sandboxed[@]}"
+    mapfile -t filters < <(list_doubtful_tests | sort -u | sed 's/.*/--filter=^&$/')
+    run_tcrun "${run[@]}" "${filters[@]}" --sandbox=off --filetype obj
+    # A test that has no sandboxed result in some filetype is a miss there.
     local pairs="WITH kinds(filetype) AS (VALUES ('obj'), ('asm'), ('iasm')),
         passes AS MATERIALIZED (SELECT * FROM outcomes WHERE sandbox AND verdict = 'PASS'),
+        wanted AS (SELECT test, arch, optset FROM outcomes WHERE verdict = 'PASS'
+            EXCEPT SELECT test, arch, optset FROM outcomes WHERE NOT sandbox AND verdict <> 'PASS'),
         pairs AS (SELECT test, arch, optset, kinds.filetype, passes.verdict IS NOT NULL AS passed
-            FROM (SELECT test, arch, optset FROM outcomes WHERE NOT sandbox AND verdict = 'PASS')
-            JOIN kinds LEFT JOIN passes USING (test, arch, optset, filetype))"
+            FROM wanted JOIN kinds LEFT JOIN passes USING (test, arch, optset, filetype))"
     sqlite3 results.db "$pairs SELECT test, count(*) || ' configurations', group_concat(DISTINCT arch)
         FROM pairs WHERE NOT passed GROUP BY 1"
     table "$pairs SELECT arch, optset, filetype, count(*) AS unsandboxed, sum(passed) AS sandboxed,
@@ -62,7 +73,7 @@ rm -f tables
 measure_torture
 [[ -z $x86_archs ]] || measure_test_suite
 # Two front ends and three filetypes for each architecture, and the test-suite's row for each x86.
-wanted=$((6 * $(wc -w <<<"${archs//,/ }") + $(wc -w <<<"${x86_archs//,/ }")))
+wanted=$((6 * arch_count + $(wc -w <<<"${x86_archs//,/ }")))
 met=$(grep -c ' ok *$' tables) || true
 echo "$met of $wanted lines are met"
 ((met == wanted))

@@ -86,8 +86,8 @@ test_the_shipped_nightly_runs_both_samples() {
         --filter '/status$' --filter '^global$' --cache-dir "$SHARED/cache"
     assert_equal "$(steps | sort)" "$(printf '%s\n' {torture_tests,llvm-test-suite}' arm '{O0f,O3f}' '{O0b,O2b}{,_sz} \
         'torture_tests arm O3f O2b_sz '{asm,iasm} 'crosstest arm O3f '{O0b,O2b}_sz{,' asm',' iasm'}{,' sandbox'} \
-        'torture_tests arm '{O0f,O3f}' '{O0b,O2b}'_sz sandbox' 'torture_tests arm O3f O2b_sz '{asm,iasm}' sandbox' \
-        'llvm-test-suite arm O3f O2b_sz'{,' asm',' iasm'}' sandbox' | sort)"
+        'torture_tests arm O0f '{O0b,O2b}'_sz sandbox' \
+        {torture_tests,llvm-test-suite}' arm O3f O2b_sz'{,' asm',' iasm'}' sandbox' | sort)"
     assert_equal "$(query 'SELECT DISTINCT verdict FROM outcomes')" PASS
 }
 

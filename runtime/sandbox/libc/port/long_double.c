@@ -14,12 +14,31 @@
     long double name##l(long double x, long double y) { \
         return name((double)x, (double)y); \
     }
-#define INEXACT_FUNCTIONS(X) \
-    X(acos) \
-    X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(cos) X(cosh) X(erf) X(erfc) X(exp) X(exp2) X(expm1) \
-        X(lgamma) X(log) X(log10) X(log1p) X(log2) X(sin) X(sinh) X(tan) X(tanh) X(tgamma)
 
-INEXACT_FUNCTIONS(THROUGH_DOUBLE)
+THROUGH_DOUBLE(acos)
+THROUGH_DOUBLE(acosh)
+THROUGH_DOUBLE(asin)
+THROUGH_DOUBLE(asinh)
+THROUGH_DOUBLE(atan)
+THROUGH_DOUBLE(atanh)
+THROUGH_DOUBLE(cbrt)
+THROUGH_DOUBLE(cos)
+THROUGH_DOUBLE(cosh)
+THROUGH_DOUBLE(erf)
+THROUGH_DOUBLE(erfc)
+THROUGH_DOUBLE(exp)
+THROUGH_DOUBLE(exp2)
+THROUGH_DOUBLE(expm1)
+THROUGH_DOUBLE(lgamma)
+THROUGH_DOUBLE(log)
+THROUGH_DOUBLE(log10)
+THROUGH_DOUBLE(log1p)
+THROUGH_DOUBLE(log2)
+THROUGH_DOUBLE(sin)
+THROUGH_DOUBLE(sinh)
+THROUGH_DOUBLE(tan)
+THROUGH_DOUBLE(tanh)
+THROUGH_DOUBLE(tgamma)
 THROUGH_DOUBLES(atan2)
 THROUGH_DOUBLES(hypot)
 THROUGH_DOUBLES(pow)
