@@ -52,7 +52,7 @@ host_system_call:
     movl 36(%esp), %esi
     movl 40(%esp), %edi
     movl 44(%esp), %ebp
-    int $0x80
+    call *host_kernel_entry
     popl %ebp
     popl %edi
     popl %esi

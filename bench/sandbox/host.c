@@ -5,6 +5,8 @@
 #include "runtime/sandbox/abi.h"
 
 #include <asm/unistd.h>
+#include <linux/auxvec.h>
+#include <linux/elf.h>
 #include <linux/fcntl.h>
 #include <linux/mman.h>
 #include <linux/stat.h>
@@ -13,6 +15,12 @@
 #define ADDRESS_SPACE (sizeof(long) == 8 ? SANDBOX_LARGE_BYTES : SANDBOX_SMALL_BYTES)
 #define STACK_TOP ((uintptr_t)(ADDRESS_SPACE - SANDBOX_TOP_GAP_BYTES))
 #define STACK_BOTTOM (STACK_TOP - SANDBOX_STACK_BYTES)
+
+#ifdef __x86_64__
+#define ELF(type) Elf64_##type
+#else
+#define ELF(type) Elf32_##type
+#endif
 
 enum { ARGUMENT_BYTES = 1 << 16, ABORTED = 134, CANNOT_START = 125 };
 
@@ -25,6 +33,9 @@ _Noreturn void host_start(const long *kernel_stack);
 int32_t __sandbox_call(SandboxService service, uint32_t first, uint32_t second, uint32_t third);
 
 static uintptr_t heap_end;
+// The loader reads clocks and enters the kernel by the fast ways, so the baseline must too.
+static int (*read_clock)(long clock, long *time);
+long host_kernel_entry; // on x86-32, for host.S
 
 static int32_t host_call(long number, long first, long second, long third) {
     return (int32_t)host_system_call(number, first, second, third, 0, 0, 0);
@@ -57,7 +68,7 @@ static int32_t host_set_break(uintptr_t address) {
 // The clocks have Linux's numbers.
 static int32_t host_clock(uint32_t clock, int64_t *nanoseconds) {
     long time[2] = {0};
-    int32_t result = host_call(__NR_clock_gettime, (long)clock, (long)time, 0);
+    int32_t result = read_clock((long)clock, time);
     *nanoseconds = time[0] * INT64_C(1000000000) + time[1];
     return result;
 }
@@ -106,9 +117,40 @@ int32_t __sandbox_call(SandboxService service, uint32_t first, uint32_t second, 
     }
 }
 
+static void *host_find_symbol(char *image, const char *wanted) {
+    const ELF(Ehdr) *header = (void *)image;
+    const ELF(Shdr) *sections = (void *)(image + header->e_shoff);
+    for (const ELF(Shdr) *table = sections; table < sections + header->e_shnum; table++) {
+        const ELF(Sym) *symbols = (void *)(image + table->sh_offset);
+        for (size_t i = 0; table->sh_type == SHT_DYNSYM && i < table->sh_size / sizeof *symbols; i++) {
+            const char *name = image + sections[table->sh_link].sh_offset + symbols[i].st_name,
+                       *next = wanted;
+            while (*name && *name == *next)
+                name++, next++;
+            if (*name == *next)
+                return image + symbols[i].st_value;
+        }
+    }
+    return NULL;
+}
+
+// The auxiliary vector follows the environment.
+static void host_find_vdso(const long *environment) {
+    enum { KERNEL_ENTRY = 32 }; // AT_SYSINFO, which only x86-32 has
+    while (*environment++)
+        continue;
+    for (const long *pair = environment; pair[0]; pair += 2) {
+        if (pair[0] == KERNEL_ENTRY)
+            host_kernel_entry = pair[1];
+        if (pair[0] == AT_SYSINFO_EHDR)
+            read_clock = host_find_symbol((char *)pair[1], "__vdso_clock_gettime");
+    }
+}
+
 // Copies the arguments to the top of the new stack. The environment is empty.
 void host_start(const long *kernel_stack) {
-    if (host_map(STACK_BOTTOM, STACK_TOP))
+    host_find_vdso(kernel_stack + kernel_stack[0] + 2);
+    if (!read_clock || host_map(STACK_BOTTOM, STACK_TOP))
         host_call(__NR_exit, CANNOT_START, 0, 0);
     SandboxStart *start = (SandboxStart *)(STACK_TOP - ARGUMENT_BYTES);
     uint32_t count = (uint32_t)kernel_stack[0], *arguments = (uint32_t *)(start + 1);
