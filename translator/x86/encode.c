@@ -295,8 +295,8 @@ static uint32_t encode_group_padding(const Encoder *encoder, const Splice *group
     assert(size <= X86_BUNDLE);
     if (placement & X86_GROUP_ENDS_BUNDLE)
         return -(offset + size) % X86_BUNDLE;
-    uint32_t padding = placement & X86_GROUP_STARTS_LOOP ? encode_loop_padding(offset) : 0;
-    return (placement & X86_GROUP_STARTS_BUNDLE) || padding + size > room ? room : padding;
+    // A loop that starts a bundle has the fewest edges inside it, and so the least padding.
+    return (placement & (X86_GROUP_STARTS_BUNDLE | X86_GROUP_STARTS_LOOP)) || size > room ? room : 0;
 }
 
 // Returns the size of the whole.
