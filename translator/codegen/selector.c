@@ -107,7 +107,9 @@ static void selector_describe_values(Selector *selector) {
     MachineFunction *machine = selector->machine;
     size_t count = selector->ir->instructions.count;
     selector->epochs = arena_allocate_uninitialized(machine->arena, count * sizeof(uint32_t));
-    VECTOR_RESERVE(machine->arena, &machine->values, count + count / 8);
+    machine->values.capacity = count + count / 8;
+    machine->values.items =
+        arena_allocate_uninitialized(machine->arena, machine->values.capacity * sizeof(MachineValue));
     machine->values.count = count;
     size_t operations = 0;
     for (uint32_t value = 0, epoch = 0; value < count; value++) {
