@@ -12,6 +12,7 @@
 #
 # SANITIZE=1 builds with ASan, UBSan and the internal checks, into build/sanitize.
 # FUZZ=1 also instruments for libFuzzer, into build/fuzz.
+# QUICK=1 builds the translator file by file, as does a CC or CFLAGS of your own.
 ifdef FUZZ
 BUILD ?= build/fuzz
 CC := clang-14
@@ -93,8 +94,16 @@ link_program = $(call link,-Xlinker --whole-archive,-Xlinker --no-whole-archive)
 $(BUILD)/bin/tcrun: $(call archives_of,$(USES_runner))
 	$(link_program) $(RUNNER_LIBRARIES)
 
+# As one program the translator is 5% faster, but any change rebuilds all of it. Only GCC, unasked, builds it so.
+ifeq ($(QUICK)$(SANITIZE)$(origin CC) $(origin CFLAGS) $(findstring Free,$(shell $(CC) --version)),default file Free)
+$(BUILD)/bin/tcrun-sz: $(call files_in,$(USES_translator),*.[ch])
+	@mkdir -p $(@D)
+	$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -flto -flto-partition=one --param max-inline-insns-auto=40 $(LDFLAGS) \
+		-o $@ $(filter %.c,$^) $(TRANSLATOR_LIBRARIES)
+else
 $(BUILD)/bin/tcrun-sz: $(call archives_of,$(USES_translator))
 	$(link_program) $(TRANSLATOR_LIBRARIES)
+endif
 
 # Never with sanitizers, whose runtime the tools lack.
 $(BUILD)/lib/tcrun/warm.so: $(wildcard runner/warm/preload/*.[ch]) runner/warm/protocol.h \

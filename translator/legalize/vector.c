@@ -58,7 +58,7 @@ Lowered vector_permute(Legalizer *legalizer, Type type, const Value *registers, 
 }
 
 Value vector_read(Legalizer *legalizer, const Value *registers, unsigned offset, Type type) {
-    uint32_t sources[sizeof(uint64_t)];
+    uint32_t sources[sizeof(uint64_t)] = {0};
     for (unsigned i = 0; i < type_store_size(type); i++)
         sources[i] = offset + i;
     return build_from_vector(&legalizer->builder, type,
