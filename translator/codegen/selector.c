@@ -217,6 +217,40 @@ static void selector_sink_operands(Selector *selector, const SelectorHooks *hook
     }
 }
 
+static bool selector_is_step(const Selector *selector, Value value) {
+    const IrInstruction *sum = ir_at(selector->ir, value);
+    return selector->feeds_phi[value] && sum->opcode == IR_ADD && type_is_scalar_integer(sum->type) &&
+           machine_is_constant(selector->machine, sum->b) && ir_at(selector->ir, sum->a)->opcode == IR_PHI;
+}
+
+// The next value of a loop variable comes just before the jump, unless the block needs it sooner. Then it can
+// overwrite the present one, even in `*pointer++`.
+static void selector_sink_steps(Selector *selector, const SelectorHooks *hooks, const MachineBlock *block) {
+    const MachineFunction *machine = selector->machine;
+    Value first = selector->block->end, last = first - 1;
+    for (const MachineEdge *edge = machine->edges + block->first_edge;
+         edge < machine->edges + block->first_edge + block->edge_count; edge++)
+        for (uint32_t i = 0; edge->to <= edge->from && i < machine->blocks[edge->to].phi_count; i++)
+            if (selector_is_local(selector, edge->arguments[i]) &&
+                selector_is_step(selector, edge->arguments[i]))
+                first = MINIMUM(first, edge->arguments[i]);
+    for (Value value = last; value-- > first;) {
+        IrInstruction *instruction = ir_at(selector->ir, value);
+        if (block->terminator->opcode == IR_BRANCH && value == block->terminator->a &&
+            selector_can_fold(selector, value, IR_ICMP))
+            continue;
+        if (selector->is_needed[value] && !selector->has_local_user[value] &&
+            selector_is_step(selector, value)) {
+            selector->current = value;
+            selector_call_hook(selector, hooks->select);
+            selector->is_needed[value] = false;
+        }
+        const Value *operands = ir_operands(instruction);
+        for (uint32_t i = ir_operand_count(instruction); i--;)
+            selector->has_local_user[operands[i]] |= selector_is_local(selector, operands[i]);
+    }
+}
+
 static void selector_select_block(Selector *selector, const SelectorHooks *hooks, const MachineBlock *block) {
     const MachineFunction *machine = selector->machine;
     for (const MachineEdge *edge = machine->edges + block->first_edge;
@@ -232,8 +266,11 @@ static void selector_select_block(Selector *selector, const SelectorHooks *hooks
             selector->is_needed[instruction->a] = true;
         } else if (instruction->opcode != IR_PARAMETER) {
             selector_call_hook(selector, hooks->select);
-            if (selector->sinks_operands)
-                selector_sink_operands(selector, hooks, value, 0);
+            if (!selector->sinks_operands)
+                continue;
+            selector_sink_operands(selector, hooks, value, 0);
+            if (instruction->opcode == IR_JUMP || instruction->opcode == IR_BRANCH)
+                selector_sink_steps(selector, hooks, block);
         }
     }
 }
@@ -259,6 +296,8 @@ MachineFunction *selector_run(Arena *arena, Failure *failure, const Module *modu
     selector_describe_values(&selector);
     selector_copy_flow(&selector);
     hooks->begin(&selector);
+    if (selector.sinks_operands)
+        selector.has_local_user = ARENA_ARRAY(arena, bool, count);
 
     // Until the last reversal, `end` counts the instructions after a block.
     for (uint32_t position = machine->block_count; position--;) {

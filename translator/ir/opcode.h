@@ -106,6 +106,7 @@ enum {
     X(FROUND, "fround", 1, 0)                       /* to a whole number; predicate holds an IrRounding */ \
     X(FLOAT_TO_WORDS, "float-to-words", 1, 0)       /* a double's high word is a RESULT */ \
     X(FLOAT_FROM_WORDS, "float-from-words", 2, 0)   /* b:a; for a float, b is a */ \
+    X(PAIR_TO_FLOAT, "pair-to-float", 2, 0)         /* the integer b:a; predicate is 1 if it is signed */ \
     X(TO_VECTOR, "to-vector", 1, 0)                 /* a scalar's bits in the low bytes */ \
     X(FROM_VECTOR, "from-vector", 1, 0) \
     X(SHUFFLE, "shuffle", 2, 0)                     /* bytes: 16 indices into b:a, or IR_ANY_BYTE */ \

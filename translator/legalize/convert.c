@@ -99,6 +99,20 @@ static Lowered convert_to_wide_integer(Legalizer *legalizer, Lowered value, Type
     return convert_negate_if(legalizer, is_negative, lower_cast(legalizer, IR_TRUNC, whole, to));
 }
 
+// What is too large for a signed word converts to just the sign bit. Its other bits come from a second
+// conversion, of the value less that bit.
+static Lowered convert_to_unsigned_word(Legalizer *legalizer, Lowered value) {
+    FloatFormat format = convert_format(value.type);
+    unsigned top = legalizer->word_bits - 1;
+    Value limit = build_constant(&legalizer->builder, value.type,
+                                 (uint64_t)(format.bias + top) << format.exponent_position);
+    Lowered small = convert_by_instruction(legalizer, IR_FPTOSI, value, legalizer->word);
+    Lowered excess = lower_binary(legalizer, IR_FSUB, value, lowered_single(legalizer, value.type, limit));
+    Lowered large = convert_by_instruction(legalizer, IR_FPTOSI, excess, legalizer->word);
+    large = lower_binary(legalizer, IR_AND, large, lower_immediate(legalizer, IR_ASHR, small, top));
+    return lower_binary(legalizer, IR_OR, small, large);
+}
+
 static Lowered convert_to_integer(Legalizer *legalizer, IrOpcode opcode, Lowered value, Type to) {
     Type wide = convert_integer_type(legalizer, to);
     if (!wide)
@@ -108,8 +122,9 @@ static Lowered convert_to_integer(Legalizer *legalizer, IrOpcode opcode, Lowered
         wide = TYPE_I64;
     // A narrower unsigned result fits in the signed type.
     opcode = wide == to ? opcode : IR_FPTOSI;
-    bool is_legal = is_ordinary && type_width(wide) <= legalizer->word_bits &&
-                    (opcode == IR_FPTOSI || legalizer->shared->target->converts_unsigned);
+    bool is_legal = is_ordinary && type_width(wide) <= legalizer->word_bits;
+    if (is_legal && opcode == IR_FPTOUI && !legalizer->shared->target->converts_unsigned)
+        return convert_to_unsigned_word(legalizer, value);
     Lowered result = (is_legal ? convert_by_instruction : convert_by_call)(legalizer, opcode, value, wide);
     return lower_integer_resize(legalizer, result, to, false);
 }
@@ -193,6 +208,14 @@ static Lowered convert_from_integer(Legalizer *legalizer, IrOpcode opcode, Lower
     if (!wide)
         return convert_from_wide_integer(legalizer, is_signed, value, to);
     value = lower_integer_resize(legalizer, value, wide, is_signed);
+    if (value.count > 1 && !ir_is_wide(to) && legalizer->shared->target->converts_pairs) {
+        IrInstruction pair = {.opcode = IR_PAIR_TO_FLOAT,
+                              .predicate = is_signed,
+                              .type = to,
+                              .a = value.parts[0],
+                              .b = value.parts[1]};
+        return lowered_single(legalizer, to, build_instruction(&legalizer->builder, pair));
+    }
     if (value.count > 1 || to == TYPE_F128 || (to == TYPE_F80 && wide == TYPE_I64))
         return convert_by_call(legalizer, opcode, value, to);
     is_signed |= ir_at(legalizer->builder.function, value.parts[0])->unsigned_bits < type_width(wide);

@@ -18,6 +18,7 @@ typedef struct LegalTarget {
     bool copies_by_halves; // a short copy goes in pieces of 8 bytes, not whole vector registers
     bool lacks_divide;     // then even words are divided by the library
     bool converts_unsigned;    // IR_FPTOUI and IR_UITOFP are legal for i32
+    bool converts_pairs;       // IR_PAIR_TO_FLOAT is legal for float and double
     bool moves_float_words;    // IR_FLOAT_TO_WORDS and IR_FLOAT_FROM_WORDS are legal
     bool needs_aligned_floats; // to 4 bytes, for loads and stores of scalars
     bool has_ordered_loads;    // a plain load of up to a word serves as an atomic one

@@ -274,6 +274,7 @@ typedef enum X86Shortcut {
     X86_PLAIN(X, FLD32, "flds A", 0, 0xd9, 0) \
     X86_PLAIN(X, FLD64, "fldl A", 0, 0xdd, 0) \
     X86_PLAIN(X, FLD80, "fldt A", 0, 0xdb, 5) \
+    X86_PLAIN(X, FILD64, "fildll A", 0, 0xdf, 5) \
     X86_PLAIN(X, FSTP32, "fstps A", 0, 0xd9, 3) \
     X86_PLAIN(X, FSTP64, "fstpl A", 0, 0xdd, 3) \
     X86_PLAIN(X, FSTP80, "fstpt A", 0, 0xdb, 7) \

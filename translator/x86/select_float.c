@@ -90,6 +90,28 @@ static void float_convert(Selector *selector, const IrInstruction *instruction) 
     float_unary(selector, conversions[row].form, instruction->type, instruction->from, instruction->a);
 }
 
+// The x87 holds any 64-bit integer exactly. One store of both words lets the processor forward them. An
+// unsigned number that loads as negative lacks 2^64.
+static void float_from_pair(Selector *selector, const IrInstruction *pair) {
+    enum { TWO_TO_THE_64TH = 0x5f800000, PAIR_BYTES = 8 };
+    Value words[2], both = selector_new_value(selector, TYPE_V4I32);
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        x86_emit_dm(selector, X86_MOVD_RM, words[i] = selector_new_value(selector, TYPE_V4I32),
+                    x86_value(selector, pair->operands[i], 4));
+    x86_vector_binary(selector, X86_PUNPCKLDQ, both, words[0], words[1], false);
+    x86_store(selector, x86_scratch(selector, 0), both, PAIR_BYTES);
+    x86_emit_m(selector, X86_FILD64, x86_scratch(selector, 0));
+    if (!pair->predicate) {
+        Value sign = selector_new_value(selector, TYPE_I32), addend = selector_new_value(selector, TYPE_I32);
+        x86_emit_t(selector, X86_SAR_MI, sign, pair->b)->immediate = x86_number_reference(31);
+        x86_emit_t(selector, X86_AND_MI, addend, sign)->immediate = x86_number_reference(TWO_TO_THE_64TH);
+        x86_store(selector, x86_scratch(selector, PAIR_BYTES), addend, 4);
+        x86_emit_m(selector, X86_FLD32, x86_scratch(selector, PAIR_BYTES));
+        selector_emit(selector, X86_FADDP);
+    }
+    x86_pop_x87(selector, selector->current, pair->type);
+}
+
 static void float_binary(Selector *selector, X86Form form, const IrInstruction *instruction) {
     bool commutes = ir_has_property(instruction, IR_COMMUTES);
     unsigned size = float_register_size(instruction->type);
@@ -108,6 +130,10 @@ void x86_select_float(Selector *selector, const IrInstruction *instruction) {
     Type type = instruction->type;
     if (instruction->opcode >= IR_FPTOSI && instruction->opcode <= IR_FPEXT) {
         float_convert(selector, instruction);
+        return;
+    }
+    if (instruction->opcode == IR_PAIR_TO_FLOAT) {
+        float_from_pair(selector, instruction);
         return;
     }
     X86Form form =

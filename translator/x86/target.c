@@ -49,7 +49,7 @@ const Target target_x86_32 = {
     .has_sandbox = true,
     .legal = {TYPE_I32, X86_STACK_ALIGNMENT, .va_list_size = 4, x86_has_vector_operation,
               x86_32_returns_in_registers, .shifts_by_vector = true, .copies_by_halves = true,
-              .has_ordered_loads = true, .has_fp128 = true},
+              .converts_pairs = true, .has_ordered_loads = true, .has_fp128 = true},
     .selector = &x86_32_selector_hooks,
     .emit = x86_emit_function,
     .form_names = form_names,

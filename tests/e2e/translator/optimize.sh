@@ -35,6 +35,8 @@ test_each_transformation_happens() {
         count root 'call sqrt' 1
         count subtractions 'xor' 0
         count nested_total 'movss %xmm\d, \d*\(%rsp\)' 0
+        count from_wide 'call' 0
+        count to_word 'call' 0
         count lesser 'minsd' 1
         count or_zero 'j|ucomi' 0
         count count_down 'test|cmp' 0
@@ -57,6 +59,8 @@ test_x86_32_spares_registers_and_bytes() {
     count substitute 'mov.*, \d*\(%esp\)' 0
     count copy_point 'movsd' 6
     count carried 'inc' 0
+    loop_of dot
+    count dot 'lea|movl' 0
 }
 
 test_a_square_root_stays_a_call_without_builtins() {
@@ -73,7 +77,8 @@ test_the_results_are_right() {
         bitcode sample.bc "$HERE/sample/optimized.c" -O2
         same_as_llc sample -lm
         for line in 'addresses 914 434 50 -9' 'integers 0 -4 -7 15 100000000' 'order 25 10 ' 'copy 1 3' \
-            'loops 73 15' 'signs 4 -1' 'root nan 1' \
+            'loops 73 15' 'signs 4 -1' 'steps -4' 'conversions 0x1.000002p+63 0x1p+63 4000000000' \
+            'root nan 1' \
             'root 3.5 0' 'root nan 0' 'choice 12 0 3' 'choice 21 -0 3' 'choice 43 6.25 0' 'choice 34 nan 0' \
             'vectors 16 -16 -4681 4681 -1 600000009 25'; do
             assert_contains "$line" O2.txt

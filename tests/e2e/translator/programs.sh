@@ -129,13 +129,13 @@ test_a_shared_library_sees_the_programs_symbols() {
 }
 
 test_the_archive_gives_only_the_helpers_that_are_called() {
-    write one.c 'volatile double value = 3e9;' 'int main(void) { return (unsigned)value != 3000000000; }'
+    write one.c 'volatile double value = 3e9;' 'int main(void) { return (unsigned long long)value != 3000000000; }'
     bitcode one.bc one.c -O1
     object O2 one
     run 0 "${CLANG[@]}" "${LINK[@]}" -fuse-ld=lld -o one one.O2.o "$BUILD/runtime/szrt_native_x8632.a"
     run 0 ./one
     run 0 llvm-nm-14 one
-    assert_contains __Sz_fptoui_f64_i32
+    assert_contains __Sz_fptoui_f64_i64
     assert_lacks __Sz_atomic
 }
 

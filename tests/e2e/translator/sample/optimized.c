@@ -89,6 +89,16 @@ APART int count_down(int count) {
     return sum;
 }
 
+APART int dot(const short *a, const short *b, int count) {
+    int sum = 0;
+    PLAIN_LOOP do sum += *a++ * *b++;
+    while (--count);
+    return sum;
+}
+
+APART float from_wide(unsigned long long a) { return a; }
+APART unsigned long to_word(double a) { return a; }
+
 APART long long carried(long long a) { return a + 1; }
 
 // Eight indices at once would not fit in the registers of x86-32.
@@ -154,6 +164,9 @@ int main(int one, char **words) {
     printf("loops %d %g\n", shifted_sum(grid[0], one, 3 * one, 2 * one),
            nested_total((float[]){1, 2, 4}, 5 * one, &(int){2}));
     printf("signs %g %g\n", subtractions(2 * one, 7 * one, 6 * one), negations(2 * one, 7 * one, 6 * one));
+    printf("steps %d\n", dot((short[]){1, 2, 3}, (short[]){4, 5, -6}, 3 * one));
+    printf("conversions %a %a %lu\n", from_wide(0x8000008000000001 * one), from_wide(0x8000008000000000 * one),
+           to_word(4e9 * one));
     copy_point(&to, &from);
     printf("copy %g %g\n", to.x, to.z);
     for (int i = 0; i < 4; i++)
