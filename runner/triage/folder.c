@@ -118,7 +118,8 @@ const char *folder_preprocess(Inquiry *inquiry, size_t index, const char **exten
 
 // A fault at the back end or beyond needs only the bitcode. Any other needs sources that stand alone.
 static bool folder_starts_from_module(const Inquiry *inquiry) {
-    return inquiry->bad.stages.module && inquiry->finding->layer >= LAYER_BACK_END &&
+    return inquiry->bad.stages.module &&
+           (inquiry->finding->layer >= LAYER_BACK_END || inquiry->functions.count) &&
            !inquiry->request->configuration->is_compared;
 }
 

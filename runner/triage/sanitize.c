@@ -73,13 +73,16 @@ static bool sanitize_is_culprit(const Culprits *culprits, const char *name) {
 
 // A frame reads "    #1 0x4011 in NAME PLACE". A complaint belongs to the innermost function that has code of
 // its own in the failing build. Where that is not known, any caller may have inlined it.
-static bool sanitize_traces_to_culprit(const Inquiry *inquiry) {
+static bool sanitize_traces_to_culprit(const Inquiry *inquiry, bool by_address_only) {
     static const char IN[] = " in ";
     TextList lines = text_split(inquiry->arena, inquiry->sanitizer_log, '\n');
-    bool placed = false;
+    bool placed = false, by_address = false;
     VECTOR_EACH (line, &lines) {
         const char *frame = *line + strspn(*line, " "), *name = strstr(frame, IN);
-        if (*frame != '#' || !name)
+        if (*frame != '#')
+            by_address =
+                strstr(frame, "ERROR: AddressSanitizer") || (by_address && !strstr(frame, "runtime error: "));
+        if (*frame != '#' || !name || (by_address_only && !by_address))
             continue;
         name += strlen(IN);
         name = text_copy_range(inquiry->arena, name, strcspn(name, " "));
@@ -94,7 +97,7 @@ static bool sanitize_traces_to_culprit(const Inquiry *inquiry) {
 static bool sanitize_implicates(const Inquiry *inquiry) {
     const Culprits *culprits = &inquiry->finding->culprits;
     if (culprits->functions.count)
-        return sanitize_traces_to_culprit(inquiry);
+        return sanitize_traces_to_culprit(inquiry, false);
     VECTOR_EACH (file, &culprits->files)
         if (strstr(inquiry->sanitizer_log, *file))
             return true;
@@ -108,8 +111,15 @@ static void sanitize_conclude(Inquiry *inquiry) {
         inquiry_note(inquiry, "the test has undefined behaviour, but nothing links that to the failure");
         return;
     }
-    finding->layer = LAYER_TEST;
     finding->is_inferred = true;
+    // Back ends lay out memory in their own ways, but seldom differ over an overflow or a cast.
+    if (inquiry->functions.count && !sanitize_traces_to_culprit(inquiry, true)) {
+        inquiry_note(
+            inquiry,
+            "the test has undefined behaviour in the culprit; rule that out first, with sanitizers.log");
+        return;
+    }
+    finding->layer = LAYER_TEST;
     finding->obstacle = NULL;
 }
 

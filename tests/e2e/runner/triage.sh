@@ -161,11 +161,18 @@ test_the_test_itself_and_the_emulator_take_the_blame() {
     assert_finding '.layer, .inferred' '"emulator" false'
 }
 
-test_undefined_behaviour_elsewhere_does_not_excuse_the_back_end() {
+test_only_a_memory_error_in_the_culprit_excuses_the_back_end() {
     write p/shift.c '__attribute__((noinline)) int shift(int x) { return x << 31; }' \
         'int main(int n, char **v) { return shift(n + 1) + n * 109 - 109; }'
+    write p/own.c 'int main(int n, char **v) { return ((n + 1) << 31) + n * 109 - 109; }'
+    write p/stray.c 'int row[4], *volatile at = row;' 'int main(int n, char **v) { return at[4] * 0 + n * 109 - 109; }'
     altering_translator wrong '/ mul /s/, 109$/, 110/'
     run 1 tcrun run programs=p --opt O0f,O2b_sz --translator ./wrong
+    run 0 tcrun triage own.c
+    assert_contains 'Result: the back end is probably at fault: function main'
+    run 0 tcrun triage stray.c
+    assert_contains 'Result: the test is probably at fault: function main'
+    assert_equal "$(grep -v -e -translate-only wrong.calls | grep -c stray)" 2 # the run's, and triage's
     run 0 tcrun triage shift.c --json
     assert_finding '.layer, .functions, (.undefined_behaviour | test("left shift"))' '"back end" ["main"] true'
 }
