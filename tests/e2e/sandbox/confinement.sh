@@ -119,7 +119,7 @@ test_registers_hold_nothing_of_the_host() {
         .irp n, 1, 2, 3, 4, 5, 6, 7; por %xmm\n, %xmm0; .endr
         movd %eax, %xmm1; por %xmm1, %xmm0; ptest %xmm0, %xmm0; '"$result"
     is_clean x8664 'mov $1, %edi; mov $0x20000, %esi; mov $64, %edx; pcmpeqd %xmm15, %xmm15' \
-        '.bundle_align_mode 5; and $~64, %rax; shr $32, %rdi
+        '.bundle_align_mode 5; and $~64, %rax; shr $32, %rdi; sub %r15, %r11; shr $32, %r11
         .irp r, rbx, rcx, rdx, rsi, rdi, r8, r9, r10, r11, r12, r13, r14; or %\r, %rax; .endr
         .irp n, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15; por %xmm\n, %xmm0; .endr
         movq %rax, %xmm1; por %xmm1, %xmm0; ptest %xmm0, %xmm0; '"$result"

@@ -16,8 +16,6 @@ gate_enter:
     mov %rdi, %r11
     mov %rsp, GATE_HOST_STACK(%r11)
     mov %ss, GATE_HOST_SEGMENT(%r11)
-    mov GATE_DATA_SEGMENT(%r11), %ds
-    mov GATE_DATA_SEGMENT(%r11), %es
     .set slot, GATE_REGISTERS
     .irp register, RECORDED
     mov slot(%r11), %\register
@@ -26,10 +24,19 @@ gate_enter:
     .irp number, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
     pxor %xmm\number, %xmm\number
     .endr
-    lea GATE_FRAME(%r11), %rsp
-    .irp register, r8d, r9d, r10d, r11d
+    .irp register, r8d, r9d, r10d
     xor %\register, %\register
     .endr
+    // Only x86-32 has segments of its own. On x86-64, r11 ends as it does after any masked return.
+    cmpq $0, GATE_DATA_SEGMENT(%r11)
+    jne 1f
+    mov GATE_STACK(%r11), %rsp
+    mov GATE_FRAME(%r11), %r11
+    jmp *%r11
+1:  mov GATE_DATA_SEGMENT(%r11), %ds
+    mov GATE_DATA_SEGMENT(%r11), %es
+    lea GATE_FRAME(%r11), %rsp
+    xor %r11d, %r11d
     // Sets the mode, the stack and the flags in one step.
     iretq
 

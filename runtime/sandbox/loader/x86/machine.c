@@ -130,7 +130,6 @@ static bool machine_reserve_64(Machine *machine, Error *error) {
     if (!machine_data_cannot_run())
         return error_set(error, "this processor executes data; enable NX or XD in its firmware");
     gate->r15 = gate->rbp = base;
-    __asm__("mov %%cs, %0; mov %%ss, %1" : "=r"(gate->code_segment), "=r"(gate->stack_segment));
     return true;
 }
 
