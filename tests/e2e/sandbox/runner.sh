@@ -35,6 +35,22 @@ test_only_the_documented_symbols_make_a_test_unsupported() {
     assert_matches '^mixed.c\|.*undefined symbol: absent$' reasons
 }
 
+test_programs_that_use_what_is_listed_compile_with_its_headers() {
+    write p/c11.c '#include <threads.h>' 'static int work(void *unused) { return 0; }' \
+        'int main(void) { thrd_t thread; mtx_t lock; return thrd_create(&thread, work, 0) + mtx_init(&lock, mtx_plain); }'
+    write p/handler.c '#include <signal.h>' 'static void *volatile place;' \
+        'static void handle(int number, siginfo_t *about, void *context) { place = about->si_addr; }' \
+        'struct sigaction action = {.sa_sigaction = handle, .sa_flags = SA_SIGINFO | SA_RESTART};' \
+        'int main(void) { return sigaction(SIGSEGV, &action, 0); }'
+    write p/handler.cpp '#include <signal.h>' 'int main() { struct sigaction old; return sigaction(SIGINT, 0, &old); }'
+    write p/strict.c '#define _ANSI_SOURCE' '#include <signal.h>' 'int main(void) { return raise(SIGINT); }'
+    program good.c ''
+    run 0 tcrun run programs=p "${SANDBOXED[@]}"
+    assert_equal "$(outcomes 'test, reason')" "$(printf '%s\n' 'c11.c|the sandbox lacks threads (thrd_create)' 'good.c|' \
+        'handler.c|the sandbox lacks signals (sigaction)' 'handler.cpp|the sandbox lacks signals (sigaction)' \
+        'strict.c|the sandbox lacks signals (raise)')"
+}
+
 test_faults_and_refusals_are_failures_that_lists_can_tell_from_native_ones() {
     program wild.c '*(volatile int *)0x1234 = 1;'
     program native.c $'\n#ifndef __NEWLIB__\nreturn 1;\n#endif\n'
