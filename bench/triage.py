@@ -27,7 +27,6 @@ PROGRAMS = ['MultiSource/Benchmarks/' + name for name in (
     'McCat/08-main', 'mediabench/g721/g721encode', 'mediabench/mpeg2/mpeg2dec')]
 EXACT_SHARE = 0.95
 EXTRA_RUNS = 5
-EXTRA_RUNS_TOLERANCE = 1
 PLANTINGS_PER_FAULT = 20
 TRACE_SECONDS = 600
 
@@ -88,6 +87,9 @@ class Case:
     functions: int
     runs: int
     translations: list[int]  # of the whole program, by back end
+    partial: list[str]  # the functions that were translated alone
+    layer: str | None = 'back end'
+    inferred: bool = False
 
     @property
     def exact(self) -> bool:
@@ -96,6 +98,10 @@ class Case:
     @property
     def wrong(self) -> bool:
         return any(name != self.planted for name in self.named)
+
+    @property
+    def misplaced(self) -> bool:
+        return self.layer not in (None, 'back end')
 
     @property
     def extra_runs(self) -> float:
@@ -186,13 +192,15 @@ class Bench:
         for name in 'runs', 'translations':
             (self.work / name).write_text('')
         finding = self.ask('triage', test, '-o', 'folder')[1]
-        whole = [line.split()[0] for line in (self.work / 'translations').read_text().splitlines()
-                 if '-translate-only=' not in line]
-        case = Case(planted, finding['functions'] + finding['variables'], functions,
-                    len((self.work / 'runs').read_text().split()),
-                    [whole.count(name) for name in ('planting', 'llc-14')])
+        calls = (self.work / 'translations').read_text()
+        whole = [line.split()[0] for line in calls.splitlines() if '-translate-only=' not in line]
+        # The witness misses a program that dies before its constructors.
+        runs = max(len((self.work / 'runs').read_text().split()), finding['runs'])
+        case = Case(planted, finding['functions'] + finding['variables'], functions, runs,
+                    [whole.count(name) for name in ('planting', 'llc-14')],
+                    re.findall(r'-translate-only=(\S+)', calls), finding['layer'], finding['inferred'])
         print(f'{Path(test).name:12} {functions:9} {case.runs:4}  {planted}'
-              f'{"" if case.exact else "  MISSED: " + finding["summary"]}'
+              f'{"" if case.exact and not case.misplaced else "  MISSED: " + finding["summary"]}'
               f'{"  TRANSLATED AGAIN" if max(case.translations) > 1 else ""}', flush=True)
         if self.options.verbose:
             print((self.work / 'folder/summary.txt').read_text() if finding['folder'] else '')
@@ -224,15 +232,20 @@ def judge(cases: list[Case], wanted: int) -> list[tuple[bool, str]]:
         return [(False, 'no fault changed a verdict')]
     exact, wrong = sum(case.exact for case in cases), sum(case.wrong for case in cases)
     extra = [case.extra_runs for case in cases]
-    translations = max(max(case.translations) for case in cases)
+    translations = [max(case.translations[side] for case in cases) for side in (0, 1)]
+    partial = max(len(case.partial) for case in cases)
+    misplaced = [case.inferred for case in cases if case.misplaced]
     return [
         (len(cases) >= wanted, f'faults that changed the verdict: {len(cases)}'),
         (exact >= EXACT_SHARE * len(cases), f'named exactly: {exact} ({exact / len(cases):.0%})'),
         (not wrong, f'named wrongly: {wrong}'),
-        (statistics.mean(extra) <= EXTRA_RUNS + EXTRA_RUNS_TOLERANCE,
-         f'runs beyond log2(functions): mean {statistics.mean(extra):.1f}, median {statistics.median(extra):.1f}, '
+        (all(misplaced), f'blamed on another layer: {misplaced.count(False)} outright, {sum(misplaced)} as probable'),
+        (statistics.mean(extra) <= EXTRA_RUNS,
+         f'runs beyond log2(functions): mean {statistics.mean(extra):.2f}, median {statistics.median(extra):.1f}, '
          f'most {max(extra):.1f}'),
-        (translations == 1, f'most translations of a program by one back end: {translations}')]
+        (translations == [1, 1],
+         f'most translations of a whole program: {translations[0]} by the translator, {translations[1]} by llc'),
+        (partial <= 1, f'most translations of one function alone, as asm: {partial}')]
 
 
 def read_options() -> argparse.Namespace:

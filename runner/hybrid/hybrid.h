@@ -45,6 +45,10 @@ bool hybrid_pair(Arena *arena, const char *const paths[SIDE_COUNT], Hybrid *hybr
 bool hybrid_write(const Hybrid *hybrid, const bool *chosen, const char *const paths[SIDE_COUNT],
                   Error *error);
 
+// By piece: whether references lead to it from main or a constructor; all, if there is no main. Only a guide,
+// since another object may call any global function.
+bool *hybrid_find_used(Arena *arena, const Hybrid *hybrid);
+
 static inline Side hybrid_side_of(const Hybrid *hybrid, const bool *chosen, size_t piece) {
     const bool *fixed = hybrid->pieces.items[piece].fixed;
     return fixed[SIDE_SUSPECT] || (chosen[piece] && !fixed[SIDE_TRUSTED]) ? SIDE_SUSPECT : SIDE_TRUSTED;

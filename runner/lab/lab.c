@@ -188,6 +188,13 @@ Stages lab_front_stages(const Outcome *outcome) {
     return (Stages){outcome->stages.compiled, outcome->stages.module, {0}};
 }
 
+Experiment lab_repetition(const Outcome *outcome) {
+    Experiment experiment = outcome->experiment;
+    if (outcome_passed(outcome) || outcome_ran_wrongly(outcome))
+        experiment.supplied = outcome->stages;
+    return experiment;
+}
+
 bool lab_pair(Lab *lab, const Outcome *trusted, const Outcome *suspect, Hybrid *hybrid, Error *error) {
     const char *paths[] = {VECTOR_LAST(&trusted->stages.objects), VECTOR_LAST(&suspect->stages.objects)};
     return hybrid_pair(&lab->context->arena, paths, hybrid, error);

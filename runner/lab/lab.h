@@ -53,6 +53,9 @@ const char *lab_execute(Lab *lab, const TextList *command, const char *directory
 // What spares another back end the front end's work.
 Stages lab_front_stages(const Outcome *outcome);
 
+// The outcome's experiment, without the work that it has got past.
+Experiment lab_repetition(const Outcome *outcome);
+
 // Pairs the objects that two back ends wrote.
 bool lab_pair(Lab *lab, const Outcome *trusted, const Outcome *suspect, Hybrid *hybrid, Error *error);
 // The experiment that links, in place of the object of `whole`, those of a hybrid. They take the place of the

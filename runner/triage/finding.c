@@ -69,9 +69,10 @@ const char *finding_text(Arena *arena, const Finding *finding) {
                                  summary_configuration(arena, finding->step), (long long)finding->run_id));
     finding_add_line(arena, &lines, "Failure", finding_describe_result(arena, &finding->failure));
     if (finding->steadiness == STEADINESS_STEADY)
-        finding_add_line(
-            arena, &lines, "Steady",
-            text_format(arena, "it failed %zu of %zu tries", finding->failed_tries, finding->tries));
+        finding_add_line(arena, &lines, "Steady",
+                         finding->tries == 1 ? "it failed again as recorded"
+                                             : text_format(arena, "it failed %zu of %zu tries",
+                                                           finding->failed_tries, finding->tries));
     VECTOR_EACH (neighbour, &finding->neighbours)
         finding_add_line(arena, &lines, neighbour == finding->neighbours.items ? "Neighbours" : "",
                          text_format(arena, "%s: %s", neighbour->label,

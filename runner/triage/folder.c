@@ -14,7 +14,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { FOLDER_NAME_LIMIT = 200, FOLDER_GRACE_SECONDS = 30 };
+enum { FOLDER_NAME_LIMIT = 200, FOLDER_GRACE_SECONDS = 30, FOLDER_CANNOT_TELL = 125 };
 
 // Lists all that triage wrote, so that the next may replace that and nothing else.
 static const char MANIFEST[] = ".tcrun-triage";
@@ -188,7 +188,8 @@ static const char *folder_judgement(Folder *folder, const Test *test) {
 static void folder_add_script(Folder *folder) {
     static const char START[] =
         "#!/bin/sh\n"
-        "# Repeats the failure that summary.txt describes. Exits with 1 while it is there, and else with 0.\n"
+        "# Repeats the failure that summary.txt describes. Exits with 1 while it is there, with 0 once\n"
+        "# it is gone, and with 125 if it cannot tell.\n"
         "here=$(cd \"$(dirname \"$0\")\" && pwd) && work=$(mktemp -d) && cd \"$work\" || exit 125\n"
         "work=$PWD\n"
         "trap 'rm -rf \"$work\"' EXIT\n"
@@ -196,11 +197,13 @@ static void folder_add_script(Folder *folder) {
     Inquiry *inquiry = folder->inquiry;
     Arena *arena = folder->arena;
     Experiment experiment = folder_add_inputs(folder);
+    bool ran = outcome_ran_wrongly(&inquiry->bad);
     const char *build =
         experiment.test->sources.count ? reproducer_commands(inquiry, experiment, TEST_GOAL_LINK) : "";
     const char *run = reproducer_commands(inquiry, experiment, TEST_GOAL_RUN) + strlen(build);
-    const char *text = text_format(arena, "%s%s || { echo '" FOLDER_BUILD_FAILED "'; exit 1; }\n", START,
-                                   *build ? build : "true");
+    const char *text = text_format(arena, "%s%s || { echo '%s'; exit %d; }\n", START, *build ? build : "true",
+                                   ran ? "SKIP: it does not build, so it cannot be run" : FOLDER_BUILD_FAILED,
+                                   ran ? FOLDER_CANNOT_TELL : 1);
     if (*run)
         text =
             text_format(arena,

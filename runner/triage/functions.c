@@ -1,5 +1,6 @@
-// Wrong code from a back end: bisects hybrids of its object and one that passes. The data counts as one more
-// suspect, and is searched only if it turns out to be needed.
+// Wrong code from a back end: bisects hybrids of its object and one that passes. The rest, which is the data
+// and the functions that nothing seems to call, counts as one more suspect, and is searched only if it is
+// needed.
 #include "runner/triage/inquiry.h"
 
 #include <string.h>
@@ -10,9 +11,9 @@ typedef struct Hunt {
     Inquiry *inquiry;
     Hybrid hybrid;
     const char *directory;
-    PieceList code, data;
+    PieceList code, rest;
     bool *chosen;      // by piece
-    bool in_data;      // the suspects are the variables, and the choice of code stands
+    bool in_rest;      // the suspects are the rest, and the choice of code stands
     bool same_symptom; // any other failure counts as a pass
     Outcome last, last_failure;
 } Hunt;
@@ -40,26 +41,27 @@ static Answer functions_try_choice(Hunt *hunt, const char *label) {
 
 // Returns how many are chosen.
 static size_t functions_choose(Hunt *hunt, const bool *suspects) {
-    const PieceList *pieces = hunt->in_data ? &hunt->data : &hunt->code;
+    const PieceList *pieces = hunt->in_rest ? &hunt->rest : &hunt->code;
     size_t count = 0;
     for (size_t i = 0; i < pieces->count; i++)
         count += hunt->chosen[pieces->items[i]] = suspects[i];
-    for (size_t i = 0; !hunt->in_data && i < hunt->data.count; i++)
-        hunt->chosen[hunt->data.items[i]] = suspects[pieces->count];
+    for (size_t i = 0; !hunt->in_rest && i < hunt->rest.count; i++)
+        hunt->chosen[hunt->rest.items[i]] = suspects[pieces->count];
     return count;
 }
 
-// Such as "4 of 7 functions and the data", or the name of a lone suspect.
+// Such as "4 of 7 functions", or the name of a lone suspect.
 static const char *functions_describe_choice(const Hunt *hunt, const bool *suspects, size_t count) {
-    const PieceList *pieces = hunt->in_data ? &hunt->data : &hunt->code;
+    const PieceList *pieces = hunt->in_rest ? &hunt->rest : &hunt->code;
     const char *text = text_format(hunt->inquiry->arena, "%zu of %zu %s", count, pieces->count,
-                                   hunt->in_data ? "variables" : "functions");
+                                   hunt->in_rest ? "other symbols" : "functions");
     for (size_t i = 0; count == 1 && i < pieces->count; i++)
         if (suspects[i])
             text = hunt->hybrid.pieces.items[pieces->items[i]].names.items[0];
-    if (hunt->in_data || !suspects[pieces->count])
+    if (hunt->in_rest || !suspects[pieces->count])
         return text;
-    return count ? text_format(hunt->inquiry->arena, "%s and the data", text) : "the data";
+    return count ? text_format(hunt->inquiry->arena, "%s, data and unused functions", text)
+                 : "data and unused functions";
 }
 
 static Answer functions_ask(void *self, const bool *suspects) {
@@ -77,12 +79,12 @@ static BisectEnd functions_bisect(Hunt *hunt, size_t limit) {
     BisectEnd end =
         bisect_culprits(arena, (Bisection){hunt->code.count + 1, limit, hunt, functions_ask}, culprits);
     functions_choose(hunt, culprits);
-    if (end != BISECT_FOUND || !culprits[hunt->code.count] || !hunt->data.count)
+    if (end != BISECT_FOUND || !culprits[hunt->code.count] || !hunt->rest.count)
         return end;
-    hunt->in_data = true;
-    end = bisect_culprits(arena, (Bisection){hunt->data.count, limit, hunt, functions_ask}, culprits);
+    hunt->in_rest = true;
+    end = bisect_culprits(arena, (Bisection){hunt->rest.count, limit, hunt, functions_ask}, culprits);
     functions_choose(hunt, culprits);
-    hunt->in_data = false;
+    hunt->in_rest = false;
     return end;
 }
 
@@ -91,29 +93,49 @@ static void functions_invert(Hunt *hunt) {
         hunt->chosen[i] = !hunt->chosen[i];
 }
 
-// Culprits that fail in a way of their own may be one fault among several, or a place where the two back ends
-// merely disagree. They stand if the rest is sound, and else yield to one that gives the original failure.
-static bool functions_confirm(Hunt *hunt) {
+// One try cannot tell whether the output varies anyway.
+static bool functions_give_symptom(Hunt *hunt) {
     Inquiry *inquiry = hunt->inquiry;
-    if (inquiry_same_symptom(inquiry, &hunt->last_failure))
-        return true;
-    inquiry->is_routine = false;
-    functions_invert(hunt);
-    Answer rest = functions_try_choice(hunt, "all but the culprit");
-    functions_invert(hunt);
-    if (rest != ANSWER_FAILS)
-        return rest == ANSWER_PASSES;
-    inquiry_note(inquiry, "the program also fails without the culprit, so there are other faults");
-    bool *first = arena_copy(inquiry->arena, hunt->chosen, hunt->hybrid.pieces.count * sizeof *first);
+    if (inquiry->finding->tries == 1 && !inquiry_same_symptom(inquiry, &hunt->last_failure) &&
+        text_equal(hunt->last_failure.result.reason, inquiry->bad.result.reason))
+        inquiry_repeat(inquiry, &inquiry->bad);
+    return inquiry_same_symptom(inquiry, &hunt->last_failure);
+}
+
+// Looks for a lone culprit that gives the original failure. The choice stands unless one is found.
+static BisectEnd functions_seek_symptom(Hunt *hunt) {
+    bool *first = arena_copy(hunt->inquiry->arena, hunt->chosen, hunt->hybrid.pieces.count * sizeof *first);
     hunt->same_symptom = true;
     BisectEnd end = functions_bisect(hunt, 1);
     hunt->same_symptom = false;
-    if (end == BISECT_FOUND || end == BISECT_UNANSWERED)
-        return end == BISECT_FOUND;
-    hunt->chosen = first;
-    inquiry_note(inquiry,
-                 "by itself the culprit makes the test fail, but not just as the whole program does");
-    return true;
+    hunt->chosen = end == BISECT_FOUND ? hunt->chosen : first;
+    return end;
+}
+
+// Culprits may be one fault among several, or a place where the two back ends merely disagree. The very same
+// wrong output speaks for them, but crashes are much alike. So otherwise they stand if all else is sound, and
+// failing that yield to one that gives the original failure.
+static bool functions_confirm(Hunt *hunt) {
+    Inquiry *inquiry = hunt->inquiry;
+    bool is_same = functions_give_symptom(hunt);
+    if (is_same && inquiry->bad.result.phase == PHASE_VERIFY)
+        return true;
+    functions_invert(hunt);
+    Answer others = functions_try_choice(hunt, "all but the culprit");
+    functions_invert(hunt);
+    inquiry->is_routine &= is_same && others == ANSWER_PASSES;
+    if (others != ANSWER_FAILS)
+        return others == ANSWER_PASSES;
+    BisectEnd end = is_same ? BISECT_TOO_MANY : functions_seek_symptom(hunt);
+    if (end == BISECT_FOUND) {
+        inquiry_note(inquiry, "other functions make the test fail too, in other ways");
+    } else if (end != BISECT_UNANSWERED) {
+        inquiry->finding->is_inferred = true;
+        inquiry_note(inquiry,
+                     "the program also fails without the culprit: there are other faults, or the two "
+                     "back ends disagree about a call to it or from it");
+    }
+    return end != BISECT_UNANSWERED;
 }
 
 // Returns the number of pieces.
@@ -150,10 +172,14 @@ static bool functions_splice_text(Inquiry *inquiry, const Configuration *text, c
     if (!outcome_passed(&part) || !lab_pair(&inquiry->lab, &inquiry->good, &part, &hybrid, &ignored))
         return false;
     bool *chosen = ARENA_ARRAY(arena, bool, hybrid.pieces.count);
-    for (size_t i = 0; i < hybrid.pieces.count; i++)
+    // Without the function, the hybrid would pass and prove nothing.
+    bool has_function = false;
+    for (size_t i = 0; i < hybrid.pieces.count; i++) {
         chosen[i] = text_list_contains(&hybrid.pieces.items[i].functions, function);
-    return lab_splice(&inquiry->lab, &inquiry->bad, &hybrid, chosen, lab_directory(&inquiry->lab), experiment,
-                      &ignored);
+        has_function |= chosen[i] && hybrid_side_of(&hybrid, chosen, i) == SIDE_SUSPECT;
+    }
+    return has_function && lab_splice(&inquiry->lab, &inquiry->bad, &hybrid, chosen,
+                                      lab_directory(&inquiry->lab), experiment, &ignored);
 }
 
 // A fault of the encoder or the ELF writer goes away when the assembler does their work.
@@ -178,14 +204,15 @@ static void functions_check_text(Inquiry *inquiry) {
 
 static void functions_list_suspects(Hunt *hunt) {
     Arena *arena = hunt->inquiry->arena;
+    const bool *used = hybrid_find_used(arena, &hunt->hybrid);
     for (size_t i = 0; i < hunt->hybrid.pieces.count; i++) {
         const Piece *piece = &hunt->hybrid.pieces.items[i];
         if (piece->fixed[SIDE_TRUSTED] || piece->fixed[SIDE_SUSPECT])
             continue;
-        if (piece->functions.count)
+        if (piece->functions.count && used[i])
             VECTOR_PUSH(arena, &hunt->code, i);
         else
-            VECTOR_PUSH(arena, &hunt->data, i);
+            VECTOR_PUSH(arena, &hunt->rest, i);
         hunt->inquiry->finding->candidates += piece->functions.count;
         VECTOR_EACH (function, &piece->functions)
             table_put(arena, &hunt->inquiry->functions, *function, hunt->inquiry);

@@ -49,6 +49,25 @@ void inquiry_report(Inquiry *inquiry, const char *label, const Result *result) {
                      finding_describe_other(inquiry->arena, inquiry->finding, result));
 }
 
+Outcome inquiry_try(Inquiry *inquiry, Experiment experiment) {
+    Finding *finding = inquiry->finding;
+    Outcome outcome = lab_try(&inquiry->lab, experiment);
+    inquiry_report(
+        inquiry,
+        text_format(inquiry->arena, "%s, try %zu", experiment.configuration->label, finding->tries + 1),
+        &outcome.result);
+    finding->tries += outcome_failed(&outcome) || outcome_passed(&outcome);
+    finding->failed_tries += outcome_failed(&outcome);
+    return outcome;
+}
+
+Outcome inquiry_repeat(Inquiry *inquiry, const Outcome *outcome) {
+    Outcome again = inquiry_try(inquiry, lab_repetition(outcome));
+    inquiry->output_repeats &= inquiry_same_symptom(inquiry, &again);
+    inquiry->is_routine &= outcome_failed(&again);
+    return again;
+}
+
 Answer inquiry_ask(Inquiry *inquiry, const char *label, Experiment experiment, Outcome *outcome) {
     *outcome = lab_try(&inquiry->lab, experiment);
     inquiry_report(inquiry, label, &outcome->result);

@@ -17,7 +17,7 @@ typedef struct Inquiry {
     Outcome good; // the nearest neighbour that passes, if `has_good`
     bool has_good;
     bool is_split;       // `bad` has an object that a hybrid can use
-    bool output_repeats; // `bad` prints the same each time
+    bool output_repeats; // `bad` has printed the same each time
     bool is_routine;     // every experiment so far went as one steady fault would have it
     bool runs_are_cut;   // the time limit was less than the recorded run's, before any neighbour had passed
     Table functions;     // that the back end wrote, once they have been bisected
@@ -35,6 +35,10 @@ void inquiry_give_up(Inquiry *inquiry, const char *format, ...) PRINTF_LIKE(2);
 // The same for a bisection that has not found its culprits. `suspects` is a plural.
 void inquiry_explain(Inquiry *inquiry, BisectEnd end, const char *suspects, const Outcome *last);
 
+// One more try of the failing configuration, counted in the finding.
+Outcome inquiry_try(Inquiry *inquiry, Experiment experiment);
+// The same for the outcome's experiment, and notes whether it does as `bad` did.
+Outcome inquiry_repeat(Inquiry *inquiry, const Outcome *outcome);
 // Tries the experiment, and reports progress. An outcome that is not a run's gives no answer.
 Answer inquiry_ask(Inquiry *inquiry, const char *label, Experiment experiment, Outcome *outcome);
 // Tries the experiment, and lists it among the neighbours. It goes only as far as the failure did.

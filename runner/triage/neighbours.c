@@ -175,8 +175,11 @@ void neighbours_find_layer(Inquiry *inquiry) {
 
 void neighbours_check_filetype(Inquiry *inquiry, const char *label, Experiment experiment) {
     Outcome outcome = inquiry_try_neighbour(inquiry, label, experiment);
-    if (!outcome_passed(&outcome))
-        return;
-    inquiry->finding->layer = LAYER_FILETYPE;
-    inquiry->is_routine = false;
+    inquiry->is_routine &= outcome_ran_wrongly(&outcome);
+    if (outcome_passed(&outcome)) {
+        inquiry->finding->layer = LAYER_FILETYPE;
+    } else if (!outcome_ran_wrongly(&outcome) && !inquiry->lab.halt) {
+        inquiry->finding->is_inferred = true;
+        inquiry_note(inquiry, "the other filetype could not be run, so the fault may belong to this one");
+    }
 }

@@ -61,12 +61,11 @@ static bool new_failures_triage_one(Context *context, Store *store, FinishedStep
                                     double *seconds, Error *error) {
     double started = clock_seconds();
     TriageRequest request = {
-        step.run->id,
-        step.record,
-        *failure,
-        .suite = step.group->suite->settings,
+        step.run->id, step.record, *failure, .suite = step.group->suite->settings,
         .configuration = step.configuration,
-        .budget_seconds = MINIMUM(*seconds, (double)context->settings.triage_budget / NEW_FAILURES_SHARE)};
+        .budget_seconds = MINIMUM(*seconds, (double)context->settings.triage_budget / NEW_FAILURES_SHARE),
+        // A test that has just begun to fail is the likeliest to be a flake.
+        .always_audits = true};
     VECTOR_EACH (test, &step.group->tests)
         request.test = text_equal(test->name, failure->test) ? test : request.test;
     console_notice(&context->console, "triage of %s",

@@ -25,34 +25,14 @@ static bool triage_shorten_runs(Inquiry *inquiry, double seconds) {
     return true;
 }
 
-static Outcome triage_try(Inquiry *inquiry, Experiment experiment) {
-    Finding *finding = inquiry->finding;
-    Outcome outcome = lab_try(&inquiry->lab, experiment);
-    inquiry_report(
-        inquiry,
-        text_format(inquiry->arena, "%s, try %zu", experiment.configuration->label, finding->tries + 1),
-        &outcome.result);
-    finding->tries += outcome_failed(&outcome) || outcome_passed(&outcome);
-    finding->failed_tries += outcome_failed(&outcome);
-    return outcome;
-}
-
-// The work that a failure came after need not be done again.
-static Experiment triage_repetition(const Outcome *outcome) {
-    Experiment experiment = outcome->experiment;
-    if (outcome_passed(outcome) || outcome_ran_wrongly(outcome))
-        experiment.supplied = outcome->stages;
-    return experiment;
-}
-
 // The first try translates as a hybrid needs, so that the back end runs only once. If that hides the failure,
 // the recorded commands get their turn.
 static Outcome triage_first_try(Inquiry *inquiry) {
     const TriageRequest *request = inquiry->request;
     Experiment experiment = {request->test, .configuration = request->configuration};
     if (!request->configuration->back || request->recorded.phase < PHASE_RUN)
-        return triage_try(inquiry, experiment);
-    Outcome split = triage_try(
+        return inquiry_try(inquiry, experiment);
+    Outcome split = inquiry_try(
         inquiry,
         (Experiment){request->test, .configuration = variant_split(inquiry->arena, request->configuration)});
     inquiry->is_split = outcome_ran_wrongly(&split);
@@ -60,21 +40,31 @@ static Outcome triage_first_try(Inquiry *inquiry) {
         return split;
     inquiry->is_routine = false;
     inquiry->finding->tries = inquiry->finding->failed_tries = 0;
-    return triage_try(inquiry, experiment);
+    return inquiry_try(inquiry, experiment);
+}
+
+// One try will do where the neighbouring filetype and the sanitizers are yet to repeat the test. Their runs
+// must go as a steady fault would have them, or the audit follows.
+static size_t triage_count_tries(const Inquiry *inquiry) {
+    const TriageRequest *request = inquiry->request;
+    if (!inquiry->is_routine || !outcome_failed(&inquiry->bad) || request->recorded.verdict == VERDICT_FLAKY)
+        return TRIAGE_DOUBTFUL_TRIES;
+    bool is_checked_later = inquiry->is_split && configuration_uses(request->configuration, OPT_TRANSLATOR) &&
+                            !request->configuration->is_compared;
+    const char *recorded = request->recorded.reason;
+    return is_checked_later && recorded && text_equal(recorded, inquiry->bad.result.reason)
+               ? 1
+               : TRIAGE_FIRST_TRIES;
 }
 
 static void triage_reproduce(Inquiry *inquiry) {
     Finding *finding = inquiry->finding;
     Outcome last = inquiry->bad = triage_first_try(inquiry);
-    bool doubtful =
-        !inquiry->is_routine || !outcome_failed(&last) || inquiry->request->recorded.verdict == VERDICT_FLAKY;
-    size_t wanted =
-        (doubtful ? TRIAGE_DOUBTFUL_TRIES : TRIAGE_FIRST_TRIES) + inquiry->context->settings.retries;
+    size_t wanted = triage_count_tries(inquiry) + inquiry->context->settings.retries;
     inquiry->output_repeats = true;
     while ((outcome_failed(&last) || outcome_passed(&last)) && finding->tries < wanted &&
            (!finding->failed_tries || finding->failed_tries == finding->tries)) {
-        last = triage_try(inquiry, triage_repetition(&last));
-        inquiry->output_repeats &= inquiry_same_symptom(inquiry, &last);
+        last = inquiry_repeat(inquiry, &last);
         if (outcome_failed(&last) && !outcome_failed(&inquiry->bad))
             inquiry->bad = last;
     }
@@ -104,19 +94,29 @@ static void triage_narrow_wrong_code(Inquiry *inquiry) {
     }
 }
 
-// A flake can fail twice, and then lead a search anywhere. So after anything but the routine course, the two
+// False if the failing build has ever passed, or the passing one fails now.
+static bool triage_audit_round(Inquiry *inquiry) {
+    const Finding *finding = inquiry->finding;
+    if (finding->failed_tries == finding->tries)
+        inquiry_try(inquiry, lab_repetition(&inquiry->bad));
+    if (finding->failed_tries != finding->tries)
+        return false;
+    if (!inquiry->has_good)
+        return true;
+    Outcome other;
+    inquiry_ask(inquiry, "the passing neighbour again", lab_repetition(&inquiry->good), &other);
+    if (outcome_failed(&other))
+        inquiry_note(inquiry, "the neighbour that passed has also failed");
+    return !outcome_failed(&other);
+}
+
+// A flake can fail again, and then lead a search anywhere. So after anything but the routine course, the two
 // builds that the finding rests on must each do the same again.
 static void triage_audit(Inquiry *inquiry) {
     Finding *finding = inquiry->finding;
     for (size_t round = 0; round < TRIAGE_AUDIT_ROUNDS && finding->steadiness == STEADINESS_STEADY; round++) {
-        Outcome again = triage_try(inquiry, triage_repetition(&inquiry->bad)),
-                other = {.result = inquiry->good.result};
-        if (inquiry->has_good && outcome_failed(&again))
-            inquiry_ask(inquiry, "the passing neighbour again", triage_repetition(&inquiry->good), &other);
-        if (!outcome_passed(&again) && !(inquiry->has_good && outcome_failed(&other)))
+        if (triage_audit_round(inquiry))
             continue;
-        if (outcome_failed(&again))
-            inquiry_note(inquiry, "the neighbour that passed has also failed");
         finding->steadiness = STEADINESS_FLAKY;
         finding->layer = LAYER_UNKNOWN;
         finding->is_inferred = false;
@@ -124,6 +124,22 @@ static void triage_audit(Inquiry *inquiry) {
         finding->obstacle = NULL;
         inquiry->exhibits[SIDE_TRUSTED].count = inquiry->exhibits[SIDE_SUSPECT].count = 0;
     }
+}
+
+// The sanitizers come after the audit, as they may explain a flake, unless it is their run that raises the
+// doubt.
+static void triage_check(Inquiry *inquiry) {
+    Finding *finding = inquiry->finding;
+    bool is_audited = !inquiry->is_routine || inquiry->request->always_audits;
+    if (is_audited)
+        triage_audit(inquiry);
+    sanitize_check(inquiry);
+    if (!is_audited && !inquiry->is_routine)
+        triage_audit(inquiry);
+    if (!inquiry->lab.halt || !finding->layer)
+        return;
+    finding->is_inferred = true;
+    inquiry_note(inquiry, "a flake or undefined behaviour is not ruled out: %s", inquiry->lab.halt);
 }
 
 static void triage_demangle(Inquiry *inquiry) {
@@ -159,12 +175,10 @@ static void triage_investigate(Inquiry *inquiry) {
             crash_narrow(inquiry);
         else if (inquiry->has_good)
             triage_narrow_wrong_code(inquiry);
-        if (ran && !inquiry->is_routine)
-            triage_audit(inquiry);
     }
-    triage_demangle(inquiry);
     if (ran)
-        sanitize_check(inquiry);
+        triage_check(inquiry);
+    triage_demangle(inquiry);
 }
 
 // A run's suites share their configurations, and only this test's suite says whether it is a cross test.

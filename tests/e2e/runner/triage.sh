@@ -15,7 +15,7 @@ test_a_fault_of_the_translator_is_narrowed_to_its_function() {
     assert_contains '  d from O2b_sz: the same failure'
     assert_contains 'Result: the back end is at fault: function d'
     assert_equal "$(grep -vc -e -translate-only=d wrong.calls)" 1
-    (($(jq .runs "$STDOUT") <= 9)) || fail "too many runs"
+    (($(jq .runs "$STDOUT") <= 8)) || fail "too many runs"
     run 0 tcrun show last
     assert_contains 'Triage: the back end is at fault: function d'
 
@@ -27,6 +27,8 @@ test_a_fault_of_the_translator_is_narrowed_to_its_function() {
     assert_contains 'clang version 14' "moved 'bug'/versions.txt"
     run 1 "./moved 'bug'/reproduce.sh"
     assert_contains 667
+    rm wrong
+    run 125 "./moved 'bug'/reproduce.sh"
     altering_translator wrong ''
     run 0 "./moved 'bug'/reproduce.sh"
     assert_contains PASS
@@ -44,6 +46,45 @@ test_a_fault_may_need_two_functions_or_a_variable() {
     assert_contains 'the failure needs all the culprits together'
     run 0 tcrun triage table.c --json
     assert_finding '.functions, .variables' '[] ["level"]'
+}
+
+test_functions_that_nothing_calls_are_searched_last() {
+    write p/idle.c '#define F(name, k) int name(int x) { return x * k; }' 'F(a, 101) F(b, 103) F(c, 107) F(d, 109)' \
+        'int main(int n, char **v) { return d(n) - 109; }'
+    write p/hook.c '#include <dlfcn.h>' 'int hook(int x) { return x * 109; }' 'int idle(void) { return 0; }' \
+        'int main(int n, char **v) { return ((int (*)(int))dlsym(0, "hook"))(n) - 109; }'
+    altering_translator wrong '/ mul /s/, 109$/, 110/'
+    run 1 tcrun run programs=p --opt O0f,O2b_sz --translator ./wrong --ldflags=-rdynamic
+    run 0 tcrun triage idle.c --json
+    assert_finding '.functions, .candidates' '["d"] 5'
+    assert_contains ' of 2 functions from O2b_sz'
+    run 0 tcrun triage hook.c --json
+    assert_finding .functions '["hook"]'
+}
+
+test_a_doubtful_culprit_is_only_probable() {
+    write p/both.c 'int a(int x) { return x * 101; } int b(int x) { return x * 109; }' \
+        'int main(int n, char **v) { return a(n) + b(n) - 210; }'
+    sed 's/return a(n).*/return a(n) != 101 || b(n) != 109; }/' p/both.c >p/either.c
+    altering_translator wrong '/ mul /s/, (101|109)$/, 110/'
+    run 1 tcrun run programs=p --opt O0f,O2b_sz --translator ./wrong
+    for name in both.c either.c; do
+        run 0 tcrun triage $name --json
+        assert_finding '.layer, .inferred, .functions' '"back end" true ["a"]'
+        assert_contains 'there are other faults'
+    done
+}
+
+test_a_filetype_is_judged_only_by_running_the_other() {
+    sum_program
+    altering_translator wrong 's/, 109$/, 110/'
+    tool no-text 'case "$*" in *-filetype=asm*) exit 1;; esac' "exec '$PWD/wrong' \"\$@\""
+    tool other-function "exec '$PWD/wrong' \$(echo \"\$*\" | sed s/-translate-only=d/-translate-only=a/)"
+    run 1 tcrun run programs=p --opt O2b_sz --translator ./no-text
+    run 0 tcrun triage sum.c
+    assert_contains 'Result: the back end is probably at fault: function d'
+    run 0 tcrun triage sum.c --translator ./other-function
+    assert_contains 'Result: the back end is at fault: function d'
 }
 
 test_a_fault_of_llc_is_narrowed_in_cxx() {
@@ -195,6 +236,31 @@ test_a_flake_is_not_narrowed() {
     assert_finding '.steadiness, .layer, .functions' '"flaky" null []'
 }
 
+# These fail as a steady fault would, sparing only the neighbour and all but the culprit, and then go away.
+test_a_flake_that_mimics_a_fault_is_caught_by_the_sanitizers_run_or_the_bot() {
+    failing_on mimic.c 'n != 3 && n != 5 && n < 8'
+    run 1 tcrun run programs=p --opt O0f,O2b_sz
+    run 0 tcrun triage mimic.c --json
+    assert_contains 'main from O2b_sz: the same failure'
+    assert_finding '.steadiness, .layer, .functions' '"flaky" null []'
+    rm mimic.c.runs
+    failing_on mimic.c 'n != 3 && n != 5 && n < 7'
+    write nightly.ini '[steps all]' 'suite = programs' 'arch = x86-64' 'opt = O0f, O2b_sz'
+    run 1 tcrun bot programs=p --nightly nightly.ini --db other.db
+    assert_contains '@@@STEP_TEXT@mimic.c: flaky'
+    assert_equal "$(step_statuses | grep -c FAILURE)" 1
+}
+
+test_a_finding_that_the_budget_leaves_unchecked_is_only_probable() {
+    sum_program
+    altering_translator wrong 's/, 109$/, 110/'
+    tool stalling 'case "$*" in *-filetype=asm*) exec sleep 600;; esac' "exec '$PWD/wrong' \"\$@\""
+    run 1 tcrun run programs=p --opt O2b_sz --translator ./stalling
+    tcrun triage sum.c --budget 5 >"$OUTPUT" || (($? == 1))
+    assert_contains 'the time budget ran out'
+    assert_lacks 'is at fault'
+}
+
 test_the_budget_ends_a_search() {
     program slow.c "if (!access(\"$PWD/hang\", F_OK)) pause(); return 1;"
     run 1 quick --timeout 500
@@ -243,11 +309,15 @@ test_the_benchmark_finds_its_faults_and_can_miss() {
     assert_contains 'named exactly: 1 (100%)'
     PYTHONPATH=$ROOT/bench python3 -B - <<'END'
 from triage import Case, judge
-good = [Case('f', ['f'], 32, 10, [1, 1])] * 19
+from dataclasses import replace
+case = Case('f', ['f'], 32, 10, [1, 1], ['f'])
+good, unnamed = [case] * 19, replace(case, named=[])
 def met(cases): return all(met for met, _ in judge(cases, 20))
-assert met(good + [Case('f', [], 32, 10, [1, 1])])
-assert not met([]) and not met(good) and not met(good + [Case('f', [], 32, 10, [1, 1])] * 2)
-for bad in Case('f', ['f', 'g'], 32, 10, [1, 1]), Case('f', ['f'], 32, 40, [1, 1]), Case('f', ['f'], 32, 10, [1, 2]):
-    assert not met(good + [bad])
+assert met(good + [unnamed]) and met(good + [replace(case, layer='test', inferred=True)])
+assert not met([]) and not met(good) and not met(good + [unnamed] * 2)
+assert not met([replace(case, translations=[1, 0])] * 20)
+for change in ({'named': ['f', 'g']}, {'runs': 11}, {'translations': [1, 2]}, {'partial': ['f', 'f']},
+               {'layer': 'filetype'}):
+    assert not met(good + [replace(case, **change)])
 END
 }
