@@ -210,8 +210,10 @@ static bool toolchain_resolve_drivers(Resolver *resolver, const TextList *wanted
 // The driver's link flags stand, whatever the compiler would have liked.
 static bool toolchain_resolve_assembly_driver(Resolver *resolver, const TextList *wanted) {
     Configuration *configuration = resolver->configuration;
-    Configuration own = {
-        .mattr = configuration->mattr, .label = configuration->label, .tools = configuration->tools};
+    Configuration own = {.target = configuration->target,
+                         .mattr = configuration->mattr,
+                         .label = configuration->label,
+                         .tools = configuration->tools};
     Resolver inner = {resolver->context, resolver->arena, &own, resolver->target, resolver->error};
     const char *name;
     if (!toolchain_resolve_drivers(&inner, wanted, &(TextList){0}, "driver", &name))
