@@ -4,6 +4,7 @@
 
 #include "support/command.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -84,6 +85,7 @@ static bool emulator_try(Arena *arena, const Options *options, char **words, Fin
         return error_set_system(error, "cannot make a pipe");
     if (!emulator_make_command(arena, options, channel[1], words, &command, error))
         return false;
+    assert(command.items);
     signal(SIGCHLD, SIG_DFL); // if it is ignored, there is no status to wait for
     pid_t parent = getpid(), child = fork();
     if (child == 0)

@@ -38,7 +38,7 @@ static void fault_describe_cause(const FaultWatch *watch, const siginfo_t *signa
 }
 
 // The watch lies at the bottom of the handler's stack.
-static void fault_handle(int number, siginfo_t *signal, void *untyped) {
+FINISH_IN_HANDLER static void fault_handle(int number, siginfo_t *signal, void *untyped) {
     const ucontext_t *context = untyped;
     const FaultWatch *watch = context->uc_stack.ss_sp;
     char cause[96], message[160];

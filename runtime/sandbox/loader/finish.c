@@ -14,7 +14,7 @@ static void finish_print(FinishKind kind, const char *message) {
     (void)!write(STDERR_FILENO, line, (size_t)length);
 }
 
-static _Noreturn void finish_by_signal(int number) {
+FINISH_IN_HANDLER static _Noreturn void finish_by_signal(int number) {
     sigset_t signals;
     sigemptyset(&signals);
     sigaddset(&signals, number);
@@ -24,7 +24,7 @@ static _Noreturn void finish_by_signal(int number) {
     _exit(128 + number); // the first process of a namespace cannot signal itself
 }
 
-void finish(const Finish *how, FinishKind kind, int code, const char *message) {
+FINISH_IN_HANDLER void finish(const Finish *how, FinishKind kind, int code, const char *message) {
     if (message)
         finish_print(kind, message);
     if (how->channel >= 0) {

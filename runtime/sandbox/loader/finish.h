@@ -18,6 +18,10 @@ typedef struct FinishReport {
     uint8_t kind, code;
 } FinishReport;
 
+// For the callers of functions that never return, on a signal's stack. There ASan would first allocate, which
+// the seccomp filter forbids.
+#define FINISH_IN_HANDLER __attribute__((no_sanitize_address))
+
 // `code` is the status or the signal. `message` may be NULL; it is printed after the kind's prefix.
 _Noreturn void finish(const Finish *how, FinishKind kind, int code, const char *message);
 

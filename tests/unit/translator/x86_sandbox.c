@@ -31,7 +31,7 @@ static void add_filler(X86Emitter *emitter, unsigned bytes) {
 }
 
 static ByteList encode_case(const Case *tried, unsigned before, unsigned between) {
-    MachineFunction function = {.arena = unit_arena()};
+    MachineFunction function = {.arena = unit_arena(), .blocks = &(MachineBlock){0}};
     X86Emitter emitter = {.function = &function, .mode = {.word = tried->word, .is_sandboxed = true}};
     add_filler(&emitter, before);
     x86_append(&emitter, (X86Instruction){.form = X86_MOV_MI,
