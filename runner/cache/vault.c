@@ -6,6 +6,7 @@
 #include "runner/cache/vault.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -66,9 +67,17 @@ static bool vault_read_file(int descriptor, Arena *arena, const Fingerprint *key
     return memcmp(&sum, data, sizeof sum) == 0;
 }
 
+// A new time of access for each record would all be written out when the results database next syncs. Only
+// a file's owner may decline it.
+static int vault_open_for_reading(const Vault *vault, const char *name) {
+    const int flags = O_RDONLY | O_NONBLOCK | O_CLOEXEC;
+    int descriptor = openat(vault->directory, name, flags | O_NOATIME);
+    return descriptor < 0 && errno == EPERM ? openat(vault->directory, name, flags) : descriptor;
+}
+
 VaultAnswer vault_read(const Vault *vault, Arena *arena, const Fingerprint *key, Bytes *contents) {
     FingerprintName name = fingerprint_spell(key);
-    int descriptor = openat(vault->directory, name.text, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    int descriptor = vault_open_for_reading(vault, name.text);
     if (descriptor < 0)
         return VAULT_ABSENT;
     bool sound = vault_read_file(descriptor, arena, key, contents);
