@@ -23,6 +23,7 @@ from speed_baselines import EXECUTE  # noqa: E402
 from speed_ours import Refusal, Side, Tcrun, Verdicts  # noqa: E402
 
 BACK_ENDS = {'O2b': '-O2', 'O0b': '-O0', 'O2b_sz': '-O2', 'O0b_sz': '-Om1'}
+REPEATS = 5  # of a run so short that one slow write to the disk would decide its time
 FOUR = 'O3f,' + ','.join(BACK_ENDS)
 
 
@@ -118,7 +119,11 @@ class Bench:
 
     def unchanged(self) -> tuple[Side, Side]:
         arguments, tcrun = self.passing('O3f,O2b'), self.fresh()
-        return tcrun.run(arguments), tcrun.run(arguments)
+        cold, again = tcrun.run(arguments), [tcrun.run(arguments) for _ in range(REPEATS)]
+        if any(each.verdicts != again[0].verdicts for each in again):
+            raise Refusal('the verdicts changed between runs')
+        self.remark = 'the median of ' + ', '.join(f'{each.wall:.2f}' for each in again)
+        return cold, sorted(again, key=lambda each: each.wall)[REPEATS // 2]
 
     def rebuilt(self) -> tuple[Side, Side]:
         arguments, tcrun = self.passing('O3f,O2b_sz'), self.fresh()

@@ -70,9 +70,9 @@ class Module:
 Outcomes = dict[str, dict[str, list[Outcome]]]
 
 
-def exactly(names: Iterable[str]) -> str:
-    """As a POSIX extended regular expression."""
-    return '^(' + '|'.join(re.sub(r'[][.^$*+?(){}|\\]', r'\\\g<0>', name) for name in names) + ')$'
+def exactly(names: Iterable[str]) -> list[str]:
+    """The options that select them: one each, since a pattern's length is limited."""
+    return ['--filter=^' + re.sub(r'[][.^$*+?(){}|\\]', r'\\\g<0>', name) + '$' for name in names]
 
 
 class Programs:
@@ -138,7 +138,7 @@ class Programs:
             for lacking, group in groups.items():
                 if lacking:
                     print(f"  running {len(group)} programs at {self.arch} {','.join(lacking)}, round {wanted}")
-                    self.run(database, self.suite, lacking, self.setup.translator, '--filter', exactly(group), *options)
+                    self.run(database, self.suite, lacking, self.setup.translator, *exactly(group), *options)
         known = self.read(RESULTS, STOPPED)
         names = sorted(set(names) - self.unjudged)
         found = {each: {name: list(filter(counts, known[each][name])) for name in names} for each in back_ends}
@@ -191,7 +191,7 @@ class Programs:
                                                 directory=shlex.quote(str(directory))))
             surveyor.chmod(0o755)
             Programs(dataclasses.replace(self.setup, is_warm=True), self.arch).run(
-                'survey.db', self.suite, ['O0b_sz'], surveyor, '--filter', exactly(lacking), *STOP)
+                'survey.db', self.suite, ['O0b_sz'], surveyor, *exactly(lacking), *STOP)
         reasons = self.read_survey()
         large = {name: Module(int(kept[2]), directory / kept[1]) for name in self.names
                  if (kept := re.search(r'kept (\w+\.bc) of (\d+) instructions', reasons.get(name, '')))}
