@@ -254,6 +254,20 @@ static void module_check_globals(const ModuleReader *modules) {
     }
 }
 
+static void module_mark_retained(Module *module) {
+    VECTOR_EACH (list, &module->globals) {
+        if (list->kind != GLOBAL_VARIABLE || !list->is_defined || !text_equal(list->name, "llvm.used"))
+            continue;
+        const Constant *entries = module_constant(module, NULL, list->initializer);
+        for (uint64_t i = 0;
+             entries->kind == CONSTANT_MEMBERS && i < type_member_count(&module->types, entries->type); i++) {
+            uint32_t global = module_global_of(module, NULL, entries->members[i]);
+            if (global != INDEX_NONE)
+                module->globals.items[global].is_retained = true;
+        }
+    }
+}
+
 // Record layouts change between releases, and reading one as another could give wrong code.
 static void module_check_producer(ModuleReader *modules) {
     Reader *reader = &modules->reader;
@@ -330,6 +344,7 @@ Bitcode *bitcode_read_module(Arena *arena, Failure *failure, Bytes file, CodeOpt
             module_read_record(&modules, &entry);
     }
     module_check_globals(&modules);
+    module_mark_retained(&bitcode->module);
     return bitcode;
 }
 

@@ -257,10 +257,10 @@ static void print_section_header(Printer *printer, const Section *section) {
         [SHT_FINI_ARRAY] = "fini_array", [SHT_PREINIT_ARRAY] = "preinit_array"};
     print_text(printer, "\n\t.section\t");
     print_name(printer, section->name);
-    print_format(printer, ", \"%s%s%s%s%s%s\", %%", section->flags & SHF_ALLOC ? "a" : "",
+    print_format(printer, ", \"%s%s%s%s%s%s%s\", %%", section->flags & SHF_ALLOC ? "a" : "",
                  section->flags & SHF_WRITE ? "w" : "", section->flags & SHF_EXECINSTR ? "x" : "",
                  section->flags & SHF_TLS ? "T" : "", section->described ? "o" : "",
-                 section->group ? "G" : "");
+                 section->group ? "G" : "", section->flags & SHF_GNU_RETAIN ? "R" : "");
     if (section->described)
         print_format(printer, "%#x, .Lsection%u", section->type, section->described->number);
     else

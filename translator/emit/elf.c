@@ -241,6 +241,10 @@ static int64_t elf_lay_out(ElfWriter *writer, int descriptor) {
         !gelf_getehdr(writer->elf, &header))
         return -1;
     header.e_ident[EI_DATA] = ELFDATA2LSB;
+    // Only then does GNU ld heed the flag.
+    VECTOR_EACH (section, &writer->object->sections)
+        if ((*section)->flags & SHF_GNU_RETAIN)
+            header.e_ident[EI_OSABI] = ELFOSABI_GNU;
     header.e_type = ET_REL;
     header.e_machine = target->machine;
     header.e_flags = target->flags;

@@ -6,11 +6,16 @@
 
 uint32_t object_add_symbol(Object *object, Symbol symbol) {
     VECTOR_PUSH(object->arena, &object->symbols, symbol);
-    uint32_t number = (uint32_t)object->symbols.count - 1;
-    if (symbol.binding != STB_LOCAL)
-        table_put(object->arena, &object->symbols_by_name, symbol.name,
-                  arena_copy(object->arena, &number, sizeof number));
-    return number;
+    return (uint32_t)object->symbols.count - 1;
+}
+
+static void object_index_symbols(Object *object) {
+    for (; object->indexed_symbols < object->symbols.count; object->indexed_symbols++) {
+        const Symbol *symbol = &object->symbols.items[object->indexed_symbols];
+        if (symbol->binding != STB_LOCAL)
+            table_put(object->arena, &object->symbols_by_name, symbol->name,
+                      arena_copy(object->arena, &object->indexed_symbols, sizeof(uint32_t)));
+    }
 }
 
 static Symbol object_describe_global(const Global *global) {
@@ -45,7 +50,9 @@ Object *object_new(Arena *arena, Failure *failure, const Module *module, const O
     return object;
 }
 
+// Groups need the index in the end. Here it is made while other threads have functions to translate.
 static Group *object_group(Object *object, const char *name) {
+    object_index_symbols(object);
     Group *group = table_get(&object->groups_by_name, name);
     if (!group) {
         group = ARENA_NEW(object->arena, Group);
@@ -95,7 +102,9 @@ const char *object_section_name(Object *object, const char *kind, const Global *
     const CodeOptions *options = &object->module->options;
     bool is_apart =
         global->kind == GLOBAL_FUNCTION ? options->has_function_sections : options->has_data_sections;
-    return is_apart || global->comdat ? text_format(object->arena, "%s.%s", kind, global->name) : kind;
+    return is_apart || global->comdat || global->is_retained
+               ? text_format(object->arena, "%s.%s", kind, global->name)
+               : kind;
 }
 
 uint32_t object_reserve(Object *object, Section *section, uint64_t size, uint32_t alignment) {
@@ -147,6 +156,7 @@ uint32_t object_block_offset(const Object *object, uint32_t function, uint32_t b
 }
 
 uint32_t object_outside_symbol(Object *object, const char *name) {
+    object_index_symbols(object);
     const uint32_t *known = table_get(&object->symbols_by_name, name);
     return known ? *known
                  : object_add_symbol(object,
@@ -206,4 +216,9 @@ void object_finish(Object *object) {
         if (symbol->is_referenced && !symbol->section && !symbol->is_common &&
             (symbol->binding == STB_LOCAL || text_starts_with(symbol->name, "llvm.")))
             failure_invalid(object->failure, "'%s' has no address", symbol->name);
+    for (size_t i = 0; i < object->module->globals.count; i++)
+        if (object->module->globals.items[i].is_retained && object->symbols.items[i].section)
+            object->symbols.items[i].section->flags |= SHF_GNU_RETAIN;
+    if (object->groups.count)
+        object_index_symbols(object);
 }

@@ -102,6 +102,7 @@ typedef struct Object {
     VECTOR(Symbol) symbols;
     VECTOR(Group *) groups;
     Table sections_by_name, symbols_by_name, groups_by_name; // without grouped sections and local symbols
+    uint32_t indexed_symbols; // symbols_by_name is filled on demand, and has met this many
     VECTOR(FrameTemplate) frame_templates;
 } Object;
 

@@ -65,6 +65,7 @@ typedef struct Global {
     Type type;          // of its contents
     uint32_t alignment; // 0 if unspecified
     bool is_defined, is_constant, is_thread_local;
+    bool is_retained;     // the linker must keep it, even if nothing refers to it
     bool is_dso_local;    // known to be in the same executable or library
     uint8_t thread_model; // LLVM's: 1 general dynamic, 2 local dynamic, 3 initial exec, 4 local exec
     Value initializer;    // of a variable, or what an alias stands for

@@ -95,6 +95,22 @@ test_the_linker_drops_unused_sections_and_repeated_groups() {
     assert_equal "$(llvm-objdump-14 -d --section=.text._Z5countv both.o | grep -c ret)" 1
 }
 
+test_the_linker_keeps_what_is_retained() {
+    write kept.c '#define KEPT __attribute__((used, retain))' 'KEPT static int kept_data = 1;' \
+        'KEPT static void kept_code(void) {}' 'KEPT __attribute__((section("list"))) static int kept_entry = 3;' \
+        '__attribute__((used)) static int dropped = 2;' 'int main(void) { return 0; }'
+    local target linker
+    for target in x8632 x8664 arm32; do
+        use_target "$target"
+        bitcode kept.bc kept.c
+        agree kept
+        for linker in ld.lld "${ASSEMBLERS[$TARGET]%as}ld"; do
+            run 0 "$linker" --gc-sections -e main --unresolved-symbols=ignore-all -o program obj.o
+            assert_equal "$(llvm-nm-14 -j program | grep -E 'kept|dropped' | xargs)" 'kept_code kept_data kept_entry'
+        done
+    done
+}
+
 test_more_sections_than_sixteen_bits_can_number() {
     seq 66000 | sed 's/.*/@v& = global i32 &/' >many.ll
     bitcode many.bc many.ll

@@ -50,6 +50,15 @@ test_ranges_and_three_way_comparisons() {
     assert_equal "$(<printed)" '-7 -1 1'
 }
 
+# Its checks pass silently unless each function has a signature in front.
+test_the_function_sanitizer_is_refused() {
+    use_19 x8664
+    write checked.c 'int call(int (*f)(void)) { return f(); }'
+    bitcode checked.bc checked.c -g -fsanitize=function -fsanitize-trap=function
+    run 1 tcrun-sz -o checked.o checked.bc
+    assert_contains "unsupported: -fsanitize=function, in function 'call'"
+}
+
 test_another_release_is_refused_by_name() {
     write any.ll "${HEADER[@]}"
     llvm-as-14 any.ll
