@@ -153,6 +153,8 @@ static Lowered call_emit(Legalizer *legalizer, const IrSignature *source, Value 
     for (uint32_t i = 1; i < signature.result_count; i++)
         build_result(builder, first, signature.results[i].type);
     VECTOR_PUSH(legalizer->arena, &builder->function->signatures, signature);
+    if (signature.flags & IR_FUNCTION_RETURNS_TWICE)
+        VECTOR_PUSH(legalizer->arena, &legalizer->resuming_blocks, legalizer->block);
     if (is_invoke) {
         uint32_t handler = lower_unwind_edge(legalizer);
         builder->function->signatures.items[call.index].handler = handler;

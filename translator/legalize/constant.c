@@ -80,29 +80,31 @@ static Lowered lower_constant(Legalizer *legalizer, const Constant *constant) {
     }
 }
 
-static Lowered lower_copy_of(Legalizer *legalizer, const FoldedExpression *folded, Type type) {
+static Lowered lower_copy_of(Legalizer *legalizer, Value constant, Type type) {
     Builder *builder = &legalizer->builder;
-    for (Value value = folded->first; value <= folded->result; value++) {
-        IrInstruction *copy = build_start(builder);
-        *copy = *ir_at(builder->function, value);
-    }
-    return lowered_single(legalizer, type, (Value)builder->function->instructions.count - 1);
+    IrInstruction *copy = build_start(builder);
+    *copy = *ir_at(builder->function, constant);
+    return lowered_single(legalizer, type, build_finish(builder));
 }
 
 // Most expressions are addresses within a global, which fold to constants and are used again and again.
 static Lowered lower_whole_expression(Legalizer *legalizer, Value value, const Constant *constant) {
-    const IrFunction *function = legalizer->builder.function;
+    IrFunction *function = legalizer->builder.function;
     FoldedExpression *folded = &legalizer->folded[value % COUNT_OF(legalizer->folded)];
     if (folded->constant == value)
-        return lower_copy_of(legalizer, folded, constant->type);
+        return lower_copy_of(legalizer, folded->result, constant->type);
     Value first = (Value)function->instructions.count, next = first;
     Lowered result = lower_constant(legalizer, constant);
     while (next < function->instructions.count && ir_has_property(ir_at(function, next), IR_FLOATING))
         next++;
-    if (next == function->instructions.count && constant->type == legalizer->module->pointer &&
-        result.type == constant->type && result.parts[0] == next - 1)
-        *folded = (FoldedExpression){value, first, next - 1};
-    return result;
+    if (next != function->instructions.count || constant->type != legalizer->module->pointer ||
+        result.type != constant->type || result.parts[0] != next - 1 || next == first)
+        return result;
+    // Nothing refers to the steps on the way, which would only lengthen every later pass.
+    *ir_at(function, first) = *ir_at(function, next - 1);
+    function->instructions.count = first + 1;
+    *folded = (FoldedExpression){value, first};
+    return lowered_single(legalizer, constant->type, first);
 }
 
 // Expressions share their operands, so building each one afresh could take exponential time.

@@ -68,7 +68,7 @@ static bool element_gather_chain(Legalizer *legalizer, const IrInstruction *last
             scalars[lane])
             return false;
         scalars[lane] = link->b;
-        link = value_is_constant(link->a) ? NULL : ir_at(legalizer->source, link->a);
+        link = resume_definition_of(legalizer, link->a);
     }
     Lowered *lanes = ARENA_ARRAY(legalizer->arena, Lowered, count);
     for (unsigned i = 0; i < count; i++)

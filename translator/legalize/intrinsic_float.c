@@ -65,9 +65,10 @@ static Lowered float_copy_sign(Legalizer *legalizer, const IntrinsicCall *call) 
 
 // If the source negates this operand, gives what it negates.
 static bool float_drop_negation(Legalizer *legalizer, Value operand, Lowered *value) {
-    if (value_is_constant(operand) || ir_at(legalizer->source, operand)->opcode != IR_FNEG)
+    const IrInstruction *negation = resume_definition_of(legalizer, operand);
+    if (!negation || negation->opcode != IR_FNEG)
         return false;
-    *value = lower_value(legalizer, ir_at(legalizer->source, operand)->a);
+    *value = lower_value(legalizer, negation->a);
     return true;
 }
 
@@ -112,7 +113,34 @@ static Lowered float_reduce_in_order(Legalizer *legalizer, const IntrinsicCall *
     return total;
 }
 
+// Multiplying by one quiets a signalling NaN, and flushes a subnormal if the processor is set to.
+static Lowered float_canonical(Legalizer *legalizer, const IntrinsicCall *call) {
+    Lowered one = lower_cast(legalizer, IR_SITOFP, lowered_number(legalizer, TYPE_I32, 1), call->type);
+    return lower_binary(legalizer, IR_FMUL, call->arguments[0], one);
+}
+
+// `detail` is the plain conversion. The bounds are powers of two, so a float holds them exactly, or
+// overflows to an infinity that serves as well.
+static Lowered float_saturate(Legalizer *legalizer, const IntrinsicCall *call) {
+    bool is_signed = call->intrinsic->detail == IR_FPTOSI;
+    unsigned width = type_width(call->type);
+    Lowered x = call->arguments[0], zero = lowered_zero(legalizer, call->type);
+    Lowered sign = lowered_bit_range(legalizer, call->type, width - 1, width);
+    Lowered half = lower_cast(legalizer, IR_UITOFP, sign, x.type), none = lowered_zero(legalizer, x.type);
+    Lowered low = is_signed ? lower_binary(legalizer, IR_FSUB, none, half) : none;
+    Lowered high = is_signed ? half : lower_binary(legalizer, IR_FADD, half, half);
+    Lowered result = lower_cast(legalizer, call->intrinsic->detail, x, call->type);
+    result = lower_select(legalizer, lower_compare(legalizer, IR_FLOAT_LESS | IR_FLOAT_EQUAL, x, low),
+                          is_signed ? sign : zero, result);
+    result = lower_select(legalizer, lower_compare(legalizer, IR_FLOAT_GREATER | IR_FLOAT_EQUAL, x, high),
+                          lowered_bit_range(legalizer, call->type, 0, width - is_signed), result);
+    return lower_select(legalizer, lower_compare(legalizer, IR_FLOAT_UNORDERED, x, x), zero, result);
+}
+
 const Intrinsic float_intrinsics[] = {
+    {"canonicalize", "FF", float_canonical, 0, true},
+    {"fptosi.sat", "jF", float_saturate, IR_FPTOSI, true},
+    {"fptoui.sat", "jF", float_saturate, IR_FPTOUI, true},
     {"sqrt", "FF", float_square_root, 0, false},
     {"fabs", "FF", float_absolute, 0, false},
     {"copysign", "FFF", float_copy_sign, 0, false},

@@ -81,8 +81,12 @@ static void lower_block(Legalizer *legalizer, uint32_t number) {
     if (number == 0)
         lower_parameters(legalizer);
     lower_phis(legalizer);
-    for (Value value = block->first + block->phi_count; value < block->end; value++)
-        legalizer->values[value] = lower_instruction(legalizer, ir_at(legalizer->source, value));
+    for (Value value = block->first; value < block->end; value++) {
+        if (value >= block->first + block->phi_count)
+            legalizer->values[value] = lower_instruction(legalizer, ir_at(legalizer->source, value));
+        if (legalizer->pins)
+            resume_pin(legalizer, value);
+    }
 }
 
 // Unoptimised bitcode branches on constants, and programs count on the dead side not being linked.
@@ -141,7 +145,8 @@ static IrFunction *legalize_new_function(Arena *arena, const IrFunction *source)
     return function;
 }
 
-IrFunction *legalize_function(const LegalModule *shared, Arena *arena, Failure *failure, IrFunction *source) {
+static IrFunction *legalize_walk(const LegalModule *shared, Arena *arena, Failure *failure,
+                                 const IrFunction *source, const bool *pins) {
     Legalizer legalizer = {
         .builder = {.arena = arena, .function = legalize_new_function(arena, source)},
         .arena = arena,
@@ -153,16 +158,23 @@ IrFunction *legalize_function(const LegalModule *shared, Arena *arena, Failure *
         .word = shared->target->word,
         .word_bits = type_width(shared->target->word),
         .values = ARENA_ARRAY(arena, Lowered, source->instructions.count),
+        .pins = pins,
     };
+    BlockOrder order = flow_reverse_postorder(arena, source);
+    for (uint32_t i = 0; i < order.count; i++)
+        lower_block(&legalizer, order.blocks[i]);
+    if (legalizer.resuming_blocks.count && !pins)
+        return legalize_walk(shared, arena, failure, source, resume_choose_pins(&legalizer));
+    return legalizer.builder.function;
+}
+
+IrFunction *legalize_function(const LegalModule *shared, Arena *arena, Failure *failure, IrFunction *source) {
     VECTOR_EACH (block, &source->blocks) {
         legalize_fold_branch(shared->module, source, block);
         if (shared->target->makes_tail_calls)
             legalize_copy_return(arena, source, block);
     }
-    BlockOrder order = flow_reverse_postorder(arena, source);
-    for (uint32_t i = 0; i < order.count; i++)
-        lower_block(&legalizer, order.blocks[i]);
-    return legalizer.builder.function;
+    return legalize_walk(shared, arena, failure, source, NULL);
 }
 
 LegalModule legalize_module(Arena *arena, const Module *module, const LegalTarget *target) {

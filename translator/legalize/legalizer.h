@@ -36,9 +36,9 @@ typedef struct SharedExpression {
     Lowered value;
 } SharedExpression;
 
-// An expression that became only constants: the instructions from `first` to `result`.
+// An expression that became one legal constant.
 typedef struct FoldedExpression {
-    Value constant, first, result;
+    Value constant, result;
 } FoldedExpression;
 
 typedef struct Legalizer {
@@ -58,6 +58,10 @@ typedef struct Legalizer {
     VECTOR(SharedExpression) expressions; // those already built for the current operand
     FoldedExpression folded[32];          // by the low bits of `constant`
     SwitchTarget *switch_targets;         // by source block
+    VECTOR(uint32_t) resuming_blocks;     // those of the source with a call that returns twice
+    const bool *pins;                     // by source value; NULL until such a call is known of
+    Value pin_place;
+    uint64_t pin_place_size;
 } Legalizer;
 
 // An instruction that works on each lane alike.
@@ -211,6 +215,13 @@ IrEdge lower_edge(Legalizer *legalizer, uint32_t index, const ValuePair *excepti
 void lower_branch(Legalizer *legalizer, const IrInstruction *instruction);
 // Goes to `edge` if the condition holds, else on to a new block.
 void lower_leave_if(Legalizer *legalizer, Value condition, IrEdge edge);
+
+// resume.c. The pins are chosen after one walk, for a second.
+const bool *resume_choose_pins(const Legalizer *legalizer);
+// Pins a value that has just been lowered, if it is one of those chosen.
+void resume_pin(Legalizer *legalizer, Value number);
+// NULL for a constant, and for a value that may not be made again from its operands.
+const IrInstruction *resume_definition_of(const Legalizer *legalizer, Value value);
 
 // switch.c
 void lower_switch(Legalizer *legalizer, const IrInstruction *instruction);

@@ -279,6 +279,10 @@ def conversions(module, groups, widest):
             for target in group:
                 for op, body in sorted(cast(source, target, widest)):
                     module.add(f"{op} to {target} from", source, target, *body)
+                    if op in ("fptosi", "fptoui"):
+                        name = f"{op}.sat.{target.suffix}.{source.suffix}"
+                        module.add(f"{op}.sat to {target} from", source, target,
+                                   module.call("r", target, name, (source, "%a")))
 
 
 def casts(module):

@@ -45,6 +45,35 @@ test_wide_integers_convert_to_and_from_every_float() {
     done
 }
 
+# llc gets some of these wrong.
+test_values_saved_before_setjmp_survive_later_rounds_of_a_loop() {
+    local target recipe
+    for target in x8632 x8664 arm32; do
+        use_target "$target"
+        # LLVM's other passes would themselves make the saved values again.
+        bitcode plain.bc "$HERE/sample/resume.c" -O1 -Xclang -disable-llvm-passes
+        opt-14 -passes=sroa -o resume.bc plain.bc
+        for recipe in "${RECIPES[@]}"; do
+            object "$recipe" resume
+            execute printed "resume.$recipe.o"
+            assert_equal "$(<printed)" '11 1 90 10 100'
+        done
+    done
+}
+
+test_canonical_floats() {
+    write quiet.c 'int printf(const char *, ...); volatile union { float f; unsigned u; } x[] = {{-0.f}, {1.5f}, {.u = 0x7f800001}};' \
+        'int main(void) { for (int i = 0; i < 3; i++) x[i].f = __builtin_canonicalizef(x[i].f), printf("%x ", x[i].u); }'
+    local target
+    for target in x8632 x8664 arm32; do
+        use_target "$target"
+        bitcode quiet.bc quiet.c -O1
+        object O2 quiet
+        execute printed quiet.O2.o
+        assert_equal "$(xargs <printed)" '80000000 3fc00000 7fc00001'
+    done
+}
+
 test_several_indirect_jumps() {
     bitcode sample.bc "$HERE/sample/indirect.ll"
     same_as_llc sample
@@ -63,13 +92,12 @@ test_calls_to_and_from_llc() {
     compare_calls -O2
 }
 
-test_calls_to_and_from_llc_and_gcc_on_x86_64() {
-    use_target x8664 pic
-    compare_calls -O2
+# compare_calls_with_gcc GCC_FLAG...
+compare_calls_with_gcc() {
     # Without AVX, the two compilers return 256-bit vectors in different places.
     local side
     for side in caller:-UCALLEE callee:-DCALLEE; do
-        gcc -w -Wno-psabi -O1 -fPIC -c -DNARROW_VECTORS "${side#*:}" -o "${side%:*}.gcc.o" "$HERE/sample/calls.c"
+        gcc -w -Wno-psabi -O1 -fPIC -c -DNARROW_VECTORS "$@" "${side#*:}" -o "${side%:*}.gcc.o" "$HERE/sample/calls.c"
         bitcode "${side%:*}.bc" "$HERE/sample/calls.c" -O0 -DNARROW_VECTORS "${side#*:}"
         object O2 "${side%:*}"
     done
@@ -79,13 +107,27 @@ test_calls_to_and_from_llc_and_gcc_on_x86_64() {
     assert_equal "$(cat calling called)" "$(cat expected expected)"
 }
 
-test_random_signatures_on_x86_64() {
-    use_target x8664
-    python3 "$HERE/signatures.py" 3 60 >signatures.c
+test_calls_to_and_from_gcc_on_x86_32() {
+    use_target x8632 pic
+    compare_calls_with_gcc -m32 -msse2 -mfpmath=sse -isystem /usr/i686-linux-gnu/include
+}
+
+test_calls_to_and_from_llc_and_gcc_on_x86_64() {
+    use_target x8664 pic
+    compare_calls -O2
+    compare_calls_with_gcc
+}
+
+compare_random_signatures() {
+    use_target "$1"
+    python3 "$HERE/signatures.py" 3 60 "$1" >signatures.c
     bitcode caller.bc signatures.c -O1 -fno-strict-aliasing
     bitcode callee.bc signatures.c -O1 -fno-strict-aliasing -DCALLEE
     compare_mixtures
 }
+
+test_random_signatures_on_x86_32() { compare_random_signatures x8632; }
+test_random_signatures_on_x86_64() { compare_random_signatures x8664; }
 
 test_calls_to_and_from_llc_19() {
     local target

@@ -1,6 +1,6 @@
 """Prints a C program that calls functions of random signatures, and prints a digest of what each one received.
 
-Usage: signatures.py SEED COUNT
+Usage: signatures.py SEED COUNT [TARGET]
 
 Built with -DCALLEE it holds the functions, and without it their callers. No type has padding, so every byte of an
 argument or a result must arrive.
@@ -50,12 +50,18 @@ def declare_types():
     return SCALARS * 4 + [f"V{i}" for i in range(len(VECTORS))] + [f"S{i}" for i in range(len(structs))]
 
 
-def make_function(chance, types, name):
+def can_be_variadic(kind, target):
+    """On x86-32, clang's va_arg looks for a vector that has not 16 bytes elsewhere than llc puts it."""
+    is_odd_vector = kind.startswith("V") and VECTORS[int(kind[1:])][1] != 16
+    return kind not in PROMOTED and not (target == "x8632" and is_odd_vector)
+
+
+def make_function(chance, types, name, target):
     """Returns the declaration, the body and the call."""
     result, fixed = chance.choice(types), chance.choices(types, k=chance.randint(1, 12))
     extra = []
     if chance.random() < 0.3:
-        promoted = [kind for kind in types if kind not in PROMOTED]
+        promoted = [kind for kind in types if can_be_variadic(kind, target)]
         fixed, extra = fixed[:chance.randint(0, 2)] + [chance.choice(promoted)], chance.choices(promoted, k=4)
     parameters = [f"{kind} p{i}" for i, kind in enumerate(fixed)] + ["..."] * bool(extra)
     body = [f"MIX({kind}, p{i})" for i, kind in enumerate(fixed) if chance.random() < 0.9]
@@ -72,7 +78,8 @@ def main():
     chance = random.Random(int(sys.argv[1]))
     print(PRELUDE)
     types = declare_types()
-    functions = [make_function(chance, types, f"f{number}") for number in range(int(sys.argv[2]))]
+    target = sys.argv[3] if len(sys.argv) > 3 else None
+    functions = [make_function(chance, types, f"f{number}", target) for number in range(int(sys.argv[2]))]
     print("#ifdef CALLEE", *(f"{head} {{ {body} }}" for head, body, _ in functions), "#else", sep="\n")
     for number, (head, _, call) in enumerate(functions):
         print(f"{head};\nstatic void call{number}(void) {{ {call} }}")

@@ -13,7 +13,12 @@ struct Mixed { char tag; double value; short count; };
 struct Large { int items[101]; char last[3]; };
 struct __attribute__((aligned(64))) Line { int items[3]; };
 struct Pair { float x, y; long tag; };
+#if defined NARROW_VECTORS && defined __i386__
+// gcc aligns an argument that holds a vector, and clang 14 does not.
+struct Aligned { int words[4], extra; };
+#else
 struct Aligned { Words words; int extra; };
+#endif
 
 int narrow(signed char a, unsigned char b, short c, unsigned short d, _Bool e);
 signed char narrow_result(int value);
