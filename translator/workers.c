@@ -5,7 +5,7 @@
 #include <pthread.h>
 
 // How far the others can run ahead of a thread with a large function. Each result waits with all its memory.
-enum { SLOTS_PER_THREAD = 16 };
+enum { SLOTS_PER_THREAD = 32 };
 
 typedef struct Workers {
     const WorkersClient *client;
