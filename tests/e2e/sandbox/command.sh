@@ -73,6 +73,8 @@ test_the_probe_names_what_the_kernel_lacks() {
     gcc -o without "$HERE/sample/without.c"
     run 125 ./without modify_ldt tcrun-sandbox --probe x86-32
     assert_contains CONFIG_MODIFY_LDT_SYSCALL
+    run 0 ./without modify_ldt tcrun doctor --arch x86-32 --opt O2b
+    assert_contains CONFIG_MODIFY_LDT_SYSCALL
     run 0 ./without modify_ldt tcrun-sandbox --probe x86-64
     run 125 ./without seccomp tcrun-sandbox --probe x86-64
     assert_contains CONFIG_SECCOMP_FILTER

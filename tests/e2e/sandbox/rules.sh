@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Each of the validator's rules for code, broken by a small program and kept by its nearest neighbour.
+# Each of the validator's rules, broken by a small program and kept by its nearest neighbour.
 source "$HERE/assembly.bash"
 
 # refuses TARGET: reads lines of RULE OFFSET CODE, where the offset is that of the instruction at fault.
@@ -18,6 +18,34 @@ accepts() {
     assemble "$1" program "$(sed "s/^/.p2align $2; /")"
     run 0 tcrun-sandbox --validate program
     assert_equal "$(<"$OUTPUT")" ''
+}
+
+# The unit tests have every field, but only of a 64-bit file.
+test_misplaced_parts_of_32_bit_files() {
+    local target code access data entry address rule
+    for target in x8632 arm32; do
+        assemble_object "$target" program 'finish; .data; .long 1'
+        while read -r code access data entry address rule; do
+            write script "PHDRS { code PT_LOAD FLAGS($access); data PT_LOAD; }" \
+                "SECTIONS { .text $code : { *(.text) } :code .data $data : { *(.data) } :data }"
+            "${BINUTILS[$target]}-ld" -z noexecstack --no-warn-rwx-segments -T script -e "$entry" "${SYMBOLS[@]}" \
+                -o program program.o
+            if [[ -z $rule ]]; then
+                run 0 tcrun-sandbox --validate program
+            else
+                run 1 tcrun-sandbox --validate program
+                assert_contains "program: $address: rule $rule: "
+            fi
+        done <<'EOF'
+0x20000 5 0x30000 0x20000
+0x20000 7 0x30000 0x20000 0x20000 writable-code
+0x21000 5 0x30000 0x21000 0x21000 segment-place
+0x20000 5 0x40000000 0x20000 0x40000000 segment-place
+0x20000 5 0x20800 0x20000 0x20800 segment-overlap
+0x20000 5 0x30000 0x20004 0x20004 entry
+0x20000 5 0x30000 0x30000 0x30000 entry
+EOF
+    done
 }
 
 test_x86_32_refusals() {
@@ -48,6 +76,7 @@ instruction 0 fxsave (%eax)
 instruction 0 vzeroupper
 instruction 0 rdtsc
 bundle 30 .nops 30; mov $1, %eax
+bundle 29 .nops 29; .byte 0xb8, 1, 0
 branch-target 0 jmp 1f + 1; 1: mov $0x80cd, %eax
 branch-target 0 jz 1f; and $-32, %eax; 1: jmp *%eax
 branch-target 0 jmp exit + 5
@@ -100,6 +129,7 @@ instruction 0 wrmsr
 instruction 0 xlat
 instruction 0 maskmovdqu %xmm0, %xmm1
 bundle 23 .nops 23; movabs $1, %rax
+bundle 29 .nops 29; .byte 0xb8, 1, 0
 branch-target 0 jmp 1f; mov %eax, %eax; 1: mov (%r15,%rax), %ebx
 branch-target 0 jmp 1f; and $-32, %eax; 1: add %r15, %rax; jmp *%rax
 branch-target 0 jmp 1f; and $-32, %eax; add %r15, %rax; 1: jmp *%rax
