@@ -109,7 +109,8 @@ static bool functions_accept(void *self, size_t slot) {
     if (!is_placed)
         translation->failure.error = work->failure.error;
     statistics_add(&translation->statistics, &work->statistics);
-    arena_reset(&work->arena);
+    // Threads have many slots. Room that each kept for itself would double the pages to be cleared.
+    (translation->options->threads > 1 ? arena_release : arena_reset)(&work->arena);
     return is_placed;
 }
 
