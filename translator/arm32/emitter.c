@@ -162,7 +162,7 @@ static bool emit_may_optimize(const MachineFunction *function) {
 }
 
 FunctionCode *arm_emit_function(MachineFunction *function) {
-    ArmEmitter emitter = {function, layout_arrange(function),
+    ArmEmitter emitter = {function, layout_arrange(function, true),
                           .code = ARENA_NEW(function->arena, FunctionCode)};
     *emitter.code = (FunctionCode){.function = function->ir, .data = function->data};
     bool optimizes = emit_may_optimize(function);

@@ -3,6 +3,11 @@
 // Blocks that run less often than this, for each run of their loop or function, go to the end.
 #define COLD_SHARE (1.0F / 512)
 
+enum {
+    COPY_LIMIT = 12, // instructions and moves
+    TIGHT_LOOP = 24, // instructions; in a longer loop, one more taken branch is hidden by the work
+};
+
 static bool layout_ends_in_jump(const MachineFunction *function, uint32_t block) {
     return function->instructions.items[function->blocks[block].end - 1].properties & MACHINE_PLAIN_JUMP;
 }
@@ -98,19 +103,36 @@ static void layout_reverse(uint32_t *low, uint32_t *high) {
     }
 }
 
+// Whether many rounds of a tight loop take a branch to its last block, only to take another to the header.
+static bool layout_ends_in_join(const MachineFunction *function, const Layout *layout, const uint32_t *header,
+                                const uint32_t *last) {
+    if (layout->has_conditional_runs || last == header || !layout_branches_to(function, layout, *last, *header) ||
+        function->blocks[*last].end - function->blocks[*header].first > TIGHT_LOOP)
+        return false;
+    EdgeList arrivals = machine_edges_into(function, *last);
+    float branching = 0;
+    for (uint32_t i = 0; i < arrivals.count; i++) {
+        const MachineEdge *edge = &function->edges[arrivals.numbers[i]];
+        branching += edge->from == layout_block_of(function, last[-1]) ? 0 : edge->frequency;
+    }
+    return 3 * branching >= function->flow.frequency_at[*last];
+}
+
 // A loop that ends in a jump to its header is turned so that it ends in the branch that leaves it. Then each
-// round does without the jump, and only the entry has one. Returns the end of its labels.
+// round does without the jump, and only the entry has one. One that ends in a join starts with it, and so
+// takes one branch in each round. Returns the end of its labels.
 static uint32_t *layout_rotate_loop(const MachineFunction *function, const Layout *layout, uint32_t *header) {
     const Loop *loop = &function->flow.loops[function->flow.loop_at[*header]];
     uint32_t *end = header, *limit = layout->labels.items + layout->labels.count;
     while (end < limit && layout_block_of(function, *end) - loop->first < loop->end - loop->first &&
            (*end < function->block_count || layout_jump_target(function, layout, *end) < loop->end))
         end++;
-    if (end == limit || layout_jump_target(function, layout, end[-1]) != *header)
-        return end;
     uint32_t *top = end - 1;
-    while (top > header && !layout_branches_to(function, layout, top[-1], *end))
-        top--;
+    if (end < limit && layout_jump_target(function, layout, *top) == *header)
+        while (top > header && !layout_branches_to(function, layout, top[-1], *end))
+            top--;
+    else if (!layout_ends_in_join(function, layout, header, top))
+        return end;
     layout_reverse(header, top);
     layout_reverse(top, end);
     layout_reverse(header, end);
@@ -119,20 +141,20 @@ static uint32_t *layout_rotate_loop(const MachineFunction *function, const Layou
 
 static void layout_arrange_loops(const MachineFunction *function, Layout *layout) {
     const Flow *flow = &function->flow;
-    layout->is_loop_top =
-        ARENA_ARRAY(function->arena, bool, function->block_count + function->ir->edges.count);
+    layout->loop_lengths =
+        ARENA_ARRAY(function->arena, uint32_t, function->block_count + function->ir->edges.count);
     for (uint32_t *label = layout->labels.items + 1; label < layout->labels.items + layout->labels.count;) {
         uint32_t loop = *label < function->block_count ? flow->loop_at[*label] : INDEX_NONE, *top = label++;
         if (loop == INDEX_NONE || flow->loops[loop].first != *top || !flow->loops[loop].is_innermost)
             continue;
         bool is_cold = flow->frequency_at[*top] < flow->frequency_at[0] * COLD_SHARE;
         label = layout_rotate_loop(function, layout, top);
-        layout->is_loop_top[*top] = !is_cold;
+        layout->loop_lengths[*top] = is_cold ? 0 : (uint32_t)(label - top);
     }
 }
 
-Layout layout_arrange(const MachineFunction *function) {
-    Layout layout = {.destinations = layout_find_destinations(function)};
+Layout layout_arrange(const MachineFunction *function, bool has_conditional_runs) {
+    Layout layout = {.destinations = layout_find_destinations(function), .has_conditional_runs = has_conditional_runs};
     LabelList blocks = {0}, deferred = {0};
     for (int is_cold = 0; is_cold < 2; is_cold++)
         for (uint32_t block = 0; block < function->block_count; block++)
@@ -152,6 +174,22 @@ Layout layout_arrange(const MachineFunction *function) {
 uint32_t layout_edge_label(const MachineFunction *function, const Layout *layout, uint32_t edge) {
     return layout_has_stub(function, edge) ? function->block_count + edge
                                            : layout->destinations[function->edges[edge].to];
+}
+
+bool layout_is_worth_copying(const MachineFunction *function, const Layout *layout, uint32_t label) {
+    for (uint32_t size = 0; function->is_optimized && label < function->block_count;) {
+        const MachineBlock *block = &function->blocks[label];
+        size += block->end - block->first + block->end_move - block->first_move;
+        if (size > COPY_LIMIT)
+            return false;
+        // A switch outside any loop runs too seldom for its copies to pay.
+        if (!layout_ends_in_jump(function, label))
+            return block->terminator->opcode == IR_INDIRECT_JUMP ||
+                   (block->terminator->opcode == IR_JUMP_TABLE && function->flow.loop_at[label] != INDEX_NONE);
+        size += function->edges[block->first_edge].move_count;
+        label = layout_edge_label(function, layout, block->first_edge);
+    }
+    return false;
 }
 
 uint32_t *layout_block_offsets(const MachineFunction *function, const Layout *layout,

@@ -8,13 +8,18 @@
 typedef struct Layout {
     VECTOR(uint32_t) labels; // in the order of emission, starting with the entry
     uint32_t *destinations;  // for each block, itself or the block that it does nothing but jump to
-    bool *is_loop_top;       // for each label: the first of an innermost loop
+    uint32_t *loop_lengths;  // for each label, how many make the hot innermost loop that it starts, or 0
+    bool has_conditional_runs; // the target replaces a short forward branch with conditional instructions
 } Layout;
 
-Layout layout_arrange(const MachineFunction *function);
+Layout layout_arrange(const MachineFunction *function, bool has_conditional_runs);
 
 // Where a terminator goes for this edge.
 uint32_t layout_edge_label(const MachineFunction *function, const Layout *layout, uint32_t edge);
+
+// Whether a jump to the label should be a copy of its code: a short way to a computed jump, such as an
+// interpreter's. A processor predicts a jump in each handler far better than one that they share.
+bool layout_is_worth_copying(const MachineFunction *function, const Layout *layout, uint32_t label);
 
 // From the offsets of the labels, those of the source blocks, for FunctionCode.
 uint32_t *layout_block_offsets(const MachineFunction *function, const Layout *layout,

@@ -56,8 +56,8 @@ static Placement function_place(Object *object, const FunctionCode *code) {
     const char *name = global->section ? global->section : object_section_name(object, ".text", global);
     Section *text = object_section(object, name, global->comdat, SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR);
     Placement placement = {.text = text, .data = text};
-    placement.text_offset = object_append(object, text, &code->text,
-                                          MAXIMUM(global->alignment, object->target->function_alignment));
+    uint32_t alignment = MAXIMUM(object->target->function_alignment, code->alignment);
+    placement.text_offset = object_append(object, text, &code->text, MAXIMUM(global->alignment, alignment));
     if (code->data.count) {
         placement.data = function_data_section(object, global, code);
         placement.data_offset = object_append(object, placement.data, &code->data, CODE_DATA_ALIGNMENT);

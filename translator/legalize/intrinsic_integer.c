@@ -163,7 +163,9 @@ static Lowered integer_reverse(Legalizer *legalizer, const IntrinsicCall *call) 
     Lowered value = call->arguments[0],
             whole = lowered_new(legalizer, type_integer(value.count * type_width(type)));
     for (unsigned i = 0; i < value.count; i++) {
-        Value word = build_operation(builder, IR_BYTE_SWAP, type, value.parts[i], VALUE_NONE);
+        Value word = value.parts[i];
+        if (!build_is_constant(builder, word, 0))
+            word = build_operation(builder, IR_BYTE_SWAP, type, word, VALUE_NONE);
         for (unsigned size = 4; size >= call->intrinsic->detail; size /= 2) {
             Value down = build_immediate(builder, IR_AND, build_immediate(builder, IR_LSHR, word, size),
                                          integer_alternating(size));

@@ -106,11 +106,15 @@ static bool emit_only_returns(const X86Emitter *emitter, uint32_t label) {
            function->instructions.items[block->first].form == X86_LEAVE;
 }
 
+static void emit_block_code(X86Emitter *emitter, uint32_t number);
+
 static void emit_jump(X86Emitter *emitter, uint32_t label) {
     if (label == emitter->next_label)
         return;
     if (emit_only_returns(emitter, label))
         x86_emit_epilogue(emitter);
+    else if (layout_is_worth_copying(emitter->function, &emitter->layout, label))
+        emit_block_code(emitter, label);
     else
         x86_append_form(emitter, X86_JUMP)->immediate.index = label;
 }
@@ -143,7 +147,7 @@ static void emit_two_edges(X86Emitter *emitter, unsigned condition, uint32_t fir
 }
 
 // Fills in x86_next, without appending it.
-static const X86Instruction *emit_resolve(X86Emitter *emitter, const MachineInstruction *source) {
+static X86Instruction *emit_resolve(X86Emitter *emitter, const MachineInstruction *source) {
     X86Instruction *result = x86_next(emitter);
     result->form = source->form;
     result->size = source->size;
@@ -171,7 +175,7 @@ static const X86Instruction *emit_resolve(X86Emitter *emitter, const MachineInst
 }
 
 // In position-independent code, an entry is the distance from the start of the table.
-static void emit_jump_table(X86Emitter *emitter, const MachineBlock *block, X86Instruction jump) {
+static uint32_t emit_jump_table(X86Emitter *emitter, const MachineBlock *block) {
     MachineFunction *function = emitter->function;
     bool is_relative = emitter->mode.is_position_independent;
     unsigned size = is_relative ? sizeof(int32_t) : x86_pointer_size(function);
@@ -179,8 +183,7 @@ static void emit_jump_table(X86Emitter *emitter, const MachineBlock *block, X86I
                  : size < emitter->mode.word ? X86_USE_UNSIGNED
                                              : X86_USE_POINTER;
     byte_list_align(function->arena, &function->data, emitter->mode.word);
-    jump.form = X86_JMP_M;
-    x86_append(emitter, jump);
+    uint32_t start = (uint32_t)function->data.count;
     for (uint32_t i = 0; i < block->terminator->index; i++) {
         Reference target = {.kind = REFERENCE_LABEL,
                             .index = layout_edge_label(function, &emitter->layout,
@@ -193,6 +196,7 @@ static void emit_jump_table(X86Emitter *emitter, const MachineBlock *block, X86I
         VECTOR_PUSH(function->arena, &emitter->code->fixups, entry);
         byte_list_extend(function->arena, &function->data, size);
     }
+    return start;
 }
 
 static void emit_call(X86Emitter *emitter, const MachineInstruction *source) {
@@ -235,7 +239,10 @@ static void emit_instruction(X86Emitter *emitter, const MachineBlock *block, uin
     case X86_BRANCH: emit_two_edges(emitter, source->condition, block->first_edge); break;
     case X86_PUSH_M:
     case X86_PUSH_I: x86_push_argument(emitter, *emit_resolve(emitter, source)); break;
-    case X86_JUMP_TABLE: emit_jump_table(emitter, block, *emit_resolve(emitter, source)); break;
+    case X86_JUMP_TABLE:
+        emit_resolve(emitter, source)->form = X86_JMP_M;
+        emitter->instructions.count++;
+        break;
     case X86_LEAVE: x86_emit_epilogue(emitter); break;
     case X86_MOVE_IF: emit_move_if(emitter, *emit_resolve(emitter, source)); break;
     case X86_CALL_I:
@@ -247,13 +254,16 @@ static void emit_instruction(X86Emitter *emitter, const MachineBlock *block, uin
     }
 }
 
-static void emit_block(X86Emitter *emitter, uint32_t number) {
+static void emit_block_code(X86Emitter *emitter, uint32_t number) {
     const MachineFunction *function = emitter->function;
     const MachineBlock *block = &function->blocks[number];
     uint32_t next_move = block->first_move;
-    x86_bind_label(emitter, number);
-    if (number == 0)
-        x86_emit_prologue(emitter);
+    // The copies of a block share its table.
+    if (block->terminator->opcode == IR_JUMP_TABLE) {
+        if (!emitter->tables[number])
+            emitter->tables[number] = 1 + emit_jump_table(emitter, block);
+        emitter->current_table = emitter->tables[number] - 1;
+    }
     for (uint32_t index = block->first; index < block->end; index++) {
         for (; next_move < block->end_move && function->moves.items[next_move].before == index; next_move++) {
             const MachineMove *move = &function->moves.items[next_move];
@@ -264,11 +274,32 @@ static void emit_block(X86Emitter *emitter, uint32_t number) {
     }
 }
 
+static void emit_block(X86Emitter *emitter, uint32_t number) {
+    x86_bind_label(emitter, number);
+    if (number == 0)
+        x86_emit_prologue(emitter);
+    emit_block_code(emitter, number);
+}
+
 static void emit_stub(X86Emitter *emitter, uint32_t label) {
     uint32_t edge = label - emitter->function->block_count;
     x86_bind_label(emitter, label);
     emit_edge_moves(emitter, edge);
     emit_jump(emitter, emitter->layout.destinations[emitter->function->edges[edge].to]);
+}
+
+static uint32_t emit_label_at(const X86Emitter *emitter, size_t position) {
+    return position < emitter->layout.labels.count ? emitter->layout.labels.items[position] : INDEX_NONE;
+}
+
+static void emit_body(X86Emitter *emitter) {
+    for (size_t i = 0; i < emitter->layout.labels.count; i++) {
+        uint32_t label = emit_label_at(emitter, i), loop_length = emitter->layout.loop_lengths[label];
+        emitter->next_label = emit_label_at(emitter, i + 1);
+        if (loop_length)
+            x86_append_form(emitter, X86_ALIGN)->immediate.index = emit_label_at(emitter, i + loop_length);
+        (label < emitter->function->block_count ? emit_block : emit_stub)(emitter, label);
+    }
 }
 
 // Replaces labels with offsets.
@@ -292,22 +323,16 @@ static void emit_finish(const X86Emitter *emitter, const uint32_t *offsets) {
 }
 
 FunctionCode *x86_emit_function(MachineFunction *function) {
-    X86Emitter emitter = {function, layout_arrange(function), x86_mode(function),
+    X86Emitter emitter = {function, layout_arrange(function, false), x86_mode(function),
                           .label_count = function->block_count + (uint32_t)function->ir->edges.count};
     emitter.code = ARENA_NEW(function->arena, FunctionCode);
     emitter.code->function = function->ir;
+    emitter.tables = ARENA_ARRAY(function->arena, uint32_t, function->block_count);
     x86_lay_out_frame(&emitter);
     VECTOR_RESERVE(function->arena, &emitter.instructions,
                    function->instructions.count + function->moves.count + function->edge_moves.count +
                        3 * emitter.layout.labels.count + 32);
-    for (size_t i = 0; i < emitter.layout.labels.count; i++) {
-        uint32_t label = emitter.layout.labels.items[i];
-        emitter.next_label =
-            i + 1 < emitter.layout.labels.count ? emitter.layout.labels.items[i + 1] : INDEX_NONE;
-        if (emitter.layout.is_loop_top[label])
-            x86_append(&emitter, (X86Instruction){.form = X86_ALIGN});
-        (label < function->block_count ? emit_block : emit_stub)(&emitter, label);
-    }
+    emit_body(&emitter);
     if (emitter.mode.is_sandboxed)
         x86_sandbox(&emitter);
     const uint32_t *labels =

@@ -16,6 +16,7 @@ const X86FormInfo x86_forms[X86_FORM_COUNT] = {
 enum {
     INSTRUCTION_ROOM = 15 + 4, // the longest, and a field that is written but not kept
     SHORT_BRANCH = 2,
+    CACHE_LINE = 64,
     LOOP_ALIGNMENT = 16,
     PADDING_LIMIT = 10,
     RELAXATION_ROUNDS = 16
@@ -275,23 +276,31 @@ static void encode_add_splice(Encoder *encoder, X86Instruction *instruction) {
     VECTOR_PUSH(encoder->arena, &encoder->splices, splice);
 }
 
-static uint32_t encode_loop_padding(uint32_t offset) {
-    uint32_t padding = -offset % LOOP_ALIGNMENT;
-    return padding <= PADDING_LIMIT ? padding : 0;
-}
-
-static uint32_t encode_group_size(const Encoder *encoder, const Splice *group) {
-    const Splice *next = group + 1, *end = encoder->splices.items + encoder->splices.count;
+// The bytes after `first`, up to the next marker of this form and label.
+static uint32_t encode_size_until(const Encoder *encoder, const Splice *first, X86Form form, uint32_t label) {
+    const Splice *next = first + 1, *end = encoder->splices.items + encoder->splices.count;
     uint32_t size = 0;
-    for (; next < end && next->instruction->form != X86_GROUP; next++)
+    for (; next < end && (next->instruction->form != form || next->instruction->immediate.index != label); next++)
         size += next->size;
     return size + (next < end ? next->position : (uint32_t)(encoder->next - encoder->start)) -
-           group->position;
+           first->position;
+}
+
+// A short loop that straddles two cache lines can take twice as long for each round.
+static uint32_t encode_loop_padding(const Encoder *encoder, const Splice *loop, uint32_t offset) {
+    uint32_t size = encode_size_until(encoder, loop, X86_LABEL, loop->instruction->immediate.index);
+    if (size > CACHE_LINE) {
+        uint32_t padding = -offset % LOOP_ALIGNMENT;
+        return padding <= PADDING_LIMIT ? padding : 0;
+    }
+    encoder->code->alignment = CACHE_LINE;
+    uint32_t room = -offset % CACHE_LINE;
+    return size > room ? room : 0;
 }
 
 static uint32_t encode_group_padding(const Encoder *encoder, const Splice *group, uint32_t offset) {
     unsigned placement = group->instruction->condition;
-    uint32_t size = encode_group_size(encoder, group), room = -offset % X86_BUNDLE;
+    uint32_t size = encode_size_until(encoder, group, X86_GROUP, 0), room = -offset % X86_BUNDLE;
     assert(size <= X86_BUNDLE);
     if (placement & X86_GROUP_ENDS_BUNDLE)
         return -(offset + size) % X86_BUNDLE;
@@ -307,7 +316,7 @@ static uint32_t encode_place_labels(Encoder *encoder) {
         if (splice->instruction->form == X86_LABEL)
             encoder->labels[splice->instruction->immediate.index] = offset;
         else if (splice->instruction->form == X86_ALIGN)
-            splice->size = encode_loop_padding(offset);
+            splice->size = encode_loop_padding(encoder, splice, offset);
         else if (splice->instruction->form == X86_GROUP)
             splice->size = encode_group_padding(encoder, splice, offset);
         growth += splice->size;

@@ -26,7 +26,8 @@ typedef struct X86Place {
     Reference displacement;
 } X86Place;
 
-// An instruction with real registers. For LABEL, JUMP and BRANCH, immediate.index is the label.
+// An instruction with real registers. For LABEL, JUMP and BRANCH, immediate.index is the label. For ALIGN,
+// which stands before a loop, it is the label after that loop, or INDEX_NONE at the end.
 typedef struct X86Instruction {
     uint16_t form;
     uint8_t size; // in bytes, for forms that have a choice; 0 means 4
@@ -71,7 +72,7 @@ static inline bool x86_has_address_prefix(X86Mode mode, const X86Instruction *in
 
 // The length of an instruction that is no label, branch or padding.
 unsigned x86_measure(X86Mode mode, X86Instruction instruction);
-// Fills code->text and adds its fixups. Returns the offset of each label, in `arena`.
+// Fills code->text and code->alignment, and adds the fixups. Returns the offset of each label, in `arena`.
 const uint32_t *x86_encode(Arena *arena, X86Mode mode, X86InstructionList *instructions, uint32_t label_count,
                            FunctionCode *code);
 

@@ -24,9 +24,7 @@ void x86_lay_out_frame(X86Emitter *emitter) {
 void x86_resolve_place(const X86Emitter *emitter, X86Place *place) {
     ReferenceKind kind = place->displacement.kind;
     if (kind == REFERENCE_JUMP_TABLE)
-        place->displacement =
-            (Reference){.kind = REFERENCE_DATA,
-                        .offset = (int32_t)bits_align(emitter->function->data.count, emitter->mode.word)};
+        place->displacement = (Reference){.kind = REFERENCE_DATA, .offset = (int32_t)emitter->current_table};
     if (kind < REFERENCE_FRAME) {
         bool is_absolute = kind == REFERENCE_NUMBER || kind == REFERENCE_THREAD_OFFSET;
         if (x86_has_table_register(emitter->function) && !is_absolute)
