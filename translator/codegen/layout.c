@@ -106,7 +106,8 @@ static void layout_reverse(uint32_t *low, uint32_t *high) {
 // Whether many rounds of a tight loop take a branch to its last block, only to take another to the header.
 static bool layout_ends_in_join(const MachineFunction *function, const Layout *layout, const uint32_t *header,
                                 const uint32_t *last) {
-    if (layout->has_conditional_runs || last == header || !layout_branches_to(function, layout, *last, *header) ||
+    if (layout->has_conditional_runs || last == header ||
+        !layout_branches_to(function, layout, *last, *header) ||
         function->blocks[*last].end - function->blocks[*header].first > TIGHT_LOOP)
         return false;
     EdgeList arrivals = machine_edges_into(function, *last);
@@ -154,7 +155,8 @@ static void layout_arrange_loops(const MachineFunction *function, Layout *layout
 }
 
 Layout layout_arrange(const MachineFunction *function, bool has_conditional_runs) {
-    Layout layout = {.destinations = layout_find_destinations(function), .has_conditional_runs = has_conditional_runs};
+    Layout layout = {.destinations = layout_find_destinations(function),
+                     .has_conditional_runs = has_conditional_runs};
     LabelList blocks = {0}, deferred = {0};
     for (int is_cold = 0; is_cold < 2; is_cold++)
         for (uint32_t block = 0; block < function->block_count; block++)
@@ -185,7 +187,8 @@ bool layout_is_worth_copying(const MachineFunction *function, const Layout *layo
         // A switch outside any loop runs too seldom for its copies to pay.
         if (!layout_ends_in_jump(function, label))
             return block->terminator->opcode == IR_INDIRECT_JUMP ||
-                   (block->terminator->opcode == IR_JUMP_TABLE && function->flow.loop_at[label] != INDEX_NONE);
+                   (block->terminator->opcode == IR_JUMP_TABLE &&
+                    function->flow.loop_at[label] != INDEX_NONE);
         size += function->edges[block->first_edge].move_count;
         label = layout_edge_label(function, layout, block->first_edge);
     }

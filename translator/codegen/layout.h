@@ -6,9 +6,9 @@
 #include "translator/codegen/machine.h"
 
 typedef struct Layout {
-    VECTOR(uint32_t) labels; // in the order of emission, starting with the entry
-    uint32_t *destinations;  // for each block, itself or the block that it does nothing but jump to
-    uint32_t *loop_lengths;  // for each label, how many make the hot innermost loop that it starts, or 0
+    VECTOR(uint32_t) labels;   // in the order of emission, starting with the entry
+    uint32_t *destinations;    // for each block, itself or the block that it does nothing but jump to
+    uint32_t *loop_lengths;    // for each label, how many make the hot innermost loop that it starts, or 0
     bool has_conditional_runs; // the target replaces a short forward branch with conditional instructions
 } Layout;
 

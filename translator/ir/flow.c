@@ -26,10 +26,13 @@ typedef struct Search {
     uint32_t *entered, *left;
 } Search;
 
-// The successor that is visited last comes first in the order, so that should be the lowest numbered one.
+// The successor that is visited last comes first in the order, so that should be the lowest numbered one. But
+// the check of a switch's range should fall into its table.
 static uint32_t flow_successor(const IrFunction *function, const IrBlock *block, uint32_t visited) {
     const IrEdge *edges = &function->edges.items[block->first_edge];
-    bool descending = block->edge_count == 2 && edges[0].to > edges[1].to;
+    bool descending = block->edge_count == 2 &&
+                      (edges[0].to > edges[1].to ||
+                       ir_at(function, function->blocks.items[edges[1].to].end - 1)->opcode == IR_JUMP_TABLE);
     return edges[descending ? visited : block->edge_count - 1 - visited].to;
 }
 

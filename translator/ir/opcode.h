@@ -91,6 +91,11 @@ enum {
     X(LOW_HALF, "low-half", 1, 0)                   /* i64 to i32 */ \
     X(UMUL_HIGH, "umul-high", 2, IR_COMMUTES)       /* the upper halves of products, on vectors */ \
     X(SMUL_HIGH, "smul-high", 2, IR_COMMUTES) \
+    X(UADD_SATURATE, "uadd-saturate", 2, IR_COMMUTES) /* these five too are only on vectors */ \
+    X(SADD_SATURATE, "sadd-saturate", 2, IR_COMMUTES) \
+    X(USUB_SATURATE, "usub-saturate", 2, 0) \
+    X(SSUB_SATURATE, "ssub-saturate", 2, 0) \
+    X(AVERAGE, "average", 2, IR_COMMUTES)           /* unsigned, and rounded up */ \
     X(AND_NOT, "and-not", 2, 0)                     /* ~a & b, on vectors */ \
     X(ADD_PAIR, "add-pair", 4, 0)                   /* b:a + d:c; the high word is a RESULT */ \
     X(SUB_PAIR, "sub-pair", 4, 0) \

@@ -180,15 +180,37 @@ Lowered lower_helper_call(Legalizer *legalizer, const char *name, uint32_t flags
     return call_emit(legalizer, &signature, build_instruction(&legalizer->builder, callee), arguments, false);
 }
 
-static bool call_is_square_root(const Legalizer *legalizer, const Global *callee,
-                                const IrSignature *signature, const Lowered *arguments) {
-    if (signature->parameter_count != 1 || signature->result_count != 1 || callee->is_defined ||
-        ((signature->flags | legalizer->source->signature.flags) &
-         (IR_FUNCTION_NO_BUILTINS | IR_FUNCTION_OTHER_FLOATS)))
+// Whether the callee's name may be taken to mean the C library's function.
+static bool call_is_to_library(const Legalizer *legalizer, const Global *callee,
+                               const IrSignature *signature) {
+    return signature->result_count == 1 && !callee->is_defined &&
+           !((signature->flags | legalizer->source->signature.flags) & IR_FUNCTION_NO_BUILTINS);
+}
+
+static bool call_is_square_root(const Legalizer *legalizer, const char *name, const IrSignature *signature,
+                                const Lowered *arguments) {
+    if (signature->parameter_count != 1 ||
+        ((signature->flags | legalizer->source->signature.flags) & IR_FUNCTION_OTHER_FLOATS))
         return false;
     Type type = arguments[0].type;
     return (type == TYPE_F32 || type == TYPE_F64) && signature->results[0].type == type &&
-           text_equal(callee->name, type == TYPE_F32 ? "sqrtf" : "sqrt");
+           text_equal(name, type == TYPE_F32 ? "sqrtf" : "sqrt");
+}
+
+// VALUE_NONE unless this is memcmp or bcmp of a few bytes.
+static Value call_short_comparison(Legalizer *legalizer, const char *name, const IrSignature *signature,
+                                   const Lowered *arguments) {
+    uint64_t size = 0;
+    if (signature->parameter_count != 3 || signature->results[0].type != TYPE_I32)
+        return VALUE_NONE;
+    for (unsigned i = 0; i < 3; i++)
+        if (arguments[i].type != legalizer->module->pointer)
+            return VALUE_NONE;
+    if (!ir_integer_constant(legalizer->builder.function, arguments[2].parts[0], &size) ||
+        !(text_equal(name, "memcmp") || text_equal(name, "bcmp")))
+        return VALUE_NONE;
+    return lower_inline_compare(legalizer, arguments[0].parts[0], arguments[1].parts[0], size,
+                                text_equal(name, "memcmp"));
 }
 
 // The library is needed only to set errno, for a negative argument or a NaN.
@@ -235,9 +257,15 @@ Lowered lower_call(Legalizer *legalizer, const IrInstruction *instruction) {
     for (uint32_t i = 1; i < instruction->count; i++)
         arguments[i - 1] = lower_value(legalizer, instruction->list[i]);
     const IrSignature *signature = &legalizer->source->signatures.items[instruction->index];
-    if (!is_invoke && constant && constant->kind == CONSTANT_GLOBAL &&
-        call_is_square_root(legalizer, &legalizer->module->globals.items[constant->global], signature,
-                            arguments))
-        return call_square_root(legalizer, signature, lower_scalar(legalizer, callee), arguments[0]);
+    const Global *global = constant && constant->kind == CONSTANT_GLOBAL
+                               ? &legalizer->module->globals.items[constant->global]
+                               : NULL;
+    if (!is_invoke && global && call_is_to_library(legalizer, global, signature)) {
+        if (call_is_square_root(legalizer, global->name, signature, arguments))
+            return call_square_root(legalizer, signature, lower_scalar(legalizer, callee), arguments[0]);
+        Value comparison = call_short_comparison(legalizer, global->name, signature, arguments);
+        if (comparison)
+            return lowered_single(legalizer, TYPE_I32, comparison);
+    }
     return call_emit(legalizer, signature, lower_scalar(legalizer, callee), arguments, is_invoke);
 }

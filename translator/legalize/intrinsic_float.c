@@ -35,10 +35,36 @@ static Lowered float_round(Legalizer *legalizer, const IntrinsicCall *call) {
     return result;
 }
 
+static Lowered float_one(Legalizer *legalizer, Type type) {
+    return lower_cast(legalizer, IR_SITOFP, lowered_number(legalizer, type_with_element(type, TYPE_I32), 1),
+                      type);
+}
+
+// The products that the library would take, in its order.
+static Lowered float_constant_power(Legalizer *legalizer, Lowered base, int64_t exponent) {
+    Lowered result = {0};
+    for (int64_t rest = exponent; rest; rest /= 2) {
+        if (rest % 2)
+            result = result.parts ? lower_binary(legalizer, IR_FMUL, result, base) : base;
+        if (rest / 2)
+            base = lower_binary(legalizer, IR_FMUL, base, base);
+    }
+    if (exponent > 0)
+        return result;
+    Lowered one = float_one(legalizer, base.type);
+    return exponent ? lower_binary(legalizer, IR_FDIV, one, result) : one;
+}
+
 static Lowered float_integer_power(Legalizer *legalizer, const IntrinsicCall *call) {
+    Lowered exponent = lower_integer_resize(legalizer, call->arguments[1], TYPE_I32, true);
     Type type = call->type == TYPE_F16 ? TYPE_F32 : call->type;
-    const Lowered arguments[] = {lower_cast(legalizer, IR_FPEXT, call->arguments[0], type),
-                                 lower_integer_resize(legalizer, call->arguments[1], TYPE_I32, true)};
+    uint64_t bits = 0;
+    if (type_width(call->type) >= 32 && type_width(call->type) <= 80 &&
+        ir_integer_constant(legalizer->builder.function, exponent.parts[0], &bits))
+        return float_constant_power(legalizer, call->arguments[0], bits_sign_extend(bits, 32));
+    if (type_is_vector(type))
+        return intrinsic_each_lane(legalizer, call);
+    const Lowered arguments[] = {lower_cast(legalizer, IR_FPEXT, call->arguments[0], type), exponent};
     const char *name = text_format(legalizer->arena, "__powi%s2", lower_library_mode(type));
     return lower_cast(legalizer, IR_FPTRUNC, lower_helper_call(legalizer, name, 0, type, arguments, 2),
                       call->type);
@@ -115,8 +141,7 @@ static Lowered float_reduce_in_order(Legalizer *legalizer, const IntrinsicCall *
 
 // Multiplying by one quiets a signalling NaN, and flushes a subnormal if the processor is set to.
 static Lowered float_canonical(Legalizer *legalizer, const IntrinsicCall *call) {
-    Lowered one = lower_cast(legalizer, IR_SITOFP, lowered_number(legalizer, TYPE_I32, 1), call->type);
-    return lower_binary(legalizer, IR_FMUL, call->arguments[0], one);
+    return lower_binary(legalizer, IR_FMUL, call->arguments[0], float_one(legalizer, call->type));
 }
 
 // `detail` is the plain conversion. The bounds are powers of two, so a float holds them exactly, or
@@ -151,7 +176,7 @@ const Intrinsic float_intrinsics[] = {
     {"x86.sse.min.ps", "WWW", float_sse_extreme, IR_FLOAT_LESS, false},
     {"x86.sse2.max.pd", "WWW", float_sse_extreme, IR_FLOAT_GREATER, false},
     {"x86.sse2.min.pd", "WWW", float_sse_extreme, IR_FLOAT_LESS, false},
-    {"powi", "FFi", float_integer_power, 0, true},
+    {"powi", "FFi", float_integer_power, 0, false},
     {"vector.reduce.fmax", "eW", float_reduce_extreme, IR_FLOAT_GREATER, false},
     {"vector.reduce.fmin", "eW", float_reduce_extreme, IR_FLOAT_LESS, false},
     {"vector.reduce.fadd", "eeW", float_reduce_in_order, IR_FADD, false},

@@ -67,8 +67,13 @@ static Lowered integer_with_overflow(Legalizer *legalizer, const IntrinsicCall *
 }
 
 static Lowered integer_saturating(Legalizer *legalizer, const IntrinsicCall *call) {
-    Checked checked = integer_checked(legalizer, call);
+    static const IrOpcode opcodes[2][2] = {{IR_UADD_SATURATE, IR_SADD_SATURATE},
+                                           {IR_USUB_SATURATE, IR_SSUB_SATURATE}};
     unsigned width = type_width(call->type), detail = call->intrinsic->detail;
+    IrOpcode opcode = opcodes[(detail & ~SIGNED) == IR_SUB][(detail & SIGNED) != 0];
+    if (vector_has_lanes(legalizer, call->type) && vector_target_has(legalizer, opcode, call->type))
+        return lower_binary(legalizer, opcode, call->arguments[0], call->arguments[1]);
+    Checked checked = integer_checked(legalizer, call);
     Lowered limit = lowered_bit_range(legalizer, call->type, 0,
                                       detail == IR_SUB   ? 0
                                       : detail == IR_ADD ? width
@@ -80,7 +85,24 @@ static Lowered integer_saturating(Legalizer *legalizer, const IntrinsicCall *cal
     return lower_select(legalizer, checked.overflowed, limit, checked.result);
 }
 
+static Lowered integer_funnel_lanes(Legalizer *legalizer, const IntrinsicCall *call) {
+    Lowered high = call->arguments[0], low = call->arguments[1];
+    unsigned width = type_width(call->type);
+    bool left = call->intrinsic->detail == IR_FUNNEL_LEFT;
+    uint64_t amount = 0;
+    if (!vector_has_lanes(legalizer, call->type) ||
+        !vector_uniform_constant(legalizer, call->arguments[2], &amount))
+        return intrinsic_each_lane(legalizer, call);
+    if (!(amount %= width))
+        return left ? high : low;
+    high = lower_immediate(legalizer, IR_SHL, high, left ? amount : width - amount);
+    return lower_binary(legalizer, IR_OR, high,
+                        lower_immediate(legalizer, IR_LSHR, low, left ? width - amount : amount));
+}
+
 static Lowered integer_funnel(Legalizer *legalizer, const IntrinsicCall *call) {
+    if (type_is_vector(call->type))
+        return integer_funnel_lanes(legalizer, call);
     Lowered high = call->arguments[0], low = call->arguments[1];
     unsigned width = type_width(call->type);
     bool left = call->intrinsic->detail == IR_FUNNEL_LEFT;
@@ -106,16 +128,26 @@ static uint64_t integer_alternating(unsigned size) {
     return UINT64_MAX / (bits_mask(size) + 2);
 }
 
-static Value integer_count_word(Legalizer *legalizer, Value word) {
-    Builder *builder = &legalizer->builder;
-    for (unsigned size = 1; size <= 4; size *= 2) {
-        Value upper = build_immediate(builder, IR_AND, build_immediate(builder, IR_LSHR, word, size),
-                                      integer_alternating(size));
-        word = build_binary(builder, IR_ADD, upper,
-                            build_immediate(builder, IR_AND, word, integer_alternating(size)));
-    }
-    return build_immediate(builder, IR_LSHR, build_immediate(builder, IR_MUL, word, UINT64_MAX / 0xff),
-                           type_width(build_type_of(builder, word)) - 8);
+// Every other group of `size` bits, moved down if they are the upper ones.
+static Lowered integer_groups(Legalizer *legalizer, Lowered value, unsigned size, bool are_upper) {
+    return lower_immediate(legalizer, IR_AND,
+                           are_upper ? lower_immediate(legalizer, IR_LSHR, value, size) : value,
+                           integer_alternating(size));
+}
+
+// For a word, or for lanes. Each step adds neighbouring counts.
+static Lowered integer_count_bits(Legalizer *legalizer, Lowered value) {
+    unsigned width = type_width(value.type);
+    value = lower_binary(legalizer, IR_SUB, value, integer_groups(legalizer, value, 1, true));
+    Lowered upper = integer_groups(legalizer, value, 2, true);
+    value = lower_binary(legalizer, IR_ADD, upper, integer_groups(legalizer, value, 2, false));
+    value = lower_binary(legalizer, IR_ADD, value, lower_immediate(legalizer, IR_LSHR, value, 4));
+    value = integer_groups(legalizer, value, 4, false);
+    if (!type_is_vector(value.type))
+        value = lower_immediate(legalizer, IR_MUL, value, UINT64_MAX / UINT8_MAX);
+    for (unsigned size = 8; type_is_vector(value.type) && size < width; size *= 2)
+        value = lower_binary(legalizer, IR_ADD, value, lower_immediate(legalizer, IR_SHL, value, size));
+    return width > 8 ? lower_immediate(legalizer, IR_LSHR, value, width - 8) : value;
 }
 
 static Lowered integer_from_count(Legalizer *legalizer, Value count, Type type) {
@@ -124,11 +156,16 @@ static Lowered integer_from_count(Legalizer *legalizer, Value count, Type type) 
 }
 
 static Lowered integer_population(Legalizer *legalizer, const IntrinsicCall *call) {
+    if (type_is_vector(call->type))
+        return vector_has_lanes(legalizer, call->type) ? integer_count_bits(legalizer, call->arguments[0])
+                                                       : intrinsic_each_lane(legalizer, call);
     Lowered value = lower_integer_extend(legalizer, call->arguments[0], false);
-    Value total = build_zero(&legalizer->builder, lowered_word(legalizer, value.type));
-    for (unsigned i = 0; i < value.count; i++)
-        total =
-            build_binary(&legalizer->builder, IR_ADD, total, integer_count_word(legalizer, value.parts[i]));
+    Type word = lowered_word(legalizer, value.type);
+    Value total = build_zero(&legalizer->builder, word);
+    for (unsigned i = 0; i < value.count; i++) {
+        Lowered count = integer_count_bits(legalizer, lowered_single(legalizer, word, value.parts[i]));
+        total = build_binary(&legalizer->builder, IR_ADD, total, count.parts[0]);
+    }
     return integer_from_count(legalizer, total, call->type);
 }
 
@@ -156,8 +193,24 @@ static Lowered integer_count_zeros(Legalizer *legalizer, const IntrinsicCall *ca
                              build_is_constant(&legalizer->builder, call->arguments[1].parts[0], 1));
 }
 
+// Within each byte of a word or of lanes, reverses the order of units of this many bits.
+static Lowered integer_reverse_in_bytes(Legalizer *legalizer, Lowered value, unsigned unit) {
+    for (unsigned size = 4; size >= unit; size /= 2) {
+        Lowered down = integer_groups(legalizer, value, size, true);
+        value = lower_binary(
+            legalizer, IR_OR, down,
+            lower_immediate(legalizer, IR_SHL, integer_groups(legalizer, value, size, false), size));
+    }
+    return value;
+}
+
 // `detail` is the size in bits of the units that keep their inner order.
 static Lowered integer_reverse(Legalizer *legalizer, const IntrinsicCall *call) {
+    unsigned unit = call->intrinsic->detail;
+    if (vector_has_lanes(legalizer, call->type))
+        return integer_reverse_in_bytes(legalizer, vector_swap_bytes(legalizer, call->arguments[0]), unit);
+    if (type_is_vector(call->type))
+        return intrinsic_each_lane(legalizer, call);
     Builder *builder = &legalizer->builder;
     Type type = lowered_word(legalizer, call->type);
     Lowered value = call->arguments[0],
@@ -166,15 +219,8 @@ static Lowered integer_reverse(Legalizer *legalizer, const IntrinsicCall *call) 
         Value word = value.parts[i];
         if (!build_is_constant(builder, word, 0))
             word = build_operation(builder, IR_BYTE_SWAP, type, word, VALUE_NONE);
-        for (unsigned size = 4; size >= call->intrinsic->detail; size /= 2) {
-            Value down = build_immediate(builder, IR_AND, build_immediate(builder, IR_LSHR, word, size),
-                                         integer_alternating(size));
-            word = build_binary(
-                builder, IR_OR, down,
-                build_immediate(builder, IR_SHL,
-                                build_immediate(builder, IR_AND, word, integer_alternating(size)), size));
-        }
-        whole.parts[value.count - 1 - i] = word;
+        whole.parts[value.count - 1 - i] =
+            integer_reverse_in_bytes(legalizer, lowered_single(legalizer, type, word), unit).parts[0];
     }
     return lower_cast(
         legalizer, IR_TRUNC,
@@ -198,13 +244,13 @@ const Intrinsic integer_intrinsics[] = {
     {"uadd.sat", "III", integer_saturating, IR_ADD, false},
     {"ssub.sat", "III", integer_saturating, IR_SUB | SIGNED, false},
     {"usub.sat", "III", integer_saturating, IR_SUB, false},
-    {"fshl", "IIII", integer_funnel, IR_FUNNEL_LEFT, true},
-    {"fshr", "IIII", integer_funnel, IR_FUNNEL_RIGHT, true},
-    {"ctpop", "II", integer_population, 0, true},
+    {"fshl", "IIII", integer_funnel, IR_FUNNEL_LEFT, false},
+    {"fshr", "IIII", integer_funnel, IR_FUNNEL_RIGHT, false},
+    {"ctpop", "II", integer_population, 0, false},
     {"ctlz", "IIi", integer_count_zeros, IR_LEADING_ZEROS, true},
     {"cttz", "IIi", integer_count_zeros, IR_TRAILING_ZEROS, true},
-    {"bswap", "II", integer_reverse, 8, true},
-    {"bitreverse", "II", integer_reverse, 1, true},
+    {"bswap", "II", integer_reverse, 8, false},
+    {"bitreverse", "II", integer_reverse, 1, false},
     {"vector.reduce.add", "eV", integer_reduce_plain, IR_ADD, false},
     {"vector.reduce.mul", "eV", integer_reduce_plain, IR_MUL, false},
     {"vector.reduce.and", "eV", integer_reduce_plain, IR_AND, false},

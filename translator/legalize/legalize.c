@@ -13,6 +13,10 @@ static Lowered lower_lanewise(Legalizer *legalizer, const IrInstruction *instruc
         operation.b = lower_value(legalizer, instruction->b);
     if (count > 2)
         operation.c = lower_value(legalizer, instruction->c);
+    Lowered result;
+    if (type_is_vector(operation.type) && (operation.opcode == IR_TRUNC || operation.opcode == IR_MUL) &&
+        vector_narrow_instruction(legalizer, instruction, &result))
+        return result;
     // A phi's constant is computed before the branch, so its division must not trap if the edge is not taken.
     if (legalizer->constant_depth && operation.opcode >= IR_UDIV && operation.opcode <= IR_SREM)
         operation.b = lower_select(legalizer, lower_compare_immediate(legalizer, IR_EQ, operation.b, 0),

@@ -23,6 +23,7 @@ typedef struct LegalTarget {
     bool needs_aligned_floats; // to 4 bytes, for loads and stores of scalars
     bool has_ordered_loads;    // a plain load of up to a word serves as an atomic one
     bool rounds_floats;        // IR_FROUND is legal for float, double and their vectors
+    bool has_x87;              // x86_fp80 is legal, with loads and stores of its 10 bytes
     bool has_fp128;            // in libgcc, and in a vector register
     bool has_gnu_half_helpers; // libgcc converts half with __gnu_h2f_ieee and the like, in integer registers
     bool makes_tail_calls;     // so a shared return is worth copying to the calls before it

@@ -149,6 +149,8 @@ Lowered lower_float_sign_logic(Legalizer *legalizer, IrOpcode opcode, Lowered va
 // vector.c: the registers of packed vectors.
 bool vector_is_packed(const Legalizer *legalizer, Type type);
 bool vector_is_mask(Type type);
+// Packed, and no mask.
+bool vector_has_lanes(const Legalizer *legalizer, Type type);
 unsigned vector_usual_lane_bits(Type type);
 // The 128-bit type with these lanes.
 Type vector_register_type(Type element);
@@ -164,6 +166,8 @@ Lowered vector_with_lane(Legalizer *legalizer, Lowered vector, unsigned lane, Lo
 Lowered vector_from_lanes(Legalizer *legalizer, Type type, const Lowered *lanes);
 // Lane i of the result is lane lanes[i] of b:a, or anything if that is INDEX_NONE. Takes any vector.
 Lowered vector_shuffle(Legalizer *legalizer, Lowered a, Lowered b, const uint32_t *lanes, unsigned count);
+// Doubles the width of the lanes, taking their new upper halves from `upper`.
+Lowered vector_widen(Legalizer *legalizer, Lowered vector, Lowered upper);
 Lowered vector_resize(Legalizer *legalizer, Lowered vector, unsigned lane_bits, bool is_signed);
 // A mask as a vector of integers with these lanes, and back.
 Lowered vector_mask_lanes(Legalizer *legalizer, Lowered mask, unsigned lane_bits);
@@ -176,6 +180,22 @@ bool vector_uniform_constant(const Legalizer *legalizer, Lowered vector, uint64_
 // False if it must be done lane by lane.
 bool vector_operation(Legalizer *legalizer, const Operation *operation, Lowered *result);
 
+// vector_expand.c: for packed vectors.
+// By amounts that are not constant, for a target that shifts by a vector. False if it must go lane by lane.
+bool vector_expand_shift(Legalizer *legalizer, const Operation *operation, Lowered *result);
+Lowered vector_expand_signed_shift(Legalizer *legalizer, Lowered value, Lowered amounts);
+// Lanes of 64 bits. The predicate is "equal" or "greater".
+Lowered vector_expand_compare(Legalizer *legalizer, IrPredicate predicate, Lowered a, Lowered b);
+Lowered vector_swap_bytes(Legalizer *legalizer, Lowered value);
+// Between unsigned lanes of 32 bits and floats or doubles.
+Lowered vector_from_unsigned_words(Legalizer *legalizer, Lowered value, Type type);
+Lowered vector_to_unsigned_words(Legalizer *legalizer, Lowered value, Type type);
+// From unsigned lanes of 64 bits to doubles.
+Lowered vector_from_unsigned_pairs(Legalizer *legalizer, Lowered value, Type type);
+
+// vector_narrow.c. False unless this truncation or product can be done in narrower lanes.
+bool vector_narrow_instruction(Legalizer *legalizer, const IrInstruction *instruction, Lowered *result);
+
 // element.c: extractvalue, insertvalue, extractelement, insertelement and shufflevector.
 Lowered lower_element_access(Legalizer *legalizer, const IrInstruction *instruction);
 
@@ -186,6 +206,8 @@ void lower_flagged_store(Legalizer *legalizer, Value address, Lowered value, uin
 // Return false, having done nothing, if the size is better left to the library.
 bool lower_inline_copy(Legalizer *legalizer, Value to, Value from, uint64_t size, bool may_overlap);
 bool lower_inline_fill(Legalizer *legalizer, Value to, uint8_t byte, uint64_t size);
+// What memcmp or bcmp may return, as an i32, or else VALUE_NONE.
+Value lower_inline_compare(Legalizer *legalizer, Value first, Value second, uint64_t size, bool gives_order);
 
 // address.c
 Value lower_new_local(Legalizer *legalizer, uint64_t size, uint32_t alignment);

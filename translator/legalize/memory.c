@@ -1,10 +1,11 @@
-// Loads and stores of any type, as accesses of 1, 2, 4, 8 or 16 bytes. They touch exactly the bytes of the
-// value.
+// Loads and stores of any type, as accesses of 1, 2, 4, 8 or 16 bytes, or 10 for the x87. They touch
+// exactly the bytes of the value.
 #include "translator/legalize/legalizer.h"
 
 // The first two count the widest pieces.
 enum { INLINE_COPY_LIMIT = 8, INLINE_MOVE_LIMIT = 4, INLINE_PIECE_LIMIT = 16 };
 enum { HALVED_COPY_LIMIT = 64 };
+enum { INLINE_EQUALITY_LIMIT = 4, INLINE_ORDER_LIMIT = 2 }; // words
 
 static Value memory_at(Legalizer *legalizer, Value address, uint64_t offset) {
     return offset ? build_immediate(&legalizer->builder, IR_ADD, address, offset) : address;
@@ -86,6 +87,10 @@ static Type memory_bit_string(Legalizer *legalizer, Type type) {
     return type_integer(type_total_bits(type));
 }
 
+static bool memory_goes_by_pieces(Type type) {
+    return ir_is_wide(type) && type != TYPE_F80;
+}
+
 static Lowered memory_load_aggregate(Legalizer *legalizer, Type type, Value address, uint32_t flags) {
     uint64_t count = type_member_count(legalizer->types, type);
     Lowered *members = ARENA_ARRAY(legalizer->arena, Lowered, count);
@@ -111,7 +116,7 @@ Lowered lower_load(Legalizer *legalizer, Type type, Value address, uint32_t flag
     for (unsigned i = 0, offset = 0; i < result.count; i++, offset += step) {
         Value part = memory_at(legalizer, address, offset);
         unsigned size = MINIMUM(step, total - offset);
-        if (ir_is_wide(type))
+        if (memory_goes_by_pieces(type))
             result.parts[i] = memory_load_register(legalizer, part, size, flags);
         else if (type_is_float(type))
             result.parts[i] = build_load(&legalizer->builder, type, part, size, flags);
@@ -130,8 +135,10 @@ static void memory_store_number(Legalizer *legalizer, Value address, Lowered val
     for (unsigned i = 0, offset = 0; i < value.count; i++, offset += step) {
         Value part = memory_at(legalizer, address, offset);
         unsigned size = MINIMUM(step, total - offset);
-        if (ir_is_wide(type))
+        if (memory_goes_by_pieces(type))
             memory_store_register(legalizer, part, value.parts[i], size);
+        else if (type_is_float(type))
+            build_store(&legalizer->builder, part, value.parts[i], size);
         else
             memory_store_word(legalizer, part, value.parts[i], size);
     }
@@ -202,4 +209,34 @@ bool lower_inline_fill(Legalizer *legalizer, Value to, uint8_t byte, uint64_t si
         build_store(builder, memory_at(legalizer, to, offset), filling, piece);
     }
     return true;
+}
+
+// -1, 0 or 1. The first byte matters most.
+static Value memory_order(Builder *builder, Value a, Value b) {
+    a = build_operation(builder, IR_BYTE_SWAP, build_type_of(builder, a), a, VALUE_NONE);
+    b = build_operation(builder, IR_BYTE_SWAP, build_type_of(builder, b), b, VALUE_NONE);
+    Value is_greater = build_compare(builder, IR_UGT, a, b);
+    return build_binary(builder, IR_SUB, is_greater, build_compare(builder, IR_ULT, a, b));
+}
+
+// The pieces have one size, so the first may overlap the second. An earlier one that differs overrides.
+Value lower_inline_compare(Legalizer *legalizer, Value first, Value second, uint64_t size, bool gives_order) {
+    uint64_t word = legalizer->word_bits / 8;
+    if (!size || size > word * (gives_order ? INLINE_ORDER_LIMIT : INLINE_EQUALITY_LIMIT))
+        return VALUE_NONE;
+    Builder *builder = &legalizer->builder;
+    unsigned piece = memory_piece(MINIMUM(size, word));
+    Type type = memory_piece_type(legalizer, piece);
+    Value result = VALUE_NONE;
+    while (size) {
+        size -= MINIMUM(size, piece);
+        Value a = build_load(builder, type, memory_at(legalizer, first, size), piece, 0);
+        Value b = build_load(builder, type, memory_at(legalizer, second, size), piece, 0);
+        Value here = gives_order ? memory_order(builder, a, b) : build_binary(builder, IR_XOR, a, b);
+        if (result && gives_order)
+            result = build_select(builder, build_compare_immediate(builder, IR_NE, here, 0), here, result);
+        else
+            result = result ? build_binary(builder, IR_OR, result, here) : here;
+    }
+    return gives_order ? result : build_compare_immediate(builder, IR_NE, result, 0);
 }

@@ -6,6 +6,8 @@
 static void lowered_check_type(Legalizer *legalizer, Type type) {
     if (type_element(type) == TYPE_F128 && !legalizer->shared->target->has_fp128)
         failure_unsupported(legalizer->failure, "a value of type fp128 on this target");
+    if (type_element(type) == TYPE_F80 && !legalizer->shared->target->has_x87)
+        failure_unsupported(legalizer->failure, "a value of type x86_fp80 on this target");
     if (type_is_number(type))
         return;
     type_alignment(legalizer->types, legalizer->failure, type);
@@ -94,7 +96,7 @@ Lowered lowered_number(Legalizer *legalizer, Type type, uint64_t bits) {
     if (lowered_is_one_word(legalizer, type))
         return lowered_single(legalizer, type,
                               build_constant(&legalizer->builder, lowered_word(legalizer, type), bits));
-    if (vector_is_packed(legalizer, type) && !vector_is_mask(type)) {
+    if (vector_has_lanes(legalizer, type)) {
         Lowered vector = lowered_new(legalizer, type);
         for (unsigned i = 0; i < vector.count; i++)
             vector.parts[i] = build_splat_constant(&legalizer->builder, vector_register_type(type), bits);

@@ -16,6 +16,10 @@ bool vector_is_packed(const Legalizer *legalizer, Type type) {
            (vector_is_mask(type) || (width >= 8 && width <= 64 && bits_is_single(width)));
 }
 
+bool vector_has_lanes(const Legalizer *legalizer, Type type) {
+    return vector_is_packed(legalizer, type) && !vector_is_mask(type);
+}
+
 unsigned vector_usual_lane_bits(Type type) {
     if (!vector_is_mask(type))
         return type_width(type);
@@ -205,8 +209,7 @@ Lowered vector_shuffle(Legalizer *legalizer, Lowered a, Lowered b, const uint32_
     return lowered_from_members(legalizer, type, members);
 }
 
-// Doubles the width of the lanes, taking their new upper halves from `upper`.
-static Lowered vector_widen(Legalizer *legalizer, Lowered vector, Lowered upper) {
+Lowered vector_widen(Legalizer *legalizer, Lowered vector, Lowered upper) {
     unsigned count = type_lanes(vector.type);
     uint32_t *lanes = ARENA_ARRAY(legalizer->arena, uint32_t, (size_t)count * 2);
     for (unsigned i = 0; i < count * 2; i++)

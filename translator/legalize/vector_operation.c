@@ -48,30 +48,6 @@ bool vector_uniform_constant(const Legalizer *legalizer, Lowered vector, uint64_
     return true;
 }
 
-// The vector whose first lane fills this register, or VALUE_NONE.
-static Value vector_splat_source(const Legalizer *legalizer, Value part, unsigned size) {
-    const IrInstruction *shuffle = ir_at(legalizer->builder.function, part);
-    if (shuffle->opcode != IR_SHUFFLE)
-        return VALUE_NONE;
-    for (unsigned i = 0; i < IR_VECTOR_BYTES; i++)
-        if (shuffle->bytes[i] != IR_ANY_BYTE && shuffle->bytes[i] != i % size)
-            return VALUE_NONE;
-    return shuffle->a;
-}
-
-static bool vector_shift_by_splat(Legalizer *legalizer, const Operation *operation, Lowered *result) {
-    unsigned width = type_width(operation->type);
-    Lowered counts = lowered_new(legalizer, operation->type);
-    for (unsigned i = 0; i < counts.count; i++)
-        if (!(counts.parts[i] = vector_splat_source(legalizer, operation->b.parts[i], width / 8)))
-            return false;
-    Value mask = build_wide_constant(&legalizer->builder, TYPE_V16I8, (uint8_t[IR_VECTOR_BYTES]){width - 1});
-    for (unsigned i = 0; i < counts.count; i++)
-        counts.parts[i] = build_operation(&legalizer->builder, IR_AND, TYPE_V16I8, counts.parts[i], mask);
-    *result = vector_apply(legalizer, operation->opcode, 0, operation->a, counts);
-    return true;
-}
-
 // Whether the operation on these bytes can be done on pairs of them.
 static bool vector_goes_by_pairs(const Legalizer *legalizer, IrOpcode opcode, Type type) {
     return type_element(type) == TYPE_I8 && type_lanes(type) % 2 == 0 && type_lanes(type) > 2 &&
@@ -109,11 +85,15 @@ static bool vector_shift(Legalizer *legalizer, const Operation *operation, Lower
         *result = vector_shift_bytes(legalizer, operation->opcode, operation->a, (unsigned)amount);
         return true;
     }
-    if (!vector_target_has(legalizer, operation->opcode, operation->type))
-        return false;
+    if (!vector_target_has(legalizer, operation->opcode, operation->type)) {
+        if (operation->opcode != IR_ASHR || !vector_target_has(legalizer, IR_LSHR, operation->type))
+            return false;
+        *result = vector_expand_signed_shift(legalizer, operation->a, operation->b);
+        return true;
+    }
     if (!is_constant)
         return legalizer->shared->target->shifts_by_vector &&
-               vector_shift_by_splat(legalizer, operation, result);
+               vector_expand_shift(legalizer, operation, result);
     Lowered counts = lowered_new(legalizer, operation->type);
     for (unsigned i = 0; i < counts.count; i++)
         counts.parts[i] = build_constant(&legalizer->builder, TYPE_I32, amount);
@@ -128,6 +108,8 @@ static Lowered vector_integer_compare(Legalizer *legalizer, IrPredicate predicat
         return lower_not(legalizer, vector_integer_compare(legalizer, info->inverse, a, b));
     if (info->outcomes == IR_FLOAT_LESS)
         return vector_integer_compare(legalizer, info->swapped, b, a);
+    if (!vector_target_has(legalizer, IR_ICMP, a.type))
+        return vector_expand_compare(legalizer, predicate, a, b);
     if (predicate == IR_UGT) {
         a = lower_immediate(legalizer, IR_XOR, a, bits_sign(a.lane_bits));
         b = lower_immediate(legalizer, IR_XOR, b, bits_sign(a.lane_bits));
@@ -150,6 +132,9 @@ static Lowered vector_select(Legalizer *legalizer, Lowered condition, Lowered if
 static Lowered vector_integer_cast(Legalizer *legalizer, Lowered value, Type type, bool is_signed) {
     if (vector_is_mask(type))
         return lower_compare_immediate(legalizer, IR_EQ, lower_immediate(legalizer, IR_AND, value, 1), 1);
+    // Once the upper bits are clear, no step of a long narrowing has to clear its own.
+    if (type_width(type) == 8 && type_width(value.type) > 16)
+        value = lower_immediate(legalizer, IR_AND, value, UINT8_MAX);
     if (!vector_is_mask(value.type))
         return vector_resize(legalizer, value, type_width(type), is_signed);
     Lowered lanes = vector_mask_lanes(legalizer, value, type_width(type));
@@ -175,7 +160,7 @@ static Lowered vector_convert(Legalizer *legalizer, IrOpcode opcode, Lowered val
     return vector_permute(legalizer, type, converted, sources);
 }
 
-// Integers go through signed 32-bit lanes, so that must be wide enough.
+// The instructions convert only signed lanes of 32 bits.
 static bool vector_float_cast(Legalizer *legalizer, const Operation *operation, Lowered *result) {
     IrOpcode opcode = operation->opcode;
     Lowered value = operation->a;
@@ -187,9 +172,15 @@ static bool vector_float_cast(Legalizer *legalizer, const Operation *operation, 
         *result = vector_convert(legalizer, opcode, value, operation->type);
         return true;
     }
-    if (type_width(to_float ? value.type : operation->type) > (is_signed ? 32 : 16))
+    unsigned width = type_width(to_float ? value.type : operation->type);
+    if (width == 64 && (opcode != IR_UITOFP || type_element(operation->type) != TYPE_F64))
         return false;
-    if (to_float)
+    if (width == 64)
+        *result = vector_from_unsigned_pairs(legalizer, value, operation->type);
+    else if (width == 32 && !is_signed)
+        *result = (to_float ? vector_from_unsigned_words : vector_to_unsigned_words)(legalizer, value,
+                                                                                     operation->type);
+    else if (to_float)
         *result = vector_convert(legalizer, IR_SITOFP,
                                  vector_integer_cast(legalizer, value, words, is_signed), operation->type);
     else
@@ -212,7 +203,8 @@ static bool vector_arithmetic(Legalizer *legalizer, const Operation *operation, 
     }
     bool is_trivial = opcode == IR_FCMP &&
                       (operation->predicate == IR_FLOAT_FALSE || operation->predicate == IR_FLOAT_TRUE);
-    if (is_trivial || !vector_target_has(legalizer, opcode, a.type))
+    bool goes_by_words = opcode == IR_ICMP && a.lane_bits == 64 && a.count * 4U <= TYPE_LANE_LIMIT;
+    if (is_trivial || !vector_target_has(legalizer, opcode, goes_by_words ? TYPE_I32 : a.type))
         return false;
     if (opcode == IR_ICMP)
         *result = vector_integer_compare(legalizer, operation->predicate, a, b);

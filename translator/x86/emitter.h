@@ -29,8 +29,8 @@ typedef struct X86Emitter {
     X86InstructionList instructions;
     uint32_t released; // bytes of the outgoing arguments that are yet to be pushed
     uint32_t label_count;
-    uint32_t next_label; // of the code that follows the current block, or INDEX_NONE
-    uint32_t *tables;    // for each block, 1 + the offset of its jump table in the data, once it is there
+    uint32_t next_label;    // of the code that follows the current block, or INDEX_NONE
+    uint32_t *tables;       // for each block, 1 + the offset of its jump table in the data, once it is there
     uint32_t current_table; // what REFERENCE_JUMP_TABLE stands for
     VECTOR(UnwindStep) unwind;
     FunctionCode *code; // its fixups and call sites hold labels until the end

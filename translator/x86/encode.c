@@ -280,7 +280,8 @@ static void encode_add_splice(Encoder *encoder, X86Instruction *instruction) {
 static uint32_t encode_size_until(const Encoder *encoder, const Splice *first, X86Form form, uint32_t label) {
     const Splice *next = first + 1, *end = encoder->splices.items + encoder->splices.count;
     uint32_t size = 0;
-    for (; next < end && (next->instruction->form != form || next->instruction->immediate.index != label); next++)
+    for (; next < end && (next->instruction->form != form || next->instruction->immediate.index != label);
+         next++)
         size += next->size;
     return size + (next < end ? next->position : (uint32_t)(encoder->next - encoder->start)) -
            first->position;

@@ -229,6 +229,18 @@ typedef enum X86Shortcut {
     X86_SSE(X, PSUBW, "psubw", 0x66, 0xf9) \
     X86_SSE(X, PSUBD, "psubd", 0x66, 0xfa) \
     X86_SSE(X, PSUBQ, "psubq", 0x66, 0xfb) \
+    X86_SSE(X, PADDUSB, "paddusb", 0x66, 0xdc) \
+    X86_SSE(X, PADDUSW, "paddusw", 0x66, 0xdd) \
+    X86_SSE(X, PADDSB, "paddsb", 0x66, 0xec) \
+    X86_SSE(X, PADDSW, "paddsw", 0x66, 0xed) \
+    X86_SSE(X, PSUBUSB, "psubusb", 0x66, 0xd8) \
+    X86_SSE(X, PSUBUSW, "psubusw", 0x66, 0xd9) \
+    X86_SSE(X, PSUBSB, "psubsb", 0x66, 0xe8) \
+    X86_SSE(X, PSUBSW, "psubsw", 0x66, 0xe9) \
+    X86_SSE(X, PAVGB, "pavgb", 0x66, 0xe0) \
+    X86_SSE(X, PAVGW, "pavgw", 0x66, 0xe3) \
+    X86_SSE(X, PMINUB, "pminub", 0x66, 0xda) \
+    X86_SSE(X, PMAXUB, "pmaxub", 0x66, 0xde) \
     X86_SSE(X, PMINSW, "pminsw", 0x66, 0xea) \
     X86_SSE(X, PMAXSW, "pmaxsw", 0x66, 0xee) \
     X86_SSE(X, PMULLW, "pmullw", 0x66, 0xd5) \

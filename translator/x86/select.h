@@ -104,12 +104,21 @@ void x86_select_select(Selector *selector, const IrInstruction *select);
 
 // select_float.c
 void x86_select_float(Selector *selector, const IrInstruction *instruction);
+
+// select_x87.c
+// Arithmetic on x86_fp80, and conversion between it and other floats.
+void x86_select_extended(Selector *selector, const IrInstruction *instruction);
+void x86_load_extended(Selector *selector, Value result, X86Operand address);
+void x86_store_extended(Selector *selector, X86Operand address, Value value);
 void x86_push_x87(Selector *selector, Value value, Type type);
 void x86_pop_x87(Selector *selector, Value result, Type type);
 
 // select_vector.c
 bool x86_has_vector_operation(IrOpcode opcode, Type type);
 void x86_select_vector(Selector *selector, const IrInstruction *instruction);
+void x86_move_from_vector(Selector *selector, Value result, Value vector);
+// A bit for each byte of a vector that is known to be zero.
+unsigned x86_zero_bytes(const Selector *selector, Value value);
 // For two registers of any type.
 void x86_vector_binary(Selector *selector, X86Form form, Value result, Value left, Value right,
                        bool commutes);

@@ -9,7 +9,7 @@ static const struct {
 } extremes[] = {
     {TYPE_F32, X86_MINSS, X86_MAXSS},     {TYPE_F64, X86_MINSD, X86_MAXSD},
     {TYPE_V4F32, X86_MINPS, X86_MAXPS},   {TYPE_V2F64, X86_MINPD, X86_MAXPD},
-    {TYPE_V8I16, X86_PMINSW, X86_PMAXSW},
+    {TYPE_V8I16, X86_PMINSW, X86_PMAXSW}, {TYPE_V16I8, X86_PMINUB, X86_PMAXUB}, // unsigned
 };
 
 static bool blend_as_extreme(Selector *selector, const IrInstruction *compare, Value if_true,
@@ -70,13 +70,30 @@ bool x86_select_between_floats(Selector *selector, const IrInstruction *select) 
     return true;
 }
 
+// The legaliser compares unsigned lanes by flipping their signs. Gives what was flipped, or VALUE_NONE.
+static Value blend_unsigned_bytes(const Selector *selector, Value value) {
+    const IrInstruction *flip = selector_at(selector, value);
+    if (flip->opcode != IR_XOR || flip->type != TYPE_V16I8 ||
+        selector_at(selector, flip->b)->opcode != IR_CONSTANT ||
+        !type_is_vector(selector_at(selector, flip->b)->type))
+        return VALUE_NONE;
+    for (unsigned i = 0; i < IR_VECTOR_BYTES; i++)
+        if (selector_at(selector, flip->b)->bytes[i] != bits_sign(8))
+            return VALUE_NONE;
+    return flip->a;
+}
+
 // The legaliser writes a select of vectors as (a & mask) | (~mask & b).
 bool x86_select_packed_extreme(Selector *selector, const IrInstruction *either) {
     const IrInstruction *chosen = selector_at(selector, either->a),
                         *otherwise = selector_at(selector, either->b);
     if (chosen->opcode != IR_AND || otherwise->opcode != IR_AND_NOT || chosen->b != otherwise->a)
         return false;
-    const IrInstruction *compare = selector_at(selector, chosen->b);
-    return (compare->opcode == IR_ICMP || compare->opcode == IR_FCMP) &&
-           blend_as_extreme(selector, compare, chosen->a, otherwise->b);
+    IrInstruction compare = *selector_at(selector, chosen->b);
+    if (compare.opcode == IR_ICMP && compare.from == TYPE_V16I8) {
+        compare.a = blend_unsigned_bytes(selector, compare.a);
+        compare.b = blend_unsigned_bytes(selector, compare.b);
+    }
+    return (compare.opcode == IR_ICMP || compare.opcode == IR_FCMP) &&
+           blend_as_extreme(selector, &compare, chosen->a, otherwise->b);
 }

@@ -1,18 +1,15 @@
-// Floating point. float and double use SSE2. An x86_fp80 rests in a vector register or a slot like any other
-// value, and is on the x87 stack only within one operation, so that stack needs no allocation.
+// float and double, with SSE2.
 #include "translator/x86/select.h"
 
 #include <assert.h>
 
-enum { MANTISSA_BYTES = 8 };
-
-// Columns: float, double, 4 floats, 2 doubles, x86_fp80.
-static const X86Form arithmetic_forms[][5] = {
-    [IR_FADD] = {X86_ADDSS, X86_ADDSD, X86_ADDPS, X86_ADDPD, X86_FADDP},
-    [IR_FSUB] = {X86_SUBSS, X86_SUBSD, X86_SUBPS, X86_SUBPD, X86_FSUBP},
-    [IR_FMUL] = {X86_MULSS, X86_MULSD, X86_MULPS, X86_MULPD, X86_FMULP},
-    [IR_FDIV] = {X86_DIVSS, X86_DIVSD, X86_DIVPS, X86_DIVPD, X86_FDIVP},
-    [IR_FSQRT] = {X86_SQRTSS, X86_SQRTSD, X86_SQRTPS, X86_SQRTPD, X86_FSQRT},
+// Columns: float, double, 4 floats, 2 doubles.
+static const X86Form arithmetic_forms[][4] = {
+    [IR_FADD] = {X86_ADDSS, X86_ADDSD, X86_ADDPS, X86_ADDPD},
+    [IR_FSUB] = {X86_SUBSS, X86_SUBSD, X86_SUBPS, X86_SUBPD},
+    [IR_FMUL] = {X86_MULSS, X86_MULSD, X86_MULPS, X86_MULPD},
+    [IR_FDIV] = {X86_DIVSS, X86_DIVSD, X86_DIVPS, X86_DIVPD},
+    [IR_FSQRT] = {X86_SQRTSS, X86_SQRTSD, X86_SQRTPS, X86_SQRTPD},
     [IR_FROUND] = {X86_ROUNDSS, X86_ROUNDSD, X86_ROUNDPS, X86_ROUNDPD},
 };
 
@@ -39,29 +36,6 @@ static unsigned float_register_size(Type type) {
     return ir_is_wide(type) ? IR_VECTOR_BYTES : type_store_size(type);
 }
 
-void x86_push_x87(Selector *selector, Value value, Type type) {
-    X86Operand memory = x86_value(selector, value, float_register_size(type));
-    if (memory.value) {
-        memory = x86_scratch(selector, 0);
-        x86_store(selector, memory, value, float_register_size(type));
-    }
-    x86_emit_m(selector, type == TYPE_F32 ? X86_FLD32 : type == TYPE_F64 ? X86_FLD64 : X86_FLD80, memory);
-}
-
-// An x86_fp80 is read back in the two pieces that it was stored in, which lets the processor forward them.
-void x86_pop_x87(Selector *selector, Value result, Type type) {
-    X86Operand memory = x86_scratch(selector, 0);
-    x86_emit_m(selector, type == TYPE_F32 ? X86_FSTP32 : type == TYPE_F64 ? X86_FSTP64 : X86_FSTP80, memory);
-    if (type != TYPE_F80) {
-        x86_load(selector, result, memory, type_store_size(type));
-        return;
-    }
-    Value mantissa = selector_new_value(selector, type);
-    x86_load(selector, mantissa, memory, MANTISSA_BYTES);
-    x86_emit_tm(selector, X86_PINSRW, result, mantissa, x86_displaced(memory, MANTISSA_BYTES))->immediate =
-        x86_number_reference(MANTISSA_BYTES / 2);
-}
-
 // A scalar instruction keeps the rest of its register, and so would wait for whatever wrote that last.
 static MachineInstruction *float_unary(Selector *selector, X86Form form, Type to, Type from, Value input) {
     static const uint8_t zeros[IR_VECTOR_BYTES];
@@ -77,11 +51,6 @@ static MachineInstruction *float_unary(Selector *selector, X86Form form, Type to
 }
 
 static void float_convert(Selector *selector, const IrInstruction *instruction) {
-    if (instruction->type == TYPE_F80 || instruction->from == TYPE_F80) {
-        x86_push_x87(selector, instruction->a, instruction->from);
-        x86_pop_x87(selector, selector->current, instruction->type);
-        return;
-    }
     size_t row = 0;
     while (row + 1 < COUNT_OF(conversions) &&
            (conversions[row].to != instruction->type || conversions[row].from != instruction->from))
@@ -128,6 +97,10 @@ static void float_binary(Selector *selector, X86Form form, const IrInstruction *
 
 void x86_select_float(Selector *selector, const IrInstruction *instruction) {
     Type type = instruction->type;
+    if (type == TYPE_F80 || (instruction->opcode == IR_FPTRUNC && instruction->from == TYPE_F80)) {
+        x86_select_extended(selector, instruction);
+        return;
+    }
     if (instruction->opcode >= IR_FPTOSI && instruction->opcode <= IR_FPEXT) {
         float_convert(selector, instruction);
         return;
@@ -136,15 +109,8 @@ void x86_select_float(Selector *selector, const IrInstruction *instruction) {
         float_from_pair(selector, instruction);
         return;
     }
-    X86Form form =
-        arithmetic_forms[instruction->opcode]
-                        [type == TYPE_F80 ? 4 : 2 * type_is_vector(type) + (type_width(type) == 64)];
-    if (type == TYPE_F80) {
-        for (uint32_t i = 0; i < ir_operand_count(instruction); i++)
-            x86_push_x87(selector, instruction->operands[i], type);
-        selector_emit(selector, form);
-        x86_pop_x87(selector, selector->current, type);
-    } else if (instruction->opcode == IR_FSQRT) {
+    X86Form form = arithmetic_forms[instruction->opcode][2 * type_is_vector(type) + (type_width(type) == 64)];
+    if (instruction->opcode == IR_FSQRT) {
         float_unary(selector, form, type, type, instruction->a);
     } else if (instruction->opcode == IR_FROUND) {
         float_unary(selector, form, type, type, instruction->a)->immediate =

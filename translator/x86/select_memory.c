@@ -21,6 +21,10 @@ X86Form x86_store_form(RegisterClass register_class, unsigned size) {
 }
 
 void x86_load(Selector *selector, Value result, X86Operand address, unsigned size) {
+    if (size == type_store_size(TYPE_F80)) {
+        x86_load_extended(selector, result, address);
+        return;
+    }
     x86_emit_dm(selector, x86_load_form(selector_value(selector, result)->register_class, size), result,
                 address)
         ->size = (uint8_t)size;
@@ -90,6 +94,8 @@ static bool memory_update(Selector *selector, const IrInstruction *store) {
 }
 
 void x86_select_store(Selector *selector, const IrInstruction *store) {
-    if (!memory_update(selector, store))
+    if (store->size == type_store_size(TYPE_F80))
+        x86_store_extended(selector, x86_address(selector, store->a), store->b);
+    else if (!memory_update(selector, store))
         x86_store(selector, x86_address(selector, store->a), store->b, store->size);
 }

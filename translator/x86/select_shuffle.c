@@ -132,8 +132,22 @@ static bool shuffle_as_byte_shift(const Shuffle *shuffle) {
     return false;
 }
 
+// Whether each lane that is packed from this input is zero but for its first byte.
+static bool shuffle_lanes_fit(const Shuffle *shuffle, Value input, unsigned size) {
+    unsigned zeros = x86_zero_bytes(shuffle->selector, input), upper = (unsigned)bits_mask(2 * size) - 1;
+    for (unsigned i = 0; i < BYTES; i++) {
+        unsigned byte = shuffle->bytes[i];
+        if (byte != ANY && shuffle->inputs[byte / BYTES] == input &&
+            (~zeros >> (byte % BYTES & -(2 * size)) & upper))
+            return false;
+    }
+    return true;
+}
+
 // The packing instructions saturate, so each lane is first made to fit.
 static Value shuffle_prepare_pack(const Shuffle *shuffle, Value input, unsigned size, bool takes_odd) {
+    if (!takes_odd && shuffle_lanes_fit(shuffle, input, size))
+        return input;
     if (!takes_odd)
         input = shuffle_shift(shuffle, size == 1 ? X86_PSLLW : X86_PSLLD, shuffle_temporary(shuffle), input,
                               size * 8);

@@ -14,6 +14,11 @@ static const X86Form lane_forms[][4] = {
     [IR_ICMP] = {X86_PCMPGTB, X86_PCMPGTW, X86_PCMPGTD},
     [IR_UMUL_HIGH] = {X86_NOTHING, X86_PMULHUW, X86_PMULUDQ},
     [IR_SMUL_HIGH] = {X86_NOTHING, X86_PMULHW},
+    [IR_UADD_SATURATE] = {X86_PADDUSB, X86_PADDUSW},
+    [IR_SADD_SATURATE] = {X86_PADDSB, X86_PADDSW},
+    [IR_USUB_SATURATE] = {X86_PSUBUSB, X86_PSUBUSW},
+    [IR_SSUB_SATURATE] = {X86_PSUBSB, X86_PSUBSW},
+    [IR_AVERAGE] = {X86_PAVGB, X86_PAVGW},
 };
 
 static const X86Form equality_forms[] = {X86_PCMPEQB, X86_PCMPEQW, X86_PCMPEQD};
@@ -77,21 +82,41 @@ static void vector_multiply_words(Selector *selector, Value a, Value b, bool wan
                       vector_spread(selector, odd, wants_high ? ODD_TO_LOW : EVEN_TO_LOW), false);
 }
 
-// Whether the odd words are known to be zero: those of a small constant, or of a zero extension.
-static bool vector_has_small_lanes(const Selector *selector, Value value) {
+static unsigned vector_zero_bytes(const Selector *selector, Value value, unsigned depth) {
     const IrInstruction *vector = selector_at(selector, value);
-    if (vector->opcode != IR_CONSTANT && vector->opcode != IR_SHUFFLE)
-        return false;
-    for (unsigned i = 4; i < IR_VECTOR_BYTES; i += i % 4 == 3 ? 5 : 1) {
-        unsigned byte = vector->bytes[i];
-        if (vector->opcode == IR_SHUFFLE && byte != IR_ANY_BYTE) {
-            const IrInstruction *input = selector_at(selector, vector->operands[byte / IR_VECTOR_BYTES]);
-            byte = input->opcode != IR_CONSTANT || input->bytes[byte % IR_VECTOR_BYTES];
-        }
-        if (byte)
-            return false;
+    unsigned zeros = 0, size = type_width(vector->type) / 8, inputs;
+    uint64_t amount = 0;
+    switch (depth && type_is_vector(vector->type) ? vector->opcode : IR_NONE) {
+    case IR_CONSTANT:
+        for (unsigned i = 0; i < IR_VECTOR_BYTES; i++)
+            zeros |= (unsigned)!vector->bytes[i] << i;
+        return zeros;
+    case IR_AND:
+        return vector_zero_bytes(selector, vector->a, depth - 1) |
+               vector_zero_bytes(selector, vector->b, depth - 1);
+    case IR_LSHR:
+        if (ir_integer_constant(selector->ir, vector->b, &amount))
+            for (unsigned i = 0; i < IR_VECTOR_BYTES; i++)
+                zeros |= (unsigned)(i % size + amount / 8 >= size) << i;
+        return zeros;
+    case IR_SHUFFLE:
+        inputs = vector_zero_bytes(selector, vector->a, depth - 1) |
+                 vector_zero_bytes(selector, vector->b, depth - 1) << IR_VECTOR_BYTES;
+        for (unsigned i = 0; i < IR_VECTOR_BYTES; i++)
+            zeros |= vector->bytes[i] == IR_ANY_BYTE ? 0 : (inputs >> vector->bytes[i] & 1) << i;
+        return zeros;
+    default: return 0;
     }
-    return true;
+}
+
+unsigned x86_zero_bytes(const Selector *selector, Value value) {
+    enum { DEPTH = 4 };
+    return vector_zero_bytes(selector, value, DEPTH);
+}
+
+static bool vector_has_small_lanes(const Selector *selector, Value value) {
+    enum { ODD_WORDS = 0xf0f0 };
+    return (x86_zero_bytes(selector, value) & ODD_WORDS) == ODD_WORDS;
 }
 
 // The product of the low words, plus those of each high word and the other low one, a word higher.
@@ -166,6 +191,12 @@ void x86_compare_to_mask(Selector *selector, Value result, const IrInstruction *
     x86_vector_binary(selector, X86_ORPS, result, first, second, true);
 }
 
+void x86_move_from_vector(Selector *selector, Value result, Value vector) {
+    selector_emit(selector, x86_size(selector, result) == 8 ? X86_MOVQ_MR : X86_MOVD_MR);
+    selector_add_operand(selector, result, ROLE_DEFINE, X86_ANY_REGISTER, X86_FIELD_RM);
+    selector_add_operand(selector, vector, ROLE_USE, X86_ANY_REGISTER, X86_FIELD_REG);
+}
+
 static void vector_transfer(Selector *selector, const IrInstruction *instruction) {
     Value result = selector->current, input = instruction->a;
     if (selector_value(selector, input)->register_class == CLASS_INTEGER) {
@@ -177,9 +208,7 @@ static void vector_transfer(Selector *selector, const IrInstruction *instruction
         else
             x86_load(selector, result, source, 8);
     } else if (selector_value(selector, result)->register_class == CLASS_INTEGER) {
-        selector_emit(selector, x86_size(selector, result) == 8 ? X86_MOVQ_MR : X86_MOVD_MR);
-        selector_add_operand(selector, result, ROLE_DEFINE, X86_ANY_REGISTER, X86_FIELD_RM);
-        selector_add_operand(selector, input, ROLE_USE, X86_ANY_REGISTER, X86_FIELD_REG);
+        x86_move_from_vector(selector, result, input);
     } else {
         x86_emit_t(selector, X86_NOTHING, result, input);
     }

@@ -10,6 +10,8 @@ with_neon_and_divide() {
 test_integers() { compare_operations integers; }
 test_floats() { compare_operations floats; }
 test_casts_with_neon() { with_neon_and_divide && compare_operations casts; }
+test_packed_with_neon() { with_neon_and_divide && compare_operations packed; }
+test_narrowed_with_neon() { with_neon_and_divide && compare_operations narrowed; }
 test_shuffles_with_neon() { with_neon_and_divide && compare_operations shuffles; }
 test_shuffles_without_neon() { compare_operations shuffles; }
 
@@ -82,6 +84,16 @@ test_a_small_byval_argument_that_llc_would_cut_short_is_refused() {
     module odd 'define void @f([7 x i8]* byval([7 x i8]) align 4 %bytes) { ret void }'
     run 1 "${TRANSLATOR[@]}" -o odd.o odd.bc
     assert_contains 'a byval argument of 7 bytes in registers'
+}
+
+test_floats_that_only_x86_has_are_refused() {
+    local type
+    for type in x86_fp80 fp128 '<2 x x86_fp80>'; do
+        module wide "define void @f($type* %p) {" "%v = load $type, $type* %p" "%w = fadd $type %v, %v" \
+            "store $type %w, $type* %p" 'ret void }'
+        run 1 "${TRANSLATOR[@]}" -o wide.o wide.bc
+        assert_contains ' on this target' "$STDERR"
+    done
 }
 
 # disassemble [FLAG...] <<<C

@@ -1,6 +1,6 @@
 """Prints an LLVM module with one small function for each operation and type of a group.
 
-Usage: operations.py TARGET integers|vectors|packed|floats|casts|shuffles|libraries [SEED]
+Usage: operations.py TARGET integers|vectors|packed|narrowed|floats|expressions|casts|shuffles|libraries [SEED]
 
 Each function reads its operands from a buffer and stores its result. sample/operations.c feeds them edge
 values and prints a digest for each, so two back ends can be compared. No function can produce poison.
@@ -211,6 +211,14 @@ def packed(module):
                 module.add(f"{op} by lane {lane}", t, t, amount(t),
                            f"%s = shufflevector {t} %n, {t} undef, {t.of('i32')} {t.of('i32').constant(lane)}",
                            f"%r = {op} {t} %a, %s")
+    for t in types("16xi8 8xi16 4xi32 2xi64 4xi64 2xi16"):
+        for name in ("fshl", "fshr"):
+            for n in (0, 1, t.width - 3, t.width + 2):
+                module.add(f"{name} {n}", t, t,
+                           module.call("r", t, f"{name}.{t.suffix}", (t, "%a"), (t, "%b"), (t, t.constant(n))))
+        for predicate in ("ugt", "ult", "sgt", "ule"):
+            module.add(f"extreme {predicate}", t, t, f"%m = icmp {predicate} {t} %a, %b",
+                       f"%r = select {t.of('i1')} %m, {t} %a, {t} %b")
     t, words = Type("i64", 2), Type("i32", 2)
     module.add("square", t, t, f"%r = mul {t} %a, %a")
     for factors in ((5, 0xFFFFFFFF), (3, 1 << 32), (-3, -3), (7 << 32 | 7, 9 << 32 | 9)):
@@ -222,6 +230,72 @@ def packed(module):
     for flip in (3, 7):
         module.add(f"reverse in {flip + 1}", t, t, f"%r = shufflevector {t} %a, {t} undef, {t.of('i32')} "
                    + t.of("i32").constant(*(i ^ flip for i in range(16))))
+
+
+def random_tree(module, body, t, leaves, operators, depth):
+    """Appends an expression to the body, and returns its name. An operator may list its right operands."""
+    if not depth or module.random.random() < 0.15:
+        return module.random.choice(leaves)
+    op, *amounts = module.random.choice(operators)
+    left = random_tree(module, body, t, leaves, operators, depth - 1)
+    right = t.constant(module.random.choice(amounts)) if amounts else random_tree(module, body, t, leaves, operators,
+                                                                                  depth - 1)
+    body.append(f"%t{len(body)} = {op} {t} {left}, {right}")
+    return f"%t{len(body) - 1}"
+
+
+def narrowed(module):
+    """Lanes that are widened, computed with and narrowed again, on both sides of what narrower lanes can hold."""
+    for t, element in zip(types("16xi8 4xi8 8xi8 8xi16 4xi16 2xi16 4xi32"), "i32 i32 i16 i32 i32 i64 i64".split()):
+        wide, top = t.of(element), 1 << t.width
+        shifts = [n for n in (1, 7, 8, 9, 15, 16, 17, 24, 32) if n < wide.width]
+        operators = [[op] for op in "add add sub mul mul and or xor".split()]
+        operators += [[op, *shifts] for op in ("shl", "lshr", "lshr", "ashr")]
+        for first, second in (("zext", "zext"), ("zext", "sext"), ("sext", "sext")):
+            name, start = f"{first} {second}", [f"%x = {first} {t} %a to {wide}", f"%y = {second} {t} %b to {wide}"]
+            numbers = [wide.constant(n) for n in (77, -3, 32767, 32768, 65535, 65536, -32768, -32769)]
+            for n, factor in enumerate(["%y"] + numbers):
+                product = start + [f"%p = mul {wide} %x, {factor}"]
+                module.add(f"{name} product {n}", t, wide, *product, f"%r = xor {wide} %p, %y")
+                module.add(f"{name} high {n}", t, t, *product,
+                           f"%s = {('lshr', 'ashr')[n % 2]} {wide} %p, {wide.constant(t.width)}",
+                           f"%r = trunc {wide} %s to {t}")
+            one, two = wide.constant(1), wide.constant(2)
+            for n, terms in enumerate([("%x", "%y", one), ("%x", one, "%y"), ("%x", "%y", two),
+                                       ("%x", wide.constant(top - 1), one), ("%x", wide.constant(top), one)]):
+                module.add(f"{name} average {n}", t, t, *start, f"%p = add {wide} {terms[0]}, {terms[1]}",
+                           f"%q = add {wide} %p, {terms[2]}", f"%s = lshr {wide} %q, {one}",
+                           f"%r = trunc {wide} %s to {t}")
+            for n in range(20):
+                body = list(start)
+                root = random_tree(module, body, wide, ["%x", "%y"] * 4 + numbers[:3], operators, 1 + n % 4)
+                result = t.of(module.random.choice([t.element, "i8"]))
+                module.add(f"{name} tree {n}", t, result, *body, f"%r = trunc {wide} {root} to {result}")
+
+
+def expressions(module):
+    """Trees of x86_fp80, some deeper than the x87 stack, and powers."""
+    operators = [[op] for op in ("fadd", "fsub", "fmul", "fdiv")]
+    for t in types("x86_fp80 double"):
+        wide = Type("x86_fp80")
+        for n in range(40 * bool(types("x86_fp80"))):
+            cast = "bitcast" if t.width == 80 else "fpext"
+            body = [f"%{new} = {cast} {t} %{old} to {wide}" for new, old in zip("xyz", "abc")]
+            root = random_tree(module, body, wide, ["%x", "%y", "%z", wide.constant(3)], operators, 1 + n % 5)
+            # A chain whose left operands all wait for it, and one that never has to wait.
+            for i in range(n * (n % 3 == 0)):
+                side = random_tree(module, body, wide, ["%x", "%y"], operators, 1)
+                body.append(f"%k{i} = fsub {wide} " + (f"{side}, {root}" if n % 2 else f"{root}, {side}"))
+                root = f"%k{i}"
+            if n % 4 == 1:
+                module.add(f"stored tree {n}", t, wide, *body, f"%p = bitcast i8* %out to {wide}*",
+                           f"%q = getelementptr {wide}, {wide}* %p, i32 9", f"store {wide} {root}, {wide}* %q",
+                           f"%r = load volatile {wide}, {wide}* %q", f"store {wide} {wide.constant(1)}, {wide}* %q")
+            else:
+                module.add(f"tree {n}", t, t, *body, f"%r = {cast.replace('ext', 'trunc')} {wide} {root} to {t}")
+    for t in types("float double x86_fp80 4xfloat 2xdouble"):
+        for n in (0, 1, 2, 5, 12, -1, -7, -1 << 31):
+            module.add(f"powi {n}", t, t, module.call("r", t, f"powi.{t.suffix}.i32", (t, "%a"), ("i32", n)))
 
 
 def floats(module, kinds="float double x86_fp80 4xfloat 2xdouble 2xfloat 3xfloat 4xdouble"):
@@ -337,7 +411,7 @@ def libraries(module):
 
 def main():
     module = Module(int(sys.argv[3]) if len(sys.argv) > 3 else 1)
-    groups = (integers, vectors, packed, floats, casts, shuffles, libraries)
+    groups = (integers, vectors, packed, narrowed, floats, expressions, casts, shuffles, libraries)
     {group.__name__: group for group in groups}[sys.argv[2]](module)
     print(module.text())
 

@@ -5,12 +5,15 @@ source "$HERE/translator.bash"
 test_integers() { compare_operations integers; }
 test_vectors() { compare_operations vectors; }
 test_packed() { compare_operations packed; }
+test_narrowed() { compare_operations narrowed; }
+test_expressions() { compare_operations expressions; }
 test_floats() { compare_operations floats; }
 test_casts() { compare_operations casts; }
 test_shuffles() { compare_operations shuffles; }
 
 test_integers_on_x86_64() { use_target x8664 && compare_operations integers; }
 test_vectors_on_x86_64() { use_target x8664 && compare_operations vectors; }
+test_expressions_on_x86_64() { use_target x8664 pic && compare_operations expressions; }
 test_casts_on_x86_64() { use_target x8664 && compare_operations casts; }
 
 with_sse41() {

@@ -53,6 +53,45 @@ test_each_transformation_happens() {
     done
 }
 
+test_vectors_stay_in_their_registers() {
+    local target function
+    for target in x8632 x8664; do
+        listing "$target"
+        count average 'pavgb' 1
+        count mix 'pmullw' 4
+        count scale 'pmulhw' 1
+        count scale 'pmullw|pmuludq' 0
+        count brighter 'pmaxub' 1
+        for function in rotate_all shift_each compare_all to_floats; do
+            count "$function" 'mov[dq] %xmm' 0
+        done
+    done
+}
+
+test_short_library_calls_and_long_doubles_stay_inline() {
+    local target
+    for target in x8632 x8664; do
+        listing "$target"
+        count same_7 'call' 0
+        count order_7 'call' 0
+        count fifth_power 'call' 0
+        count fifth_power 'mulsd' 3
+        count extended 'fstp' 1
+    done
+}
+
+test_each_round_takes_few_jumps() {
+    local target
+    for target in x8632 x8664; do
+        listing "$target"
+        count threaded 'jmp \*' 4
+        code_of switched
+        grep -A2 -P '^\t(\{disp32\} )?ja ' switched.s | grep -q 'jmp \*' || fail "the range check does not fall into the table"
+        code_of overlaps
+        [[ $(grep -m1 -P '^\t(jmp|cmpl \$0)' overlaps.s) == *jmp* ]] || fail "the loop starts with its header"
+    done
+}
+
 test_x86_32_spares_registers_and_bytes() {
     listing x8632
     count pushes 'pushl .300' 1
@@ -63,10 +102,11 @@ test_x86_32_spares_registers_and_bytes() {
     count dot 'lea|movl' 0
 }
 
-test_a_square_root_stays_a_call_without_builtins() {
+test_library_calls_stay_without_builtins() {
     listing x8664 -fno-builtin
     count root 'sqrtsd' 0
     count root 'call sqrt' 1
+    count order_7 'call memcmp' 1
 }
 
 test_the_results_are_right() {
@@ -77,7 +117,8 @@ test_the_results_are_right() {
         bitcode sample.bc "$HERE/sample/optimized.c" -O2
         same_as_llc sample -lm
         for line in 'addresses 914 434 50 -9' 'integers 0 -4 -7 15 100000000' 'order 25 10 ' 'copy 1 3' \
-            'loops 73 15' 'signs 4 -1' 'steps -4' 'conversions 0x1.000002p+63 0x1p+63 4000000000' \
+            'loops 73 15' 'signs 4 -1' 'steps -4' 'extended 1.75 -7.59375' 'comparisons 0 0 1' \
+            'interpreters 54 63 -69 01' 'conversions 0x1.000002p+63 0x1p+63 4000000000' \
             'root nan 1' \
             'root 3.5 0' 'root nan 0' 'choice 12 0 3' 'choice 21 -0 3' 'choice 43 6.25 0' 'choice 34 nan 0' \
             'vectors 16 -16 -4681 4681 -1 600000009 25'; do

@@ -69,6 +69,27 @@ UNIT_TEST_ROWS(every_address_mode_decodes_to_itself, 2 * COUNT_OF(DISPLACEMENTS)
     }
 }
 
+UNIT_TEST_ROWS(a_short_loop_is_padded_only_to_keep_it_in_one_cache_line, 64) {
+    enum { LINE = 64, TOP = 0, AFTER, BRANCH_BYTES = 2 };
+    for (uint32_t size = BRANCH_BYTES; size <= LINE; size++) {
+        X86InstructionList list = {0};
+        for (int i = 0; i < row; i++)
+            VECTOR_PUSH(unit_arena(), &list, (X86Instruction){.form = X86_CDQ});
+        VECTOR_PUSH(unit_arena(), &list, (X86Instruction){.form = X86_ALIGN, .immediate.index = AFTER});
+        VECTOR_PUSH(unit_arena(), &list, (X86Instruction){.form = X86_LABEL, .immediate.index = TOP});
+        for (uint32_t i = BRANCH_BYTES; i < size; i++)
+            VECTOR_PUSH(unit_arena(), &list, (X86Instruction){.form = X86_CDQ});
+        VECTOR_PUSH(unit_arena(), &list, (X86Instruction){.form = X86_BRANCH, .immediate.index = TOP});
+        VECTOR_PUSH(unit_arena(), &list, (X86Instruction){.form = X86_LABEL, .immediate.index = AFTER});
+        VECTOR_PUSH(unit_arena(), &list, (X86Instruction){.form = X86_RET});
+        FunctionCode code = {0};
+        const uint32_t *offsets = x86_encode(unit_arena(), MODES[0], &list, 2, &code);
+        ck_assert_uint_eq(offsets[TOP], row + size <= LINE ? row : LINE);
+        ck_assert_uint_eq(offsets[AFTER], offsets[TOP] + size);
+        ck_assert_uint_eq(code.alignment, LINE);
+    }
+}
+
 // Random runs of code with branches among them, many near the limit of a short one.
 UNIT_TEST_ROWS(branches_reach_their_labels_and_fixups_follow, 20) {
     enum { LABELS = 60 };

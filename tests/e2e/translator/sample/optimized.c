@@ -2,12 +2,17 @@
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #define APART __attribute__((noinline))
 #define PLAIN_LOOP _Pragma("clang loop unroll(disable) vectorize(disable)")
 
 typedef float Floats __attribute__((vector_size(16)));
 typedef int Words __attribute__((vector_size(16)));
+typedef unsigned Naturals __attribute__((vector_size(16)));
+typedef unsigned char Bytes __attribute__((vector_size(16)));
+typedef int WideBytes __attribute__((vector_size(64)));
+typedef int WideHalves __attribute__((vector_size(32)));
 typedef short Halves __attribute__((vector_size(16)));
 typedef long long Longs __attribute__((vector_size(16)));
 
@@ -123,6 +128,96 @@ APART void shift_all(Words *a, int amount) { *a <<= amount; }
 APART void divide_all(Halves *a) { *a /= 7; }
 APART void multiply_all(Longs *a, const Longs *b) { *a *= *b; }
 
+#define AS __builtin_convertvector
+APART void average(Bytes *a, const Bytes *b) { *a = AS((AS(*a, WideBytes) + AS(*b, WideBytes) + 1) >> 1, Bytes); }
+APART void mix(Bytes *a, const Bytes *b) { *a = AS((AS(*a, WideBytes) * 77 + AS(*b, WideBytes) * 179) >> 8, Bytes); }
+APART void scale(Halves *a, const Halves *b) { *a = AS(AS(*a, WideHalves) * AS(*b, WideHalves) >> 16, Halves); }
+APART void brighter(Bytes *a, const Bytes *b) { *a = __builtin_elementwise_max(*a, *b); }
+APART void rotate_all(Naturals *a) { *a = *a << 5 | *a >> 27; }
+APART void shift_each(Naturals *a, const Naturals *b) { *a >>= *b; }
+APART void compare_all(Longs *a, const Longs *b) { *a = (*a > *b) >> 7; }
+APART void to_floats(Floats *a, const Naturals *b) { *a = AS(*b, Floats); }
+
+APART void extended(long double *a, const long double *b, double c) { *a = (b[0] * b[1] - c) / (b[2] + b[3]); }
+APART double fifth_power(double a) { return __builtin_powi(a, 5); }
+
+APART int same_7(const char *a, const char *b) { return !memcmp(a, b, 7); }
+APART int order_7(const char *a, const char *b) { return memcmp(a, b, 7); }
+
+// Interpreters: each handler is to get a jump of its own.
+APART int threaded(const unsigned char *code, int value) {
+    static void *const handlers[] = {&&stop, &&add, &&triple, &&record};
+    goto *handlers[*code++];
+add:
+    value += *code++;
+    goto *handlers[*code++];
+triple:
+    value *= 3;
+    goto *handlers[*code++];
+record:
+    sink(value, 0, 0);
+    goto *handlers[*code++];
+stop:
+    return value;
+}
+
+APART int switched(const unsigned char *code, int value) {
+    for (;;)
+        switch (*code++) {
+        case 0: return value;
+        case 1: value += *code++; break;
+        case 2: value *= 3; break;
+        case 3: sink(value, 0, 0); break;
+        case 4: value ^= total; break;
+        default: value = -value;
+        }
+}
+
+APART int masked(const unsigned char *code, int value) {
+    for (;;)
+        switch (*code++ & 7) {
+        case 0: return value;
+        case 1: value += *code++; break;
+        case 2: value *= 3; break;
+        case 3: sink(value, 0, 0); break;
+        case 4: value ^= 5; break;
+        case 5: value >>= 1; break;
+        case 6: value = -value; break;
+        case 7: value |= 64; break;
+        }
+}
+
+// Most rounds skip the second test.
+APART int overlaps(const int *a, const int *b, int count) {
+    PLAIN_LOOP for (int i = 0; i < count; i++) if (a[i] && b[i]) return 1;
+    return 0;
+}
+
+static void show_interpreters(int one) {
+    static const unsigned char code[] = {1, 4, 2, 3, 2, 1, 9, 0}, longer[] = {1, 4, 2, 12, 5, 3, 7, 6, 0};
+    printf("interpreters %d %d", threaded(code, one), switched(code, 2 * one));
+    printf(" %d %d%d\n", masked(longer, one), overlaps(grid[0], grid[1], one), overlaps(grid[0], grid[1], 2 * one));
+}
+
+// Every size, with the first difference in each place and the opposite one after it.
+static int wrong_comparisons(void) {
+    static volatile unsigned char low = 0x7f, high = 0x80;
+    int wrong = 0;
+#define COMPARE(size) \
+    for (int place = 0; place <= size; place++) { \
+        unsigned char a[40] = {0}, b[40] = {0}; \
+        a[place + 1] = b[place + 2] = low; \
+        a[place + 2] = b[place + 1] = high; \
+        int forward = memcmp(a + 1, b + 1, size), backward = memcmp(b + 1, a + 1, size); \
+        wrong += place < size ? forward >= 0 || backward <= 0 : forward || backward; \
+        a[0] = low; \
+        wrong += !memcmp(a + 1, b + 1, size) != (place == size); \
+    }
+#define FOUR(size) COMPARE(size) COMPARE(size + 1) COMPARE(size + 2) COMPARE(size + 3)
+    FOUR(1) FOUR(5) FOUR(9) FOUR(14) FOUR(23) FOUR(30)
+    return wrong;
+}
+
 static void show_floats(void) {
     static volatile double values[] = {-1, -0.0, 0, 6.25, NAN};
     for (int i = 0; i < 5; i++) {
@@ -171,6 +266,11 @@ int main(int one, char **words) {
     printf("copy %g %g\n", to.x, to.z);
     for (int i = 0; i < 4; i++)
         both(3 + i % 2, 8 + i / 2);
+    long double ratio;
+    extended(&ratio, (long double[]){3, 5, 1, 7}, one);
+    printf("extended %Lg %g\n", ratio, fifth_power(-1.5 * one));
+    printf("comparisons %d %d %d\n", wrong_comparisons(), same_7("abcdefg", "abcdefh"), order_7("abcdefg", "abcdefh") < 0);
+    show_interpreters(one);
     show_floats();
     show_vectors();
     printf("calls %d\n", pushes(one, 7 * one));
