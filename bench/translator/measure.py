@@ -125,10 +125,13 @@ class Rows:
     def threads(self) -> None:
         name, module = self.largest()
         rounds = [[seconds_of(self.translator('-O2', f'-threads={count}', module)).wall for count in (1, 2)]
-                  for _ in range(3 * self.samples)]
+                  for _ in range(20 * self.samples)]
+        # On a shared machine one processor is undisturbed far more often than two, so the least times are no pair.
+        speed = statistics.median(one / two for one, two in rounds)
         one, two = (1000 * min(walls[index] for walls in rounds) for index in (0, 1))
-        self.judge(f'two threads on {name}', f'{two:.0f} ms against {one:.0f}, or {one / two:.2f}x faster', '1.6x',
-                   one >= 1.6 * two)
+        self.judge(f'two threads on {name}',
+                   f'{speed:.2f}x faster; by the least times, {two:.0f} ms against {one:.0f}, or {one / two:.2f}x',
+                   '1.6x', speed >= 1.6)
 
     def assemble(self, shape: str, size: int) -> Path:
         text = module_text(shape, size, self.arch)

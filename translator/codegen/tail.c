@@ -17,12 +17,14 @@ static bool tail_passes_results_on(const IrSignature *callee, Value call, const 
     return true;
 }
 
-// The bitcode's mark promises that the callee reaches no variable of this frame.
+// The bitcode's mark promises that the callee reaches no variable of this frame. It says nothing of the
+// arguments that a variadic function saves there.
 static bool tail_is_allowed(const Selector *selector, const IrSignature *callee) {
     const IrSignature *caller = &selector->ir->signature;
     return (callee->flags & IR_FUNCTION_TAIL_CALL) && !(callee->flags & IR_FUNCTION_CLOBBERS_ALL) &&
-           !(caller->flags & IR_FUNCTION_KEEPS_FRAME) && !selector->machine->may_resume &&
-           callee->convention <= IR_CONVENTION_FAST && caller->convention <= IR_CONVENTION_FAST &&
+           !(caller->flags & (IR_FUNCTION_KEEPS_FRAME | IR_FUNCTION_VARIADIC)) &&
+           !selector->machine->may_resume && callee->convention <= IR_CONVENTION_FAST &&
+           caller->convention <= IR_CONVENTION_FAST &&
            !tail_has_parameter(callee, IR_PARAMETER_BY_VALUE | IR_PARAMETER_RESULT_ADDRESS) &&
            !tail_has_parameter(caller, IR_PARAMETER_RESULT_ADDRESS);
 }

@@ -45,6 +45,9 @@ static inline bool x86_has_table_register(const MachineFunction *function) {
 
 const X86Registers *x86_registers(const MachineFunction *function);
 
+// It holds no argument, and no epilogue restores it.
+enum { X86_TAIL_TARGET = X86_R11 };
+
 enum { X86_ON_STACK = 0xfe, X86_ON_X87 = 0xfd };
 
 typedef struct X86Slot {

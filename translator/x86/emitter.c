@@ -112,7 +112,7 @@ static void emit_jump(X86Emitter *emitter, uint32_t label) {
     if (label == emitter->next_label)
         return;
     if (emit_only_returns(emitter, label))
-        x86_emit_epilogue(emitter);
+        x86_emit_epilogue(emitter, &(MachineInstruction){.form = X86_LEAVE});
     else if (layout_is_worth_copying(emitter->function, &emitter->layout, label))
         emit_block_code(emitter, label);
     else
@@ -243,7 +243,8 @@ static void emit_instruction(X86Emitter *emitter, const MachineBlock *block, uin
         emit_resolve(emitter, source)->form = X86_JMP_M;
         emitter->instructions.count++;
         break;
-    case X86_LEAVE: x86_emit_epilogue(emitter); break;
+    case X86_LEAVE:
+    case X86_TAIL_CALL: x86_emit_epilogue(emitter, source); break;
     case X86_MOVE_IF: emit_move_if(emitter, *emit_resolve(emitter, source)); break;
     case X86_CALL_I:
     case X86_CALL_M: emit_call(emitter, source); break;

@@ -102,7 +102,8 @@ static inline void x86_resolve_object(const X86Emitter *emitter, X86Place *place
 
 void x86_emit_prologue(X86Emitter *emitter);
 void x86_load_table_register(X86Emitter *emitter);
-void x86_emit_epilogue(X86Emitter *emitter);
+// For an X86_LEAVE or an X86_TAIL_CALL.
+void x86_emit_epilogue(X86Emitter *emitter, const MachineInstruction *exit);
 // Raises the stack pointer, so that pushing this many bytes brings it back.
 void x86_release_arguments(X86Emitter *emitter, uint32_t bytes);
 void x86_push_argument(X86Emitter *emitter, X86Instruction push);

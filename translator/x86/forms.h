@@ -120,6 +120,7 @@ typedef enum X86Shortcut {
     X86_FORM(X, MOVE_IF, "", 0, 0, X86_PSEUDO, X86_READS_FLAGS) /* cmov for vector registers */ \
     X86_MARKER(X, JUMP_TABLE)    /* JMP_M, and the table that it goes by */ \
     X86_MARKER(X, LEAVE)         /* the epilogue */ \
+    X86_MARKER(X, TAIL_CALL)     /* the same, ending in a jump to the symbol or else to X86_TAIL_TARGET */ \
     X86_ALU(X, ADD, "add", 0, 0) \
     X86_ALU(X, OR, "or", 1, 0) \
     X86_ALU(X, ADC, "adc", 2, X86_READS_FLAGS) \
@@ -177,6 +178,7 @@ typedef enum X86Shortcut {
     X86_PLAIN(X, REP_MOVS, "rep movsl", 0xf3, 0xa5, X86_BARE) \
     X86_PLAIN(X, UD2, "ud2", 0, 0x0f0b, X86_BARE) \
     X86_PLAIN(X, JMP_M, "jmp *Q", 0, 0xff, 4) \
+    X(JMP_I, "{disp32} jmp T", 0, 0xe9, X86_BARE, X86_RELATIVE, 0, 0) \
     X86_PLAIN(X, RET, "ret", 0, 0xc3, X86_BARE) \
     X(RET_I, "ret I", 0, 0xc2, X86_BARE, X86_HALF, 0, 0) \
     X(CALL_I, "call T", 0, 0xe8, X86_BARE, X86_RELATIVE, X86_SETS_FLAGS, 0) \

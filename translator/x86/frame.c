@@ -116,7 +116,16 @@ void x86_emit_prologue(X86Emitter *emitter) {
     x86_load_table_register(emitter);
 }
 
-void x86_emit_epilogue(X86Emitter *emitter) {
+static X86Instruction frame_exit(const MachineFunction *function, const MachineInstruction *exit) {
+    if (exit->form == X86_LEAVE)
+        return (X86Instruction){.form = function->popped_by_return ? X86_RET_I : X86_RET,
+                                .immediate.offset = (int32_t)function->popped_by_return};
+    if (exit->immediate.kind == REFERENCE_NUMBER)
+        return (X86Instruction){.form = X86_JMP_M, .place = x86_register_place(X86_TAIL_TARGET)};
+    return (X86Instruction){.form = X86_JMP_I, .immediate = exit->immediate};
+}
+
+void x86_emit_epilogue(X86Emitter *emitter, const MachineInstruction *exit) {
     const MachineFunction *function = emitter->function;
     const X86Frame *frame = &emitter->frame;
     uint32_t word = emitter->mode.word, depth = frame->pushed;
@@ -143,8 +152,7 @@ void x86_emit_epilogue(X86Emitter *emitter) {
         x86_append(emitter, (X86Instruction){.form = X86_POP_R, .reg = X86_EBP});
         frame_describe(emitter, DWARF_FRAME, 2, frame_dwarf_number(emitter, X86_ESP), word);
     }
-    x86_append(emitter, (X86Instruction){.form = function->popped_by_return ? X86_RET_I : X86_RET,
-                                         .immediate.offset = (int32_t)function->popped_by_return});
+    x86_append(emitter, frame_exit(function, exit));
     if (code_follows)
         frame_describe(emitter, DWARF_RESTORE, 0, 0, 0);
 }

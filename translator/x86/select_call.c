@@ -1,5 +1,6 @@
 // Parameters, calls and returns. Arguments go into an area at the bottom of the frame, so the stack pointer
 // is the same at every call.
+#include "translator/codegen/tail.h"
 #include "translator/x86/branch.h"
 
 enum { INLINE_COPY_LIMIT = 256, HALVED_COPY_LIMIT = 64, EXTENDED_HALF = 8, COPY_UNIT = 4, PUSH_LIMIT = 31 };
@@ -185,6 +186,17 @@ static void call_pass_on_stack(Selector *selector, const IrInstruction *call, co
     }
 }
 
+static void call_fix_arguments(Selector *selector, const IrInstruction *call, const IrSignature *signature,
+                               const X86Convention *convention) {
+    for (uint32_t i = 0; i < signature->parameter_count; i++)
+        if (convention->parameters[i].where != X86_ON_STACK)
+            x86_fix(selector, call->list[1 + i], ROLE_USE, convention->parameters[i].where);
+    // A variadic callee is told how many vector registers it must save.
+    if (x86_word(selector->machine) == 8 && (signature->flags & IR_FUNCTION_VARIADIC))
+        x86_fix(selector, selector_new_number(selector, (int32_t)convention->vector_count), ROLE_USE,
+                X86_EAX);
+}
+
 static MachineInstruction *call_emit(Selector *selector, const IrInstruction *call,
                                      const IrSignature *signature, const X86Convention *convention) {
     bool is_direct = x86_is_direct_callee(selector, call->list[0]);
@@ -196,13 +208,7 @@ static MachineInstruction *call_emit(Selector *selector, const IrInstruction *ca
     for (uint32_t i = 0; i < signature->result_count; i++)
         if (convention->results[i].where != X86_ON_X87)
             x86_fix(selector, selector->current + i, ROLE_DEFINE, convention->results[i].where);
-    for (uint32_t i = 0; i < signature->parameter_count; i++)
-        if (convention->parameters[i].where != X86_ON_STACK)
-            x86_fix(selector, call->list[1 + i], ROLE_USE, convention->parameters[i].where);
-    // A variadic callee is told how many vector registers it must save.
-    if (x86_word(selector->machine) == 8 && (signature->flags & IR_FUNCTION_VARIADIC))
-        x86_fix(selector, selector_new_number(selector, (int32_t)convention->vector_count), ROLE_USE,
-                X86_EAX);
+    call_fix_arguments(selector, call, signature, convention);
     if (is_direct)
         instruction->immediate = selector_value(selector, call->list[0])->constant;
     else
@@ -221,6 +227,8 @@ static void call_align_stack(Selector *selector, uint32_t alignment) {
 
 void x86_select_call(Selector *selector, const IrInstruction *call) {
     MachineFunction *machine = selector->machine;
+    if (selector->current == ((const X86Selection *)selector->target_state)->tail_call)
+        return;
     const IrSignature *signature = &selector->ir->signatures.items[call->index];
     X86Convention convention = x86_abi_assign(machine, signature);
     machine->has_calls = true;
@@ -245,7 +253,35 @@ void x86_select_call(Selector *selector, const IrInstruction *call) {
     }
 }
 
+// In 32-bit mode nearly every call has arguments on the stack. False if the block ends in no such call.
+static bool call_select_tail(Selector *selector) {
+    X86Selection *state = selector->target_state;
+    MachineFunction *machine = selector->machine;
+    bool may_jump = machine->is_optimized && x86_pointer_size(machine) == 8;
+    Value number = may_jump ? tail_find_call(selector) : VALUE_NONE;
+    if (!number)
+        return false;
+    const IrInstruction *call = selector_at(selector, number);
+    const IrSignature *signature = &selector->ir->signatures.items[call->index];
+    X86Convention convention = x86_abi_assign(machine, signature);
+    for (uint32_t i = 0; i < selector->ir->signature.result_count; i++)
+        if (i >= signature->result_count || convention.results[i].where != state->convention.results[i].where)
+            return false;
+    if (convention.stack_size)
+        return false;
+    MachineInstruction *jump = selector_emit(selector, X86_TAIL_CALL);
+    call_fix_arguments(selector, call, signature, &convention);
+    if (x86_is_direct_callee(selector, call->list[0]))
+        jump->immediate = selector_value(selector, call->list[0])->constant;
+    else
+        x86_fix(selector, call->list[0], ROLE_USE, (X86Register)X86_TAIL_TARGET);
+    state->tail_call = number;
+    return true;
+}
+
 void x86_select_return(Selector *selector, const IrInstruction *exit) {
+    if (call_select_tail(selector))
+        return;
     const X86Selection *state = selector->target_state;
     const IrSignature *signature = &selector->ir->signature;
     const X86Slot *slots = state->convention.results;

@@ -33,6 +33,7 @@ static void target_configure_32(Target *target, const CodeOptions *options) {
 // The sandbox takes the types of x32, but its objects stay ELF64.
 static void target_configure_64(Target *target, const CodeOptions *options) {
     target_configure(target, options);
+    target->legal.makes_tail_calls = !options->has_sandbox_abi;
     if (!options->has_sandbox_abi)
         return;
     target->pointer_bits = 32;

@@ -88,7 +88,7 @@ test_each_round_takes_few_jumps() {
         code_of switched
         grep -A2 -P '^\t(\{disp32\} )?ja ' switched.s | grep -q 'jmp \*' || fail "the range check does not fall into the table"
         code_of overlaps
-        [[ $(grep -m1 -P '^\t(jmp|cmpl \$0)' overlaps.s) == *jmp* ]] || fail "the loop starts with its header"
+        [[ $(grep -m1 -P '^\t(jmp|cmpl .0)' overlaps.s) == *jmp* ]] || fail "the loop starts with its header"
     done
 }
 
@@ -106,7 +106,7 @@ test_library_calls_stay_without_builtins() {
     listing x8664 -fno-builtin
     count root 'sqrtsd' 0
     count root 'call sqrt' 1
-    count order_7 'call memcmp' 1
+    count order_7 '.*(call|jmp) memcmp' 1
 }
 
 test_the_results_are_right() {

@@ -111,7 +111,7 @@ compare_operations() {
 
 # code_of FUNCTION: its instructions in sample.s, into FUNCTION.s.
 code_of() {
-    sed -n "/^$1:/,/^[a-z_]*:/{/^\t[a-z]/p}" sample.s >"$1.s"
+    sed -n "/^$1:/,/^[a-z_]*:/{/^\t[a-z{]/p}" sample.s >"$1.s"
     [[ -s $1.s ]] || fail "no code for $1"
 }
 
