@@ -3,7 +3,8 @@
 // uses it.
 #include "translator/legalize/legalizer.h"
 
-enum { NARROW_DEPTH = 8, NARROW_NEVER = TYPE_WIDTH_LIMIT };
+// An operand that is shared is built again for each use, so the uses are counted.
+enum { NARROW_OPERATION_LIMIT = 24, NARROW_NEVER = TYPE_WIDTH_LIMIT };
 
 // Only the current block is searched, so that no work moves into a loop.
 static const IrInstruction *narrow_definition(const Legalizer *legalizer, Value value) {
@@ -28,24 +29,27 @@ static unsigned narrow_origin(Legalizer *legalizer, Value value) {
 }
 
 // How wide the lanes must be for the low `wanted` bits to come out right.
-static unsigned narrow_needs(Legalizer *legalizer, Value value, unsigned wanted, unsigned depth) {
+static unsigned narrow_needs(Legalizer *legalizer, Value value, unsigned wanted, unsigned *budget) {
     const IrInstruction *operation = narrow_definition(legalizer, value);
     uint64_t bits = 0;
     if (narrow_is_number(legalizer, value, &bits) || narrow_origin(legalizer, value) != NARROW_NEVER)
         return wanted;
     unsigned first;
-    switch (depth ? operation->opcode : IR_NONE) {
+    if (!*budget)
+        return NARROW_NEVER;
+    --*budget;
+    switch (operation->opcode) {
     case IR_ADD ... IR_MUL:
     case IR_AND ... IR_XOR:
-        if ((first = narrow_needs(legalizer, operation->a, wanted, depth - 1)) == NARROW_NEVER)
+        if ((first = narrow_needs(legalizer, operation->a, wanted, budget)) == NARROW_NEVER)
             return first;
-        wanted = narrow_needs(legalizer, operation->b, wanted, depth - 1);
+        wanted = narrow_needs(legalizer, operation->b, wanted, budget);
         return MAXIMUM(first, wanted);
     case IR_SHL ... IR_ASHR:
         if (!narrow_is_number(legalizer, operation->b, &bits) || bits >= type_width(operation->type))
             return NARROW_NEVER;
         first = narrow_needs(legalizer, operation->a,
-                             wanted + (operation->opcode == IR_SHL ? 0 : (unsigned)bits), depth - 1);
+                             wanted + (operation->opcode == IR_SHL ? 0 : (unsigned)bits), budget);
         return MAXIMUM(first, (unsigned)bits + 1);
     default: return NARROW_NEVER;
     }
@@ -146,8 +150,8 @@ static bool narrow_truncation(Legalizer *legalizer, Value value, Type type, Lowe
         return false;
     if (narrow_idiom(legalizer, operation, type, result))
         return true;
-    unsigned width =
-        (unsigned)bits_round_to_power(narrow_needs(legalizer, value, type_width(type), NARROW_DEPTH));
+    unsigned width = (unsigned)bits_round_to_power(
+        narrow_needs(legalizer, value, type_width(type), &(unsigned){NARROW_OPERATION_LIMIT}));
     if (width >= type_width(operation->type))
         return false;
     Lowered narrower = narrow_build(legalizer, value, type_with_element(type, type_integer(width)));

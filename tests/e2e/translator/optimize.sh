@@ -68,6 +68,16 @@ test_vectors_stay_in_their_registers() {
     done
 }
 
+test_narrowing_does_not_multiply_shared_work() {
+    local i squares=()
+    for i in {1..8}; do squares+=("%v$i = mul <8 x i32> %v$((i - 1)), %v$((i - 1))"); done
+    use_target x8664
+    module sample 'define <8 x i16> @squares(<8 x i16> %a) {' '%v0 = zext <8 x i16> %a to <8 x i32>' "${squares[@]}" \
+        '%r = trunc <8 x i32> %v8 to <8 x i16>' 'ret <8 x i16> %r }'
+    run 0 "${TRANSLATOR[@]}" -Om1 -filetype=asm -o sample.s sample.bc
+    (($(grep -c pmul sample.s) <= 32)) || fail "$(grep -c pmul sample.s) multiplications for eight squares"
+}
+
 test_short_library_calls_and_long_doubles_stay_inline() {
     local target
     for target in x8632 x8664; do
