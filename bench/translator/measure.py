@@ -124,14 +124,17 @@ class Rows:
 
     def threads(self) -> None:
         name, module = self.largest()
-        rounds = [[seconds_of(self.translator('-O2', f'-threads={count}', module)).wall for count in (1, 2)]
+        alone, shared = (self.translator('-O2', f'-threads={count}', module) for count in (1, 2))
+        rounds = [[seconds_of(*commands).wall for commands in ([alone], [shared], [alone, alone])]
                   for _ in range(20 * self.samples)]
         # On a shared machine one processor is undisturbed far more often than two, so the least times are no pair.
-        speed = statistics.median(one / two for one, two in rounds)
+        speed = statistics.median(one / two for one, two, _ in rounds)
         one, two = (1000 * min(walls[index] for walls in rounds) for index in (0, 1))
         self.judge(f'two threads on {name}',
                    f'{speed:.2f}x faster; by the least times, {two:.0f} ms against {one:.0f}, or {one / two:.2f}x',
                    '1.6x', speed >= 1.6)
+        ceiling = statistics.median(2 * one / both for one, _, both in rounds)
+        print(f'  two processes that share nothing do {ceiling:.2f}x the work of one')
 
     def assemble(self, shape: str, size: int) -> Path:
         text = module_text(shape, size, self.arch)
@@ -150,15 +153,17 @@ class Rows:
         megabytes = stripped.stat().st_size / 1e6
         self.judge('the stripped translator', f'{megabytes:.2f} MB', 'under 1 MB', megabytes < 1)
 
-    def costs(self, recipe: str, shape: str, size: int) -> tuple[float, float]:
-        command = self.translator(recipe, self.assemble(shape, size))
-        return 1000 * min(seconds_of(command).cpu for _ in range(self.samples)), peak_megabytes_of(command)
+    def costs(self, recipe: str, *modules: Path) -> list[tuple[float, float]]:
+        """Milliseconds and megabytes. The modules take turns, as the machine's speed drifts."""
+        commands = [self.translator(recipe, module) for module in modules]
+        rounds = [[1000 * seconds_of(command).cpu for command in commands] for _ in range(5 * self.samples)]
+        return [(min(times), peak_megabytes_of(command)) for command, times in zip(commands, zip(*rounds))]
 
     def linear(self) -> None:
         for recipe in '-O2', '-Om1':
-            least = self.costs(recipe, 'block', 1)
             for shape, (_, size) in SHAPES.items():
-                small, large = self.costs(recipe, shape, size), self.costs(recipe, shape, GROWTH * size)
+                least, small, large = self.costs(recipe, self.assemble('block', 1), self.assemble(shape, size),
+                                                 self.assemble(shape, GROWTH * size))
                 time, memory = ((more - base) / max(less - base, 0.1) for base, less, more in zip(least, small, large))
                 self.judge(f'{recipe} on {shape} of {GROWTH * size:,} against {size:,}',
                            f'{time:.1f}x the time ({large[0]:.0f} ms), {memory:.1f}x the memory ({large[1]:.0f} MB)',

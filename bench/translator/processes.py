@@ -35,13 +35,16 @@ def output_of(command: Command, text: str = '') -> str:
     return done.stdout
 
 
-def seconds_of(command: Command) -> Seconds:
+def seconds_of(*commands: Command) -> Seconds:
+    """Runs them at once."""
     start = time.perf_counter()
-    _, status, usage = os.wait4(os.posix_spawn(command[0], tuple(command), os.environ), 0)
+    children = [os.posix_spawn(command[0], tuple(command), os.environ) for command in commands]
+    ends = [os.wait4(child, 0) for child in children]
     wall = time.perf_counter() - start
-    if status:
-        raise Refusal(f"{' '.join(map(str, command))} failed")
-    return Seconds(usage.ru_utime + usage.ru_stime, wall)
+    for command, (_, status, _) in zip(commands, ends):
+        if status:
+            raise Refusal(f"{' '.join(map(str, command))} failed")
+    return Seconds(sum(usage.ru_utime + usage.ru_stime for _, _, usage in ends), wall)
 
 
 def peak_megabytes_of(command: Command) -> float:
