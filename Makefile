@@ -47,8 +47,8 @@ RUNTIME_FLAGS_arm32 := --target=arm-linux-gnueabihf -march=armv7-a -marm -mfpu=v
 
 # A folder named `sample` holds programs for the runner to test: they are data.
 files_in = $(sort $(shell find $(wildcard $(1)) /dev/null -name sample -prune -o -name '$(2)' -print))
-# The sources in runner/warm/preload make a library that is loaded into tools, and are no part of tcrun.
-objects_in = $(patsubst %.c,$(BUILD)/objects/%.o,$(filter-out runner/warm/preload/%,$(call files_in,$(1),*.c)))
+# The sources in runner/engine/warm/preload make a library that is loaded into tools, and are no part of tcrun.
+objects_in = $(patsubst %.c,$(BUILD)/objects/%.o,$(filter-out runner/engine/warm/preload/%,$(call files_in,$(1),*.c)))
 archives_of = $(patsubst %,$(BUILD)/objects/%.a,$(wildcard $(1)))
 
 # What each area links with, in dependency order.
@@ -65,9 +65,9 @@ PROGRAMS := $(BUILD)/bin/tcrun $(if $(wildcard translator),$(BUILD)/bin/tcrun-sz
 RUNTIME_TARGETS := x8632 x8664 arm32
 RUNTIME_MEMBERS := $(filter-out runtime/szrt.c,$(wildcard runtime/*.c))
 runtime_cc = $(RUNTIME_CC) $(RUNTIME_FLAGS_$(1)) $(RUNTIME_FLAGS) -ffreestanding $(WARNINGS)
-PRELOAD := $(if $(wildcard runner/warm/preload),$(BUILD)/lib/tcrun/warm.so)
+PRELOAD := $(if $(wildcard runner/engine/warm/preload),$(BUILD)/lib/tcrun/warm.so)
 DATA_LINKS := $(addprefix $(BUILD)/share/tcrun/,suites buildbot runner results runtime)
-INSTALLED_DATA := $(wildcard suites/*/sample suites/*/known-failures runner/*.ini results/report/page) \
+INSTALLED_DATA := $(wildcard suites/*/sample suites/*/known-failures runner/cli/config/*.ini results/report/page) \
 	runtime/sandbox/abi.h $(addprefix runtime/sandbox/libc/,newlib.ini include port base/base.h) \
 	$(filter-out %.c %.h,$(wildcard buildbot/*))
 
@@ -90,7 +90,7 @@ $(BUILD)/objects/%.a: $$(call objects_in,$$*) $$(sort $$(dir $$(call files_in,$$
 
 link = mkdir -p $(@D) && $(CC) $(VARIANT_FLAGS) $(VARIANT_LINK_FLAGS) $(CFLAGS) $(LDFLAGS) -o $@ \
 	$(filter %.o,$^) $(1) $(filter %.a,$^) $(2)
-# A program takes every object, so that a name defined twice is an error. Unit tests take what they use.
+# tcrun takes every object, so that a name defined twice is an error. Other programs take what they use.
 link_program = $(call link,-Xlinker --whole-archive,-Xlinker --no-whole-archive)
 
 $(BUILD)/bin/tcrun: $(call archives_of,$(USES_runner))
@@ -98,18 +98,18 @@ $(BUILD)/bin/tcrun: $(call archives_of,$(USES_runner))
 
 # As one program the translator is 5% faster, but any change rebuilds all of it. Only GCC, unasked, builds it so.
 ifeq ($(QUICK)$(SANITIZE)$(origin CC) $(origin CFLAGS) $(findstring Free,$(shell $(CC) --version)),default file Free)
-$(BUILD)/bin/tcrun-sz: $(call files_in,$(USES_translator),*.[ch])
+$(BUILD)/bin/tcrun-sz: $(call files_in,translator,*.[ch]) $(wildcard support/*.[ch])
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -flto -flto-partition=one --param max-inline-insns-auto=40 $(LDFLAGS) \
 		-o $@ $(filter %.c,$^) $(TRANSLATOR_LIBRARIES)
 else
 $(BUILD)/bin/tcrun-sz: $(call archives_of,$(USES_translator))
-	$(link_program) $(TRANSLATOR_LIBRARIES)
+	$(link) $(TRANSLATOR_LIBRARIES)
 endif
 
 # Never with sanitizers, whose runtime the tools lack.
-$(BUILD)/lib/tcrun/warm.so: $(wildcard runner/warm/preload/*.[ch]) runner/warm/protocol.h \
-		runner/warm/journal.h runner/execute/observe.h
+$(BUILD)/lib/tcrun/warm.so: $(wildcard runner/engine/warm/preload/*.[ch]) runner/engine/warm/protocol.h \
+		runner/engine/warm/journal.h runner/engine/process/observe.h
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) -O2 -g -shared -fPIC -fvisibility=hidden -o $@ $(filter %.c,$^)
 

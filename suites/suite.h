@@ -5,6 +5,7 @@
 #define SUITES_SUITE_H
 
 #include "support/file.h"
+#include "support/progress.h"
 
 typedef enum TestLanguage { TEST_LANGUAGE_C, TEST_LANGUAGE_CXX } TestLanguage;
 
@@ -154,15 +155,11 @@ typedef struct SuiteHost {
     // Runs a command to its end. False if it could not start, timed out or was interrupted.
     bool (*execute)(void *self, const TextList *command, const char *directory, double timeout_seconds,
                     SuiteCommandResult *result, Error *error);
-    // Tells the user about slow set-up work.
-    void (*notice)(void *self, const char *message);
+    Progress progress; // for slow set-up work
     // Whether the user's filters keep a test, so that a suite can skip work for the others.
     bool (*selects)(void *self, const char *test_name);
     // The filters may keep a test for the name of a check, which only its description gives.
     bool selects_checks;
-    // Whether the user has asked the run to stop; polled during long work that starts no process. May be
-    // NULL.
-    bool (*interrupted)(void *self);
     // The answer to a question that was put before, if no file that its commands used has changed since. The
     // question must hold those commands and all that the suite wrote for them. After a NULL, execute the
     // commands and call `remember`. Both may be NULL.

@@ -84,6 +84,20 @@ char *text_replace(Arena *arena, const char *text, const char *mark, const char 
     return text_join(arena, &pieces, replacement);
 }
 
+void text_list_add(Arena *arena, TextList *list, ...) {
+    va_list words;
+    va_start(words, list);
+    for (const char *word; (word = va_arg(words, const char *));)
+        VECTOR_PUSH(arena, list, word);
+    va_end(words);
+}
+
+TextList text_list_of(Arena *arena, const char *text) {
+    TextList list = {0};
+    VECTOR_PUSH(arena, &list, text);
+    return list;
+}
+
 void text_list_append(Arena *arena, TextList *list, const TextList *more) {
     for (size_t i = 0, count = more->count; i < count; i++)
         VECTOR_PUSH(arena, list, more->items[i]);

@@ -27,6 +27,9 @@ char *text_trim(Arena *arena, const char *text);
 // Replaces every occurrence of `mark`, which is not empty.
 char *text_replace(Arena *arena, const char *text, const char *mark, const char *replacement);
 
+TextList text_list_of(Arena *arena, const char *text);
+// Appends the words that follow, up to a NULL.
+void text_list_add(Arena *arena, TextList *list, ...) __attribute__((sentinel));
 void text_list_append(Arena *arena, TextList *list, const TextList *more);
 bool text_list_contains(const TextList *list, const char *text);
 

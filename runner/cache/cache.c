@@ -2,12 +2,12 @@
 // A key has one record, so that a miss can say what has changed since.
 #include "runner/cache/cache.h"
 
-#include "runner/cache/filter.h"
 #include "runner/cache/machine.h"
 #include "runner/cache/manifest.h"
 #include "runner/cache/packet.h"
 #include "runner/cache/program.h"
-#include "runner/execute/clock.h"
+#include "runner/cache/trace/filter.h"
+#include "support/clock.h"
 #include "support/visible.h"
 
 #include <stdlib.h>
@@ -17,7 +17,7 @@
 // would write for the same Job.
 enum { CACHE_FORMAT = 1 };
 
-static const char CACHE_VAULT_NAME[] = "jobs";
+static const char CACHE_STORAGE_NAME[] = "jobs";
 
 // How long a lookup may rely on an earlier look at a file.
 static const double CACHE_TRUST_SECONDS = 0.25;
@@ -35,7 +35,7 @@ typedef VECTOR(Fingerprint) CacheNames;
 
 struct Cache {
     Arena arena;
-    Vault vault;
+    Storage storage;
     Inputs inputs;
     Manifests manifests;
     Scratch scratch;
@@ -57,11 +57,11 @@ bool cache_digest(Cache *cache, const char *path, Fingerprint *digest) {
     Stamp stamp;
     bool settled = stamp_take_settled(path, false, &stamp), names_clock;
     return S_ISREG(stamp.mode) &&
-           input_digest(cache && settled ? &cache->vault : NULL, path, &stamp, digest, &names_clock);
+           input_digest(cache && settled ? &cache->storage : NULL, path, &stamp, digest, &names_clock);
 }
 
 bool cache_exists(Arena *arena, const char *directory) {
-    return file_is_directory(path_join(arena, directory, CACHE_VAULT_NAME));
+    return file_is_directory(path_join(arena, directory, CACHE_STORAGE_NAME));
 }
 
 Cache *cache_open(Arena *arena, CachePlace place, Error *error) {
@@ -77,12 +77,12 @@ Cache *cache_open(Arena *arena, CachePlace place, Error *error) {
         error_set_system(error, "cannot resolve %s", place.scratch_directory);
         return NULL;
     }
-    if (!vault_open(&cache->vault, path_join(arena, place.directory, CACHE_VAULT_NAME), place.size_limit,
-                    error))
+    if (!storage_open(&cache->storage, path_join(arena, place.directory, CACHE_STORAGE_NAME),
+                      place.size_limit, error))
         return NULL;
-    cache->inputs = (Inputs){PTHREAD_MUTEX_INITIALIZER, .vault = &cache->vault};
+    cache->inputs = (Inputs){PTHREAD_MUTEX_INITIALIZER, .storage = &cache->storage};
     cache->manifests.inputs = &cache->inputs;
-    cache->rota.vault = &cache->vault;
+    cache->rota.storage = &cache->storage;
     cache->tool_filter = filter_make(cache->filter_storage[0], true);
     cache->program_filter = filter_make(cache->filter_storage[1], false);
     cache->scratch = (Scratch){place.scratch_directory, text_copy(arena, real)};
@@ -115,7 +115,7 @@ void cache_close(Cache *cache) {
             watch_release(((CacheSetup *)cache->setups.slots[i].value)->watch);
     watcher_close(cache->watcher);
     rota_save(&cache->rota);
-    vault_close(&cache->vault);
+    storage_close(&cache->storage);
     arena_release(&cache->manifests.arena);
     arena_release(&cache->inputs.arena);
     arena_release(&cache->arena);
@@ -138,9 +138,9 @@ void cache_distrust(Cache *cache) {
 
 bool cache_find(Cache *cache, Arena *arena, const Fingerprint *key, CacheAnswer *answer) {
     PacketReader reader = {0};
-    VaultAnswer found = vault_read(&cache->vault, arena, key, &reader.rest);
-    *answer = (CacheAnswer){.miss = found == VAULT_DAMAGED ? "its record is damaged" : NULL};
-    if (found != VAULT_FOUND)
+    StorageAnswer found = storage_read(&cache->storage, arena, key, &reader.rest);
+    *answer = (CacheAnswer){.miss = found == STORAGE_DAMAGED ? "its record is damaged" : NULL};
+    if (found != STORAGE_FOUND)
         return false;
     if (clock_seconds() > cache->trusted_until)
         cache_distrust(cache);
@@ -156,7 +156,7 @@ bool cache_find(Cache *cache, Arena *arena, const Fingerprint *key, CacheAnswer 
 }
 
 void cache_forget(Cache *cache, const Fingerprint *key) {
-    vault_remove(&cache->vault, key);
+    storage_remove(&cache->storage, key);
 }
 
 const char *cache_refuse_program(Cache *cache, Arena *arena, const char *path) {
@@ -173,25 +173,25 @@ static const char *cache_start_directory(const Cache *cache, const Job *job) {
 }
 
 Watch *cache_watch(Cache *cache, const Job *job) {
-    Trail trail = {&cache->inputs, cache->scratch, .home = cache->scratch.given};
-    return watch_start(cache->watcher, cache->tool_filter, trail, cache_start_directory(cache, job));
+    Trace trace = {&cache->inputs, cache->scratch, .home = cache->scratch.given};
+    return watch_start(cache->watcher, cache->tool_filter, trace, cache_start_directory(cache, job));
 }
 
 // A program that is known to read a clock need not be stopped each time that it does.
 Watch *cache_watch_program(Cache *cache, const Job *job, Chance chance) {
-    Trail trail = {&cache->inputs, cache->scratch, job->own_directory, .is_test = true, .chance = chance};
+    Trace trace = {&cache->inputs, cache->scratch, job->own_directory, .is_test = true, .chance = chance};
     return watch_start(cache->watcher,
-                       chance.reason || chance.is_hosted ? cache->tool_filter : cache->program_filter, trail,
+                       chance.reason || chance.is_hosted ? cache->tool_filter : cache->program_filter, trace,
                        cache_start_directory(cache, job));
 }
 
-// Checks the trail's inputs now that its job has ended, and lists each once.
-static const char *cache_examine(Cache *cache, Arena *arena, const Trail *trail, InputList *inputs) {
-    if (trail->problem)
-        return text_copy(arena, trail->problem);
+// Checks the trace's inputs now that its job has ended, and lists each once.
+static const char *cache_examine(Cache *cache, Arena *arena, const Trace *trace, InputList *inputs) {
+    if (trace->problem)
+        return text_copy(arena, trace->problem);
     cache->inputs.generation++;
     cache->mark++;
-    VECTOR_EACH (each, &trail->used) {
+    VECTOR_EACH (each, &trace->used) {
         Input *input = *each;
         if (!inputs_examine(&cache->inputs, input))
             return text_format(arena, "%s %s", input_path(input), input->problem);
@@ -280,7 +280,7 @@ static const char *cache_add_start(Cache *cache, Arena *arena, const char *progr
     return problem;
 }
 
-static const char *cache_add_setups(Cache *cache, Arena *arena, const JobResult *result, Trail *trail,
+static const char *cache_add_setups(Cache *cache, Arena *arena, const JobResult *result, Trace *trace,
                                     CacheNames *names) {
     const char *problem = NULL;
     cache->inputs.generation++;
@@ -291,7 +291,7 @@ static const char *cache_add_setups(Cache *cache, Arena *arena, const JobResult 
         problem = problem ? problem : cache_add_start(cache, arena, *program, result->reloaded, names);
     VECTOR_EACH (path, &result->sought) {
         Input *input = inputs_meet_path(&cache->inputs, INPUT_PATH, *path);
-        VECTOR_PUSH(&trail->arena, &trail->used, input);
+        VECTOR_PUSH(&trace->arena, &trace->used, input);
         problem = problem ? problem : cache_check_age(cache, arena, input);
     }
     return problem;
@@ -324,16 +324,16 @@ static bool cache_write(Cache *cache, Arena *arena, const CacheOffer *offer, con
         packet_put_print(&packet, name);
     packet_put_bytes(&packet, manifest_encode(arena, inputs));
     packet_put_bytes(&packet, offer->payload);
-    return vault_write(&cache->vault, &offer->key, packet_contents(&packet));
+    return storage_write(&cache->storage, &offer->key, packet_contents(&packet));
 }
 
 const char *cache_keep(Cache *cache, Arena *arena, const CacheOffer *offer) {
     InputList inputs = {0};
     CacheNames names = {0};
-    Trail *trail = watch_finish(offer->watch);
-    const char *problem = offer->result ? cache_add_setups(cache, arena, offer->result, trail, &names) : NULL;
+    Trace *trace = watch_finish(offer->watch);
+    const char *problem = offer->result ? cache_add_setups(cache, arena, offer->result, trace, &names) : NULL;
     if (!problem)
-        problem = cache_examine(cache, arena, trail, &inputs);
+        problem = cache_examine(cache, arena, trace, &inputs);
     if (!problem)
         problem = cache_add_shared_inputs(cache, arena, offer, &inputs, &names);
     if (problem)
@@ -342,11 +342,11 @@ const char *cache_keep(Cache *cache, Arena *arena, const CacheOffer *offer) {
 }
 
 bool cache_keep_with_files(Cache *cache, Arena *arena, const Fingerprint *key, const TextList *files) {
-    Trail trail = {0};
+    Trace trace = {0};
     InputList inputs = {0};
     VECTOR_EACH (file, files)
-        VECTOR_PUSH(arena, &trail.used, inputs_meet_path(&cache->inputs, INPUT_PATH, *file));
-    return !cache_examine(cache, arena, &trail, &inputs) &&
+        VECTOR_PUSH(arena, &trace.used, inputs_meet_path(&cache->inputs, INPUT_PATH, *file));
+    return !cache_examine(cache, arena, &trace, &inputs) &&
            cache_write(cache, arena, &(CacheOffer){*key, .payload = bytes_of_text("")}, &(CacheNames){0},
                        &inputs);
 }

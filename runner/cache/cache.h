@@ -6,8 +6,8 @@
 #define RUNNER_CACHE_CACHE_H
 
 #include "runner/cache/rota.h"
-#include "runner/cache/watch.h"
-#include "runner/execute/job.h"
+#include "runner/cache/trace/watch.h"
+#include "runner/engine/process/job.h"
 
 typedef struct Cache Cache;
 

@@ -117,16 +117,16 @@ static bool input_read_digest(const char *path, const Stamp *stamp, Fingerprint 
     return hashed && stamp_equal(stamp, &after);
 }
 
-bool input_digest(Vault *vault, const char *path, const Stamp *stamp, Fingerprint *digest,
+bool input_digest(Storage *storage, const char *path, const Stamp *stamp, Fingerprint *digest,
                   bool *names_clock) {
-    if (!vault || stamp->size < INPUT_REMEMBERED_BYTES)
+    if (!storage || stamp->size < INPUT_REMEMBERED_BYTES)
         return input_read_digest(path, stamp, digest, names_clock);
     Arena arena = {0};
     Fingerprint key = {0};
     fingerprint_text(&key, path);
     fingerprint_bytes(&key, stamp, sizeof *stamp);
     PacketReader reader = {0};
-    bool known = vault_read(vault, &arena, &key, &reader.rest) == VAULT_FOUND;
+    bool known = storage_read(storage, &arena, &key, &reader.rest) == STORAGE_FOUND;
     if (known) {
         *digest = packet_take_print(&reader);
         *names_clock = packet_take_number(&reader);
@@ -134,7 +134,7 @@ bool input_digest(Vault *vault, const char *path, const Stamp *stamp, Fingerprin
         Packet packet = {.arena = &arena};
         packet_put_print(&packet, digest);
         packet_put_number(&packet, *names_clock);
-        vault_write(vault, &key, packet_contents(&packet));
+        storage_write(storage, &key, packet_contents(&packet));
         known = true;
     }
     arena_release(&arena);
@@ -157,7 +157,7 @@ static bool input_add_names(Input *input) {
 
 static bool input_add_contents(Inputs *inputs, Input *input) {
     Fingerprint digest;
-    if (!input_digest(inputs->vault, input_path(input), &input->stamp, &digest, &input->names_clock))
+    if (!input_digest(inputs->storage, input_path(input), &input->stamp, &digest, &input->names_clock))
         return false;
     fingerprint_print(&input->state, &digest);
     return true;

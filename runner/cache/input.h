@@ -6,8 +6,8 @@
 #ifndef RUNNER_CACHE_INPUT_H
 #define RUNNER_CACHE_INPUT_H
 
-#include "runner/cache/stamp.h"
-#include "runner/cache/vault.h"
+#include "runner/cache/storage.h"
+#include "support/stamp.h"
 #include "support/table.h"
 
 #include <pthread.h>
@@ -36,12 +36,12 @@ typedef struct Input {
 
 typedef VECTOR(Input *) InputList;
 
-// Zero it, and set the lock and the vault. It owns its inputs.
+// Zero it, and set the lock and the storage. It owns its inputs.
 typedef struct Inputs {
     pthread_mutex_t lock; // for the arena and the table
     Arena arena;
     Table by_name;
-    Vault *vault;        // remembers the digests of large files; may be NULL
+    Storage *storage;    // remembers the digests of large files; may be NULL
     unsigned generation; // raise it to have each stamp checked again
 } Inputs;
 
@@ -54,8 +54,9 @@ bool inputs_examine(Inputs *inputs, Input *input);
 
 const char *input_path(const Input *input);
 
-// XXH3-128 of a regular file's contents, if it still has this stamp. `vault` may be NULL.
-bool input_digest(Vault *vault, const char *path, const Stamp *stamp, Fingerprint *digest, bool *names_clock);
+// XXH3-128 of a regular file's contents, if it still has this stamp. `storage` may be NULL.
+bool input_digest(Storage *storage, const char *path, const Stamp *stamp, Fingerprint *digest,
+                  bool *names_clock);
 
 // Whether a compiler could take the time of day from this text.
 bool input_text_names_clock(Bytes text);

@@ -2,7 +2,7 @@
 #ifndef RUNNER_CACHE_MACHINE_H
 #define RUNNER_CACHE_MACHINE_H
 
-#include "suites/common/fingerprint.h"
+#include "support/fingerprint.h"
 
 // Adds the kernel, the processor, and the user and limits that jobs inherit.
 void machine_describe(Fingerprint *print);

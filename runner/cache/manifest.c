@@ -55,8 +55,8 @@ bool manifests_share(Manifests *manifests, Bytes list, Fingerprint *name) {
         return true;
     Arena arena = {0};
     Bytes found;
-    manifest->stored = vault_read(manifests->inputs->vault, &arena, name, &found) == VAULT_FOUND ||
-                       vault_write(manifests->inputs->vault, name, list);
+    manifest->stored = storage_read(manifests->inputs->storage, &arena, name, &found) == STORAGE_FOUND ||
+                       storage_write(manifests->inputs->storage, name, list);
     arena_release(&arena);
     return manifest->stored;
 }
@@ -66,7 +66,7 @@ const char *manifests_check(Manifests *manifests, Arena *arena, const Fingerprin
     if (manifest->difference || (manifest->checked && manifest->epoch == manifests->epoch))
         return manifest->difference;
     Bytes list;
-    manifest->stored = vault_read(manifests->inputs->vault, arena, name, &list) == VAULT_FOUND;
+    manifest->stored = storage_read(manifests->inputs->storage, arena, name, &list) == STORAGE_FOUND;
     if (!manifest->stored)
         return "a part of its record has expired, or is damaged";
     const char *difference = manifest_check(manifests->inputs, arena, list);

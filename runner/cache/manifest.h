@@ -5,7 +5,7 @@
 
 #include "runner/cache/input.h"
 
-// Zero it, and set the inputs, whose vault holds the lists.
+// Zero it, and set the inputs, whose storage holds the lists.
 typedef struct Manifests {
     Inputs *inputs;
     Arena arena;

@@ -2,7 +2,7 @@
 #ifndef RUNNER_CACHE_PACKET_H
 #define RUNNER_CACHE_PACKET_H
 
-#include "suites/common/fingerprint.h"
+#include "support/fingerprint.h"
 
 // Zero it and set the arena, which owns the bytes.
 typedef struct Packet {

@@ -2,7 +2,7 @@
 #ifndef RUNNER_CACHE_PROGRAM_H
 #define RUNNER_CACHE_PROGRAM_H
 
-#include "runner/execute/observe.h"
+#include "runner/engine/process/observe.h"
 #include "support/text.h"
 
 #include <limits.h>

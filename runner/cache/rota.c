@@ -17,7 +17,8 @@ static void rota_read(Rota *rota) {
     Fingerprint key = rota_key();
     Bytes found;
     memset(rota->turns, 0, sizeof rota->turns);
-    if (vault_read(rota->vault, &arena, &key, &found) == VAULT_FOUND && found.size == sizeof rota->turns)
+    if (storage_read(rota->storage, &arena, &key, &found) == STORAGE_FOUND &&
+        found.size == sizeof rota->turns)
         memcpy(rota->turns, found.data, found.size);
     arena_release(&arena);
 }
@@ -25,7 +26,7 @@ static void rota_read(Rota *rota) {
 static size_t rota_find_slot(Rota *rota, const Fingerprint *key) {
     if (!rota->loaded) {
         rota_read(rota);
-        rota->stuck = faccessat(rota->vault->directory, ".", W_OK, 0) != 0;
+        rota->stuck = faccessat(rota->storage->directory, ".", W_OK, 0) != 0;
         rota->loaded = true;
     }
     return key->low % ROTA_SLOTS;
@@ -52,5 +53,5 @@ void rota_save(Rota *rota) {
     for (size_t slot = 0; slot < ROTA_SLOTS; slot++)
         rota->turns[slot] += rota->advanced[slot];
     Fingerprint key = rota_key();
-    vault_write(rota->vault, &key, (Bytes){(const char *)rota->turns, sizeof rota->turns});
+    storage_write(rota->storage, &key, (Bytes){(const char *)rota->turns, sizeof rota->turns});
 }

@@ -3,7 +3,7 @@
 #ifndef RUNNER_CACHE_ROTA_H
 #define RUNNER_CACHE_ROTA_H
 
-#include "runner/cache/vault.h"
+#include "runner/cache/storage.h"
 
 enum {
     ROTA_PERIOD = 32, // a program runs at least once in so many runs that have it
@@ -11,11 +11,11 @@ enum {
     ROTA_SLOTS = 4096,
 };
 
-// Zero it and set the vault.
+// Zero it and set the storage.
 typedef struct Rota {
-    Vault *vault;
+    Storage *storage;
     bool loaded;
-    bool stuck;                 // the vault is not ours to write
+    bool stuck;                 // the storage is not ours to write
     size_t asked;               // by this run
     uint16_t turns[ROTA_SLOTS]; // how many runs have asked about a key of the slot
     bool advanced[ROTA_SLOTS];  // by this run

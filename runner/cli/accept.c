@@ -1,9 +1,9 @@
 // `tcrun accept`: gathers what the database knows of a run's tests, and rewrites a known-failures file.
 #include "results/store.h"
-#include "runner/accept/amend.h"
 #include "runner/cli/arguments.h"
 #include "runner/judge/manifest.h"
 #include "runner/plan/expectations.h"
+#include "runner/tools/accept/amend.h"
 #include "support/command.h"
 
 #include <stdlib.h>

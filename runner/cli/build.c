@@ -1,10 +1,10 @@
 // `tcrun build`: one program, by the same road as a test, stopping before the run.
 #include "runner/cli/commands.h"
-#include "runner/hybrid/choice.h"
-#include "runner/lab/lab.h"
-#include "runner/lab/variant.h"
-#include "runner/matrix/toolchain.h"
-#include "runner/report/grid.h"
+#include "runner/judge/sinks/grid.h"
+#include "runner/toolchain/toolchain.h"
+#include "runner/tools/experiment.h"
+#include "runner/tools/hybrid/choice.h"
+#include "runner/tools/variant.h"
 #include "suites/common/tests.h"
 #include "support/command.h"
 
@@ -12,7 +12,7 @@
 
 typedef struct Build {
     Context *context;
-    Lab lab;
+    Experiments experiments;
     Test test;
     const Configuration *configuration;
     Choice choice;
@@ -58,9 +58,9 @@ static bool build_deliver(Build *build, const char *from) {
 // Tells the user how it went. False, with the exit status set, if the build can go no further.
 static bool build_try(Build *build, Experiment experiment, TestGoal goal, Outcome *outcome) {
     Context *context = build->context;
-    *outcome = lab_try_until(&build->lab, experiment, goal);
+    *outcome = experiment_try_until(&build->experiments, experiment, goal);
     const Result *result = &outcome->result;
-    if (build->lab.halt)
+    if (build->experiments.halt)
         return false;
     if (context->settings.verbose)
         console_print_indented(&context->console, "", result->commands);
@@ -79,13 +79,13 @@ static bool build_try(Build *build, Experiment experiment, TestGoal goal, Outcom
 }
 
 static void build_list_symbols(Build *build, const Hybrid *hybrid, const TextList *listing,
-                               const bool *chosen, const Outcome halves[SIDE_COUNT]) {
+                               const bool *chosen, const Outcome sides[SIDE_COUNT]) {
     Grid grid = {.arena = &build->context->arena};
     Table makers = {0};
     VECTOR_EACH (shared, &hybrid->shared)
         if (shared->name)
             table_put(grid.arena, &makers, shared->name,
-                      (void *)halves[hybrid_side_of(hybrid, chosen, shared->piece)]
+                      (void *)sides[hybrid_side_of(hybrid, chosen, shared->piece)]
                           .experiment.configuration->back->name);
     grid_add_heading(&grid, "position|from|symbol");
     for (size_t i = 0; i < listing->count; i++) {
@@ -98,12 +98,13 @@ static void build_list_symbols(Build *build, const Hybrid *hybrid, const TextLis
     grid_print(&grid, &build->context->console);
 }
 
-static bool build_splice(Build *build, const Outcome halves[SIDE_COUNT], Experiment *experiment) {
+static bool build_splice(Build *build, const Outcome sides[SIDE_COUNT], Experiment *experiment) {
     Context *context = build->context;
     Hybrid hybrid;
-    if (!lab_pair(&build->lab, &halves[SIDE_TRUSTED], &halves[SIDE_SUSPECT], &hybrid, build->error))
+    if (!experiment_pair(&build->experiments, &sides[SIDE_TRUSTED], &sides[SIDE_SUSPECT], &hybrid,
+                         build->error))
         return false;
-    TextList listing = choice_listing(&context->arena, &hybrid.sides[SIDE_SUSPECT].half);
+    TextList listing = choice_listing(&context->arena, &hybrid.sides[SIDE_SUSPECT].object);
     const bool *chosen = choice_apply(&context->arena, &build->choice, &hybrid, &listing);
     VECTOR_EACH (pattern, &build->choice.patterns)
         if (!pattern->matched)
@@ -111,9 +112,9 @@ static bool build_splice(Build *build, const Outcome halves[SIDE_COUNT], Experim
                             "--%s '%s' matches nothing that the program defines; -v lists the symbols",
                             pattern->excludes ? "exclude" : "include", pattern->text);
     if (context->settings.verbose)
-        build_list_symbols(build, &hybrid, &listing, chosen, halves);
-    bool spliced = lab_splice(&build->lab, &halves[SIDE_SUSPECT], &hybrid, chosen, lab_directory(&build->lab),
-                              experiment, build->error);
+        build_list_symbols(build, &hybrid, &listing, chosen, sides);
+    bool spliced = experiment_splice(&build->experiments, &sides[SIDE_SUSPECT], &hybrid, chosen,
+                                     experiment_directory(&build->experiments), experiment, build->error);
     experiment->test = &build->test;
     return spliced;
 }
@@ -133,14 +134,14 @@ static bool build_hybrid(Build *build) {
         variant_resolve(build->context, build->configuration, change, false, build->error);
     if (!partner)
         return false;
-    Outcome halves[SIDE_COUNT];
+    Outcome sides[SIDE_COUNT];
     Experiment experiment = {&build->test, .configuration = variant_split(arena, build->configuration)};
-    if (!build_try(build, experiment, TEST_GOAL_COMPILE, &halves[SIDE_SUSPECT]))
+    if (!build_try(build, experiment, TEST_GOAL_COMPILE, &sides[SIDE_SUSPECT]))
         return true;
-    experiment =
-        (Experiment){&build->test, variant_split(arena, partner), lab_front_stages(&halves[SIDE_SUSPECT])};
-    return !build_try(build, experiment, TEST_GOAL_COMPILE, &halves[SIDE_TRUSTED]) ||
-           (build_splice(build, halves, &experiment) && build_link(build, experiment));
+    experiment = (Experiment){&build->test, variant_split(arena, partner),
+                              experiment_front_stages(&sides[SIDE_SUSPECT])};
+    return !build_try(build, experiment, TEST_GOAL_COMPILE, &sides[SIDE_TRUSTED]) ||
+           (build_splice(build, sides, &experiment) && build_link(build, experiment));
 }
 
 static Configuration *build_configuration(Context *context, Error *error) {
@@ -176,7 +177,7 @@ static bool build_program(Build *build, const TextList *paths) {
     bool done = build->choice.patterns.count
                     ? build_hybrid(build)
                     : build_link(build, (Experiment){&build->test, .configuration = build->configuration});
-    return done && (!build->lab.halt || error_set(build->error, "%s", build->lab.halt));
+    return done && (!build->experiments.halt || error_set(build->error, "%s", build->experiments.halt));
 }
 
 static bool cli_build(Context *context, const TextList *operands, int *status, Error *error) {

@@ -2,7 +2,7 @@
 #ifndef RUNNER_CLI_COMMANDS_H
 #define RUNNER_CLI_COMMANDS_H
 
-#include "runner/context.h"
+#include "runner/toolchain/context.h"
 
 typedef struct Subcommand {
     const char *name;

@@ -1,6 +1,6 @@
 // `tcrun compare`: which two sides the user means.
 #include "runner/cli/commands.h"
-#include "runner/report/comparison.h"
+#include "runner/cli/print/comparison.h"
 
 #include <string.h>
 

@@ -1,13 +1,13 @@
 // `tcrun doctor`: tries every target with the canaries, and says what to install for the rest.
 #include "runner/cli/commands.h"
-#include "runner/judge/canary.h"
-#include "runner/matrix/toolchain.h"
-#include "runner/report/grid.h"
-#include "runner/report/json.h"
-#include "runner/report/summary.h"
-#include "runner/sandbox/commands.h"
-#include "suites/common/download.h"
+#include "runner/judge/sinks/grid.h"
+#include "runner/judge/sinks/json.h"
+#include "runner/judge/sinks/summary.h"
+#include "runner/plan/canary.h"
+#include "runner/toolchain/platform/sandbox.h"
+#include "runner/toolchain/toolchain.h"
 #include "support/command.h"
+#include "support/fetch/download.h"
 
 typedef struct Finding {
     const char *subject, *problem;

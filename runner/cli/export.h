@@ -3,7 +3,7 @@
 #define RUNNER_CLI_EXPORT_H
 
 #include "results/formats/export.h"
-#include "runner/context.h"
+#include "runner/toolchain/context.h"
 
 // `value` if the option was given on the command line; else NULL. A revision or a machine from tcrun.ini or
 // the environment describes today's run, and must not relabel an old one.

@@ -3,7 +3,7 @@
 #include "results/formats/stopped.h"
 #include "runner/cli/commands.h"
 #include "runner/cli/export.h"
-#include "runner/report/json.h"
+#include "runner/judge/sinks/json.h"
 #include "support/command.h"
 
 // What there is to say of a file, once all are stored.

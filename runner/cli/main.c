@@ -3,7 +3,7 @@
 #include "runner/cli/arguments.h"
 #include "runner/cli/help.h"
 #include "runner/cli/native_client.h"
-#include "runner/report/sink.h"
+#include "runner/judge/sinks/sink.h"
 #include "support/command.h"
 #include "support/spelling.h"
 #include "support/version.h"

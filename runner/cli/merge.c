@@ -1,8 +1,8 @@
 // `tcrun merge`: the runs of other databases, and shards joined into whole runs.
 #include "results/merge/merge.h"
 #include "runner/cli/commands.h"
-#include "runner/report/json.h"
-#include "runner/report/summary.h"
+#include "runner/judge/sinks/json.h"
+#include "runner/judge/sinks/summary.h"
 
 static void cli_merge_print_json(const MergeOutcome *outcome) {
     json_t *runs = json_array(), *problems = json_array();

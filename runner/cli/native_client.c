@@ -1,7 +1,7 @@
 // Both commands rewrite their words as those of `tcrun run`, which does the rest.
 #include "runner/cli/native_client.h"
 
-#include "runner/matrix/llvm.h"
+#include "runner/toolchain/llvm.h"
 #include "support/spelling.h"
 
 #include <stdlib.h>

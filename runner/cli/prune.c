@@ -1,8 +1,8 @@
 // `tcrun prune`: pinning runs, and deleting old ones.
 #include "results/prune.h"
 #include "runner/cli/commands.h"
-#include "runner/report/json.h"
-#include "runner/report/summary.h"
+#include "runner/judge/sinks/json.h"
+#include "runner/judge/sinks/summary.h"
 
 static bool cli_prune_find(Context *context, Store *store, const TextList *names, bool pinned,
                            RunRecordList *runs, Error *error) {

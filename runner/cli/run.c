@@ -1,11 +1,11 @@
 // `tcrun run` and `tcrun bot`, which differ only in where the matrix comes from.
-#include "runner/run.h"
+#include "runner/plan/run.h"
 #include "runner/cli/commands.h"
+#include "runner/cli/config/nightly.h"
+#include "runner/cli/config/value.h"
 #include "runner/cli/recorder.h"
-#include "runner/config/value.h"
-#include "runner/matrix/nightly.h"
-#include "runner/plan/rerun.h"
-#include "runner/report/json.h"
+#include "runner/cli/rerun.h"
+#include "runner/judge/sinks/json.h"
 
 #include <string.h>
 

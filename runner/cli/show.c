@@ -1,10 +1,10 @@
 // `tcrun show`: the runs, one run, or one test.
 #include "runner/cli/commands.h"
 #include "runner/cli/lookup.h"
-#include "runner/report/causes.h"
-#include "runner/report/grid.h"
-#include "runner/report/json.h"
-#include "runner/report/summary.h"
+#include "runner/judge/sinks/causes.h"
+#include "runner/judge/sinks/grid.h"
+#include "runner/judge/sinks/json.h"
+#include "runner/judge/sinks/summary.h"
 #include "support/visible.h"
 
 #include <limits.h>

@@ -1,8 +1,8 @@
 // `tcrun trend`: which part of history the user means.
 #include "results/compare/compare.h"
 #include "runner/cli/commands.h"
+#include "runner/cli/print/trends.h"
 #include "runner/plan/selection.h"
-#include "runner/report/trends.h"
 #include "support/spelling.h"
 
 typedef struct TrendChoice {

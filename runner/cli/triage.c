@@ -1,11 +1,11 @@
 // `tcrun triage`: finds the recorded failure, sets its run's tools up again, and hands it to triage.
-#include "runner/triage/triage.h"
+#include "runner/tools/triage/triage.h"
 #include "runner/cli/commands.h"
+#include "runner/cli/config/replay.h"
 #include "runner/cli/lookup.h"
+#include "runner/judge/sinks/json.h"
+#include "runner/judge/sinks/summary.h"
 #include "runner/plan/plan.h"
-#include "runner/report/json.h"
-#include "runner/report/summary.h"
-#include "runner/triage/replay.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "results/upload/upload.h"
 #include "runner/cli/commands.h"
 #include "runner/cli/export.h"
-#include "runner/report/json.h"
+#include "runner/judge/sinks/json.h"
 
 #include <stdlib.h>
 

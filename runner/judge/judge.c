@@ -1,10 +1,10 @@
 // Verdicts, reasons, measurements and logs of trials.
 #include "runner/judge/judge.h"
 
-#include "runner/judge/sandboxed.h"
-#include "runner/schedule/pipeline.h"
+#include "runner/plan/pipeline.h"
 #include "runner/schedule/reuse.h"
 #include "runner/schedule/sample.h"
+#include "runner/toolchain/platform/sandbox_failures.h"
 #include "suites/common/tests.h"
 #include "support/visible.h"
 

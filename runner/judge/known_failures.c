@@ -2,7 +2,7 @@
 #include "runner/judge/known_failures.h"
 
 #include "runner/judge/manifest.h"
-#include "runner/matrix/identity.h"
+#include "runner/toolchain/identity.h"
 #include "support/spelling.h"
 #include "support/visible.h"
 

@@ -2,7 +2,7 @@
 #include "runner/judge/known_failures.h"
 
 #include "runner/judge/manifest.h"
-#include "runner/matrix/identity.h"
+#include "runner/toolchain/identity.h"
 
 #include <fnmatch.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 // The order of set-up puts quick checks first, so that a mistake costs the user no waiting.
 #include "runner/plan/plan.h"
 
-#include "runner/config/value.h"
-#include "runner/judge/canary.h"
-#include "runner/matrix/toolchain.h"
+#include "runner/cli/config/value.h"
+#include "runner/plan/canary.h"
 #include "runner/plan/expectations.h"
+#include "runner/toolchain/toolchain.h"
 #include "suites/common/tests.h"
 #include "support/command.h"
 
@@ -66,10 +66,9 @@ static PlanSuite *plan_suite(Context *context, Plan *plan, const SuiteSettings *
         .arena = arena,
         .host = {.self = suite,
                  .execute = plan_host_execute,
-                 .notice = plan_host_notice,
+                 .progress = {suite, plan_host_notice, plan_host_interrupted},
                  .selects = plan_host_selects,
                  .selects_checks = selection_names_checks(&context->settings),
-                 .interrupted = plan_host_interrupted,
                  .remember = plan_host_remember},
         .data_directory = path_join(arena, context->config.data_directory, "suites"),
         .cache_directory = context_cache_directory(context),
@@ -328,11 +327,11 @@ static bool plan_check_cxx(Context *context, const Plan *plan, Error *error) {
     return canary_check(context, &needing, TEST_LANGUAGE_CXX, error);
 }
 
-static void plan_post_sentry(Context *context, Plan *plan) {
-    plan->sentry = ARENA_NEW(&context->arena, Sentry);
+static void plan_post_monitor(Context *context, Plan *plan) {
+    plan->monitor = ARENA_NEW(&context->arena, ToolMonitor);
     VECTOR_EACH (configuration, &plan->matrix.configurations)
         if (!(*configuration)->problem)
-            sentry_add(context, plan->sentry, *configuration);
+            monitor_add(context, plan->monitor, *configuration);
 }
 
 static void plan_list_checks(Context *context, const Plan *plan) {
@@ -349,7 +348,7 @@ bool plan_make(Context *context, Plan *plan, Error *error) {
         !matrix_check(context, &plan->matrix, error) || !plan_open(context, plan, error))
         return false;
     if (will_run) {
-        plan_post_sentry(context, plan);
+        plan_post_monitor(context, plan);
         if (!canary_check(context, &plan->matrix.configurations, TEST_LANGUAGE_C, error))
             return false;
     }

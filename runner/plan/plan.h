@@ -3,9 +3,9 @@
 #define RUNNER_PLAN_PLAN_H
 
 #include "runner/judge/known_failures.h"
-#include "runner/matrix/matrix.h"
+#include "runner/plan/matrix.h"
 #include "runner/plan/selection.h"
-#include "runner/plan/sentry.h"
+#include "runner/toolchain/monitor.h"
 #include "suites/common/overlay.h"
 
 typedef struct PlanSuite {
@@ -38,7 +38,7 @@ typedef struct Plan {
     Selection selection;
     KnownFailureList user_failures;
     Overlay overlay;
-    Sentry *sentry; // NULL under --list
+    ToolMonitor *monitor; // NULL under --list
     VECTOR(PlanSuite *) suites;
     VECTOR(PlanGroup) groups; // in the order of the steps
 } Plan;

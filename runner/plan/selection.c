@@ -1,7 +1,7 @@
 // Patterns and shards.
 #include "runner/plan/selection.h"
 
-#include "runner/config/value.h"
+#include "runner/cli/config/value.h"
 #include "support/command.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef RUNNER_PLAN_SELECTION_H
 #define RUNNER_PLAN_SELECTION_H
 
-#include "runner/config/settings.h"
+#include "runner/cli/config/settings.h"
 
 #include <regex.h>
 

@@ -174,9 +174,9 @@ static bool reuse_is_declared(Arena *arena, const Job *job, const char *path) {
 }
 
 // Such as the notes of --coverage: we would neither restore it, nor notice a change in it.
-static const char *reuse_find_side_file(Arena *arena, const Job *job, const Trail *trail) {
+static const char *reuse_find_side_file(Arena *arena, const Job *job, const Trace *trace) {
     struct stat status;
-    VECTOR_EACH (path, &trail->own_files)
+    VECTOR_EACH (path, &trace->own_files)
         if (!reuse_is_declared(arena, job, *path) && lstat(*path, &status) == 0 && !S_ISDIR(status.st_mode))
             return text_format(arena, "it uses %s, which is not among its inputs and outputs",
                                path_name(*path));
@@ -194,10 +194,10 @@ static const char *reuse_keep(Cache *cache, Arena *arena, Task *task) {
         return "it failed at first";
     if (task->launch.result.left_processes)
         return "it left processes running";
-    Trail *trail = watch_finish(reuse->watch);
-    const char *problem = task->phase != PHASE_RUN ? reuse_find_side_file(arena, job, trail)
-                          : trail->problem         ? trail->problem
-                                                   : chance_conclude(&trail->chance, &trail->used);
+    Trace *trace = watch_finish(reuse->watch);
+    const char *problem = task->phase != PHASE_RUN ? reuse_find_side_file(arena, job, trace)
+                          : trace->problem         ? trace->problem
+                                                   : chance_conclude(&trace->chance, &trace->used);
     if (problem || !reuse_encode(cache, task, &packet))
         return problem ? problem : "its output cannot be read";
     Bytes payload = packet_contents(&packet);
@@ -249,13 +249,13 @@ static bool reuse_may_have_killed(const JobResult *result) {
 }
 
 void reuse_settle(const Context *context, Task *task) {
-    Trail *trail = task->reuse.watch ? watch_finish(task->reuse.watch) : NULL;
-    if (trail)
-        trail->may_linger |= reuse_may_have_killed(&task->launch.result);
-    if (context->cache && (!trail || trail->problem))
+    Trace *trace = task->reuse.watch ? watch_finish(task->reuse.watch) : NULL;
+    if (trace)
+        trace->may_linger |= reuse_may_have_killed(&task->launch.result);
+    if (context->cache && (!trace || trace->problem))
         cache_distrust(context->cache);
     task->batch->disturbed |=
-        !trail || trail->problem || trail->may_linger || (trail->is_test && trail->altered_home);
+        !trace || trace->problem || trace->may_linger || (trace->is_test && trace->altered_home);
     if (task->phase != PHASE_RUN && !reuse_restart_unwatched(context->cache, task))
         reuse_close(context->cache, task, task->state != TASK_FAILED);
 }

@@ -1,12 +1,12 @@
 // Starts tasks as they become ready, and hands finished trials to the client.
 #include "runner/schedule/scheduler.h"
 
-#include "runner/schedule/inspect.h"
 #include "runner/schedule/product.h"
 #include "runner/schedule/reuse.h"
 #include "runner/schedule/sample.h"
 #include "runner/schedule/workspace.h"
-#include "suites/common/tree.h"
+#include "runner/toolchain/platform/inspect.h"
+#include "support/tree.h"
 
 #include <errno.h>
 #include <stdlib.h>

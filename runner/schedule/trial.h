@@ -3,8 +3,8 @@
 #ifndef RUNNER_SCHEDULE_TRIAL_H
 #define RUNNER_SCHEDULE_TRIAL_H
 
-#include "runner/matrix/matrix.h"
-#include "suites/common/fingerprint.h"
+#include "runner/plan/matrix.h"
+#include "support/fingerprint.h"
 
 typedef enum TaskState { TASK_WAITING, TASK_RUNNING, TASK_DONE, TASK_FAILED } TaskState;
 

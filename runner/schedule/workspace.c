@@ -4,7 +4,7 @@
 #include "runner/schedule/workspace.h"
 
 #include "runner/schedule/product.h"
-#include "suites/common/tree.h"
+#include "support/tree.h"
 
 #include <dirent.h>
 #include <fcntl.h>

@@ -21,28 +21,28 @@ static bool compiler_execute(SuiteContext *context, const TextList *command, Sui
                                  COMPILER_TIMEOUT_SECONDS, result, error);
 }
 
-bool compiler_try(SuiteContext *context, const SuiteToolchain *toolchain, const CompilerTrial *trial,
+bool compiler_try(SuiteContext *context, const SuiteToolchain *toolchain, const CompilerProbe *probe,
                   SuiteCommandResult *result, Error *error) {
     Arena *arena = context->arena;
-    if (trial->goal == TEST_GOAL_RUN && toolchain->native)
+    if (probe->goal == TEST_GOAL_RUN && toolchain->native)
         toolchain = toolchain->native;
-    bool cxx = trial->language == TEST_LANGUAGE_CXX;
+    bool cxx = probe->language == TEST_LANGUAGE_CXX;
     const char *directory = compiler_directory(context), *source = cxx ? "trial.cc" : "trial.c";
     if (!file_make_directories(directory, error) ||
-        !file_write(path_join(arena, directory, source), trial->program, strlen(trial->program), error))
+        !file_write(path_join(arena, directory, source), probe->program, strlen(probe->program), error))
         return false;
     TextList command = {0};
     text_list_append(arena, &command, cxx ? &toolchain->cxx : &toolchain->cc);
-    tests_append(arena, &command, "-w", source, "-o", "trial", NULL);
-    text_list_append(arena, &command, &trial->flags);
-    if (trial->goal == TEST_GOAL_COMPILE)
+    text_list_add(arena, &command, "-w", source, "-o", "trial", NULL);
+    text_list_append(arena, &command, &probe->flags);
+    if (probe->goal == TEST_GOAL_COMPILE)
         VECTOR_PUSH(arena, &command, "-c");
     else
         text_list_append(arena, &command, &toolchain->link_flags);
     unlink(path_join(arena, directory, "trial"));
     if (!compiler_execute(context, &command, result, error))
         return false;
-    if (result->status != 0 || trial->goal != TEST_GOAL_RUN)
+    if (result->status != 0 || probe->goal != TEST_GOAL_RUN)
         return true;
     command = (TextList){0};
     text_list_append(arena, &command, &toolchain->run_prefix);
@@ -52,7 +52,7 @@ bool compiler_try(SuiteContext *context, const SuiteToolchain *toolchain, const 
 
 bool compiler_check(SuiteContext *context, const SuiteToolchain *toolchain, TestGoal goal, Error *error) {
     SuiteCommandResult result;
-    if (!compiler_try(context, toolchain, &(CompilerTrial){TEST_LANGUAGE_C, goal, EMPTY_PROGRAM, {0}},
+    if (!compiler_try(context, toolchain, &(CompilerProbe){TEST_LANGUAGE_C, goal, EMPTY_PROGRAM, {0}},
                       &result, error))
         return false;
     return result.status == 0 ||
@@ -121,11 +121,11 @@ static void compiler_survey_command(CompilerSurvey *survey, const TextList *comm
 
 static bool compiler_survey_driver(CompilerSurvey *survey, const SuiteToolchain *toolchain,
                                    TestLanguage language, Error *error) {
-    CompilerTrial trial = {
+    CompilerProbe probe = {
         language, language == TEST_LANGUAGE_C ? TEST_GOAL_LINK : TEST_GOAL_COMPILE, EMPTY_PROGRAM, {0}};
-    VECTOR_PUSH(survey->context->arena, &trial.flags, "-v");
+    VECTOR_PUSH(survey->context->arena, &probe.flags, "-v");
     SuiteCommandResult result;
-    if (!compiler_try(survey->context, toolchain, &trial, &result, error))
+    if (!compiler_try(survey->context, toolchain, &probe, &result, error))
         return false;
     if (result.status == 0 && strchr(result.output, '/')) {
         compiler_survey_output(survey, result.output);

@@ -2,19 +2,19 @@
 #ifndef SUITES_COMMON_COMPILER_H
 #define SUITES_COMMON_COMPILER_H
 
-#include "suites/common/fingerprint.h"
 #include "suites/suite.h"
+#include "support/fingerprint.h"
 
-typedef struct CompilerTrial {
+typedef struct CompilerProbe {
     TestLanguage language;
     TestGoal goal;
     const char *program;
     TextList flags;
-} CompilerTrial;
+} CompilerProbe;
 
 // Builds a small program in the scratch directory, and runs it if that is the goal. `result` is that of the
 // last step taken. False only if a command could not be carried out.
-bool compiler_try(SuiteContext *context, const SuiteToolchain *toolchain, const CompilerTrial *trial,
+bool compiler_try(SuiteContext *context, const SuiteToolchain *toolchain, const CompilerProbe *probe,
                   SuiteCommandResult *result, Error *error);
 
 // False, with the toolchain's output, unless an empty C program reaches the goal.

@@ -1,7 +1,8 @@
 #include "suites/common/source.h"
 
-#include "suites/common/download.h"
-#include "suites/common/unpack.h"
+#include "suites/common/tests.h"
+#include "support/fetch/download.h"
+#include "support/fetch/unpack.h"
 #include "support/secret.h"
 #include "support/spelling.h"
 
@@ -75,7 +76,8 @@ static bool source_locate(SuiteContext *context, const SourceLayout *layout, con
     free(real);
     *root = S_ISDIR(status.st_mode) ? source_root_at(arena, layout, top) : NULL;
     if (S_ISREG(status.st_mode)) {
-        if (!unpack_archive(context, top, &layout->archive_parts, &top, error))
+        FolderCache folders = tests_folders(context);
+        if (!unpack_archive(&folders, top, &layout->archive_parts, &top, error))
             return false;
         *root = source_root_at(arena, layout, source_unwrap(arena, top));
         *root = *root ? *root : source_root_at(arena, layout, top);
@@ -108,7 +110,8 @@ bool source_open(SuiteContext *context, const SourceLayout *layout, const char *
             error,
             "name the source of the suite, as in %s=DIR, where DIR is %s; %s=builtin is a small sample",
             layout->suite, layout->description, layout->suite);
-    if (download_is_url(source) && !download_file(context, source, &source, error))
+    FolderCache folders = tests_folders(context);
+    if (download_is_url(source) && !download_file(&folders, source, &source, error))
         return error_set(error, "suite %s: %s", layout->suite, error->message);
     const char *version = NULL;
     if (text_equal(source, BUILTIN)) {

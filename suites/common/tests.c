@@ -46,26 +46,9 @@ bool tests_examines(const Test *test, TestSubject subject) {
 bool tests_selected(const SuiteContext *context, const char *name) {
     return !context->host.selects || context->host.selects(context->host.self, name);
 }
-
-void tests_notice(const SuiteContext *context, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    if (context->host.notice)
-        context->host.notice(context->host.self, text_format_list(context->arena, format, arguments));
-    va_end(arguments);
-}
-
-bool tests_may_continue(const SuiteContext *context, Error *error) {
-    return !context->host.interrupted || !context->host.interrupted(context->host.self) ||
-           error_set(error, "interrupted");
-}
-
-void tests_append(Arena *arena, TextList *list, ...) {
-    va_list words;
-    va_start(words, list);
-    for (const char *word; (word = va_arg(words, const char *));)
-        VECTOR_PUSH(arena, list, word);
-    va_end(words);
+FolderCache tests_folders(const SuiteContext *context) {
+    return (FolderCache){context->arena, context->cache_directory, context->scratch_directory,
+                         context->host.progress};
 }
 
 bool tests_set_aside(Arena *arena, Test *test, TestState state, const char *format, ...) {

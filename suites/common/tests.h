@@ -3,6 +3,7 @@
 #define SUITES_COMMON_TESTS_H
 
 #include "suites/suite.h"
+#include "support/fetch/cache_folder.h"
 
 // False if the file is neither C nor C++, by its extension.
 bool tests_language_of(const char *path, TestLanguage *language);
@@ -16,12 +17,7 @@ TextList tests_flags_for(Arena *arena, const TextList *flags, TestLanguage langu
 bool tests_examines(const Test *test, TestSubject subject);
 
 bool tests_selected(const SuiteContext *context, const char *name);
-void tests_notice(const SuiteContext *context, const char *format, ...) PRINTF_LIKE(2);
-// False, with an error, once the user has asked the run to stop.
-bool tests_may_continue(const SuiteContext *context, Error *error);
-
-// Appends the words that follow, up to a NULL.
-void tests_append(Arena *arena, TextList *list, ...) __attribute__((sentinel));
+FolderCache tests_folders(const SuiteContext *context);
 
 // Gives a test a state other than READY, with the reason. The first one stands. Returns false.
 bool tests_set_aside(Arena *arena, Test *test, TestState state, const char *format, ...) PRINTF_LIKE(4);

@@ -2,11 +2,11 @@
 // line.
 #include "suites/crosstest/crosstest.h"
 
+#include "suites/common/collector.h"
 #include "suites/common/difference.h"
-#include "suites/common/roster.h"
 #include "suites/common/source.h"
 #include "suites/common/tests.h"
-#include "suites/common/tree.h"
+#include "support/tree.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,12 +19,12 @@ static bool crosstest_open(SuiteContext *context, const char *source, SuiteSourc
     return source_open(context, &LAYOUT, source ? source : "builtin", opened, error);
 }
 
-static bool crosstest_collect(Roster *roster, const SuiteSource *source, const SuiteToolchain *toolchain,
-                              Error *error) {
+static bool crosstest_collect(Collector *collector, const SuiteSource *source,
+                              const SuiteToolchain *toolchain, Error *error) {
     static const char *const EVERYTHING[] = {"", NULL};
-    Arena *arena = roster->context.arena;
+    Arena *arena = collector->context.arena;
     TextList directories, files = {0};
-    if (!tests_directories(&roster->context, source->root, EVERYTHING, &directories, error))
+    if (!tests_directories(&collector->context, source->root, EVERYTHING, &directories, error))
         return false;
     VECTOR_EACH (directory, &directories)
         if (!tree_list(arena, source->root, *directory, TREE_VISIBLE, &files, error))
@@ -34,20 +34,20 @@ static bool crosstest_collect(Roster *roster, const SuiteSource *source, const S
         if (text_equal(*file, DRIVER) || !tests_language_of(*file, &subject.language))
             continue;
         Test test = {.name = text_copy_range(arena, *file, (size_t)(strrchr(*file, '.') - *file))};
-        if (!tests_selected(&roster->context, test.name))
+        if (!tests_selected(&collector->context, test.name))
             continue;
         VECTOR_PUSH(arena, &test.sources, subject);
         VECTOR_PUSH(arena, &test.sources, (TestSource){.path = path_join(arena, source->root, DRIVER)});
         VECTOR_PUSH(arena, &test.link_flags, "-lm");
         tests_require_compilers(arena, &test, toolchain);
-        roster_add(roster, &test);
+        collector_add(collector, &test);
     }
     return true;
 }
 
 static bool crosstest_discover(SuiteContext *context, const SuiteSource *source,
                                const SuiteToolchain *toolchain, TestList *tests, Error *error) {
-    return roster_discover(crosstest_collect, context, source, toolchain, tests, error);
+    return collector_discover(crosstest_collect, context, source, toolchain, tests, error);
 }
 
 // Wrong code can end a program with any status, so only the driver's own words make a pass.

@@ -75,13 +75,13 @@ static TextList lit_command(SuiteContext *context, const SuiteSource *source,
                             const SuiteToolchain *toolchain) {
     Arena *arena = context->arena;
     TextList command = {0};
-    tests_append(arena, &command, "/usr/bin/env", "LIT_PRESERVES_TMP=1",
-                 text_format(arena, "PYTHONPYCACHEPREFIX=%s/lit/python", context->cache_directory),
-                 source->program, NULL);
+    text_list_add(arena, &command, "/usr/bin/env", "LIT_PRESERVES_TMP=1",
+                  text_format(arena, "PYTHONPYCACHEPREFIX=%s/lit/python", context->cache_directory),
+                  source->program, NULL);
     VECTOR_EACH (option, &context->options)
         if (text_starts_with(*option, "param="))
-            tests_append(arena, &command, "--param", lit_expand(arena, strchr(*option, '=') + 1, toolchain),
-                         NULL);
+            text_list_add(arena, &command, "--param", lit_expand(arena, strchr(*option, '=') + 1, toolchain),
+                          NULL);
     return command;
 }
 
@@ -112,7 +112,7 @@ static bool lit_list(SuiteContext *context, const char *root, const TextList *li
     Arena *arena = context->arena;
     TextList command = {0};
     text_list_append(arena, &command, lit);
-    tests_append(arena, &command, "--debug", "--show-suites", "--show-tests", NULL);
+    text_list_add(arena, &command, "--debug", "--show-suites", "--show-tests", NULL);
     SuiteCommandResult result;
     if (!lit_add_inputs(context, root, &command, error) ||
         !context->host.execute(context->host.self, &command, context->scratch_directory, LIT_LISTING_SECONDS,
@@ -142,12 +142,12 @@ static Test lit_test(SuiteContext *context, const TextList *lit, const ListedTes
     const char *root = listed->suite->source_root, *path = path_join(arena, root, listed->path);
     Test test = {.name = listed->name};
     text_list_append(arena, &test.command, lit);
-    tests_append(arena, &test.command, "--param",
-                 text_format(arena, "tcrun_config=%s", listed->suite->config), "--param",
-                 text_format(arena, "tcrun_source_root=%s", root), "-j1", "--succinct", "--no-progress-bar",
-                 "--verbose", "--output", REPORT_FILE, NULL);
+    text_list_add(arena, &test.command, "--param",
+                  text_format(arena, "tcrun_config=%s", listed->suite->config), "--param",
+                  text_format(arena, "tcrun_source_root=%s", root), "-j1", "--succinct", "--no-progress-bar",
+                  "--verbose", "--output", REPORT_FILE, NULL);
     if (!file_exists(path)) {
-        tests_append(arena, &test.command, "--filter", lit_exact_pattern(arena, test.name), NULL);
+        text_list_add(arena, &test.command, "--filter", lit_exact_pattern(arena, test.name), NULL);
         while (strlen(path) > strlen(root) && !file_is_directory(path))
             path = path_directory(arena, path);
     }

@@ -1,8 +1,8 @@
 #include "suites/llvm-testsuite/codemodel.h"
 
 #include "suites/common/tests.h"
-#include "suites/common/tree.h"
 #include "support/command.h"
+#include "support/tree.h"
 
 #include <jansson.h>
 #include <string.h>
@@ -64,8 +64,8 @@ static TextList codemodel_compile_flags(const Codemodel *model, Test *test, cons
     JSON_EACH (item, group, "defines")
         VECTOR_PUSH(arena, &flags, text_format(arena, "-D%s", codemodel_text(item, "define")));
     JSON_EACH (item, group, "includes")
-        tests_append(arena, &flags, json_is_true(json_object_get(item, "isSystem")) ? "-isystem" : "-I",
-                     text_copy(arena, codemodel_text(item, "path")), NULL);
+        text_list_add(arena, &flags, json_is_true(json_object_get(item, "isSystem")) ? "-isystem" : "-I",
+                      text_copy(arena, codemodel_text(item, "path")), NULL);
     JSON_EACH (item, group, "compileCommandFragments")
         codemodel_add_fragment(model, test, item, &flags);
     return flags;

@@ -3,10 +3,10 @@
 #include "suites/common/compiler.h"
 #include "suites/common/source.h"
 #include "suites/common/tests.h"
-#include "suites/common/tree.h"
 #include "support/command.h"
 #include "support/secret.h"
 #include "support/spelling.h"
+#include "support/tree.h"
 #include "support/visible.h"
 
 #include <fnmatch.h>
@@ -57,8 +57,8 @@ static bool configure_size(SuiteContext *context, TextList *arguments, Error *er
         if (!text_equal(SIZES[i].name, size))
             continue;
         const char *macro = SIZES[i].variable ? text_format(arena, "-D%s", SIZES[i].variable) : "";
-        tests_append(arena, arguments, text_format(arena, "-DCMAKE_C_FLAGS=%s", macro),
-                     text_format(arena, "-DCMAKE_CXX_FLAGS=%s", macro), NULL);
+        text_list_add(arena, arguments, text_format(arena, "-DCMAKE_C_FLAGS=%s", macro),
+                      text_format(arena, "-DCMAKE_CXX_FLAGS=%s", macro), NULL);
         if (*macro)
             VECTOR_PUSH(arena, arguments, text_format(arena, "%s=ON", macro));
         return true;
@@ -88,7 +88,7 @@ static bool configure_user_arguments(SuiteContext *context, TextList *command, E
     return true;
 }
 
-// Everything on CMake's command line but the places that depend on the shelf.
+// Everything on CMake's command line but the places that depend on the folder.
 static bool configure_command(SuiteContext *context, const char *root, const SuiteToolchain *toolchain,
                               const TextList *directories, TextList *command, Error *error) {
     Arena *arena = context->arena;
@@ -96,17 +96,17 @@ static bool configure_command(SuiteContext *context, const char *root, const Sui
     if (!cmake || !ninja)
         return error_set(error,
                          "llvm-testsuite needs cmake and ninja: run 'apt-get install cmake ninja-build'");
-    tests_append(arena, command, cmake, "-S", root, text_format(arena, "-DCMAKE_MAKE_PROGRAM=%s", ninja),
-                 text_format(arena, "-DTEST_SUITE_SUBDIRS=%s", text_join(arena, directories, ";")), NULL);
+    text_list_add(arena, command, cmake, "-S", root, text_format(arena, "-DCMAKE_MAKE_PROGRAM=%s", ninja),
+                  text_format(arena, "-DTEST_SUITE_SUBDIRS=%s", text_join(arena, directories, ";")), NULL);
     for (size_t i = 0; i < COUNT_OF(FIXED_ARGUMENTS); i++)
         VECTOR_PUSH(arena, command, FIXED_ARGUMENTS[i]);
     if (toolchain->run_prefix.count > 0)
-        tests_append(arena, command, "-DCMAKE_SYSTEM_NAME=Linux",
-                     text_format(arena, "-DCMAKE_SYSTEM_PROCESSOR=%.*s", (int)strcspn(toolchain->triple, "-"),
-                                 toolchain->triple),
-                     text_format(arena, "-DCMAKE_CROSSCOMPILING_EMULATOR=%s",
-                                 text_join(arena, &toolchain->run_prefix, ";")),
-                     NULL);
+        text_list_add(arena, command, "-DCMAKE_SYSTEM_NAME=Linux",
+                      text_format(arena, "-DCMAKE_SYSTEM_PROCESSOR=%.*s",
+                                  (int)strcspn(toolchain->triple, "-"), toolchain->triple),
+                      text_format(arena, "-DCMAKE_CROSSCOMPILING_EMULATOR=%s",
+                                  text_join(arena, &toolchain->run_prefix, ";")),
+                      NULL);
     return configure_size(context, command, error) && configure_user_arguments(context, command, error);
 }
 
@@ -153,7 +153,7 @@ static bool configure_wrap_driver(Arena *arena, const Configured *configured, co
                                   Error *error) {
     if (driver->count == 0)
         return true;
-    const char *path = text_format(arena, "%s/driver-%s", configured->shelf.directory, language);
+    const char *path = text_format(arena, "%s/driver-%s", configured->folder.directory, language);
     const char *quoted = command_quote(arena, driver);
     const char *script = text_format(arena,
                                      "#!/bin/sh\n"
@@ -178,8 +178,9 @@ static bool configure_run(SuiteContext *context, const char *root, const SuiteTo
                           TextList *command, Configured *configured, Error *error) {
     Arena *arena = context->arena;
     const char *query = path_join(arena, configured->build, ".cmake/api/v1/query");
-    tests_notice(context, "configuring %s for %s with %s", root, toolchain->arch, toolchain->compiler);
-    tests_append(arena, command, "-B", configured->build, NULL);
+    progress_notice(&context->host.progress, "configuring %s for %s with %s", root, toolchain->arch,
+                    toolchain->compiler);
+    text_list_add(arena, command, "-B", configured->build, NULL);
     SuiteCommandResult result;
     if (!file_make_directories(query, error) ||
         !file_write(path_join(arena, query, "codemodel-v2"), "", 0, error) ||
@@ -221,17 +222,18 @@ bool configure_suite(SuiteContext *context, const char *root, const SuiteToolcha
     configure_fingerprint_command(&key, &command);
     configure_fingerprint_environment(arena, &key);
     key.uncertain |= configure_has_secret(arena, toolchain, &command);
-    Shelf *shelf = &configured->shelf;
-    if (!shelf_open(context, "cmake", &key, shelf, error))
+    CacheFolder *folder = &configured->folder;
+    FolderCache folders = tests_folders(context);
+    if (!cache_folder_open(&folders, "cmake", &key, folder, error))
         return false;
-    configured->build = path_join(arena, shelf->directory, "build");
-    if (shelf->seal && text_equal(shelf->seal, configure_state(arena, configured)))
+    configured->build = path_join(arena, folder->directory, "build");
+    if (folder->seal && text_equal(folder->seal, configure_state(arena, configured)))
         return true;
-    if (shelf_clear(arena, shelf, error) &&
+    if (cache_folder_clear(arena, folder, error) &&
         configure_run(context, root, toolchain, &command, configured, error) &&
-        shelf_seal(arena, shelf, configure_state(arena, configured), error))
+        cache_folder_seal(arena, folder, configure_state(arena, configured), error))
         return true;
-    shelf_close(shelf);
+    cache_folder_close(folder);
     return false;
 }
 
@@ -239,7 +241,7 @@ bool configure_generate(SuiteContext *context, const Configured *configured, con
                         const char **failure, Error *error) {
     Arena *arena = context->arena;
     TextList command = {0};
-    tests_append(arena, &command, command_find(arena, "ninja"), "-j1", "--", target, NULL);
+    text_list_add(arena, &command, command_find(arena, "ninja"), "-j1", "--", target, NULL);
     SuiteCommandResult result;
     if (!context->host.execute(context->host.self, &command, configured->build, CONFIGURE_TIMEOUT_SECONDS,
                                &result, error))

@@ -3,16 +3,17 @@
 #ifndef SUITES_LLVM_TESTSUITE_CONFIGURE_H
 #define SUITES_LLVM_TESTSUITE_CONFIGURE_H
 
-#include "suites/common/shelf.h"
+#include "suites/suite.h"
+#include "support/fetch/cache_folder.h"
 
 typedef struct Configured {
     const char *build; // CMake's binary directory, with a File API reply and build.ninja
-    Shelf shelf;
+    CacheFolder folder;
 } Configured;
 
 // Configures the top-level `directories` of the suite, unless that was done with all inputs as they are now.
 // The flags that CMake reports hold neither the toolchain's nor an optimisation level.
-// After a success the caller must close the shelf.
+// After a success the caller must close the folder.
 bool configure_suite(SuiteContext *context, const char *root, const SuiteToolchain *toolchain,
                      const TextList *directories, Configured *configured, Error *error);
 

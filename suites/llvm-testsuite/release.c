@@ -1,7 +1,7 @@
 #include "suites/llvm-testsuite/release.h"
 
-#include "suites/common/fingerprint.h"
-#include "suites/common/tree.h"
+#include "support/fingerprint.h"
+#include "support/tree.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "suites/llvm-testsuite/staging.h"
 
 #include "suites/common/tests.h"
-#include "suites/common/tree.h"
 #include "support/command.h"
+#include "support/tree.h"
 #include "support/visible.h"
 
 #include <string.h>

@@ -2,15 +2,15 @@
 // link step stages its data.
 #include "suites/llvm-testsuite/testsuite.h"
 
-#include "suites/common/roster.h"
+#include "suites/common/collector.h"
 #include "suites/common/source.h"
 #include "suites/common/tests.h"
-#include "suites/common/tree.h"
 #include "suites/llvm-testsuite/codemodel.h"
 #include "suites/llvm-testsuite/configure.h"
 #include "suites/llvm-testsuite/release.h"
 #include "suites/llvm-testsuite/script.h"
 #include "suites/llvm-testsuite/staging.h"
+#include "support/tree.h"
 
 #include <string.h>
 
@@ -20,7 +20,7 @@ static const char TORTURE_COPY[] = "/gcc-c-torture/";
 static const char TEST_SUFFIX[] = ".test";
 
 typedef struct Discovery {
-    Roster *roster;
+    Collector *collector;
     SuiteContext *context;
     const SuiteToolchain *toolchain;
     Configured configured;
@@ -86,14 +86,14 @@ static FileCheck testsuite_settle_check(const Discovery *discovery, Test *test, 
     const char *reference = check.rules.relative_to_output ? check.output : check.reference;
     testsuite_require(discovery->context->arena, test, reference);
     testsuite_settle_rules(discovery, &check.rules);
-    return (FileCheck){roster_text(discovery->roster, output), roster_text(discovery->roster, reference),
-                       check.rules};
+    return (FileCheck){collector_text(discovery->collector, output),
+                       collector_text(discovery->collector, reference), check.rules};
 }
 
 static void testsuite_apply_script(const Discovery *discovery, Test *test, const Script *script) {
     Arena *arena = discovery->context->arena;
-    Roster *roster = discovery->roster;
-    Verification *verification = arena_copy(roster->lasting, &script->verification, sizeof *verification);
+    Collector *collector = discovery->collector;
+    Verification *verification = arena_copy(collector->lasting, &script->verification, sizeof *verification);
     test->expectation = verification;
     // A program can see the name of its working directory, so that is the one it has under lit.
     test->program_name =
@@ -101,7 +101,7 @@ static void testsuite_apply_script(const Discovery *discovery, Test *test, const
     test->runs = script->runs;
     test->merge_output = verification->traditional;
     testsuite_settle_rules(discovery, &verification->rules);
-    verification->files.items = ARENA_ARRAY(roster->lasting, FileCheck, verification->files.count);
+    verification->files.items = ARENA_ARRAY(collector->lasting, FileCheck, verification->files.count);
     verification->files.capacity = verification->files.count;
     for (size_t i = 0; i < verification->files.count; i++)
         verification->files.items[i] =
@@ -110,11 +110,11 @@ static void testsuite_apply_script(const Discovery *discovery, Test *test, const
         testsuite_check_run(arena, test, run);
     if (verification->reference)
         verification->reference =
-            roster_text(roster, testsuite_require(arena, test, verification->reference));
+            collector_text(collector, testsuite_require(arena, test, verification->reference));
     else if (verification->files.count == 0)
         tests_note(arena, test, "it has no reference output, so only its exit status is checked");
     testsuite_check_data(arena, test, verification);
-    verification->missing = roster_text(roster, verification->missing);
+    verification->missing = collector_text(collector, verification->missing);
 }
 
 static bool testsuite_stage(const Discovery *discovery, Test *test, const SuiteProgram *program,
@@ -206,14 +206,14 @@ static bool testsuite_collect(Discovery *discovery, const char *root, const Text
         Test test = {.name = *name};
         if (!testsuite_describe(discovery, &test, error))
             return false;
-        roster_add(discovery->roster, &test);
+        collector_add(discovery->collector, &test);
     }
     return true;
 }
 
-static bool testsuite_configure_and_collect(Roster *roster, const SuiteSource *source,
+static bool testsuite_configure_and_collect(Collector *collector, const SuiteSource *source,
                                             const SuiteToolchain *toolchain, Error *error) {
-    SuiteContext *context = &roster->context;
+    SuiteContext *context = &collector->context;
     Arena *arena = context->arena;
     TextList directories, tops = {0};
     if (!tests_directories(context, source->root, DEFAULT_DIRECTORIES, &directories, error))
@@ -226,18 +226,18 @@ static bool testsuite_configure_and_collect(Roster *roster, const SuiteSource *s
         if (!text_list_contains(&tops, top))
             VECTOR_PUSH(arena, &tops, top);
     }
-    Discovery discovery = {roster, context, toolchain,
+    Discovery discovery = {collector, context, toolchain,
                            .always_compares_numbers = release_always_compares_numbers(arena, source->root)};
     if (!configure_suite(context, source->root, toolchain, &tops, &discovery.configured, error))
         return false;
     bool done = testsuite_collect(&discovery, source->root, &directories, error);
-    shelf_close(&discovery.configured.shelf);
+    cache_folder_close(&discovery.configured.folder);
     return done;
 }
 
 static bool testsuite_discover(SuiteContext *context, const SuiteSource *source,
                                const SuiteToolchain *toolchain, TestList *tests, Error *error) {
-    return roster_discover(testsuite_configure_and_collect, context, source, toolchain, tests, error);
+    return collector_discover(testsuite_configure_and_collect, context, source, toolchain, tests, error);
 }
 
 const Suite LLVM_TESTSUITE_SUITE = {

@@ -106,14 +106,14 @@ static const char *verify_describe_rules(Arena *arena, const NumberRules *rules)
 
 void verify_criteria(Arena *arena, const Test *test, TextList *facts, TextList *files) {
     const Verification *verification = test->expectation;
-    tests_append(arena, facts, verification->traditional ? "traditional" : "",
-                 verification->hashed ? "hashed" : "", verification->reference ? "compared" : "",
-                 verify_describe_rules(arena, &verification->rules), NULL);
+    text_list_add(arena, facts, verification->traditional ? "traditional" : "",
+                  verification->hashed ? "hashed" : "", verification->reference ? "compared" : "",
+                  verify_describe_rules(arena, &verification->rules), NULL);
     if (verification->reference)
         VECTOR_PUSH(arena, files, verification->reference);
     VECTOR_EACH (check, &verification->files) {
-        tests_append(arena, facts, check->output, check->reference,
-                     verify_describe_rules(arena, &check->rules), NULL);
+        text_list_add(arena, facts, check->output, check->reference,
+                      verify_describe_rules(arena, &check->rules), NULL);
         if (*check->output == '/')
             VECTOR_PUSH(arena, files, check->output);
         if (*check->reference == '/')

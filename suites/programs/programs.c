@@ -1,11 +1,11 @@
 // A program passes if it exits with 0 and, where NAME.c.expected exists, prints what that file holds.
 #include "suites/programs/programs.h"
 
+#include "suites/common/collector.h"
 #include "suites/common/difference.h"
-#include "suites/common/roster.h"
 #include "suites/common/source.h"
 #include "suites/common/tests.h"
-#include "suites/common/tree.h"
+#include "support/tree.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -55,10 +55,10 @@ static Test programs_stray_test(Arena *arena, const char *name) {
     return test;
 }
 
-static bool programs_collect(Roster *roster, const SuiteSource *source, const SuiteToolchain *toolchain,
+static bool programs_collect(Collector *collector, const SuiteSource *source, const SuiteToolchain *toolchain,
                              Error *error) {
     static const char *const EVERYTHING[] = {"", NULL};
-    SuiteContext *context = &roster->context;
+    SuiteContext *context = &collector->context;
     Arena *arena = context->arena;
     TextList directories, files = {0};
     if (!tests_directories(context, source->root, EVERYTHING, &directories, error))
@@ -76,8 +76,8 @@ static bool programs_collect(Roster *roster, const SuiteSource *source, const Su
         Test test = is_program ? programs_test(&draft, source->root, *name, language)
                                : programs_stray_test(&draft, *name);
         tests_require_compilers(&draft, &test, toolchain);
-        test.expectation = roster_text(roster, test.expectation);
-        roster_add(roster, &test);
+        test.expectation = collector_text(collector, test.expectation);
+        collector_add(collector, &test);
         arena_reset(&draft);
     }
     arena_release(&draft);
@@ -86,7 +86,7 @@ static bool programs_collect(Roster *roster, const SuiteSource *source, const Su
 
 static bool programs_discover(SuiteContext *context, const SuiteSource *source,
                               const SuiteToolchain *toolchain, TestList *tests, Error *error) {
-    return roster_discover(programs_collect, context, source, toolchain, tests, error);
+    return collector_discover(programs_collect, context, source, toolchain, tests, error);
 }
 
 // The text as it was before an editor on Windows saved it: no BOM, and LF for CRLF.

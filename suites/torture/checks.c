@@ -291,9 +291,9 @@ static const char *checks_refuse(Draft *draft, const TestCheck *check) {
         return "this directory's driver reads no directives";
     if (check->subject == TEST_SUBJECT_OUTPUT)
         return draft->test.goal == TEST_GOAL_RUN ? NULL : "the test does not run";
-    CompilerTrial trial = {draft->language, TEST_GOAL_COMPILE, IS_GCC, {0}};
-    VECTOR_PUSH(arena, &trial.flags, PLAIN_OUTPUT);
-    if (!probe_succeeds(draft->prober, &trial))
+    CompilerProbe probe = {draft->language, TEST_GOAL_COMPILE, IS_GCC, {0}};
+    VECTOR_PUSH(arena, &probe.flags, PLAIN_OUTPUT);
+    if (!probe_succeeds(draft->prober, &probe))
         return "assembly and diagnostics are checked only with GCC 11 or newer";
     if (check->subject == TEST_SUBJECT_ASSEMBLY && draft->test.goal != TEST_GOAL_ASSEMBLY)
         return "assembly is scanned only under dg-do compile";
@@ -322,5 +322,5 @@ void checks_settle(Draft *draft) {
     if (tests_examines(test, TEST_SUBJECT_DIAGNOSTICS))
         VECTOR_PUSH(draft->arena, &draft->check_flags, PLAIN_OUTPUT);
     if (tests_examines(test, TEST_SUBJECT_ASSEMBLY))
-        tests_append(draft->arena, &draft->check_flags, "-fno-ident", "-ffat-lto-objects", NULL);
+        text_list_add(draft->arena, &draft->check_flags, "-fno-ident", "-ffat-lto-objects", NULL);
 }

@@ -61,12 +61,12 @@ static bool dialect_user_refuses(const SuiteToolchain *toolchain, const struct H
     return false;
 }
 
-// Adds the flag to the trial if its program needs that, and compiles with it.
-static void dialect_try(Prober *prober, CompilerTrial *trial, const char *flag) {
-    if (probe_succeeds(prober, trial))
+// Adds the flag to the probe if its program needs that, and compiles with it.
+static void dialect_try(Prober *prober, CompilerProbe *probe, const char *flag) {
+    if (probe_succeeds(prober, probe))
         return;
-    VECTOR_PUSH(prober->context->arena, &trial->flags, flag);
-    trial->flags.count -= !probe_succeeds(prober, trial);
+    VECTOR_PUSH(prober->context->arena, &probe->flags, flag);
+    probe->flags.count -= !probe_succeeds(prober, probe);
 }
 
 static TextList dialect_flags_from(const TextList *flags, size_t first) {
@@ -78,20 +78,20 @@ Dialect dialect_choose(Prober *prober, const SuiteSource *source) {
     Arena *arena = prober->context->arena;
     long release = dialect_release(arena, source);
     const char *standard = dialect_of_user(prober->toolchain, TEST_LANGUAGE_C);
-    CompilerTrial trial = {TEST_LANGUAGE_C, TEST_GOAL_COMPILE, BEFORE_C23, {0}};
+    CompilerProbe probe = {TEST_LANGUAGE_C, TEST_GOAL_COMPILE, BEFORE_C23, {0}};
     // A probe lacks the flags of the opt set.
     if (standard)
-        VECTOR_PUSH(arena, &trial.flags, standard);
+        VECTOR_PUSH(arena, &probe.flags, standard);
     else if (release < RELEASE_C23)
-        dialect_try(prober, &trial, "-std=gnu17");
-    Dialect dialect = {.flags = dialect_flags_from(&trial.flags, standard != NULL), .release = release};
+        dialect_try(prober, &probe, "-std=gnu17");
+    Dialect dialect = {.flags = dialect_flags_from(&probe.flags, standard != NULL), .release = release};
     for (const struct Habit *habit = HABITS; habit < HABITS + COUNT_OF(HABITS); habit++) {
-        trial.program = habit->program;
+        probe.program = habit->program;
         for (size_t i = 0; i < COUNT_OF(habit->warnings) && habit->warnings[i]; i++)
             if (!dialect_user_refuses(prober->toolchain, habit))
-                dialect_try(prober, &trial, text_format(arena, "-Wno-error=%s", habit->warnings[i]));
+                dialect_try(prober, &probe, text_format(arena, "-Wno-error=%s", habit->warnings[i]));
     }
-    dialect.permissive_flags = dialect_flags_from(&trial.flags, standard != NULL);
+    dialect.permissive_flags = dialect_flags_from(&probe.flags, standard != NULL);
     if (release < RELEASE_STRICT)
         dialect.flags = dialect.permissive_flags;
     return dialect;

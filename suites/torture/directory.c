@@ -1,7 +1,7 @@
 #include "suites/torture/directory.h"
 
 #include "suites/common/tests.h"
-#include "suites/common/tree.h"
+#include "support/tree.h"
 
 #include <fnmatch.h>
 #include <string.h>

@@ -111,14 +111,14 @@ static int draft_flag_traits(const char *flag) {
 // A flag may be valid only together with an earlier one, so one that fails alone is tried after those kept.
 static bool draft_accepts(Draft *draft, const TextList *flag, int traits, const TextList *earlier) {
     bool links = (traits & FLAG_LINKS) && draft->test.goal <= TEST_GOAL_LINK;
-    CompilerTrial trial = {draft->language, links ? TEST_GOAL_LINK : TEST_GOAL_COMPILE,
+    CompilerProbe probe = {draft->language, links ? TEST_GOAL_LINK : TEST_GOAL_COMPILE,
                            "int main(void) { return 0; }\n", *flag};
-    if ((traits & FLAG_TRUSTED) || probe_succeeds(draft->prober, &trial))
+    if ((traits & FLAG_TRUSTED) || probe_succeeds(draft->prober, &probe))
         return true;
-    trial.flags = (TextList){0};
-    text_list_append(draft->arena, &trial.flags, earlier);
-    text_list_append(draft->arena, &trial.flags, flag);
-    return earlier->count > 0 && probe_succeeds(draft->prober, &trial);
+    probe.flags = (TextList){0};
+    text_list_append(draft->arena, &probe.flags, earlier);
+    text_list_append(draft->arena, &probe.flags, flag);
+    return earlier->count > 0 && probe_succeeds(draft->prober, &probe);
 }
 
 void draft_try_flags(Draft *draft) {

@@ -1,8 +1,8 @@
 // Only the host keeps answers between runs, since only it knows which files a probe used.
 #include "suites/torture/probe.h"
 
-#include "suites/common/fingerprint.h"
 #include "suites/common/tests.h"
+#include "support/fingerprint.h"
 
 #include <string.h>
 
@@ -37,11 +37,11 @@ bool probe_end(Prober *prober, Error *error) {
 }
 
 // A compiler that crashes has not said no. A program may: an unknown instruction kills it.
-static bool probe_met_accident(const CompilerTrial *trial, const SuiteCommandResult *result) {
+static bool probe_met_accident(const CompilerProbe *probe, const SuiteCommandResult *result) {
     for (size_t i = 0; result->status != 0 && i < COUNT_OF(ACCIDENTS); i++)
         if (strstr(result->output, ACCIDENTS[i]))
             return true;
-    return result->status > 128 && trial->goal != TEST_GOAL_RUN;
+    return result->status > 128 && probe->goal != TEST_GOAL_RUN;
 }
 
 // A toolchain that can do nothing, or a board that is down, has not said no either.
@@ -52,23 +52,23 @@ static bool probe_check_toolchain(Prober *prober, TestGoal goal) {
 }
 
 // YES or NO; NULL with an error.
-static const char *probe_try(Prober *prober, const CompilerTrial *trial) {
+static const char *probe_try(Prober *prober, const CompilerProbe *probe) {
     SuiteCommandResult result;
-    if (!compiler_try(prober->context, prober->toolchain, trial, &result, &prober->error))
+    if (!compiler_try(prober->context, prober->toolchain, probe, &result, &prober->error))
         return NULL;
-    if (!probe_met_accident(trial, &result))
-        return result.status == 0 ? YES : probe_check_toolchain(prober, trial->goal) ? NO : NULL;
+    if (!probe_met_accident(probe, &result))
+        return result.status == 0 ? YES : probe_check_toolchain(prober, probe->goal) ? NO : NULL;
     error_set(&prober->error, "%s crashed or lacked resources on this probe: %s %s\n%s",
-              prober->toolchain->compiler, trial->program,
-              text_join(prober->context->arena, &trial->flags, " "), result.output);
+              prober->toolchain->compiler, probe->program,
+              text_join(prober->context->arena, &probe->flags, " "), result.output);
     return NULL;
 }
 
-static const char *probe_ask(Prober *prober, const CompilerTrial *trial, const char *question) {
+static const char *probe_ask(Prober *prober, const CompilerProbe *probe, const char *question) {
     const SuiteHost *host = &prober->context->host;
     const SuiteToolchain *toolchain = prober->toolchain;
     if (!host->recall)
-        return probe_try(prober, trial);
+        return probe_try(prober, probe);
     Fingerprint print = {0};
     const TextList *commands[] = {&toolchain->cc, &toolchain->cxx, &toolchain->link_flags,
                                   &toolchain->run_prefix};
@@ -79,23 +79,23 @@ static const char *probe_ask(Prober *prober, const CompilerTrial *trial, const c
     const char *answer = host->recall(host->self, question);
     if (answer)
         return answer;
-    answer = probe_try(prober, trial);
+    answer = probe_try(prober, probe);
     host->remember(host->self, question, answer);
     return answer;
 }
 
-bool probe_succeeds(Prober *prober, const CompilerTrial *trial) {
-    if (prober->failed || (trial->language == TEST_LANGUAGE_CXX && prober->toolchain->cxx.count == 0))
+bool probe_succeeds(Prober *prober, const CompilerProbe *probe) {
+    if (prober->failed || (probe->language == TEST_LANGUAGE_CXX && prober->toolchain->cxx.count == 0))
         return false;
     Fingerprint print = {0};
-    int kind[] = {(int)trial->language, (int)trial->goal};
+    int kind[] = {(int)probe->language, (int)probe->goal};
     fingerprint_bytes(&print, kind, sizeof kind);
-    fingerprint_text(&print, trial->program);
-    fingerprint_list(&print, &trial->flags);
+    fingerprint_text(&print, probe->program);
+    fingerprint_list(&print, &probe->flags);
     const char *question = fingerprint_name(&prober->scratch, &print);
     const char *answer = table_get(&prober->answers, question);
     if (!answer) {
-        answer = probe_ask(prober, trial, question);
+        answer = probe_ask(prober, probe, question);
         prober->failed = !answer;
         Arena *arena = prober->context->arena;
         table_put(arena, &prober->answers, text_copy(arena, question), (void *)(answer ? answer : NO));

@@ -21,6 +21,6 @@ void probe_begin(Prober *prober, SuiteContext *context, const SuiteToolchain *to
 // Releases the scratch arena. False if any question failed.
 bool probe_end(Prober *prober, Error *error);
 
-bool probe_succeeds(Prober *prober, const CompilerTrial *trial);
+bool probe_succeeds(Prober *prober, const CompilerProbe *probe);
 
 #endif

@@ -17,24 +17,24 @@ typedef struct Selecting {
 
 static Truth selector_evaluate(const Selecting *selecting, const char *text, int depth);
 
-static CompilerTrial selector_trial(const Selecting *selecting, const Keyword *keyword) {
-    CompilerTrial trial = {TEST_LANGUAGE_C, TEST_GOAL_COMPILE, keyword->text, {0}};
+static CompilerProbe selector_trial(const Selecting *selecting, const Keyword *keyword) {
+    CompilerProbe probe = {TEST_LANGUAGE_C, TEST_GOAL_COMPILE, keyword->text, {0}};
     if (keyword->flag)
-        VECTOR_PUSH(selecting->arena, &trial.flags, keyword->flag);
+        VECTOR_PUSH(selecting->arena, &probe.flags, keyword->flag);
     if (keyword->kind == KEYWORD_CONSTANT) {
-        trial.program = text_format(selecting->arena, "char holds[(%s) ? 1 : -1];", keyword->text);
+        probe.program = text_format(selecting->arena, "char holds[(%s) ? 1 : -1];", keyword->text);
     } else if (keyword->kind == KEYWORD_MACROS || keyword->kind == KEYWORD_STANDARD ||
                keyword->kind == KEYWORD_LEVEL) {
-        trial.program = text_format(selecting->arena, "#if !(%s)\n#error no\n#endif\n", keyword->text);
-        trial.language = selecting->subject.language;
+        probe.program = text_format(selecting->arena, "#if !(%s)\n#error no\n#endif\n", keyword->text);
+        probe.language = selecting->subject.language;
     } else if (keyword->kind != KEYWORD_COMPILES) {
-        trial.goal = keyword->kind == KEYWORD_LINKS ? TEST_GOAL_LINK : TEST_GOAL_RUN;
+        probe.goal = keyword->kind == KEYWORD_LINKS ? TEST_GOAL_LINK : TEST_GOAL_RUN;
     }
     VECTOR_EACH (flag, &selecting->subject.flags)
-        if ((keyword->kind == KEYWORD_STANDARD && tests_chooses_standard(*flag, trial.language)) ||
+        if ((keyword->kind == KEYWORD_STANDARD && tests_chooses_standard(*flag, probe.language)) ||
             (keyword->kind == KEYWORD_LEVEL && text_starts_with(*flag, "-O")))
-            trial.flags = (TextList){flag, 1, 1};
-    return trial;
+            probe.flags = (TextList){flag, 1, 1};
+    return probe;
 }
 
 // Three words with dashes could as well be a keyword, unless they have a wildcard or name a system.
@@ -56,8 +56,8 @@ static Truth selector_atom(const Selecting *selecting, const char *atom, int dep
     }
     if (keyword.kind == KEYWORD_SELECTOR)
         return selector_evaluate(selecting, keyword.text, depth + 1);
-    CompilerTrial trial = selector_trial(selecting, &keyword);
-    return probe_succeeds(selecting->subject.prober, &trial) ? TRUTH_YES : TRUTH_NO;
+    CompilerProbe probe = selector_trial(selecting, &keyword);
+    return probe_succeeds(selecting->subject.prober, &probe) ? TRUTH_YES : TRUTH_NO;
 }
 
 // Combines every `step`th word: one that comes out as `decisive` settles the answer.

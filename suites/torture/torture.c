@@ -1,7 +1,7 @@
 // A test takes its directory's defaults, then what its .x file says, then its directives.
 #include "suites/torture/torture.h"
 
-#include "suites/common/roster.h"
+#include "suites/common/collector.h"
 #include "suites/common/source.h"
 #include "suites/common/tests.h"
 #include "suites/torture/checks.h"
@@ -21,7 +21,7 @@ static const char *const DEFAULT_DIRECTORIES[] = {"gcc.c-torture/execute", "gcc.
 static const char DEBIAN_ARCHIVES[] = "/usr/src/gcc-12/gcc-12*.tar.*";
 
 typedef struct Discovery {
-    Roster *roster;
+    Collector *collector;
     Prober prober;
     const SuiteSource *source;
     Dialect dialect;
@@ -51,10 +51,10 @@ static const char *torture_recognize(Arena *arena, const char *root) {
 // The whole of GCC's test tree takes longer to unpack than to decompress, so only --dir gets it.
 static TextList torture_archive_parts(SuiteContext *context) {
     TextList parts = {0};
-    tests_append(context->arena, &parts, "gcc/BASE-VER", "testsuite/ChangeLog", "gcc.c-torture/*",
-                 "gcc.dg/*.h", "g++.dg/eh/*", NULL);
+    text_list_add(context->arena, &parts, "gcc/BASE-VER", "testsuite/ChangeLog", "gcc.c-torture/*",
+                  "gcc.dg/*.h", "g++.dg/eh/*", NULL);
     if (context->directories.count > 0)
-        tests_append(context->arena, &parts, "gcc.*/*", "g++.*/*", "c-c++-common/*", NULL);
+        text_list_add(context->arena, &parts, "gcc.*/*", "g++.*/*", "c-c++-common/*", NULL);
     return parts;
 }
 
@@ -99,27 +99,27 @@ static void torture_describe(Draft *draft, const Directory *directory) {
 static bool torture_is_test(Discovery *discovery, const Directory *directory, const char *name) {
     if (!directory_has_test(directory, name))
         return false;
-    return discovery->roster->context.directories.count > 0 || directory->rule.goal == TEST_GOAL_RUN ||
+    return discovery->collector->context.directories.count > 0 || directory->rule.goal == TEST_GOAL_RUN ||
            directives_ask_to_run(path_join(&discovery->prober.scratch, discovery->source->root, name));
 }
 
 static void torture_add_test(Discovery *discovery, const Directory *directory, const char *name) {
-    Roster *roster = discovery->roster;
+    Collector *collector = discovery->collector;
     Arena *arena = &discovery->prober.scratch;
-    if (roster->tests.count == 0)
+    if (collector->tests.count == 0)
         discovery->dialect = dialect_choose(&discovery->prober, discovery->source);
     Draft draft = {&discovery->prober,      arena,
                    discovery->source->root, path_join(arena, discovery->source->root, name),
                    &discovery->dialect,     .test.name = name};
     tests_language_of(name, &draft.language);
     torture_describe(&draft, directory);
-    draft.expectation.pruned = roster_text(roster, draft.expectation.pruned);
-    draft.test.expectation = arena_copy(roster->lasting, &draft.expectation, sizeof draft.expectation);
-    roster_add(roster, &draft.test);
+    draft.expectation.pruned = collector_text(collector, draft.expectation.pruned);
+    draft.test.expectation = arena_copy(collector->lasting, &draft.expectation, sizeof draft.expectation);
+    collector_add(collector, &draft.test);
 }
 
 static bool torture_walk(Discovery *discovery, Error *error) {
-    SuiteContext *context = &discovery->roster->context;
+    SuiteContext *context = &discovery->collector->context;
     TextList names;
     if (!tests_directories(context, discovery->source->root, DEFAULT_DIRECTORIES, &names, error))
         return false;
@@ -137,17 +137,17 @@ static bool torture_walk(Discovery *discovery, Error *error) {
     return true;
 }
 
-static bool torture_collect(Roster *roster, const SuiteSource *source, const SuiteToolchain *toolchain,
+static bool torture_collect(Collector *collector, const SuiteSource *source, const SuiteToolchain *toolchain,
                             Error *error) {
-    Discovery discovery = {roster, .source = source};
-    probe_begin(&discovery.prober, &roster->context, toolchain);
+    Discovery discovery = {collector, .source = source};
+    probe_begin(&discovery.prober, &collector->context, toolchain);
     bool walked = torture_walk(&discovery, error);
     return probe_end(&discovery.prober, error) && walked;
 }
 
 static bool torture_discover(SuiteContext *context, const SuiteSource *source,
                              const SuiteToolchain *toolchain, TestList *tests, Error *error) {
-    return roster_discover(torture_collect, context, source, toolchain, tests, error);
+    return collector_discover(torture_collect, context, source, toolchain, tests, error);
 }
 
 const Suite TORTURE_SUITE = {

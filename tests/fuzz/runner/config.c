@@ -1,5 +1,5 @@
 // A tcrun.ini, over the built-in one.
-#include "runner/config/config.h"
+#include "runner/cli/config/config.h"
 #include "tests/fuzz/fuzz.h"
 
 void fuzz_one(Arena *arena, Bytes input) {

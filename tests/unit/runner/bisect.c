@@ -1,5 +1,5 @@
 // The search for culprits, against faults that are known.
-#include "runner/triage/bisect.h"
+#include "runner/tools/triage/bisect.h"
 #include "tests/unit/unit.h"
 
 enum { SUSPECT_LIMIT = 64 };

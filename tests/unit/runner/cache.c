@@ -1,6 +1,6 @@
 // The rota, and the instructions that make a program's result a matter of chance.
-#include "runner/cache/instruction.h"
 #include "runner/cache/rota.h"
+#include "runner/cache/trace/instruction.h"
 #include "tests/unit/unit.h"
 
 #include <Zydis/Zydis.h>
@@ -16,8 +16,8 @@ static Fingerprint key_of(size_t number) {
 }
 
 // One run of `count` tests from `first` on. Gives how many programs ran; `ages` are in runs of theirs.
-static size_t run_suite(Vault *vault, size_t first, size_t count, uint64_t *turns, unsigned *ages) {
-    Rota rota = {.vault = vault};
+static size_t run_suite(Storage *storage, size_t first, size_t count, uint64_t *turns, unsigned *ages) {
+    Rota rota = {.storage = storage};
     size_t ran = 0;
     for (size_t i = first; i < first + count; i++) {
         Fingerprint key = key_of(i);
@@ -37,18 +37,18 @@ static size_t run_suite(Vault *vault, size_t first, size_t count, uint64_t *turn
 UNIT_TEST_ROWS(each_run_takes_a_small_share_and_every_test_comes_round, 2) {
     static uint64_t turns[2 * SUITE_SIZE];
     static unsigned ages[2 * SUITE_SIZE];
-    Vault vault;
+    Storage storage;
     Error error;
-    ASSERT_SUCCEEDS(vault_open(&vault, unit_path("jobs"), 1 << 20, &error), error);
+    ASSERT_SUCCEEDS(storage_open(&storage, unit_path("jobs"), 1 << 20, &error), error);
     for (int run = 0; run < 3 * ROTA_PERIOD; run++) {
-        size_t ran = run_suite(&vault, 0, SUITE_SIZE, turns, ages);
+        size_t ran = run_suite(&storage, 0, SUITE_SIZE, turns, ages);
         ck_assert_uint_gt(ran, 0);
         if (row)
-            run_suite(&vault, SUITE_SIZE, SUITE_SIZE, turns, ages);
+            run_suite(&storage, SUITE_SIZE, SUITE_SIZE, turns, ages);
         else
             ck_assert_uint_lt(ran, 2 * SUITE_SIZE / ROTA_PERIOD);
     }
-    vault_close(&vault);
+    storage_close(&storage);
 }
 
 UNIT_TEST_ROWS(x86_lengths_are_those_of_zydis, 2) {

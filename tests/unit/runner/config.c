@@ -1,5 +1,5 @@
 // The configuration file on top of the built-in one.
-#include "runner/config/config.h"
+#include "runner/cli/config/config.h"
 #include "tests/unit/unit.h"
 
 #include <unistd.h>

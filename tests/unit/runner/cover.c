@@ -1,5 +1,5 @@
 // Covering configurations with sets of attributes.
-#include "runner/accept/cover.h"
+#include "runner/tools/accept/cover.h"
 #include "tests/unit/unit.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // The text that the runner reads from users and tools, and shows to them.
 #include "runner/judge/judge.h"
-#include "runner/matrix/identity.h"
+#include "runner/toolchain/identity.h"
 #include "support/command.h"
 #include "support/visible.h"
 #include "tests/unit/unit.h"

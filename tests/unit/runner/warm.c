@@ -1,7 +1,7 @@
 // Learning from drivers, and the kernel's counters.
-#include "runner/execute/channel.h"
-#include "runner/execute/counter.h"
-#include "runner/warm/lesson.h"
+#include "runner/engine/process/channel.h"
+#include "runner/engine/process/counter.h"
+#include "runner/engine/warm/driver_jobs.h"
 #include "support/command.h"
 #include "tests/unit/unit.h"
 
@@ -37,19 +37,19 @@ UNIT_TEST(commands_share_a_pattern_only_if_the_driver_treats_them_alike) {
     arena_release(&arena);
 }
 
-UNIT_TEST(a_lesson_gives_each_job_its_own_names) {
+UNIT_TEST(a_driver_jobs_gives_each_job_its_own_names) {
     static const char ANSWER[] =
         "Using built-in specs.\nOPTIONS='-o' 'tcrun0mark4x.o'\n"
         " /cc1 \"-DA=\\\"b c\\\"\" /room/tcrun0mark3x/tcrun0mark2x.c -name tcrun0mark2x.c -in=/room/tcrun0mark0x"
         " -o /room/tcrun0mark1x/t.s\n"
         "OPTIONS=later\n /as /room/tcrun0mark1x/t.s -o tcrun0mark4x.o\n";
     Arena arena = {0};
-    Lesson lesson;
+    DriverJobs driver_jobs;
     Pattern pattern;
     TextList temporaries = {0};
-    ck_assert(lesson_learn(&arena, ANSWER, &(TextList){0}, "/room", &lesson));
+    ck_assert(driver_jobs_learn(&arena, ANSWER, &(TextList){0}, "/room", &driver_jobs));
     ck_assert(make(&arena, "-c", "/s/a.c", "1-a.o", &pattern));
-    Script script = lesson_apply(&arena, &lesson, &pattern, &temporaries);
+    Script script = driver_jobs_apply(&arena, &driver_jobs, &pattern, &temporaries);
     ck_assert_uint_eq(script.steps.count, 2);
     const ScriptStep *steps = script.steps.items;
     ck_assert_str_eq(text_join(&arena, &steps[0].command, "|"),
@@ -74,9 +74,9 @@ static const char *const UNFOLLOWED[] = {
 
 UNIT_TEST_ROWS(an_answer_in_doubt_is_not_followed, COUNT_OF(UNFOLLOWED)) {
     Arena arena = {0};
-    Lesson lesson;
+    DriverJobs driver_jobs;
     TextList environment = words(&arena, "PATH=/usr/bin");
-    ck_assert(!lesson_learn(&arena, UNFOLLOWED[row], &environment, "/room", &lesson));
+    ck_assert(!driver_jobs_learn(&arena, UNFOLLOWED[row], &environment, "/room", &driver_jobs));
     arena_release(&arena);
 }
 

@@ -1,5 +1,5 @@
 // Finding a suite's root and version in directories and archives.
-#include "suites/common/tree.h"
+#include "support/tree.h"
 #include "tests/unit/suites/fixture.h"
 
 #include <archive.h>

@@ -1,0 +1,205 @@
+// Turning settings into text and back.
+#include "runner/cli/config/replay.h"
+
+#include "runner/cli/config/value.h"
+#include "runner/cli/rerun.h"
+#include "support/command.h"
+
+#include <string.h>
+
+static const size_t FIELD_SIZES[] = {
+    [OPTION_FLAG] = sizeof(bool),         [OPTION_COUNT] = sizeof(unsigned),
+    [OPTION_SECONDS] = sizeof(double),    [OPTION_SIZE] = sizeof(size_t),
+    [OPTION_TEXT] = sizeof(const char *), [OPTION_PATH] = sizeof(const char *)};
+
+static bool replay_covers(const Option *option) {
+    static const char *const OTHERS[] = {"dir", "no-warm", "keep-env"};
+    for (size_t i = 0; i < COUNT_OF(OTHERS); i++)
+        if (text_equal(option->name, OTHERS[i]))
+            return true;
+    return text_equal(option->heading, "Tools") || text_equal(option->heading, "Limits");
+}
+
+static const char *replay_command(Arena *arena, const TextList *command) {
+    TextList words = {0};
+    text_list_append(arena, &words, command);
+    if (strchr(words.items[0], '/'))
+        words.items[0] = path_absolute(arena, words.items[0]);
+    return command_quote(arena, &words);
+}
+
+// --llvm is a version, or a directory that starts from where it was written.
+static const char *replay_llvm(Arena *arena, const Settings *settings) {
+    return settings->llvm[strspn(settings->llvm, "0123456789.")]
+               ? path_absolute(arena,
+                               path_join(arena, settings_origin(settings, "llvm").base, settings->llvm))
+               : settings->llvm;
+}
+
+static TextList replay_values(Arena *arena, const Settings *settings, const Option *option) {
+    const void *field = (const char *)settings + option->offset;
+    const TextList *list = field;
+    TextList values = {0};
+    const char *value = NULL;
+    switch (option->type) {
+    case OPTION_FLAG: value = *(const bool *)field ? "yes" : "no"; break;
+    case OPTION_COUNT: value = text_format(arena, "%u", *(const unsigned *)field); break;
+    case OPTION_SECONDS: value = text_format(arena, "%.9g", *(const double *)field); break;
+    case OPTION_SIZE: value = value_describe_size(arena, *(const size_t *)field); break;
+    case OPTION_TEXT:
+        value = field == &settings->llvm ? replay_llvm(arena, settings) : *(const char *const *)field;
+        break;
+    case OPTION_PATH: value = path_absolute(arena, *(const char *const *)field); break;
+    case OPTION_COMMAND: value = replay_command(arena, list); break;
+    case OPTION_WORDS: value = command_quote(arena, list); break;
+    case OPTION_TEXTS:
+    case OPTION_LIST:
+    case OPTION_PATHS:
+        VECTOR_EACH (item, list)
+            VECTOR_PUSH(arena, &values, option->type == OPTION_PATHS ? path_absolute(arena, *item) : *item);
+    }
+    if (value)
+        VECTOR_PUSH(arena, &values, value);
+    return values;
+}
+
+const char *replay_describe(Context *context) {
+    Arena *arena = &context->arena;
+    const Settings *settings = &context->settings;
+    const char *config = settings->config ? settings->config : file_exists("tcrun.ini") ? "tcrun.ini" : NULL;
+    TextList words = {0};
+    VECTOR_PUSH(arena, &words,
+                text_format(arena, "config=%s", config ? path_absolute(arena, config) : "/dev/null"));
+    const Option *option;
+    for (size_t i = 0; (option = option_at(i)); i++) {
+        if (!replay_covers(option) || settings_origin(settings, option->name).layer == LAYER_DEFAULT)
+            continue;
+        TextList values = replay_values(arena, settings, option);
+        VECTOR_EACH (value, &values)
+            VECTOR_PUSH(arena, &words, text_format(arena, "%s=%s", option->name, *value));
+    }
+    return command_quote(arena, &words);
+}
+
+static bool replay_load_config(Context *context, const char *path, Error *error) {
+    Settings ignored = {0};
+    if (context->settings.config)
+        return true;
+    if (file_exists(path))
+        return config_load(&context->arena, context->config.prefix, path, &context->config, &ignored, error);
+    console_warning(&context->console, "the run read %s, which is gone; --config names another", path);
+    return true;
+}
+
+void replay_choose_by_name(Arena *arena, const StepRecord *step, Settings *settings) {
+    static const char CLANG[] = "clang-";
+    if (!strchr(step->optset, ',')) {
+        settings->cc = settings->cxx = (TextList){0};
+        VECTOR_PUSH(arena, &settings->cc, step->toolchain);
+    } else if (text_starts_with(step->toolchain, CLANG)) {
+        settings->llvm = step->toolchain + strlen(CLANG);
+    }
+}
+
+// The default LLVM follows PATH, which may have changed since.
+static void replay_pin_llvm(Arena *arena, const StepRecord *step, Settings *recorded) {
+    const ToolRecord *linker = step_record_tool(step, "bitcode linker");
+    TextList words = {0};
+    if (settings_origin(recorded, "llvm").layer != LAYER_DEFAULT || !linker ||
+        !command_split(arena, linker->command, &words, &(Error){""}) || !words.count)
+        return;
+    const char *version = path_name(words.items[0]) + strlen("llvm-link");
+    if (text_starts_with(path_name(words.items[0]), "llvm-link"))
+        recorded->llvm = *version ? version + 1 : path_directory(arena, words.items[0]);
+}
+
+// A secret is not recorded, so the user must supply its option again.
+static bool replay_restore_secret(Context *context, const Option *option, const char **value, Error *error) {
+    if (!strstr(*value, SECRET_MASK) || (option->type != OPTION_COMMAND && option->type != OPTION_WORDS))
+        return true;
+    if (settings_origin(&context->settings, option->name).layer == LAYER_DEFAULT)
+        return error_set(error,
+                         "the run's --%s held a secret, which was not recorded; give that option again",
+                         option->name);
+    TextList given = replay_values(&context->arena, &context->settings, option);
+    *value = text_join(&context->arena, &given, " ");
+    return true;
+}
+
+bool replay_read_tools(Context *context, const char *description, const StepRecord *step, Settings *recorded,
+                       Error *error) {
+    *recorded = (Settings){0};
+    Arena *arena = &context->arena;
+    SettingOrigin origin = {LAYER_FILE, "an option of the recorded run", ""};
+    TextList words = {0};
+    if (!settings_assign_defaults(arena, recorded, error) ||
+        !command_split(arena, description ? description : "", &words, error))
+        return false;
+    VECTOR_EACH (word, &words) {
+        size_t length = strcspn(*word, "=");
+        const Option *option = option_find(text_copy_range(arena, *word, length));
+        if (!option || !(*word)[length])
+            return error_set(error, "the run has an option that this tcrun lacks: %s", *word);
+        const char *value = *word + length + 1;
+        if (!replay_restore_secret(context, option, &value, error) ||
+            !settings_assign(arena, recorded, option, value, origin, error))
+            return false;
+    }
+    if (!description)
+        replay_choose_by_name(arena, step, recorded);
+    replay_pin_llvm(arena, step, recorded);
+    return true;
+}
+
+bool replay_apply(Context *context, const char *description, const StepRecord *step, Error *error) {
+    Settings *settings = &context->settings, recorded;
+    if (!replay_read_tools(context, description, step, &recorded, error) ||
+        (recorded.config && !replay_load_config(context, recorded.config, error)))
+        return false;
+    const Option *option;
+    for (size_t i = 0; (option = option_at(i)); i++) {
+        if (!replay_covers(option) || settings_origin(settings, option->name).layer == LAYER_COMMAND_LINE)
+            continue;
+        memcpy((char *)settings + option->offset, (char *)&recorded + option->offset,
+               option->type < COUNT_OF(FIELD_SIZES) ? FIELD_SIZES[option->type] : sizeof(TextList));
+        SettingOrigin origin = settings_origin(&recorded, option->name);
+        table_put(&context->arena, &settings->origins, option->name,
+                  arena_copy(&context->arena, &origin, sizeof origin));
+    }
+    context_find_secrets(context);
+    return true;
+}
+
+// A tool that has only moved has the same digest and the same flags.
+static bool replay_has_moved(Arena *arena, const ToolRecord *then, const ToolRecord *now) {
+    TextList words[2] = {0};
+    Error ignored;
+    if (!*then->digest || !text_equal(then->digest, now->digest) ||
+        !command_split(arena, then->command, &words[0], &ignored) ||
+        !command_split(arena, now->command, &words[1], &ignored) || !words[0].count || !words[1].count)
+        return false;
+    words[0].items[0] = words[1].items[0];
+    return text_equal(command_quote(arena, &words[0]), command_quote(arena, &words[1]));
+}
+
+bool replay_check_tools(Context *context, const StepRecord *step, const Configuration *configuration,
+                        Error *error) {
+    VECTOR_EACH (then, &step->tools) {
+        const ToolRecord *now = NULL;
+        VECTOR_EACH (tool, &configuration->tools)
+            now = text_equal(tool->role, then->role) ? tool : now;
+        if (now && text_equal(now->command, then->command)) {
+            if (*then->digest && *now->digest && !text_equal(then->digest, now->digest))
+                console_warning(&context->console, "the %s has changed since the run", then->role);
+        } else if (!(now && replay_has_moved(&context->arena, then, now)) &&
+                   !rerun_user_chose_tools(&context->settings) && !context->settings.config &&
+                   // Another suite of the run may have needed llc as a reference.
+                   (now || !text_equal(then->role, "reference"))) {
+            return error_set(
+                error,
+                "the run used the %s '%s', and triage would not; choose the tools with options such as --translator",
+                then->role, then->command);
+        }
+    }
+    return true;
+}

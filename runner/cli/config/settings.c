@@ -1,0 +1,291 @@
+// The option table, and turning text into the fields of Settings.
+#include "runner/cli/config/settings.h"
+
+#include "runner/cli/config/value.h"
+#include "support/command.h"
+#include "support/spelling.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+enum {
+    RUNS = FOR_RUN | FOR_BOT,
+    TRIES = RUNS | FOR_TRIAGE,
+    BUILDS = TRIES | FOR_BUILD,
+    TOOLS = BUILDS | FOR_DOCTOR,
+    HISTORY = FOR_COMPARE | FOR_TREND | FOR_REPORT | FOR_MERGE | FOR_PRUNE,
+    EXCHANGE = FOR_EXPORT | FOR_IMPORT | FOR_UPLOAD,
+    ALL = TOOLS | FOR_SHOW | FOR_ACCEPT | HISTORY | EXCHANGE,
+};
+
+#define AT(field) offsetof(Settings, field)
+
+// In the order of --help, which gathers neighbours with the same heading.
+static const Option OPTIONS[] = {
+    {"arch", 0, OPTION_LIST, AT(archs), TOOLS | FOR_CONFIG, "Matrix", "LIST",
+     "x86-32, x86-64, arm, arm64, riscv64, or targets from tcrun.ini", NULL},
+    {"opt", 0, OPTION_LIST, AT(opts), TOOLS | FOR_CONFIG, "Matrix", "LIST",
+     "O0f, O3f crossed with O0b, O2b, O0b_sz, O2b_sz; or O0 to O3, Os for --cc", NULL},
+    {"filetype", 0, OPTION_LIST, AT(filetypes), BUILDS | FOR_CONFIG, "Matrix", "LIST",
+     "what the translator writes: obj, asm, iasm", "obj"},
+    {"sandbox", 0, OPTION_LIST, AT(sandboxes), TOOLS | FOR_CONFIG, "Matrix", "on|off|both",
+     "whether _sz sets are sandboxed", "off"},
+    {"mattr", 0, OPTION_LIST, AT(mattrs), BUILDS | FOR_CONFIG, "Matrix", "LIST",
+     "processor features: base, sse4.1, neon, hwdiv-arm, or one from tcrun.ini", "base"},
+    {"nightly", 0, OPTION_PATH, AT(nightly), FOR_BOT | FOR_CONFIG, "Matrix", "FILE",
+     "a matrix in place of the shipped nightly.ini", NULL},
+
+    {"llvm", 0, OPTION_TEXT, AT(llvm), TOOLS | FOR_CONFIG, "Tools", "VERSION|DIR",
+     "where clang, llc and llvm-link come from; auto follows clang on PATH", "auto"},
+    {"cc", 0, OPTION_COMMAND, AT(cc), TOOLS | FOR_CONFIG, "Tools", "CMD",
+     "the compiler of one-step sets, or a toolchain from tcrun.ini", "cc"},
+    {"cxx", 0, OPTION_COMMAND, AT(cxx), TOOLS | FOR_CONFIG, "Tools", "CMD",
+     "its C++ compiler, if the name does not follow from --cc", NULL},
+    {"translator", 0, OPTION_COMMAND, AT(translator), TOOLS | FOR_CONFIG, "Tools", "PATH",
+     "the translator of _sz sets, in place of tcrun-sz", NULL},
+    {"newlib", 0, OPTION_PATH, AT(newlib), TOOLS | FOR_CONFIG, "Tools", "ARCHIVE",
+     "the source of the sandbox's C library", "/usr/src/newlib/newlib-3.3.0.tar.xz"},
+    {"run-under", 0, OPTION_COMMAND, AT(run_under), TRIES | FOR_DOCTOR | FOR_CONFIG, "Tools", "CMD",
+     "replace the emulator, or wrap a native run", NULL},
+    {"cflags", 0, OPTION_WORDS, AT(cflags), TOOLS | FOR_CONFIG, "Tools", "FLAGS", "more compiler flags",
+     NULL},
+    {"ldflags", 0, OPTION_WORDS, AT(ldflags), TOOLS | FOR_CONFIG, "Tools", "FLAGS", "more link flags", NULL},
+    {"overlay", 0, OPTION_PATHS, AT(overlays), TRIES | FOR_CONFIG, "Tools", "FILE",
+     "more flags for single tests", NULL},
+
+    {"filter", 0, OPTION_TEXTS, AT(filters), RUNS | FOR_ACCEPT | FOR_TREND, "Selection", "RE",
+     "only tests whose name holds a match (POSIX extended)", NULL},
+    {"filter-out", 0, OPTION_TEXTS, AT(excluding_filters), RUNS | FOR_ACCEPT | FOR_TREND | FOR_CONFIG,
+     "Selection", "RE", "leave out tests whose name holds a match", NULL},
+    {"dir", 0, OPTION_TEXTS, AT(directories), RUNS, "Selection", "D",
+     "a directory of the suite, in place of its default set", NULL},
+    {"failed", 0, OPTION_FLAG, AT(failed), RUNS, "Selection", NULL, "only tests that failed in the last run",
+     NULL},
+    {"shard", 0, OPTION_TEXT, AT(shard), RUNS, "Selection", "K/N", "the Kth of N even shares, from 1", NULL},
+    {"list", 0, OPTION_FLAG, AT(list), RUNS, "Selection", NULL, "name the selected tests and stop", NULL},
+
+    {"known-failures", 'x', OPTION_PATHS, AT(known_failures), RUNS | FOR_ACCEPT | FOR_CONFIG, "Judging",
+     "FILE", "a list of expected failures, besides the shipped ones", NULL},
+    {"reason", 0, OPTION_TEXT, AT(reason), FOR_ACCEPT, "Judging", "TEXT",
+     "the reason on new lines (default: how the test failed)", NULL},
+    {"attributes", 0, OPTION_LIST, AT(attributes), FOR_ACCEPT, "Judging", "LIST",
+     "take only failures with these attributes, and write them on every new line", NULL},
+    {"dry-run", 0, OPTION_FLAG, AT(dry_run), FOR_ACCEPT | FOR_PRUNE, "Judging", NULL,
+     "show the changes, and write nothing", NULL},
+    {"no-default-known-failures", 0, OPTION_FLAG, AT(no_default_known_failures), RUNS | FOR_CONFIG, "Judging",
+     NULL, "ignore the shipped lists", NULL},
+    {"check-excludes", 'c', OPTION_FLAG, AT(check_excludes), RUNS | FOR_CONFIG, "Judging", NULL,
+     "fail when an expected failure passes", NULL},
+    {"retries", 0, OPTION_COUNT, AT(retries), TRIES | FOR_CONFIG, "Judging", "N",
+     "try a failing test again; a later pass is FLAKY", NULL},
+    {"max-failures", 0, OPTION_COUNT, AT(max_failures), RUNS | FOR_CONFIG, "Judging", "N",
+     "stop after N unexpected results", NULL},
+
+    {"include", 'i', OPTION_TEXTS, AT(included_symbols), FOR_BUILD, "Hybrids", "PATTERN",
+     "take only these symbols from the translator: a whole-name RE, N or A:B", NULL},
+    {"exclude", 'e', OPTION_TEXTS, AT(excluded_symbols), FOR_BUILD, "Hybrids", "PATTERN",
+     "take these symbols from llc", NULL},
+
+    {"budget", 0, OPTION_SECONDS, AT(budget), FOR_TRIAGE | FOR_CONFIG, "Triage", "S",
+     "seconds after which to stop narrowing", "600"},
+    {"reduce", 0, OPTION_FLAG, AT(reduce), FOR_TRIAGE, "Triage", NULL,
+     "shrink the input of a tool that crashes or refuses", NULL},
+    {"triage-budget", 0, OPTION_COUNT, AT(triage_budget), FOR_BOT | FOR_CONFIG, "Triage", "S",
+     "seconds in all for triage of new failures; 0 for none", "600"},
+    {"bisect", 0, OPTION_FLAG, AT(bisect), FOR_RUN, "Triage", NULL,
+     "for 'git bisect run': exit 125 in place of 2, and keep out of the history", NULL},
+
+    {"timeout", 0, OPTION_SECONDS, AT(timeout), TRIES | FOR_CONFIG, "Limits", "S",
+     "seconds for one run of a test, in place of the suite's limit", NULL},
+    {"compile-timeout", 0, OPTION_SECONDS, AT(compile_timeout), TOOLS | FOR_CONFIG, "Limits", "S",
+     "seconds for one run of a tool", "600"},
+    {"output-limit", 0, OPTION_SIZE, AT(output_limit), TRIES | FOR_CONFIG, "Limits", "SIZE",
+     "what one test or tool may print", "256M"},
+    {"file-limit", 0, OPTION_SIZE, AT(file_limit), BUILDS | FOR_CONFIG, "Limits", "SIZE",
+     "what it may write to files", "1G"},
+    {"memory-limit", 0, OPTION_SIZE, AT(memory_limit), BUILDS | FOR_CONFIG, "Limits", "SIZE",
+     "the resident memory that it may use", "4G"},
+
+    {"concurrency", 'j', OPTION_COUNT, AT(concurrency), TOOLS | FOR_CONFIG, "Work", "N",
+     "jobs at once (default: one per processor)", NULL},
+    {"samples", 0, OPTION_COUNT, AT(samples), RUNS | FOR_CONFIG, "Work", "N",
+     "time each passing test N times, with nothing else running", NULL},
+    {"no-cache", 0, OPTION_FLAG, AT(no_cache), BUILDS | FOR_CONFIG, "Work", NULL,
+     "neither reuse nor keep the work of jobs", NULL},
+    {"no-warm", 0, OPTION_FLAG, AT(no_warm), BUILDS | FOR_CONFIG, "Work", NULL,
+     "start every tool afresh, and link through the driver", NULL},
+    {"cache-dir", 0, OPTION_PATH, AT(cache_directory), TOOLS | FOR_CONFIG, "Work", "DIR",
+     "where the work of jobs and suites is kept (default: ~/.cache/tcrun)", NULL},
+    {"cache-size", 0, OPTION_SIZE, AT(cache_size), BUILDS | FOR_CONFIG, "Work", "SIZE",
+     "the most that the work of jobs may take there", "4G"},
+    {"keep-env", 0, OPTION_LIST, AT(kept_variables), TOOLS | FOR_CONFIG, "Work", "LIST",
+     "more environment variables that tools and tests may see", NULL},
+    {"config", 0, OPTION_PATH, AT(config), ALL, "Work", "FILE", "read this in place of ./tcrun.ini", NULL},
+
+    {"db", 0, OPTION_PATH, AT(database), ALL | FOR_CONFIG, "Record", "FILE", "the results database",
+     ".tcrun/results.db"},
+    {"revision", 0, OPTION_TEXT, AT(revision), RUNS | EXCHANGE | FOR_CONFIG, "Record", "R",
+     "the revision of the toolchain under test", NULL},
+    {"machine", 0, OPTION_TEXT, AT(machine), RUNS | EXCHANGE | FOR_TREND | FOR_MERGE | FOR_CONFIG, "Record",
+     "NAME", "the machine's name (a run's default: the host name)", NULL},
+    {"keep", 0, OPTION_COUNT, AT(kept_runs), FOR_PRUNE, "Record", "N", "delete all but the newest N runs",
+     NULL},
+    {"older-than", 0, OPTION_COUNT, AT(kept_days), FOR_PRUNE, "Record", "DAYS",
+     "delete the runs that started longer ago", NULL},
+    {"pin", 0, OPTION_LIST, AT(pinned_runs), FOR_PRUNE, "Record", "RUN", "keep this run until it is unpinned",
+     NULL},
+    {"unpin", 0, OPTION_LIST, AT(unpinned_runs), FOR_PRUNE, "Record", "RUN", "let this run be deleted again",
+     NULL},
+
+    {"format", 0, OPTION_TEXT, AT(format), FOR_EXPORT, "Exchange", "F", "lit, junit, sum, lnt or csv", NULL},
+    {"as", 0, OPTION_TEXTS, AT(columns), FOR_IMPORT, "Exchange", "COLUMN=VALUE",
+     "the suite, toolchain, arch, optset, cflags, ldflags or status of the results", NULL},
+    {"lnt-url", 0, OPTION_TEXT, AT(lnt_url), FOR_UPLOAD | FOR_CONFIG, "Exchange", "URL",
+     "an LNT server, or its endpoint ending in /submitRun or /runs", NULL},
+    {"replace", 0, OPTION_FLAG, AT(replace), FOR_UPLOAD, "Exchange", NULL,
+     "overwrite the server's run of the same machine and revision", NULL},
+    {"upload-timeout", 0, OPTION_SECONDS, AT(upload_timeout), FOR_UPLOAD | FOR_CONFIG, "Exchange", "S",
+     "seconds for one attempt", "600"},
+    {"upload-retries", 0, OPTION_COUNT, AT(upload_retries), FOR_UPLOAD | FOR_CONFIG, "Exchange", "N",
+     "further attempts after a failure that may pass", "3"},
+
+    {"output", 'o', OPTION_PATH, AT(output), FOR_BUILD | FOR_TRIAGE | FOR_EXPORT | FOR_REPORT, "Output",
+     "PATH", "where to write", NULL},
+    {"annotate", 0, OPTION_FLAG, AT(annotate), RUNS, "Output", NULL, "print Buildbot step annotations", NULL},
+    {"json", 0, OPTION_FLAG, AT(json),
+     TRIES | FOR_SHOW | FOR_DOCTOR | FOR_COMPARE | FOR_TREND | FOR_MERGE | FOR_PRUNE | FOR_IMPORT |
+         FOR_UPLOAD,
+     "Output", NULL, "print JSON, and nothing else, on standard output", NULL},
+    {"raw", 0, OPTION_FLAG, AT(raw), FOR_SHOW, "Output", NULL, "print only a test's logs, byte for byte",
+     NULL},
+    {"verbose", 'v', OPTION_FLAG, AT(verbose), ALL, "Output", NULL, "show every result, tool and command",
+     NULL},
+    {"quiet", 'q', OPTION_FLAG, AT(quiet), BUILDS, "Output", NULL, "show only failures and the last line",
+     NULL},
+    {"color", 0, OPTION_TEXT, AT(color), ALL | FOR_CONFIG, "Output", "WHEN", "auto, always or never", "auto"},
+    {"heartbeat", 0, OPTION_SECONDS, AT(heartbeat), TRIES | FOR_CONFIG, "Output", "S",
+     "seconds between progress lines when not on a terminal", "30"},
+    {"help", 'h', OPTION_FLAG, AT(help), ALL, "Output", NULL, "show this help", NULL},
+};
+
+static const struct {
+    const char *option, *values, *implied;
+} CHOICES[] = {
+    {"filetype", "obj asm iasm", NULL},
+    {"sandbox", "on off both", "on"},
+    {"color", "auto always never", "always"},
+};
+
+TextList option_choices(Arena *arena, const Option *option) {
+    for (size_t i = 0; i < COUNT_OF(CHOICES); i++)
+        if (text_equal(CHOICES[i].option, option->name))
+            return text_split(arena, CHOICES[i].values, ' ');
+    return (TextList){0};
+}
+
+const char *option_implied_value(const Option *option) {
+    for (size_t i = 0; i < COUNT_OF(CHOICES); i++)
+        if (text_equal(CHOICES[i].option, option->name))
+            return CHOICES[i].implied;
+    return option->type == OPTION_FLAG ? "yes" : NULL;
+}
+
+const Option *option_at(size_t index) {
+    return index < COUNT_OF(OPTIONS) ? &OPTIONS[index] : NULL;
+}
+
+const Option *option_find(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
+        if (text_equal(OPTIONS[i].name, name))
+            return &OPTIONS[i];
+    return NULL;
+}
+
+bool option_repeats(const Option *option) {
+    return option->type >= OPTION_TEXTS;
+}
+
+SettingOrigin settings_origin(const Settings *settings, const char *option_name) {
+    const SettingOrigin *origin = table_get(&settings->origins, option_name);
+    return origin ? *origin : (SettingOrigin){LAYER_DEFAULT, option_name, ""};
+}
+
+static bool settings_read(Arena *arena, OptionType type, const char *value, const char *base, void *field,
+                          Error *error) {
+    if (!*value && type != OPTION_WORDS)
+        return error_set(error, "the value is empty");
+    if (type == OPTION_PATH || type == OPTION_PATHS)
+        value = value_read_path(arena, value, base);
+    TextList *list = field;
+    switch (type) {
+    case OPTION_FLAG: return value_read_flag(value, field, error);
+    case OPTION_COUNT: return value_read_count(value, field, error);
+    case OPTION_SECONDS: return value_read_number(value, field, error);
+    case OPTION_SIZE: return value_read_size(value, field, error);
+    case OPTION_COMMAND:
+        return value_read_command(arena, value, base, list, error) &&
+               (list->count || error_set(error, "the command is empty"));
+    case OPTION_LIST: return value_read_list(arena, value, list, error);
+    case OPTION_WORDS: return command_split(arena, value, list, error);
+    case OPTION_TEXT:
+    case OPTION_PATH: *(const char **)field = value; break;
+    case OPTION_TEXTS:
+    case OPTION_PATHS: VECTOR_PUSH(arena, list, value); break;
+    }
+    return true;
+}
+
+static bool settings_check_choice(Arena *arena, const Option *option, void *field, Error *error) {
+    TextList valid = option_choices(arena, option);
+    TextList given = option_repeats(option) ? *(TextList *)field : (TextList){field, 1, 0};
+    for (size_t i = 0; valid.count && i < given.count; i++)
+        if (!text_list_contains(&valid, given.items[i]))
+            return error_set(error, "%s", spelling_unknown(arena, "value", given.items[i], &valid));
+    return true;
+}
+
+// Were the last to win, a green run would be taken for a verdict on both.
+static bool settings_check_single(const Settings *settings, const Option *option, SettingOrigin origin,
+                                  Error *error) {
+    bool says_what_is_tested = text_equal(option->heading, "Tools") ||
+                               text_equal(option->heading, "Matrix") || text_equal(option->name, "shard");
+    return !says_what_is_tested || option_repeats(option) || origin.layer != LAYER_COMMAND_LINE ||
+           settings_origin(settings, option->name).layer != LAYER_COMMAND_LINE ||
+           error_set(error, "--%s is given twice, and a run takes only one; make a run for each",
+                     option->name);
+}
+
+bool settings_assign(Arena *arena, Settings *settings, const Option *option, const char *value,
+                     SettingOrigin origin, Error *error) {
+    void *field = (char *)settings + option->offset;
+    if (!settings_check_single(settings, option, origin, error))
+        return false;
+    if (option_repeats(option) && settings_origin(settings, option->name).layer != origin.layer)
+        *(TextList *)field = (TextList){0};
+    table_put(arena, &settings->origins, option->name, arena_copy(arena, &origin, sizeof origin));
+    return (settings_read(arena, option->type, value, origin.base, field, error) &&
+            settings_check_choice(arena, option, field, error)) ||
+           error_set(error, "%s: %s", origin.place, error->message);
+}
+
+bool settings_assign_defaults(Arena *arena, Settings *settings, Error *error) {
+    for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++) {
+        SettingOrigin origin = {LAYER_DEFAULT, text_format(arena, "--%s", option->name), ""};
+        if (option->preset && !settings_assign(arena, settings, option, option->preset, origin, error))
+            return false;
+    }
+    return true;
+}
+
+bool settings_assign_environment(Arena *arena, Settings *settings, Error *error) {
+    for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++) {
+        char *variable = text_format(arena, "TCRUN_%s", option->name);
+        for (char *next = variable; *next; next++)
+            *next = (char)(*next == '-' ? '_' : toupper((unsigned char)*next));
+        const char *value = option->uses & FOR_CONFIG ? getenv(variable) : NULL;
+        SettingOrigin origin = {LAYER_ENVIRONMENT, variable, ""};
+        if (value && *value && !settings_assign(arena, settings, option, value, origin, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,131 @@
+// Every option, in one table that serves the command line, the environment, [run] and --help.
+#ifndef RUNNER_CLI_CONFIG_SETTINGS_H
+#define RUNNER_CLI_CONFIG_SETTINGS_H
+
+#include "support/error.h"
+#include "support/table.h"
+
+enum { SETTINGS_CONCURRENCY_LIMIT = 400 };
+
+// The arena that was passed to settings_assign owns the contents. What is not set is zero.
+typedef struct Settings {
+    TextList archs, opts, filetypes, sandboxes, mattrs;
+    const char *nightly;
+
+    const char *llvm, *newlib;
+    TextList cc, cxx, translator, run_under, cflags, ldflags, overlays;
+
+    TextList filters, excluding_filters, directories;
+    const char *shard;
+    bool failed, list;
+
+    TextList known_failures;
+    bool no_default_known_failures, check_excludes;
+    unsigned retries, max_failures;
+    double timeout, compile_timeout;
+    size_t output_limit, file_limit, memory_limit;
+
+    TextList included_symbols, excluded_symbols;
+    double budget;
+    unsigned triage_budget;
+    bool reduce, bisect;
+
+    const char *reason;
+    TextList attributes;
+    bool dry_run;
+
+    unsigned concurrency, samples;
+    bool no_cache, no_warm;
+    const char *cache_directory;
+    size_t cache_size;
+    TextList kept_variables;
+
+    const char *format, *lnt_url;
+    TextList columns;
+    bool replace;
+    double upload_timeout;
+    unsigned upload_retries;
+
+    const char *database, *revision, *machine, *config, *output;
+    unsigned kept_runs, kept_days;
+    TextList pinned_runs, unpinned_runs;
+    bool annotate, json, raw, verbose, quiet, help;
+    const char *color;
+    double heartbeat;
+
+    Table origins; // option name to SettingOrigin
+} Settings;
+
+// Later layers override earlier ones. Within a layer, options that repeat add up.
+typedef enum SettingLayer { LAYER_DEFAULT, LAYER_FILE, LAYER_ENVIRONMENT, LAYER_COMMAND_LINE } SettingLayer;
+
+typedef struct SettingOrigin {
+    SettingLayer layer;
+    const char *place; // "--arch", "TCRUN_ARCH" or "tcrun.ini:3"
+    const char *base;  // where relative paths start
+} SettingOrigin;
+
+typedef enum OptionType {
+    OPTION_FLAG,
+    OPTION_COUNT,
+    OPTION_SECONDS,
+    OPTION_SIZE,
+    OPTION_TEXT,
+    OPTION_PATH,
+    OPTION_COMMAND,
+    // The rest repeat, and fill a TextList.
+    OPTION_TEXTS,
+    OPTION_PATHS,
+    OPTION_LIST,
+    OPTION_WORDS,
+} OptionType;
+
+// Where an option is accepted.
+enum {
+    FOR_RUN = 1 << 0,
+    FOR_BOT = 1 << 1,
+    FOR_BUILD = 1 << 2,
+    FOR_SHOW = 1 << 3,
+    FOR_DOCTOR = 1 << 4,
+    FOR_ACCEPT = 1 << 5,
+    FOR_COMPARE = 1 << 6,
+    FOR_TREND = 1 << 7,
+    FOR_REPORT = 1 << 8,
+    FOR_EXPORT = 1 << 9,
+    FOR_IMPORT = 1 << 10,
+    FOR_UPLOAD = 1 << 11,
+    FOR_MERGE = 1 << 12,
+    FOR_PRUNE = 1 << 13,
+    FOR_TRIAGE = 1 << 14,
+    FOR_CONFIG = 1 << 15, // also a key of [run], and the variable TCRUN_NAME
+};
+
+typedef struct Option {
+    const char *name;
+    char letter;
+    OptionType type;
+    size_t offset; // in Settings
+    unsigned uses;
+    const char *heading, *placeholder, *help;
+    const char *preset; // the default, or NULL
+} Option;
+
+// NULL past the last option.
+const Option *option_at(size_t index);
+// NULL if there is no such option.
+const Option *option_find(const char *name);
+bool option_repeats(const Option *option);
+// The only values that the option takes; empty if they are not a fixed few.
+TextList option_choices(Arena *arena, const Option *option);
+// What the option means when it is given no value; NULL if it needs one.
+const char *option_implied_value(const Option *option);
+
+bool settings_assign(Arena *arena, Settings *settings, const Option *option, const char *value,
+                     SettingOrigin origin, Error *error);
+bool settings_assign_defaults(Arena *arena, Settings *settings, Error *error);
+bool settings_assign_environment(Arena *arena, Settings *settings, Error *error);
+
+// The default layer for an option that nobody set.
+SettingOrigin settings_origin(const Settings *settings, const char *option_name);
+
+#endif

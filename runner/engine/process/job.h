@@ -1,0 +1,77 @@
+// One run of one program. What it does follows from the fields of Job alone, and its command names scratch
+// files by paths relative to `directory`, so equal jobs are equal from run to run.
+#ifndef RUNNER_ENGINE_PROCESS_JOB_H
+#define RUNNER_ENGINE_PROCESS_JOB_H
+
+#include "support/file.h"
+
+#include <stdint.h>
+
+// How much of a stream a log keeps: half from the start, half from the end.
+enum { JOB_EXCERPT_BYTES = 32 << 10 };
+
+typedef struct JobLimits {
+    double seconds; // on the wall clock
+    size_t output_bytes, file_bytes, memory_bytes;
+} JobLimits;
+
+// What the launcher may do to save a job's start-up. The outputs are the same either way.
+typedef enum JobKind {
+    JOB_PLAIN,   // nothing: test programs, questions, and everything under --no-warm
+    JOB_TOOL,    // fork it from a server: llc, llvm-link
+    JOB_COMPILE, // a driver that is given one source
+    JOB_LINK,    // a driver that is given objects: call its linker directly
+} JobKind;
+
+// Paths are absolute, or relative to `directory`.
+typedef struct Job {
+    TextList command; // the first word is a path
+    TextList environment;
+    const char *directory;
+    const char *own_directory; // all that it adds there counts against the file limit; may be NULL
+    TextList inputs, outputs;
+    const char *input_path;  // standard input; NULL for none
+    const char *output_path; // keeps standard output; NULL if the excerpt is enough
+    const char *errors_path; // keeps standard error; NULL sends it to standard output
+    size_t excerpt_bytes;
+    JobLimits limits;
+    JobKind kind;
+    const struct Observer *observer; // to which its processes report; may be NULL
+    bool counts_instructions;        // only for a plain job
+} Job;
+
+typedef enum JobEnd {
+    JOB_EXITED,
+    JOB_SIGNALLED,
+    JOB_TIMED_OUT,
+    JOB_OVER_OUTPUT_LIMIT,
+    JOB_OVER_FILE_LIMIT,
+    JOB_OVER_MEMORY_LIMIT,
+    JOB_NOT_STARTED,
+} JobEnd;
+
+typedef struct JobResult {
+    JobEnd end;
+    int code;            // the exit status, or the signal
+    const char *problem; // why it did not start
+    bool left_processes; // which were killed
+    bool warm;           // it took a short cut, and succeeded: a failure is always the plain command's
+    bool failed_warm;    // and then succeeded plainly
+    int64_t cpu_microseconds;
+    int64_t instructions; // retired in user mode; 0 if not asked for, or if the machine cannot count them
+    Bytes output, errors; // excerpts, with a NUL after the last byte
+    // What an observer of a warm job cannot see.
+    size_t line;       // the driver's answer that it followed, as numbered for a LineObserver; 0 for none
+    TextList programs; // loaded beforehand, with their libraries
+    bool reloaded;     // they may not be what this run first loaded under their names
+    TextList sought;   // where a program was looked for in the driver's stead, found or not
+} JobResult;
+
+// Gives the observer for a question to a driver, whose answer will be known as `line`. It may give NULL.
+typedef const struct Observer *LineObserver(void *self, size_t line);
+
+bool job_succeeded(const JobResult *result);
+// "killed by SIGABRT", "timed out after 30 s".
+const char *job_describe_end(Arena *arena, const Job *job, const JobResult *result);
+
+#endif

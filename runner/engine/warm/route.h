@@ -1,0 +1,55 @@
+// The processes by which a job gets done. The short way is to ask a driver once what it would run, run that
+// directly, and fork each program from its server. If any of it fails, the job's own command follows, and
+// only its result counts.
+#ifndef RUNNER_ENGINE_WARM_ROUTE_H
+#define RUNNER_ENGINE_WARM_ROUTE_H
+
+#include "runner/engine/warm/driver_jobs.h"
+#include "runner/engine/warm/server.h"
+#include "support/table.h"
+
+// A zeroed Router sends every job the plain way.
+typedef struct Router {
+    Servers servers;
+    const char *room; // for questions to drivers
+    Table lines;      // what has been learnt, by driver and pattern
+    size_t line_count;
+    void *watcher;
+    LineObserver *observe_line; // may be NULL
+} Router;
+
+typedef enum RouteStage {
+    ROUTE_PLAIN,
+    ROUTE_ASKING, // the driver, with -###
+    ROUTE_SHORT,
+    ROUTE_AGAIN, // plainly, after the short way failed
+} RouteStage;
+
+typedef struct Route {
+    const Job *job;
+    Arena *arena;
+    RouteStage stage;
+    Tool *tool;
+    Pattern pattern;
+    const char *key;
+    size_t question; // the number that its line will have
+    Script script;
+    size_t next; // its step in hand
+    TextList temporaries;
+    Tool *server; // of the process in hand, or NULL
+    size_t server_edition;
+    JobResult total;
+} Route;
+
+// `library` is warm.so. The router makes its own directory in `scratch`.
+void router_enable(Router *router, Arena *arena, const Guardian *guardian, const char *library,
+                   const char *scratch, const TextList *environment);
+
+Route route_begin(Router *router, Arena *arena, const Job *job);
+// Starts the route's next process, as process_start does.
+bool route_start(Router *router, Route *route, const Guardian *guardian, size_t slot, Process *process,
+                 Error *error);
+// Takes the result of that process. True if another follows; otherwise `result` is now the job's.
+bool route_advance(Router *router, Route *route, bool claimed, JobResult *result);
+
+#endif

@@ -1,0 +1,46 @@
+// Machine, text size and code hash, through libelf.
+#include "runner/toolchain/platform/inspect.h"
+
+#include <gelf.h>
+#include <xxhash.h>
+
+static bool inspect_header(Elf *elf, const Target *target, Error *error) {
+    GElf_Ehdr header;
+    if (!elf || !gelf_getehdr(elf, &header) || (header.e_type != ET_EXEC && header.e_type != ET_DYN))
+        return error_set(error, "the linker's output is not an ELF executable");
+    unsigned bits = gelf_getclass(elf) == ELFCLASS64 ? 64 : 32;
+    return (header.e_machine == target->elf_machine && bits == target->elf_bits) ||
+           error_set(
+               error,
+               "the executable is for the wrong machine: %u-bit ELF machine %u, where %s is %u-bit machine %u",
+               bits, header.e_machine, target->name, target->elf_bits, target->elf_machine);
+}
+
+static bool inspect_sections(Elf *elf, Measure *text_bytes, Measure *code_hash, Error *error) {
+    uint64_t size = 0, hash = 0;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(section, &header))
+            return error_set(error, "the executable is damaged: %s", elf_errmsg(-1));
+        if (header.sh_type != SHT_PROGBITS || !(header.sh_flags & SHF_ALLOC) || !header.sh_size)
+            continue;
+        const Elf_Data *data = elf_rawdata(section, NULL);
+        if (!data)
+            return error_set(error, "the executable is damaged: %s", elf_errmsg(-1));
+        hash = XXH3_64bits_withSeed(data->d_buf, data->d_size, hash);
+        size += header.sh_flags & SHF_EXECINSTR ? header.sh_size : 0;
+    }
+    // An executable may be stripped of its section table, and then we know neither.
+    *text_bytes = (Measure){size != 0, (int64_t)size};
+    *code_hash = (Measure){size != 0, (int64_t)hash};
+    return true;
+}
+
+bool inspect_executable(Bytes file, const Target *target, Measure *text_bytes, Measure *code_hash,
+                        Error *error) {
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_memory((char *)file.data, file.size);
+    bool sound = inspect_header(elf, target, error) && inspect_sections(elf, text_bytes, code_hash, error);
+    elf_end(elf);
+    return sound;
+}

@@ -1,0 +1,133 @@
+// A test is UNSUPPORTED only if all that stopped it is on the list below, which docs/sandbox.md repeats.
+#include "runner/toolchain/platform/sandbox_failures.h"
+
+#include "runtime/sandbox/ending.h"
+#include "support/visible.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#define CXX_LIBRARY "the C++ library"
+
+// Extended globs.
+static const struct {
+    const char *feature, *symbols;
+} ABSENT[] = {
+    {"processes", "@(fork|vfork|exec@(l|le|lp|v|ve|vp)|wait|waitpid|pipe|popen|pclose|system)"},
+    {"signals", "@(signal|raise|kill|alarm|pause|setitimer|sig@(action|altstack|procmask|suspend))"},
+    {"threads", "@(pthread|thrd|mtx|cnd)_*"},
+    // Operators new and delete, whatever is in std or __cxxabiv1, the built-in types, and the runtime.
+    {CXX_LIBRARY, "@(_Z@(nw|na|dl|da)*|_Z?(T[VIS])?(N?(K))@(S[tabsiod]|10__cxxabiv1|9__gnu_cxx)*|"
+                  "_ZT[IS]?(P?(K))@([a-z]|D[a-z])|__cxa_*|__gxx_personality_v0|__dynamic_cast|_Unwind_*)"},
+};
+
+static const char CXX_HEADERS[] =
+    "@(algorithm|any|array|atomic|bitset|chrono|compare|complex|condition_variable|coroutine|cxxabi.h|deque|"
+    "exception|filesystem|forward_list|fstream|functional|future|initializer_list|iomanip|ios|iosfwd|iostream|"
+    "istream|iterator|limits|list|locale|map|memory|mutex|new|numeric|optional|ostream|queue|random|ratio|regex|"
+    "set|sstream|stack|stdexcept|streambuf|string|string_view|system_error|thread|tuple|type_traits|typeindex|"
+    "typeinfo|unordered_map|unordered_set|utility|valarray|variant|vector|"
+    "c@(assert|ctype|errno|fenv|float|inttypes|limits|locale|math|setjmp|signal|stdarg|stddef|stdint|stdio|stdlib|"
+    "string|time|wchar|wctype))";
+
+// What follows `mark` in the line, or NULL.
+static const char *sandboxed_after(const char *line, const char *mark) {
+    const char *found = strstr(line, mark);
+    return found ? found + strlen(mark) : NULL;
+}
+
+// Whether the line of a tool's output says that something on the list is missing, and what.
+static const char *sandboxed_excuse(Arena *arena, const char *line, bool is_cxx) {
+    const char *symbol = sandboxed_after(line, "error: undefined symbol: ");
+    for (size_t i = 0; symbol && i < COUNT_OF(ABSENT); i++)
+        if (fnmatch(ABSENT[i].symbols, symbol, FNM_EXTMATCH) == 0)
+            return text_format(arena, "the sandbox lacks %s (%s)", ABSENT[i].feature, symbol);
+    const char *header = sandboxed_after(line, "fatal error: '");
+    if (!is_cxx || !header || !text_ends_with(header, "' file not found"))
+        return NULL;
+    header = text_copy_range(arena, header, strcspn(header, "'"));
+    return fnmatch(CXX_HEADERS, header, FNM_EXTMATCH) == 0
+               ? text_format(arena, "the sandbox lacks " CXX_LIBRARY " (<%s>)", header)
+               : NULL;
+}
+
+static bool sandboxed_compiles_cxx(const Trial *trial, const Task *task) {
+    VECTOR_EACH (source, &trial->test->sources)
+        if (source->language == TEST_LANGUAGE_CXX &&
+            text_list_contains(&task->launch.job.inputs, source->path))
+            return true;
+    return false;
+}
+
+// The first error that is not on the list is the one to report. An excerpt may have lost such an error.
+static void sandboxed_judge_build(Arena *arena, const Trial *trial, const Task *task, Result *result) {
+    Bytes output = task->launch.result.output;
+    bool is_cxx = sandboxed_compiles_cxx(trial, task),
+         is_whole = output.size < task->launch.job.excerpt_bytes;
+    const char *first_excuse = NULL;
+    for (Bytes bytes; bytes_next_line(&output, &bytes);) {
+        const char *line = text_copy_range(arena, bytes.data, bytes.size);
+        if (!strstr(line, "error: ") || strstr(line, "linker command failed with exit code"))
+            continue;
+        const char *excuse = sandboxed_excuse(arena, line, is_cxx);
+        if (!excuse) {
+            result->reason = first_excuse ? line : result->reason;
+            return;
+        }
+        first_excuse = first_excuse ? first_excuse : excuse;
+    }
+    if (!first_excuse || !is_whole)
+        return;
+    result->verdict = VERDICT_UNSUPPORTED;
+    result->phase = PHASE_NONE;
+    result->reason = first_excuse;
+}
+
+// The loader writes after all that the program wrote, which may not have ended its line.
+static const char *sandboxed_last_words(Arena *arena, const Task *task, const char *prefix) {
+    const JobResult *ending = &task->launch.result;
+    Bytes rest = task->launch.job.errors_path ? ending->errors : ending->output;
+    const char *words = NULL;
+    for (Bytes line; bytes_next_line(&rest, &line);) {
+        const char *found = memmem(line.data, line.size, prefix, strlen(prefix));
+        if (found)
+            words = text_copy_range(arena, found + strlen(prefix),
+                                    (size_t)(line.data + line.size - found) - strlen(prefix));
+    }
+    return words;
+}
+
+// A program that did not run has not failed as its suite may expect it to.
+static void sandboxed_judge_signal(Arena *arena, const Task *task, Result *result) {
+    int signal = task->launch.result.code;
+    bool is_refused = signal == SANDBOX_REFUSED_SIGNAL;
+    if (is_refused || signal == SANDBOX_TROUBLE_SIGNAL) {
+        const char *words =
+            sandboxed_last_words(arena, task, is_refused ? SANDBOX_REFUSED_PREFIX : SANDBOX_TROUBLE_PREFIX);
+        result->verdict = is_refused ? VERDICT_FAIL : VERDICT_ERROR;
+        result->phase = is_refused ? PHASE_INSPECT : PHASE_RUN;
+        result->reason =
+            text_format(arena, "%s: %s", is_refused ? "the validator refused it" : "the sandbox failed",
+                        words ? words : "no reason was given");
+        return;
+    }
+    const char *fault = sandboxed_last_words(arena, task, SANDBOX_FAULT_PREFIX);
+    if (fault && signal != SIGABRT && result->verdict == VERDICT_FAIL) {
+        result->phase = PHASE_RUN;
+        result->reason = text_format(arena, "fault in the sandbox: %s", fault);
+    }
+}
+
+void sandboxed_judge(Arena *arena, const Trial *trial, Result *result) {
+    if (!trial->tasks.count)
+        return;
+    const Task *task = trial->tasks.items[MINIMUM(trial->next, trial->tasks.count - 1)];
+    JobEnd end = task->launch.result.end;
+    if (task->failure)
+        return;
+    if (task->phase == PHASE_RUN && end == JOB_SIGNALLED)
+        sandboxed_judge_signal(arena, task, result);
+    else if ((task->phase == PHASE_COMPILE || task->phase == PHASE_LINK) && task->state == TASK_FAILED &&
+             end == JOB_EXITED)
+        sandboxed_judge_build(arena, trial, task, result);
+}

@@ -1,0 +1,19 @@
+// Finding the tools of a configuration.
+#ifndef RUNNER_TOOLCHAIN_TOOLCHAIN_H
+#define RUNNER_TOOLCHAIN_TOOLCHAIN_H
+
+#include "runner/plan/matrix.h"
+
+// Fills in the commands and the tools' identities. Fails, saying what to install, if a tool is missing.
+// Without `will_run`, no emulator is needed. If the sandbox's runtime or C library is what fails, that is
+// also the configuration's problem.
+bool toolchain_resolve(Context *context, Configuration *configuration, bool will_run, Error *error);
+
+// For a suite that builds itself, its harness stands in the place of the compiler.
+void toolchain_record_harness(Context *context, Configuration *configuration, const char *name,
+                              const char *program);
+
+// What a suite is told about the configuration's compiler.
+SuiteToolchain toolchain_for_suites(Context *context, const Configuration *configuration);
+
+#endif
