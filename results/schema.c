@@ -1,4 +1,5 @@
-// Migration N takes a file from user_version N to N + 1. A released migration never changes.
+// A file's format is its user_version. A new file gets the tables of the oldest format and then every
+// migration, so it cannot differ from an upgraded one. A released format never changes.
 //
 // A result is one short row of integers, clustered by run and configuration, so that recording appends and
 // reading a step is one range. All that repeats from night to night is stored once: names, reasons and
@@ -8,6 +9,7 @@
 #include "results/access.h"
 
 enum { SCHEMA_APPLICATION_ID = 0x7463726e }; // "tcrn"
+enum { SCHEMA_OLDEST_VERSION = 2 };
 
 // For the migration to format 3. A named toolchain's flags come before the user's, as in
 // step_record_read_flags.
@@ -21,7 +23,7 @@ enum { SCHEMA_APPLICATION_ID = 0x7463726e }; // "tcrn"
     " AND old = configuration_id) WHERE (run_id, configuration_id) IN (SELECT run_id, old FROM moves);"
 
 // clang-format off
-static const char *const MIGRATIONS[] = {
+static const char OLDEST_TABLES[] =
     "CREATE TABLE verdicts(id INTEGER PRIMARY KEY, name TEXT NOT NULL);"
     "INSERT INTO verdicts VALUES (0, 'PASS'), (1, 'FAIL'), (2, 'XFAIL'), (3, 'XPASS'), (4, 'FLAKY'),"
     " (5, 'TIMEOUT'), (6, 'UNSUPPORTED'), (7, 'ERROR');"
@@ -36,13 +38,15 @@ static const char *const MIGRATIONS[] = {
     " machine TEXT NOT NULL, started TEXT NOT NULL, ended TEXT, command TEXT NOT NULL,"
     " selection TEXT NOT NULL, shard INTEGER NOT NULL, shard_count INTEGER NOT NULL,"
     " check_excludes INTEGER NOT NULL, status INTEGER NOT NULL REFERENCES statuses, exit_status INTEGER,"
-    " planned INTEGER NOT NULL, recorded INTEGER NOT NULL);"
+    " planned INTEGER NOT NULL, recorded INTEGER NOT NULL, imported INTEGER NOT NULL DEFAULT 0,"
+    " pinned INTEGER NOT NULL DEFAULT 0);"
     "CREATE TABLE configurations(id INTEGER PRIMARY KEY, suite TEXT NOT NULL, toolchain TEXT NOT NULL,"
     " arch TEXT NOT NULL, optset TEXT NOT NULL, filetype TEXT NOT NULL, sandbox INTEGER NOT NULL,"
     " mattr TEXT NOT NULL, UNIQUE(suite, toolchain, arch, optset, filetype, sandbox, mattr));"
     "CREATE TABLE steps(run_id INTEGER REFERENCES runs, configuration_id INTEGER REFERENCES configurations,"
     " position INTEGER NOT NULL, source TEXT, version TEXT, error TEXT, planned INTEGER NOT NULL,"
     " PRIMARY KEY(run_id, configuration_id)) WITHOUT ROWID;"
+    "CREATE INDEX steps_by_configuration ON steps(configuration_id, run_id);"
     "CREATE TABLE tools(id INTEGER PRIMARY KEY, role TEXT NOT NULL, command TEXT NOT NULL,"
     " version TEXT NOT NULL, digest TEXT NOT NULL, UNIQUE(role, command, version, digest));"
     "CREATE TABLE step_tools(run_id INTEGER, configuration_id INTEGER, position INTEGER,"
@@ -52,56 +56,31 @@ static const char *const MIGRATIONS[] = {
     "CREATE TABLE tests(id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);"
     "CREATE TABLE messages(id INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE);"
     "CREATE TABLE logs(id INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE, zstd BLOB NOT NULL);"
+    // A column costs a byte in every row, so one holds all the flags (see flags.h), and what few results have
+    // lies in tables of its own.
     "CREATE TABLE results(run_id INTEGER, configuration_id INTEGER, test_id INTEGER REFERENCES tests,"
     " verdict INTEGER NOT NULL REFERENCES verdicts, phase INTEGER REFERENCES phases,"
     " reason_id INTEGER REFERENCES messages, notes_id INTEGER REFERENCES messages,"
-    " reused INTEGER NOT NULL DEFAULT 0, compile_us INTEGER, translate_us INTEGER, link_us INTEGER,"
+    " flags INTEGER NOT NULL DEFAULT 0, compile_us INTEGER, translate_us INTEGER, link_us INTEGER,"
     " run_us INTEGER, text_bytes INTEGER, code_hash INTEGER,"
-    " commands_id INTEGER REFERENCES logs, log_id INTEGER REFERENCES logs,"
+    " commands_id INTEGER REFERENCES logs, log_id INTEGER REFERENCES logs, instructions INTEGER,"
     " PRIMARY KEY(run_id, configuration_id, test_id)) WITHOUT ROWID;"
-
-    "CREATE VIEW outcomes AS SELECT run_id, revision, suite, tests.name AS test, toolchain, arch, optset,"
-    " filetype, sandbox, mattr, verdicts.name AS verdict, phases.name AS phase, messages.text AS reason,"
-    " reused, compile_us / 1000.0 AS compile_ms, translate_us / 1000.0 AS translate_ms,"
-    " link_us / 1000.0 AS link_ms, run_us / 1000.0 AS run_ms, text_bytes"
-    " FROM results JOIN runs ON runs.id = run_id JOIN configurations ON configurations.id = configuration_id"
-    " JOIN tests ON tests.id = test_id JOIN verdicts ON verdicts.id = results.verdict"
-    " LEFT JOIN phases ON phases.id = results.phase LEFT JOIN messages ON messages.id = reason_id;"
-    "CREATE VIEW run_summaries AS SELECT runs.id AS run_id, revision, machine, started,"
-    " statuses.name AS status, planned, recorded FROM runs JOIN statuses ON statuses.id = runs.status;",
-
-    // A column costs a byte in every row, so one holds all the flags (see flags.h), and what few results have
-    // lies in tables of its own. `shards` remembers the runs that a merged run was made from.
-    "DROP VIEW outcomes;"
-    "DROP VIEW run_summaries;"
-    "ALTER TABLE results RENAME COLUMN reused TO flags;"
-    "ALTER TABLE results ADD COLUMN instructions INTEGER;"
-    "ALTER TABLE runs ADD COLUMN imported INTEGER NOT NULL DEFAULT 0;"
-    "ALTER TABLE runs ADD COLUMN pinned INTEGER NOT NULL DEFAULT 0;"
-    "CREATE INDEX steps_by_configuration ON steps(configuration_id, run_id);"
     "CREATE TABLE samples(run_id INTEGER, configuration_id INTEGER, test_id INTEGER, metric INTEGER,"
     " position INTEGER, value INTEGER NOT NULL,"
     " PRIMARY KEY(run_id, configuration_id, test_id, metric, position)) WITHOUT ROWID;"
     "CREATE TABLE remarks(run_id INTEGER, configuration_id INTEGER, test_id INTEGER, topic TEXT,"
     " text TEXT NOT NULL, PRIMARY KEY(run_id, configuration_id, test_id, topic)) WITHOUT ROWID;"
+
+    // The runs that a merged run was made from.
     "CREATE TABLE shards(uid BLOB PRIMARY KEY, run_id INTEGER NOT NULL REFERENCES runs,"
-    " shard INTEGER NOT NULL, machine TEXT NOT NULL, status INTEGER NOT NULL REFERENCES statuses) WITHOUT ROWID;"
+    " shard INTEGER NOT NULL, machine TEXT NOT NULL, status INTEGER NOT NULL REFERENCES statuses) WITHOUT ROWID;";
 
-    "CREATE VIEW outcomes AS SELECT run_id, revision, suite, tests.name AS test, toolchain, arch, optset,"
-    " filetype, sandbox, mattr, verdicts.name AS verdict, phases.name AS phase, messages.text AS reason,"
-    " flags & 1 AS reused, compile_us / 1000.0 AS compile_ms, translate_us / 1000.0 AS translate_ms,"
-    " link_us / 1000.0 AS link_ms, run_us / 1000.0 AS run_ms, text_bytes, instructions"
-    " FROM results JOIN runs ON runs.id = run_id JOIN configurations ON configurations.id = configuration_id"
-    " JOIN tests ON tests.id = test_id JOIN verdicts ON verdicts.id = results.verdict"
-    " LEFT JOIN phases ON phases.id = results.phase LEFT JOIN messages ON messages.id = reason_id;"
-    "CREATE VIEW run_summaries AS SELECT runs.id AS run_id, revision, machine, started,"
-    " statuses.name AS status, planned, recorded, imported, pinned"
-    " FROM runs JOIN statuses ON statuses.id = runs.status;",
-
+// Each takes a file to the next format, starting from the oldest. The last one makes the views.
+static const char *const MIGRATIONS[] = {
     // Flags become part of a configuration, so the steps that had some move to configurations of their own.
     // `problem` says why a run did not get past its set-up.
-    "DROP VIEW outcomes;"
-    "DROP VIEW run_summaries;"
+    "DROP VIEW IF EXISTS outcomes;"
+    "DROP VIEW IF EXISTS run_summaries;"
     "ALTER TABLE runs ADD COLUMN problem TEXT;"
     "CREATE TABLE wider(id INTEGER PRIMARY KEY, suite TEXT NOT NULL, toolchain TEXT NOT NULL,"
     " arch TEXT NOT NULL, optset TEXT NOT NULL, filetype TEXT NOT NULL, sandbox INTEGER NOT NULL,"
@@ -135,7 +114,7 @@ static const char *const MIGRATIONS[] = {
 };
 // clang-format on
 
-static const int64_t SCHEMA_VERSION = COUNT_OF(MIGRATIONS);
+static const int64_t SCHEMA_VERSION = SCHEMA_OLDEST_VERSION + COUNT_OF(MIGRATIONS);
 
 // One statement reads all three facts, so that another process creating the file is not seen halfway.
 static int64_t schema_check_version(Store *store, StoreMode mode) {
@@ -149,6 +128,9 @@ static int64_t schema_check_version(Store *store, StoreMode mode) {
         database_fail(store, "this is not a tcrun database; name another file with --db");
     else if (version == 0 && mode == STORE_EXISTING)
         database_fail(store, "there are no runs here yet; 'tcrun run' records one");
+    else if (version > 0 && version < SCHEMA_OLDEST_VERSION)
+        database_fail(store, "a tcrun from before the first release wrote this database (format 1); "
+                             "move it away to start a new one, or name another file with --db");
     else if (version > SCHEMA_VERSION)
         database_fail(store, text_format(&store->scratch,
                                          "a newer tcrun wrote this database (format %lld; this one reads up "
@@ -174,9 +156,13 @@ void schema_prepare(Store *store, StoreMode mode) {
     else
         schema_enable_write_ahead_log(store);
     database_begin_writing(store);
-    for (int64_t version = schema_check_version(store, mode); !store->failed && version < SCHEMA_VERSION;
-         version++)
-        database_run_script(store, MIGRATIONS[version]);
+    int64_t version = schema_check_version(store, mode);
+    if (version == 0 && !store->failed) {
+        database_run_script(store, OLDEST_TABLES);
+        version = SCHEMA_OLDEST_VERSION;
+    }
+    for (; !store->failed && version < SCHEMA_VERSION; version++)
+        database_run_script(store, MIGRATIONS[version - SCHEMA_OLDEST_VERSION]);
     database_run_script(store,
                         text_format(&store->scratch, "PRAGMA application_id = %d; PRAGMA user_version = %d",
                                     SCHEMA_APPLICATION_ID, (int)SCHEMA_VERSION));

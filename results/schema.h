@@ -4,7 +4,8 @@
 
 #include "results/database.h"
 
-// Creates or upgrades the tables. Writes nothing to a file that is not ours, or is newer than we know.
+// Creates or upgrades the tables. Writes nothing to a file that is not ours, or is in a format that we do not
+// read.
 void schema_prepare(Store *store, StoreMode mode);
 
 #endif

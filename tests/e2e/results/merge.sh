@@ -124,12 +124,12 @@ test_a_joined_run_that_was_completed_elsewhere_replaces_its_earlier_copy() {
 test_whole_runs_are_copied_once_and_a_bad_file_is_named() {
     program a.c ''
     run 0 quick --machine here
-    sqlite3 old.db <"$HERE/sample/format-1.sql"
+    sqlite3 old.db <"$HERE/sample/format-2.sql"
     write notes.db 'not a database, but long enough to be taken for one'
     run 2 tcrun merge notes.db old.db
     assert_contains 'notes.db'
     run 0 tcrun merge old.db .tcrun/results.db
-    assert_equal "$(summaries)" 'complete|1|1 complete|2|2'
+    assert_equal "$(summaries)" 'complete|1|1 complete|1|1 complete|1|1 complete|1|1 complete|1|1'
 }
 
 test_prune_keeps_pinned_runs_has_a_dry_run_and_shrinks_the_file() {

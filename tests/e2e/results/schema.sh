@@ -2,18 +2,13 @@
 # Databases of other releases.
 source "$ROOT/tests/e2e/runner/common.bash"
 
-test_a_format_1_database_is_upgraded_and_keeps_everything() {
-    mkdir .tcrun
-    sqlite3 .tcrun/results.db <"$HERE/sample/format-1.sql"
-    local columns='run_id, revision, test, verdict, phase, reason, reused, compile_ms, run_ms, text_bytes' before
-    before=$(query "SELECT $columns FROM outcomes ORDER BY test")
-    run 0 tcrun show 1 bad.c
-    assert_contains 'wrong answer'
-    assert_equal "$(query 'PRAGMA user_version')" 3
-    assert_equal "$(query "SELECT $columns FROM outcomes ORDER BY test")" "$before"
+test_a_new_database_has_the_schema_of_an_upgraded_one() {
+    sqlite3 old.db <"$HERE/sample/format-2.sql"
+    run 0 tcrun show --db old.db
     program good.c ''
-    run 0 quick --machine old
-    assert_equal "$(query 'SELECT run_id, status, recorded, pinned FROM run_summaries')" $'1|complete|2|0\n2|complete|1|0'
+    run 0 quick
+    local schema='SELECT name, sql FROM sqlite_schema ORDER BY name; PRAGMA user_version'
+    assert_equal "$(query "$schema")" "$(sqlite3 old.db "$schema")"
 }
 
 test_a_format_2_database_has_its_history_split_by_flags() {

@@ -132,12 +132,13 @@ UNIT_TEST(opening_marks_only_abandoned_runs_incomplete) {
 
 static const char *const REFUSALS[][2] = {
     {"PRAGMA application_id = 0x7463726e; PRAGMA user_version = 999", "a newer tcrun wrote this database"},
+    {"PRAGMA application_id = 0x7463726e; PRAGMA user_version = 1", "(format 1); move it away"},
     {"CREATE TABLE recipes(name)", "not a tcrun database"},
     {"PRAGMA application_id = 7; PRAGMA user_version = 1", "not a tcrun database"},
     {NULL, "not a database"},
 };
 
-UNIT_TEST_ROWS(newer_and_foreign_files_are_refused_untouched, COUNT_OF(REFUSALS)) {
+UNIT_TEST_ROWS(unknown_formats_and_foreign_files_are_refused_untouched, COUNT_OF(REFUSALS)) {
     if (REFUSALS[row][0])
         sql(REFUSALS[row][0]);
     else
