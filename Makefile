@@ -4,8 +4,7 @@
 #   make run       install missing packages, build, and run a short nightly
 #   make test      install missing packages, build, and run the tests (TESTS=AREA or a pattern narrows them)
 #   make fuzz      install missing packages, and run every fuzz target briefly (see tests/fuzz/run)
-#   make bench     install missing packages, build, and measure the speed (BENCH=--help shows the choices)
-#   make bench-history   simulate trends, and measure a year of nightlies (BENCH=--help shows the choices)
+#   make bench     install missing packages, build, and run bench/run $(BENCH) (BENCH=--help shows the choices)
 #   make lint      check formatting, warnings and scripts, and run clang-tidy
 #   make buildbot-demo   install missing packages, build, and run one nightly on a real Buildbot
 #   make install   copy a self-contained tree into $(DESTDIR)$(PREFIX)
@@ -71,7 +70,7 @@ INSTALLED_DATA := $(wildcard suites/*/sample suites/*/known-failures runner/cli/
 	runtime/sandbox/abi.h $(addprefix runtime/sandbox/libc/,newlib.ini include port base/base.h) \
 	$(filter-out %.c %.h,$(wildcard buildbot/*))
 
-.PHONY: all runtime packages run test fuzz lint bench bench-history lint-format lint-shell lint-python lint-runtime install clean
+.PHONY: all runtime packages run test fuzz lint bench lint-format lint-shell lint-python lint-runtime install clean
 .PHONY: buildbot-demo lint-types lint-page
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
@@ -168,12 +167,8 @@ fuzz:
 
 bench:
 	@scripts/install-packages build run bench
-	@$(MAKE) --no-print-directory -s -j$(JOBS) all
-	@TCRUN='$(BUILD)/bin/tcrun' JOBS='$(JOBS)' bench/speed.py $(BENCH)
-
-bench-history: all $(BUILD)/bench/simulate $(BUILD)/bench/generate
-	$(BUILD)/bench/simulate
-	BUILD='$(BUILD)' bench/history/scale.py $(BENCH)
+	@$(MAKE) --no-print-directory -s -j$(JOBS) all $(BUILD)/bench/simulate $(BUILD)/bench/generate
+	@TCRUN='$(BUILD)/bin/tcrun' JOBS='$(JOBS)' bench/run $(or $(BENCH),runner)
 
 buildbot-demo:
 	@scripts/install-packages build run buildbot
@@ -183,9 +178,9 @@ buildbot-demo:
 
 LINTED_SOURCES := $(call files_in,$(AREAS) tests/unit tests/fuzz bench/history,*.c)
 LINTED_HEADERS := $(call files_in,$(AREAS) tests/unit tests/fuzz bench/history,*.h)
-SHELL_SCRIPTS := .ci/run tests/run tests/fuzz/run $(wildcard scripts/*) $(call files_in,tests bench,*.sh) \
-	$(call files_in,tests bench,*.bash)
-PYTHON_SCRIPTS := $(call files_in,$(AREAS) tests bench,*.py)
+SHELL_SCRIPTS := .ci/run tests/run tests/fuzz/run tests/peers/run $(wildcard scripts/*) $(call files_in,tests,*.sh) \
+	$(call files_in,tests,*.bash)
+PYTHON_SCRIPTS := bench/run $(call files_in,$(AREAS) tests bench,*.py)
 
 lint:
 	@scripts/install-packages build run lint
@@ -204,7 +199,7 @@ lint-python:
 # Buildbot 3.7 has no type annotations.
 lint-types:
 	mypy --strict --ignore-missing-imports --allow-subclassing-any --no-namespace-packages \
-		--cache-dir $(BUILD)/lint/mypy $(call files_in,$(AREAS) bench,*.py)
+		--cache-dir $(BUILD)/lint/mypy bench/run $(call files_in,$(AREAS) bench,*.py)
 
 # Only Debian's own node looks in /usr/share/nodejs unasked.
 lint-page:

@@ -1,9 +1,4 @@
-#!/usr/bin/env python3
-"""Plants seeded faults in programs of llvm-test-suite, and checks what `tcrun triage` makes of them. docs/triage.md
-has the method.
-
-TCRUN names the program (default: the one in build/). Exits with 1 if a target is missed, and with 2 if it cannot
-measure."""
+"""How exactly, and in how many runs, `tcrun triage` finds faults planted in programs of llvm-test-suite."""
 import argparse
 import dataclasses
 import itertools
@@ -13,13 +8,12 @@ import os
 import random
 import re
 import shlex
-import shutil
 import statistics
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import Any, Sequence
+
+from common import TCRUN, Refusal, built, execute, installed
 
 # They build quickly and run for some hundredths of a second.
 PROGRAMS = ['MultiSource/Benchmarks/' + name for name in (
@@ -67,10 +61,6 @@ void witness_reach(int line) {
     seen[line] = 1;
 }
 '''
-
-
-class Refusal(Exception):
-    """Nothing can be measured."""
 
 
 @dataclasses.dataclass
@@ -123,15 +113,12 @@ def find_sites(lines: list[str]) -> dict[str, list[Site]]:
 class Bench:
     def __init__(self, options: argparse.Namespace, work: Path) -> None:
         self.options, self.work = options, work
-        self.tcrun = Path(os.environ.get('TCRUN', Path(__file__).parent.parent / 'build/bin/tcrun')).resolve()
         self.plantings = 0
-        if not os.access(self.tcrun, os.X_OK):
-            raise Refusal(f'{self.tcrun} is missing: run make, or set TCRUN')
         (work / 'bin').mkdir()
-        self.wrap('llc-14', shutil.which('llc-14') or 'llc-14', '')
-        self.wrap('planting', str(self.tcrun.with_name('tcrun-sz')), PLANTING)
-        self.execute(['clang-14', '-c', '-xc', '-', f'-DWORK={json.dumps(str(work))}', '-o', 'witness.o'],
-                     given=WITNESS)
+        self.wrap('llc-14', installed('llc-14', 'llvm-14'), '')
+        self.wrap('planting', str(built(TCRUN).with_name('tcrun-sz')), PLANTING)
+        execute(['clang-14', '-c', '-xc', '-', f'-DWORK={json.dumps(str(work))}', '-o', 'witness.o'], work,
+                given=WITNESS)
 
     def wrap(self, name: str, tool: str, planting: str) -> None:
         path, work = self.work / 'bin' / name, shlex.quote(str(self.work))
@@ -139,18 +126,11 @@ class Bench:
                                        planting=planting.format(work=work)))
         path.chmod(0o755)
 
-    def execute(self, command: list[str], statuses: tuple[int, ...] = (0,), given: str = '') -> tuple[int, str]:
-        path = f'{self.work / "bin"}:{os.environ["PATH"]}'
-        done = subprocess.run(command, cwd=self.work, env={**os.environ, 'PATH': path}, input=given,
-                              capture_output=True, text=True, errors='replace')
-        if done.returncode not in statuses:
-            raise Refusal(f'{shlex.join(command)} exited with {done.returncode}:\n{done.stdout}{done.stderr}')
-        return done.returncode, done.stdout
-
     def ask(self, *arguments: str) -> tuple[int, Any]:
         cache = self.options.cache_dir or self.work / 'cache'
-        status, output = self.execute([str(self.tcrun), *arguments, '--json', '-j1', f'--cache-dir={cache}'], (0, 1))
-        return status, json.loads(output)
+        done = execute([TCRUN, *arguments, '--json', '-j1', f'--cache-dir={cache}'], self.work, (0, 1),
+                       PATH=f'{self.work / "bin"}:{os.environ["PATH"]}')
+        return done.returncode, json.loads(done.stdout)
 
     def passes(self, program: str, timeout: float) -> tuple[bool, str]:
         """Also gives the test's name."""
@@ -163,14 +143,14 @@ class Bench:
         return status == 0, run['results'][0]['test']
 
     def substitute(self, lines: list[str]) -> None:
-        self.execute(['llvm-as-14', '-o', 'faulty.bc'], given='\n'.join(lines))
+        execute(['llvm-as-14', '-o', 'faulty.bc'], self.work, given='\n'.join(lines))
 
     def read_module(self, program: str) -> list[str]:
         for name in 'clean.bc', 'faulty.bc', 'reached':
             (self.work / name).unlink(missing_ok=True)
         if not self.passes(program, self.options.timeout)[0]:
             raise Refusal(f'{program} fails without any fault; on a busy machine, raise --timeout')
-        return self.execute(['llvm-dis-14', 'clean.bc', '-o', '-'])[1].split('\n')
+        return execute(['llvm-dis-14', 'clean.bc', '-o', '-'], self.work).stdout.split('\n')
 
     def trace(self, program: str, lines: list[str], sites: dict[str, list[Site]]) -> set[int]:
         """The lines of the sites that run. A fault at any other would only cost time."""
@@ -201,7 +181,7 @@ class Bench:
                     re.findall(r'-translate-only=(\S+)', calls), finding['layer'], finding['inferred'])
         print(f'{Path(test).name:12} {functions:9} {case.runs:4}  {planted}'
               f'{"" if case.exact and not case.misplaced else "  MISSED: " + finding["summary"]}'
-              f'{"  TRANSLATED AGAIN" if max(case.translations) > 1 else ""}', flush=True)
+              f'{"  TRANSLATED AGAIN" if max(case.translations) > 1 else ""}')
         if self.options.verbose:
             print((self.work / 'folder/summary.txt').read_text() if finding['folder'] else '')
         return case
@@ -248,8 +228,7 @@ def judge(cases: list[Case], wanted: int) -> list[tuple[bool, str]]:
         (partial <= 1, f'most translations of one function alone, as asm: {partial}')]
 
 
-def read_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+def main(parser: argparse.ArgumentParser, words: Sequence[str]) -> bool:
     parser.add_argument('test_suite', help='a checkout of llvm-test-suite',
                         type=lambda text: text if text == 'builtin' else Path(text).resolve())
     parser.add_argument('programs', nargs='*', default=PROGRAMS, help='its directories, each with one program')
@@ -259,28 +238,15 @@ def read_options() -> argparse.Namespace:
     parser.add_argument('--timeout', type=float, default=1, help='seconds after which a run counts as hung')
     parser.add_argument('--cache-dir', type=lambda text: Path(text).resolve(), help='default: an empty one')
     parser.add_argument('-v', '--verbose', action='store_true', help='print each finding')
-    return parser.parse_args()
-
-
-def main() -> int:
-    options = read_options()
+    options = parser.parse_args(words)
     cases: list[Case] = []
-    try:
-        with tempfile.TemporaryDirectory(prefix='tcrun-bench-') as work:
-            bench = Bench(options, Path(work))
-            print('program      functions runs  planted in', flush=True)
-            for done, program in enumerate(options.programs):
-                cases += bench.measure(program, math.ceil((options.faults - len(cases)) /
-                                                          (len(options.programs) - done)))
-    except (Refusal, OSError) as problem:
-        print(f'triage.py: {problem}', file=sys.stderr)
-        return 2
+    with tempfile.TemporaryDirectory(prefix='tcrun-bench-') as work:
+        bench = Bench(options, Path(work))
+        print('program      functions runs  planted in')
+        for done, program in enumerate(options.programs):
+            cases += bench.measure(program, math.ceil((options.faults - len(cases)) / (len(options.programs) - done)))
     print(f'\nfaults planted: {bench.plantings}')
     targets = judge(cases, options.faults)
     for met, text in targets:
         print(text if met else f'{text}  TARGET MISSED')
-    return int(not all(met for met, _ in targets))
-
-
-if __name__ == '__main__':
-    sys.exit(main())
+    return all(met for met, _ in targets)

@@ -3,22 +3,12 @@ import dataclasses
 import json
 import re
 import shlex
-import subprocess
 from pathlib import Path
-from typing import Sequence, Union
+from typing import Sequence
+
+from common import TCRUN, Refusal, any_of, execute
 
 OPT_SET = 'O3f,O2b_sz'
-
-
-class Refusal(Exception):
-    """Something keeps the benchmark from measuring."""
-
-
-def execute(command: Sequence[Union[str, Path]], directory: Path, statuses: Sequence[int] = (0,)) -> str:
-    done = subprocess.run(command, cwd=directory, capture_output=True, text=True, errors='replace')
-    if done.returncode not in statuses:
-        raise Refusal(f'{Path(command[0]).name} failed: {done.stderr.strip()[:300]}')
-    return done.stdout
 
 
 @dataclasses.dataclass
@@ -36,7 +26,6 @@ class Program:
 
 @dataclasses.dataclass
 class Suite:
-    tcrun: Path
     source: Path
     work: Path
 
@@ -52,15 +41,14 @@ class Suite:
         if not wanted:
             return
         database = self.work / 'sandboxed.db'
-        pattern = '^(' + '|'.join(re.sub(r'[.+]', r'\\\g<0>', test) for test in wanted) + ')$'
-        execute([self.tcrun, 'run', f'llvm-testsuite={self.source}', '--arch', arch, '--opt', OPT_SET, '--sandbox',
+        execute([TCRUN, 'run', f'llvm-testsuite={self.source}', '--arch', arch, '--opt', OPT_SET, '--sandbox',
                  '--db', database, '--cache-dir', self.cache(arch), '--config', '/dev/null', '-q', '--filter',
-                 pattern], self.work, (0, 1))
+                 '^' + any_of(wanted)], self.work, (0, 1))
         for test in wanted:
-            shown = execute([self.tcrun, 'show', '--db', database, 'last', test, '--json'], self.work, (0, 1))
-            result = json.loads(shown)['results'][0]
+            shown = execute([TCRUN, 'show', '--db', database, 'last', test, '--json'], self.work, (0, 1))
+            result = json.loads(shown.stdout)['results'][0]
             if result['verdict'] != 'PASS':
-                print(f"{test}: {result['verdict']} in the sandbox: {result['reason']}", flush=True)
+                print(f"{test}: {result['verdict']} in the sandbox: {result['reason']}")
                 continue
             directory = self.directory(arch, test)
             directory.mkdir(parents=True, exist_ok=True)

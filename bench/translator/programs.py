@@ -4,19 +4,17 @@ Each question is answered from the `outcomes` view, after running only what the 
 samples, and an interrupted benchmark resumes. A run's revision is the translator's digest: the figures of another
 translator do not count, whereas llc's do."""
 import collections
-import contextlib
 import dataclasses
 import functools
 import hashlib
 import os
 import re
 import shlex
-import sqlite3
 import subprocess
 from pathlib import Path
-from typing import Any, Callable, Iterable, Optional, Sequence
+from typing import Callable, Iterable, Optional, Sequence
 
-from processes import Refusal, output_of
+from common import TCRUN, Refusal, any_of, execute, query
 
 LARGE = 20000  # instructions
 # Programs run to their end in the first. In the second they are stopped at once, and its verdicts mean nothing.
@@ -38,7 +36,6 @@ exit 1
 
 @dataclasses.dataclass(frozen=True)
 class Setup:
-    tcrun: Path
     translator: Path  # a copy in `work`, named by its digest, which tcrun never runs warm
     work: Path
     source: str
@@ -53,7 +50,6 @@ class Outcome:
     has_run: bool
     is_warm: bool
     verdict: str
-    phase: Optional[str]
     reason: Optional[str]
     translate_ms: Optional[float]
     run_ms: Optional[float]
@@ -72,7 +68,7 @@ Outcomes = dict[str, dict[str, list[Outcome]]]
 
 def exactly(names: Iterable[str]) -> list[str]:
     """The options that select them: one each, since a pattern's length is limited."""
-    return ['--filter=^' + re.sub(r'[][.^$*+?(){}|\\]', r'\\\g<0>', name) + '$' for name in names]
+    return ['--filter=^' + any_of([name]) for name in names]
 
 
 class Programs:
@@ -82,12 +78,12 @@ class Programs:
         self.unjudged: set[str] = set()
 
     def command(self, suite: str, back_ends: Sequence[str], *options: str) -> list[str]:
-        return [str(self.setup.tcrun), 'run', suite, '--arch', self.arch, '--opt', ','.join(['O3f', *back_ends]),
+        return [str(TCRUN), 'run', suite, '--arch', self.arch, '--opt', ','.join(['O3f', *back_ends]),
                 '--config', os.devnull, *self.setup.passed_on, *options]
 
     @functools.cached_property
     def names(self) -> list[str]:
-        listed = output_of(self.command(self.suite, ['O2b'], '--list', '--filter', self.setup.filter))
+        listed = execute(self.command(self.suite, ['O2b'], '--list', '--filter', self.setup.filter)).stdout
         names = sorted(line for line in listed.splitlines() if line.startswith(('SingleSource/', 'MultiSource/')))
         seed = self.setup.quarter
         return [name for name in names if seed is None or hashlib.md5(f'{seed} {name}'.encode()).digest()[0] < 64]
@@ -97,30 +93,25 @@ class Programs:
         command = self.command(suite, back_ends, '--translator', str(translator), '--db', str(setup.work / database),
                                '--revision', setup.translator.name + WARM * setup.is_warm, *options)
         latest = 'SELECT run_id, status FROM run_summaries ORDER BY run_id DESC LIMIT 1'
-        before = self.query(database, latest)
+        before = query(setup.work / database, latest)
         with open(setup.work / 'tcrun.log', 'ab') as log:
             status = subprocess.call(command + ['--no-warm'] * (not setup.is_warm), stdin=subprocess.DEVNULL,
                                      stdout=log, stderr=log)
-        after = self.query(database, latest)
+        after = query(setup.work / database, latest)
         if after == before or after[0][1] != 'complete':
             raise Refusal(f'tcrun ended with {status}; see {log.name}')
         # Such as a program whose input the checkout lacks. The next call of the benchmark tries it again.
-        for name, reason in self.query(database, "SELECT DISTINCT test, reason FROM outcomes "
-                                                 "WHERE run_id = ? AND verdict = 'ERROR'", after[0][0]):
+        for name, reason in query(setup.work / database, "SELECT DISTINCT test, reason FROM outcomes "
+                                  "WHERE run_id = ? AND verdict = 'ERROR'", after[0][0]):
             print(f'  left out, as it could not be judged: {name}: {reason}')
             self.unjudged.add(name)
-
-    def query(self, database: str, statement: str, *parameters: object) -> list[Any]:
-        if not (self.setup.work / database).exists():
-            return []
-        with contextlib.closing(sqlite3.connect(self.setup.work / database, timeout=60)) as connection:
-            return connection.execute(statement, parameters).fetchall()
 
     def read(self, *databases: str) -> Outcomes:
         outcomes: Outcomes = collections.defaultdict(lambda: collections.defaultdict(list))
         for database in databases:
-            for optset, test, revision, *columns in self.query(
-                    database, 'SELECT optset, test, revision, verdict, phase, reason, translate_ms, run_ms, text_bytes '
+            for optset, test, revision, *columns in query(
+                    self.setup.work / database,
+                    'SELECT optset, test, revision, verdict, reason, translate_ms, run_ms, text_bytes '
                     "FROM outcomes WHERE arch = ? AND verdict != 'ERROR' ORDER BY run_id", self.arch):
                 if not optset.endswith('_sz') or revision.removesuffix(WARM) == self.setup.translator.name:
                     outcomes[optset.removeprefix('O3f,')][test].append(
@@ -149,9 +140,8 @@ class Programs:
         return found
 
     def runs(self, names: Sequence[str], samples: int) -> Outcomes:
-        """An emulator's times are of no use, so its programs may run in parallel or come from the cache."""
         return self.gather(RESULTS, ['O2b', 'O2b_sz'], names, samples, lambda outcome: outcome.has_run,
-                           *(() if self.arch == 'arm' else ('--samples', '1')))
+                           '--samples', '1')
 
     def sizes(self) -> Outcomes:
         """On x86 these too are samples, so that whatever the databases hold for it is a fresh time."""
@@ -177,8 +167,8 @@ class Programs:
 
     def read_survey(self) -> dict[str, str]:
         """Each surveyed program's reason, whichever translator counted."""
-        return dict(self.query('survey.db', "SELECT test, coalesce(reason, '') FROM outcomes "
-                                            "WHERE arch = ? AND verdict != 'ERROR'", self.arch))
+        return dict(query(self.setup.work / 'survey.db', "SELECT test, coalesce(reason, '') FROM outcomes "
+                          "WHERE arch = ? AND verdict != 'ERROR'", self.arch))
 
     @functools.cached_property
     def large(self) -> dict[str, Module]:

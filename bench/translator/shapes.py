@@ -1,6 +1,4 @@
-#!/usr/bin/env python3
-"""Modules that grow in one direction, as LLVM assembly: shapes.py SHAPE SIZE ARCH."""
-import sys
+"""Modules that grow in one direction, as LLVM assembly."""
 from typing import Callable, Iterator
 
 Lines = Iterator[str]
@@ -127,9 +125,3 @@ LAYOUTS = {'x86-32': ('i686-linux-gnu', 'e-m:e-p:32:32-f64:32:64-f80:32-n8:16:32
 def module_text(shape: str, size: int, arch: str) -> str:
     triple, layout = LAYOUTS[arch]
     return '\n'.join([f'target datalayout = "{layout}"', f'target triple = "{triple}"', *SHAPES[shape][0](size), ''])
-
-
-if __name__ == '__main__':
-    if len(sys.argv) != 4 or sys.argv[1] not in SHAPES or not sys.argv[2].isdigit() or sys.argv[3] not in LAYOUTS:
-        sys.exit(f"usage: shapes.py {'|'.join(SHAPES)} SIZE {'|'.join(LAYOUTS)}")
-    print(module_text(sys.argv[1], int(sys.argv[2]), sys.argv[3]), end='')

@@ -385,7 +385,7 @@ test_the_bot_attaches_the_triage_of_new_failures() {
 }
 
 test_the_benchmark_finds_its_faults_and_can_miss() {
-    TCRUN=$BUILD/bin/tcrun "$ROOT/bench/triage.py" builtin MultiSource/Benchmarks/heapsort --faults 1 \
+    TCRUN=$BUILD/bin/tcrun "$ROOT/bench/run" triage builtin MultiSource/Benchmarks/heapsort --faults 1 \
         --opt O0f,O2b_sz --timeout 60 >"$OUTPUT"
     assert_contains 'named exactly: 1 (100%)'
     PYTHONPATH=$ROOT/bench python3 -B - <<'END'

@@ -103,7 +103,8 @@ test_an_installed_tree_builds_and_runs_sandboxed_programs() {
 }
 
 test_the_pass_rates_are_met_only_by_enough_passes() {
-    ARCHS=x86-32 JOBS=1 TCRUN=$BUILD/bin/tcrun run 1 "$ROOT/bench/pass_rates.sh" "$ROOT"/suites/{torture,llvm-testsuite}/sample work
+    ARCHS=x86-32 JOBS=1 TCRUN=$BUILD/bin/tcrun run 1 "$ROOT/tests/peers/run" pass-rates \
+        "$ROOT"/suites/{torture,llvm-testsuite}/sample work
     assert_matches '^x86-32 +O0f,O2b_sz +iasm +([1-9][0-9]*) +\1 +100.0 +ok'
     assert_matches '^x86-32 +1 +1 +MISSED'
     assert_contains '6 of 7 lines are met'

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The judgement that the scripts in bench/ pass on two lists of verdicts.
+# The judgement that the checks in tests/peers/ pass on two lists of verdicts.
 
 # compare STATUS REFERENCE OURS: 999 tests that both pass, and one with these verdicts; "" leaves it out.
 compare() {
@@ -11,7 +11,7 @@ compare() {
         echo 1 1 >work/$side.seconds
         verdicts=("${verdicts[@]:1}")
     done
-    run "$1" "$ROOT/bench/dejagnu.sh" source work compare
+    run "$1" "$ROOT/tests/peers/run" dejagnu source work compare
 }
 
 test_one_false_green_is_too_many() {
@@ -29,6 +29,6 @@ test_only_unsupported_tests_are_not_claimed() {
     compare 0 PASS ''
     assert_contains '999 of the 1000'
     sed -i 1,2d work/ours.tsv
-    run 1 "$ROOT/bench/dejagnu.sh" source work compare
+    run 1 "$ROOT/tests/peers/run" dejagnu source work compare
     assert_contains '(99.70%)'
 }

@@ -1,8 +1,6 @@
-#!/usr/bin/env python3
-"""Sets tcrun's speed beside its baselines, at the same -j and with the same verdicts. docs/speed.md has the method.
+"""tcrun's speed beside a bare loop, DejaGnu, lit or another build of tcrun.
 
-TCRUN names the program (default: the one in build/), and JOBS the number of jobs at once (default: the processors).
-Exits with 1 if a verdict differs or a target is missed, and with 2 if it cannot measure."""
+Both sides must give the same verdicts. JOBS is the number of jobs at once (default: the processors)."""
 import argparse
 import contextlib
 import dataclasses
@@ -10,46 +8,35 @@ import functools
 import os
 import re
 import shutil
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
-from typing import Callable, Iterable, Optional, Sequence
+from typing import Callable, Optional, Sequence
 
-sys.dont_write_bytecode = True
-import speed_baselines  # noqa: E402
-import speed_scale  # noqa: E402
-from speed_baselines import EXECUTE  # noqa: E402
-from speed_ours import Refusal, Side, Tcrun, Verdicts  # noqa: E402
+from common import TCRUN, Refusal, any_of, built, execute, positive
+from runner import baselines, scale, versus
+from runner.baselines import EXECUTE
+from runner.runs import REPEATS, Side, Tcrun, Verdicts, without_failures
 
 BACK_ENDS = {'O2b': '-O2', 'O0b': '-O0', 'O2b_sz': '-O2', 'O0b_sz': '-Om1'}
-REPEATS = 5  # of a run so short that one slow write to the disk would decide its time
 FOUR = 'O3f,' + ','.join(BACK_ENDS)
-
-
-def any_of(names: Iterable[str]) -> str:
-    """As a POSIX extended regular expression."""
-    return '(' + '|'.join(re.sub(r'[][.^$*+?(){}|\\]', r'\\\g<0>', name) for name in names) + ')$'
+SPLIT, ONE_STEP = ('--arch', 'x86-32', '--opt', 'O3f,O2b'), ('--arch', 'x86-64', '--cc', 'gcc-12', '--opt', 'O2')
 
 
 class Bench:
     def __init__(self, options: argparse.Namespace, work: Path) -> None:
         self.options, self.work = options, work
-        self.program = Path(os.environ.get('TCRUN', Path(__file__).parent.parent / 'build/bin/tcrun')).resolve()
         self.jobs = int(os.environ.get('JOBS') or len(os.sched_getaffinity(0)))
         self.places = 0
         self.loops: dict[str, Side] = {}
         self.known: Verdicts = {}
         self.remark = ''
-        if not os.access(self.program, os.X_OK):
-            raise Refusal(f'{self.program} is missing: run make, or set TCRUN')
 
     def place(self, name: str) -> Path:
         self.places += 1
         return self.work / f'{self.places}-{name}'
 
-    def fresh(self) -> Tcrun:
-        return Tcrun(self.program, self.jobs, self.place('tcrun'))
+    def fresh(self, program: Path = TCRUN) -> Tcrun:
+        return Tcrun(built(program), self.jobs, self.place('tcrun'))
 
     @functools.cached_property
     def testsuite(self) -> Path:
@@ -61,8 +48,7 @@ class Bench:
                 raise Refusal("GCC's source is missing: run 'apt-get install gcc-12-source', or give --gcc")
             tree = self.place('gcc')
             tree.mkdir()
-            subprocess.run(['tar', '-xf', archives[0], '-C', tree, '--strip-components=1', '--wildcards',
-                            '*/gcc/testsuite/*'], check=True)
+            execute(['tar', '-xf', archives[0], '--strip-components=1', '--wildcards', '*/gcc/testsuite/*'], tree)
         for testsuite in tree / 'gcc/testsuite', tree:
             if (testsuite / EXECUTE).is_dir():
                 return testsuite.resolve()
@@ -76,9 +62,9 @@ class Bench:
         wanted = any_of(self.names) if self.options.every > 1 else '[^/]*$'
         return [f'torture={self.testsuite}', '--dir', EXECUTE, '--filter', f'^{EXECUTE}/{wanted}', *arguments]
 
-    def warm_page_cache(self, *arguments: str) -> None:
+    def warm_page_cache(self, *arguments: str, program: Path = TCRUN) -> None:
         """Whichever side came first would otherwise read the tools from the disk."""
-        self.fresh().run(self.torture(*arguments, '--shard', f'1/{max(len(self.names) // 3, 1)}'))
+        self.fresh(program).run(self.torture(*arguments, '--shard', f'1/{max(len(self.names) // 3, 1)}'))
 
     def against_loops(self, opts: str) -> tuple[Side, Side]:
         """A loop is measured once for each opt set, and counts in full in every row that has the set."""
@@ -96,26 +82,23 @@ class Bench:
         for optset in sorted({optset for optset, _ in scripts}):
             if optset not in self.loops:
                 own = {test: script for (each, test), script in scripts.items() if each == optset}
-                self.loops[optset] = speed_baselines.bare_loop(self.place('loop'), self.jobs, optset, own)
+                self.loops[optset] = baselines.bare_loop(self.place('loop'), self.jobs, optset, own)
             baseline += self.loops[optset]
         return baseline, ours
 
     def against_dejagnu(self) -> tuple[Side, Side]:
-        matrix = '--arch', 'x86-64', '--cc', 'gcc-12', '--opt', 'O2'
-        self.warm_page_cache(*matrix)
+        self.warm_page_cache(*ONE_STEP)
         # runtest tries every name on every file, which would count against it.
         names = self.names if self.options.every > 1 else ['*']
-        ours = self.fresh().run(self.torture(*matrix))
-        return speed_baselines.dejagnu(self.place('dejagnu'), self.jobs, self.testsuite, names), ours
+        ours = self.fresh().run(self.torture(*ONE_STEP))
+        return baselines.dejagnu(self.place('dejagnu'), self.jobs, self.testsuite, names), ours
 
     def passing(self, optset: str) -> list[str]:
         """The arguments that run the tests that pass, and no others."""
         arguments = self.torture('--arch', 'x86-32', '--opt', optset)
         if not any(each == optset for each, _ in self.known):
             self.known |= self.fresh().run(arguments).verdicts
-        others = [Path(test).name for (each, test), verdict in self.known.items()
-                  if each == optset and verdict != 'PASS']
-        return arguments + (['--filter-out', '/' + any_of(others)] if others else [])
+        return arguments + without_failures({key: verdict for key, verdict in self.known.items() if key[0] == optset})
 
     def unchanged(self) -> tuple[Side, Side]:
         arguments, tcrun = self.passing('O3f,O2b'), self.fresh()
@@ -128,7 +111,7 @@ class Bench:
     def rebuilt(self) -> tuple[Side, Side]:
         arguments, tcrun = self.passing('O3f,O2b_sz'), self.fresh()
         translator = tcrun.directory / 'tcrun-sz'
-        shutil.copy(self.program.with_name('tcrun-sz'), translator)
+        shutil.copy(TCRUN.with_name('tcrun-sz'), translator)
         arguments += ['--translator', str(translator)]
         cold = tcrun.run(arguments)
         with open(translator, 'ab') as file:
@@ -153,13 +136,24 @@ class Bench:
             optset, tools = step['optset'], {tool['role']: tool['command'] for tool in step['tools']}
             tests = [test for (each, test), verdict in ours.verdicts.items()
                      if each == optset and verdict != 'UNSUPPORTED']
-            baseline += speed_baselines.cmake_and_lit(self.place('lit'), self.jobs, suite, optset, tools,
-                                                      BACK_ENDS[optset.split(',')[1]], tests)
+            baseline += baselines.cmake_and_lit(self.place('lit'), self.jobs, suite, optset, tools,
+                                                BACK_ENDS[optset.split(',')[1]], tests)
         return baseline, ours
 
-    def scale(self) -> bool:
+    def at_scale(self) -> bool:
         sizes = [max(size // self.options.every // 10, 1) * 10 for size in (5_000, 50_000, 500_000)]
-        return all([speed_scale.measure(self.fresh(), size, self.options.results) for size in sizes])
+        return all([scale.measure(self.fresh(), size, self.options.results) for size in sizes])
+
+    def against_build(self) -> bool:
+        programs, held = [built(self.options.baseline), TCRUN], True
+        print(f'{self.jobs} at a time. Seconds are wall/CPU; ratios are ours over the baseline, to be at most '
+              f'{versus.LIMIT}.\n{versus.HEADING}')
+        for title, matrix in ('O3f,O2b', SPLIT), ('gcc -O2', ONE_STEP):
+            for program in programs:
+                self.warm_page_cache(*matrix, program=program)
+            held &= versus.measure(title, self.torture(*matrix), programs, self.fresh, self.options.rounds,
+                                   self.options.every == 1)
+        return held
 
 
 @dataclasses.dataclass
@@ -179,6 +173,11 @@ ROWS = {
     'eight': Row('eight opt sets, empty cache', 'a loop for each', None,
                  lambda bench: bench.against_loops(f'O0f,{FOUR}')),
     'lit': Row('SingleSource, four back ends', 'CMake, Ninja, lit', None, Bench.against_lit),
+}
+# These print tables of their own.
+OTHER_ROWS = {
+    'scale': ("the runner's own CPU time and memory, up to 500,000 planned results", Bench.at_scale),
+    'versus': ('cold, cold with --no-cache, and unchanged, against the build named by --baseline', Bench.against_build),
 }
 LAYOUT = '{:<29}{:<18}{:>8}{:>16}{:>16}{:>8}{:>8}{:>8}  {}'
 
@@ -207,22 +206,14 @@ def take_row(bench: Bench, row: Row) -> bool:
                         ('same' if same else 'DIFFERENT') + ('  MISSED' if missed else '')))
     for line in filter(None, [bench.remark, *lines]):
         print(f'    {line}')
-    sys.stdout.flush()
     return same and not missed
 
 
-def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"'{text}' is not a number from 1 up")
-    return int(text)
-
-
-def read_options(words: Sequence[str]) -> argparse.Namespace:
+def read_options(parser: argparse.ArgumentParser, words: Sequence[str]) -> argparse.Namespace:
     default = [name for name, row in ROWS.items() if row.target]
     rows = [f'  {name:<10} {row.title}, against {row.baseline}' for name, row in ROWS.items()]
-    rows.append("  scale      the runner's own CPU time and memory, up to 500,000 planned results")
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
-                                     epilog='\n'.join(['rows:', *rows]))
+    rows += [f'  {name:<10} {title}' for name, (title, _) in OTHER_ROWS.items()]
+    parser.epilog = '\n'.join(['rows:', *rows])
     parser.add_argument('rows', nargs='*', metavar='ROW', default=default, help=f'default: {" ".join(default)}')
     parser.add_argument('--every', type=positive, default=1, metavar='N',
                         help='take every Nth test; targets are then not enforced')
@@ -230,19 +221,20 @@ def read_options(words: Sequence[str]) -> argparse.Namespace:
     parser.add_argument('--test-suite', type=Path, metavar='DIR', help="a checkout of llvm-test-suite, for 'lit'")
     parser.add_argument('--results', type=positive, default=5000, metavar='N',
                         help="where 'scale' stops each run (default: 5000)")
+    parser.add_argument('--baseline', type=Path, metavar='PATH', help="another tcrun, for 'versus'")
+    parser.add_argument('--rounds', type=positive, default=2, metavar='N', help="of 'versus' (default: 2)")
     parser.add_argument('--work', type=Path, metavar='DIR', help='a new directory in which to keep logs and databases')
     options = parser.parse_intermixed_args(words)
     for name in options.rows:
-        if name not in ROWS and name != 'scale':
-            parser.error(f"there is no row '{name}'; the rows are {', '.join(ROWS)} and scale")
+        if name not in ROWS and name not in OTHER_ROWS:
+            parser.error(f"there is no row '{name}'; the rows are {', '.join([*ROWS, *OTHER_ROWS])}")
+    if ('versus' in options.rows) != bool(options.baseline):
+        parser.error("the row 'versus' and --baseline go together")
     return options
 
 
-def main() -> int:
-    options = read_options(sys.argv[1:])
-    # Neither side may be held to make's -j, or to the user's settings.
-    for name in [name for name in os.environ if name == 'MAKEFLAGS' or name.startswith('TCRUN_')]:
-        del os.environ[name]
+def main(parser: argparse.ArgumentParser, words: Sequence[str]) -> bool:
+    options = read_options(parser, words)
     with contextlib.ExitStack() as stack:
         if options.work:
             options.work.mkdir(parents=True)
@@ -251,15 +243,7 @@ def main() -> int:
         rows = [ROWS[name] for name in options.rows if name in ROWS]
         if rows:
             print(f'{bench.jobs} at a time. Seconds are wall/CPU; the target is for the wall clock.')
-            print(LAYOUT.format('', 'baseline', 'results', 'its seconds', 'ours', 'wall', 'CPU', 'target', 'verdicts'),
-                  flush=True)
-        held = [take_row(bench, row) for row in rows] + ([bench.scale()] if 'scale' in options.rows else [])
-    return 0 if all(held) else 1
-
-
-if __name__ == '__main__':
-    try:
-        sys.exit(main())
-    except (Refusal, OSError, subprocess.CalledProcessError) as problem:
-        print(f'{Path(sys.argv[0]).name}: {problem}', file=sys.stderr)
-        sys.exit(2)
+            print(LAYOUT.format('', 'baseline', 'results', 'its seconds', 'ours', 'wall', 'CPU', 'target', 'verdicts'))
+        held = [take_row(bench, row) for row in rows]
+        held += [take(bench) for name, (_, take) in OTHER_ROWS.items() if name in options.rows]
+    return all(held)

@@ -1,22 +1,18 @@
-#!/usr/bin/env python3
-"""Measures the store and the history commands on a simulated year of nightlies. Exits 1 if a target is missed.
+"""The change detector on simulated trends, and the store and its commands on a simulated year of nightlies.
 
-The database is kept, and a later call reuses it: only the copy on which recording is timed is made afresh.
-"""
+The year's database is kept, and a later call reuses it: only the copy on which recording is timed is made afresh."""
 import argparse
-import contextlib
 import os
 import shutil
-import sqlite3
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Sequence
 
-BUILD = Path(os.environ.get("BUILD", "build"))
+from common import BUILD, TCRUN, Refusal, built, execute, query, timed
+
 TIMED_NIGHTS = 4
 
 
@@ -29,8 +25,7 @@ class Row(NamedTuple):
 
 def generate(database: Path, runs: int, results: int) -> list[tuple[float, float]]:
     """Adds nights until there are `runs`; returns the CPU and wall seconds of those that were timed."""
-    command = [str(BUILD / "bench/generate"), str(database), str(runs), str(results)]
-    lines = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
+    lines = execute([built(BUILD / "bench/generate"), database, str(runs), str(results)]).stdout.splitlines()
     return [(float(line.split()[1]), float(line.split()[2])) for line in lines]
 
 
@@ -49,26 +44,24 @@ def prepare(directory: Path, runs: int, results: int) -> Path:
 
 
 def measure_size(database: Path) -> Row:
-    with contextlib.closing(sqlite3.connect(database)) as connection:
-        count = connection.execute("SELECT sum(recorded) FROM run_summaries").fetchone()[0]
-        logs = connection.execute("SELECT sum(pgsize) FROM dbstat WHERE name IN ('logs', 'sqlite_autoindex_logs_1')"
-                                  " AND aggregate = TRUE").fetchone()[0]
+    [(count,)] = query(database, "SELECT sum(recorded) FROM run_summaries")
+    [(logs,)] = query(database, "SELECT sum(pgsize) FROM dbstat WHERE name IN ('logs', 'sqlite_autoindex_logs_1')"
+                                " AND aggregate = TRUE")
     size = database.stat().st_size
     each = (size - logs) / count
     return Row("Bytes a result, logs apart", f"{each:.1f} ({size / 1e6:.0f} MB in all)", "60", each <= 60)
 
 
 def measure_command(database: Path, name: str, words: list[str], seconds: float) -> Row:
-    started = time.monotonic()
-    child = subprocess.Popen([str(BUILD / "bin/tcrun"), *words, "--db", str(database)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    wall = time.monotonic() - started
+    with timed() as taken:
+        child = subprocess.Popen([built(TCRUN), *words, "--db", database], stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode not in ((0, 1) if words[0] == "compare" else (0,)):
-        sys.exit(f"tcrun {' '.join(words)} ended with status {child.returncode}")
+        raise Refusal(f"tcrun {' '.join(words)} ended with status {child.returncode}")
     megabytes = usage.ru_maxrss * 1024 / 1e6
-    return Row(f"`{name}`", f"{wall:.2f} s ({usage.ru_utime + usage.ru_stime:.2f} s of CPU), {megabytes:.0f} MB",
-               f"{seconds:g} s, 500 MB", wall < seconds and megabytes < 500)
+    return Row(f"`{name}`", f"{taken.wall:.2f} s ({taken.cpu:.2f} s of CPU), {megabytes:.0f} MB",
+               f"{seconds:g} s, 500 MB", taken.wall < seconds and megabytes < 500)
 
 
 def measure_recording(database: Path, scratch: Path, runs: int, results: int) -> Row:
@@ -82,15 +75,13 @@ def measure_recording(database: Path, scratch: Path, runs: int, results: int) ->
                f"day one: {first:.2f} s", old <= first)
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=365)
-    parser.add_argument("--results", type=int, default=50000, help="in each run")
-    parser.add_argument("--directory", type=Path, default=BUILD / "bench/history",
-                        help="where the database is kept; the full size needs 2 GB")
-    options = parser.parse_args()
-    if options.runs < 2 or options.results < 20:
-        parser.error("give at least 2 runs of 20 results")
+def measure_trends() -> bool:
+    done = execute([built(BUILD / "bench/simulate")], statuses=(0, 1))
+    print(done.stdout)
+    return done.returncode == 0
+
+
+def measure_scale(options: argparse.Namespace) -> bool:
     options.directory.mkdir(parents=True, exist_ok=True)
     database = prepare(options.directory, options.runs, options.results)
     with tempfile.TemporaryDirectory(dir=options.directory) as scratch:
@@ -104,8 +95,16 @@ def main() -> int:
     print(f"| {options.runs} runs of {options.results} results | Measured | Target | Met |\n|---|---|---|---|")
     for row in rows:
         print(f"| {row.name} | {row.figure} | {row.target} | {'yes' if row.met else 'NO'} |")
-    return 0 if all(row.met for row in rows) else 1
+    return all(row.met for row in rows)
 
 
-if __name__ == "__main__":
-    sys.exit(main())
+def main(parser: argparse.ArgumentParser, words: Sequence[str]) -> bool:
+    parser.add_argument("part", nargs="?", choices=("trends", "scale"), help="default: both")
+    parser.add_argument("--runs", type=int, default=365)
+    parser.add_argument("--results", type=int, default=50000, help="in each run")
+    parser.add_argument("--directory", type=Path, default=BUILD / "bench/history",
+                        help="where the database is kept; the full size needs 2 GB")
+    options = parser.parse_args(words)
+    if options.runs < 2 or options.results < 20:
+        parser.error("give at least 2 runs of 20 results")
+    return all([options.part == "scale" or measure_trends(), options.part == "trends" or measure_scale(options)])

@@ -8,7 +8,8 @@ import sys
 from pathlib import Path
 from typing import Sequence
 
-from speed_ours import Refusal, Side, need, timed
+from common import Refusal, installed
+from runner.runs import Side, timed_side
 
 EXECUTE = 'gcc.c-torture/execute'
 LIT = Path('/usr/lib/llvm-14/build/utils/lit/lit.py')
@@ -35,7 +36,7 @@ def bare_loop(directory: Path, jobs: int, optset: str, scripts: dict[str, str]) 
         (own / 'script').write_text(f'cd {number} && ulimit -c 0 && ulimit -t {LOOP_CPU_SECONDS} &&\n'
                                     f'{script} && : >passed\nexit 0\n')
     environment = {'PATH': os.environ['PATH'], 'LC_ALL': 'C', 'TZ': 'UTC', 'TMPDIR': '.'}
-    with timed() as side:
+    with timed_side() as side:
         subprocess.run(['xargs', '-r', f'-P{jobs}', '-n1', 'sh'], cwd=directory, env=environment, check=True, text=True,
                        input=''.join(f'{number}/script\n' for number in range(len(scripts))),
                        stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -62,7 +63,7 @@ def read_summary(path: Path, side: Side) -> None:
 
 def dejagnu(directory: Path, jobs: int, testsuite: Path, names: Sequence[str]) -> Side:
     """Several runtests share the tests through a directory, as under GCC's own 'make -j check'."""
-    need('runtest', 'dejagnu')
+    installed('runtest', 'dejagnu')
     places = [directory / str(number) for number in range(jobs)]
     for place in places:
         (place / 'tmp').mkdir(parents=True)
@@ -73,7 +74,7 @@ def dejagnu(directory: Path, jobs: int, testsuite: Path, names: Sequence[str]) -
     (directory / 'shared').mkdir()
     environment = dict(os.environ, GCC_RUNTEST_PARALLELIZE_DIR=str(directory / 'shared'))
     selection = 'execute.exp=' + ' '.join(f'{testsuite}/{EXECUTE}/{name}' for name in names)
-    with timed() as side:
+    with timed_side() as side:
         for process in [subprocess.Popen(['runtest', '--tool', 'gcc', selection], cwd=place, env=environment,
                                          stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
                                          stderr=subprocess.DEVNULL) for place in places]:
@@ -100,14 +101,14 @@ def cmake_command(suite: Path, launcher: Path, tools: dict[str, str]) -> list[st
 def cmake_and_lit(directory: Path, jobs: int, suite: Path, optset: str, tools: dict[str, str], level: str,
                   tests: Sequence[str]) -> Side:
     """`tools` has the commands that tcrun recorded, by role; `level` is the back end's flag."""
-    need('cmake', 'cmake')
-    need('ninja', 'ninja-build')
-    need(str(LIT), 'llvm-14-tools')
+    installed('cmake', 'cmake')
+    installed('ninja', 'ninja-build')
+    installed(str(LIT), 'llvm-14-tools')
     directory.mkdir()
     launcher = directory / 'launcher'
     launcher.write_text(LAUNCHER.format(back_end=f'{tools.get("back end") or tools["translator"]} {level}'))
     launcher.chmod(0o755)
-    with open(directory / 'log', 'wb') as log, timed() as side:
+    with open(directory / 'log', 'wb') as log, timed_side() as side:
         # A program that does not build is a verdict of lit's.
         for command in (cmake_command(suite, launcher, tools), ['ninja', f'-j{jobs}', '-k0', 'tools/all', *tests],
                         [sys.executable, str(LIT), f'-j{jobs}', '-o', 'lit.json', *(f'{t}.test' for t in tests)]):

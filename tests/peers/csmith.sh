@@ -1,5 +1,8 @@
 #!/usr/bin/env bash
-# bench/csmith.sh WORK [COUNT [FIRST_SEED [OPTION...]]]
+# Random programs through the translator and through llc.
+#
+#   tests/peers/run csmith WORK [COUNT [FIRST_SEED [OPTION...]]]
+#
 # Runs COUNT (default: 1000) Csmith programs on each architecture through both recipes. Each must print the checksum
 # that it prints through llc -O2. A seed is passed over if llc's program prints none within a second of CPU time, on
 # this or an earlier architecture: many programs never end, and clang may turn those into undefined behaviour.
@@ -10,8 +13,8 @@ set -euo pipefail
 source "$(dirname "$0")/translator.bash"
 count=${2:-1000} first=${3:-1}
 [[ $# -gt 0 && $count =~ ^[1-9][0-9]*$ && $first =~ ^[1-9][0-9]*$ ]] ||
-    refuse "usage: $0 WORK [COUNT [FIRST_SEED [OPTION...]]]"
-command -v csmith >/dev/null || refuse "csmith is missing: run 'apt-get install csmith libcsmith-dev'"
+    refuse "usage: $check WORK [COUNT [FIRST_SEED [OPTION...]]]"
+need csmith 'csmith libcsmith-dev'
 enter "$1"
 options=(--cflags '-w -I/usr/include/csmith' "${@:4}")
 mkdir -p generated passed-over

@@ -1,5 +1,8 @@
 #!/usr/bin/env bash
-# bench/pass_rates.sh GCC TEST_SUITE WORK [OPTION...]
+# What passes in the sandbox beside what passes outside it.
+#
+#   tests/peers/run pass-rates GCC TEST_SUITE WORK [OPTION...]
+#
 # Measures how much passes in the sandbox, in each filetype, and exits with 1 if that is too little:
 #   - of the C torture tests that pass unsandboxed at O0f,O2b_sz or O3f,O2b_sz, 97% at the same;
 #   - of the test-suite's C programs in the folders that the nightly runs sandboxed, 100 on x86-32 and on x86-64.
@@ -7,7 +10,7 @@
 set -euo pipefail
 # shellcheck source=translator.bash
 source "$(dirname "$0")/translator.bash"
-(($# >= 3)) || refuse "usage: $0 GCC TEST_SUITE WORK [OPTION...]"
+(($# >= 3)) || refuse "usage: $check GCC TEST_SUITE WORK [OPTION...]"
 readonly LEAST_PERCENT=97 LEAST_PROGRAMS=100
 gcc=$(realpath "$1") test_suite=$(realpath "$2") options=("${@:4}")
 folders=$(sed -n '/^\[steps test-suite-sandbox\]/,/^$/s/^filter = //p' "$root/buildbot/nightly.ini")

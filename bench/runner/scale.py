@@ -5,7 +5,8 @@ import sqlite3
 import time
 from pathlib import Path
 
-from speed_ours import Refusal, Tcrun, need, own_cpu
+from common import Refusal, installed, query
+from runner.runs import Tcrun, own_cpu
 
 OPTS = ['O0', 'O1', 'O2', 'O3', 'Os']
 JOBS_A_RESULT = 3  # compile, link, run
@@ -23,7 +24,7 @@ def write_programs(directory: Path, count: int) -> None:
 def progress(ours: Tcrun) -> tuple[int, int]:
     """The results planned and recorded; none before the run begins."""
     try:
-        rows = ours.query('SELECT planned, recorded FROM run_summaries')
+        rows = query(ours.database, 'SELECT planned, recorded FROM run_summaries')
     except sqlite3.Error:
         return 0, 0
     return (rows[0][0], rows[0][1]) if rows else (0, 0)
@@ -36,7 +37,7 @@ def peak_megabytes(process_id: int) -> float:
 
 def measure(ours: Tcrun, planned: int, enough: int) -> bool:
     """Prints a line for one size of plan, and stops the run after `enough` results. True if within the limits."""
-    need('tcc', 'tcc')
+    installed('tcc', 'tcc')
     write_programs(ours.directory / 'programs', planned // len(OPTS))
     process = ours.start(['programs=programs', '--cc', 'tcc', '--opt', ','.join(OPTS)])
     planning = cpu = memory = 0.0
@@ -50,11 +51,11 @@ def measure(ours: Tcrun, planned: int, enough: int) -> bool:
             break
     process.send_signal(signal.SIGINT)
     process.wait()
-    if recorded < min(enough, planned) or ours.query("SELECT 1 FROM outcomes WHERE verdict != 'PASS' LIMIT 1"):
+    if recorded < min(enough, planned) or set(ours.verdicts().values()) != {'PASS'}:
         raise Refusal(f'tcrun did not pass its {planned} empty programs:\n{ours.log_tail()}')
     each = 1000 * (planning / planned + (cpu - planning) / recorded) / JOBS_A_RESULT
     holds = each < CPU_LIMIT_MILLISECONDS and memory < MEMORY_LIMIT_MEGABYTES
     print(f'{planned:>7} planned, {recorded:>6} run: {planning:5.2f} s to plan, {each:.2f} ms a job '
           f'(under {CPU_LIMIT_MILLISECONDS}), {memory:3.0f} MB (under {MEMORY_LIMIT_MEGABYTES})'
-          f'{"" if holds else "  MISSED"}', flush=True)
+          f'{"" if holds else "  MISSED"}')
     return holds

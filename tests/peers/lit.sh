@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# CMake, Ninja and lit beside tcrun, over SingleSource and MultiSource on x86-64 with clang 14:
+# CMake, Ninja and lit beside tcrun, over SingleSource and MultiSource on x86-64 with clang 14.
 #
-#   bench/lit.sh CHECKOUT WORK [reference|ours|compare]...
+#   tests/peers/run lit CHECKOUT WORK [reference|ours|compare]...
 #
 # It builds and runs the code in CHECKOUT, and fetches nothing. LEVEL is the optimisation level (default: O1).
-# FILTER, an extended regular expression, narrows the tests. docs/agreement.md has the method.
+# FILTER, an extended regular expression, narrows the tests.
 set -euo pipefail
 shopt -s inherit_errexit
 source "$(dirname "$0")/agreement.bash"

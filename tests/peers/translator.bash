@@ -1,19 +1,14 @@
 # shellcheck shell=bash
-# What the scripts that check the translator at length share.
+# What the checks of the translator share.
 #
-# TCRUN names the program (default: the one in build/); its tcrun-sz is the one beside it. ARCHS lists the
-# architectures (default: all three), and JOBS is the number of jobs at once (default: one for each processor).
+# The translator is the tcrun-sz beside TCRUN. ARCHS lists the architectures (default: all three), and JOBS is the
+# number of jobs at once (default: one for each processor).
+source "$(dirname "${BASH_SOURCE[0]}")/common.bash"
 
-root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
-tcrun=$(realpath -m "${TCRUN:-$root/build/bin/tcrun}")
-# shellcheck disable=SC2034 # for the scripts
+# shellcheck disable=SC2034 # for the checks
 archs=${ARCHS:-x86-32,x86-64,arm}
 jobs=${JOBS:-$(nproc)}
-
-refuse() {
-    echo "${0##*/}: $*" >&2
-    exit 2
-}
+known_failures=(--no-default-known-failures)
 
 # enter WORK: makes it the current directory, without the results of an earlier run.
 enter() {
@@ -23,9 +18,9 @@ enter() {
     rm -f results.db results.db-*
 }
 
-# run_tcrun ARGUMENT...: one whole run, whatever its verdicts. No list excuses anything.
+# run_tcrun ARGUMENT...: one whole run, whatever its verdicts. By default no list excuses anything.
 run_tcrun() {
-    "$tcrun" run "$@" -j "$jobs" --no-default-known-failures --config /dev/null --db results.db >tcrun.log 2>&1 || true
+    "$tcrun" run "$@" -j "$jobs" "${known_failures[@]}" --config /dev/null --db results.db >tcrun.log 2>&1 || true
     [[ $(sqlite3 results.db 'SELECT status FROM run_summaries ORDER BY run_id DESC LIMIT 1' 2>&1) == complete ]] ||
         refuse "tcrun did not finish; see $PWD/tcrun.log"
 }

@@ -1,26 +1,17 @@
-#!/usr/bin/env python3
-"""Measures what the sandbox costs at run time, on C programs of the LLVM test-suite. docs/sandbox-design.md has
-the method.
-
-BUILD names the build tree (default: build/). Exits with 1 if a target is missed, and with 2 if it cannot measure."""
+"""What the sandbox costs at run time, on C programs of the LLVM test-suite."""
 import argparse
 import dataclasses
-import os
 import re
-import resource
 import shutil
 import statistics
 import subprocess
-import sys
 from pathlib import Path
-from typing import Sequence, Union
+from typing import Sequence
 
-sys.dont_write_bytecode = True
-from recipes import Program, Refusal, Suite, execute  # noqa: E402
+from common import BUILD, ROOT, TCRUN, Refusal, built, execute, positive, timed
+from sandbox.recipes import Program, Suite
 
 HERE = Path(__file__).resolve().parent
-ROOT = HERE.parent.parent
-BUILD = Path(os.environ.get('BUILD', ROOT / 'build')).resolve()
 RUN_SECONDS = 60
 
 
@@ -45,7 +36,7 @@ class Side:
         objects = [self.translate(module, f'{module.parent.name}-{module.stem}', '-ffunction-sections',
                                   '-fdata-sections') for module in library + runtime]
         machine = [base / 'machine.o'] if is_sandboxed else self.compile_host()
-        self.link_words: list[Union[str, Path]] = ['--start-lib', *objects, *machine, '--end-lib']
+        self.link_words: list[str | Path] = ['--start-lib', *objects, *machine, '--end-lib']
 
     def translate(self, module: Path, name: str, *flags: str) -> Path:
         rules = '-sandbox' if self.is_sandboxed else '-sandbox-baseline'
@@ -68,12 +59,11 @@ class Side:
     def run(self, program: Program) -> tuple[float, tuple[int, bytes]]:
         """The CPU seconds of the program last built, and its status and output."""
         shutil.copy(self.directory / 'program', program.executable)
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        done = subprocess.run(['timeout', str(RUN_SECONDS), 'sh', '-c',
-                               program.run if self.is_sandboxed else program.run_alone()],
-                              cwd=program.directory, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, (done.returncode, done.stdout)
+        with timed() as seconds:
+            done = subprocess.run(['timeout', str(RUN_SECONDS), 'sh', '-c',
+                                   program.run if self.is_sandboxed else program.run_alone()],
+                                  cwd=program.directory, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        return seconds.cpu, (done.returncode, done.stdout)
 
 
 def compare(program: Program, sides: list[Side], samples: int) -> list[float]:
@@ -102,7 +92,7 @@ def measure(suite: Suite, arch: str, tests: Sequence[str], samples: int) -> bool
         except Refusal as refusal:
             raise Refusal(f'{test} on {arch}: {refusal}') from refusal
         ratios.append(sandboxed / plain)
-        print(f'  {Path(test).name:<24}{plain:9.3f}{sandboxed:9.3f}{ratios[-1]:7.2f}', flush=True)
+        print(f'  {Path(test).name:<24}{plain:9.3f}{sandboxed:9.3f}{ratios[-1]:7.2f}')
     mean = statistics.geometric_mean(ratios)
     print(f'{arch}: geometric mean {mean:.3f} over {len(ratios)} programs, median {statistics.median(ratios):.3f}; '
           f'the target is {target.limit}\n')
@@ -117,32 +107,14 @@ def choose(pattern: str) -> list[str]:
     return tests
 
 
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise ValueError(text)
-    return int(text)
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+def main(parser: argparse.ArgumentParser, words: Sequence[str]) -> bool:
     parser.add_argument('work', type=Path, help='a directory, which keeps compiled programs for the next time')
     parser.add_argument('source', type=Path, help='a checkout of llvm-test-suite')
     parser.add_argument('--arch', choices=TARGETS, action='append', help='default: both')
     parser.add_argument('--filter', default='', metavar='RE', help='only the lines of programs.txt that match')
     parser.add_argument('--samples', type=positive, default=7, help='runs of each program, of which the least counts')
-    options = parser.parse_args()
-    try:
-        for needed in BUILD / 'bin/tcrun', options.source:
-            if not needed.exists():
-                raise Refusal(f'{needed} is missing')
-        options.work.mkdir(parents=True, exist_ok=True)
-        suite = Suite(BUILD / 'bin/tcrun', options.source.resolve(), options.work.resolve())
-        tests = choose(options.filter)
-        return 0 if all([measure(suite, arch, tests, options.samples) for arch in options.arch or TARGETS]) else 1
-    except (Refusal, re.error) as refusal:
-        print(f'{parser.prog}: {refusal}', file=sys.stderr)
-        return 2
-
-
-if __name__ == '__main__':
-    sys.exit(main())
+    options = parser.parse_args(words)
+    built(TCRUN)
+    options.work.mkdir(parents=True, exist_ok=True)
+    suite, tests = Suite(options.source.resolve(strict=True), options.work.resolve()), choose(options.filter)
+    return all([measure(suite, arch, tests, options.samples) for arch in options.arch or TARGETS])

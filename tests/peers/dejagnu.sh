@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# DejaGnu beside tcrun, over the default set of torture tests on x86-64 with gcc 12:
+# DejaGnu beside tcrun, over the default set of torture tests on x86-64 with gcc 12.
 #
-#   bench/dejagnu.sh GCC_TREE WORK [reference|ours|compare]...
+#   tests/peers/run dejagnu GCC_TREE WORK [reference|ours|compare]...
 #
 # LEVELS lists the optimisation levels (default: "O0 O2"). FILTER, an extended regular expression, narrows the
-# tests. docs/agreement.md has the method.
+# tests.
 set -euo pipefail
 shopt -s inherit_errexit nullglob
 source "$(dirname "$0")/agreement.bash"

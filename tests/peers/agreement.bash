@@ -1,21 +1,11 @@
 # shellcheck shell=bash
-# What the scripts that set tcrun beside another runner share. Each defines `reference` and `ours`, which write
+# What the checks that set tcrun beside another runner share. Each defines `reference` and `ours`, which write
 # lines of "LEVEL<tab>TEST<tab>VERDICT<tab>DETAIL" to standard output, and then calls `agreement_main`.
 #
-# TCRUN names the program (default: the one in build/), and JOBS the number of jobs at once (default: 1).
+# JOBS is the number of jobs at once (default: 1).
+source "$(dirname "${BASH_SOURCE[0]}")/common.bash"
 
-tcrun=$(realpath -m "${TCRUN:-$(dirname "${BASH_SOURCE[0]}")/../build/bin/tcrun}")
 jobs=${JOBS:-1}
-
-refuse() {
-    echo "${0##*/}: $*" >&2
-    exit 2
-}
-
-# need PROGRAM PACKAGE
-need() {
-    command -v "$1" >/dev/null || refuse "$1 is missing: run 'apt-get install $2'"
-}
 
 # run_tcrun ARGUMENT...: one run from a cold cache, with no list to excuse anything.
 run_tcrun() {
@@ -49,7 +39,7 @@ compare() {
 
 # agreement_main SOURCE WORK [STEP...]
 agreement_main() {
-    (($# >= 2)) || refuse "usage: $0 SOURCE WORK [reference|ours|compare]..."
+    (($# >= 2)) || refuse "usage: $check SOURCE WORK [reference|ours|compare]..."
     [[ -d $1 ]] || refuse "$1 is not a directory"
     need sqlite3 sqlite3
     source=$(realpath "$1")

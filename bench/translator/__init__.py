@@ -1,27 +1,42 @@
-#!/usr/bin/env python3
-"""Sets the translator beside llc, row by row. docs/translator-speed.md has the method.
+"""The translator beside llc: the speed and size of its code, and its own time and memory.
 
-TCRUN names the program (default: the one in build/). Options that are not listed here go to `tcrun run`; write them
-as --name=value. WORK keeps the results, and a second call measures only what it lacks.
-Exits with 1 if a target is missed, and with 2 if it cannot measure."""
+Options that are not listed here go to `tcrun run`; write them as --name=value. WORK keeps the results, and a second
+call measures only what it lacks."""
 import argparse
 import hashlib
 import os
 import shutil
 import statistics
-import sys
+import tempfile
 from pathlib import Path
-from typing import Callable, Optional, Union
+from typing import Callable, Optional, Sequence
 
-sys.dont_write_bytecode = True
-from processes import Command, Refusal, find, output_of, peak_megabytes_of, seconds_of  # noqa: E402
-from programs import Outcome, Outcomes, Programs, Setup  # noqa: E402
-from shapes import LAYOUTS, SHAPES, module_text  # noqa: E402
+from common import TCRUN, Command, Refusal, Seconds, built, execute, installed, positive, timed
+from translator.programs import Outcome, Outcomes, Programs, Setup
+from translator.shapes import LAYOUTS, SHAPES, module_text
 
 LONG_RUN_MS = 100
 GROWTH, GROWTH_LIMIT = 10, 20  # caches make ten times the size cost more than ten times; a square costs a hundred
 # By program: llc's figure, and ours.
 Pairs = dict[str, tuple[float, float]]
+
+
+def seconds_of(*commands: Command) -> Seconds:
+    """Runs them at once."""
+    with timed() as seconds:
+        children = [os.posix_spawn(command[0], tuple(command), os.environ) for command in commands]
+        statuses = [os.waitpid(child, 0)[1] for child in children]
+    for command, status in zip(commands, statuses):
+        if status:
+            raise Refusal(f"{' '.join(map(str, command))} failed")
+    return seconds
+
+
+def peak_megabytes_of(command: Command) -> float:
+    """Through GNU time, since a child of ours would inherit Python's peak."""
+    with tempfile.NamedTemporaryFile('r') as report:
+        execute([installed('time', 'time'), '-f', '%M', '-o', report.name, *command])
+        return int(report.read()) * 1024 / 1e6
 
 
 def passed(outcomes: list[Outcome]) -> bool:
@@ -63,20 +78,8 @@ class Rows:
         print(f"{'met   ' if holds else 'MISSED'}  {self.arch:6}  {what}: {figure} (target: {target})")
         self.misses += not holds
 
-    def translator(self, *arguments: Union[str, Path]) -> Command:
+    def translator(self, *arguments: str | Path) -> Command:
         return [self.setup.translator, '-filetype=obj', '-o', self.setup.work / 'output.o', *arguments]
-
-    def passes(self) -> None:
-        outcomes = self.programs.runs(self.programs.names, 1)
-        theirs, ours = ({name for name, each in outcomes[back_end].items() if passed(each)}
-                        for back_end in ('O2b', 'O2b_sz'))
-        failures = [(name, each) for name in sorted(theirs - ours) for each in outcomes['O2b_sz'][name]
-                    if not passed([each])]
-        unlisted = {name for name, each in failures if each.verdict != 'XFAIL'}
-        self.judge(f"passes of {len(outcomes['O2b'])} programs", f'{len(ours)} against {len(theirs)}',
-                   'all that llc passes, but for known failures', bool(ours) and not unlisted)
-        for name, each in failures:
-            print(f'  {each.verdict} {name}: {each.phase}: {each.reason}')
 
     def run(self) -> None:
         first = self.programs.runs(self.programs.names, 1)
@@ -116,8 +119,8 @@ class Rows:
         name, module = self.largest()
         record = module.with_suffix('.llc-megabytes')
         if not record.exists():
-            record.write_text(str(peak_megabytes_of([find('llc-14', 'llvm-14'), '-O2', '-relocation-model=static',
-                                                     '-filetype=obj', '-o', self.setup.work / 'output.o', module])))
+            llc = [installed('llc-14', 'llvm-14'), '-O2', '-relocation-model=static', '-filetype=obj']
+            record.write_text(str(peak_megabytes_of([*llc, '-o', self.setup.work / 'output.o', module])))
         theirs, ours = float(record.read_text()), peak_megabytes_of(self.translator('-O2', module))
         self.judge(f'peak memory on {name}', f'{ours:.1f} MB against {theirs:.1f}, or 1/{theirs / ours:.1f}', '1/5',
                    ours * 5 <= theirs)
@@ -142,14 +145,14 @@ class Rows:
         if not path.exists():
             path.parent.mkdir(exist_ok=True)
             # LLVM's verifier is not linear on all of these, and the translator has its own.
-            output_of([find('llvm-as-14', 'llvm-14'), '-disable-verify', '-o', path], text)
+            execute([installed('llvm-as-14', 'llvm-14'), '-disable-verify', '-o', path], given=text)
         return path
 
     def trivial(self) -> None:
         command, stripped = self.translator('-O2', self.assemble('block', 1)), self.setup.work / 'stripped'
         milliseconds = 1000 * statistics.median(seconds_of(command).cpu for _ in range(30 * self.samples))
         self.judge('a trivial module', f'{milliseconds:.2f} ms', 'under 2 ms', milliseconds < 2)
-        output_of([find('strip', 'binutils'), '-o', stripped, self.setup.translator])
+        execute([installed('strip', 'binutils'), '-o', stripped, self.setup.translator])
         megabytes = stripped.stat().st_size / 1e6
         self.judge('the stripped translator', f'{megabytes:.2f} MB', 'under 1 MB', megabytes < 1)
 
@@ -172,10 +175,10 @@ class Rows:
 
 # In the order that lets later rows use the samples of earlier ones.
 ROWS: dict[str, Callable[[Rows], None]] = {
-    'passes': Rows.passes, 'run': Rows.run, 'size': Rows.size, 'O2': lambda rows: rows.translation('-O2', 'O2b', 30),
+    'run': Rows.run, 'size': Rows.size, 'O2': lambda rows: rows.translation('-O2', 'O2b', 30),
     'Om1': lambda rows: rows.translation('-Om1', 'O0b', 20), 'memory': Rows.memory, 'threads': Rows.threads,
     'trivial': Rows.trivial, 'linear': Rows.linear}
-ARM_ROWS = 'passes', 'size', 'linear'
+ARM_ROWS = 'size', 'linear'
 ROWS_WITHOUT_SUITE = 'trivial', 'linear'
 
 
@@ -187,23 +190,19 @@ def list_of(choices: list[str]) -> Callable[[str], list[str]]:
     return parse
 
 
-def parse_options() -> tuple[argparse.Namespace, list[str]]:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
-                                     allow_abbrev=False)
+def parse_options(parser: argparse.ArgumentParser, words: Sequence[str]) -> tuple[argparse.Namespace, list[str]]:
     parser.add_argument('work', metavar='WORK', type=Path)
     parser.add_argument('--source', metavar='DIR', help='a checkout of llvm-test-suite')
     parser.add_argument('--rows', type=list_of(list(ROWS)), default=list(ROWS), help=f"default: {','.join(ROWS)}")
     parser.add_argument('--arch', type=list_of(list(LAYOUTS)), default=list(LAYOUTS),
                         help=f"default: {','.join(LAYOUTS)}; arm has only {','.join(ARM_ROWS)}")
-    parser.add_argument('--samples', metavar='N', type=int, default=3, help='the least of N times counts; default: 3')
+    parser.add_argument('--samples', metavar='N', type=positive, default=3, help='the least of N counts; default: 3')
     parser.add_argument('--quarter', metavar='SEED', type=int, help='only a quarter of the programs')
     parser.add_argument('--filter', metavar='RE', default='.', help='only the programs whose names hold a match')
     parser.add_argument('--translator', metavar='PATH', type=Path, help='default: the tcrun-sz beside TCRUN')
     parser.add_argument('--warm', action='store_true',
                         help="leave out --no-warm, to reuse a nightly's bitcode; llc's times then lack its start-up")
-    options, passed_on = parser.parse_known_args()
-    if options.samples < 1:
-        parser.error('--samples must be at least 1')
+    options, passed_on = parser.parse_known_args(words)
     if not options.source and not set(options.rows) <= set(ROWS_WITHOUT_SUITE):
         parser.error(f"give --source, or only --rows {','.join(ROWS_WITHOUT_SUITE)}")
     if options.arch == ['arm'] and not set(options.rows) & set(ARM_ROWS):
@@ -212,35 +211,21 @@ def parse_options() -> tuple[argparse.Namespace, list[str]]:
 
 
 def set_up(options: argparse.Namespace, passed_on: list[str]) -> Setup:
-    tcrun = Path(os.environ.get('TCRUN', Path(__file__).parents[2] / 'build/bin/tcrun')).resolve()
-    translator, work = options.translator or tcrun.with_name('tcrun-sz'), options.work.resolve()
-    for program in tcrun, translator:
-        if not os.access(program, os.X_OK):
-            raise Refusal(f'{program} is missing: run make, or set TCRUN and --translator')
+    translator, work = built(options.translator or built(TCRUN).with_name('tcrun-sz')), options.work.resolve()
     work.mkdir(parents=True, exist_ok=True)
     copy = work / f'sz-{hashlib.md5(translator.read_bytes()).hexdigest()[:12]}'
     if not copy.exists():
         os.rename(shutil.copy(translator, work / 'sz-new'), copy)
-    return Setup(tcrun, copy, work, options.source, options.warm, options.quarter, options.filter, passed_on)
+    return Setup(copy, work, options.source, options.warm, options.quarter, options.filter, passed_on)
 
 
-def main() -> int:
-    options, passed_on = parse_options()
-    sys.stdout = open(sys.stdout.fileno(), 'w', buffering=1, closefd=False)
-    misses = 0
-    try:
-        setup = set_up(options, passed_on)
-        for arch in options.arch:
-            rows = Rows(setup, arch, options.samples)
-            for row in options.rows:
-                if arch != 'arm' or row in ARM_ROWS:
-                    ROWS[row](rows)
-            misses += rows.misses
-    except (Refusal, OSError) as refusal:
-        print(f'measure.py: {refusal}', file=sys.stderr)
-        return 2
-    return 1 if misses else 0
-
-
-if __name__ == '__main__':
-    sys.exit(main())
+def main(parser: argparse.ArgumentParser, words: Sequence[str]) -> bool:
+    options, passed_on = parse_options(parser, words)
+    setup, misses = set_up(options, passed_on), 0
+    for arch in options.arch:
+        rows = Rows(setup, arch, options.samples)
+        for row in options.rows:
+            if arch != 'arm' or row in ARM_ROWS:
+                ROWS[row](rows)
+        misses += rows.misses
+    return not misses

@@ -1,11 +1,14 @@
 #!/usr/bin/env bash
-# bench/filetypes.sh WORK [SUITE[=SOURCE] [OPTION...]]
+# The translator's objects beside what the GNU assembler makes of its assembly.
+#
+#   tests/peers/run filetypes WORK [SUITE[=SOURCE] [OPTION...]]
+#
 # Checks over a suite (default: torture) that assembling asm and iasm gives the bytes, relocations and symbols of
 # obj. The options go to `tcrun run`. Exits with 1 if any differ. See translator.bash for the variables.
 set -euo pipefail
 # shellcheck source=translator.bash
 source "$(dirname "$0")/translator.bash"
-(($#)) || refuse "usage: $0 WORK [SUITE[=SOURCE] [OPTION...]]"
+(($#)) || refuse "usage: $check WORK [SUITE[=SOURCE] [OPTION...]]"
 suite=${2:-torture}
 [[ $suite != *=* || ! -e ${suite#*=} ]] || suite=${suite%%=*}=$(realpath "${suite#*=}")
 enter "$1"
