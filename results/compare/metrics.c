@@ -1,4 +1,4 @@
-// Two runs cannot tell a small change from a wild sample, so a time must move far to be listed, and further
+// Two runs cannot tell a small change from an outlier, so a time must move far to be listed, and further
 // to be a regression. Small steps are for results/trend, which waits for several runs to agree.
 #include "results/compare/comparer.h"
 #include "results/statistics.h"
@@ -13,27 +13,27 @@ enum {
 };
 
 // A change must be this large, both as a factor and in the stored unit.
-typedef struct Bar {
+typedef struct Threshold {
     double factor, amount;
-} Bar;
+} Threshold;
 
 typedef struct Noise {
     double rise, fall;
 } Noise;
 
 // Tools take longer than most tests and vary more, so their times must rise by `tool_amount` to regress.
-typedef struct Bars {
-    Bar listed, regression;
+typedef struct Thresholds {
+    Threshold listed, regression;
     double tool_amount;
-} Bars;
+} Thresholds;
 
-static const Bars METRICS_ONE_TIME = {{1.1, 2000}, {2, 20000}, 200000},
-                  METRICS_SAMPLED_TIME = {{1.02, 100}, {1.1, 1000}, 10000},
-                  METRICS_INSTRUCTIONS = {{1.01, 1e5}, {1.1, 1e7}, 0},
-                  METRICS_SIZE = {{1, 1}, {1.1, 1024}, 0};
+static const Thresholds METRICS_ONE_TIME = {{1.1, 2000}, {2, 20000}, 200000},
+                        METRICS_SAMPLED_TIME = {{1.02, 100}, {1.1, 1000}, 10000},
+                        METRICS_INSTRUCTIONS = {{1.01, 1e5}, {1.1, 1e7}, 0},
+                        METRICS_SIZE = {{1, 1}, {1.1, 1024}, 0};
 
-static bool metrics_clears(Bar bar, double low, double high) {
-    return high >= low * bar.factor && high - low >= bar.amount;
+static bool metrics_reaches(Threshold threshold, double low, double high) {
+    return high >= low * threshold.factor && high - low >= threshold.amount;
 }
 
 static bool metrics_taken_alike(const Point *a, const Point *b, Metric metric) {
@@ -54,7 +54,7 @@ static bool metrics_is_copy(const PointPair *pass, Metric metric) {
 }
 
 // What noise alone did to the times of this pair, as logarithms: five deviations of all the tests, or the
-// furthest that a run time moved whose code is the same. A wild sample is as likely on either side, so among
+// furthest that a run time moved whose code is the same. An outlier is as likely on either side, so among
 // many tests the furthest fall also says how far noise rises, and the other way round.
 static Noise metrics_noise(Comparer *comparer, Metric metric, const double *logarithms) {
     double *values = ARENA_ARRAY(&comparer->scratch, double, comparer->passes.count), spread = 0;
@@ -69,10 +69,10 @@ static Noise metrics_noise(Comparer *comparer, Metric metric, const double *loga
     }
     if (count < METRICS_ENOUGH_TESTS || !comparer->alike)
         return (Noise){0};
-    size_t spared = count < METRICS_MANY_TESTS ? 2 : 0;
+    size_t trimmed = count < METRICS_MANY_TESTS ? 2 : 0;
     double median = statistics_select(values, count, count / 2);
-    Noise tails = {-statistics_select(values, count, spared),
-                   statistics_select(values, count, count - 1 - spared)};
+    Noise tails = {-statistics_select(values, count, trimmed),
+                   statistics_select(values, count, count - 1 - trimmed)};
     for (size_t i = 0; i < count; i++)
         values[i] = fabs(values[i] - median);
     spread = fmax(spread, 5 * 1.4826 * statistics_select(values, count, count / 2));
@@ -90,7 +90,7 @@ static int64_t metrics_largest_sample(Comparer *comparer, bool after, int64_t te
                             (int64_t)metric, (int64_t)METRICS_ENOUGH_SAMPLES);
 }
 
-// Whether the test's own recent times scatter as far as this, or show the first side to be the wild one.
+// Whether the test's own recent times scatter as far as this, or show the first side to be the outlier.
 static bool metrics_history_explains(Comparer *comparer, const PointPair *pass, Metric metric) {
     double values[COMPARER_HISTORY_LIMIT], differences[COMPARER_HISTORY_LIMIT];
     size_t count = 0;
@@ -109,23 +109,23 @@ static bool metrics_history_explains(Comparer *comparer, const PointPair *pass, 
     double movement = metrics_logarithm(pass, metric);
     double from_usual =
         log((double)pass->after->values[metric]) - statistics_select(values, count, count / 2);
-    bool wild =
+    bool is_outlier =
         movement < 0 && -movement < log(METRICS_ONE_TIME.regression.factor) && fabs(from_usual) <= scatter;
-    return fabs(movement) <= scatter || wild;
+    return fabs(movement) <= scatter || is_outlier;
 }
 
-// The bars for a time that went from one of `low` and `high` to the other; NULL if noise explains that.
-static const Bars *metrics_time_bars(Comparer *comparer, const PointPair *pass, Metric metric, double low,
-                                     double high, Noise noise) {
+// The thresholds for a time that went from one of `low` and `high` to the other; NULL if noise explains that.
+static const Thresholds *metrics_time_thresholds(Comparer *comparer, const PointPair *pass, Metric metric,
+                                                 double low, double high, Noise noise) {
     bool rose = pass->after->values[metric] > pass->before->values[metric];
-    if (!metrics_clears(METRICS_SAMPLED_TIME.listed, low, high))
+    if (!metrics_reaches(METRICS_SAMPLED_TIME.listed, low, high))
         return NULL;
     int64_t slowest_of_low = metrics_largest_sample(comparer, !rose, pass->test_id, metric);
     if (slowest_of_low && metrics_largest_sample(comparer, rose, pass->test_id, metric))
         return (double)slowest_of_low < high ? &METRICS_SAMPLED_TIME : NULL;
     // The noise of the many short tests must not hide a long one that took twice the time.
-    bool stands_out = metrics_clears(METRICS_ONE_TIME.regression, low, high) ||
-                      (metrics_clears(METRICS_ONE_TIME.listed, low, high) &&
+    bool stands_out = metrics_reaches(METRICS_ONE_TIME.regression, low, high) ||
+                      (metrics_reaches(METRICS_ONE_TIME.listed, low, high) &&
                        log(high / low) > (rose ? noise.rise : noise.fall));
     return stands_out && !metrics_history_explains(comparer, pass, metric) ? &METRICS_ONE_TIME : NULL;
 }
@@ -143,19 +143,20 @@ static bool metrics_same_work(const Comparer *comparer, const PointPair *pass, M
             text_equal(before ? before : "", after ? after : ""));
 }
 
-static bool metrics_regresses(const Bars *bars, Metric metric, double before, double after) {
-    Bar bar = {bars->regression.factor, metric < METRIC_RUN ? bars->tool_amount : bars->regression.amount};
-    return metrics_clears(bar, before, after);
+static bool metrics_regresses(const Thresholds *thresholds, Metric metric, double before, double after) {
+    Threshold threshold = {thresholds->regression.factor,
+                           metric < METRIC_RUN ? thresholds->tool_amount : thresholds->regression.amount};
+    return metrics_reaches(threshold, before, after);
 }
 
 static void metrics_judge(Comparer *comparer, const PointPair *pass, Metric metric, Noise noise) {
     int64_t before = pass->before->values[metric], after = pass->after->values[metric];
     double low = (double)MINIMUM(before, after), high = (double)MAXIMUM(before, after);
-    const Bars *bars = metric == METRIC_TEXT_BYTES ? &METRICS_SIZE
-                       : metric == METRIC_INSTRUCTIONS
-                           ? &METRICS_INSTRUCTIONS
-                           : metrics_time_bars(comparer, pass, metric, low, high, noise);
-    if (!bars || !metrics_clears(bars->listed, low, high))
+    const Thresholds *thresholds = metric == METRIC_TEXT_BYTES ? &METRICS_SIZE
+                                   : metric == METRIC_INSTRUCTIONS
+                                       ? &METRICS_INSTRUCTIONS
+                                       : metrics_time_thresholds(comparer, pass, metric, low, high, noise);
+    if (!thresholds || !metrics_reaches(thresholds->listed, low, high))
         return;
     const Comparison *comparison = comparer->comparison;
     bool over_time = comparer->alike && comparison->before.run.id != comparison->after.run.id &&
@@ -166,8 +167,8 @@ static void metrics_judge(Comparer *comparer, const PointPair *pass, Metric metr
                               .test = points_test_name(comparer->store, comparer->arena, pass->test_id),
                               .before = pass->before->verdict, .after = pass->after->verdict,
                               .metric = metric, .old_value = before, .new_value = after,
-                              .regression = over_time &&
-                                            metrics_regresses(bars, metric, (double)before, (double)after)});
+                              .regression = over_time && metrics_regresses(thresholds, metric, (double)before,
+                                                                           (double)after)});
 }
 
 static void metrics_compare_one(Comparer *comparer, Metric metric) {

@@ -73,7 +73,7 @@ bool previous_same_source(const RunRecord *run, const StepRecord *ours, const St
 }
 
 // A step with an error is known to lack tests.
-static int previous_step_merit(const RunRecord *run, const StepRecord *ours, const StepRecord *theirs) {
+static int previous_step_score(const RunRecord *run, const StepRecord *ours, const StepRecord *theirs) {
     if (!step_record_alike(ours, theirs))
         return 0;
     return PREVIOUS_ALIKE + PREVIOUS_COVERS * !theirs->error +
@@ -83,26 +83,26 @@ static int previous_step_merit(const RunRecord *run, const StepRecord *ours, con
 }
 
 // All but the overlap, which is costly. Negative if the run will not do.
-static int previous_merit(Store *store, const Subject *subject, const RunRecord *earlier) {
+static int previous_score(Store *store, const Subject *subject, const RunRecord *earlier) {
     Arena arena = {0};
     StepRecordList steps = query_bare_steps(store, &arena, earlier->id);
-    int merit = -1, shared = 0;
+    int score = -1, shared = 0;
     VECTOR_EACH (theirs, &steps) {
         if (!theirs->planned || (subject->step_id && theirs->id != subject->step_id))
             continue;
-        merit = MAXIMUM(merit, PREVIOUS_COVERS * (earlier->status == RUN_COMPLETE));
+        score = MAXIMUM(score, PREVIOUS_COVERS * (earlier->status == RUN_COMPLETE));
         VECTOR_EACH (ours, &subject->steps) {
-            int own = previous_step_merit(subject->run, ours, theirs);
-            merit = MAXIMUM(merit, own);
+            int own = previous_step_score(subject->run, ours, theirs);
+            score = MAXIMUM(score, own);
             shared += ours->id == theirs->id && !theirs->error;
         }
     }
     arena_release(&arena);
-    if (merit < 0 || earlier->status == RUN_RUNNING)
+    if (score < 0 || earlier->status == RUN_RUNNING)
         return -1;
     if (!previous_covers(earlier, subject->run))
-        merit &= ~PREVIOUS_COVERS;
-    return merit + PREVIOUS_SAME_MACHINE * text_equal(earlier->machine, subject->run->machine) +
+        score &= ~PREVIOUS_COVERS;
+    return score + PREVIOUS_SAME_MACHINE * text_equal(earlier->machine, subject->run->machine) +
            MINIMUM(shared, PREVIOUS_SAME_MACHINE - 1);
 }
 
@@ -122,14 +122,14 @@ const RunRecord *previous_choose(Store *store, const Subject *subject, const Run
     int perfect = PREVIOUS_OVERLAP * (OVERLAP_MOST + 1) - PREVIOUS_SAME_MACHINE + (int)subject->steps.count;
     for (size_t i = candidates->count; i-- > 0 && best < perfect;) {
         const RunRecord *earlier = &candidates->items[i];
-        int merit = previous_merit(store, subject, earlier);
-        if (merit < 0 || merit + PREVIOUS_OVERLAP * OVERLAP_MOST <= best)
+        int score = previous_score(store, subject, earlier);
+        if (score < 0 || score + PREVIOUS_OVERLAP * OVERLAP_MOST <= best)
             continue;
         Overlap overlap = previous_overlap(store, subject, earlier);
-        merit += PREVIOUS_OVERLAP * (int)overlap;
+        score += PREVIOUS_OVERLAP * (int)overlap;
         // With none of the tests, only a run of the same source is related: it has lost them all.
-        if (overlap >= least && (overlap || merit & PREVIOUS_SAME_SOURCE) && merit > best) {
-            best = merit;
+        if (overlap >= least && (overlap || score & PREVIOUS_SAME_SOURCE) && score > best) {
+            best = score;
             chosen = earlier;
         }
     }
@@ -167,10 +167,10 @@ bool compare_step(Store *store, Arena *arena, const RunRecord *run, const StepRe
     StepRecordList steps = query_steps(store, arena, previous.id);
     int best = 0;
     VECTOR_EACH (other, &steps) {
-        int merit = previous_step_merit(run, step, other) & ~PREVIOUS_COVERS;
-        if (merit > best)
+        int score = previous_step_score(run, step, other) & ~PREVIOUS_COVERS;
+        if (score > best)
             comparison->before = (CompareSide){previous, {other, 1, 1}};
-        best = MAXIMUM(best, merit);
+        best = MAXIMUM(best, score);
     }
     return best ? compare_sides(store, arena, comparison, error) : database_finish(store, error);
 }

@@ -1,7 +1,7 @@
 // Picks a file's reader, and makes a run of what it read.
 #include "results/formats/label.h"
-#include "results/formats/moment.h"
 #include "results/formats/reader.h"
+#include "results/formats/timestamp.h"
 #include "results/order.h"
 #include "support/spelling.h"
 #include "support/visible.h"
@@ -42,12 +42,12 @@ static const char *import_quote_non_numbers(Arena *arena, const char *text) {
 
 static bool import_json(Reader *reader, const char *text) {
     text = import_quote_non_numbers(reader->arena, text);
-    json_error_t complaint;
+    json_error_t json_error;
     json_t *root =
-        json_loads(text, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &complaint);
+        json_loads(text, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &json_error);
     if (!root) {
-        reader->place = text_format(reader->arena, ":%d", complaint.line);
-        return reader_fail(reader, "this is not valid JSON: %s", complaint.text);
+        reader->place = text_format(reader->arena, ":%d", json_error.line);
+        return reader_fail(reader, "this is not valid JSON: %s", json_error.text);
     }
     bool lnt = json_object_get(root, "machine") || json_object_get(root, "Machine") ||
                json_object_get(root, "format_version");
@@ -204,7 +204,7 @@ static bool import_check_file(Arena *arena, ImportSource *source, const ImportOp
     bool regular = stat(source->path, &status) == 0 && S_ISREG(status.st_mode);
     if (!regular && !file_read(arena, source->path, IMPORT_SIZE_LIMIT, &source->contents, error))
         return false;
-    source->started = moment_text(arena, regular ? status.st_mtime : time(NULL));
+    source->started = timestamp_text(arena, regular ? status.st_mtime : time(NULL));
     Arena scratch = {0};
     ImportedFile file;
     bool good = import_load(&scratch, source, options, &file, error);

@@ -2,8 +2,8 @@
 // REST API has one for each sample. In all of them, entries of one name add samples to one test.
 #include "results/formats/label.h"
 #include "results/formats/lnt.h"
-#include "results/formats/moment.h"
 #include "results/formats/reader.h"
+#include "results/formats/timestamp.h"
 
 #include <string.h>
 
@@ -134,7 +134,7 @@ static const char *lnt_revision(Reader *reader, const json_t *run) {
 
 static bool lnt_read_times(Reader *reader, const char *start, const char *end) {
     time_t started, ended;
-    if (start && end && moment_parse(start, &started) && moment_parse(end, &ended))
+    if (start && end && timestamp_parse(start, &started) && timestamp_parse(end, &ended))
         reader_set_seconds(reader, difftime(ended, started));
     return !start || reader_set_started(reader, start);
 }

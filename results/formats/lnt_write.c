@@ -2,7 +2,7 @@
 #include "results/formats/json_stream.h"
 #include "results/formats/label.h"
 #include "results/formats/lnt.h"
-#include "results/formats/moment.h"
+#include "results/formats/timestamp.h"
 
 #include <string.h>
 
@@ -69,8 +69,9 @@ bool lnt_write(const Export *export, FILE *stream, Error *error) {
     if (!lnt_check_revision(run, error))
         return false;
     time_t started = 0;
-    moment_parse(run->started, &started);
-    const char *ended = moment_text(export->arena, started + (run->seconds.known ? run->seconds.value : 0));
+    timestamp_parse(run->started, &started);
+    const char *ended =
+        timestamp_text(export->arena, started + (run->seconds.known ? run->seconds.value : 0));
     // LNT keeps times without a zone.
     json_t *head =
         json_pack("{ss s{ss} s{ss ss% ss% ss}}", "format_version", "2", "machine", "name", run->machine,

@@ -3,7 +3,7 @@
 
 #include "results/formats/export.h"
 #include "results/formats/label.h"
-#include "results/formats/moment.h"
+#include "results/formats/timestamp.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -66,9 +66,9 @@ void reader_add(Reader *reader, ReaderStep *step, Result result) {
 
 bool reader_set_started(Reader *reader, const char *text) {
     time_t time;
-    if (!moment_parse(text, &time))
+    if (!timestamp_parse(text, &time))
         return reader_fail(reader, "cannot read the time '%.100s'; write it as 2024-01-31T23:59:00", text);
-    reader->run->started = moment_text(reader->arena, time);
+    reader->run->started = timestamp_text(reader->arena, time);
     return true;
 }
 

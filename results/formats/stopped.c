@@ -11,54 +11,54 @@
 enum { STOPPED_DELETED_PERCENT = 5, STOPPED_RUNS_SEARCHED = 1000, STOPPED_CANDIDATE_LIMIT = 20 };
 
 // The tests of a complete run.
-typedef struct Roll {
+typedef struct Baseline {
     Arena arena;
     const char *title, *machine, *label;
     TextList names;
-} Roll;
+} Baseline;
 
-typedef struct Examiner {
+typedef struct BaselineFinder {
     Store *store;
     Arena *arena;
     RunRecordList runs;
-    VECTOR(Roll *) rolls; // the newest for each set of tests
+    VECTOR(Baseline *) baselines; // the newest for each set of tests
     Error *error;
-} Examiner;
+} BaselineFinder;
 
-// The file in hand.
-typedef struct Suspect {
+// The run that is being imported.
+typedef struct LitRun {
     Arena arena;
     ImportedFile file;
     const char *label; // of its first step
     Table names;
-} Suspect;
+} LitRun;
 
-static void stopped_enrol(void *self, const Result *result) {
-    Roll *roll = self;
-    VECTOR_PUSH(&roll->arena, &roll->names, text_copy(&roll->arena, result->test));
+static void stopped_add_name(void *self, const Result *result) {
+    Baseline *baseline = self;
+    VECTOR_PUSH(&baseline->arena, &baseline->names, text_copy(&baseline->arena, result->test));
 }
 
-static void stopped_begin_roll(Roll *roll, const char *title, const Suspect *suspect) {
-    arena_release(&roll->arena);
-    *roll = (Roll){0};
-    roll->title = text_copy(&roll->arena, title);
-    roll->machine = text_copy(&roll->arena, suspect->file.imported.run.machine);
-    roll->label = text_copy(&roll->arena, suspect->label);
+static void stopped_begin_baseline(Baseline *baseline, const char *title, const LitRun *lit) {
+    arena_release(&baseline->arena);
+    *baseline = (Baseline){0};
+    baseline->title = text_copy(&baseline->arena, title);
+    baseline->machine = text_copy(&baseline->arena, lit->file.imported.run.machine);
+    baseline->label = text_copy(&baseline->arena, lit->label);
 }
 
-static TextList stopped_missing(const Roll *roll, Suspect *suspect) {
+static TextList stopped_missing(const Baseline *baseline, LitRun *lit) {
     TextList missing = {0};
-    VECTOR_EACH (name, &roll->names)
-        if (!table_get(&suspect->names, *name))
-            VECTOR_PUSH(&suspect->arena, &missing, *name);
+    VECTOR_EACH (name, &baseline->names)
+        if (!table_get(&lit->names, *name))
+            VECTOR_PUSH(&lit->arena, &missing, *name);
     return missing;
 }
 
 // One machine may run several lit suites, which all have one label.
-static bool stopped_is_comparable(const Roll *roll, Suspect *suspect) {
-    return text_equal(roll->machine, suspect->file.imported.run.machine) &&
-           text_equal(roll->label, suspect->label) &&
-           (roll->names.count - stopped_missing(roll, suspect).count) * 2 >= suspect->names.count;
+static bool stopped_is_comparable(const Baseline *baseline, LitRun *lit) {
+    return text_equal(baseline->machine, lit->file.imported.run.machine) &&
+           text_equal(baseline->label, lit->label) &&
+           (baseline->names.count - stopped_missing(baseline, lit).count) * 2 >= lit->names.count;
 }
 
 static bool stopped_is_earlier(const RunRecord *run, const RunRecord *other) {
@@ -67,68 +67,69 @@ static bool stopped_is_earlier(const RunRecord *run, const RunRecord *other) {
     return strcmp(run->started, other->started) <= 0;
 }
 
-// Leaves the roll empty unless the run has the suspect's configuration.
-static bool stopped_read_roll(Examiner *examiner, const RunRecord *run, Suspect *suspect, Roll *roll) {
+// Leaves the baseline empty unless the run has the lit run's configuration.
+static bool stopped_read_baseline(BaselineFinder *finder, const RunRecord *run, LitRun *lit,
+                                  Baseline *baseline) {
     StepRecordList steps;
-    if (!store_read_steps(examiner->store, &suspect->arena, run->id, &steps, examiner->error))
+    if (!store_read_steps(finder->store, &lit->arena, run->id, &steps, finder->error))
         return false;
-    stopped_begin_roll(roll, text_format(&suspect->arena, "run %lld", (long long)run->id), suspect);
+    stopped_begin_baseline(baseline, text_format(&lit->arena, "run %lld", (long long)run->id), lit);
     bool shared = false;
     VECTOR_EACH (step, &steps)
-        shared |= text_equal(label_of_step(&suspect->arena, step), suspect->label);
+        shared |= text_equal(label_of_step(&lit->arena, step), lit->label);
     VECTOR_EACH (step, &steps) {
-        ResultQuery query = {run->id, step->id, .visit = stopped_enrol, .self = roll};
-        if (shared && !store_visit_results(examiner->store, &query, examiner->error))
+        ResultQuery query = {run->id, step->id, .visit = stopped_add_name, .self = baseline};
+        if (shared && !store_visit_results(finder->store, &query, finder->error))
             return false;
     }
     return true;
 }
 
-// The roll is empty if no earlier run is comparable. NULL on failure.
-static Roll *stopped_find_roll(Examiner *examiner, Suspect *suspect) {
-    VECTOR_EACH (known, &examiner->rolls)
-        if (stopped_is_comparable(*known, suspect))
+// The baseline is empty if no earlier run is comparable. NULL on failure.
+static Baseline *stopped_find_baseline(BaselineFinder *finder, LitRun *lit) {
+    VECTOR_EACH (known, &finder->baselines)
+        if (stopped_is_comparable(*known, lit))
             return *known;
-    const RunRecord *own = &suspect->file.imported.run;
-    Roll *roll = ARENA_NEW(examiner->arena, Roll);
-    VECTOR_PUSH(examiner->arena, &examiner->rolls, roll);
-    for (size_t i = examiner->runs.count, tried = 0; i-- > 0 && tried < STOPPED_CANDIDATE_LIMIT;) {
-        const RunRecord *run = &examiner->runs.items[i];
+    const RunRecord *own = &lit->file.imported.run;
+    Baseline *baseline = ARENA_NEW(finder->arena, Baseline);
+    VECTOR_PUSH(finder->arena, &finder->baselines, baseline);
+    for (size_t i = finder->runs.count, tried = 0; i-- > 0 && tried < STOPPED_CANDIDATE_LIMIT;) {
+        const RunRecord *run = &finder->runs.items[i];
         if (!run->imported || run->status != RUN_COMPLETE || !text_equal(run->machine, own->machine) ||
             !stopped_is_earlier(run, own))
             continue;
-        if (!stopped_read_roll(examiner, run, suspect, roll))
+        if (!stopped_read_baseline(finder, run, lit, baseline))
             return NULL;
-        if (stopped_is_comparable(roll, suspect))
-            return roll;
-        tried += roll->names.count > 0;
+        if (stopped_is_comparable(baseline, lit))
+            return baseline;
+        tried += baseline->names.count > 0;
     }
-    stopped_begin_roll(roll, "", suspect);
-    return roll;
+    stopped_begin_baseline(baseline, "", lit);
+    return baseline;
 }
 
-static bool stopped_lacks_the_last(const Roll *roll, Suspect *suspect) {
+static bool stopped_lacks_the_last(const Baseline *baseline, LitRun *lit) {
     const char *last = "";
-    VECTOR_EACH (name, &roll->names)
+    VECTOR_EACH (name, &baseline->names)
         last = strcmp(*name, last) > 0 ? *name : last;
-    VECTOR_EACH (each, &suspect->file.imported.results)
+    VECTOR_EACH (each, &lit->file.imported.results)
         if (strcmp(each->result.test, last) >= 0)
             return false;
     return true;
 }
 
-static void stopped_judge(Arena *arena, const Roll *roll, Suspect *suspect, ImportSource *source) {
-    TextList missing = stopped_missing(roll, suspect);
-    if (!roll->names.count)
+static void stopped_judge(Arena *arena, const Baseline *baseline, LitRun *lit, ImportSource *source) {
+    TextList missing = stopped_missing(baseline, lit);
+    if (!baseline->names.count)
         source->doubt = "lit does not say whether it was stopped, and no earlier run shows what is missing; "
                         "if it was, use --as status=incomplete";
     if (!missing.count)
         return;
     const char *lack = text_format(arena, "%zu of the %zu tests of %s are missing, such as '%.200s'",
-                                   missing.count, roll->names.count, roll->title, missing.items[0]);
-    Verdict last = VECTOR_LAST(&suspect->file.imported.results).result.verdict;
-    if (verdict_failed(last) || last == VERDICT_XPASS || stopped_lacks_the_last(roll, suspect) ||
-        missing.count * 100 > roll->names.count * STOPPED_DELETED_PERCENT)
+                                   missing.count, baseline->names.count, baseline->title, missing.items[0]);
+    Verdict last = VECTOR_LAST(&lit->file.imported.results).result.verdict;
+    if (verdict_failed(last) || last == VERDICT_XPASS || stopped_lacks_the_last(baseline, lit) ||
+        missing.count * 100 > baseline->names.count * STOPPED_DELETED_PERCENT)
         source->problem = text_format(arena,
                                       "lit seems to have been stopped: %s; if they were deleted, "
                                       "import with --as status=complete",
@@ -137,38 +138,38 @@ static void stopped_judge(Arena *arena, const Roll *roll, Suspect *suspect, Impo
         source->doubt = text_format(arena, "%s; unless they were deleted, use --as status=incomplete", lack);
 }
 
-static bool stopped_examine_file(Examiner *examiner, Suspect *suspect, ImportSource *source) {
-    const ImportedRun *imported = &suspect->file.imported;
+static bool stopped_examine_file(BaselineFinder *finder, LitRun *lit, ImportSource *source) {
+    const ImportedRun *imported = &lit->file.imported;
     if (imported->run.status != RUN_COMPLETE)
         return true;
-    suspect->label = label_of_step(&suspect->arena, &imported->steps.items[0]);
+    lit->label = label_of_step(&lit->arena, &imported->steps.items[0]);
     VECTOR_EACH (each, &imported->results)
-        table_put(&suspect->arena, &suspect->names, each->result.test, each);
-    Roll *roll = stopped_find_roll(examiner, suspect);
-    if (!roll)
+        table_put(&lit->arena, &lit->names, each->result.test, each);
+    Baseline *baseline = stopped_find_baseline(finder, lit);
+    if (!baseline)
         return false;
-    stopped_judge(examiner->arena, roll, suspect, source);
+    stopped_judge(finder->arena, baseline, lit, source);
     if (source->problem)
         return true;
-    stopped_begin_roll(roll, source->path, suspect);
+    stopped_begin_baseline(baseline, source->path, lit);
     VECTOR_EACH (each, &imported->results)
-        stopped_enrol(roll, &each->result);
+        stopped_add_name(baseline, &each->result);
     return true;
 }
 
 bool stopped_examine(Store *store, Arena *arena, ImportSourceList *sources, const ImportOptions *options,
                      Error *error) {
-    Examiner examiner = {store, arena, .error = error};
-    bool done = store_list_runs(store, arena, STOPPED_RUNS_SEARCHED, &examiner.runs, error);
+    BaselineFinder finder = {store, arena, .error = error};
+    bool done = store_list_runs(store, arena, STOPPED_RUNS_SEARCHED, &finder.runs, error);
     VECTOR_EACH (source, sources) {
         if (!done || !source->may_hide_skipped)
             continue;
-        Suspect suspect = {0};
-        done = import_load(&suspect.arena, source, options, &suspect.file, error) &&
-               stopped_examine_file(&examiner, &suspect, source);
-        arena_release(&suspect.arena);
+        LitRun lit = {0};
+        done = import_load(&lit.arena, source, options, &lit.file, error) &&
+               stopped_examine_file(&finder, &lit, source);
+        arena_release(&lit.arena);
     }
-    VECTOR_EACH (roll, &examiner.rolls)
-        arena_release(&(*roll)->arena);
+    VECTOR_EACH (baseline, &finder.baselines)
+        arena_release(&(*baseline)->arena);
     return done;
 }

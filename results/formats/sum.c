@@ -2,8 +2,8 @@
 // the statuses cannot say goes in a warning before it, as DejaGnu does for a timeout.
 #include "results/formats/export.h"
 #include "results/formats/label.h"
-#include "results/formats/moment.h"
 #include "results/formats/reader.h"
+#include "results/formats/timestamp.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -59,7 +59,7 @@ static void sum_write_header(const Export *export, FILE *stream) {
     const RunRecord *run = &export->run;
     char date[64] = "";
     time_t started = 0;
-    moment_parse(run->started, &started);
+    timestamp_parse(run->started, &started);
     strftime(date, sizeof date, "%a %b %e %H:%M:%S %Y", gmtime_r(&started, &(struct tm){0}));
     fprintf(stream, "Test run by tcrun on %s\n%s%s\n", date, MACHINE,
             text_replace(export->arena, run->machine, "|", "\\x7c"));
@@ -111,7 +111,7 @@ static const char *sum_after(const char *line, const char *prefix) {
     return strncasecmp(line, prefix, length) == 0 ? line + length + strspn(line + length, " \t") : NULL;
 }
 
-static void sum_spoil_part(SumReader *sum, const char *why) {
+static void sum_mark_incomplete(SumReader *sum, const char *why) {
     StepRecordList *steps = &sum->reader->file->imported.steps;
     for (size_t i = sum->first_step; i < steps->count; i++)
         steps->items[i].error = why;
@@ -119,7 +119,7 @@ static void sum_spoil_part(SumReader *sum, const char *why) {
 
 static void sum_end_part(SumReader *sum) {
     if (sum->open)
-        sum_spoil_part(sum, "the file ends before its summary: DejaGnu did not finish");
+        sum_mark_incomplete(sum, "the file ends before its summary: DejaGnu did not finish");
     sum->first_step = sum->reader->file->imported.steps.count;
     memset(sum->counts, 0, sizeof sum->counts);
     sum->open = sum->summing = false;
@@ -196,7 +196,7 @@ static void sum_check_count(SumReader *sum, const char *line) {
     for (size_t row = 0; row < COUNT_OF(STATUSES); row++) {
         const char *count = sum_after(line, STATUSES[row].counted_as);
         if (count && row != SUM_ERROR && strtoull(count, NULL, 10) > sum->counts[row])
-            sum_spoil_part(
+            sum_mark_incomplete(
                 sum, text_format(sum->reader->arena, "the summary counts %llu %s, but the file has %zu",
                                  strtoull(count, NULL, 10), STATUSES[row].counted_as, sum->counts[row]));
     }
@@ -216,8 +216,8 @@ static void sum_read_version(SumReader *sum, const char *line, const char *versi
 // An old DejaGnu writes the date in the user's language, which is no reason to refuse its results.
 static void sum_read_date(Reader *reader, const char *date) {
     time_t started;
-    if (moment_parse(date, &started))
-        reader->run->started = moment_text(reader->arena, started);
+    if (timestamp_parse(date, &started))
+        reader->run->started = timestamp_text(reader->arena, started);
     else
         reader_ignore(reader, text_format(reader->arena, "the unreadable date '%.100s'", date));
 }

@@ -12,22 +12,22 @@
 #include <string.h>
 #include <sys/stat.h>
 
-typedef struct Arrival {
+typedef struct IncomingRun {
     const char *path; // NULL for a shard that lies in the destination
     size_t order;
     RunRecord run;
     StepRecordList steps; // only of a shard
     Bytes uid;
-    int64_t home;  // the run that holds it already, or 0
-    bool optional; // nobody asked for it to be joined
-} Arrival;
+    int64_t existing; // the run that holds it already, or 0
+    bool optional;    // nobody asked for it to be joined
+} IncomingRun;
 
 typedef struct Merge {
     Store *store;
     Arena *arena;
     const char *machine;
     MergeOutcome *outcome;
-    VECTOR(Arrival) arrivals;
+    VECTOR(IncomingRun) incoming_runs;
     int64_t newest_run;   // of the destination, before the merge
     const char *attached; // the path of the file that is the schema "source", or NULL
 } Merge;
@@ -41,12 +41,12 @@ static bool merge_is_dead_shard(const RunRecord *run) {
     return run->shard_count > 1 && run->problem;
 }
 
-// The run that is, or was joined from, the run with this identity. A lone shard has no home yet.
-static int64_t merge_find_home(Store *store, const Arrival *arrival) {
+// The run that is, or was joined from, the run with this identity. A lone shard has none yet.
+static int64_t merge_find_existing(Store *store, const IncomingRun *incoming) {
     return database_execute(store,
                             "SELECT run_id FROM main.shards WHERE uid = ?1 UNION ALL"
                             " SELECT id FROM main.runs WHERE uid = ?1 AND NOT ?2",
-                            "bi", arrival->uid, (int64_t)merge_is_shard(&arrival->run));
+                            "bi", incoming->uid, (int64_t)merge_is_shard(&incoming->run));
 }
 
 static Bytes merge_read_uid(Store *store, Arena *arena, int64_t run_id) {
@@ -72,11 +72,11 @@ static bool merge_list(Merge *merge, Store *source, const char *path, bool optio
                                     source->path, (long long)run->id));
         if (run->status == RUN_RUNNING || (!path && !merge_is_shard(run)))
             continue;
-        Arrival arrival = {path, merge->arrivals.count, *run, .uid = merge_read_uid(source, arena, run->id),
-                           .optional = optional};
+        IncomingRun incoming = {path, merge->incoming_runs.count, *run,
+                                .uid = merge_read_uid(source, arena, run->id), .optional = optional};
         if (merge_is_shard(run))
-            arrival.steps = query_steps(source, arena, run->id);
-        VECTOR_PUSH(arena, &merge->arrivals, arrival);
+            incoming.steps = query_steps(source, arena, run->id);
+        VECTOR_PUSH(arena, &merge->incoming_runs, incoming);
     }
     return database_finish(source, error);
 }
@@ -99,17 +99,17 @@ static void merge_list_file(Merge *merge, const char *path) {
     store_close(source);
 }
 
-static int merge_compare_arrivals(const void *left, const void *right) {
-    const Arrival *a = left, *b = right;
+static int merge_compare_incoming(const void *left, const void *right) {
+    const IncomingRun *a = left, *b = right;
     int order = merge_is_dead_shard(&a->run) - merge_is_dead_shard(&b->run);
     order = order ? order : strcmp(a->run.started, b->run.started);
     return order ? order : (a->order > b->order) - (a->order < b->order);
 }
 
-static bool merge_is_wanted(const Merge *merge, const Arrival *arrival) {
-    VECTOR_EACH (other, &merge->arrivals)
+static bool merge_is_wanted(const Merge *merge, const IncomingRun *incoming) {
+    VECTOR_EACH (other, &merge->incoming_runs)
         if (!other->optional &&
-            shards_belong_together(&arrival->run, &arrival->steps, &other->run, &other->steps))
+            shards_belong_together(&incoming->run, &incoming->steps, &other->run, &other->steps))
             return true;
     return false;
 }
@@ -123,37 +123,37 @@ static bool merge_has_shard(Store *store, int64_t run_id, unsigned shard, RunSta
 // that run has already.
 static bool merge_brings_another_night(const Merge *merge, const RunRecord *run,
                                        const StepRecordList *steps) {
-    VECTOR_EACH (other, &merge->arrivals)
-        if (!other->home && shards_belong_together(run, steps, &other->run, &other->steps) &&
+    VECTOR_EACH (other, &merge->incoming_runs)
+        if (!other->existing && shards_belong_together(run, steps, &other->run, &other->steps) &&
             merge_has_shard(merge->store, run->id, other->run.shard, RUN_COMPLETE))
             return true;
     return false;
 }
 
 // The newest joined run that waits for this shard, or 0.
-static int64_t merge_find_vacancy(const Merge *merge, const Arrival *arrival) {
+static int64_t merge_find_run_lacking_shard(const Merge *merge, const IncomingRun *incoming) {
     Store *store = merge->store;
     RunRecordList waiting = {0};
     sqlite3_stmt *row =
         database_query(store, QUERY_RUNS " WHERE shard = 0 AND status = ? AND revision IS ? ORDER BY id DESC",
-                       "it", (int64_t)RUN_INCOMPLETE, arrival->run.revision);
+                       "it", (int64_t)RUN_INCOMPLETE, incoming->run.revision);
     while (database_next(store, row))
         VECTOR_PUSH(&store->scratch, &waiting, query_run(store, &store->scratch, row));
     VECTOR_EACH (run, &waiting) {
-        if (merge_has_shard(store, run->id, arrival->run.shard, RUN_COMPLETE))
+        if (merge_has_shard(store, run->id, incoming->run.shard, RUN_COMPLETE))
             continue;
         StepRecordList steps = query_steps(store, &store->scratch, run->id);
-        if (shards_belong_together(run, &steps, &arrival->run, &arrival->steps) &&
+        if (shards_belong_together(run, &steps, &incoming->run, &incoming->steps) &&
             (run->id > merge->newest_run || !merge_brings_another_night(merge, run, &steps)))
             return run->id;
     }
     return 0;
 }
 
-static void merge_join_shard(const Merge *merge, const Arrival *arrival, Copy *copy) {
+static void merge_join_shard(const Merge *merge, const IncomingRun *incoming, Copy *copy) {
     Store *store = merge->store;
-    const RunRecord *shard = &arrival->run;
-    copy->to = merge_find_vacancy(merge, arrival);
+    const RunRecord *shard = &incoming->run;
+    copy->to = merge_find_run_lacking_shard(merge, incoming);
     if (!copy->to)
         copy_begin_run(copy, true);
     bool again =
@@ -161,11 +161,11 @@ static void merge_join_shard(const Merge *merge, const Arrival *arrival, Copy *c
                          "ii", copy->to, (int64_t)shard->shard);
     shards_reopen(store, copy->to);
     copy_contents(copy, again);
-    database_execute(store, "INSERT INTO main.shards VALUES (?, ?, ?, ?, ?)", "biiti", arrival->uid, copy->to,
-                     (int64_t)shard->shard, shard->machine,
+    database_execute(store, "INSERT INTO main.shards VALUES (?, ?, ?, ?, ?)", "biiti", incoming->uid,
+                     copy->to, (int64_t)shard->shard, shard->machine,
                      (int64_t)(shard->recorded < shard->planned ? RUN_INCOMPLETE : RUN_COMPLETE));
     shards_settle(store, &(RunRecord){copy->to, .shard_count = shard->shard_count}, merge->machine);
-    int64_t lone = database_execute(store, "SELECT id FROM main.runs WHERE uid = ?", "b", arrival->uid);
+    int64_t lone = database_execute(store, "SELECT id FROM main.runs WHERE uid = ?", "b", incoming->uid);
     if (lone)
         record_delete_run(store, lone);
 }
@@ -198,8 +198,8 @@ static bool merge_take_joined(Copy *copy) {
 
 // A run that this merge has joined from its fellows says that the shard is missing, or has a later attempt.
 // So the dead one only counts as replaced there. False if there is no such run.
-static bool merge_bury_shard(const Merge *merge, const Arrival *arrival, Copy *copy) {
-    const RunRecord *shard = &arrival->run;
+static bool merge_record_dead_shard(const Merge *merge, const IncomingRun *incoming, Copy *copy) {
+    const RunRecord *shard = &incoming->run;
     VECTOR_EACH (merged, &merge->outcome->runs)
         if (merged->joined && merged->changed &&
             database_execute(merge->store,
@@ -210,19 +210,19 @@ static bool merge_bury_shard(const Merge *merge, const Arrival *arrival, Copy *c
             copy->to = merged->run.id;
     return copy->to &&
            database_execute(merge->store, "INSERT INTO main.shards VALUES (?, ?, 0, ?, ?) RETURNING 1",
-                            "biti", arrival->uid, copy->to, shard->machine, (int64_t)RUN_INCOMPLETE);
+                            "biti", incoming->uid, copy->to, shard->machine, (int64_t)RUN_INCOMPLETE);
 }
 
-// False if the destination had it all. The home is sought again, now that no one else can write.
-static bool merge_take(const Merge *merge, const Arrival *arrival, Copy *copy) {
-    if (!arrival->run.shard && arrival->run.shard_count > 1)
+// False if the destination had it all. Its run is sought again, now that no one else can write.
+static bool merge_take(const Merge *merge, const IncomingRun *incoming, Copy *copy) {
+    if (!incoming->run.shard && incoming->run.shard_count > 1)
         return merge_take_joined(copy);
-    copy->to = merge_find_home(merge->store, arrival);
+    copy->to = merge_find_existing(merge->store, incoming);
     if (copy->to)
         return false;
-    if (merge_is_shard(&arrival->run)) {
-        merge_join_shard(merge, arrival, copy);
-    } else if (!merge_is_dead_shard(&arrival->run) || !merge_bury_shard(merge, arrival, copy)) {
+    if (merge_is_shard(&incoming->run)) {
+        merge_join_shard(merge, incoming, copy);
+    } else if (!merge_is_dead_shard(&incoming->run) || !merge_record_dead_shard(merge, incoming, copy)) {
         copy_begin_run(copy, false);
         copy_contents(copy, false);
     }
@@ -239,7 +239,7 @@ static void merge_note(Merge *merge, int64_t run_id, bool changed, bool joined) 
     VECTOR_PUSH(merge->arena, &merge->outcome->runs, (MergedRun){{.id = run_id}, .changed = changed, joined});
 }
 
-// Attaching a file that may only be read copies it, so it stays for as long as the arrivals are its own.
+// Attaching a file that may only be read copies it, so it stays for as long as the incoming runs are its own.
 static void merge_attach(Merge *merge, const char *path) {
     if (path == merge->attached)
         return;
@@ -254,19 +254,19 @@ static void merge_attach(Merge *merge, const char *path) {
     merge->attached = merge->store->failed ? NULL : path;
 }
 
-static void merge_arrival(Merge *merge, const Arrival *arrival) {
+static void merge_run(Merge *merge, const IncomingRun *incoming) {
     Store *store = merge->store;
-    Copy copy = {store, arrival->path ? "source" : "main", .from = arrival->run.id};
-    merge_attach(merge, arrival->path);
+    Copy copy = {store, incoming->path ? "source" : "main", .from = incoming->run.id};
+    merge_attach(merge, incoming->path);
     database_begin_writing(store);
-    bool changed = merge_take(merge, arrival, &copy);
+    bool changed = merge_take(merge, incoming, &copy);
     Error cause;
     if (database_finish(store, &cause))
-        merge_note(merge, copy.to, changed, merge_is_shard(&arrival->run));
+        merge_note(merge, copy.to, changed, merge_is_shard(&incoming->run));
     else
         VECTOR_PUSH(merge->arena, &merge->outcome->problems,
                     text_format(merge->arena, "cannot merge run %lld of %s into %s",
-                                (long long)arrival->run.id, arrival->path ? arrival->path : store->path,
+                                (long long)incoming->run.id, incoming->path ? incoming->path : store->path,
                                 cause.message));
 }
 
@@ -300,13 +300,14 @@ bool merge_files(Store *store, Arena *arena, const TextList *paths, const char *
     }
     if (!merge_list(&merge, store, NULL, !names_itself, error))
         return false;
-    if (merge.arrivals.count)
-        qsort(merge.arrivals.items, merge.arrivals.count, sizeof(Arrival), merge_compare_arrivals);
-    VECTOR_EACH (arrival, &merge.arrivals)
-        arrival->home = merge_find_home(store, arrival);
-    VECTOR_EACH (arrival, &merge.arrivals)
-        if (!arrival->optional || merge_is_wanted(&merge, arrival))
-            merge_arrival(&merge, arrival);
+    if (merge.incoming_runs.count)
+        qsort(merge.incoming_runs.items, merge.incoming_runs.count, sizeof(IncomingRun),
+              merge_compare_incoming);
+    VECTOR_EACH (incoming, &merge.incoming_runs)
+        incoming->existing = merge_find_existing(store, incoming);
+    VECTOR_EACH (incoming, &merge.incoming_runs)
+        if (!incoming->optional || merge_is_wanted(&merge, incoming))
+            merge_run(&merge, incoming);
     merge_attach(&merge, NULL);
     return merge_describe_runs(&merge, error);
 }

@@ -97,13 +97,13 @@ static char *series_pack_verdicts(char *end, const Point *points, size_t count) 
 // In place of the hash, a number that rises whenever the hash changes.
 static char *series_pack_code(char *end, const Point *points, size_t count) {
     Column column = series_begin_column(end, false);
-    int64_t hash = 0, edition = 0;
+    int64_t hash = 0, code_version = 0;
     for (const Point *point = points; point < points + count; point++) {
         if (point->code_hash && point->code_hash != hash) {
             hash = point->code_hash;
-            edition++;
+            code_version++;
         }
-        series_put(&column, point->code_hash ? edition : -1);
+        series_put(&column, point->code_hash ? code_version : -1);
     }
     return series_end_column(&column);
 }

@@ -1,6 +1,6 @@
 // The series is explained as a few flat levels. An observation costs its squared distance from its level, in
 // units of the series' own noise, but never more than a cap; each new level costs a penalty of nearly three
-// caps. So one or two wild samples, however wild, are cheaper to ignore than to explain, and a step is
+// caps. So one or two outliers, however large, are cheaper to ignore than to explain, and a step is
 // believed once three or four runs agree on it. Dynamic programming finds the cheapest explanation.
 #include "results/trend/detector.h"
 

@@ -1,4 +1,4 @@
-// One pass over history: each series goes to the detector, the means and the study of verdicts.
+// One pass over history: each series goes to the detector, the means and the analysis of verdicts.
 #include "results/trend/detector.h"
 #include "results/trend/means.h"
 #include "results/trend/verdicts.h"
@@ -100,7 +100,7 @@ static void trend_find_shifts(Analysis *analysis, const Series *series, Metric m
                              analysis->positions[shift->index], exp(shift->before), exp(shift->after)});
 }
 
-static void trend_study_metric(Analysis *analysis, const Series *series, Metric metric) {
+static void trend_analyze_metric(Analysis *analysis, const Series *series, Metric metric) {
     unsigned timings = 0; // a bit for each that occurs
     for (size_t i = 0; i < series->track->runs.count; i++) {
         const Point *point = &series->points[i];
@@ -147,7 +147,7 @@ static void trend_visit(void *self, const Series *series) {
             series->points[i].present;
     analysis->changes = (ChangeList){0};
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-        trend_study_metric(analysis, series, metric);
+        trend_analyze_metric(analysis, series, metric);
     trend_keep_findings(analysis, series);
     if (analysis->query->visit)
         analysis->query->visit(analysis->query->self, series, &analysis->changes);

@@ -40,7 +40,7 @@ typedef struct Upload {
     struct curl_slist *headers;
     size_t body_size;
     VECTOR(char) reply;
-    char complaint[CURL_ERROR_SIZE];
+    char curl_error[CURL_ERROR_SIZE];
     const char *cause; // of the last failure
     UploadReceipt *receipt;
 } Upload;
@@ -106,7 +106,7 @@ static void upload_configure(Upload *upload) {
     curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)MINIMUM(upload->request->seconds * 1000 + 1, 2e9));
     // On a reused connection that drops, libcurl would send the report again without our knowing.
     curl_easy_setopt(curl, CURLOPT_FORBID_REUSE, 1L);
-    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, upload->complaint);
+    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, upload->curl_error);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, upload_receive);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, upload);
     if (upload->request->certificates)
@@ -116,28 +116,28 @@ static void upload_configure(Upload *upload) {
         curl_easy_setopt(curl, CURLOPT_PROXY, "");
 }
 
-static const char *upload_describe_refusal(const Upload *upload, long status, const char *complaint) {
+static const char *upload_describe_refusal(const Upload *upload, long status, const char *server_error) {
     const char *remedy = "";
-    if (complaint && strstr(complaint, "Duplicate submission"))
+    if (server_error && strstr(server_error, "Duplicate submission"))
         remedy = "; it has a run of this machine and revision, which --replace overwrites";
     else if (status == 401 || status == 403)
         remedy = "; check " UPLOAD_TOKEN_VARIABLE;
-    else if (!complaint && status < 429)
+    else if (!server_error && status < 429)
         remedy = "; check --lnt-url";
-    return text_format(upload->arena, "HTTP status %ld: %s%s", status,
-                       complaint ? upload_quote(upload, complaint) : "the reply does not report success",
-                       remedy);
+    return text_format(
+        upload->arena, "HTTP status %ld: %s%s", status,
+        server_error ? upload_quote(upload, server_error) : "the reply does not report success", remedy);
 }
 
 static UploadOutcome upload_judge_reply(Upload *upload) {
     long status = 0;
     curl_easy_getinfo(upload->curl, CURLINFO_RESPONSE_CODE, &status);
     json_t *reply = json_loadb(upload->reply.items, upload->reply.count, JSON_ALLOW_NUL, NULL);
-    const char *complaint = json_string_value(json_object_get(reply, "error"));
+    const char *server_error = json_string_value(json_object_get(reply, "error"));
     const char *result_url = json_string_value(json_object_get(reply, "result_url"));
-    bool taken = json_is_true(json_object_get(reply, "success")) && !complaint && status < 400;
+    bool taken = json_is_true(json_object_get(reply, "success")) && !server_error && status < 400;
     upload->receipt->result_url = taken && result_url ? upload_quote(upload, result_url) : NULL;
-    upload->cause = upload_describe_refusal(upload, status, complaint);
+    upload->cause = upload_describe_refusal(upload, status, server_error);
     json_decref(reply);
     if (taken)
         return UPLOAD_TAKEN;
@@ -154,7 +154,7 @@ static UploadOutcome upload_attempt(Upload *upload) {
         return upload_judge_reply(upload);
     curl_off_t sent = 0;
     curl_easy_getinfo(upload->curl, CURLINFO_SIZE_UPLOAD_T, &sent);
-    upload->cause = upload_quote(upload, *upload->complaint ? upload->complaint : curl_easy_strerror(code));
+    upload->cause = upload_quote(upload, *upload->curl_error ? upload->curl_error : curl_easy_strerror(code));
     if (code == CURLE_PEER_FAILED_VERIFICATION)
         upload->cause =
             text_format(upload->arena, "%s; name a private authority with CURL_CA_BUNDLE", upload->cause);

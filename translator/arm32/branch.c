@@ -12,7 +12,7 @@ enum {
 typedef struct Simplifier {
     ArmEmitter *emitter;
     ArmRewrite rewrite;
-    const ArmArrivals *arrivals;
+    const ArmIncoming *incoming;
 } Simplifier;
 
 // A masked return is longer than a branch.
@@ -41,7 +41,7 @@ static bool branch_can_guard(const Simplifier *simplifier, uint32_t first, uint3
     bool has_set_flags = false;
     for (uint32_t i = first; i < end; i++) {
         const ArmInstruction *instruction = &simplifier->rewrite.old[i];
-        if (!branch_takes_condition(instruction) || (i > first && simplifier->arrivals[i].count) ||
+        if (!branch_takes_condition(instruction) || (i > first && simplifier->incoming[i].count) ||
             (instruction->condition != condition && (instruction->condition != ARM_ALWAYS || has_set_flags)))
             return false;
         has_set_flags |= arm_sets_flags(instruction);
@@ -65,7 +65,7 @@ static bool branch_absorb_skipped(Simplifier *simplifier, uint32_t position, uin
     unsigned condition = old[position].condition;
     uint32_t first = position + 1, limit = MINIMUM(first + SKIPPED_LIMIT, simplifier->rewrite.count - 1);
     for (uint32_t end = first; end <= limit; end++) {
-        if (end != target && simplifier->arrivals[end].count)
+        if (end != target && simplifier->incoming[end].count)
             return false;
         if (end != target && !(arm_is_branch(&old[end]) && old[end].condition == condition &&
                                arm_target(simplifier->emitter, &old[end]) == target))
@@ -81,7 +81,7 @@ static bool branch_absorb_skipped(Simplifier *simplifier, uint32_t position, uin
 // A later run that only this branch reaches, and that ends in a jump or a return.
 static bool branch_absorb_target(Simplifier *simplifier, uint32_t position, uint32_t target) {
     const ArmInstruction *old = simplifier->rewrite.old;
-    if (target <= position || simplifier->arrivals[target].count > 1 || !arm_ends_run(&old[target - 1]))
+    if (target <= position || simplifier->incoming[target].count > 1 || !arm_ends_run(&old[target - 1]))
         return false;
     uint32_t end = target + 1;
     while (!arm_ends_run(&old[end - 1]) && end < MINIMUM(target + FETCHED_LIMIT, simplifier->rewrite.count))
@@ -106,13 +106,13 @@ static void branch_run_round(ArmEmitter *emitter) {
     VECTOR_EACH (instruction, &emitter->instructions)
         if (instruction->immediate.kind == REFERENCE_LABEL)
             branch_shorten(emitter, instruction);
-    Simplifier simplifier = {emitter, .arrivals = arm_find_arrivals(emitter)};
+    Simplifier simplifier = {emitter, .incoming = arm_find_incoming(emitter)};
     simplifier.rewrite = arm_begin_rewrite(emitter);
     bool is_reached = true;
     for (uint32_t i = 0; i < simplifier.rewrite.count; i++) {
         const ArmInstruction *instruction = &simplifier.rewrite.old[i];
         arm_land(emitter, &simplifier.rewrite, i);
-        is_reached |= simplifier.arrivals[i].count && instruction->form != ARM_NOTHING;
+        is_reached |= simplifier.incoming[i].count && instruction->form != ARM_NOTHING;
         if (!is_reached || (arm_is_branch(instruction) && branch_absorb(&simplifier, i)))
             continue;
         arm_keep(emitter, instruction);

@@ -6,12 +6,12 @@ enum { DISTANCE_LIMIT = 10 };
 typedef struct Combiner {
     ArmEmitter *emitter;
     ArmInstruction *items;
-    const ArmArrivals *arrivals;
+    const ArmIncoming *incoming;
 } Combiner;
 
 // Whether the instruction before `position` always runs just before it, and is near enough to `start`.
 static bool combine_may_look_back(const Combiner *combiner, uint32_t position, uint32_t start) {
-    if (!position || start - position >= DISTANCE_LIMIT || combiner->arrivals[position].count)
+    if (!position || start - position >= DISTANCE_LIMIT || combiner->incoming[position].count)
         return false;
     return !arm_is_call(&combiner->items[position - 1]) && !arm_ends_run(&combiner->items[position - 1]);
 }
@@ -35,7 +35,7 @@ static bool combine_repeated_comparison(const Combiner *combiner, uint32_t posit
 // As selected, the branch is the only reader of these flags.
 static void combine_comparison_with_zero(const Combiner *combiner, uint32_t position) {
     ArmInstruction *compare = &combiner->items[position], *sum = compare - 1, *branch = compare + 1;
-    if (combiner->arrivals[position].count || compare->form != ARM_CMP || compare->mode != ARM_IMMEDIATE ||
+    if (combiner->incoming[position].count || compare->form != ARM_CMP || compare->mode != ARM_IMMEDIATE ||
         compare->immediate.offset || !arm_is_branch(branch) ||
         (sum->form != ARM_ADD && sum->form != ARM_SUB) || sum->registers[0] != compare->registers[0] ||
         sum->immediate.kind != REFERENCE_NUMBER || sum->condition != ARM_ALWAYS)
@@ -98,7 +98,7 @@ static bool combine_is_comparison(const ArmInstruction *instruction) {
 
 // Each step changes nothing after its position, so what is live there stays true.
 void arm_combine_neighbors(ArmEmitter *emitter) {
-    Combiner combiner = {emitter, emitter->instructions.items, arm_find_arrivals(emitter)};
+    Combiner combiner = {emitter, emitter->instructions.items, arm_find_incoming(emitter)};
     const RegisterSet *live = arm_find_live(emitter);
     for (uint32_t i = 1; live && i < emitter->instructions.count; i++) {
         const ArmInstruction *instruction = &combiner.items[i];

@@ -37,7 +37,7 @@ typedef struct Insertion {
 typedef struct Sharing {
     ArmEmitter *emitter;
     ArmInstruction *items;
-    const ArmArrivals *arrivals;
+    const ArmIncoming *incoming;
     const RegisterSet *live;
     RegisterSet *busy;      // at each position
     Insertion **insertions; // before each
@@ -53,7 +53,7 @@ static int sharing_cost(Reference constant) {
 // Returns the position itself if there is none.
 static uint32_t sharing_find_user(const Sharing *sharing, uint32_t position) {
     RegisterSet bit = REGISTER_BIT(sharing->items[position].registers[0]);
-    for (uint32_t i = position + 1; i <= position + USER_DISTANCE_LIMIT && !sharing->arrivals[i].count; i++) {
+    for (uint32_t i = position + 1; i <= position + USER_DISTANCE_LIMIT && !sharing->incoming[i].count; i++) {
         const ArmInstruction *instruction = &sharing->items[i];
         ArmEffects effects = arm_effects(instruction);
         if (effects.reads & bit)
@@ -113,12 +113,12 @@ static bool sharing_grow(Sharing *sharing, Region *region, uint32_t last) {
         if (!sharing->steps_left)
             return false;
         sharing->steps_left--;
-        const ArmArrivals *arrivals =
-            &sharing->arrivals[region->last < last ? ++region->last : region->first--];
+        const ArmIncoming *incoming =
+            &sharing->incoming[region->last < last ? ++region->last : region->first--];
         region->available &= ~(sharing->busy[region->first] | sharing->busy[region->last]);
-        if (arrivals->count) {
-            first = MINIMUM(first, arrivals->first);
-            last = MAXIMUM(last, arrivals->last);
+        if (incoming->count) {
+            first = MINIMUM(first, incoming->first);
+            last = MAXIMUM(last, incoming->last);
         }
         // Nothing may go into a jump table.
         if (first == region->first && sharing->items[first].form == ARM_CASE)
@@ -213,7 +213,7 @@ void arm_share_constants(ArmEmitter *emitter) {
     size_t count = emitter->instructions.count;
     Sharing sharing = {emitter,
                        emitter->instructions.items,
-                       arm_find_arrivals(emitter),
+                       arm_find_incoming(emitter),
                        arm_find_live(emitter),
                        ARENA_ARRAY(arena, RegisterSet, count),
                        ARENA_ARRAY(arena, Insertion *, count),

@@ -88,18 +88,18 @@ uint32_t arm_target(const ArmEmitter *emitter, const ArmInstruction *instruction
     return emitter->labels.items[function->flow.order.positions[block]];
 }
 
-ArmArrivals *arm_find_arrivals(const ArmEmitter *emitter) {
-    ArmArrivals *arrivals =
-        ARENA_ARRAY(emitter->function->arena, ArmArrivals, emitter->instructions.count + 1);
+ArmIncoming *arm_find_incoming(const ArmEmitter *emitter) {
+    ArmIncoming *incoming =
+        ARENA_ARRAY(emitter->function->arena, ArmIncoming, emitter->instructions.count + 1);
     for (uint32_t i = 0; i < emitter->instructions.count; i++) {
         uint32_t target = arm_target(emitter, &emitter->instructions.items[i]);
         if (target == INDEX_NONE)
             continue;
-        if (!arrivals[target].count++)
-            arrivals[target].first = i;
-        arrivals[target].last = i;
+        if (!incoming[target].count++)
+            incoming[target].first = i;
+        incoming[target].last = i;
     }
-    return arrivals;
+    return incoming;
 }
 
 RegisterSet *arm_find_live(const ArmEmitter *emitter) {

@@ -45,12 +45,12 @@ static inline void arm_delete(ArmInstruction *instruction) {
 }
 
 // The instructions that have one position as their target: how many, the first and the last.
-typedef struct ArmArrivals {
+typedef struct ArmIncoming {
     uint32_t count, first, last;
-} ArmArrivals;
+} ArmIncoming;
 
 // By position, with one for the end. The function's arena owns them, like the next.
-ArmArrivals *arm_find_arrivals(const ArmEmitter *emitter);
+ArmIncoming *arm_find_incoming(const ArmEmitter *emitter);
 // The core registers that are live after each instruction; NULL if the branches are too tangled to tell soon.
 RegisterSet *arm_find_live(const ArmEmitter *emitter);
 

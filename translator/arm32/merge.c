@@ -13,7 +13,7 @@ typedef struct Match {
 
 typedef struct Merger {
     ArmEmitter *emitter;
-    ArmArrivals *arrivals;
+    ArmIncoming *incoming;
     // Lists of the ends that stay, latest first, by target; exits have the list's length for theirs. 0 ends
     // one.
     uint32_t *latest, *earlier;
@@ -23,7 +23,7 @@ typedef struct Merger {
 static void merge_try(const Merger *merger, uint32_t end, uint32_t other, Match *best) {
     const ArmInstruction *items = merger->emitter->instructions.items;
     uint32_t length = 0;
-    for (; length < MINIMUM(end, other) && !merger->arrivals[end - length].count; length++) {
+    for (; length < MINIMUM(end, other) && !merger->incoming[end - length].count; length++) {
         const ArmInstruction *instruction = &items[end - length - 1];
         if (!arm_is_same(instruction, &items[other - length - 1]) || instruction->form == ARM_NOTHING ||
             arm_ends_run(instruction) || arm_target(merger->emitter, instruction) != INDEX_NONE)
@@ -40,7 +40,7 @@ static void merge_replace(Merger *merger, uint32_t end, Match match) {
         arm_delete(first + i);
     first->form = ARM_B;
     first->immediate = arm_new_label(emitter, match.end - match.length);
-    merger->arrivals[match.end - match.length].count++;
+    merger->incoming[match.end - match.length].count++;
 }
 
 static void merge_run(Merger *merger, uint32_t end) {
@@ -66,7 +66,7 @@ static void merge_run(Merger *merger, uint32_t end) {
 void arm_merge_tails(ArmEmitter *emitter) {
     Arena *arena = emitter->function->arena;
     size_t count = emitter->instructions.count;
-    Merger merger = {emitter, arm_find_arrivals(emitter), ARENA_ARRAY(arena, uint32_t, count + 1),
+    Merger merger = {emitter, arm_find_incoming(emitter), ARENA_ARRAY(arena, uint32_t, count + 1),
                      ARENA_ARRAY(arena, uint32_t, count)};
     for (uint32_t i = 1; i < count; i++)
         if (arm_ends_run(&emitter->instructions.items[i]))

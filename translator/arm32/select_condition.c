@@ -101,7 +101,7 @@ static void condition_move_floats(Selector *selector, ArmCondition condition, Ty
 }
 
 // How much it saves to have the value as the operand that is overwritten.
-static int condition_overwriting_merit(Selector *selector, Value value) {
+static int condition_overwriting_score(Selector *selector, Value value) {
     ArmFlexible operand =
         arm_is_core(selector, value) ? arm_flexible(selector, value) : (ArmFlexible){.value = value};
     if (operand.value != value)
@@ -111,7 +111,7 @@ static int condition_overwriting_merit(Selector *selector, Value value) {
 
 void arm_select_select(Selector *selector, const IrInstruction *select) {
     bool swaps =
-        condition_overwriting_merit(selector, select->b) > condition_overwriting_merit(selector, select->c);
+        condition_overwriting_score(selector, select->b) > condition_overwriting_score(selector, select->c);
     ArmCondition condition = arm_test(selector, select->a) ^ swaps;
     Value chosen = swaps ? select->c : select->b, otherwise = swaps ? select->b : select->c;
     if (arm_is_core(selector, chosen))

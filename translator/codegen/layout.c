@@ -110,10 +110,10 @@ static bool layout_ends_in_join(const MachineFunction *function, const Layout *l
         !layout_branches_to(function, layout, *last, *header) ||
         function->blocks[*last].end - function->blocks[*header].first > TIGHT_LOOP)
         return false;
-    EdgeList arrivals = machine_edges_into(function, *last);
+    EdgeList incoming = machine_edges_into(function, *last);
     float branching = 0;
-    for (uint32_t i = 0; i < arrivals.count; i++) {
-        const MachineEdge *edge = &function->edges[arrivals.numbers[i]];
+    for (uint32_t i = 0; i < incoming.count; i++) {
+        const MachineEdge *edge = &function->edges[incoming.numbers[i]];
         branching += edge->from == layout_block_of(function, last[-1]) ? 0 : edge->frequency;
     }
     return 3 * branching >= function->flow.frequency_at[*last];

@@ -76,8 +76,8 @@ static unsigned scan_choose_victim(const Scan *scan, RegisterSet choices, uint32
     return victim;
 }
 
-static RegisterSet scan_narrow(RegisterSet choices, RegisterSet wish) {
-    return choices & wish ? choices & wish : choices;
+static RegisterSet scan_narrow(RegisterSet choices, RegisterSet preferred) {
+    return choices & preferred ? choices & preferred : choices;
 }
 
 unsigned scan_choose_register(const Scan *scan, Value value, RegisterSet choices) {
@@ -98,13 +98,13 @@ static void scan_vacate(Scan *scan, unsigned number) {
     Value value = scan->state.holders[number];
     bool is_dirty = scan->state.dirty & REGISTER_BIT(number);
     RegisterSet unsafe = scan_outlives_instruction(scan, value) ? scan->reserved : scan->demanded;
-    RegisterSet refuges =
+    RegisterSet spare_registers =
         machine_registers_for(scan->function, value) & ~(scan->state.occupied | scan->locked | unsafe);
     scan_release(scan, number);
-    if (refuges) {
-        unsigned refuge = scan_choose_register(scan, value, refuges);
-        scan_add_move(scan, value, refuge, number);
-        scan_occupy(scan, refuge, value, is_dirty);
+    if (spare_registers) {
+        unsigned spare = scan_choose_register(scan, value, spare_registers);
+        scan_add_move(scan, value, spare, number);
+        scan_occupy(scan, spare, value, is_dirty);
     } else if (is_dirty) {
         scan_add_move(scan, value, LOCATION_HOME, number);
     }
@@ -232,7 +232,7 @@ static void scan_place_uses(Scan *scan, MachineOperand *operands, const MachineO
 }
 
 // How good it is to overwrite this operand: best if that frees its register, and the result wants it.
-static int scan_tie_merit(const Scan *scan, Value result, Value value) {
+static int scan_tie_score(const Scan *scan, Value result, Value value) {
     unsigned current = scan->values[value].current;
     if (current == REGISTER_NONE || scan_outlives_instruction(scan, value))
         return 0;
@@ -241,7 +241,7 @@ static int scan_tie_merit(const Scan *scan, Value result, Value value) {
 
 static void scan_commute(const Scan *scan, MachineOperand *operands) {
     Value tied = operands[1].value, other = operands[2].value;
-    if (scan_tie_merit(scan, operands[0].value, other) > scan_tie_merit(scan, operands[0].value, tied)) {
+    if (scan_tie_score(scan, operands[0].value, other) > scan_tie_score(scan, operands[0].value, tied)) {
         operands[1].value = other;
         operands[2].value = tied;
     }
@@ -360,7 +360,8 @@ static void scan_block(Scan *scan) {
     BITS_EACH (number, entry->occupied)
         scan_occupy(scan, number, entry->holders[number], entry->dirty & REGISTER_BIT(number));
     for (uint32_t i = 0; i < block->phi_count; i++)
-        scan->values[block->phis[i]].is_born_in_slot = scan->values[block->phis[i]].current == REGISTER_NONE;
+        scan->values[block->phis[i]].is_defined_in_slot =
+            scan->values[block->phis[i]].current == REGISTER_NONE;
     for (scan->index = block->first; scan->index < block->end; scan->index++)
         scan_instruction(scan);
     scan->exits[scan->block] = scan->state;

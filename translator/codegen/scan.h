@@ -28,7 +28,7 @@ typedef struct ScanValue {
     uint8_t hint, resident;
     bool is_slot_read;
     bool is_stored_at_definition; // once and for all, in place of each spill
-    bool is_born_in_slot;
+    bool is_defined_in_slot;
     float spill_cost;   // of storing at each spill
     uint32_t last_use;  // of a constant: an instruction of the current block
     uint32_t candidate; // of a web, while a loop header is chosen: 1 + its index among the candidates

@@ -20,9 +20,10 @@ static void scan_keep_if_worthwhile(Scan *scan, EdgeList edges, unsigned number,
 }
 
 // A phi whose input is already in their common slot stays there, unless this block needs it.
-static bool scan_phi_wants_register(const Scan *scan, Value phi, Value input, unsigned arrival) {
+static bool scan_phi_wants_register(const Scan *scan, Value phi, Value input, unsigned entry_register) {
     const MachineBlock *block = &scan->function->blocks[scan->block];
-    return arrival != REGISTER_NONE || scan->liveness.values[phi].web != scan->liveness.values[input].web ||
+    return entry_register != REGISTER_NONE ||
+           scan->liveness.values[phi].web != scan->liveness.values[input].web ||
            scan_web(scan, phi)->resident != REGISTER_NONE ||
            liveness_next_use(&scan->liveness, phi, 0) < block->end * 2 - 1;
 }
@@ -34,12 +35,12 @@ static void scan_place_phis(Scan *scan, const MachineEdge *primary) {
     for (int is_rest = 0; is_rest < 2; is_rest++) {
         for (uint32_t i = 0; i < block->phi_count; i++) {
             Value phi = block->phis[i];
-            unsigned arrival = scan_state_find(&scan->exits[primary->from], primary->arguments[i]);
+            unsigned entry_register = scan_state_find(&scan->exits[primary->from], primary->arguments[i]);
             RegisterSet available = machine_registers_for(scan->function, phi) & ~entry->occupied;
-            if (!is_rest && arrival != REGISTER_NONE && (available & REGISTER_BIT(arrival)))
-                scan_state_put(entry, arrival, phi, true);
+            if (!is_rest && entry_register != REGISTER_NONE && (available & REGISTER_BIT(entry_register)))
+                scan_state_put(entry, entry_register, phi, true);
             else if (is_rest && available && scan_state_find(entry, phi) == REGISTER_NONE &&
-                     scan_phi_wants_register(scan, phi, primary->arguments[i], arrival))
+                     scan_phi_wants_register(scan, phi, primary->arguments[i], entry_register))
                 scan_state_put(entry, scan_choose_register(scan, phi, available), phi, true);
         }
     }

@@ -52,11 +52,11 @@ static void finish_assign_slots(Scan *scan) {
         ScanValue *state = &scan->values[value];
         const LiveValue *live = &scan->liveness.values[value];
         if (function->values.items[value].kind != VALUE_ORDINARY ||
-            !(state->is_slot_read || state->is_born_in_slot))
+            !(state->is_slot_read || state->is_defined_in_slot))
             continue;
         uint32_t from = live->ranges[0].from, to = live->ranges[live->range_count - 1].to;
         float frequency = function->flow.frequency_at[scan->liveness.block_at[from / 2]];
-        state->is_stored_at_definition = !state->is_born_in_slot && state->spill_cost >= frequency * 0.75F;
+        state->is_stored_at_definition = !state->is_defined_in_slot && state->spill_cost >= frequency * 0.75F;
         Range *span = &spans[live->web];
         *span = (Range){span->to ? MINIMUM(span->from, from) : from, MAXIMUM(span->to, to)};
     }

@@ -172,10 +172,10 @@ static bool *flow_find_cold(Arena *arena, const IrFunction *function, const Bloc
     bool *cold = ARENA_ARRAY(arena, bool, order->count);
     for (uint32_t position = order->count; position--;) {
         const IrBlock *block = &function->blocks.items[order->blocks[position]];
-        bool doomed = ir_at(function, block->end - 1)->opcode != IR_RETURN;
+        bool is_cold = ir_at(function, block->end - 1)->opcode != IR_RETURN;
         for (uint32_t i = 0; i < block->edge_count; i++)
-            doomed &= cold[order->positions[function->edges.items[block->first_edge + i].to]];
-        cold[position] = doomed;
+            is_cold &= cold[order->positions[function->edges.items[block->first_edge + i].to]];
+        cold[position] = is_cold;
     }
     return cold;
 }

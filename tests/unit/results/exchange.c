@@ -1,6 +1,6 @@
 // Labels, times and endpoints.
 #include "results/formats/label.h"
-#include "results/formats/moment.h"
+#include "results/formats/timestamp.h"
 #include "results/upload/endpoint.h"
 #include "tests/unit/unit.h"
 
@@ -18,7 +18,7 @@ UNIT_TEST(a_label_is_one_word_that_reads_back) {
     ck_assert(!label_read(unit_arena(), "a/b/c/%00", &read));
 }
 
-static const char *const MOMENTS[][2] = {
+static const char *const TIMESTAMPS[][2] = {
     {"2024-01-31T23:59:00", "2024-01-31T23:59:00Z"},
     {"2024-01-31 23:59:00.5Z", "2024-01-31T23:59:00Z"},
     {"2024-01-31T23:59:00-01:30", "2024-02-01T01:29:00Z"},
@@ -29,10 +29,11 @@ static const char *const MOMENTS[][2] = {
     {"2024-01-31T23:59:00 or so", "refused"},
 };
 
-UNIT_TEST_ROWS(times_become_utc, COUNT_OF(MOMENTS)) {
+UNIT_TEST_ROWS(times_become_utc, COUNT_OF(TIMESTAMPS)) {
     time_t time;
-    ck_assert_str_eq(moment_parse(MOMENTS[row][0], &time) ? moment_text(unit_arena(), time) : "refused",
-                     MOMENTS[row][1]);
+    ck_assert_str_eq(timestamp_parse(TIMESTAMPS[row][0], &time) ? timestamp_text(unit_arena(), time)
+                                                                : "refused",
+                     TIMESTAMPS[row][1]);
 }
 
 // Choosing an endpoint connects to nothing.

@@ -56,7 +56,7 @@ static long double _Complex arithmetic_divide(long double a, long double b, long
         return __builtin_signbit(sign) ? -size : size; \
     } \
     /* An infinite number becomes its direction; in any other, NaN becomes 0. */ \
-    static void arithmetic_tame_##mode(Type *real, Type *imaginary) { \
+    static void arithmetic_box_infinity_##mode(Type *real, Type *imaginary) { \
         bool is_infinite = IS_INFINITE(*real) || IS_INFINITE(*imaginary); \
         if (is_infinite || IS_NAN(*real)) \
             *real = arithmetic_signed_##mode(IS_INFINITE(*real) != 0, *real); \
@@ -72,8 +72,8 @@ static long double _Complex arithmetic_divide(long double a, long double b, long
             !(IS_INFINITE(a) || IS_INFINITE(b) || IS_INFINITE(c) || IS_INFINITE(d) || IS_INFINITE(a * c) || \
               IS_INFINITE(b * d) || IS_INFINITE(a * d) || IS_INFINITE(b * c))) \
             return __builtin_complex(real, imaginary); \
-        arithmetic_tame_##mode(&a, &b); \
-        arithmetic_tame_##mode(&c, &d); \
+        arithmetic_box_infinity_##mode(&a, &b); \
+        arithmetic_box_infinity_##mode(&c, &d); \
         return arithmetic_scale_##mode(__builtin_inff(), a * c - b * d, a * d + b * c); \
     } \
     ROUTINE(Type _Complex, __div##complex_mode##3, (Type a, Type b, Type c, Type d)) { \
@@ -85,8 +85,8 @@ static long double _Complex arithmetic_divide(long double a, long double b, long
         bool overflows = (IS_INFINITE(a) || IS_INFINITE(b)) && IS_FINITE(c) && IS_FINITE(d); \
         if (!overflows && !((IS_INFINITE(c) || IS_INFINITE(d)) && IS_FINITE(a) && IS_FINITE(b))) \
             return quotient; \
-        arithmetic_tame_##mode(&a, &b); \
-        arithmetic_tame_##mode(&c, &d); \
+        arithmetic_box_infinity_##mode(&a, &b); \
+        arithmetic_box_infinity_##mode(&c, &d); \
         return arithmetic_scale_##mode(overflows ? __builtin_inff() : 0, a * c + b * d, b * c - a * d); \
     } \
     ROUTINE(Type, __powi##mode##2, (Type base, int exponent)) { \

@@ -1,8 +1,8 @@
-#include "results/formats/moment.h"
+#include "results/formats/timestamp.h"
 
 #include <string.h>
 
-bool moment_parse(const char *text, time_t *time) {
+bool timestamp_parse(const char *text, time_t *time) {
     static const char *const FORMS[] = {"%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M:%S", "%a %b %d %H:%M:%S %Y",
                                         "%a %b %d %H:%M:%S %Z %Y", "%Y-%m-%d"};
     for (size_t i = 0; i < COUNT_OF(FORMS); i++) {
@@ -20,7 +20,7 @@ bool moment_parse(const char *text, time_t *time) {
     return false;
 }
 
-const char *moment_text(Arena *arena, time_t time) {
+const char *timestamp_text(Arena *arena, time_t time) {
     char text[64] = "";
     struct tm fields = {0};
     gmtime_r(&time, &fields);
