@@ -157,12 +157,11 @@ void schema_prepare(Store *store, StoreMode mode) {
         schema_enable_write_ahead_log(store);
     database_begin_writing(store);
     int64_t version = schema_check_version(store, mode);
-    if (version == 0 && !store->failed) {
+    if (version == 0 && !store->failed)
         database_run_script(store, OLDEST_TABLES);
-        version = SCHEMA_OLDEST_VERSION;
-    }
-    for (; !store->failed && version < SCHEMA_VERSION; version++)
-        database_run_script(store, MIGRATIONS[version - SCHEMA_OLDEST_VERSION]);
+    for (int64_t from = MAXIMUM(version, SCHEMA_OLDEST_VERSION); !store->failed && from < SCHEMA_VERSION;
+         from++)
+        database_run_script(store, MIGRATIONS[from - SCHEMA_OLDEST_VERSION]);
     database_run_script(store,
                         text_format(&store->scratch, "PRAGMA application_id = %d; PRAGMA user_version = %d",
                                     SCHEMA_APPLICATION_ID, (int)SCHEMA_VERSION));
