@@ -166,16 +166,26 @@ static void record_count(Store *store, int64_t run_id, size_t count) {
                      run_id);
 }
 
+static void record_plan_another(Store *store, int64_t run_id, int64_t step_id) {
+    database_execute(store,
+                     "UPDATE steps SET planned = planned + 1 WHERE run_id = ? AND configuration_id = ?", "ii",
+                     run_id, step_id);
+    database_execute(store, "UPDATE runs SET planned = planned + 1 WHERE id = ?", "i", run_id);
+}
+
 bool store_add_results(Store *store, int64_t run_id, const StepResultList *results, Error *error) {
     database_begin_writing(store);
-    VECTOR_EACH (each, results)
+    VECTOR_EACH (each, results) {
         record_result(store, run_id, each->step_id, &each->result);
+        if (each->is_unplanned)
+            record_plan_another(store, run_id, each->step_id);
+    }
     record_count(store, run_id, results->count);
     return database_finish(store, error);
 }
 
 bool store_add_result(Store *store, int64_t run_id, int64_t step_id, const Result *result, Error *error) {
-    StepResult only = {step_id, *result};
+    StepResult only = {step_id, .result = *result};
     return store_add_results(store, run_id, &(StepResultList){&only, 1, 1}, error);
 }
 

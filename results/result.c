@@ -138,8 +138,13 @@ const char *step_record_flags(Arena *arena, const StepRecord *step) {
                        *ldflags ? "ldflags=" : "", ldflags);
 }
 
+const char *step_record_platform(const StepRecord *step) {
+    return step->sandbox ? "sandbox" : "unsandboxed";
+}
+
 bool step_record_has_checks(const StepRecord *step) {
-    return text_equal(step->suite, "torture");
+    // These name their tests freely, spaces and all.
+    return !text_equal(step->suite, "programs") && !text_equal(step->suite, "lit");
 }
 
 bool step_record_same_flags(const StepRecord *a, const StepRecord *b) {

@@ -183,6 +183,9 @@ void step_record_read_flags(Arena *arena, StepRecord *step);
 // "cflags=-ffast-math ldflags=-static", without the empty ones.
 const char *step_record_flags(Arena *arena, const StepRecord *step);
 
+// Where its programs ran, as a known-failures list says it.
+const char *step_record_platform(const StepRecord *step);
+
 // Whether a result named "FILE CHECK" may be one check of the test FILE.
 bool step_record_has_checks(const StepRecord *step);
 

@@ -47,6 +47,7 @@ bool store_add_result(Store *store, int64_t run_id, int64_t step_id, const Resul
 typedef struct StepResult {
     int64_t step_id;
     Result result;
+    bool is_unplanned; // so the planned counts of its step and its run grow by one
 } StepResult;
 
 typedef VECTOR(StepResult) StepResultList;

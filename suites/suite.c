@@ -1,14 +1,19 @@
 // The list of suites.
 #include "suites/suite.h"
 
-#include "suites/crosstest/crosstest.h"
-#include "suites/lit/lit.h"
-#include "suites/llvm-testsuite/testsuite.h"
-#include "suites/programs/programs.h"
-#include "suites/torture/torture.h"
+// One line for each suite, in the order of --help. Its folder defines it.
+#define SUITE_TABLE(ROW) \
+    ROW(TORTURE_SUITE) \
+    ROW(LLVM_TESTSUITE_SUITE) \
+    ROW(PROGRAMS_SUITE) \
+    ROW(CROSSTEST_SUITE) \
+    ROW(LIT_SUITE)
 
-static const Suite *const SUITES[] = {&TORTURE_SUITE, &LLVM_TESTSUITE_SUITE, &PROGRAMS_SUITE,
-                                      &CROSSTEST_SUITE, &LIT_SUITE};
+#define SUITE_DECLARATION(name) extern const Suite name;
+#define SUITE_ADDRESS(name) &(name),
+
+SUITE_TABLE(SUITE_DECLARATION)
+static const Suite *const SUITES[] = {SUITE_TABLE(SUITE_ADDRESS)};
 
 const Suite *suite_at(size_t index) {
     return index < COUNT_OF(SUITES) ? SUITES[index] : NULL;

@@ -21,18 +21,18 @@ typedef enum TestGoal {
 // Whether a test can be tried at all. Anything but READY comes with Test.reason.
 typedef enum TestState { TEST_READY, TEST_UNSUPPORTED, TEST_BROKEN } TestState;
 
-#define TEST_COMPARED_PREFIX "Subzero_"
-// llc cannot write code for the sandbox, so there a test with compared sources is two programs. llc builds
-// one natively, which writes its results to the file that follows -o. The translator builds the other, which
-// reads them from its standard input. These macros tell them apart.
-#define TEST_RECORDING_MACRO "CROSSTEST_RECORD"
-#define TEST_REPLAYING_MACRO "CROSSTEST_REPLAY"
+// Where the bitcode of a source goes, in a set that has a back end.
+typedef enum TestBackEnds {
+    TEST_BACK_END_TESTED,    // joined with the others of its kind, through the set's back end
+    TEST_BACK_END_REFERENCE, // through llc, by itself
+    TEST_BACK_END_BOTH,
+} TestBackEnds;
 
 typedef struct TestSource {
     const char *path; // absolute
     TestLanguage language;
-    TextList flags;   // follow the configuration's own, so they may override its -O level
-    bool is_compared; // goes through llc, and also through the translator with TEST_COMPARED_PREFIX
+    TextList flags; // follow the configuration's own, so they may override its -O level
+    TestBackEnds back_ends;
 } TestSource;
 
 // An entry that the runner makes in the test's private working directory before the run.
@@ -78,6 +78,8 @@ typedef struct Test {
     VECTOR(TestSource) sources;
     TextList link_flags; // follow the objects; any C++ source selects the C++ driver
 
+    const struct TestExtras *extras; // may be NULL
+
     TextList command; // in a suite that builds itself: what to run, in place of sources and a program
 
     VECTOR(TestFile) files;
@@ -94,6 +96,14 @@ typedef struct Test {
 } Test;
 
 typedef VECTOR(Test) TestList;
+
+// What few tests need. The suite keeps it in the lasting arena.
+typedef struct TestExtras {
+    TextList back_end_flags; // for the set's own back end
+    // Another program, which writes the test's standard input to the file that follows -o. It is built with
+    // llc, and runs where SuiteToolchain.host says. May be NULL.
+    const Test *generator;
+} TestExtras;
 
 // A last run that ended by itself, within every limit. Its standard output was a file, opened without
 // O_APPEND: some tests seek in it.
@@ -130,6 +140,15 @@ typedef struct TestFinding {
     const char *reason;
 } TestFinding;
 
+// A check that no plan knew of, as a harness reports one.
+typedef struct TestReport {
+    const char *name; // what follows the test's name and a space; it may repeat
+    TestFinding finding;
+    Bytes log;
+} TestReport;
+
+typedef VECTOR(TestReport) TestReportList;
+
 // The compiler that tests are discovered for. Back ends do not matter here, so configurations that
 // share a front end share a list.
 typedef struct SuiteToolchain {
@@ -141,8 +160,9 @@ typedef struct SuiteToolchain {
     TextList run_prefix;      // emulator or wrapper; empty for a native run
     const char *optimization; // -O3
     TextList flags;           // all that precedes a C source's own flags, the opt set's included
-    // For a sandbox, whose drivers tell what would link but make nothing that runs; else NULL.
-    const struct SuiteToolchain *native;
+    // For a platform that runs only the translator's code: its drivers tell what would link, and this one
+    // makes programs that run. Else NULL.
+    const struct SuiteToolchain *host;
 } SuiteToolchain;
 
 typedef struct SuiteCommandResult {
@@ -150,22 +170,31 @@ typedef struct SuiteCommandResult {
     const char *output; // both streams
 } SuiteCommandResult;
 
+#define SUITE_PROBE_OUTPUT "probe"
+
+// A question that is put to a toolchain by building a program in an empty directory, and perhaps running it.
+typedef struct SuiteProbe {
+    const char *source_name, *source;
+    TextList build; // reads the source by its name, and writes SUITE_PROBE_OUTPUT
+    TextList run;   // may be empty
+    double timeout_seconds;
+    // Whether the result may be given again for as long as no file that the commands used changes. NULL for
+    // never.
+    bool (*is_answer)(const SuiteCommandResult *result, bool has_run);
+} SuiteProbe;
+
 typedef struct SuiteHost {
     void *self;
     // Runs a command to its end. False if it could not start, timed out or was interrupted.
     bool (*execute)(void *self, const TextList *command, const char *directory, double timeout_seconds,
                     SuiteCommandResult *result, Error *error);
+    // The same for a probe. `result` is that of the last command that ran.
+    bool (*probe)(void *self, const SuiteProbe *probe, SuiteCommandResult *result, Error *error);
     Progress progress; // for slow set-up work
     // Whether the user's filters keep a test, so that a suite can skip work for the others.
     bool (*selects)(void *self, const char *test_name);
     // The filters may keep a test for the name of a check, which only its description gives.
     bool selects_checks;
-    // The answer to a question that was put before, if no file that its commands used has changed since. The
-    // question must hold those commands and all that the suite wrote for them. After a NULL, execute the
-    // commands and call `remember`. Both may be NULL.
-    const char *(*recall)(void *self, const char *question);
-    // A NULL answer is none.
-    void (*remember)(void *self, const char *question, const char *answer);
 } SuiteHost;
 
 typedef struct SuiteContext {
@@ -193,7 +222,7 @@ typedef struct Suite {
     const char *summary;    // one line for --help
     double timeout_seconds; // default limit for one native run
     bool builds_itself;     // opt sets do not apply, and its SuiteToolchain has only `arch` and `triple`
-    bool compares;          // only _sz sets apply; llc builds every source, and the translator those compared
+    bool needs_reference;   // its sources go through both llc and the translator, so only _sz sets apply
     // `source` is what the user gave, or NULL for the suite's default.
     bool (*open)(SuiteContext *context, const char *source, SuiteSource *opened, Error *error);
     // Lists the selected tests, sorted by name.
@@ -206,6 +235,8 @@ typedef struct Suite {
     void (*criteria)(Arena *arena, const Test *test, TextList *facts, TextList *files);
     // For tests with checks. Sets the finding of each that can be made, and leaves the others.
     void (*check)(Arena *arena, const Test *test, const TestEvidence *evidence, TestFinding *findings);
+    // For a suite whose runs report checks of their own; else NULL. No run of such a suite is reused.
+    void (*report)(Arena *arena, const Test *test, const TestOutcome *outcome, TestReportList *reports);
     // Whether the checks account for all the errors of a compiler that failed. If not, it may give a reason.
     bool (*expects_errors)(Arena *arena, const Test *test, Bytes diagnostics, const char **reason);
 } Suite;

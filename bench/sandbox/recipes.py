@@ -68,8 +68,16 @@ class Suite:
         return Program(test, directory, directory / translation[-1], directory / link[link.index('-o') + 1], run)
 
     def library(self, arch: str) -> list[Path]:
-        """The bitcode of newlib, as the latest run compiled it."""
-        modules = list(self.cache(arch).glob('**/newlib-bitcode*/**/*.bc'))
-        if not modules:
-            raise Refusal(f"newlib's bitcode is not in {self.cache(arch)}")
-        return sorted(max(modules, key=lambda module: module.stat().st_mtime).parent.glob('*.bc'))
+        """The bitcode of newlib, which a wrapper keeps as tcrun has it translated."""
+        kept = self.work / f'newlib-{arch}'
+        if not (kept / 'program').exists():
+            kept.mkdir(parents=True, exist_ok=True)
+            (kept / 'empty.c').write_text('int main(void) { return 0; }\n')
+            translator = shlex.quote(str(Path(TCRUN).with_name('tcrun-sz')))
+            (kept / 'keep').write_text('#!/bin/sh\nfor last; do :; done\n'
+                                       'case $last in [a-z]*.bc) cp "$last" "${0%/*}" ;; esac\n'
+                                       f'exec {translator} "$@"\n')
+            (kept / 'keep').chmod(0o755)
+            execute([TCRUN, 'build', 'empty.c', '-o', 'program', '--arch', arch, '--opt', OPT_SET, '--sandbox',
+                     '--translator', './keep', '--cache-dir', self.cache(arch), '--config', '/dev/null'], kept)
+        return sorted(kept.glob('*.bc'))

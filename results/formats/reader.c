@@ -61,7 +61,8 @@ void reader_add(Reader *reader, ReaderStep *step, Result result) {
             result.samples[metric].count = 0;
     record->tally.verdicts[result.verdict]++;
     record->planned++;
-    VECTOR_PUSH(reader->arena, &reader->file->imported.results, (StepResult){(int64_t)step->index, result});
+    VECTOR_PUSH(reader->arena, &reader->file->imported.results,
+                (StepResult){(int64_t)step->index, .result = result});
 }
 
 bool reader_set_started(Reader *reader, const char *text) {

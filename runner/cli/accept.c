@@ -11,6 +11,7 @@
 
 typedef struct Accept {
     Context *context;
+    const Settings *settings;
     Arena *arena;
     Store *store;
     Selection selection;
@@ -49,10 +50,9 @@ static TextList accept_lists_of_run(const Accept *accept) {
 }
 
 static bool accept_choose_file(Accept *accept, Error *error) {
-    const Settings *settings = &accept->context->settings;
     TextList lists = accept_lists_of_run(accept);
-    if (!lists.count || settings_origin(settings, "known-failures").layer == LAYER_COMMAND_LINE)
-        lists = settings->known_failures;
+    if (!lists.count || settings_origin(accept->settings, "known-failures").layer == LAYER_COMMAND_LINE)
+        lists = accept->settings->plan.known_failures;
     if (lists.count != 1)
         return error_set(error, "name the one file to write, as in 'tcrun accept -x known-failures.txt'");
     accept->path = lists.items[0];
@@ -76,7 +76,6 @@ static int accept_compare_names(const void *a, const void *b) {
 }
 
 static bool accept_read_run(Accept *accept, const char *name, Error *error) {
-    const Settings *settings = &accept->context->settings;
     StepRecordList steps;
     if (!store_find_run(accept->store, accept->arena, name, &accept->run, error) ||
         !store_read_steps(accept->store, accept->arena, accept->run.id, &steps, error))
@@ -90,15 +89,15 @@ static bool accept_read_run(Accept *accept, const char *name, Error *error) {
         return error_set(error, "run %lld has no results", (long long)accept->run.id);
     qsort(accept->names.items, accept->names.count, sizeof *accept->names.items, accept_compare_names);
     accept->request.whole = accept->run.status == RUN_COMPLETE && !*accept->run.selection &&
-                            accept->run.shard_count == 1 && !*selection_describe(accept->arena, settings);
+                            accept->run.shard_count == 1 &&
+                            !*selection_describe(accept->arena, &accept->settings->plan.selection);
     return true;
 }
 
 static bool accept_read_model(Accept *accept, Error *error) {
-    const Settings *settings = &accept->context->settings;
     accept->request.vocabulary = &accept->vocabulary;
-    accept->request.model.reason = settings->reason;
-    const char *attributes = text_join(accept->arena, &settings->attributes, ",");
+    accept->request.model.reason = accept->settings->reason;
+    const char *attributes = text_join(accept->arena, &accept->settings->attributes, ",");
     if (!known_failures_read_attributes(accept->arena, attributes, &accept->vocabulary,
                                         &accept->request.model, error))
         return error_set(error, "--attributes: %s", error->message);
@@ -152,7 +151,7 @@ static bool accept_gather(Accept *accept, const KnownFailureList *list, Error *e
             return false;
     }
     return selected || error_set(error, "%s selects none of the tests of run %lld",
-                                 selection_describe(accept->arena, &accept->context->settings),
+                                 selection_describe(accept->arena, &accept->settings->plan.selection),
                                  (long long)accept->run.id);
 }
 
@@ -172,7 +171,7 @@ static void accept_print(const Accept *accept, const TextList *lines, const Amen
         console_warning(console, "%s", *warning);
     console_print(console, STYLE_BOLD, "%s, from run %lld: %zu added, %zu removed%s", accept->path,
                   (long long)accept->run.id, added, removed,
-                  accept->context->settings.dry_run ? " (not written: --dry-run)" : "");
+                  accept->settings->dry_run ? " (not written: --dry-run)" : "");
 }
 
 static bool accept_check_list(const Accept *accept, const TextList *lines, const KnownFailureList *list,
@@ -203,20 +202,22 @@ static bool accept_rewrite(Accept *accept, Error *error) {
     Amendment amendment = amend_list(arena, &accept->request, lines.count);
     const char *amended = amend_text(arena, text.data, &amendment);
     bool changed = !text_equal(amended, text.data) || !file_exists(accept->path);
-    if (changed && !accept->context->settings.dry_run &&
-        !file_write(accept->path, amended, strlen(amended), error))
+    if (changed && !accept->settings->dry_run && !file_write(accept->path, amended, strlen(amended), error))
         return false;
     accept_print(accept, &lines, &amendment);
     return true;
 }
 
-static bool cli_accept(Context *context, const TextList *operands, int *status, Error *error) {
+static bool cli_accept(Context *context, const Settings *settings, const TextList *operands, int *status,
+                       Error *error) {
     *status = 0;
     if (operands->count > 1)
         return error_set(error, "give one run; the file follows -x, and --filter chooses tests");
-    Accept accept = {context, &context->arena, store_open(context->settings.database, STORE_EXISTING, error),
+    Accept accept = {context, settings, &context->arena,
+                     store_open(settings->database, STORE_EXISTING, error),
                      .vocabulary = expectations_vocabulary(context)};
-    bool done = accept.store && selection_read(accept.arena, &context->settings, &accept.selection, error) &&
+    bool done = accept.store &&
+                selection_read(accept.arena, &settings->plan.selection, &accept.selection, error) &&
                 accept_read_run(&accept, operands->count ? operands->items[0] : "last", error) &&
                 accept_choose_file(&accept, error) && accept_read_model(&accept, error) &&
                 accept_rewrite(&accept, error);

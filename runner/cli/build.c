@@ -1,5 +1,6 @@
 // `tcrun build`: one program, by the same road as a test, stopping before the run.
 #include "runner/cli/commands.h"
+#include "runner/cli/config/axes.h"
 #include "runner/judge/sinks/grid.h"
 #include "runner/toolchain/toolchain.h"
 #include "runner/tools/experiment.h"
@@ -12,6 +13,7 @@
 
 typedef struct Build {
     Context *context;
+    const Settings *settings;
     Experiments experiments;
     Test test;
     const Configuration *configuration;
@@ -36,14 +38,14 @@ static bool build_add_source(Build *build, const char *path) {
                          "%s is not a C or C++ source; pass objects and libraries with --ldflags", path);
     if (!build->configuration->drivers[source.language].count)
         return error_set(build->error, "%s needs a C++ compiler; name one with --cxx", path);
-    if (build_same_file(path, build->context->settings.output))
+    if (build_same_file(path, build->settings->output))
         return error_set(build->error, "-o would overwrite the source %s", path);
     VECTOR_PUSH(arena, &build->test.sources, source);
     return true;
 }
 
 static bool build_deliver(Build *build, const char *from) {
-    const char *to = build->context->settings.output;
+    const char *to = build->settings->output;
     Bytes program;
     struct stat written;
     mode_t mask = umask(0);
@@ -62,10 +64,10 @@ static bool build_try(Build *build, Experiment experiment, TestGoal goal, Outcom
     const Result *result = &outcome->result;
     if (build->experiments.halt)
         return false;
-    if (context->settings.verbose)
+    if (build->settings->verbose)
         console_print_indented(&context->console, "", result->commands);
     Console diagnostics = {.stream = stderr};
-    if (!outcome_passed(outcome) || !context->settings.quiet)
+    if (!outcome_passed(outcome) || !build->settings->quiet)
         console_print_indented(&diagnostics, "", result->log);
     console_release(&diagnostics);
     if (outcome_passed(outcome))
@@ -111,7 +113,7 @@ static bool build_splice(Build *build, const Outcome sides[SIDE_COUNT], Experime
             console_warning(&context->console,
                             "--%s '%s' matches nothing that the program defines; -v lists the symbols",
                             pattern->excludes ? "exclude" : "include", pattern->text);
-    if (context->settings.verbose)
+    if (build->settings->verbose)
         build_list_symbols(build, &hybrid, &listing, chosen, sides);
     bool spliced = experiment_splice(&build->experiments, &sides[SIDE_SUSPECT], &hybrid, chosen,
                                      experiment_directory(&build->experiments), experiment, build->error);
@@ -139,15 +141,15 @@ static bool build_hybrid(Build *build) {
     if (!build_try(build, experiment, TEST_GOAL_COMPILE, &sides[SIDE_SUSPECT]))
         return true;
     experiment = (Experiment){&build->test, variant_split(arena, partner),
-                              experiment_front_stages(&sides[SIDE_SUSPECT])};
+                              .supplied = experiment_front_stages(&sides[SIDE_SUSPECT])};
     return !build_try(build, experiment, TEST_GOAL_COMPILE, &sides[SIDE_TRUSTED]) ||
            (build_splice(build, sides, &experiment) && build_link(build, experiment));
 }
 
-static Configuration *build_configuration(Context *context, Error *error) {
+static Configuration *build_configuration(Context *context, const Settings *settings, Error *error) {
     Matrix matrix = {0};
-    if (!matrix_add(context, &matrix, NULL, matrix_arch_axis(context), matrix_opt_axis(context), error) ||
-        !matrix_check(context, &matrix, error))
+    if (!axes_add(context, settings, &matrix, NULL, axes_of_settings(settings), error) ||
+        !axes_check(context, settings, &matrix, error))
         return NULL;
     if (matrix.configurations.count > 1) {
         error_set(error, "the options give %zu configurations; 'tcrun build' takes one",
@@ -155,19 +157,17 @@ static Configuration *build_configuration(Context *context, Error *error) {
         return NULL;
     }
     Configuration *configuration = matrix.configurations.items[0];
-    if (!context_start_work(context, error))
-        return NULL;
-    context_open_cache(context);
-    return toolchain_resolve(context, configuration, false, error) ? configuration : NULL;
+    return cli_start_work(context, settings, error) && toolchain_resolve(context, configuration, false, error)
+               ? configuration
+               : NULL;
 }
 
 static bool build_program(Build *build, const TextList *paths) {
     Arena *arena = &build->context->arena;
-    const Settings *settings = &build->context->settings;
-    if (!choice_add(arena, &build->choice, &settings->included_symbols, false, build->error) ||
-        !choice_add(arena, &build->choice, &settings->excluded_symbols, true, build->error))
+    if (!choice_add(arena, &build->choice, &build->settings->included_symbols, false, build->error) ||
+        !choice_add(arena, &build->choice, &build->settings->excluded_symbols, true, build->error))
         return false;
-    build->configuration = build_configuration(build->context, build->error);
+    build->configuration = build_configuration(build->context, build->settings, build->error);
     if (!build->configuration)
         return false;
     VECTOR_EACH (path, paths)
@@ -180,12 +180,14 @@ static bool build_program(Build *build, const TextList *paths) {
     return done && (!build->experiments.halt || error_set(build->error, "%s", build->experiments.halt));
 }
 
-static bool cli_build(Context *context, const TextList *operands, int *status, Error *error) {
-    if (!operands->count || !context->settings.output)
+static bool cli_build(Context *context, const Settings *settings, const TextList *operands, int *status,
+                      Error *error) {
+    if (!operands->count || !settings->output)
         return error_set(error, "name the sources and the output, as in 'tcrun build main.c -o main'");
     Build build = {context,
+                   settings,
                    {context, .keeps_programs = true},
-                   {.name = context->settings.output, .goal = TEST_GOAL_LINK},
+                   {.name = settings->output, .goal = TEST_GOAL_LINK},
                    .status = status,
                    .error = error};
     bool done = build_program(&build, operands);

@@ -1,6 +1,6 @@
 // `tcrun compare`: which two sides the user means.
 #include "runner/cli/commands.h"
-#include "runner/cli/print/comparison.h"
+#include "runner/judge/sinks/comparison.h"
 
 #include <string.h>
 
@@ -77,19 +77,20 @@ static bool cli_compare_in_store(Store *store, Arena *arena, const TextList *ope
                (long long)after->run.id);
 }
 
-static bool cli_compare(Context *context, const TextList *operands, int *status, Error *error) {
+static bool cli_compare(Context *context, const Settings *settings, const TextList *operands, int *status,
+                        Error *error) {
     if (operands->count > 2)
         return error_set(error, "give at most two runs, as in 'tcrun compare 11 12'");
     Comparison comparison = {0};
-    Store *store = store_open(context->settings.database, STORE_EXISTING, error);
+    Store *store = store_open(settings->database, STORE_EXISTING, error);
     bool compared = store && cli_compare_in_store(store, &context->arena, operands, &comparison, error);
     store_close(store);
     if (!compared)
         return false;
-    if (context->settings.json)
+    if (settings->json)
         comparison_print_json(&comparison);
     else
-        comparison_print(&context->console, &comparison, context->settings.verbose);
+        comparison_print(&context->console, &comparison, settings->verbose);
     *status = severity_exit_status(comparison.regressions ? SEVERITY_FAILURE : SEVERITY_GOOD);
     return true;
 }

@@ -1,7 +1,8 @@
 // `tcrun doctor`: tries every target with the canaries, and says what to install for the rest.
+#include "results/json.h"
 #include "runner/cli/commands.h"
+#include "runner/cli/config/axes.h"
 #include "runner/judge/sinks/grid.h"
-#include "runner/judge/sinks/json.h"
 #include "runner/judge/sinks/summary.h"
 #include "runner/plan/canary.h"
 #include "runner/toolchain/platform/sandbox.h"
@@ -15,27 +16,27 @@ typedef struct Finding {
 
 typedef VECTOR(Finding) FindingList;
 
-static bool doctor_asked_for_matrix(const Context *context) {
-    return context->settings.opts.count || settings_origin(&context->settings, "cc").layer != LAYER_DEFAULT;
+static bool doctor_asked_for_matrix(const Settings *settings) {
+    return settings->opts.count || settings_origin(settings, "cc").layer != LAYER_DEFAULT;
 }
 
 // By default each target through llc and the translator, and this machine's own through cc.
-static bool doctor_make_matrix(Context *context, Matrix *matrix, Error *error) {
+static bool doctor_make_matrix(Context *context, const Settings *settings, Matrix *matrix, Error *error) {
     Arena *arena = &context->arena;
-    MatrixAxis archs = matrix_arch_axis(context);
-    VECTOR_EACH (target, &context->config.targets)
-        if (!context->settings.archs.count)
-            VECTOR_PUSH(arena, &archs.names, target->name);
-    if (doctor_asked_for_matrix(context))
-        return matrix_add(context, matrix, NULL, archs, matrix_opt_axis(context), error) &&
-               matrix_check(context, matrix, error);
-    if (!matrix_add(context, matrix, NULL, archs,
-                    (MatrixAxis){text_split(arena, "O2b,O2b_sz", ','), "doctor"}, error))
+    Axes axes = axes_of_settings(settings);
+    VECTOR_EACH (target, &context->catalog.targets)
+        if (!settings->archs.count)
+            VECTOR_PUSH(arena, &axes.archs.names, target->name);
+    if (doctor_asked_for_matrix(settings))
+        return axes_add(context, settings, matrix, NULL, axes, error) &&
+               axes_check(context, settings, matrix, error);
+    axes.opts = (MatrixAxis){text_split(arena, "O2b,O2b_sz", ','), "doctor"};
+    if (!axes_add(context, settings, matrix, NULL, axes, error))
         return false;
     Error ignored; // there may be no native target
-    if (!context->settings.archs.count)
-        matrix_add(context, matrix, NULL, (MatrixAxis){0},
-                   (MatrixAxis){text_split(arena, "O2", ','), "doctor"}, &ignored);
+    if (!settings->archs.count)
+        axes_add(context, settings, matrix, NULL, (Axes){.opts = {text_list_of(arena, "O2"), "doctor"}},
+                 &ignored);
     return true;
 }
 
@@ -48,9 +49,9 @@ static const char *doctor_source_problem(Context *context, const SuiteSettings *
         return NULL;
     SuiteContext suite_context = {.arena = arena,
                                   .data_directory =
-                                      path_join(arena, context->config.data_directory, "suites"),
-                                  .cache_directory = context->scratch_directory,
-                                  .scratch_directory = context->scratch_directory,
+                                      path_join(arena, context->catalog.data_directory, "suites"),
+                                  .cache_directory = context->site->scratch_directory,
+                                  .scratch_directory = context->site->scratch_directory,
                                   .options = settings->options};
     SuiteSource opened;
     Error error;
@@ -77,14 +78,14 @@ static const char *doctor_suite_problem(Context *context, const SuiteSettings *s
 }
 
 // Quick checks: only --sandbox builds newlib, for the canaries.
-static FindingList doctor_check_sandboxes(Context *context) {
-    const TextList *archs = &context->settings.archs;
+static FindingList doctor_check_sandboxes(Context *context, const Settings *settings) {
+    const TextList *archs = &settings->archs;
     FindingList findings = {0};
-    VECTOR_EACH (target, &context->config.targets) {
+    VECTOR_EACH (target, &context->catalog.targets) {
         Error error;
         if (target->sandbox.name && (!archs->count || text_list_contains(archs, target->name)))
             VECTOR_PUSH(&context->arena, &findings,
-                        (Finding){target->name, sandbox_check(context, target, &error)
+                        (Finding){target->name, sandbox_check(context, &settings->tools, target, &error)
                                                     ? NULL
                                                     : text_copy(&context->arena, error.message)});
     }
@@ -97,18 +98,19 @@ static void doctor_print_json(Context *context, const Matrix *matrix, const Find
         const Configuration *configuration = *each;
         json_array_append_new(configurations,
                               json_pack("{ss ss sb sb so so}", "arch", configuration->target->name, "optset",
-                                        configuration->optset, "sandbox", configuration->is_sandboxed,
-                                        "works", !configuration->problem, "problem",
-                                        report_json_text(context_hide(context, configuration->problem)),
-                                        "tools", report_json_tools(&configuration->tools)));
+                                        configuration->optset, "sandbox",
+                                        configuration->platform.kind == &PLATFORM_SANDBOX, "works",
+                                        !configuration->problem, "problem",
+                                        record_json_text(context_hide(context, configuration->problem)),
+                                        "tools", record_json_tools(&configuration->tools)));
     }
-    VECTOR_EACH (suite, &context->config.suites)
+    VECTOR_EACH (suite, &context->catalog.suites)
         json_array_append_new(suites, json_pack("{ss so}", "suite", suite->suite->name, "problem",
-                                                report_json_text(doctor_suite_problem(context, suite))));
+                                                record_json_text(doctor_suite_problem(context, suite))));
     VECTOR_EACH (finding, findings)
         json_array_append_new(sandboxes, json_pack("{ss so}", "arch", finding->subject, "problem",
-                                                   report_json_text(finding->problem)));
-    report_json_print(
+                                                   record_json_text(finding->problem)));
+    record_json_print(
         json_pack("{so so so}", "configurations", configurations, "sandboxes", sandboxes, "suites", suites));
 }
 
@@ -156,21 +158,22 @@ static void doctor_print(Context *context, const Matrix *matrix, const FindingLi
         doctor_add_finding(&grid, finding->subject, finding->problem);
     grid_add_row(&grid, STYLE_PLAIN);
     grid_add_heading(&grid, "suite|prerequisites");
-    VECTOR_EACH (suite, &context->config.suites)
+    VECTOR_EACH (suite, &context->catalog.suites)
         doctor_add_finding(&grid, suite->suite->name, doctor_suite_problem(context, suite));
     grid_print(&grid, &context->console);
-    for (size_t i = 0; context->settings.verbose && i < matrix->configurations.count; i++) {
+    for (size_t i = 0; context->console.verbose && i < matrix->configurations.count; i++) {
         console_print(&context->console, STYLE_BOLD, "\n%s", matrix->configurations.items[i]->label);
         summary_print_tools(&context->console, &matrix->configurations.items[i]->tools);
     }
 }
 
-static bool cli_doctor(Context *context, const TextList *operands, int *status, Error *error) {
+static bool cli_doctor(Context *context, const Settings *settings, const TextList *operands, int *status,
+                       Error *error) {
     if (operands->count)
         return error_set(error, "'tcrun doctor' takes only options; for one target, write --arch %s",
                          operands->items[0]);
     Matrix matrix = {0};
-    if (!doctor_make_matrix(context, &matrix, error) || !context_start_work(context, error))
+    if (!doctor_make_matrix(context, settings, &matrix, error) || !cli_start_work(context, settings, error))
         return false;
     VECTOR_EACH (configuration, &matrix.configurations)
         if (!toolchain_resolve(context, *configuration, true, error))
@@ -178,13 +181,13 @@ static bool cli_doctor(Context *context, const TextList *operands, int *status, 
     if (!canary_check(context, &matrix.configurations, TEST_LANGUAGE_C, error) ||
         !canary_check(context, &matrix.configurations, TEST_LANGUAGE_CXX, error))
         return false;
-    FindingList sandboxes = doctor_check_sandboxes(context);
-    (context->settings.json ? doctor_print_json : doctor_print)(context, &matrix, &sandboxes);
+    FindingList sandboxes = doctor_check_sandboxes(context, settings);
+    (settings->json ? doctor_print_json : doctor_print)(context, &matrix, &sandboxes);
     size_t working = 0;
     VECTOR_EACH (configuration, &matrix.configurations)
         working += !(*configuration)->problem;
-    bool all_wanted = doctor_asked_for_matrix(context) || context->settings.archs.count ||
-                      settings_origin(&context->settings, "sandbox").layer == LAYER_COMMAND_LINE;
+    bool all_wanted = doctor_asked_for_matrix(settings) || settings->archs.count ||
+                      settings_origin(settings, "sandbox").layer == LAYER_COMMAND_LINE;
     *status = (all_wanted ? working == matrix.configurations.count : working > 0)
                   ? 0
                   : severity_exit_status(SEVERITY_ERROR);

@@ -3,14 +3,14 @@
 #define RUNNER_CLI_EXPORT_H
 
 #include "results/formats/export.h"
-#include "runner/toolchain/context.h"
+#include "runner/cli/config/settings.h"
 
 // `value` if the option was given on the command line; else NULL. A revision or a machine from tcrun.ini or
 // the environment describes today's run, and must not relabel an old one.
-const char *cli_if_typed(const Context *context, const char *option_name, const char *value);
+const char *cli_if_typed(const Settings *settings, const char *option_name, const char *value);
 
 // Renders the run that the operands name. The results live in the context's arena.
-bool cli_render_run(Context *context, const TextList *operands, ExportWriter *writer, Export *export,
-                    Bytes *contents, Error *error);
+bool cli_render_run(Context *context, const Settings *settings, const TextList *operands,
+                    ExportWriter *writer, Export *export, Bytes *contents, Error *error);
 
 #endif

@@ -1,9 +1,9 @@
 // `tcrun import`: other tools' results become runs.
 #include "results/formats/import.h"
 #include "results/formats/stopped.h"
+#include "results/json.h"
 #include "runner/cli/commands.h"
 #include "runner/cli/export.h"
-#include "runner/judge/sinks/json.h"
 #include "support/command.h"
 
 // What there is to say of a file, once all are stored.
@@ -57,7 +57,7 @@ static void import_print_receipt(Context *context, const ImportReceipt *receipt)
 }
 
 static json_t *import_json_receipt(const ImportReceipt *receipt) {
-    return json_pack("{so ss sI sb sI ss}", "file", report_json_text(receipt->path), "format",
+    return json_pack("{so ss sI sb sI ss}", "file", record_json_text(receipt->path), "format",
                      receipt->format, "run_id", (json_int_t)receipt->run_id, "added", receipt->added,
                      "results", (json_int_t)tally_total(&receipt->tally), "status",
                      run_status_name(receipt->status));
@@ -82,13 +82,13 @@ static bool import_store(Store *store, Arena *arena, const ImportSourceList *sou
     return store_end_import(store, error);
 }
 
-static bool cli_import(Context *context, const TextList *operands, int *status, Error *error) {
+static bool cli_import(Context *context, const Settings *settings, const TextList *operands, int *status,
+                       Error *error) {
     *status = 0;
-    const Settings *settings = &context->settings;
     if (!operands->count)
         return error_set(error, "name the files, as in 'tcrun import gcc.sum'");
-    ImportOptions options = {cli_if_typed(context, "revision", settings->revision),
-                             cli_if_typed(context, "machine", settings->machine), settings->columns};
+    ImportOptions options = {cli_if_typed(settings, "revision", settings->revision),
+                             cli_if_typed(settings, "machine", settings->machine), settings->columns};
     ImportSourceList sources;
     if (!import_check_files(&context->arena, operands, &options, &sources, error))
         return false;
@@ -105,7 +105,7 @@ static bool cli_import(Context *context, const TextList *operands, int *status, 
         json_array_append_new(array, import_json_receipt(receipt));
     }
     if (settings->json)
-        report_json_print(json_pack("{sO}", "files", array));
+        record_json_print(json_pack("{sO}", "files", array));
     json_decref(array);
     return true;
 }

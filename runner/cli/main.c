@@ -1,6 +1,7 @@
 // tcrun's entry point: finds the command, settles the settings, and prints the error if there is one.
 #include "buildbot/annotation.h"
 #include "runner/cli/arguments.h"
+#include "runner/cli/config/secrets.h"
 #include "runner/cli/help.h"
 #include "runner/cli/native_client.h"
 #include "runner/judge/sinks/sink.h"
@@ -38,14 +39,14 @@ static const Subcommand *main_find_command(Arena *arena, const char *name, Error
     return NULL;
 }
 
-static bool main_read_settings(Context *context, const Arguments *arguments, Error *error) {
+static bool main_read_settings(Context *context, Settings *settings, const Arguments *arguments,
+                               Error *error) {
     Arena *arena = &context->arena;
-    Settings *settings = &context->settings;
     const char *prefix, *path = arguments_value(arguments, "config");
     if (!path && file_exists("tcrun.ini"))
         path = "tcrun.ini";
     if (!config_find_prefix(arena, &prefix, error) || !settings_assign_defaults(arena, settings, error) ||
-        !config_load(arena, prefix, path, &context->config, settings, error) ||
+        !config_load(arena, prefix, path, &context->catalog, settings, error) ||
         !native_client_assign_environment(arena, settings, error) ||
         !settings_assign_environment(arena, settings, error))
         return false;
@@ -54,30 +55,31 @@ static bool main_read_settings(Context *context, const Arguments *arguments, Err
         if (!settings_assign(arena, settings, argument->option, argument->value, origin, error))
             return false;
     }
-    context_find_secrets(context);
+    secrets_find_in_settings(arena, &context->console.secrets, settings);
+    secrets_find_in_config(arena, &context->console.secrets, &context->catalog);
     SettingOrigin origin = settings_origin(settings, "concurrency");
     if (origin.layer != LAYER_DEFAULT &&
-        (!settings->concurrency || settings->concurrency > SETTINGS_CONCURRENCY_LIMIT))
+        (!settings->engine.concurrency || settings->engine.concurrency > ENGINE_CONCURRENCY_LIMIT))
         return error_set(error, "%s: the number of jobs must be from 1 to %d", origin.place,
-                         SETTINGS_CONCURRENCY_LIMIT);
+                         ENGINE_CONCURRENCY_LIMIT);
     return true;
 }
 
-static bool main_prepare_console(Context *context, Error *error) {
-    const Settings *settings = &context->settings;
+static bool main_prepare_console(Context *context, const Settings *settings, Error *error) {
     Console *console = &context->console;
-    if (settings->json && (settings->annotate || settings->raw))
+    if (settings->json && (settings->run.annotate || settings->raw))
         return error_set(error,
                          "--json needs standard output to itself; afterwards, use 'tcrun show last --json'");
     const char *terminal = getenv("TERM"), *no_color = getenv("NO_COLOR");
     console->stream = settings->json ? stderr : stdout;
-    console->live =
-        isatty(fileno(console->stream)) && !settings->annotate && !(terminal && text_equal(terminal, "dumb"));
+    console->live = isatty(fileno(console->stream)) && !settings->run.annotate &&
+                    !(terminal && text_equal(terminal, "dumb"));
     console->color = text_equal(settings->color, "always") ||
                      (text_equal(settings->color, "auto") && console->live && !(no_color && *no_color));
+    console->verbose = settings->verbose;
     console->quiet = settings->quiet;
-    console->line_limit = settings->annotate ? ANNOTATION_FIELD_LIMIT : 0;
-    console->heartbeat_seconds = settings->list ? 0 : settings->heartbeat;
+    console->line_limit = settings->run.annotate ? ANNOTATION_FIELD_LIMIT : 0;
+    console->heartbeat_seconds = settings->plan.list ? 0 : settings->heartbeat;
     return true;
 }
 
@@ -90,7 +92,8 @@ static bool main_read_arguments(Arena *arena, const Subcommand *command, const T
            arguments_parse(arena, command, &words, arguments, error);
 }
 
-static bool main_perform(Context *context, const TextList *words, int *status, Error *error) {
+static bool main_perform(Context *context, Settings *settings, const TextList *words, int *status,
+                         Error *error) {
     Arena *arena = &context->arena;
     bool helping = text_equal(words->items[0], "help");
     TextList rest = {words->items + 1 + helping, words->count - 1 - helping, 0};
@@ -99,8 +102,8 @@ static bool main_perform(Context *context, const TextList *words, int *status, E
         return false;
     // Known this early so that a bot shows even a misspelt option as a red step, and git bisect does not take
     // it for a bad revision.
-    context->settings.annotate = command == &SUBCOMMAND_BOT || text_list_contains(&rest, "--annotate");
-    context->settings.bisect = text_list_contains(&rest, "--bisect");
+    settings->run.annotate = command == &SUBCOMMAND_BOT || text_list_contains(&rest, "--annotate");
+    settings->bisect = text_list_contains(&rest, "--bisect");
     Arguments arguments;
     if (!helping && !main_read_arguments(arena, command, &rest, &arguments, error))
         return false;
@@ -108,15 +111,16 @@ static bool main_perform(Context *context, const TextList *words, int *status, E
         help_print_command(arena, command);
         return true;
     }
-    context->settings.annotate &= !arguments_value(&arguments, "list");
-    context->runs_every_program = command == &SUBCOMMAND_BOT;
-    context->command_line =
+    settings->run.annotate &= !arguments_value(&arguments, "list");
+    settings->command_line =
         context_hide(context, text_format(arena, "tcrun %s", command_quote(arena, words)));
-    return main_read_settings(context, &arguments, error) && main_prepare_console(context, error) &&
-           command->perform(context, &arguments.operands, status, error);
+    return main_read_settings(context, settings, &arguments, error) &&
+           main_prepare_console(context, settings, error) &&
+           command->perform(context, settings, &arguments.operands, status, error);
 }
 
-static bool main_dispatch(Context *context, const TextList *words, int *status, Error *error) {
+static bool main_dispatch(Context *context, Settings *settings, const TextList *words, int *status,
+                          Error *error) {
     const char *first = words->count ? words->items[0] : "";
     if (!words->count) {
         help_print_overview(stderr, COMMANDS, COUNT_OF(COMMANDS));
@@ -126,7 +130,7 @@ static bool main_dispatch(Context *context, const TextList *words, int *status, 
         help_print_overview(stdout, COMMANDS, COUNT_OF(COMMANDS));
     } else if (text_equal(first, "--version")) {
         puts("tcrun " TCRUN_VERSION);
-    } else if (!main_perform(context, words, status, error)) {
+    } else if (!main_perform(context, settings, words, status, error)) {
         return false;
     }
     bool printed = fflush(stdout) == 0 && !ferror(stdout);
@@ -134,12 +138,12 @@ static bool main_dispatch(Context *context, const TextList *words, int *status, 
 }
 
 // Returns the exit status. After a signal, whatever failed did so because of it.
-static int main_report_failure(Context *context, Error *error) {
+static int main_report_failure(Context *context, const Settings *settings, Error *error) {
     int status = context_may_continue(context, error) ? severity_exit_status(SEVERITY_ERROR)
-                                                      : 128 + launcher_interruption(context->launcher);
+                                                      : 128 + engine_interruption(context->engine);
     // It may quote a line of the configuration, whose secrets were never learnt.
     const char *message = secret_hide(&context->arena, context_hide(context, error->message));
-    if (context->settings.annotate && !context->settings.json)
+    if (settings->run.annotate && !settings->json)
         sink_annotate_failure(&context->console, message);
     if (status != 128 + SIGPIPE)
         console_error(&context->console, message);
@@ -160,15 +164,15 @@ int main(int count, char **arguments) {
     // A limit on file size is then an error that we can report, like a full disk.
     signal(SIGXFSZ, SIG_IGN);
     Context context = {.console = {.stream = stdout}};
+    Settings settings = {0};
     TextList words = {0};
     for (int i = 1; i < count; i++)
         VECTOR_PUSH(&context.arena, &words, arguments[i]);
     secrets_find(&context.arena, &context.console.secrets, &words);
     int status = 0;
     Error error;
-    if (!main_dispatch(&context, &words, &status, &error))
-        status = main_report_failure(&context, &error);
+    if (!main_dispatch(&context, &settings, &words, &status, &error))
+        status = main_report_failure(&context, &settings, &error);
     context_close(&context);
-    return context.settings.bisect && status == severity_exit_status(SEVERITY_ERROR) ? MAIN_BISECT_SKIP
-                                                                                     : status;
+    return settings.bisect && status == severity_exit_status(SEVERITY_ERROR) ? MAIN_BISECT_SKIP : status;
 }

@@ -1,20 +1,20 @@
 // `tcrun merge`: the runs of other databases, and shards joined into whole runs.
 #include "results/merge/merge.h"
+#include "results/json.h"
 #include "runner/cli/commands.h"
-#include "runner/judge/sinks/json.h"
 #include "runner/judge/sinks/summary.h"
 
 static void cli_merge_print_json(const MergeOutcome *outcome) {
     json_t *runs = json_array(), *problems = json_array();
     VECTOR_EACH (merged, &outcome->runs) {
-        json_t *run = report_json_run(&merged->run);
+        json_t *run = record_json_run(&merged->run);
         json_object_set_new(run, "changed", json_boolean(merged->changed));
-        json_object_set_new(run, "missing", report_json_text(merged->missing));
+        json_object_set_new(run, "missing", record_json_text(merged->missing));
         json_array_append_new(runs, run);
     }
     VECTOR_EACH (problem, &outcome->problems)
-        json_array_append_new(problems, report_json_text(*problem));
-    report_json_print(json_pack("{so so}", "runs", runs, "problems", problems));
+        json_array_append_new(problems, record_json_text(*problem));
+    record_json_print(json_pack("{so so}", "runs", runs, "problems", problems));
 }
 
 static void cli_merge_print(Context *context, const MergeOutcome *outcome) {
@@ -68,8 +68,8 @@ static void cli_merge_list_gaps(Arena *arena, MergeOutcome *outcome) {
     }
 }
 
-static bool cli_merge(Context *context, const TextList *operands, int *status, Error *error) {
-    const Settings *settings = &context->settings;
+static bool cli_merge(Context *context, const Settings *settings, const TextList *operands, int *status,
+                      Error *error) {
     if (!operands->count)
         return error_set(error, "name the databases to merge, as in 'tcrun merge shard-1.db shard-2.db'");
     bool named = settings_origin(settings, "machine").layer == LAYER_COMMAND_LINE;

@@ -85,16 +85,17 @@ static bool native_client_respell_llvm_test(Arena *arena, const TextList *given,
            error_set(error, "say what to do, such as --testsuite-all or --libcxx-test");
 }
 
-static bool native_client_llvm_test(Context *context, const TextList *operands, int *status, Error *error) {
+static bool native_client_llvm_test(Context *context, const Settings *settings, const TextList *operands,
+                                    int *status, Error *error) {
     if (!operands->count) {
         console_notice(&context->console, "nothing to clean or prepare: every run builds afresh");
         return true;
     }
-    SuiteSettings *lit = config_suite(&context->arena, &context->config, "lit", "--libcxx-test", error);
+    SuiteSettings *lit = catalog_suite(&context->arena, &context->catalog, "lit", "--libcxx-test", error);
     if (!lit)
         return false;
     lit->step_name = "libcxx-test";
-    return SUBCOMMAND_RUN.perform(context, operands, status, error);
+    return SUBCOMMAND_RUN.perform(context, settings, operands, status, error);
 }
 
 static bool native_client_respell_torture_test(Arena *arena, const TextList *given, TextList *words,
@@ -120,9 +121,9 @@ static bool native_client_respell_torture_test(Arena *arena, const TextList *giv
     return error_set(error, "%s", spelling_unknown(arena, "compiler", given->items[0], &valid));
 }
 
-static bool native_client_torture_test(Context *context, const TextList *operands, int *status,
-                                       Error *error) {
-    return SUBCOMMAND_RUN.perform(context, operands, status, error);
+static bool native_client_torture_test(Context *context, const Settings *settings, const TextList *operands,
+                                       int *status, Error *error) {
+    return SUBCOMMAND_RUN.perform(context, settings, operands, status, error);
 }
 
 const Subcommand SUBCOMMAND_LLVM_TEST = {

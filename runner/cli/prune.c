@@ -1,7 +1,7 @@
 // `tcrun prune`: pinning runs, and deleting old ones.
 #include "results/prune.h"
+#include "results/json.h"
 #include "runner/cli/commands.h"
-#include "runner/judge/sinks/json.h"
 #include "runner/judge/sinks/summary.h"
 
 static bool cli_prune_find(Context *context, Store *store, const TextList *names, bool pinned,
@@ -17,9 +17,10 @@ static bool cli_prune_find(Context *context, Store *store, const TextList *names
 }
 
 // A name that is wrong stops everything before any pin moves.
-static bool cli_prune_pin(Context *context, Store *store, RunRecordList *runs, Error *error) {
-    if (!cli_prune_find(context, store, &context->settings.unpinned_runs, false, runs, error) ||
-        !cli_prune_find(context, store, &context->settings.pinned_runs, true, runs, error))
+static bool cli_prune_pin(Context *context, const Settings *settings, Store *store, RunRecordList *runs,
+                          Error *error) {
+    if (!cli_prune_find(context, store, &settings->unpinned_runs, false, runs, error) ||
+        !cli_prune_find(context, store, &settings->pinned_runs, true, runs, error))
         return false;
     VECTOR_EACH (run, runs) {
         if (!prune_set_pin(store, run->id, run->pinned, error))
@@ -30,18 +31,18 @@ static bool cli_prune_pin(Context *context, Store *store, RunRecordList *runs, E
     return true;
 }
 
-static void cli_prune_print_json(const Context *context, const Pruning *pruning) {
-    report_json_print(json_pack(
-        "{sb so so sI sI}", "dry_run", context->settings.dry_run, "deleted",
-        report_json_runs(&pruning->deleted), "spared", report_json_runs(&pruning->spared), "bytes_before",
-        (json_int_t)pruning->bytes_before, "bytes_after", (json_int_t)pruning->bytes_after));
+static void cli_prune_print_json(const Settings *settings, const Pruning *pruning) {
+    record_json_print(json_pack(
+        "{sb so so sI sI}", "dry_run", settings->dry_run, "deleted", record_json_runs(&pruning->deleted),
+        "spared", record_json_runs(&pruning->spared), "bytes_before", (json_int_t)pruning->bytes_before,
+        "bytes_after", (json_int_t)pruning->bytes_after));
 }
 
-static void cli_prune_print(Context *context, const Pruning *pruning) {
+static void cli_prune_print(Context *context, const Settings *settings, const Pruning *pruning) {
     Arena *arena = &context->arena;
     Console *console = &context->console;
-    bool dry_run = context->settings.dry_run;
-    if (dry_run || context->settings.verbose)
+    bool dry_run = settings->dry_run;
+    if (dry_run || settings->verbose)
         VECTOR_EACH (run, &pruning->deleted)
             console_print(console, STYLE_PLAIN, "  %s, started %s", summary_run_name(arena, run),
                           run->started);
@@ -55,26 +56,26 @@ static void cli_prune_print(Context *context, const Pruning *pruning) {
                       (double)pruning->bytes_before / 1e6, (double)pruning->bytes_after / 1e6);
 }
 
-static bool cli_prune_store(Context *context, Store *store, bool expires, Error *error) {
-    const Settings *settings = &context->settings;
+static bool cli_prune_store(Context *context, const Settings *settings, Store *store, bool expires,
+                            Error *error) {
     PrunePolicy policy = {settings->kept_runs, settings->kept_days, settings->dry_run};
     RunRecordList pins = {0};
     Pruning pruning;
-    if (!cli_prune_pin(context, store, &pins, error) ||
+    if (!cli_prune_pin(context, settings, store, &pins, error) ||
         (expires && !prune_runs(store, &context->arena, policy, &pruning, error)))
         return false;
     if (settings->json && expires)
-        cli_prune_print_json(context, &pruning);
+        cli_prune_print_json(settings, &pruning);
     else if (settings->json)
-        report_json_print(json_pack("{so}", "runs", report_json_runs(&pins)));
+        record_json_print(json_pack("{so}", "runs", record_json_runs(&pins)));
     else if (expires)
-        cli_prune_print(context, &pruning);
+        cli_prune_print(context, settings, &pruning);
     return true;
 }
 
-static bool cli_prune(Context *context, const TextList *operands, int *status, Error *error) {
+static bool cli_prune(Context *context, const Settings *settings, const TextList *operands, int *status,
+                      Error *error) {
     *status = 0;
-    const Settings *settings = &context->settings;
     bool pins = settings->pinned_runs.count || settings->unpinned_runs.count;
     bool by_age = settings_origin(settings, "older-than").layer != LAYER_DEFAULT;
     bool expires = by_age || settings_origin(settings, "keep").layer != LAYER_DEFAULT;
@@ -87,7 +88,7 @@ static bool cli_prune(Context *context, const TextList *operands, int *status, E
     if (pins && settings->dry_run)
         return error_set(error, "--dry-run writes nothing, so it cannot pin or unpin; do that first");
     Store *store = store_open(settings->database, STORE_EXISTING, error);
-    bool pruned = store && cli_prune_store(context, store, expires, error);
+    bool pruned = store && cli_prune_store(context, settings, store, expires, error);
     store_close(store);
     return pruned;
 }

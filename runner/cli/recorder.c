@@ -19,8 +19,7 @@ static bool recorder_persists(void *self, double seconds) {
     if (!context_may_continue(context, &(Error){""}))
         return false;
     if (seconds >= recorder->next_notice) {
-        console_warning(&context->console, "waiting for another program to unlock %s",
-                        context->settings.database);
+        console_warning(&context->console, "waiting for another program to unlock %s", recorder->path);
         recorder->next_notice += RECORDER_NOTICE_SECONDS;
     }
     return true;
@@ -28,21 +27,37 @@ static bool recorder_persists(void *self, double seconds) {
 
 bool recorder_open(Recorder *recorder, StoreMode mode, Error *error) {
     if (!recorder->store)
-        recorder->store = store_open_waiting(recorder->context->settings.database, mode,
-                                             (StoreWaiter){recorder, recorder_persists}, error);
+        recorder->store =
+            store_open_waiting(recorder->path, mode, (StoreWaiter){recorder, recorder_persists}, error);
     return recorder->store;
 }
 
-// False for a mistake in the options, which plan_make is left to report, as it is the matrix's notices.
-static bool recorder_read_options(Context *context, const Plan *plan, RunRecord *run) {
+RunRecord recorder_describe(const Recorder *recorder) {
+    Arena *arena = &recorder->context->arena;
+    const Settings *settings = recorder->settings;
+    char host[HOST_NAME_MAX + 1] = "";
+    gethostname(host, sizeof host - 1);
+    Selection selection;
+    selection_read(arena, &(SelectionSettings){.shard = settings->plan.selection.shard}, &selection,
+                   &(Error){""});
+    return (RunRecord){.revision = settings->revision,
+                       .machine = settings->machine ? settings->machine : text_copy(arena, host),
+                       .command = settings->command_line,
+                       .selection = selection_describe(arena, &settings->plan.selection),
+                       .shard = selection.shard,
+                       .shard_count = selection.shard_count,
+                       .check_excludes = settings->run.check_excludes};
+}
+
+// A mistake in the options is reported later, as are the matrix's notices.
+static bool recorder_options_are_sound(const Recorder *recorder, const Plan *plan) {
     Matrix matrix = plan ? plan->matrix : (Matrix){0};
     matrix.notices = matrix.left_out = (TextList){0};
     Selection selection;
     Error ignored;
-    bool sound = selection_read(&context->arena, &context->settings, &selection, &ignored) &&
-                 (!plan || matrix_check(context, &matrix, &ignored));
-    run->shard = selection.shard;
-    run->shard_count = selection.shard_count;
+    bool sound = selection_read(&recorder->context->arena, &recorder->settings->plan.selection, &selection,
+                                &ignored) &&
+                 (!plan || axes_check(recorder->context, recorder->settings, &matrix, &ignored));
     selection_release(&selection);
     return sound;
 }
@@ -54,19 +69,11 @@ static bool recorder_write_announcement(Recorder *recorder, Error *error) {
 
 // Where there is no history to mislead, a `run` that is refused makes no database.
 bool recorder_announce(Recorder *recorder, const Plan *plan, Error *error) {
-    Context *context = recorder->context;
-    Arena *arena = &context->arena;
-    const Settings *settings = &context->settings;
-    RunRecord *run = &recorder->run;
-    if (settings->list || settings->bisect || !recorder_read_options(context, plan, run))
+    if (recorder->settings->plan.list || recorder->settings->bisect ||
+        !recorder_options_are_sound(recorder, plan))
         return true;
-    char host[HOST_NAME_MAX + 1] = "";
-    gethostname(host, sizeof host - 1);
-    run->revision = settings->revision;
-    run->machine = settings->machine ? settings->machine : text_copy(arena, host);
-    run->command = context->command_line;
-    run->selection = selection_describe(arena, settings);
-    return !(recorder->is_nightly || file_exists(settings->database)) ||
+    recorder->run = recorder_describe(recorder);
+    return !(recorder->is_nightly || file_exists(recorder->path)) ||
            recorder_write_announcement(recorder, error);
 }
 
@@ -90,13 +97,13 @@ void recorder_note_failure(Recorder *recorder, const Error *failure) {
         store_abandon_run(recorder->store,
                           recorder_blames_options(recorder, &cause) ? NULL
                                                                     : context_hide(context, cause.message),
-                          is_interrupted ? 128 + launcher_interruption(context->launcher)
+                          is_interrupted ? 128 + engine_interruption(context->engine)
                                          : severity_exit_status(SEVERITY_ERROR),
                           &ignored);
 }
 
 void recorder_close(Recorder *recorder) {
-    const char *path = recorder->context->settings.database;
+    const char *path = recorder->path;
     if (recorder->store && !store_flush(recorder->store))
         console_warning(&recorder->context->console,
                         "part of this run is only in %s-wal, as another program is in the middle of reading"

@@ -3,11 +3,13 @@
 #define RUNNER_CLI_RECORDER_H
 
 #include "results/store.h"
-#include "runner/plan/plan.h"
+#include "runner/cli/config/axes.h"
 
 // Fill in the first part, and close it whatever happens.
 typedef struct Recorder {
     Context *context;
+    const Settings *settings;
+    const char *path;
     bool is_nightly;
 
     Store *store;       // NULL until it is opened
@@ -17,6 +19,9 @@ typedef struct Recorder {
 
 // Does nothing if it is open. The store waits for other programs' locks until the runner is interrupted.
 bool recorder_open(Recorder *recorder, StoreMode mode, Error *error);
+
+// The run as it is to begin.
+RunRecord recorder_describe(const Recorder *recorder);
 
 // Call before plan_make, or with a NULL plan if it cannot come to that. From here on a run that fails or is
 // killed stays in the history as incomplete, unless its options are at fault.

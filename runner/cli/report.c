@@ -3,14 +3,15 @@
 
 #include "runner/cli/commands.h"
 
-static bool cli_report(Context *context, const TextList *operands, int *status, Error *error) {
+static bool cli_report(Context *context, const Settings *settings, const TextList *operands, int *status,
+                       Error *error) {
     *status = 0;
     Arena *arena = &context->arena;
-    const char *directory = context->settings.output;
+    const char *directory = settings->output;
     if (operands->count || !directory || !*directory)
         return error_set(error, "give only the directory to write, as in 'tcrun report -o report'");
-    const char *page = path_join(arena, context->config.data_directory, "results/report/page");
-    Store *store = store_open(context->settings.database, STORE_EXISTING, error);
+    const char *page = path_join(arena, context->catalog.data_directory, "results/report/page");
+    Store *store = store_open(settings->database, STORE_EXISTING, error);
     ReportSummary summary;
     bool written = store && report_write(store, page, directory, &summary, error);
     store_close(store);

@@ -52,11 +52,11 @@ bool rerun_find_failures(Context *context, Store *store, Plan *plan, Error *erro
            error_set(error, "nothing to run: --failed found no failed test in run %lld", (long long)run.id);
 }
 
-static bool rerun_add_step(Context *context, const StepRecord *step, const SuiteChoice *suites, Plan *plan,
-                           Error *error) {
+static bool rerun_add_step(Context *context, const Settings *settings, const StepRecord *step,
+                           const SuiteChoice *suites, Plan *plan, Error *error) {
     static const char PLACE[] = "--failed: the last run";
     Arena *arena = &context->arena;
-    SuiteSettings *suite = config_suite(arena, &context->config, step->suite, PLACE, error);
+    SuiteSettings *suite = catalog_suite(arena, &context->catalog, step->suite, PLACE, error);
     if (!suite)
         return false;
     bool chosen = !suites->count;
@@ -64,37 +64,23 @@ static bool rerun_add_step(Context *context, const StepRecord *step, const Suite
         chosen |= *given == suite;
     if (!suites->count || !suite->source)
         suite->source = step->source;
-    MatrixAxis archs = matrix_arch_axis(context), opts = matrix_opt_axis(context);
-    if (settings_origin(&context->settings, "arch").layer != LAYER_COMMAND_LINE)
-        archs = (MatrixAxis){text_split(arena, step->arch, ','), PLACE};
-    if (settings_origin(&context->settings, "opt").layer != LAYER_COMMAND_LINE)
-        opts = (MatrixAxis){text_split(arena, step->optset, ','), PLACE};
-    MatrixAxes axes = {archs,
-                       opts,
-                       {text_split(arena, step->filetype, ','), PLACE},
-                       {text_split(arena, step->mattr, ','), PLACE},
-                       {text_split(arena, step->sandbox ? "on" : "off", ','), PLACE},
-                       .filter = NULL};
-    return !chosen || matrix_add_axes(context, &plan->matrix, suite, axes, error);
+    Axes axes = axes_of_step(arena, step, PLACE), given = axes_of_settings(settings);
+    if (settings_origin(settings, "arch").layer == LAYER_COMMAND_LINE)
+        axes.archs = given.archs;
+    if (settings_origin(settings, "opt").layer == LAYER_COMMAND_LINE)
+        axes.opts = given.opts;
+    return !chosen || axes_add(context, settings, &plan->matrix, suite, axes, error);
 }
 
-bool rerun_prepare(Context *context, Store *store, const SuiteChoice *suites, Plan *plan, Error *error) {
+bool rerun_prepare(Context *context, const Settings *settings, Store *store, const SuiteChoice *suites,
+                   Plan *plan, Error *error) {
     if (!rerun_find_failures(context, store, plan, error))
         return false;
     VECTOR_EACH (step, &plan->failed_steps)
-        if (!rerun_add_step(context, step, suites, plan, error))
+        if (!rerun_add_step(context, settings, step, suites, plan, error))
             return false;
     return plan->matrix.cells.count ||
            error_set(error, "nothing to run: the last run's failures are all in other suites");
-}
-
-bool rerun_user_chose_tools(const Settings *settings) {
-    const Option *option;
-    for (size_t i = 0; (option = option_at(i)); i++)
-        if (text_equal(option->heading, "Tools") &&
-            settings_origin(settings, option->name).layer == LAYER_COMMAND_LINE)
-            return true;
-    return false;
 }
 
 static bool rerun_has_tool(const ToolRecordList *tools, const ToolRecord *wanted) {
@@ -105,10 +91,9 @@ static bool rerun_has_tool(const ToolRecordList *tools, const ToolRecord *wanted
 }
 
 static bool rerun_check_step(const StepRecord *step, const Configuration *configuration, Error *error) {
-    if (!text_equal(step->arch, configuration->target->name) ||
-        !text_equal(step->optset, configuration->optset) ||
-        !text_equal(step->filetype, configuration->filetype) ||
-        step->sandbox != configuration->is_sandboxed || !text_equal(step->mattr, configuration->mattr->name))
+    StepRecord now = configuration_as_step(configuration);
+    now.suite = step->suite;
+    if (!step_record_alike(step, &now))
         return true;
     VECTOR_EACH (tool, &step->tools)
         if (!rerun_has_tool(&configuration->tools, tool))
@@ -119,8 +104,8 @@ static bool rerun_check_step(const StepRecord *step, const Configuration *config
     return true;
 }
 
-bool rerun_check_tools(Context *context, const Plan *plan, Error *error) {
-    if (rerun_user_chose_tools(&context->settings))
+bool rerun_check_tools(const Settings *settings, const Plan *plan, Error *error) {
+    if (settings_choose_tools(settings))
         return true;
     VECTOR_EACH (step, &plan->failed_steps)
         VECTOR_EACH (configuration, &plan->matrix.configurations)

@@ -3,22 +3,20 @@
 #define RUNNER_CLI_RERUN_H
 
 #include "results/store.h"
-#include "runner/plan/plan.h"
+#include "runner/cli/config/axes.h"
 
 typedef VECTOR(SuiteSettings *) SuiteChoice;
 
 // Fills in the plan's failed tests and its matrix. What the user did not give (the suites with their
 // sources, the architectures, the opt sets) is taken from the steps that failed.
-bool rerun_prepare(Context *context, Store *store, const SuiteChoice *suites, Plan *plan, Error *error);
+bool rerun_prepare(Context *context, const Settings *settings, Store *store, const SuiteChoice *suites,
+                   Plan *plan, Error *error);
 
 // Only fills in the failed tests and steps, for a matrix that is fixed.
 bool rerun_find_failures(Context *context, Store *store, Plan *plan, Error *error);
 
 // For a plan that is made. A pass with other tools or flags says nothing about the failure, so they are
 // refused unless the command line chose some.
-bool rerun_check_tools(Context *context, const Plan *plan, Error *error);
-
-// Whether the command line has any option that chooses tools.
-bool rerun_user_chose_tools(const Settings *settings);
+bool rerun_check_tools(const Settings *settings, const Plan *plan, Error *error);
 
 #endif

@@ -1,21 +1,24 @@
 // `tcrun run` and `tcrun bot`, which differ only in where the matrix comes from.
-#include "runner/plan/run.h"
+#include "results/json.h"
 #include "runner/cli/commands.h"
 #include "runner/cli/config/nightly.h"
+#include "runner/cli/config/replay.h"
 #include "runner/cli/config/value.h"
 #include "runner/cli/recorder.h"
 #include "runner/cli/rerun.h"
-#include "runner/judge/sinks/json.h"
+#include "runner/cli/run_end.h"
+#include "runner/tools/triage/new_failures.h"
 
 #include <string.h>
 
-typedef bool MatrixMaker(Context *context, Store *store, const SuiteChoice *suites, Plan *plan, Error *error);
+typedef bool MatrixMaker(Context *context, const Settings *settings, Store *store, const SuiteChoice *suites,
+                         Plan *plan, Error *error);
 
 static bool cli_choose_suite(Context *context, const char *operand, SuiteChoice *suites, Error *error) {
     Arena *arena = &context->arena;
     const char *equals = strchr(operand, '=');
     const char *name = equals ? text_copy_range(arena, operand, (size_t)(equals - operand)) : operand;
-    SuiteSettings *suite = config_suite(arena, &context->config, name, "SUITE", error);
+    SuiteSettings *suite = catalog_suite(arena, &context->catalog, name, "SUITE", error);
     if (!suite)
         return !equals && file_exists(operand)
                    ? error_set(error, "'%s' is a path; say which suite it holds, as in programs=%s", operand,
@@ -32,22 +35,21 @@ static bool cli_choose_suite(Context *context, const char *operand, SuiteChoice 
     return true;
 }
 
-static bool cli_make_run_matrix(Context *context, Store *store, const SuiteChoice *suites, Plan *plan,
-                                Error *error) {
-    if (context->settings.failed)
-        return rerun_prepare(context, store, suites, plan, error);
+static bool cli_make_run_matrix(Context *context, const Settings *settings, Store *store,
+                                const SuiteChoice *suites, Plan *plan, Error *error) {
+    if (settings->plan.selection.failed)
+        return rerun_prepare(context, settings, store, suites, plan, error);
     if (!suites->count)
         return error_set(error, "name a suite, as in 'tcrun run torture'; 'tcrun run --help' lists them");
     VECTOR_EACH (suite, suites)
-        if (!matrix_add(context, &plan->matrix, *suite, matrix_arch_axis(context), matrix_opt_axis(context),
-                        error))
+        if (!axes_add(context, settings, &plan->matrix, *suite, axes_of_settings(settings), error))
             return false;
     return true;
 }
 
-static bool cli_make_bot_matrix(Context *context, Store *store, const SuiteChoice *suites, Plan *plan,
-                                Error *error) {
-    if (!nightly_load(context, &plan->matrix, error))
+static bool cli_make_bot_matrix(Context *context, const Settings *settings, Store *store,
+                                const SuiteChoice *suites, Plan *plan, Error *error) {
+    if (!nightly_load(context, settings, &plan->matrix, error))
         return false;
     VECTOR_EACH (suite, suites) {
         bool used = false;
@@ -58,69 +60,85 @@ static bool cli_make_bot_matrix(Context *context, Store *store, const SuiteChoic
                 error, "the nightly has no steps for %s here; use 'tcrun run', or add some with --nightly",
                 (*suite)->suite->name);
     }
-    return !context->settings.failed || rerun_find_failures(context, store, plan, error);
+    return !settings->plan.selection.failed || rerun_find_failures(context, store, plan, error);
 }
 
-static void cli_list_tests(Context *context, const Plan *plan) {
+static void cli_list_tests(Context *context, const Settings *settings, const Plan *plan) {
     json_t *tests = json_array();
     VECTOR_EACH (suite, &plan->suites) {
         TextList names = plan_test_names(&context->arena, *suite);
         VECTOR_EACH (name, &names) {
-            if (context->settings.json)
+            if (settings->json)
                 json_array_append_new(tests, json_pack("{ss so}", "suite", (*suite)->settings->suite->name,
-                                                       "test", report_json_text(*name)));
+                                                       "test", record_json_text(*name)));
             else
                 console_print_tagged(&context->console, STYLE_PLAIN, "", "%s", *name);
         }
     }
-    if (context->settings.json)
-        report_json_print(json_pack("{sO}", "tests", tests));
+    if (settings->json)
+        record_json_print(json_pack("{sO}", "tests", tests));
     json_decref(tests);
 }
 
 // Were a step of git bisect the last run, the next step's --failed would find other tests, or none.
-static bool cli_leave_history(Context *context, Recorder *recorder, Error *error) {
-    const char *path = text_format(&context->arena, "%s.bisect", context->settings.database);
+static void cli_leave_history(Recorder *recorder) {
     recorder_close(recorder);
-    return settings_assign(&context->arena, &context->settings, option_find("db"), path,
-                           (SettingOrigin){LAYER_COMMAND_LINE, "--bisect", ""}, error);
+    recorder->path = text_format(&recorder->context->arena, "%s.bisect", recorder->path);
+}
+
+static bool cli_run_plan(Recorder *recorder, const Plan *plan, int *status, Error *error) {
+    Context *context = recorder->context;
+    const Settings *settings = recorder->settings;
+    if (settings->bisect)
+        cli_leave_history(recorder);
+    if (!recorder_open(recorder, STORE_CREATE, error))
+        return false;
+    TriageSettings triage = {recorder->path, settings->run.retries, .self = &(Replay){context, settings},
+                             replay_read_tools};
+    RunRequest request = {
+        &settings->run,
+        recorder_describe(recorder),
+        context_hide(context, replay_describe(context, settings)),
+        recorder->is_nightly,
+        &(NewFailures){context, recorder->store, &triage, settings->triage_budget, settings->triage_budget},
+        recorder->is_nightly && settings->triage_budget ? new_failures_triage : NULL};
+    bool is_named = settings->bisect || settings_origin(settings, "db").layer == LAYER_COMMAND_LINE;
+    RunEnd end;
+    return run_plan(context, plan, recorder->store, &request, &end, error) &&
+           run_end_report(context, settings, &end, is_named ? recorder->path : NULL, status, error);
 }
 
 // An existing database is opened before the slow set-up, to fail early.
-static bool cli_plan_and_run(Context *context, const SuiteChoice *suites, MatrixMaker *make_matrix,
-                             Recorder *recorder, Plan *plan, int *status, Error *error) {
-    const Settings *settings = &context->settings;
-    if ((settings->failed || (!settings->list && file_exists(settings->database))) &&
-        !recorder_open(recorder, settings->failed ? STORE_EXISTING : STORE_CREATE, error))
+static bool cli_plan_and_run(Recorder *recorder, const SuiteChoice *suites, MatrixMaker *make_matrix,
+                             Plan *plan, int *status, Error *error) {
+    Context *context = recorder->context;
+    const Settings *settings = recorder->settings;
+    bool reruns = settings->plan.selection.failed;
+    if ((reruns || (!settings->plan.list && file_exists(recorder->path))) &&
+        !recorder_open(recorder, reruns ? STORE_EXISTING : STORE_CREATE, error))
         return false;
-    if (!make_matrix(context, recorder->store, suites, plan, error) ||
-        !recorder_announce(recorder, plan, error) || !plan_make(context, plan, error) ||
-        !rerun_check_tools(context, plan, error))
+    if (!make_matrix(context, settings, recorder->store, suites, plan, error) ||
+        !recorder_announce(recorder, plan, error) ||
+        !selection_read(&context->arena, &settings->plan.selection, &plan->selection, error) ||
+        !axes_check(context, settings, &plan->matrix, error) || !plan_make(context, plan, error) ||
+        !rerun_check_tools(settings, plan, error))
         return false;
-    if (settings->list) {
-        cli_list_tests(context, plan);
-        return true;
-    }
-    if (settings->bisect && !cli_leave_history(context, recorder, error))
-        return false;
-    return recorder_open(recorder, STORE_CREATE, error) &&
-           run_plan(context, plan, recorder->store, status, error);
+    if (settings->plan.list)
+        cli_list_tests(context, settings, plan);
+    return settings->plan.list || cli_run_plan(recorder, plan, status, error);
 }
 
 static bool cli_run_suites(Recorder *recorder, const TextList *operands, MatrixMaker *make_matrix,
                            int *status, Error *error) {
-    Context *context = recorder->context;
     SuiteChoice suites = {0};
     VECTOR_EACH (operand, operands)
-        if (!cli_choose_suite(context, *operand, &suites, error))
+        if (!cli_choose_suite(recorder->context, *operand, &suites, error))
             return false;
-    Plan plan = {0};
-    bool started = context_start_work(context, error);
-    if (started)
-        context_open_cache(context);
-    else
+    Plan plan = {.settings = &recorder->settings->plan};
+    bool started = cli_start_work(recorder->context, recorder->settings, error);
+    if (!started)
         recorder_announce(recorder, NULL, &(Error){""});
-    bool done = started && cli_plan_and_run(context, &suites, make_matrix, recorder, &plan, status, error);
+    bool done = started && cli_plan_and_run(recorder, &suites, make_matrix, &plan, status, error);
     if (!done)
         recorder_note_failure(recorder, error);
     plan_release(&plan);
@@ -128,14 +146,16 @@ static bool cli_run_suites(Recorder *recorder, const TextList *operands, MatrixM
     return done;
 }
 
-static bool cli_run(Context *context, const TextList *operands, int *status, Error *error) {
-    context->settings.triage_budget = 0;
-    return cli_run_suites(&(Recorder){.context = context}, operands, cli_make_run_matrix, status, error);
+static bool cli_run(Context *context, const Settings *settings, const TextList *operands, int *status,
+                    Error *error) {
+    return cli_run_suites(&(Recorder){context, settings, .path = settings->database}, operands,
+                          cli_make_run_matrix, status, error);
 }
 
-static bool cli_bot(Context *context, const TextList *operands, int *status, Error *error) {
-    return cli_run_suites(&(Recorder){context, .is_nightly = true}, operands, cli_make_bot_matrix, status,
-                          error);
+static bool cli_bot(Context *context, const Settings *settings, const TextList *operands, int *status,
+                    Error *error) {
+    return cli_run_suites(&(Recorder){context, settings, settings->database, .is_nightly = true}, operands,
+                          cli_make_bot_matrix, status, error);
 }
 
 const Subcommand SUBCOMMAND_RUN = {

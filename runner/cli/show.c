@@ -1,9 +1,9 @@
 // `tcrun show`: the runs, one run, or one test.
+#include "results/json.h"
 #include "runner/cli/commands.h"
 #include "runner/cli/lookup.h"
 #include "runner/judge/sinks/causes.h"
 #include "runner/judge/sinks/grid.h"
-#include "runner/judge/sinks/json.h"
 #include "runner/judge/sinks/summary.h"
 #include "support/visible.h"
 
@@ -13,6 +13,7 @@ enum { SHOW_RUN_LIMIT = 20, SHOW_LISTED_PER_CAUSE = 5 };
 
 typedef struct Show {
     Context *context;
+    const Settings *settings;
     Console *console;
     Store *store;
     RunRecord run;
@@ -65,13 +66,12 @@ static void show_print_runs(Show *show, const RunRecordList *runs) {
 }
 
 static bool show_runs(Show *show, Error *error) {
-    const Settings *settings = &show->context->settings;
-    bool all = settings->json || settings->verbose;
+    bool all = show->settings->json || show->settings->verbose;
     RunRecordList runs;
     if (!store_list_runs(show->store, &show->context->arena, all ? INT_MAX : SHOW_RUN_LIMIT, &runs, error))
         return false;
-    if (settings->json) {
-        report_json_print(json_pack("{so}", "runs", report_json_runs(&runs)));
+    if (show->settings->json) {
+        record_json_print(json_pack("{so}", "runs", record_json_runs(&runs)));
         return true;
     }
     show_print_runs(show, &runs);
@@ -84,7 +84,7 @@ static void show_result_line(void *self, const Result *result) {
     Show *show = self;
     const Cause *cause = causes_find(&show->causes, result);
     const char *triage = remarks_find(&show->remarks, result->test, REMARK_TRIAGE);
-    if (!show->context->settings.verbose && !triage &&
+    if (!show->settings->verbose && !triage &&
         (verdict_severity(result->verdict, show->run.check_excludes) == SEVERITY_GOOD ||
          (cause && cause->count > SHOW_LISTED_PER_CAUSE)))
         return;
@@ -116,7 +116,7 @@ static void show_step_details(Show *show, const StepRecord *step) {
     const char *problem = step_record_problem(arena, step);
     if (problem)
         console_print_tagged(show->console, STYLE_BAD, label, ": %s", problem);
-    if (!show->context->settings.verbose)
+    if (!show->settings->verbose)
         return;
     console_print_tagged(show->console, STYLE_BOLD, label, ", suite version %s",
                          step->version ? step->version : "unknown");
@@ -134,7 +134,7 @@ static bool show_run(Show *show, Error *error) {
     if (!causes_read(&show->causes, show->store, run->id, &show->steps, error) ||
         !show_result_lines(show, error))
         return false;
-    causes_print(show->console, &show->causes, show->context->settings.verbose);
+    causes_print(show->console, &show->causes, show->settings->verbose);
     console_print(show->console, STYLE_PLAIN, "%s", "");
     summary_print_matrix(show->console, run, &show->steps);
     console_print(show->console, STYLE_PLAIN, "%s", "");
@@ -183,7 +183,7 @@ static const char *show_measurements(Arena *arena, const Result *result) {
 
 static void show_result_in_full(void *self, const Result *result) {
     Show *show = self;
-    if (show->context->settings.raw) {
+    if (show->settings->raw) {
         fwrite(result->log.data, 1, result->log.size, stdout);
         return;
     }
@@ -196,7 +196,7 @@ static void show_result_in_full(void *self, const Result *result) {
     show_section(show, "Triage:", bytes_of_text(triage ? triage : ""));
     show_section(show, "Log:", result->log);
     show_section(show, "To reproduce, in an empty directory:", result->commands);
-    if (show->context->settings.verbose)
+    if (show->settings->verbose)
         summary_print_tools(show->console, &show->step->tools);
 }
 
@@ -253,17 +253,18 @@ static bool show_from_store(Show *show, const TextList *operands, Error *error) 
                                             : NULL;
     if (operands->count == 2 && !test)
         return false;
-    if (show->context->settings.json)
-        return report_json_print_run(show->store, &show->run, &show->steps, test, error);
+    if (show->settings->json)
+        return record_json_print_run(show->store, &show->run, &show->steps, test, error);
     return test ? show_test(show, test, error) : show_run(show, error);
 }
 
-static bool cli_show(Context *context, const TextList *operands, int *status, Error *error) {
+static bool cli_show(Context *context, const Settings *settings, const TextList *operands, int *status,
+                     Error *error) {
     *status = 0;
-    if (operands->count > 2 || (context->settings.raw && operands->count != 2))
+    if (operands->count > 2 || (settings->raw && operands->count != 2))
         return error_set(error, "give one run and one test, as in 'tcrun show last pr123.c'");
-    Show show = {context, &context->console,
-                 .store = store_open(context->settings.database, STORE_EXISTING, error),
+    Show show = {context, settings, &context->console,
+                 .store = store_open(settings->database, STORE_EXISTING, error),
                  .causes = {.arena = &context->arena}};
     bool shown = show.store && show_from_store(&show, operands, error);
     store_close(show.store);

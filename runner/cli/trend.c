@@ -37,8 +37,8 @@ static void cli_trend_visit(void *self, const Series *series, const ChangeList *
         trends_stream_json(changes, &choice->printed);
 }
 
-static bool cli_trend_choose(Context *context, Store *store, const TextList *operands, TrendChoice *choice,
-                             Error *error) {
+static bool cli_trend_choose(Context *context, const Settings *settings, Store *store,
+                             const TextList *operands, TrendChoice *choice, Error *error) {
     Arena *arena = &context->arena;
     RunRecordList runs;
     TrackList tracks;
@@ -47,8 +47,7 @@ static bool cli_trend_choose(Context *context, Store *store, const TextList *ope
         !history_read_tracks(store, arena, &runs, &tracks, error))
         return false;
     if (!tracks.count)
-        return error_set(error, "%s has no run that has ended; 'tcrun run' records one",
-                         context->settings.database);
+        return error_set(error, "%s has no run that has ended; 'tcrun run' records one", settings->database);
     VECTOR_EACH (track, &tracks) {
         VECTOR_PUSH(arena, &choice->steps, track->step);
         if (!text_list_contains(&machines, track->machine))
@@ -61,11 +60,11 @@ static bool cli_trend_choose(Context *context, Store *store, const TextList *ope
            compare_pick_steps(arena, text_join(arena, operands, ","), &choice->steps, error);
 }
 
-static bool cli_trend_in_store(Context *context, Store *store, const TextList *operands, TrendChoice *choice,
-                               Error *error) {
+static bool cli_trend_in_store(Context *context, const Settings *settings, Store *store,
+                               const TextList *operands, TrendChoice *choice, Error *error) {
     TrendQuery query = {cli_trend_wants_track, cli_trend_wants_test, cli_trend_visit, choice};
     Trend trend;
-    if (!cli_trend_choose(context, store, operands, choice, error) ||
+    if (!cli_trend_choose(context, settings, store, operands, choice, error) ||
         !trend_analyze(store, &context->arena, &query, &trend, error))
         return false;
     if (!choice->series_count)
@@ -73,7 +72,7 @@ static bool cli_trend_in_store(Context *context, Store *store, const TextList *o
     if (choice->json)
         trends_end_json(&trend, choice->printed);
     else
-        trends_print(&context->console, &trend, context->settings.verbose);
+        trends_print(&context->console, &trend, settings->verbose);
     if (choice->reused_count)
         console_notice(
             &context->console,
@@ -83,19 +82,19 @@ static bool cli_trend_in_store(Context *context, Store *store, const TextList *o
     return true;
 }
 
-static bool cli_trend(Context *context, const TextList *operands, int *status, Error *error) {
+static bool cli_trend(Context *context, const Settings *settings, const TextList *operands, int *status,
+                      Error *error) {
     *status = 0;
-    const Settings *settings = &context->settings;
     // What the configuration says about running tests does not narrow history.
-    Settings filters = {.filters = settings->filters, .origins = settings->origins};
-    if (settings_origin(settings, "filter-out").layer == LAYER_COMMAND_LINE)
-        filters.excluding_filters = settings->excluding_filters;
+    SelectionSettings filters = settings->plan.selection;
+    if (settings_origin(settings, "filter-out").layer != LAYER_COMMAND_LINE)
+        filters.excluding_filters = (TextList){0};
     bool named = settings_origin(settings, "machine").layer == LAYER_COMMAND_LINE;
     TrendChoice choice = {named ? settings->machine : NULL, .json = settings->json};
     Store *store = selection_read(&context->arena, &filters, &choice.selection, error)
                        ? store_open(settings->database, STORE_EXISTING, error)
                        : NULL;
-    bool shown = store && cli_trend_in_store(context, store, operands, &choice, error);
+    bool shown = store && cli_trend_in_store(context, settings, store, operands, &choice, error);
     store_close(store);
     selection_release(&choice.selection);
     return shown;

@@ -1,9 +1,10 @@
 // `tcrun triage`: finds the recorded failure, sets its run's tools up again, and hands it to triage.
 #include "runner/tools/triage/triage.h"
+#include "results/json.h"
 #include "runner/cli/commands.h"
+#include "runner/cli/config/axes.h"
 #include "runner/cli/config/replay.h"
 #include "runner/cli/lookup.h"
-#include "runner/judge/sinks/json.h"
 #include "runner/judge/sinks/summary.h"
 #include "runner/plan/plan.h"
 
@@ -11,6 +12,7 @@
 
 typedef struct Picker {
     Context *context;
+    const Settings *settings;
     TriageRequest *request;
     const StepRecord *step;          // being visited
     const char *test, *check_prefix; // in that step: the test that is sought, and how its checks begin
@@ -49,8 +51,7 @@ static bool triage_allows(const Settings *settings, const char *option, const Te
 }
 
 // Options of the matrix pick among the run's configurations. One with two opts needs only one of them named.
-static bool triage_keeps_step(Context *context, const StepRecord *step) {
-    const Settings *settings = &context->settings;
+static bool triage_keeps_step(Context *context, const Settings *settings, const StepRecord *step) {
     TextList opts = text_split(&context->arena, step->optset, ',');
     bool has_opts = true;
     VECTOR_EACH (opt, &settings->opts)
@@ -89,7 +90,7 @@ static bool triage_search(Picker *picker, Store *store, const StepRecordList *st
                           bool among_checks, Error *error) {
     VECTOR_EACH (step, steps) {
         picker->step = step;
-        if (!triage_keeps_step(picker->context, step))
+        if (!triage_keeps_step(picker->context, picker->settings, step))
             picker->is_narrowed = true;
         else if (!triage_search_step(picker, store, name, among_checks, error))
             return false;
@@ -97,8 +98,8 @@ static bool triage_search(Picker *picker, Store *store, const StepRecordList *st
     return true;
 }
 
-static bool triage_pick(Context *context, Store *store, const TextList *operands, TriageRequest *request,
-                        Error *error) {
+static bool triage_pick(Context *context, const Settings *settings, Store *store, const TextList *operands,
+                        TriageRequest *request, Settings *repeat, Error *error) {
     Arena *arena = &context->arena;
     RunRecord run;
     StepRecordList steps;
@@ -112,7 +113,7 @@ static bool triage_pick(Context *context, Store *store, const TextList *operands
     const char *test = lookup_test(store, arena, run.id, &steps, VECTOR_LAST(operands), error);
     if (!test)
         return false;
-    Picker picker = {context, .request = request};
+    Picker picker = {context, settings, .request = request};
     request->run_id = run.id;
     if (!triage_search(&picker, store, &steps, test, false, error) ||
         (!request->step && !triage_search(&picker, store, &steps, test, true, error)))
@@ -126,8 +127,8 @@ static bool triage_pick(Context *context, Store *store, const TextList *operands
     RemarkList remarks;
     if (!store_read_remarks(store, arena, run.id, request->step->id, &remarks, error))
         return false;
-    const char *options = remarks_find(&remarks, NULL, REMARK_OPTIONS);
-    return !options || replay_apply(context, options, request->step, error);
+    return replay_settings(context, settings, remarks_find(&remarks, NULL, REMARK_OPTIONS), request->step,
+                           repeat, error);
 }
 
 static const char *triage_exact_pattern(Arena *arena, const char *name) {
@@ -140,39 +141,47 @@ static const char *triage_exact_pattern(Arena *arena, const char *name) {
     return pattern;
 }
 
-// Plans the one test as --list would: without canaries, whose work the neighbours do.
-static bool triage_plan(Context *context, TriageRequest *request, Plan *plan, Error *error) {
+// The one test in the step's configuration, planned as --list would: without canaries, whose work the
+// neighbours do.
+static void triage_narrow_settings(Arena *arena, const TriageRequest *request, Settings *repeat) {
+    Axes axes = axes_of_step(arena, request->step, NULL);
+    repeat->filetypes = axes.filetypes.names;
+    repeat->mattrs = axes.mattrs.names;
+    repeat->sandboxes = axes.sandboxes.names;
+    repeat->plan = (PlanSettings){{text_list_of(arena, triage_exact_pattern(arena, request->test_name)),
+                                   .directories = repeat->plan.selection.directories},
+                                  repeat->plan.overlays,
+                                  .no_default_known_failures = true,
+                                  .list = true};
+}
+
+static bool triage_plan(Context *context, const Settings *settings, TriageRequest *request, Plan *plan,
+                        Error *error) {
     static const char PLACE[] = "the recorded run";
     Arena *arena = &context->arena;
-    Settings *settings = &context->settings;
     const StepRecord *step = request->step;
-    SuiteSettings *suite = config_suite(arena, &context->config, step->suite, PLACE, error);
+    SuiteSettings *suite = catalog_suite(arena, &context->catalog, step->suite, PLACE, error);
     if (!suite)
         return false;
     suite->source = step->source;
-    settings->filetypes = text_split(arena, step->filetype, ',');
-    settings->mattrs = text_split(arena, step->mattr, ',');
-    settings->sandboxes = text_split(arena, step->sandbox ? "on" : "off", ',');
-    settings->excluding_filters = settings->known_failures = (TextList){0};
-    VECTOR_PUSH(arena, &settings->filters, triage_exact_pattern(arena, request->test_name));
-    settings->list = settings->no_default_known_failures = true;
-    if (!matrix_add(context, &plan->matrix, suite, (MatrixAxis){text_split(arena, step->arch, ','), PLACE},
-                    (MatrixAxis){text_split(arena, step->optset, ','), PLACE}, error) ||
-        !plan_make(context, plan, error))
+    if (!axes_add(context, settings, &plan->matrix, suite, axes_of_step(arena, step, PLACE), error) ||
+        !selection_read(arena, &settings->plan.selection, &plan->selection, error) ||
+        !axes_check(context, settings, &plan->matrix, error) || !plan_make(context, plan, error))
         return error_set(error, "cannot set up %s again: %s", request->recorded.test, error->message);
     request->suite = suite;
     request->test = &plan->groups.items[0].tests.items[0];
     request->configuration = plan->groups.items[0].configurations.items[0];
-    return replay_check_tools(context, step, request->configuration, error);
+    return replay_check_tools(context, settings, step, request->configuration, error);
 }
 
-static bool triage_and_print(Context *context, const TriageRequest *request, int *status, Error *error) {
+static bool triage_and_print(Context *context, const Settings *settings, const TriageRequest *request,
+                             int *status, Error *error) {
     Arena *arena = &context->arena;
     Console *console = &context->console;
     if (!console->quiet)
         console_print(console, STYLE_BOLD, "Triage of %s",
                       summary_result_text(arena, request->step, &request->recorded));
-    Store *store = store_open(context->settings.database, STORE_EXISTING, error);
+    Store *store = store_open(settings->database, STORE_EXISTING, error);
     Finding finding = {0};
     bool done = store && triage_failure(context, store, request, &finding, error);
     store_close(store);
@@ -183,27 +192,31 @@ static bool triage_and_print(Context *context, const TriageRequest *request, int
         console_print(console, STYLE_PLAIN, "%s", "");
     console_print(console, STYLE_PLAIN, "Result: %s",
                   console->quiet ? finding_headline(arena, &finding) : finding_text(arena, &finding));
-    if (context->settings.json)
-        report_json_print(finding_json(arena, &finding));
+    if (settings->json)
+        record_json_print(finding_json(arena, &finding));
     return done;
 }
 
-static bool cli_triage(Context *context, const TextList *operands, int *status, Error *error) {
-    const Settings *settings = &context->settings;
+static bool cli_triage(Context *context, const Settings *settings, const TextList *operands, int *status,
+                       Error *error) {
     if (!operands->count || operands->count > 2)
         return error_set(error, "name one test, as in 'tcrun triage pr123.c' or 'tcrun triage 12 pr123.c'");
     TriageRequest request = {
         .budget_seconds = settings->budget, .folder = settings->output, .shows_progress = !settings->quiet};
     // The database must be closed while the guardian is forked.
     Store *store = store_open(settings->database, STORE_EXISTING, error);
-    bool picked = store && triage_pick(context, store, operands, &request, error) && request.step;
+    Settings repeat;
+    bool picked =
+        store && triage_pick(context, settings, store, operands, &request, &repeat, error) && request.step;
     store_close(store);
-    if (!picked || !context_start_work(context, error))
+    if (!picked || !cli_start_work(context, &repeat, error))
         return false;
-    context_open_cache(context);
-    Plan plan = {0};
-    bool done =
-        triage_plan(context, &request, &plan, error) && triage_and_print(context, &request, status, error);
+    triage_narrow_settings(&context->arena, &request, &repeat);
+    request.settings = &(TriageSettings){settings->database, settings->run.retries, settings->reduce,
+                                         &(Replay){context, &repeat}, replay_read_tools};
+    Plan plan = {.settings = &repeat.plan};
+    bool done = triage_plan(context, &repeat, &request, &plan, error) &&
+                triage_and_print(context, settings, &request, status, error);
     plan_release(&plan);
     return done;
 }

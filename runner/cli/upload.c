@@ -1,8 +1,8 @@
 // `tcrun upload`: a run goes to an LNT server. It is never marked as sent, so a failure loses nothing.
 #include "results/upload/upload.h"
+#include "results/json.h"
 #include "runner/cli/commands.h"
 #include "runner/cli/export.h"
-#include "runner/judge/sinks/json.h"
 
 #include <stdlib.h>
 
@@ -16,10 +16,10 @@ static void upload_warn(void *console, const char *text) {
     console_warning(console, "%s", text);
 }
 
-static bool cli_upload(Context *context, const TextList *operands, int *status, Error *error) {
+static bool cli_upload(Context *context, const Settings *settings, const TextList *operands, int *status,
+                       Error *error) {
     *status = 0;
     Arena *arena = &context->arena;
-    const Settings *settings = &context->settings;
     if (!settings->lnt_url)
         return error_set(error, "name the server, as in 'tcrun upload --lnt-url https://lnt.example.org'");
     UploadRequest request = {.url = settings->lnt_url,
@@ -33,15 +33,15 @@ static bool cli_upload(Context *context, const TextList *operands, int *status, 
     Export export;
     Bytes report;
     UploadReceipt receipt = {0};
-    if (!cli_render_run(context, operands, lnt_write, &export, &report, error) ||
+    if (!cli_render_run(context, settings, operands, lnt_write, &export, &report, error) ||
         !upload_send(arena, &request, report, &receipt, error))
         return false;
     console_print(&context->console, STYLE_PLAIN, "Uploaded run %lld: %s", (long long)export.run.id,
                   receipt.result_url ? receipt.result_url : receipt.server);
     if (settings->json)
-        report_json_print(json_pack("{sI so so}", "run_id", (json_int_t) export.run.id, "server",
-                                    report_json_text(receipt.server), "result_url",
-                                    report_json_text(receipt.result_url)));
+        record_json_print(json_pack("{sI so so}", "run_id", (json_int_t) export.run.id, "server",
+                                    record_json_text(receipt.server), "result_url",
+                                    record_json_text(receipt.result_url)));
     return true;
 }
 

@@ -2,28 +2,27 @@
 #include "runner/judge/check.h"
 
 #include "runner/judge/judge.h"
-#include "runner/schedule/product.h"
 #include "suites/common/tests.h"
+#include "support/visible.h"
 
 // From the cache or from a job: either way it is read, and checked, afresh.
-static Bytes check_assembly(Arena *arena, const Trial *trial) {
-    const Task *task = trial->tasks.items[0];
-    const Product *product =
-        task->state == TASK_DONE && tests_examines(trial->test, TEST_SUBJECT_ASSEMBLY)
-            ? product_read(task->batch, path_join(arena, trial->directory, task->launch.job.outputs.items[0]),
-                           &(Error){0})
-            : NULL;
-    return product ? product->contents : (Bytes){0};
+static Bytes check_assembly(const Attempt *attempt) {
+    const Task *task = attempt->goal->tasks.items[0];
+    if (task->state != TASK_DONE || !tests_examines(attempt->test, TEST_SUBJECT_ASSEMBLY))
+        return (Bytes){0};
+    const char *path = path_join(&task->graph->arena, task->job.directory, task->job.outputs.items[0]);
+    const Artifact *artifact = graph_read(task->graph, path, &(Error){""});
+    return artifact ? artifact->contents : (Bytes){0};
 }
 
-static void check_examine(Arena *arena, const Trial *trial, TestFinding *findings) {
-    const Test *test = trial->test;
-    bool has_run = test->goal == TEST_GOAL_RUN && trial->next == trial->tasks.count;
-    bool is_reused = has_run && VECTOR_LAST(&trial->tasks)->reuse.origin != ORIGIN_OWN;
-    TestOutcome outcome = has_run ? judge_outcome(arena, trial) : (TestOutcome){0};
-    TestEvidence evidence = {judge_diagnostics(arena, trial), check_assembly(arena, trial),
+static void check_examine(Arena *arena, const Attempt *attempt, TestFinding *findings) {
+    const Test *test = attempt->test;
+    bool has_run = test->goal == TEST_GOAL_RUN && goal_is_done(attempt->goal);
+    bool is_reused = has_run && attempt_last_run(attempt)->origin != ORIGIN_OWN;
+    TestOutcome outcome = has_run ? judge_outcome(arena, attempt) : (TestOutcome){0};
+    TestEvidence evidence = {judge_diagnostics(arena, attempt), check_assembly(attempt),
                              has_run && !is_reused ? &outcome : NULL};
-    trial->suite->check(arena, test, &evidence, findings);
+    attempt->suite->check(arena, test, &evidence, findings);
     // The cache holds only runs whose output matched the same patterns.
     for (size_t i = 0; is_reused && i < test->checks.count; i++)
         if (test->checks.items[i].subject == TEST_SUBJECT_OUTPUT && !test->checks.items[i].refusal)
@@ -61,25 +60,54 @@ static Result check_result(Arena *arena, const TestCheck *check, TestFinding fin
     return result;
 }
 
-TrialResults check_judge(Arena *arena, const Trial *trial, const Result *own) {
-    const Test *test = trial->test;
-    TrialResults results = {0};
-    VECTOR_PUSH(arena, &results.rows, *own);
-    if (!test->checks.count)
-        return results;
+static void check_add_planned(Arena *arena, const Attempt *attempt, const Result *own,
+                              AttemptResults *results) {
+    const Test *test = attempt->test;
     TestFinding *findings = ARENA_ARRAY(arena, TestFinding, test->checks.count);
     for (size_t i = 0; i < test->checks.count; i++)
         findings[i] = (TestFinding){TEST_NOT_APPLICABLE, check_why_not(test, &test->checks.items[i], own)};
-    if (trial->tasks.count)
-        check_examine(arena, trial, findings);
+    if (attempt->goal->tasks.count)
+        check_examine(arena, attempt, findings);
     for (size_t i = 0; i < test->checks.count; i++) {
         const TestCheck *check = &test->checks.items[i];
         bool is_made = findings[i].judgement != TEST_NOT_APPLICABLE;
-        VECTOR_PUSH(arena, &results.rows,
+        VECTOR_PUSH(arena, &results->rows,
                     is_made ? check_result(arena, check, findings[i], own)
                             : (Result){check->name, VERDICT_UNSUPPORTED, .reason = findings[i].reason});
-        results.output_differs |=
+        results->output_differs |=
             is_made && check->subject == TEST_SUBJECT_OUTPUT && findings[i].judgement != TEST_PASSED;
     }
+}
+
+// A name that comes again is numbered, so that each is one row.
+static void check_add_reported(Arena *arena, const Attempt *attempt, const Result *own,
+                               AttemptResults *results) {
+    TestReportList reports = {0};
+    TestOutcome outcome = judge_outcome(arena, attempt);
+    Table taken = {0};
+    attempt->suite->report(arena, attempt->test, &outcome, &reports);
+    VECTOR_EACH (row, &results->rows)
+        table_put(arena, &taken, row->test, &taken);
+    VECTOR_EACH (report, &reports) {
+        const char *first =
+            text_format(arena, "%s %s", own->test, visible_text(arena, bytes_of_text(report->name), "\t"));
+        const char *name = first;
+        for (size_t number = 2; table_get(&taken, name); number++)
+            name = text_format(arena, "%s #%zu", first, number);
+        table_put(arena, &taken, name, &taken);
+        Result result = judge_finding(name, report->finding);
+        result.commands = own->commands;
+        result.log = report->log;
+        VECTOR_PUSH(arena, &results->rows, result);
+    }
+}
+
+AttemptResults check_judge(Arena *arena, const Attempt *attempt, const Result *own) {
+    AttemptResults results = {0};
+    VECTOR_PUSH(arena, &results.rows, *own);
+    if (attempt->test->checks.count)
+        check_add_planned(arena, attempt, own, &results);
+    if (attempt_last_run(attempt) && goal_is_done(attempt->goal) && attempt->suite->report)
+        check_add_reported(arena, attempt, own, &results);
     return results;
 }

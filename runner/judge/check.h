@@ -1,16 +1,21 @@
-// The results of a test's checks, from what its trial has left.
+// The results of a test's checks, from what its attempt has left.
 #ifndef RUNNER_JUDGE_CHECK_H
 #define RUNNER_JUDGE_CHECK_H
 
-#include "runner/schedule/trial.h"
+#include "runner/judge/attempt.h"
 
-// The test's own result, then one for each of its checks. No list of known failures has been applied.
-typedef struct TrialResults {
+// The test's own result, then one for each of Test.checks, then those that its run has reported.
+typedef struct AttemptResults {
     VECTOR(Result) rows;
     bool output_differs; // from what a check asks, even if that was expected
-} TrialResults;
+} AttemptResults;
 
-// The trial's files must still exist.
-TrialResults check_judge(Arena *arena, const Trial *trial, const Result *own);
+// The attempt's files must still exist. No list of known failures is applied.
+AttemptResults check_judge(Arena *arena, const Attempt *attempt, const Result *own);
+
+// Whether the cache may stand in for this run of the program.
+static inline bool check_all_passed(const AttemptResults *results) {
+    return results->rows.items[0].verdict == VERDICT_PASS && !results->output_differs;
+}
 
 #endif

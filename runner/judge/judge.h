@@ -1,20 +1,24 @@
-// From what happened to a verdict, before any expectations are applied.
+// From what happened to a test's own result, before any expectations are applied.
 #ifndef RUNNER_JUDGE_JUDGE_H
 #define RUNNER_JUDGE_JUDGE_H
 
-#include "runner/schedule/trial.h"
+#include "runner/judge/attempt.h"
 
-// PASS, FAIL, TIMEOUT, UNSUPPORTED or ERROR for a concluded trial. The result lives in `arena` and the test.
-Result judge_trial(Arena *arena, const Trial *trial);
+// PASS, FAIL, TIMEOUT, UNSUPPORTED or ERROR, unless the suite's harness gives verdicts. The result lives in
+// `arena`, the graph and the test.
+Result judge_attempt(Arena *arena, const Attempt *attempt);
+
+// The verdict and phase that a suite's finding stands for.
+Result judge_finding(const char *name, TestFinding finding);
 
 // Combines two attempts, of which the earlier failed. A pass makes it FLAKY; otherwise the earlier stands.
-Result judge_retry(Arena *arena, const Result *earlier, const Result *latest, unsigned attempt);
+Result judge_retry(Arena *arena, const Result *earlier, const Result *latest, unsigned number);
 
-// How the last run ended. The trial must have done all its tasks.
-TestOutcome judge_outcome(Arena *arena, const Trial *trial);
+// How the last run ended. The goal must be done.
+TestOutcome judge_outcome(Arena *arena, const Attempt *attempt);
 
 // All that the build printed. No `data` unless a check wants it, and each tool ended well or reported errors.
-Bytes judge_diagnostics(Arena *arena, const Trial *trial);
+Bytes judge_diagnostics(Arena *arena, const Attempt *attempt);
 
 // The line of a failed tool's output that best says why; NULL if it printed nothing.
 const char *judge_diagnostic(Arena *arena, Bytes output);

@@ -2,7 +2,7 @@
 #include "runner/judge/known_failures.h"
 
 #include "runner/judge/manifest.h"
-#include "runner/toolchain/identity.h"
+#include "suites/common/compiler_name.h"
 #include "support/spelling.h"
 #include "support/visible.h"
 
@@ -45,7 +45,7 @@ static bool known_failures_read_expiry(const char *date, const char *today, Know
 
 bool vocabulary_has(const Vocabulary *vocabulary, AttributeKind kind, const char *word) {
     return text_list_contains(&vocabulary->words[kind], word) ||
-           (kind == ATTRIBUTE_COMPILER && identity_is_compiler_name(word));
+           (kind == ATTRIBUTE_COMPILER && compiler_name_is_known(word));
 }
 
 static bool known_failures_set(KnownFailure *line, AttributeKind kind, const char *word, Error *error) {

@@ -22,7 +22,7 @@ typedef enum AttributeKind {
     ATTRIBUTE_FRONT, // or a one-step set
     ATTRIBUTE_BACK,
     ATTRIBUTE_FILETYPE,
-    ATTRIBUTE_SANDBOX,
+    ATTRIBUTE_PLATFORM,
     ATTRIBUTE_COMPILER,
     ATTRIBUTE_MATTR,
     ATTRIBUTE_KIND_COUNT
@@ -33,7 +33,6 @@ typedef struct Attributes {
     const char *values[ATTRIBUTE_KIND_COUNT];
 } Attributes;
 
-const char *attributes_sandbox_word(bool is_sandboxed);
 Attributes attributes_of_step(Arena *arena, const StepRecord *step);
 
 // The valid attributes. Names such as gcc-12, and any after compiler=, are compilers without being listed.

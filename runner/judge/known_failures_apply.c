@@ -2,7 +2,7 @@
 #include "runner/judge/known_failures.h"
 
 #include "runner/judge/manifest.h"
-#include "runner/toolchain/identity.h"
+#include "suites/common/compiler_name.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -126,10 +126,6 @@ KnownFailureList known_failures_find(Arena *arena, const Table *index, const cha
     return lines;
 }
 
-const char *attributes_sandbox_word(bool is_sandboxed) {
-    return is_sandboxed ? "sandbox" : "unsandboxed";
-}
-
 Attributes attributes_of_step(Arena *arena, const StepRecord *step) {
     TextList opts = text_split(arena, step->optset, ',');
     return (Attributes){{[ATTRIBUTE_ARCH] = step->arch,
@@ -137,7 +133,7 @@ Attributes attributes_of_step(Arena *arena, const StepRecord *step) {
                          [ATTRIBUTE_BACK] = opts.count > 1 ? opts.items[1] : NULL,
                          [ATTRIBUTE_FILETYPE] = step->filetype,
                          [ATTRIBUTE_MATTR] = step->mattr,
-                         [ATTRIBUTE_SANDBOX] = attributes_sandbox_word(step->sandbox),
+                         [ATTRIBUTE_PLATFORM] = step_record_platform(step),
                          [ATTRIBUTE_COMPILER] = step->toolchain}};
 }
 
@@ -146,7 +142,7 @@ bool attributes_fit(const Attributes *set, const Attributes *configuration) {
         const char *wanted = set->values[kind], *actual = configuration->values[kind];
         if (!wanted || (actual && text_equal(wanted, actual)))
             continue;
-        bool family = kind == ATTRIBUTE_COMPILER && actual && identity_is_compiler_name(actual) &&
+        bool family = kind == ATTRIBUTE_COMPILER && actual && compiler_name_is_known(actual) &&
                       text_starts_with(actual, wanted) && actual[strlen(wanted)] == '-';
         if (!family)
             return false;

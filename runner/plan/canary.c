@@ -3,7 +3,6 @@
 
 #include "runner/judge/judge.h"
 #include "runner/plan/pipeline.h"
-#include "runner/schedule/scheduler.h"
 
 #include <string.h>
 
@@ -70,61 +69,63 @@ static TestJudgement canary_verify(Arena *arena, const Test *test, const TestOut
 
 static const Suite CANARY_SUITE = {.name = "canary", .verify = canary_verify};
 
-static bool canary_fill(void *self, Batch *batch) {
+static bool canary_fill(void *self, Graph *graph) {
     CanaryCheck *check = self;
     if (check->next == check->configurations->count)
         return false;
     Configuration *configuration = check->configurations->items[check->next++];
-    // The C++ canary is for the C++ library, which the sandbox lacks.
     if (configuration->problem || !configuration->drivers[check->language].count ||
-        (configuration->is_sandboxed && check->language == TEST_LANGUAGE_CXX))
+        (check->language == TEST_LANGUAGE_CXX && !configuration->platform.kind->has_cxx_library))
         return true;
     // A --timeout that is tight on purpose should fail tests, not the set-up.
-    double timeout = check->context->settings.timeout;
+    double timeout = check->context->limits.timeout_seconds;
     double seconds =
         timeout ? timeout + CANARY_GRACE_SECONDS : CANARY_SECONDS * configuration->target->slowdown;
     for (size_t i = 0; i < check->test_count; i++)
-        pipeline_add(check->context, batch,
-                     (Trial){.test = &check->tests[i],
-                             .suite = &CANARY_SUITE,
-                             .configuration = configuration,
-                             .timeout_seconds = seconds,
-                             .plain = true, // which also proves the commands that reproduce a test
-                             .owner = configuration});
+        pipeline_add(check->context, graph,
+                     (Pipeline){{&check->tests[i], .suite = &CANARY_SUITE},
+                                configuration,
+                                seconds,
+                                .is_plain = true, // which also proves the commands that reproduce a test
+                                .owner = configuration});
     return true;
 }
 
-static const char *canary_describe(Arena *arena, const CanaryCheck *check, const Trial *trial,
+static const char *canary_describe(Arena *arena, const CanaryCheck *check, const Pipeline *pipeline,
                                    const Result *result) {
     const char *language = check->language == TEST_LANGUAGE_CXX ? "C++" : "C";
-    const Target *target = trial->configuration->target;
-    bool plain = !check->context->settings.cflags.count && !check->context->settings.ldflags.count &&
-                 !check->context->settings.run_under.count && result->verdict != VERDICT_TIMEOUT;
+    const Configuration *configuration = pipeline->configuration;
+    const ToolSettings *settings = configuration->settings;
+    const char *packages = configuration->platform.packages;
+    bool plain = !settings->cflags.count && !settings->ldflags.count && !settings->run_under.count &&
+                 result->verdict != VERDICT_TIMEOUT;
     const char *hint =
-        plain && target->packages && !trial->configuration->is_sandboxed && result->phase != PHASE_TRANSLATE
-            ? text_format(arena, " (%s needs the packages %s)", target->name, target->packages)
+        plain && packages && result->phase != PHASE_TRANSLATE
+            ? text_format(arena, " (%s needs the packages %s)", configuration->target->name, packages)
             : "";
     if (result->phase < PHASE_RUN)
         return text_format(arena, "cannot build a trivial %s program: %s: %s%s", language,
                            phase_name(result->phase), result->reason, hint);
-    if (result->verdict == VERDICT_ERROR && trial->configuration->is_sandboxed)
+    // The platform has explained its own trouble.
+    if (result->verdict == VERDICT_ERROR && pipeline->attempt.amend)
         return text_copy(arena, result->reason);
-    const char *complaint = judge_diagnostic(arena, VECTOR_LAST(&trial->tasks)->launch.result.errors);
+    const char *complaint = judge_diagnostic(arena, goal_last_task(pipeline->attempt.goal)->result.errors);
     return text_format(arena, "cannot trust how programs run: a %s canary that %s: %s%s%s%s", language,
-                       ((const Canary *)trial->test->expectation)->does, result->reason,
+                       ((const Canary *)pipeline->attempt.test->expectation)->does, result->reason,
                        complaint ? ": " : "", complaint ? complaint : "", hint);
 }
 
 // Whichever canary fails first in time, the first in the table is the one to report.
-static bool canary_conclude(void *self, Batch *batch, Trial *concluded) {
+static bool canary_conclude(void *self, Goal *concluded) {
     CanaryCheck *check = self;
-    Configuration *configuration = concluded->owner;
-    VECTOR_EACH (trial, &batch->trials) {
-        if (!(*trial)->concluded || configuration->problem)
+    VECTOR_EACH (goal, &concluded->graph->goals) {
+        const Pipeline *pipeline = (*goal)->owner;
+        Configuration *configuration = pipeline->owner;
+        if (!(*goal)->is_concluded || configuration->problem)
             break;
-        Result result = judge_trial(&batch->arena, *trial);
+        Result result = judge_attempt(&concluded->graph->arena, &pipeline->attempt);
         if (result.verdict != VERDICT_PASS)
-            configuration->problem = canary_describe(&check->context->arena, check, *trial, &result);
+            configuration->problem = canary_describe(&check->context->arena, check, pipeline, &result);
     }
     return true;
 }
@@ -132,7 +133,7 @@ static bool canary_conclude(void *self, Batch *batch, Trial *concluded) {
 bool canary_check(Context *context, const ConfigurationList *configurations, TestLanguage language,
                   Error *error) {
     Arena *arena = &context->arena;
-    const char *path = path_join(arena, context->scratch_directory, SOURCES[language].file);
+    const char *path = path_join(arena, context->site->scratch_directory, SOURCES[language].file);
     if (!file_write(path, SOURCES[language].text, strlen(SOURCES[language].text), error))
         return false;
     CanaryCheck check = {context, configurations, .language = language,
@@ -145,6 +146,6 @@ bool canary_check(Context *context, const ConfigurationList *configurations, Tes
             VECTOR_PUSH(arena, &test->runs,
                         (TestRun){.arguments = text_split(arena, CANARIES[i].argument, ' ')});
     }
-    scheduler_run(context, (SchedulerClient){&check, canary_fill, .conclude = canary_conclude});
+    engine_run(context->engine, (EngineClient){&check, canary_fill, .conclude = canary_conclude});
     return context_may_continue(context, error);
 }

@@ -2,7 +2,8 @@
 #ifndef RUNNER_PLAN_CANARY_H
 #define RUNNER_PLAN_CANARY_H
 
-#include "runner/plan/matrix.h"
+#include "runner/toolchain/configuration.h"
+#include "runner/toolchain/context.h"
 
 // Sets the problem of each configuration that fails; those that have one already are skipped.
 // In C the canaries return 0, return 1, abort and print. In C++ one uses the library and returns 0.

@@ -6,11 +6,12 @@
 enum { EXPECTATIONS_WARNING_LIMIT = 20 };
 
 Attributes expectations_attributes(const Configuration *configuration) {
+    StepRecord step = platform_kind_as_step(configuration->platform.kind);
     return (Attributes){{[ATTRIBUTE_ARCH] = configuration->target->name,
                          [ATTRIBUTE_FRONT] = configuration->front->name,
                          [ATTRIBUTE_BACK] = configuration->back ? configuration->back->name : NULL,
                          [ATTRIBUTE_FILETYPE] = configuration->filetype,
-                         [ATTRIBUTE_SANDBOX] = attributes_sandbox_word(configuration->is_sandboxed),
+                         [ATTRIBUTE_PLATFORM] = step_record_platform(&step),
                          [ATTRIBUTE_MATTR] = configuration->mattr->name,
                          [ATTRIBUTE_COMPILER] = configuration->compiler}};
 }
@@ -23,17 +24,19 @@ Vocabulary expectations_vocabulary(Context *context) {
     strftime(today, sizeof today, "%Y-%m-%d", gmtime_r(&now, &fields));
     Vocabulary vocabulary = {.words = {[ATTRIBUTE_FILETYPE] = text_split(arena, "obj asm iasm", ' ')},
                              .today = text_copy(arena, today)};
-    for (int sandboxed = false; sandboxed <= true; sandboxed++)
-        VECTOR_PUSH(arena, &vocabulary.words[ATTRIBUTE_SANDBOX], attributes_sandbox_word(sandboxed));
-    VECTOR_EACH (target, &context->config.targets)
+    for (size_t i = 0; platform_kind_at(i); i++) {
+        StepRecord step = platform_kind_as_step(platform_kind_at(i));
+        VECTOR_PUSH(arena, &vocabulary.words[ATTRIBUTE_PLATFORM], step_record_platform(&step));
+    }
+    VECTOR_EACH (target, &context->catalog.targets)
         VECTOR_PUSH(arena, &vocabulary.words[ATTRIBUTE_ARCH], target->name);
-    VECTOR_EACH (opt, &context->config.opts) {
+    VECTOR_EACH (opt, &context->catalog.opts) {
         bool is_front = opt->tool == OPT_CLANG || opt->tool == OPT_CC;
         VECTOR_PUSH(arena, &vocabulary.words[is_front ? ATTRIBUTE_FRONT : ATTRIBUTE_BACK], opt->name);
     }
-    VECTOR_EACH (mattr, &context->config.mattrs)
+    VECTOR_EACH (mattr, &context->catalog.mattrs)
         VECTOR_PUSH(arena, &vocabulary.words[ATTRIBUTE_MATTR], mattr->name);
-    VECTOR_EACH (toolchain, &context->config.toolchains)
+    VECTOR_EACH (toolchain, &context->catalog.toolchains)
         VECTOR_PUSH(arena, &vocabulary.words[ATTRIBUTE_COMPILER], toolchain->name);
     return vocabulary;
 }
@@ -47,11 +50,11 @@ static bool expectations_read(Context *context, const TextList *paths, KnownFail
 }
 
 bool expectations_read_user_lists(Context *context, Plan *plan, Error *error) {
-    return expectations_read(context, &context->settings.known_failures, &plan->user_failures, error);
+    return expectations_read(context, &plan->settings->known_failures, &plan->user_failures, error);
 }
 
-bool expectations_read_shipped_lists(Context *context, PlanSuite *suite, Error *error) {
-    return context->settings.no_default_known_failures ||
+bool expectations_read_shipped_lists(Context *context, const Plan *plan, PlanSuite *suite, Error *error) {
+    return plan->settings->no_default_known_failures ||
            expectations_read(context, &suite->source.known_failures, &suite->shipped_failures, error);
 }
 
@@ -97,9 +100,9 @@ void expectations_bind(Context *context, Plan *plan) {
     expectations_find_stale(arena, plan, &plan->user_failures, true, &warnings);
     VECTOR_EACH (suite, &plan->suites)
         expectations_find_stale(arena, plan, &(*suite)->shipped_failures,
-                                !context->settings.directories.count, &warnings);
+                                !plan->settings->selection.directories.count, &warnings);
     size_t shown =
-        context->settings.verbose ? warnings.count : MINIMUM(warnings.count, EXPECTATIONS_WARNING_LIMIT);
+        context->console.verbose ? warnings.count : MINIMUM(warnings.count, EXPECTATIONS_WARNING_LIMIT);
     for (size_t i = 0; i < shown; i++)
         console_warning(&context->console, "%s", warnings.items[i]);
     if (shown < warnings.count)

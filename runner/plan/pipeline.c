@@ -1,4 +1,4 @@
-// Builds the jobs of a trial. In its directory, for a test of two sources at O3f,O2b:
+// In the graph's directory, for a test of two sources at O3f,O2b:
 //
 //   1-a.bc 2-b.bc joined.bc    shared by the back ends
 //   O2b.o
@@ -7,63 +7,54 @@
 //   O2b.0.1.out O2b.0.1.err    what the program printed
 #include "runner/plan/pipeline.h"
 
+#include "runner/plan/script.h"
+#include "runner/toolchain/platform/inspect.h"
 #include "suites/common/tests.h"
-#include "support/command.h"
 
 #include <string.h>
 
 enum { PIPELINE_DIAGNOSTICS_BYTES = 1 << 20 };
 
-typedef struct Pipeline {
+static const char GENERATOR[] = "generator", GENERATED[] = "generated";
+
+// The test and the configuration are the pipeline's, except while its generator is planned.
+typedef struct Planner {
     const Context *context;
-    Batch *batch;
     Arena *arena;
-    Trial *trial;
+    Pipeline *pipeline;
+    const Test *test;
     const Configuration *configuration;
-    const char *stem;  // names what belongs to this configuration alone
-    const char *macro; // to define in every source; may be NULL
-} Pipeline;
+    const char *stem; // names what belongs to this configuration alone
+} Planner;
 
-static Job pipeline_job(const Pipeline *pipeline, JobKind kind, const TextList *tool) {
-    Job job = {.environment = pipeline->context->environment,
-               .directory = pipeline->trial->directory,
-               .excerpt_bytes = JOB_EXCERPT_BYTES,
-               .limits = context_limits(pipeline->context),
-               .kind = pipeline->trial->plain ? JOB_PLAIN : kind};
-    text_list_append(pipeline->arena, &job.command, tool);
-    return job;
+static Task pipeline_task(const Planner *planner, Phase phase, JobKind kind, const TextList *tool) {
+    const Pipeline *pipeline = planner->pipeline;
+    Task task = {context_job(planner->context, pipeline->directory), .tag = (int)phase};
+    task.job.kind = pipeline->is_plain ? JOB_PLAIN : kind;
+    text_list_append(planner->arena, &task.job.command, tool);
+    if (pipeline->attempt.test->goal != TEST_GOAL_RUN)
+        task.policy = pipeline->policy, task.policy_reason = pipeline->policy_reason;
+    return task;
 }
 
-static void pipeline_add_input(const Pipeline *pipeline, Job *job, const char *path) {
-    VECTOR_PUSH(pipeline->arena, &job->command, path);
-    VECTOR_PUSH(pipeline->arena, &job->inputs, path);
+static void pipeline_add_input(const Planner *planner, Task *task, const char *path) {
+    VECTOR_PUSH(planner->arena, &task->job.command, path);
+    VECTOR_PUSH(planner->arena, &task->job.inputs, path);
 }
 
-static void pipeline_add_output(const Pipeline *pipeline, Job *job, const char *path) {
-    VECTOR_PUSH(pipeline->arena, &job->command, "-o");
-    VECTOR_PUSH(pipeline->arena, &job->command, path);
-    VECTOR_PUSH(pipeline->arena, &job->outputs, path);
+static const char *pipeline_add_output(const Planner *planner, Task *task, const char *path) {
+    text_list_add(planner->arena, &task->job.command, "-o", path, NULL);
+    VECTOR_PUSH(planner->arena, &task->job.outputs, path);
+    return path;
 }
 
-static void pipeline_add_task(const Pipeline *pipeline, Phase phase, const Job *job) {
-    Arena *arena = pipeline->arena;
-    const char *identity =
-        text_format(arena, "%s\n%s\n%s\n%s", job->directory, command_quote(arena, &job->command),
-                    command_quote(arena, &job->inputs), job->output_path ? job->output_path : "");
-    Task *task = table_get(&pipeline->batch->tasks, identity);
-    if (!task) {
-        const char *label = text_format(arena, "%s (%s, %s)", pipeline->trial->test->name,
-                                        pipeline->configuration->label, phase_name(phase));
-        task = ARENA_NEW(arena, Task);
-        *task = (Task){.launch = {.job = *job, .label = label, .arena = arena},
-                       .batch = pipeline->batch,
-                       .phase = phase,
-                       .tool = job->command.count ? path_name(job->command.items[0]) : NULL};
-        if (phase == PHASE_TRANSLATE || phase == PHASE_RUN)
-            task->wanted_samples = pipeline->trial->samples;
-        table_put(arena, &pipeline->batch->tasks, identity, task);
-    }
-    VECTOR_PUSH(arena, &pipeline->trial->tasks, task);
+static Task *pipeline_add_task(const Planner *planner, Task *task) {
+    const Attempt *attempt = &planner->pipeline->attempt;
+    task->label = text_format(planner->arena, "%s (%s, %s)", attempt->test->name,
+                              planner->pipeline->configuration->label, phase_name(task_phase(task)));
+    if (attempt->number)
+        task->policy = CACHE_BYPASS, task->policy_reason = "each retry works afresh";
+    return goal_add(attempt->goal, task);
 }
 
 // What a compiler is asked to write.
@@ -71,315 +62,320 @@ typedef struct Form {
     const char *flag, *extension;
 } Form;
 
-static Form pipeline_form(const Pipeline *pipeline) {
-    TestGoal goal = pipeline->trial->test->goal;
+static Form pipeline_form(const Planner *planner) {
+    TestGoal goal = planner->test->goal;
     if (goal == TEST_GOAL_PREPROCESS)
         return (Form){"-E", "i"};
-    if (pipeline->configuration->back)
+    if (planner->configuration->back)
         return (Form){"-c", "bc"};
-    return goal == TEST_GOAL_ASSEMBLY || pipeline->configuration->writes_assembly ? (Form){"-S", "s"}
-                                                                                  : (Form){"-c", "o"};
+    return goal == TEST_GOAL_ASSEMBLY || planner->configuration->writes_assembly ? (Form){"-S", "s"}
+                                                                                 : (Form){"-c", "o"};
 }
 
-static const char *pipeline_compile(const Pipeline *pipeline, const TestSource *source, size_t number) {
-    Arena *arena = pipeline->arena;
-    const Configuration *configuration = pipeline->configuration;
+static const char *pipeline_compile(const Planner *planner, const TestSource *source, size_t number) {
+    Arena *arena = planner->arena;
+    const Configuration *configuration = planner->configuration;
     const char *name = path_name(source->path);
-    Form form = pipeline_form(pipeline);
-    const char *output =
-        text_format(arena, "%zu-%.*s.%s", number, (int)MINIMUM(strcspn(name, "."), 64), name, form.extension);
-    Job job = pipeline_job(pipeline, JOB_COMPILE, &configuration->drivers[source->language]);
-    text_list_append(arena, &job.command, &configuration->front->flags);
-    text_list_append(arena, &job.command, &pipeline->context->settings.cflags);
-    job.command = tests_flags_for(arena, &job.command, source->language);
-    if (tests_examines(pipeline->trial->test, TEST_SUBJECT_DIAGNOSTICS))
-        job.excerpt_bytes = PIPELINE_DIAGNOSTICS_BYTES;
-    text_list_append(arena, &job.command, &source->flags);
-    if (pipeline->macro)
-        VECTOR_PUSH(arena, &job.command, text_format(arena, "-D%s", pipeline->macro));
+    Form form = pipeline_form(planner);
+    Task task = pipeline_task(planner, PHASE_COMPILE, JOB_COMPILE, &configuration->drivers[source->language]);
+    TextList *command = &task.job.command;
+    text_list_append(arena, command, &configuration->front->flags);
+    text_list_append(arena, command, &configuration->settings->cflags);
+    *command = tests_flags_for(arena, command, source->language);
+    if (tests_examines(planner->test, TEST_SUBJECT_DIAGNOSTICS))
+        task.job.excerpt_bytes = PIPELINE_DIAGNOSTICS_BYTES;
+    text_list_append(arena, command, &source->flags);
     if (text_equal(form.extension, "bc"))
-        VECTOR_PUSH(arena, &job.command, "-emit-llvm");
-    VECTOR_PUSH(arena, &job.command, form.flag);
-    pipeline_add_input(pipeline, &job, source->path);
-    pipeline_add_output(pipeline, &job, output);
-    pipeline_add_task(pipeline, PHASE_COMPILE, &job);
-    return output;
+        VECTOR_PUSH(arena, command, "-emit-llvm");
+    VECTOR_PUSH(arena, command, form.flag);
+    pipeline_add_input(planner, &task, source->path);
+    pipeline_add_output(planner, &task,
+                        text_format(arena, "%zu-%.*s.%s", number, (int)MINIMUM(strcspn(name, "."), 64), name,
+                                    form.extension));
+    return pipeline_add_task(planner, &task)->job.outputs.items[0];
 }
 
 // Turns `input` into INPUT.o with a tool that takes one flag for that, or none.
-static const char *pipeline_make_object(const Pipeline *pipeline, Phase phase, Job job, const char *flag,
+static const char *pipeline_make_object(const Planner *planner, Task task, const char *flag,
                                         const char *input) {
-    if (flag)
-        VECTOR_PUSH(pipeline->arena, &job.command, flag);
-    pipeline_add_input(pipeline, &job, input);
-    pipeline_add_output(pipeline, &job, text_format(pipeline->arena, "%s.o", path_name(input)));
-    pipeline_add_task(pipeline, phase, &job);
-    return job.outputs.items[0];
+    text_list_add(planner->arena, &task.job.command, flag, NULL);
+    pipeline_add_input(planner, &task, input);
+    pipeline_add_output(planner, &task, text_format(planner->arena, "%s.o", path_name(input)));
+    return pipeline_add_task(planner, &task)->job.outputs.items[0];
 }
 
-static const char *pipeline_assemble(const Pipeline *pipeline, const char *assembly) {
-    Job job = pipeline_job(pipeline, JOB_COMPILE, &pipeline->configuration->linkers[TEST_LANGUAGE_C]);
-    return pipeline_make_object(pipeline, PHASE_ASSEMBLE, job, "-c", assembly);
-}
-
-static const char *pipeline_join(const Pipeline *pipeline, const TextList *modules) {
+static const char *pipeline_join(const Planner *planner, const TextList *modules) {
     if (modules->count == 1)
         return modules->items[0];
-    Job job = pipeline_job(pipeline, JOB_TOOL, &pipeline->configuration->bitcode_linker);
+    Task task = pipeline_task(planner, PHASE_LINK, JOB_TOOL, &planner->configuration->bitcode_linker);
     VECTOR_EACH (module, modules)
-        pipeline_add_input(pipeline, &job, *module);
-    pipeline_add_output(pipeline, &job, "joined.bc");
-    pipeline_add_task(pipeline, PHASE_LINK, &job);
-    return job.outputs.items[0];
+        pipeline_add_input(planner, &task, *module);
+    pipeline_add_output(planner, &task, "joined.bc");
+    return pipeline_add_task(planner, &task)->job.outputs.items[0];
+}
+
+static Task pipeline_back_end_task(const Planner *planner, JobKind kind, const TextList *tool) {
+    Task task = pipeline_task(planner, PHASE_TRANSLATE, kind, tool);
+    task.wanted_samples = planner->pipeline->attempt.samples;
+    return task;
 }
 
 // A test that stops at assembly still gets the filetype that the translator is being tested in.
-static const char *pipeline_translate(const Pipeline *pipeline, const char *module, bool is_compared) {
-    Arena *arena = pipeline->arena;
-    const Configuration *configuration = pipeline->configuration;
-    Job job = pipeline_job(pipeline, JOB_TOOL, &configuration->back_end);
-    text_list_append(arena, &job.command, &configuration->back->flags);
-    bool assembles = pipeline->trial->test->goal < TEST_GOAL_ASSEMBLY;
+static const char *pipeline_translate(const Planner *planner, const char *module) {
+    Arena *arena = planner->arena;
+    const Configuration *configuration = planner->configuration;
+    Task task = pipeline_back_end_task(planner, JOB_TOOL, &configuration->back_end);
+    text_list_append(arena, &task.job.command, &configuration->back->flags);
+    bool assembles = planner->test->goal < TEST_GOAL_ASSEMBLY;
     const char *filetype =
         assembles || configuration_uses(configuration, OPT_TRANSLATOR) ? configuration->filetype : "asm";
-    VECTOR_PUSH(arena, &job.command, text_format(arena, "-filetype=%s", filetype));
-    if (is_compared)
-        text_list_add(arena, &job.command, "-prefix=" TEST_COMPARED_PREFIX, "-externalize", NULL);
-    const char *output = text_format(arena, "%s.%s", pipeline->stem, text_equal(filetype, "obj") ? "o" : "s");
-    pipeline_add_output(pipeline, &job, output);
-    pipeline_add_input(pipeline, &job, module);
-    pipeline_add_task(pipeline, PHASE_TRANSLATE, &job);
+    VECTOR_PUSH(arena, &task.job.command, text_format(arena, "-filetype=%s", filetype));
+    if (planner->test->extras)
+        text_list_append(arena, &task.job.command, &planner->test->extras->back_end_flags);
+    const char *output = pipeline_add_output(
+        planner, &task,
+        text_format(arena, "%s.%s", planner->stem, text_equal(filetype, FILETYPE_OBJECT) ? "o" : "s"));
+    pipeline_add_input(planner, &task, module);
+    pipeline_add_task(planner, &task);
     if (!configuration->assembler.count || !assembles)
         return output;
-    job = pipeline_job(pipeline, JOB_PLAIN, &configuration->assembler);
-    return pipeline_make_object(pipeline, PHASE_ASSEMBLE, job, NULL, output);
+    return pipeline_make_object(
+        planner, pipeline_task(planner, PHASE_ASSEMBLE, JOB_PLAIN, &configuration->assembler), NULL, output);
 }
 
-static const char *pipeline_run_reference(const Pipeline *pipeline, const char *module) {
-    Job job = pipeline_job(pipeline, JOB_TOOL, &pipeline->configuration->reference);
-    return pipeline_make_object(pipeline, PHASE_TRANSLATE, job, "-filetype=obj", module);
+static const char *pipeline_run_reference(const Planner *planner, const char *module) {
+    Task task = pipeline_back_end_task(planner, JOB_TOOL, &planner->configuration->reference);
+    return pipeline_make_object(planner, task, "-filetype=obj", module);
 }
 
 // The objects from the sources' modules.
-static TextList pipeline_run_back_end(const Pipeline *pipeline, const TextList *modules) {
-    TextList objects = {0}, compared = {0};
-    for (size_t i = 0; i < modules->count && !pipeline->trial->recording; i++)
-        if (pipeline->trial->test->sources.items[i].is_compared)
-            VECTOR_PUSH(pipeline->arena, &compared, modules->items[i]);
-    for (size_t i = 0; compared.count && i < modules->count; i++)
-        VECTOR_PUSH(pipeline->arena, &objects, pipeline_run_reference(pipeline, modules->items[i]));
-    const char *module = pipeline->trial->supplied.module;
-    if (!module)
-        module = pipeline_join(pipeline, compared.count ? &compared : modules);
-    pipeline->trial->stages.module = module;
-    VECTOR_PUSH(pipeline->arena, &objects, pipeline_translate(pipeline, module, compared.count));
+static TextList pipeline_run_back_ends(const Planner *planner, const TextList *modules) {
+    Pipeline *pipeline = planner->pipeline;
+    TextList objects = {0}, tested = {0};
+    for (size_t i = 0; i < modules->count; i++) {
+        TestBackEnds back_ends = planner->test->sources.items[i].back_ends;
+        if (back_ends != TEST_BACK_END_TESTED)
+            VECTOR_PUSH(planner->arena, &objects, pipeline_run_reference(planner, modules->items[i]));
+        if (back_ends != TEST_BACK_END_REFERENCE)
+            VECTOR_PUSH(planner->arena, &tested, modules->items[i]);
+    }
+    pipeline->stages.module =
+        pipeline->supplied.module ? pipeline->supplied.module : pipeline_join(planner, &tested);
+    VECTOR_PUSH(planner->arena, &objects, pipeline_translate(planner, pipeline->stages.module));
     return objects;
 }
 
 // --cflags reach the link too, for the sake of flags such as -fsanitize and -pthread.
-static void pipeline_link(const Pipeline *pipeline, const TextList *objects, const char *executable) {
-    const Configuration *configuration = pipeline->configuration;
-    const Test *test = pipeline->trial->test;
+static void pipeline_link(const Planner *planner, const TextList *objects, const char *executable) {
+    const Configuration *configuration = planner->configuration;
+    const Platform *platform = &configuration->platform;
     TestLanguage language = TEST_LANGUAGE_C;
-    VECTOR_EACH (source, &test->sources)
+    VECTOR_EACH (source, &planner->test->sources)
         language = MAXIMUM(language, source->language);
-    Job job = pipeline_job(pipeline, JOB_LINK, &configuration->linkers[language]);
+    Task task = pipeline_task(planner, PHASE_LINK, JOB_LINK, &platform->linkers[language]);
     if (!configuration->writes_assembly)
-        text_list_append(pipeline->arena, &job.command, &pipeline->context->settings.cflags);
+        text_list_append(planner->arena, &task.job.command, &configuration->settings->cflags);
     VECTOR_EACH (object, objects)
-        pipeline_add_input(pipeline, &job, *object);
-    if (configuration->runtime)
-        pipeline_add_input(pipeline, &job, configuration->runtime);
-    text_list_append(pipeline->arena, &job.command, &configuration->link_flags);
-    text_list_append(pipeline->arena, &job.command, &test->link_flags);
-    pipeline_add_output(pipeline, &job, executable);
-    pipeline_add_task(pipeline, PHASE_LINK, &job);
+        pipeline_add_input(planner, &task, *object);
+    if (platform->runtime)
+        pipeline_add_input(planner, &task, platform->runtime);
+    text_list_append(planner->arena, &task.job.command, &platform->link_flags);
+    text_list_append(planner->arena, &task.job.command, &planner->test->link_flags);
+    pipeline_add_output(planner, &task, executable);
+    pipeline_add_task(planner, &task);
 }
 
-// Builds and runs the native half of a sandboxed cross test, once for all the configurations of the batch.
-static void pipeline_record(const Pipeline *sandboxed) {
-    static const char RECORDER[] = "./recorder";
-    Pipeline pipeline = *sandboxed;
-    pipeline.configuration = sandboxed->configuration->native;
-    pipeline.macro = TEST_RECORDING_MACRO;
-    const Test *test = pipeline.trial->test;
+static const Test *pipeline_generator(const Test *test) {
+    return test->extras ? test->extras->generator : NULL;
+}
+
+static void pipeline_generate_input(const Planner *own) {
+    Planner planner = *own;
+    planner.test = pipeline_generator(own->test);
+    planner.configuration =
+        own->configuration->platform.host ? own->configuration->platform.host : own->configuration;
     TextList objects = {0};
-    for (size_t i = 0; i < test->sources.count; i++) {
+    for (size_t i = 0; i < planner.test->sources.count; i++) {
         const char *module =
-            pipeline_compile(&pipeline, &test->sources.items[i], test->sources.count + i + 1);
-        VECTOR_PUSH(pipeline.arena, &objects, pipeline_run_reference(&pipeline, module));
+            pipeline_compile(&planner, &planner.test->sources.items[i], own->test->sources.count + i + 1);
+        VECTOR_PUSH(planner.arena, &objects, pipeline_run_reference(&planner, module));
     }
-    pipeline_link(&pipeline, &objects, RECORDER);
-    Job job = pipeline_job(&pipeline, JOB_PLAIN, &pipeline.configuration->run_prefix);
-    pipeline_add_input(&pipeline, &job, RECORDER);
-    pipeline_add_output(&pipeline, &job, pipeline.trial->recording);
-    pipeline_add_task(&pipeline, PHASE_TRANSLATE, &job);
+    pipeline_link(&planner, &objects, GENERATOR);
+    Task task = pipeline_back_end_task(&planner, JOB_PLAIN, &planner.configuration->platform.run_prefix);
+    VECTOR_PUSH(planner.arena, &task.job.command, path_join(planner.arena, ".", GENERATOR));
+    VECTOR_PUSH(planner.arena, &task.job.inputs, GENERATOR);
+    pipeline_add_output(&planner, &task, GENERATED);
+    pipeline_add_task(&planner, &task);
 }
 
-static void pipeline_run(const Pipeline *pipeline, const TestRun *run, size_t number) {
-    Arena *arena = pipeline->arena;
-    const Trial *trial = pipeline->trial;
-    const Test *test = trial->test;
-    const char *top = tests_way_up(arena, run->directory);
-    Job job = pipeline_job(pipeline, JOB_PLAIN, &pipeline->configuration->run_prefix);
-    const char *working = path_directory(arena, trial->executable);
-    job.directory = path_join(arena, trial->directory, working);
-    if (run->directory)
-        job.directory = path_join(arena, job.directory, run->directory);
-    if (run->directory && pipeline->configuration->is_sandboxed)
-        text_list_add(arena, &job.command, "--dir", top, NULL);
+// Why no run of the test can be kept, whatever its program does; or NULL.
+static const char *pipeline_refuse_caching(const Planner *planner, const Job *job) {
+    const Suite *suite = planner->pipeline->attempt.suite;
+    if (planner->configuration->platform.is_wrapped)
+        return "we cannot tell what the run wrapper does";
+    if (!suite || !suite->criteria || suite->report || planner->test->command.count)
+        return "its suite does not say how it is judged";
+    if (planner->test->runs.count > 1)
+        return "the test runs more than once";
+    if (*job->output_path == '/' || (job->errors_path && *job->errors_path == '/'))
+        return "its output leaves its directory";
+    return NULL;
+}
+
+static void pipeline_describe_for_cache(const Planner *planner, const TestRun *run, TestProgram *program) {
+    Arena *arena = planner->arena;
+    const Pipeline *pipeline = planner->pipeline;
+    const Platform *platform = &planner->configuration->platform;
+    text_list_add(arena, &program->criteria, pipeline->attempt.suite->name, run->output ? run->output : "",
+                  run->errors ? run->errors : "", NULL);
+    pipeline->attempt.suite->criteria(arena, planner->test, &program->criteria, &program->reference_files);
+    program->is_emulated = platform->run_prefix.count != 0;
+    program->is_trimmed = platform->kind->is_trimmed;
+    VECTOR_EACH (object, &pipeline->stages.objects)
+        VECTOR_PUSH(arena, &program->objects, path_join(arena, pipeline->directory, *object));
+    text_list_append(arena, &program->link_flags, &planner->configuration->settings->cflags);
+    text_list_append(arena, &program->link_flags, &platform->link_flags);
+    text_list_append(arena, &program->link_flags, &planner->test->link_flags);
+}
+
+static void pipeline_make_run_job(const Planner *planner, const TestRun *run, size_t number, Job *job) {
+    Arena *arena = planner->arena;
+    const Pipeline *pipeline = planner->pipeline;
+    const Test *test = planner->test;
+    const char *top = tests_way_up(arena, run->directory),
+               *working = path_directory(arena, pipeline->executable);
+    const char *outside = path_join(arena, top, tests_way_up(arena, working));
+    job->own_directory = path_join(arena, pipeline->directory, planner->stem);
+    job->directory = path_join(arena, pipeline->directory, working);
+    if (run->directory) {
+        job->directory = path_join(arena, job->directory, run->directory);
+        text_list_add(arena, &job->command, planner->configuration->platform.kind->directory_flag, top, NULL);
+    }
     if (test->command.count)
-        text_list_append(arena, &job.command, &test->command);
+        text_list_append(arena, &job->command, &test->command);
     else
-        pipeline_add_input(pipeline, &job, path_join(arena, top, path_name(trial->executable)));
-    text_list_append(arena, &job.command, &run->arguments);
-    VECTOR_EACH (file, &test->files)
-        VECTOR_PUSH(arena, &job.inputs, run->directory ? path_join(arena, top, file->name) : file->name);
-    job.input_path =
-        trial->recording ? path_join(arena, tests_way_up(arena, working), trial->recording) : run->input;
-    job.own_directory = path_join(arena, trial->directory, pipeline->stem);
-    const char *streams = text_format(arena, "%s/%s/%s.%zu.%zu", top, tests_way_up(arena, working),
-                                      pipeline->stem, pipeline->batch->trials.count, number);
-    job.output_path = run->output ? run->output : text_format(arena, "%s.out", streams);
-    job.errors_path = run->errors || test->merge_output ? run->errors : text_format(arena, "%s.err", streams);
-    job.limits.seconds = trial->timeout_seconds * (test->timeout_factor > 0 ? test->timeout_factor : 1);
-    job.counts_instructions = trial->samples != 0;
-    pipeline_add_task(pipeline, PHASE_RUN, &job);
-    VECTOR_LAST(&trial->tasks)->wrapped = pipeline->configuration->wrapped;
+        VECTOR_PUSH(arena, &job->command, path_join(arena, top, path_name(pipeline->executable)));
+    text_list_append(arena, &job->command, &run->arguments);
+    job->environment = (TextList){0};
+    text_list_append(arena, &job->environment, &pipeline->variables);
+    text_list_append(arena, &job->environment, &planner->context->site->environment);
+    job->input_path =
+        pipeline_generator(test) ? path_join(arena, tests_way_up(arena, working), GENERATED) : run->input;
+    const char *streams = text_format(arena, "%s/%s.%zu.%zu", outside, planner->stem,
+                                      pipeline->attempt.goal->graph->goals.count - 1, number);
+    job->output_path = run->output ? run->output : text_format(arena, "%s.out", streams);
+    job->errors_path =
+        run->errors || test->merge_output ? run->errors : text_format(arena, "%s.err", streams);
+    job->limits.seconds = pipeline->timeout_seconds * (test->timeout_factor > 0 ? test->timeout_factor : 1);
+    job->counts_instructions = pipeline->attempt.samples != 0;
 }
 
-static const TestRun *pipeline_test_run(const Test *test, size_t index) {
-    static const TestRun BARE = {0};
-    return test->runs.count ? &test->runs.items[index] : &BARE;
+// A run waits for all that comes before it. The first brings the test's files, and the suite judges the last.
+static void pipeline_run(const Planner *planner, const TestRun *run, size_t number) {
+    Arena *arena = planner->arena;
+    const Pipeline *pipeline = planner->pipeline;
+    const Platform *platform = &planner->configuration->platform;
+    TestProgram *program = ARENA_NEW(arena, TestProgram);
+    program->executable = path_join(arena, pipeline->directory, pipeline->executable);
+    for (size_t i = 0; number == 1 && i < planner->test->files.count; i++)
+        VECTOR_PUSH(arena, &program->runfiles,
+                    (Runfile){planner->test->files.items[i].name, planner->test->files.items[i].target});
+    Task task = pipeline_task(planner, PHASE_RUN, JOB_PLAIN, &platform->run_prefix);
+    pipeline_make_run_job(planner, run, number, &task.job);
+    task.program = program;
+    task.any_status = task.is_judged = number >= planner->test->runs.count;
+    task.is_wrapped = platform->is_wrapped;
+    task.wanted_samples = pipeline->attempt.samples;
+    VECTOR_EACH (earlier, &pipeline->attempt.goal->tasks)
+        VECTOR_PUSH(arena, &task.dependencies, *earlier);
+    if (!planner->test->command.count)
+        VECTOR_PUSH(arena, &task.inputs, program->executable);
+    if (pipeline_generator(planner->test))
+        VECTOR_PUSH(arena, &task.inputs, path_join(arena, pipeline->directory, GENERATED));
+    const char *refusal = pipeline_refuse_caching(planner, &task.job);
+    task.policy = refusal ? CACHE_BYPASS : pipeline->policy;
+    task.policy_reason = refusal ? refusal : pipeline->policy_reason;
+    if (!refusal)
+        pipeline_describe_for_cache(planner, run, program);
+    pipeline_add_task(planner, &task);
 }
 
-static size_t pipeline_run_count(const Test *test) {
-    return test->goal == TEST_GOAL_RUN ? MAXIMUM(test->runs.count, 1) : 0;
-}
-
-static TextList pipeline_compile_sources(const Pipeline *pipeline) {
-    const Test *test = pipeline->trial->test;
-    const TextList *supplied = &pipeline->trial->supplied.compiled;
+static TextList pipeline_compile_sources(const Planner *planner) {
+    const Test *test = planner->test;
+    const Configuration *configuration = planner->configuration;
+    const TextList *supplied = &planner->pipeline->supplied.compiled;
     TextList products = {0};
     for (size_t i = 0; i < test->sources.count; i++)
-        VECTOR_PUSH(pipeline->arena, &products,
+        VECTOR_PUSH(planner->arena, &products,
                     supplied->count && supplied->items[i]
                         ? supplied->items[i]
-                        : pipeline_compile(pipeline, &test->sources.items[i], i + 1));
-    bool assembles = pipeline->configuration->writes_assembly && test->goal < TEST_GOAL_ASSEMBLY;
+                        : pipeline_compile(planner, &test->sources.items[i], i + 1));
+    bool assembles = configuration->writes_assembly && test->goal < TEST_GOAL_ASSEMBLY;
     for (size_t i = 0; assembles && i < products.count; i++)
         if (!supplied->count || !supplied->items[i])
-            products.items[i] = pipeline_assemble(pipeline, products.items[i]);
+            products.items[i] =
+                pipeline_make_object(planner,
+                                     pipeline_task(planner, PHASE_ASSEMBLE, JOB_COMPILE,
+                                                   &configuration->platform.linkers[TEST_LANGUAGE_C]),
+                                     "-c", products.items[i]);
     return products;
 }
 
-static void pipeline_build(const Pipeline *pipeline) {
-    Trial *trial = pipeline->trial;
-    Stages *stages = &trial->stages;
-    stages->objects = trial->supplied.objects;
+static void pipeline_build(const Planner *planner) {
+    Pipeline *pipeline = planner->pipeline;
+    Stages *stages = &pipeline->stages;
+    stages->objects = pipeline->supplied.objects;
     if (!stages->objects.count) {
-        stages->compiled = pipeline_compile_sources(pipeline);
-        stages->objects = pipeline->configuration->back && trial->test->goal != TEST_GOAL_PREPROCESS
-                              ? pipeline_run_back_end(pipeline, &stages->compiled)
+        stages->compiled = pipeline_compile_sources(planner);
+        stages->objects = planner->configuration->back && planner->test->goal != TEST_GOAL_PREPROCESS
+                              ? pipeline_run_back_ends(planner, &stages->compiled)
                               : stages->compiled;
     }
-    if (trial->test->goal > TEST_GOAL_LINK)
+    if (planner->test->goal > TEST_GOAL_LINK)
         return;
-    pipeline_link(pipeline, &stages->objects, trial->executable);
-    Job inspection = {.directory = trial->directory};
-    VECTOR_PUSH(pipeline->arena, &inspection.inputs, trial->executable);
-    pipeline_add_task(pipeline, PHASE_INSPECT, &inspection);
+    pipeline_link(planner, &stages->objects, pipeline->executable);
+    Task inspection = inspect_task(planner->arena, planner->configuration->target, pipeline->directory,
+                                   pipeline->executable);
+    inspection.tag = PHASE_INSPECT;
+    pipeline_add_task(planner, &inspection);
 }
 
-static bool pipeline_compares(const Test *test) {
-    VECTOR_EACH (source, &test->sources)
-        if (source->is_compared)
-            return true;
-    return false;
-}
-
-static void pipeline_add_tasks(const Pipeline *pipeline) {
-    const Test *test = pipeline->trial->test;
+static void pipeline_add_tasks(const Planner *planner) {
+    const Test *test = planner->test;
     if (test->sources.count)
-        pipeline_build(pipeline);
-    if (pipeline->trial->recording && test->goal == TEST_GOAL_RUN)
-        pipeline_record(pipeline);
-    for (size_t i = 0; i < pipeline_run_count(test); i++)
-        pipeline_run(pipeline, pipeline_test_run(test, i), i + 1);
-    VECTOR_LAST(&pipeline->trial->tasks)->exit_is_judged = test->goal == TEST_GOAL_RUN;
+        pipeline_build(planner);
+    if (test->goal != TEST_GOAL_RUN)
+        return;
+    if (pipeline_generator(test))
+        pipeline_generate_input(planner);
+    for (size_t i = 0; i < MAXIMUM(test->runs.count, 1); i++)
+        pipeline_run(planner, tests_run_at(test, i), i + 1);
 }
 
-void pipeline_add(const Context *context, Batch *batch, Trial trial) {
-    Arena *arena = &batch->arena;
-    const Configuration *configuration = trial.configuration;
+Pipeline *pipeline_add(const Context *context, Graph *graph, Pipeline model) {
+    Arena *arena = &graph->arena;
+    Pipeline *pipeline = arena_copy(arena, &model, sizeof model);
+    Attempt *attempt = &pipeline->attempt;
+    const Test *test = attempt->test;
+    const Configuration *configuration = model.configuration;
     const char *stem = (configuration->back ? configuration->back : configuration->front)->name;
     if (configuration->assembler.count)
         stem = text_format(arena, "%s-%s", stem, configuration->filetype);
-    trial.directory =
-        trial.attempt ? text_format(arena, "%s/retry-%u", batch->directory, trial.attempt) : batch->directory;
-    trial.executable =
-        path_join(arena, stem, trial.test->program_name ? trial.test->program_name : "program");
-    trial.recording = configuration->is_sandboxed && pipeline_compares(trial.test) ? "recording" : NULL;
-    Pipeline pipeline = {context,
-                         batch,
-                         arena,
-                         arena_copy(arena, &trial, sizeof trial),
-                         configuration,
-                         stem,
-                         trial.recording ? TEST_REPLAYING_MACRO : NULL};
-    if (trial.test->state == TEST_READY && (trial.test->sources.count || trial.test->command.count))
-        pipeline_add_tasks(&pipeline);
-    VECTOR_PUSH(arena, &batch->trials, pipeline.trial);
+    pipeline->directory = attempt->number
+                              ? text_format(arena, "%s/retry-%u", graph->directory, attempt->number)
+                              : graph->directory;
+    pipeline->executable = path_join(arena, stem, test->program_name ? test->program_name : "program");
+    pipeline->stages = (Stages){0};
+    attempt->goal = graph_add_goal(graph, pipeline);
+    attempt->amend = configuration->platform.kind->amend;
+    if (test->state == TEST_READY && (test->sources.count || test->command.count))
+        pipeline_add_tasks(&(Planner){context, arena, pipeline, test, configuration, stem});
+    attempt->commands = script_of_attempt(arena, attempt, path_directory(arena, pipeline->executable));
+    return pipeline;
 }
 
-static void pipeline_script_files(Arena *arena, const Trial *trial, TextList *lines) {
-    const char *directory = path_directory(arena, trial->executable);
-    VECTOR_EACH (file, &trial->test->files) {
-        const char *path = path_join(arena, directory, file->name);
-        const char *needed = file->target ? path_directory(arena, path) : path;
-        const char *make = text_format(arena, "mkdir -p %s", command_quote_word(arena, needed));
-        if (!text_list_contains(lines, make))
-            VECTOR_PUSH(arena, lines, make);
-        if (file->target)
-            VECTOR_PUSH(arena, lines,
-                        text_format(arena, "install %s %s", command_quote_word(arena, file->target),
-                                    command_quote_word(arena, path)));
-    }
-}
-
-static const char *pipeline_script_redirection(Arena *arena, const char *sign, const char *path) {
-    return path ? text_format(arena, " %s%s", sign, command_quote_word(arena, path)) : "";
-}
-
-static void pipeline_script_run(Arena *arena, const Trial *trial, const Job *job, size_t index,
-                                TextList *lines) {
-    const TestRun *run = pipeline_test_run(trial->test, index);
-    const char *directory = path_directory(arena, trial->executable);
-    if (index == 0)
-        pipeline_script_files(arena, trial, lines);
-    if (run->directory)
-        directory = path_join(arena, directory, run->directory);
-    VECTOR_PUSH(
-        arena, lines,
-        text_format(arena, "(cd %s && %s%s%s%s)", command_quote_word(arena, directory),
-                    command_quote(arena, &job->command),
-                    pipeline_script_redirection(arena, "<", job->input_path ? job->input_path : "/dev/null"),
-                    pipeline_script_redirection(arena, ">", run->output),
-                    pipeline_script_redirection(arena, "2>", run->errors)));
-}
-
-char *pipeline_script(Arena *arena, const Trial *trial) {
-    TextList lines = {0};
-    size_t runs = 0;
-    if (trial->tasks.count && trial->test->goal <= TEST_GOAL_LINK)
-        VECTOR_PUSH(arena, &lines,
-                    text_format(arena, "mkdir -p %s", path_directory(arena, trial->executable)));
-    VECTOR_EACH (task, &trial->tasks) {
-        const Job *job = &(*task)->launch.job;
-        if ((*task)->phase == PHASE_RUN)
-            pipeline_script_run(arena, trial, job, runs++, &lines);
-        else if (job->command.count)
-            VECTOR_PUSH(arena, &lines, command_quote(arena, &job->command));
-    }
-    return text_join(arena, &lines, " &&\n");
+void pipeline_accept(const Context *context, const Pipeline *pipeline, bool passed) {
+    Task *run = attempt_last_run(&pipeline->attempt);
+    if (run)
+        engine_accept(context->engine, run, passed);
 }

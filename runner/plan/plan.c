@@ -1,9 +1,9 @@
 // The order of set-up puts quick checks first, so that a mistake costs the user no waiting.
 #include "runner/plan/plan.h"
 
-#include "runner/cli/config/value.h"
 #include "runner/plan/canary.h"
 #include "runner/plan/expectations.h"
+#include "runner/toolchain/probe.h"
 #include "runner/toolchain/toolchain.h"
 #include "suites/common/tests.h"
 #include "support/command.h"
@@ -36,23 +36,12 @@ static bool plan_host_selects(void *self, const char *test_name) {
 
 static bool plan_host_execute(void *self, const TextList *command, const char *directory,
                               double timeout_seconds, SuiteCommandResult *result, Error *error) {
-    return context_execute(((PlanSuite *)self)->context, command, directory, timeout_seconds, result, error);
+    return probe_execute(((PlanSuite *)self)->context, command, directory, timeout_seconds, result, error);
 }
 
-static bool plan_host_interrupted(void *self) {
-    return launcher_interruption(((PlanSuite *)self)->context->launcher) != 0;
-}
-
-static void plan_host_notice(void *self, const char *message) {
-    console_notice(&((PlanSuite *)self)->context->console, "%s", message);
-}
-
-static const char *plan_host_recall(void *self, const char *question) {
-    return context_recall(((PlanSuite *)self)->context, question);
-}
-
-static void plan_host_remember(void *self, const char *question, const char *answer) {
-    context_remember(((PlanSuite *)self)->context, question, answer);
+static bool plan_host_probe(void *self, const SuiteProbe *probe, SuiteCommandResult *result, Error *error) {
+    const PlanSuite *suite = self;
+    return probe_build(suite->context, probe, suite->is_wrapped, result, error);
 }
 
 static PlanSuite *plan_suite(Context *context, Plan *plan, const SuiteSettings *settings) {
@@ -66,14 +55,14 @@ static PlanSuite *plan_suite(Context *context, Plan *plan, const SuiteSettings *
         .arena = arena,
         .host = {.self = suite,
                  .execute = plan_host_execute,
-                 .progress = {suite, plan_host_notice, plan_host_interrupted},
+                 .probe = plan_host_probe,
+                 .progress = context_progress(context),
                  .selects = plan_host_selects,
-                 .selects_checks = selection_names_checks(&context->settings),
-                 .remember = plan_host_remember},
-        .data_directory = path_join(arena, context->config.data_directory, "suites"),
-        .cache_directory = context_cache_directory(context),
-        .scratch_directory = path_join(arena, context->scratch_directory, settings->suite->name),
-        .directories = context->settings.directories,
+                 .selects_checks = selection_names_checks(&plan->settings->selection)},
+        .data_directory = path_join(arena, context->catalog.data_directory, "suites"),
+        .cache_directory = context->site->cache_directory,
+        .scratch_directory = path_join(arena, context->site->scratch_directory, settings->suite->name),
+        .directories = plan->settings->selection.directories,
         .options = settings->options,
     };
     VECTOR_PUSH(arena, &plan->suites, suite);
@@ -83,13 +72,10 @@ static PlanSuite *plan_suite(Context *context, Plan *plan, const SuiteSettings *
 static void plan_add_cell(Context *context, Plan *plan, const MatrixCell *cell) {
     PlanSuite *suite = plan_suite(context, plan, cell->suite);
     PlanGroup *home = NULL;
-    VECTOR_EACH (group, &plan->groups) {
-        const Configuration *member = group->configurations.items[0];
-        if (group->suite == suite && member->target == cell->configuration->target &&
-            member->front == cell->configuration->front && member->mattr == cell->configuration->mattr &&
-            member->is_sandboxed == cell->configuration->is_sandboxed && group->filter == cell->filter)
+    VECTOR_EACH (group, &plan->groups)
+        if (group->suite == suite && group->filter == cell->filter &&
+            configuration_same_front_end(group->configurations.items[0], cell->configuration))
             home = group;
-    }
     if (!home) {
         VECTOR_PUSH(&context->arena, &plan->groups, (PlanGroup){.suite = suite, .filter = cell->filter});
         home = &VECTOR_LAST(&plan->groups);
@@ -98,19 +84,19 @@ static void plan_add_cell(Context *context, Plan *plan, const MatrixCell *cell) 
     VECTOR_PUSH(&context->arena, &home->configurations, cell->configuration);
 }
 
-// A translator that fails on the sandbox's C library must not cost a nightly its other steps.
-static bool plan_resolve(Context *context, Configuration *configuration, Error *error) {
+// A translator that fails on a platform's C library must not cost a nightly its other steps.
+static bool plan_resolve(Context *context, const Plan *plan, Configuration *configuration, Error *error) {
     return toolchain_resolve(context, configuration, true, error) ||
-           (configuration->problem && !context->settings.list && context_may_continue(context, error));
+           (configuration->problem && !plan->settings->list && context_may_continue(context, error));
 }
 
 static bool plan_open(Context *context, Plan *plan, Error *error) {
     VECTOR_EACH (configuration, &plan->matrix.configurations)
-        if (!plan_resolve(context, *configuration, error))
+        if (!plan_resolve(context, plan, *configuration, error))
             return false;
     if (!expectations_read_user_lists(context, plan, error))
         return false;
-    VECTOR_EACH (path, &context->settings.overlays)
+    VECTOR_EACH (path, &plan->settings->overlays)
         if (!overlay_read(&context->arena, *path, &plan->overlay, error))
             return false;
     VECTOR_EACH (cell, &plan->matrix.cells)
@@ -120,7 +106,7 @@ static bool plan_open(Context *context, Plan *plan, Error *error) {
         if (!file_make_directories(suite->suite_context.scratch_directory, error) ||
             !suite->settings->suite->open(&suite->suite_context, suite->settings->source, &suite->source,
                                           error) ||
-            !expectations_read_shipped_lists(context, suite, error))
+            !expectations_read_shipped_lists(context, plan, suite, error))
             return false;
     }
     VECTOR_EACH (group, &plan->groups)
@@ -138,9 +124,9 @@ static bool plan_group_works(const PlanGroup *group) {
 }
 
 // A filter that leaves nothing of a whole suite would drop its steps unseen.
-static bool plan_apply_filter(Context *context, PlanGroup *group, Error *error) {
+static bool plan_apply_filter(Context *context, const Plan *plan, PlanGroup *group, Error *error) {
     regex_t pattern;
-    if (!value_read_pattern(group->filter, &pattern, error))
+    if (!selection_read_pattern(group->filter, &pattern, error))
         return false;
     size_t kept = 0;
     VECTOR_EACH (test, &group->tests)
@@ -148,25 +134,9 @@ static bool plan_apply_filter(Context *context, PlanGroup *group, Error *error) 
             group->tests.items[kept++] = *test;
     regfree(&pattern);
     group->tests.count = kept;
-    return kept || *selection_describe(&context->arena, &context->settings) ||
+    return kept || *selection_describe(&context->arena, &plan->settings->selection) ||
            error_set(error, "the nightly's filter '%s' selects no test of %s for %s", group->filter,
                      group->suite->settings->suite->name, group->configurations.items[0]->label);
-}
-
-static SuiteToolchain plan_toolchain(Context *context, const Configuration *configuration) {
-    SuiteToolchain toolchain = toolchain_for_suites(context, configuration);
-    const TextList *parts[] = {&configuration->drivers[TEST_LANGUAGE_C], &configuration->front->flags,
-                               &context->settings.cflags};
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        text_list_append(&context->arena, &toolchain.flags, parts[i]);
-    // The suites look at one word at a time.
-    const char **flags = toolchain.flags.items;
-    for (size_t i = 1; i < toolchain.flags.count; i++)
-        if (text_equal(flags[i - 1], "--std"))
-            flags[i] = text_format(&context->arena, "-std=%s", flags[i]);
-    toolchain.cc = tests_flags_for(&context->arena, &toolchain.cc, TEST_LANGUAGE_C);
-    toolchain.cxx = tests_flags_for(&context->arena, &toolchain.cxx, TEST_LANGUAGE_CXX);
-    return toolchain;
 }
 
 static void plan_note_test(PlanSuite *suite, Test *test) {
@@ -178,14 +148,13 @@ static void plan_note_test(PlanSuite *suite, Test *test) {
     }
 }
 
-static bool plan_discover(Context *context, PlanGroup *group, Error *error) {
+static bool plan_discover(Context *context, const Plan *plan, PlanGroup *group, Error *error) {
     PlanSuite *suite = group->suite;
-    SuiteToolchain toolchain = plan_toolchain(context, group->configurations.items[0]);
-    bool followed = context->cache && !group->configurations.items[0]->wrapped;
-    suite->suite_context.host.recall = followed ? plan_host_recall : NULL;
+    SuiteToolchain toolchain = toolchain_for_suites(&context->arena, group->configurations.items[0]);
+    suite->is_wrapped = group->configurations.items[0]->platform.is_wrapped;
     if (!suite->settings->suite->discover(&suite->suite_context, &suite->source, &toolchain, &group->tests,
                                           error) ||
-        (group->filter && !plan_apply_filter(context, group, error)))
+        (group->filter && !plan_apply_filter(context, plan, group, error)))
         return false;
     suite->suite_context.earlier_tests = &group->tests;
     VECTOR_EACH (test, &group->tests)
@@ -228,7 +197,7 @@ static size_t plan_choose(Context *context, Plan *plan, PlanSuite *suite, size_t
         PlanEntry *entry = plan_entry(suite, *name);
         entry->planned = entry->found && entry->kept &&
                          selection_shard_keeps(&plan->selection, (*position)++) &&
-                         (entry->failed || !context->settings.failed);
+                         (entry->failed || !plan->settings->selection.failed);
         planned += entry->planned;
     }
     return planned;
@@ -255,7 +224,8 @@ static bool plan_select(Context *context, Plan *plan, Error *error) {
     }
     if (!idle.count)
         return true;
-    const char *options = selection_describe(arena, &context->settings), *shard = context->settings.shard;
+    const char *options = selection_describe(arena, &plan->settings->selection),
+               *shard = plan->settings->selection.shard;
     const char *message = text_format(arena, "%s%s%s selects none of %s", options,
                                       !shard     ? ""
                                       : *options ? " --shard "
@@ -343,9 +313,8 @@ static void plan_list_checks(Context *context, const Plan *plan) {
 }
 
 bool plan_make(Context *context, Plan *plan, Error *error) {
-    bool will_run = !context->settings.list;
-    if (!selection_read(&context->arena, &context->settings, &plan->selection, error) ||
-        !matrix_check(context, &plan->matrix, error) || !plan_open(context, plan, error))
+    bool will_run = !plan->settings->list;
+    if (!plan_open(context, plan, error))
         return false;
     if (will_run) {
         plan_post_monitor(context, plan);
@@ -353,7 +322,7 @@ bool plan_make(Context *context, Plan *plan, Error *error) {
             return false;
     }
     VECTOR_EACH (group, &plan->groups)
-        if (plan_group_works(group) && !plan_discover(context, group, error))
+        if (plan_group_works(group) && !plan_discover(context, plan, group, error))
             return false;
     if (!plan_select(context, plan, error))
         return false;

@@ -8,10 +8,18 @@
 #include "runner/toolchain/monitor.h"
 #include "suites/common/overlay.h"
 
+typedef struct PlanSettings {
+    SelectionSettings selection;
+    TextList overlays, known_failures;
+    bool no_default_known_failures;
+    bool list; // nothing is to be run
+} PlanSettings;
+
 typedef struct PlanSuite {
     Context *context;
     const Selection *selection;
     const SuiteSettings *settings;
+    bool is_wrapped; // the platform of the discovery in hand
     SuiteContext suite_context;
     SuiteSource source;
     TextList names;  // of every test that the suite has mentioned, selected or not
@@ -31,11 +39,12 @@ typedef struct PlanGroup {
 
 // Zero it, fill in the first part, and release it whatever happens.
 typedef struct Plan {
+    const PlanSettings *settings;
+    Selection selection; // as read from those
     Matrix matrix;
     Table failed; // for --failed: a suite's name to the TextList of its tests that failed
     StepRecordList failed_steps;
 
-    Selection selection;
     KnownFailureList user_failures;
     Overlay overlay;
     ToolMonitor *monitor; // NULL under --list
@@ -43,7 +52,7 @@ typedef struct Plan {
     VECTOR(PlanGroup) groups; // in the order of the steps
 } Plan;
 
-// Checks the options and tools, opens the suites, tries the canaries, and finds the tests. A configuration
+// Finds the tools, opens the suites, tries the canaries, and finds the tests. A configuration
 // whose canary fails stays in the plan with its problem. Fails if nothing is selected.
 bool plan_make(Context *context, Plan *plan, Error *error);
 void plan_release(Plan *plan);

@@ -1,27 +1,16 @@
 // A result is stored before anyone is told of it, so whatever was reported survives a crash.
 #include "runner/plan/run.h"
 
-#include "runner/cli/config/replay.h"
-#include "runner/judge/check.h"
+#include "results/json.h"
 #include "runner/judge/judge.h"
-#include "runner/judge/sinks/causes.h"
-#include "runner/judge/sinks/json.h"
-#include "runner/judge/sinks/sink.h"
+#include "runner/judge/metrics.h"
 #include "runner/judge/sinks/summary.h"
+#include "runner/judge/verdict.h"
 #include "runner/plan/expectations.h"
 #include "runner/plan/order.h"
 #include "runner/plan/pipeline.h"
-#include "runner/schedule/reuse.h"
-#include "runner/schedule/sample.h"
-#include "runner/schedule/scheduler.h"
-#include "runner/schedule/workspace.h"
-#include "runner/tools/triage/new_failures.h"
 #include "support/clock.h"
 #include "support/command.h"
-
-#include <limits.h>
-#include <string.h>
-#include <unistd.h>
 
 enum { RUN_QUEUE_LIMIT = 256 };
 // A transaction costs as much as a short job, so results that come in quick succession share one.
@@ -36,8 +25,10 @@ typedef struct RunStep {
 typedef struct Run {
     Context *context;
     const Plan *plan;
-    Store *store;
-    RunView view;
+    const RunRequest *request;
+    const RunSettings *settings;
+    RunEnd *end;
+    RunView *view;
     VECTOR(RunStep) steps;
     Sink sink;
     size_t next_step, next_test; // the first step of the group in hand, and its next test
@@ -46,11 +37,7 @@ typedef struct Run {
     size_t queue_steps[RUN_QUEUE_LIMIT]; // their indices in the view
     double next_flush;
     size_t failures;
-    const char *first_failure;
-    double triage_seconds;    // what is left of the budget
-    bool pausing;             // for triage, which needs the launcher to itself
-    const char *changed_tool; // which ended the run
-    bool store_failed;
+    bool pausing; // for a step to be examined
     Error *error;
 } Run;
 
@@ -71,85 +58,63 @@ static void run_add_step(Run *run, PlanGroup *group, const Configuration *config
     const SuiteSettings *settings = group->suite->settings;
     bool is_path =
         settings->source && !text_equal(settings->source, "builtin") && file_exists(settings->source);
-    StepRecord record = {
-        .suite = settings->suite->name,
-        .toolchain = configuration->compiler,
-        .arch = configuration->target->name,
-        .optset = configuration->optset,
-        .filetype = configuration->filetype,
-        .sandbox = configuration->is_sandboxed,
-        .mattr = configuration->mattr->name,
-        .source =
-            is_path ? path_absolute(arena, settings->source) : context_hide(run->context, settings->source),
-        .version = group->suite->source.version,
-        .error = context_hide(run->context, configuration->problem),
-        .planned = configuration->problem ? 0 : plan_count_results(group),
-        .tools = configuration->tools,
-    };
+    StepRecord record = configuration_as_step(configuration);
+    record.suite = settings->suite->name;
+    record.source =
+        is_path ? path_absolute(arena, settings->source) : context_hide(run->context, settings->source);
+    record.version = group->suite->source.version;
+    record.error = context_hide(run->context, configuration->problem);
+    record.planned = configuration->problem ? 0 : plan_count_results(group);
     VECTOR_PUSH(arena, &run->steps, (RunStep){run->steps.count, group, configuration});
-    VECTOR_PUSH(arena, &run->view.steps, record);
-    VECTOR_PUSH(arena, &run->view.step_names, run_step_name(arena, settings, configuration));
+    VECTOR_PUSH(arena, &run->view->steps, record);
+    VECTOR_PUSH(arena, &run->view->step_names, run_step_name(arena, settings, configuration));
 }
 
-static void run_describe(Run *run) {
-    Context *context = run->context;
-    const Settings *settings = &context->settings;
-    char host[HOST_NAME_MAX + 1] = "";
-    gethostname(host, sizeof host - 1);
-    run->view.store = run->store;
-    run->view.run = (RunRecord){
-        .revision = settings->revision,
-        .machine = settings->machine ? settings->machine : text_copy(&context->arena, host),
-        .command = context->command_line,
-        .selection = selection_describe(&context->arena, settings),
-        .shard = run->plan->selection.shard,
-        .shard_count = run->plan->selection.shard_count,
-        .check_excludes = settings->check_excludes,
-    };
+static bool run_begin(Run *run) {
+    RunView *view = run->view;
+    Remark remark = {NULL, REMARK_OPTIONS, run->request->options};
     VECTOR_EACH (group, &run->plan->groups)
         VECTOR_EACH (configuration, &group->configurations)
             run_add_step(run, group, *configuration);
-    run->view.awaits_triage = ARENA_ARRAY(&context->arena, bool, run->steps.count);
-}
-
-static bool run_record_options(Run *run) {
-    Remark remark = {NULL, REMARK_OPTIONS, context_hide(run->context, replay_describe(run->context))};
-    VECTOR_EACH (step, &run->view.steps)
-        if (!store_set_remark(run->store, run->view.run.id, step->id, &remark, run->error))
+    view->awaits_triage = ARENA_ARRAY(&run->context->arena, bool, run->steps.count);
+    if (!context_may_continue(run->context, run->error) ||
+        !store_begin_run(view->store, &view->run, &view->steps, run->error))
+        return false;
+    VECTOR_EACH (step, &view->steps)
+        if (!store_set_remark(view->store, view->run.id, step->id, &remark, run->error))
             return false;
     return true;
 }
 
-static void run_add_trial(Run *run, Batch *batch, RunStep *step, const Test *test) {
-    const SuiteSettings *suite = step->group->suite->settings;
-    double timeout = run->context->settings.timeout;
+// The pass of a test that is expected to fail is news, and so must be fresh.
+static void run_add_pipeline(Run *run, Graph *graph, RunStep *step, const Test *test) {
+    const PlanSuite *suite = step->group->suite;
     Attributes attributes = expectations_attributes(step->configuration);
-    pipeline_add(
-        run->context, batch,
-        (Trial){.test = test,
-                .suite = suite->suite,
-                .configuration = step->configuration,
-                .timeout_seconds = timeout ? timeout : suite->timeout * step->configuration->target->slowdown,
-                .samples = run->context->settings.samples,
-                .doubted = known_failures_mention(&batch->arena, &step->group->suite->known_failures,
-                                                  &attributes, test),
-                .owner = step});
+    Pipeline pipeline = {{test, suite->settings->suite, .samples = run->settings->samples},
+                         step->configuration,
+                         context_run_seconds(run->context, suite->settings, step->configuration->target),
+                         .owner = step};
+    if (known_failures_mention(&graph->arena, &suite->known_failures, &attributes, test))
+        pipeline.policy = CACHE_RECHECK, pipeline.policy_reason = "the test is a known failure";
+    else if (run->request->runs_every_program && test->goal == TEST_GOAL_RUN)
+        pipeline.policy = CACHE_WRITE_ONLY, pipeline.policy_reason = "the nightly runs every program";
+    pipeline_add(run->context, graph, pipeline);
 }
 
-// A batch is one test in all the configurations of its group.
-static bool run_fill(void *self, Batch *batch) {
+// A graph is one test in all the configurations of its group.
+static bool run_fill(void *self, Graph *graph) {
     Run *run = self;
     while (run->next_step < run->steps.count && !run->pausing) {
         RunStep *first = &run->steps.items[run->next_step];
         PlanGroup *group = first->group;
-        if (!run->next_test && run->context->guardian.group_count > 1)
-            order_longest_first(run->store, &run->view.steps.items[first->index], group->configurations.count,
-                                &group->tests);
+        if (!run->next_test && run->context->site->concurrency > 1)
+            order_longest_first(run->view->store, &run->view->steps.items[first->index],
+                                group->configurations.count, &group->tests);
         if (run->next_test < group->tests.count) {
             const Test *test = &group->tests.items[run->next_test++];
             for (RunStep *step = first; step < first + group->configurations.count; step++)
                 if (!step->configuration->problem)
-                    run_add_trial(run, batch, step, test);
+                    run_add_pipeline(run, graph, step, test);
             return true;
         }
         run->next_step += group->configurations.count;
@@ -158,29 +123,30 @@ static bool run_fill(void *self, Batch *batch) {
     return false;
 }
 
-static void run_count(Run *run, size_t index, const Result *result) {
-    StepRecord *step = &run->view.steps.items[index];
-    step->tally.verdicts[result->verdict]++;
-    step->tally.reused += result->reused;
-    run->context->console.done++;
-    if (run->context->settings.triage_budget && tally_total(&step->tally) == step->planned &&
+static void run_count(Run *run, size_t index, const StepResult *stored) {
+    StepRecord *step = &run->view->steps.items[index];
+    Console *console = &run->context->console;
+    step->planned += stored->is_unplanned;
+    step->tally.verdicts[stored->result.verdict]++;
+    step->tally.reused += stored->result.reused;
+    console->done += !stored->is_unplanned;
+    if (run->request->examine && tally_total(&step->tally) == step->planned &&
         step->tally.verdicts[VERDICT_FAIL] + step->tally.verdicts[VERDICT_TIMEOUT])
-        run->pausing = run->view.awaits_triage[index] = true;
+        run->pausing = run->view->awaits_triage[index] = true;
 }
 
 static bool run_flush(Run *run) {
-    if (run->store_failed || !run->queue.count)
-        return !run->store_failed;
-    run->store_failed = !store_add_results(run->store, run->view.run.id, &run->queue, run->error);
-    for (size_t i = 0; i < run->queue.count && !run->store_failed; i++) {
-        const Result *result = &run->queue.items[i].result;
-        run_count(run, run->queue_steps[i], result);
-        run->sink.result(run->sink.self, run->queue_steps[i], result);
+    if (run->end->store_failed || !run->queue.count)
+        return !run->end->store_failed;
+    run->end->store_failed = !store_add_results(run->view->store, run->view->run.id, &run->queue, run->error);
+    for (size_t i = 0; i < run->queue.count && !run->end->store_failed; i++) {
+        run_count(run, run->queue_steps[i], &run->queue.items[i]);
+        run->sink.result(run->sink.self, run->queue_steps[i], &run->queue.items[i].result);
     }
     run->queue = (StepResultList){0};
     arena_reset(&run->queue_arena);
     run->next_flush = clock_seconds() + RUN_FLUSH_SECONDS;
-    return !run->store_failed;
+    return !run->end->store_failed;
 }
 
 static bool run_idle(void *self) {
@@ -202,141 +168,122 @@ static Result run_copy_result(Arena *arena, const SecretList *secrets, const Res
 }
 
 // Results that arrive together, as those from the cache do, are stored in one transaction.
-static bool run_record(Run *run, const RunStep *step, const Result *result) {
+static bool run_record(Run *run, const RunStep *step, const Result *result, bool is_unplanned) {
     run->queue_steps[run->queue.count] = step->index;
     VECTOR_PUSH(&run->queue_arena, &run->queue,
-                (StepResult){run->view.steps.items[step->index].id,
-                             run_copy_result(&run->queue_arena, &run->context->console.secrets, result)});
+                (StepResult){run->view->steps.items[step->index].id,
+                             run_copy_result(&run->queue_arena, &run->context->console.secrets, result),
+                             is_unplanned});
     if (run->queue.count == RUN_QUEUE_LIMIT && !run_flush(run))
         return false;
-    if (verdict_severity(result->verdict, run->view.run.check_excludes) < SEVERITY_FAILURE)
+    if (verdict_severity(result->verdict, run->settings->check_excludes) < SEVERITY_FAILURE)
         return true;
-    if (!run->first_failure)
-        run->first_failure = text_copy(&run->context->arena, result->test);
+    if (!run->end->first_failure)
+        run->end->first_failure = text_copy(&run->context->arena, result->test);
     run->failures++;
     return true;
 }
 
 static bool run_may_continue(const Run *run) {
-    unsigned limit = run->context->settings.max_failures;
-    return !run->changed_tool && (!limit || run->failures < limit);
+    unsigned limit = run->settings->max_failures;
+    return !run->end->changed_tool && (!limit || run->failures < limit);
 }
 
-static bool run_record_trial(Run *run, const Trial *trial, const TrialResults *results) {
-    for (size_t i = 0; i < results->rows.count; i++)
-        if (!(i && trial->test->checks.items[i - 1].is_left_out) &&
-            !run_record(run, trial->owner, &results->rows.items[i]))
+// Unplanned checks go first, so that their step does not look finished without them.
+static bool run_record_all(Run *run, const RunStep *step, const Test *test, const AttemptResults *results) {
+    const Result *rows = results->rows.items;
+    for (size_t i = test->checks.count + 1; i < results->rows.count; i++)
+        if (selection_keeps_check(&run->plan->selection, test->name, rows[i].test) &&
+            !run_record(run, step, &rows[i], true))
+            return false;
+    for (size_t i = 0; i <= test->checks.count; i++)
+        if (!(i && test->checks.items[i - 1].is_left_out) && !run_record(run, step, &rows[i], false))
             return false;
     return run_may_continue(run);
 }
 
-static void run_explain_misses(Run *run, Arena *arena, const Trial *trial) {
-    TextList lines = run->context->settings.verbose ? reuse_explain(arena, trial) : (TextList){0};
-    VECTOR_EACH (line, &lines)
-        console_print_tagged(&run->context->console, STYLE_DIM, "cache miss", ": %s", *line);
-}
-
-static bool run_is_retried(const Result *result) {
-    return result->verdict == VERDICT_FAIL || result->verdict == VERDICT_TIMEOUT;
-}
-
-// A line for the file that excuses one of its checks has done its job, though the file's own row passes.
-static void run_credit_checks(const Test *test, TrialResults *results) {
-    Result *own = &results->rows.items[0];
-    if (own->verdict != VERDICT_XPASS || test->expected_build_failure || test->expected_run_failure)
-        return;
-    for (size_t i = 1; i < results->rows.count; i++)
-        if (results->rows.items[i].verdict == VERDICT_XFAIL && !test->checks.items[i - 1].expected_failure)
-            own->verdict = VERDICT_PASS, own->reason = NULL;
-}
-
-// Applies what is expected, or what an earlier attempt gave. True if another attempt could change something.
-static bool run_weigh(Arena *arena, const Trial *trial, TrialResults *results) {
-    const RunStep *step = trial->owner;
-    Attributes attributes = expectations_attributes(step->configuration);
-    // A run that is expected to fail and gives the wrong output has failed in another way.
-    Test expected = *trial->test;
-    if (results->output_differs && results->rows.items[0].phase == PHASE_VERIFY)
-        expected.expected_run_failure = NULL;
-    bool failed = false;
-    for (size_t i = 0; i < results->rows.count; i++) {
-        Result *result = &results->rows.items[i];
-        const Result *earlier = trial->earlier ? &trial->earlier[i] : NULL;
-        if (!earlier || earlier->verdict == VERDICT_UNSUPPORTED)
-            known_failures_apply(arena, &step->group->suite->known_failures, &attributes, &expected,
-                                 configuration_uses(step->configuration, OPT_TRANSLATOR), result);
-        else
-            *result =
-                run_is_retried(earlier) ? judge_retry(arena, earlier, result, trial->attempt) : *earlier;
-        failed |= run_is_retried(result);
+// A task that several goals share is explained once.
+static void run_explain_misses(Console *console, const Goal *goal) {
+    VECTOR_EACH (task, &goal->tasks) {
+        if (!(*task)->miss || !task_has_ended(*task))
+            continue;
+        console_print_tagged(console, STYLE_DIM, "cache miss", ": %s: %s", (*task)->label, (*task)->miss);
+        (*task)->miss = NULL;
     }
-    run_credit_checks(trial->test, results);
-    return failed;
+}
+
+static bool run_settle(Arena *arena, const Pipeline *pipeline, AttemptResults *results) {
+    const RunStep *step = pipeline->owner;
+    Expectations expectations = {&step->group->suite->known_failures,
+                                 expectations_attributes(step->configuration),
+                                 configuration_uses(step->configuration, OPT_TRANSLATOR)};
+    return verdict_settle(arena, &pipeline->attempt, &expectations, &pipeline->earlier, results);
 }
 
 // A result counts only if the tools are still the recorded ones. Those from the cache started none.
-static bool run_conclude(void *self, Batch *batch, Trial *trial) {
+static bool run_conclude(void *self, Goal *goal) {
     Run *run = self;
-    Arena *arena = &batch->arena;
-    if (batch->on_disk && (run->changed_tool = monitor_find_change(run->context, run->plan->monitor)))
+    Graph *graph = goal->graph;
+    const Pipeline *pipeline = goal->owner;
+    const Attempt *attempt = &pipeline->attempt;
+    if (graph->has_run_jobs &&
+        (run->end->changed_tool = monitor_find_change(run->context, run->plan->monitor)))
         return false;
-    Result own = judge_trial(arena, trial);
-    if (own.verdict == VERDICT_PASS && sample_repeat(trial))
+    Result own = judge_attempt(&graph->arena, attempt);
+    if (own.verdict == VERDICT_PASS && metrics_want_sample(attempt)) {
+        engine_repeat(goal);
         return true;
-    TrialResults results = check_judge(arena, trial, &own);
-    bool failed = run_weigh(arena, trial, &results);
-    reuse_conclude(run->context, trial, own.verdict == VERDICT_PASS && !results.output_differs);
-    workspace_clear(trial);
-    run_explain_misses(run, arena, trial);
-    if (!failed || trial->attempt == run->context->settings.retries)
-        return run_record_trial(run, trial, &results);
-    pipeline_add(run->context, batch,
-                 (Trial){.test = trial->test,
-                         .suite = trial->suite,
-                         .configuration = trial->configuration,
-                         .timeout_seconds = trial->timeout_seconds,
-                         .attempt = trial->attempt + 1,
-                         .samples = trial->samples,
-                         .owner = trial->owner,
-                         .earlier = results.rows.items});
+    }
+    AttemptResults results = check_judge(&graph->arena, attempt, &own);
+    pipeline_accept(run->context, pipeline, check_all_passed(&results));
+    bool failed = run_settle(&graph->arena, pipeline, &results);
+    engine_clean(goal);
+    if (run->context->console.verbose)
+        run_explain_misses(&run->context->console, goal);
+    if (!failed || attempt->number == run->settings->retries)
+        return run_record_all(run, pipeline->owner, attempt->test, &results);
+    Pipeline retry = *pipeline;
+    retry.attempt.number++;
+    retry.earlier = results;
+    pipeline_add(run->context, graph, retry);
     return true;
 }
 
-static void run_triage(Run *run) {
+static void run_examine_steps(Run *run) {
+    RunView *view = run->view;
     VECTOR_EACH (step, &run->steps) {
-        if (!run->view.awaits_triage[step->index])
+        if (!view->awaits_triage[step->index])
             continue;
-        FinishedStep finished = {&run->view.run, &run->view.steps.items[step->index], step->group,
-                                 step->configuration};
-        new_failures_triage(run->context, run->store, finished, &run->triage_seconds);
-        run->view.awaits_triage[step->index] = false;
+        run->request->examine(run->request->self, (FinishedStep){&view->run, &view->steps.items[step->index],
+                                                                 step->group, step->configuration});
+        view->awaits_triage[step->index] = false;
         run->sink.resume(run->sink.self);
     }
 }
 
-// The jobs under way finish before each triage, and the rest follow it.
+// The jobs under way finish before a step is examined, and the rest follow.
 static void run_schedule(Run *run) {
-    Context *context = run->context;
+    Engine *engine = run->context->engine;
     do {
         run->pausing = false;
-        scheduler_run(context, (SchedulerClient){run, run_fill, run_conclude, run_idle});
-        if (!run_flush(run) || launcher_interruption(context->launcher) || run->changed_tool)
+        engine_run(engine, (EngineClient){run, run_fill, run_conclude, run_idle});
+        if (!run_flush(run) || engine_interruption(engine) || run->end->changed_tool)
             return;
-        run_triage(run);
+        run_examine_steps(run);
     } while (run->pausing && run_may_continue(run));
 }
 
 static void run_announce(Run *run) {
     Console *console = &run->context->console;
-    const RunRecord *record = &run->view.run;
-    size_t steps = run->view.steps.count;
+    const RunRecord *record = &run->view->run;
+    size_t steps = run->view->steps.count;
     if (!console->quiet)
         console_print(console, STYLE_BOLD, "Run %lld: %zu test%s in %zu step%s, %zu at a time",
                       (long long)record->id, record->planned, record->planned == 1 ? "" : "s", steps,
-                      steps == 1 ? "" : "s", run->context->guardian.group_count);
+                      steps == 1 ? "" : "s", run->context->site->concurrency);
     VECTOR_EACH (each, &run->plan->matrix.configurations) {
         const Configuration *configuration = *each;
-        if (run->context->settings.verbose) {
+        if (console->verbose) {
             console_print(console, STYLE_PLAIN, "%s:", configuration->label);
             summary_print_tools(console, &configuration->tools);
         }
@@ -347,91 +294,18 @@ static void run_announce(Run *run) {
     console_begin_progress(console, record->planned);
 }
 
-static void run_explain_change(Run *run) {
-    Context *context = run->context;
-    const char *message =
-        text_format(&context->arena,
-                    "%s changed during the run, so it was stopped; run again once the tools are in place",
-                    run->changed_tool);
-    if (context->settings.annotate)
-        sink_annotate_failure(&context->console, message);
-    console_error(&context->console, message);
-}
-
-static void run_explain_end(Run *run, int interruption) {
-    Context *context = run->context;
-    Arena *arena = &context->arena;
-    if (interruption)
-        console_warning(&context->console, "interrupted by SIG%s; the finished results are kept",
-                        sigabbrev_np(interruption));
-    else if (run->changed_tool)
-        run_explain_change(run);
-    else if (!run->store_failed && context->console.done < run->view.run.planned)
-        console_warning(&context->console, "stopped early by --max-failures %u",
-                        context->settings.max_failures);
-    VECTOR_EACH (step, &run->view.steps)
-        if (!step->error && step->tally.verdicts[VERDICT_UNSUPPORTED] == step->planned)
-            console_error(&context->console,
-                          text_format(arena, "%s %s: %s; 'tcrun show -v last' gives the reasons", step->suite,
-                                      summary_configuration(arena, step), step_record_problem(arena, step)));
-}
-
-static void run_summarize(Run *run) {
-    Context *context = run->context;
-    Console *console = &context->console;
-    Arena *arena = &context->arena;
-    Causes causes = {.arena = arena};
-    Error ignored;
-    if (!console->quiet) {
-        if (causes_read(&causes, run->store, run->view.run.id, &run->view.steps, &ignored))
-            causes_print(console, &causes, false);
-        console_print(console, STYLE_PLAIN, "%s", "");
-        summary_print_matrix(console, &run->view.run, &run->view.steps);
-        console_print(console, STYLE_PLAIN, "%s", "");
-    }
-    if (run->first_failure && !console->quiet) {
-        bool named = settings_origin(&context->settings, "db").layer == LAYER_COMMAND_LINE;
-        console_print(
-            console, STYLE_DIM, "For a log and the commands that reproduce it: tcrun show %lld %s%s%s",
-            (long long)run->view.run.id, command_quote_word(arena, run->first_failure), named ? " --db " : "",
-            named ? command_quote_word(arena, context->settings.database) : "");
-    }
-    summary_print_verdict(console, &run->view.run, &run->view.steps);
-}
-
-static bool run_finish(Run *run, int *status) {
-    Context *context = run->context;
-    RunRecord *record = &run->view.run;
-    int interruption = launcher_interruption(context->launcher);
-    Severity severity = run->changed_tool ? SEVERITY_ERROR : summary_severity(record, &run->view.steps);
-    *status = interruption ? 128 + interruption : severity_exit_status(severity);
-    run_explain_end(run, interruption);
-    Error ignored;
-    if (run->store_failed) {
-        store_end_run(run->store, record->id, severity_exit_status(SEVERITY_ERROR), &ignored);
-        return false;
-    }
-    const char *number = text_format(&context->arena, "%lld", (long long)record->id);
-    if (!store_end_run(run->store, record->id, *status, run->error) ||
-        !store_find_run(run->store, &context->arena, number, record, run->error))
-        return false;
-    run_summarize(run);
-    return !context->settings.json ||
-           report_json_print_run(run->store, record, &run->view.steps, NULL, run->error);
-}
-
-bool run_plan(Context *context, const Plan *plan, Store *store, int *status, Error *error) {
-    Run run = {context, plan, store, .triage_seconds = context->settings.triage_budget, .error = error};
+bool run_plan(Context *context, const Plan *plan, Store *store, const RunRequest *request, RunEnd *end,
+              Error *error) {
+    *end = (RunEnd){.view = {request->record, .store = store}};
+    Run run = {context, plan, request, request->settings, end, &end->view, .error = error};
     store_shrink_cache(store);
-    run_describe(&run);
-    if (!context_may_continue(context, error) ||
-        !store_begin_run(store, &run.view.run, &run.view.steps, error) || !run_record_options(&run))
+    if (!run_begin(&run))
         return false;
     run_announce(&run);
-    run.sink = (context->settings.annotate ? sink_for_buildbot : sink_for_terminal)(
-        &context->arena, &context->console, &run.view, context->settings.verbose);
+    run.sink = (run.settings->annotate ? sink_for_buildbot : sink_for_terminal)(&context->arena,
+                                                                                &context->console, run.view);
     run_schedule(&run);
     arena_release(&run.queue_arena);
     run.sink.end(run.sink.self);
-    return run_finish(&run, status);
+    return true;
 }

@@ -1,11 +1,43 @@
-// Carries out a plan: schedules its tests, judges them, records them and reports them.
+// Carries out a plan: gives its tests to the engine, judges them, stores the results and tells a sink.
 #ifndef RUNNER_PLAN_RUN_H
 #define RUNNER_PLAN_RUN_H
 
-#include "results/store.h"
+#include "runner/judge/sinks/sink.h"
 #include "runner/plan/plan.h"
 
-// Gives the exit status of the run. False if the run could not be recorded.
-bool run_plan(Context *context, const Plan *plan, Store *store, int *status, Error *error);
+typedef struct RunSettings {
+    bool check_excludes;
+    unsigned retries, max_failures, samples;
+    bool annotate;
+} RunSettings;
+
+// A step that has all its results.
+typedef struct FinishedStep {
+    const RunRecord *run;
+    const StepRecord *record;
+    const PlanGroup *group;
+    const Configuration *configuration;
+} FinishedStep;
+
+typedef struct RunRequest {
+    const RunSettings *settings;
+    RunRecord record;        // as it is to begin
+    const char *options;     // to be kept with each step
+    bool runs_every_program; // and reuses only builds
+    void *self;
+    // For a step with failures, before its sink closes it, and while the engine is idle. May be NULL.
+    void (*examine)(void *self, FinishedStep step);
+} RunRequest;
+
+typedef struct RunEnd {
+    RunView view;
+    const char *first_failure; // or NULL
+    const char *changed_tool;  // which ended the run; or NULL
+    bool store_failed;         // after the run had begun; the error says how
+} RunEnd;
+
+// False if the run could not begin. Otherwise the caller must end it in the store.
+bool run_plan(Context *context, const Plan *plan, Store *store, const RunRequest *request, RunEnd *end,
+              Error *error);
 
 #endif

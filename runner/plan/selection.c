@@ -1,10 +1,19 @@
 // Patterns and shards.
 #include "runner/plan/selection.h"
 
-#include "runner/cli/config/value.h"
 #include "support/command.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+bool selection_read_pattern(const char *text, regex_t *pattern, Error *error) {
+    int code = regcomp(pattern, text, REG_EXTENDED | REG_NOSUB);
+    if (code == 0)
+        return true;
+    char cause[200];
+    regerror(code, pattern, cause, sizeof cause);
+    return error_set(error, "'%s' is not a POSIX extended regular expression: %s", text, cause);
+}
 
 static bool selection_compile(Arena *arena, const TextList *texts, const char *place, PatternList *patterns,
                               Error *error) {
@@ -13,26 +22,32 @@ static bool selection_compile(Arena *arena, const TextList *texts, const char *p
             return error_set(error, "%s: the pattern is longer than %d bytes; repeat the option instead",
                              place, SELECTION_PATTERN_LIMIT);
         regex_t *pattern = ARENA_NEW(arena, regex_t);
-        if (!value_read_pattern(*text, pattern, error))
+        if (!selection_read_pattern(*text, pattern, error))
             return error_set(error, "%s: %s", place, error->message);
         VECTOR_PUSH(arena, patterns, pattern);
     }
     return true;
 }
 
+static bool selection_read_number(const char *text, unsigned *number) {
+    size_t digits = strspn(text, "0123456789");
+    *number = (unsigned)strtoul(text, NULL, 10);
+    return digits && digits < sizeof "999999999" && !text[digits];
+}
+
 static bool selection_read_shard(Arena *arena, const char *text, Selection *selection, Error *error) {
     TextList parts = text_split(arena, text, '/');
-    return (parts.count == 2 && value_read_count(parts.items[0], &selection->shard, error) &&
-            value_read_count(parts.items[1], &selection->shard_count, error) && selection->shard >= 1 &&
+    return (parts.count == 2 && selection_read_number(parts.items[0], &selection->shard) &&
+            selection_read_number(parts.items[1], &selection->shard_count) && selection->shard >= 1 &&
             selection->shard <= selection->shard_count) ||
            error_set(error, "--shard: '%s' is not K/N with K from 1 to N, such as 2/4", text);
 }
 
-bool selection_read(Arena *arena, const Settings *settings, Selection *selection, Error *error) {
+bool selection_read(Arena *arena, const SelectionSettings *settings, Selection *selection, Error *error) {
     *selection = (Selection){.shard = 1, .shard_count = 1};
     return selection_compile(arena, &settings->filters, "--filter", &selection->wanted, error) &&
-           selection_compile(arena, &settings->excluding_filters,
-                             settings_origin(settings, "filter-out").place, &selection->unwanted, error) &&
+           selection_compile(arena, &settings->excluding_filters, settings->excluding_place,
+                             &selection->unwanted, error) &&
            (!settings->shard || selection_read_shard(arena, settings->shard, selection, error));
 }
 
@@ -61,7 +76,7 @@ bool selection_keeps_check(const Selection *selection, const char *test_name, co
            !selection_matches(&selection->unwanted, check_name);
 }
 
-bool selection_names_checks(const Settings *settings) {
+bool selection_names_checks(const SelectionSettings *settings) {
     VECTOR_EACH (filter, &settings->filters)
         if (strchr(*filter, ' '))
             return true;
@@ -79,7 +94,7 @@ static void selection_add_words(Arena *arena, TextList *words, const char *optio
     }
 }
 
-const char *selection_describe(Arena *arena, const Settings *settings) {
+const char *selection_describe(Arena *arena, const SelectionSettings *settings) {
     TextList words = {0};
     selection_add_words(arena, &words, "--dir", &settings->directories);
     selection_add_words(arena, &words, "--filter", &settings->filters);

@@ -2,11 +2,18 @@
 #ifndef RUNNER_PLAN_SELECTION_H
 #define RUNNER_PLAN_SELECTION_H
 
-#include "runner/cli/config/settings.h"
+#include "support/error.h"
 
 #include <regex.h>
 
 enum { SELECTION_PATTERN_LIMIT = 10000 };
+
+typedef struct SelectionSettings {
+    TextList filters, excluding_filters, directories;
+    const char *excluding_place; // where those were written
+    const char *shard;           // K/N, or NULL
+    bool failed;
+} SelectionSettings;
 
 typedef VECTOR(regex_t *) PatternList;
 
@@ -16,18 +23,21 @@ typedef struct Selection {
     unsigned shard, shard_count; // 1 of 1 without --shard
 } Selection;
 
-bool selection_read(Arena *arena, const Settings *settings, Selection *selection, Error *error);
+// For matching only. After success, the caller must regfree it.
+bool selection_read_pattern(const char *text, regex_t *pattern, Error *error);
+
+bool selection_read(Arena *arena, const SelectionSettings *settings, Selection *selection, Error *error);
 void selection_release(Selection *selection);
 
 bool selection_keeps(const Selection *selection, const char *test_name);
 // A match of its test's name covers it.
 bool selection_keeps_check(const Selection *selection, const char *test_name, const char *check_name);
 // Whether a pattern has a space, as every check's name has. Only then can a check bring in its test.
-bool selection_names_checks(const Settings *settings);
+bool selection_names_checks(const SelectionSettings *settings);
 // Shards take turns through the sorted names, so they depend on nothing but the names.
 bool selection_shard_keeps(const Selection *selection, size_t position);
 
 // The options that leave tests out, apart from --shard; "" if there are none.
-const char *selection_describe(Arena *arena, const Settings *settings);
+const char *selection_describe(Arena *arena, const SelectionSettings *settings);
 
 #endif

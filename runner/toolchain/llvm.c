@@ -1,7 +1,8 @@
 // An LLVM is either a directory of tools, or a version that the names of tools on PATH end in.
 #include "runner/toolchain/llvm.h"
 
-#include "runner/toolchain/identity.h"
+#include "runner/toolchain/probe.h"
+#include "suites/common/compiler_name.h"
 #include "support/command.h"
 
 #include <ctype.h>
@@ -13,7 +14,7 @@ enum { LLVM_OLDEST_VERSION = 14, LLVM_LAST_VERSION = 99 };
 
 static const char *const NEEDED_TOOLS[] = {"clang", "llc", "llvm-link"};
 
-static bool llvm_is_version(const char *llvm) {
+bool llvm_is_version(const char *llvm) {
     return isdigit((unsigned char)*llvm) && !llvm[strspn(llvm, "0123456789.")];
 }
 
@@ -74,7 +75,7 @@ const char *llvm_default_clang(Arena *arena) {
 static const char *llvm_of_clang(Context *context, const char *clang) {
     Arena *arena = &context->arena;
     const char *name =
-        identity_compiler_name(arena, context_ask(context, &(TextList){&clang, 1, 0}, "--version"));
+        compiler_name_of(arena, probe_ask_tool(context, &(TextList){&clang, 1, 0}, "--version"));
     const char *version = name && text_starts_with(name, "clang-") ? name + strlen("clang-") : NULL;
     version = version && llvm_has_tools(arena, version) ? version : NULL;
     const char *real = llvm_real_program(arena, clang), *home = path_directory(arena, real);
@@ -98,23 +99,20 @@ static const char *llvm_default(Context *context, bool will_be_used) {
     return llvm;
 }
 
-static bool llvm_is_named(const Settings *settings) {
-    return !text_equal(settings->llvm, option_find("llvm")->preset);
+const char *llvm_in_use(Context *context, const ToolSettings *settings) {
+    return text_equal(settings->llvm, LLVM_AUTO) ? llvm_default(context, true) : settings->llvm;
 }
 
-const char *llvm_in_use(Context *context) {
-    const Settings *settings = &context->settings;
-    if (!llvm_is_named(settings))
-        return llvm_default(context, true);
-    if (llvm_is_version(settings->llvm))
-        return settings->llvm;
-    return path_absolute(&context->arena,
-                         path_join(&context->arena, settings_origin(settings, "llvm").base, settings->llvm));
-}
-
-bool llvm_is_chosen(Context *context) {
-    if (!llvm_is_named(&context->settings))
+bool llvm_is_chosen(Context *context, const ToolSettings *settings) {
+    if (text_equal(settings->llvm, LLVM_AUTO))
         return false;
     const char *usual = llvm_default(context, false);
-    return !usual || !text_equal(usual, context->settings.llvm);
+    return !usual || !text_equal(usual, settings->llvm);
+}
+
+const char *llvm_find_tool(Context *context, const ToolSettings *settings, const char *name) {
+    Arena *arena = &context->arena;
+    const char *llvm = llvm_in_use(context, settings);
+    const char *path = llvm ? command_find(arena, llvm_tool(arena, llvm, name)) : NULL;
+    return path ? path : command_find(arena, name);
 }

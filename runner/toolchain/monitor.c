@@ -2,8 +2,7 @@
 #include "runner/toolchain/monitor.h"
 
 #include "runner/cache/program.h"
-#include "runner/toolchain/identity.h"
-#include "suites/common/tests.h"
+#include "runner/toolchain/resolver.h"
 #include "support/command.h"
 
 #include <string.h>
@@ -19,7 +18,7 @@ static bool monitor_guard(Context *context, ToolMonitor *monitor, const char *pa
     table_put(arena, &monitor->paths, path, monitor);
     // The empty stamp makes the first look compare digests.
     VECTOR_PUSH(arena, &monitor->files,
-                (MonitoredFile){path, digest ? digest : identity_digest(arena, context->cache, path),
+                (MonitoredFile){path, digest ? digest : resolver_digest(arena, context->engine, path),
                                 .title = title});
     return true;
 }
@@ -45,7 +44,7 @@ static void monitor_add_libraries(Context *context, ToolMonitor *monitor, const 
     Arena *arena = &context->arena;
     TextList command = {0};
     text_list_add(arena, &command, text_copy(arena, loader), "--list", NULL);
-    TextList paths = monitor_absolute_words(arena, context_ask(context, &command, program));
+    TextList paths = monitor_absolute_words(arena, probe_ask_tool(context, &command, program));
     VECTOR_EACH (path, &paths)
         monitor_guard(context, monitor, *path, NULL, monitor_title_behind(arena, *path, tool));
 }
@@ -97,14 +96,14 @@ static void monitor_add_tool(Context *context, ToolMonitor *monitor, const ToolU
 
 // Under -###, a driver prints each command on a line that begins with a space, and GCC also its own name.
 static void monitor_add_driver(Context *context, ToolMonitor *monitor, const TextList *driver,
-                               const char *language) {
+                               const TextList *cflags, const char *language) {
     static const char OWN_NAME[] = "COLLECT_GCC=";
     Arena *arena = &context->arena;
     TextList command = {0}, names = {0}, programs = {0};
     text_list_append(arena, &command, driver);
-    text_list_append(arena, &command, &context->settings.cflags);
+    text_list_append(arena, &command, cflags);
     text_list_add(arena, &command, "-###", "-pipe", "-c", "-x", language, NULL);
-    TextList lines = text_split(arena, context_ask(context, &command, "/dev/null"), '\n');
+    TextList lines = text_split(arena, probe_ask_tool(context, &command, "/dev/null"), '\n');
     VECTOR_EACH (line, &lines) {
         TextList words = {0};
         if (text_starts_with(*line, OWN_NAME))
@@ -123,8 +122,9 @@ void monitor_add(Context *context, ToolMonitor *monitor, const Configuration *co
         monitor_add_tool(context, monitor, tool);
     // Those that link are the drivers, or stand in for a compiler that only writes assembly.
     for (size_t i = 0; i < COUNT_OF(LANGUAGES); i++)
-        if (configuration->linkers[i].count)
-            monitor_add_driver(context, monitor, &configuration->linkers[i], LANGUAGES[i]);
+        if (configuration->platform.linkers[i].count)
+            monitor_add_driver(context, monitor, &configuration->platform.linkers[i],
+                               &configuration->settings->cflags, LANGUAGES[i]);
 }
 
 const char *monitor_find_change(Context *context, ToolMonitor *monitor) {
@@ -134,7 +134,7 @@ const char *monitor_find_change(Context *context, ToolMonitor *monitor) {
             continue;
         Arena arena = {0};
         bool settled = stamp_take_settled(file->path, false, &now);
-        bool same = text_equal(identity_digest(&arena, context->cache, file->path), file->digest);
+        bool same = text_equal(resolver_digest(&arena, context->engine, file->path), file->digest);
         arena_release(&arena);
         if (!same)
             return file->title;

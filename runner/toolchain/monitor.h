@@ -3,7 +3,8 @@
 #ifndef RUNNER_TOOLCHAIN_MONITOR_H
 #define RUNNER_TOOLCHAIN_MONITOR_H
 
-#include "runner/plan/matrix.h"
+#include "runner/toolchain/configuration.h"
+#include "runner/toolchain/context.h"
 #include "support/stamp.h"
 
 typedef struct MonitoredFile {

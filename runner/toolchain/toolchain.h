@@ -2,10 +2,11 @@
 #ifndef RUNNER_TOOLCHAIN_TOOLCHAIN_H
 #define RUNNER_TOOLCHAIN_TOOLCHAIN_H
 
-#include "runner/plan/matrix.h"
+#include "runner/toolchain/configuration.h"
+#include "runner/toolchain/context.h"
 
 // Fills in the commands and the tools' identities. Fails, saying what to install, if a tool is missing.
-// Without `will_run`, no emulator is needed. If the sandbox's runtime or C library is what fails, that is
+// Without `will_run`, no emulator is needed. If a platform's own runtime or C library is what fails, that is
 // also the configuration's problem.
 bool toolchain_resolve(Context *context, Configuration *configuration, bool will_run, Error *error);
 
@@ -14,6 +15,6 @@ void toolchain_record_harness(Context *context, Configuration *configuration, co
                               const char *program);
 
 // What a suite is told about the configuration's compiler.
-SuiteToolchain toolchain_for_suites(Context *context, const Configuration *configuration);
+SuiteToolchain toolchain_for_suites(Arena *arena, const Configuration *configuration);
 
 #endif

@@ -1,12 +1,8 @@
-// Each experiment is one batch of one trial, with the scheduler to itself.
+// Each experiment is one graph of one pipeline, with the engine to itself.
 #include "runner/tools/experiment.h"
 
-#include "runner/judge/check.h"
 #include "runner/judge/judge.h"
-#include "runner/plan/pipeline.h"
-#include "runner/schedule/product.h"
-#include "runner/schedule/reuse.h"
-#include "runner/schedule/scheduler.h"
+#include "runner/toolchain/probe.h"
 #include "support/clock.h"
 
 #include <math.h>
@@ -14,14 +10,14 @@
 
 enum { EXPERIMENT_OUTPUT_LIMIT = 4 << 20 };
 
-typedef struct LabVisit {
+typedef struct ExperimentRun {
     Experiments *experiments;
     Outcome outcome;
-    const Trial *trial;
+    const Pipeline *pipeline;
     const char *directory; // for what is kept
     double run_started;
     bool concluded;
-} LabVisit;
+} ExperimentRun;
 
 double experiment_time_left(const Experiments *experiments) {
     return experiments->deadline ? experiments->deadline - clock_seconds() : HUGE_VAL;
@@ -42,70 +38,61 @@ static void experiment_halt(Experiments *experiments, const Error *error) {
 }
 
 const char *experiment_directory(Experiments *experiments) {
-    char *path =
-        path_join(&experiments->context->arena, experiments->context->scratch_directory, "lab-XXXXXX");
+    char *path = path_join(&experiments->context->arena, experiments->context->site->scratch_directory,
+                           "experiment-XXXXXX");
     Error error;
     if (!mkdtemp(path) && !error_set_system(&error, "cannot create %s", path))
         experiment_halt(experiments, &error);
     return path;
 }
 
-static bool experiment_fill(void *self, Batch *batch) {
-    LabVisit *visit = self;
-    const Experiment *experiment = &visit->outcome.experiment;
-    if (visit->trial)
-        return false;
-    pipeline_add(visit->experiments->context, batch,
-                 (Trial){.test = experiment->test,
-                         .suite = visit->experiments->suite,
-                         .configuration = experiment->configuration,
-                         .timeout_seconds = visit->experiments->timeout_seconds,
-                         .doubted = experiment->test->goal == TEST_GOAL_RUN,
-                         .supplied = experiment->supplied});
-    visit->trial = VECTOR_LAST(&batch->trials);
-    return true;
-}
-
-static bool experiment_idle(void *self) {
-    LabVisit *visit = self;
-    const Trial *trial = visit->concluded ? NULL : visit->trial;
-    if (trial && !visit->run_started && trial->next < trial->tasks.count &&
-        trial->tasks.items[trial->next]->phase == PHASE_RUN) {
-        visit->run_started = clock_seconds();
-        visit->experiments->runs++;
-    }
-    return experiment_may_continue(visit->experiments);
-}
-
-static bool experiment_has_made(const Trial *trial, const char *name) {
-    VECTOR_EACH (task, &trial->tasks)
-        if ((*task)->state == TASK_DONE && text_list_contains(&(*task)->launch.job.outputs, name))
-            return true;
+static bool experiment_fill(void *self, Graph *graph) {
+    ExperimentRun *run = self;
+    const Experiment *experiment = &run->outcome.experiment;
+    run->pipeline = pipeline_add(
+        run->experiments->context, graph,
+        (Pipeline){{experiment->test, .suite = run->experiments->suite},
+                   experiment->configuration,
+                   run->experiments->timeout_seconds,
+                   .policy = experiment->test->goal == TEST_GOAL_RUN ? CACHE_RECHECK : CACHE_READ_WRITE,
+                   .supplied = experiment->supplied,
+                   .variables = experiment->variables});
     return false;
 }
 
+static bool experiment_idle(void *self) {
+    ExperimentRun *run = self;
+    const Task *task = run->concluded || !run->pipeline ? NULL : goal_last_task(run->pipeline->attempt.goal);
+    if (task && task->program && !run->run_started) {
+        run->run_started = clock_seconds();
+        run->experiments->runs++;
+    }
+    return experiment_may_continue(run->experiments);
+}
+
 // The absolute path of a copy; NULL if the file was not made.
-static const char *experiment_keep(LabVisit *visit, Batch *batch, const char *name) {
-    Arena *arena = &visit->experiments->context->arena;
+static const char *experiment_keep(ExperimentRun *run, const char *name) {
+    Graph *graph = run->pipeline->attempt.goal->graph;
     if (!name || *name == '/')
         return name;
-    if (!experiment_has_made(visit->trial, name))
+    const char *made = path_join(&graph->arena, run->pipeline->directory, name);
+    const Task *writer = table_get(&graph->writers, made);
+    if (!writer || writer->state != TASK_DONE)
         return NULL;
     Error error;
-    visit->directory = visit->directory ? visit->directory : experiment_directory(visit->experiments);
-    const char *path = path_join(arena, visit->directory, path_name(name));
-    const Product *product =
-        product_read(batch, path_join(&batch->arena, visit->trial->directory, name), &error);
-    if (!product ||
-        (!file_exists(path) && !file_write(path, product->contents.data, product->contents.size, &error)))
-        experiment_halt(visit->experiments, &error);
+    run->directory = run->directory ? run->directory : experiment_directory(run->experiments);
+    const char *path = path_join(&run->experiments->context->arena, run->directory, path_name(name));
+    const Artifact *artifact = graph_read(graph, made, &error);
+    if (!artifact ||
+        (!file_exists(path) && !file_write(path, artifact->contents.data, artifact->contents.size, &error)))
+        experiment_halt(run->experiments, &error);
     return path;
 }
 
-static TextList experiment_keep_all(LabVisit *visit, Batch *batch, const TextList *names) {
+static TextList experiment_keep_all(ExperimentRun *run, const TextList *names) {
     TextList paths = {0};
     VECTOR_EACH (name, names)
-        VECTOR_PUSH(&visit->experiments->context->arena, &paths, experiment_keep(visit, batch, *name));
+        VECTOR_PUSH(&run->experiments->context->arena, &paths, experiment_keep(run, *name));
     return paths;
 }
 
@@ -113,53 +100,48 @@ static Bytes experiment_copy_bytes(Arena *arena, Bytes bytes) {
     return (Bytes){text_copy_range(arena, bytes.data ? bytes.data : "", bytes.size), bytes.size};
 }
 
-static void experiment_note_last_job(LabVisit *visit, Arena *scratch) {
-    Arena *arena = &visit->experiments->context->arena;
-    const Trial *trial = visit->trial;
-    Outcome *outcome = &visit->outcome;
-    const Task *task = trial->tasks.items[MINIMUM(trial->next, trial->tasks.count - 1)];
-    const Launch *launch = &task->launch;
-    outcome->last = (JobResult){launch->result.end, launch->result.code,
-                                .output = experiment_copy_bytes(arena, launch->result.output)};
-    for (size_t i = 0; task->phase == PHASE_COMPILE && i < trial->test->sources.count; i++)
-        if (text_list_contains(&launch->job.inputs, trial->test->sources.items[i].path))
+static void experiment_note_last_task(ExperimentRun *run, const Task *task) {
+    Arena *arena = &run->experiments->context->arena, *scratch = &task->graph->arena;
+    Outcome *outcome = &run->outcome;
+    const Test *test = outcome->experiment.test;
+    outcome->last = (JobResult){task->result.end, task->result.code,
+                                .output = experiment_copy_bytes(arena, task->result.output)};
+    for (size_t i = 0; i < test->sources.count; i++)
+        if (text_list_contains(&task->job.inputs, test->sources.items[i].path))
             outcome->last_source = i;
-    Error ignored;
-    if (task->phase == PHASE_RUN &&
-        file_read(scratch, path_join(scratch, launch->job.directory, launch->job.output_path),
-                  EXPERIMENT_OUTPUT_LIMIT, &outcome->output, &ignored))
-        outcome->output = experiment_copy_bytes(arena, outcome->output);
-    else
-        outcome->output = (Bytes){0};
+    Bytes output;
+    if (task->program && file_read(scratch, path_join(scratch, task->job.directory, task->job.output_path),
+                                   EXPERIMENT_OUTPUT_LIMIT, &output, &(Error){""}))
+        outcome->output = experiment_copy_bytes(arena, output);
 }
 
-static bool experiment_conclude(void *self, Batch *batch, Trial *trial) {
-    LabVisit *visit = self;
-    Arena *arena = &visit->experiments->context->arena;
-    Outcome *outcome = &visit->outcome;
-    Result own = judge_trial(&batch->arena, trial), result = own;
-    TrialResults results = check_judge(&batch->arena, trial, &own);
+static bool experiment_conclude(void *self, Goal *goal) {
+    ExperimentRun *run = self;
+    Context *context = run->experiments->context;
+    Arena *arena = &context->arena;
+    const Pipeline *pipeline = run->pipeline;
+    Outcome *outcome = &run->outcome;
+    Result own = judge_attempt(&goal->graph->arena, &pipeline->attempt), result = own;
+    AttemptResults results = check_judge(&goal->graph->arena, &pipeline->attempt, &own);
     VECTOR_EACH (row, &results.rows)
-        result =
-            visit->experiments->check && text_equal(row->test, visit->experiments->check) ? *row : result;
-    visit->concluded = true;
-    outcome->run_seconds = visit->run_started ? clock_seconds() - visit->run_started : 0;
-    outcome->result = (Result){result.test ? text_copy(arena, result.test) : trial->test->name,
+        result = run->experiments->check && text_equal(row->test, run->experiments->check) ? *row : result;
+    run->concluded = true;
+    outcome->run_seconds = run->run_started ? clock_seconds() - run->run_started : 0;
+    outcome->result = (Result){text_copy(arena, result.test),
                                result.verdict,
                                result.phase,
                                result.reason ? text_copy(arena, result.reason) : NULL,
                                .commands = experiment_copy_bytes(arena, result.commands),
                                .log = experiment_copy_bytes(arena, result.log)};
-    result_mask(arena, &visit->experiments->context->console.secrets, &outcome->result);
-    outcome->stages = (Stages){experiment_keep_all(visit, batch, &trial->stages.compiled),
-                               experiment_keep(visit, batch, trial->stages.module),
-                               experiment_keep_all(visit, batch, &trial->stages.objects)};
-    if (visit->experiments->keeps_programs)
-        outcome->program = experiment_keep(visit, batch, trial->executable);
-    if (trial->tasks.count)
-        experiment_note_last_job(visit, &batch->arena);
-    reuse_conclude(visit->experiments->context, trial,
-                   own.verdict == VERDICT_PASS && !results.output_differs);
+    result_mask(arena, &context->console.secrets, &outcome->result);
+    outcome->stages = (Stages){experiment_keep_all(run, &pipeline->stages.compiled),
+                               experiment_keep(run, pipeline->stages.module),
+                               experiment_keep_all(run, &pipeline->stages.objects)};
+    if (run->experiments->keeps_programs)
+        outcome->program = experiment_keep(run, pipeline->executable);
+    if (goal->tasks.count)
+        experiment_note_last_task(run, goal_last_task(goal));
+    pipeline_accept(context, pipeline, check_all_passed(&results));
     return true;
 }
 
@@ -167,15 +149,15 @@ Outcome experiment_try(Experiments *experiments, Experiment experiment) {
     // A check may read what any tool wrote.
     if (experiments->check)
         experiment.supplied = (Stages){0};
-    LabVisit visit = {experiments, .outcome = {.experiment = experiment}};
+    ExperimentRun run = {experiments, .outcome = {.experiment = experiment}};
     if (experiment_may_continue(experiments))
-        scheduler_run(experiments->context,
-                      (SchedulerClient){&visit, experiment_fill, experiment_conclude, experiment_idle});
-    if (!visit.concluded)
+        engine_run(experiments->context->engine,
+                   (EngineClient){&run, experiment_fill, experiment_conclude, experiment_idle});
+    if (!run.concluded)
         experiment_may_continue(experiments);
     if (experiments->halt)
-        visit.outcome.result = (Result){experiment.test->name, VERDICT_ERROR, .reason = experiments->halt};
-    return visit.outcome;
+        run.outcome.result = (Result){experiment.test->name, VERDICT_ERROR, .reason = experiments->halt};
+    return run.outcome;
 }
 
 Outcome experiment_try_until(Experiments *experiments, Experiment experiment, TestGoal goal) {
@@ -188,12 +170,12 @@ Outcome experiment_try_until(Experiments *experiments, Experiment experiment, Te
 const char *experiment_execute(Experiments *experiments, const TextList *command, const char *directory) {
     SuiteCommandResult result;
     Error ignored;
-    bool succeeded = experiment_may_continue(experiments) && command->items[0] &&
-                     context_execute(experiments->context, command, directory,
-                                     MINIMUM(experiment_time_left(experiments),
-                                             experiments->context->settings.compile_timeout),
-                                     &result, &ignored) &&
-                     result.status == 0;
+    bool succeeded =
+        experiment_may_continue(experiments) && command->items[0] &&
+        probe_execute(experiments->context, command, directory,
+                      MINIMUM(experiment_time_left(experiments), experiments->context->limits.tool.seconds),
+                      &result, &ignored) &&
+        result.status == 0;
     experiment_may_continue(experiments);
     return succeeded ? result.output : NULL;
 }
@@ -224,6 +206,7 @@ bool experiment_splice(Experiments *experiments, const Outcome *whole, const Hyb
     text_list_append(arena, &objects, &whole->stages.objects);
     VECTOR_LAST(&objects) = paths[SIDE_TRUSTED];
     VECTOR_PUSH(arena, &objects, paths[SIDE_SUSPECT]);
-    *experiment = (Experiment){whole->experiment.test, whole->experiment.configuration, {.objects = objects}};
+    *experiment = (Experiment){whole->experiment.test, whole->experiment.configuration,
+                               .supplied = {.objects = objects}};
     return hybrid_write(hybrid, chosen, paths, error);
 }

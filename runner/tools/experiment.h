@@ -1,9 +1,9 @@
-// Experiments: trials that are tried one at a time, by the one road, and whose files outlast them.
+// Experiments: pipelines that are run one at a time, by the one road, and whose files outlast them.
 // The context's arena and its scratch directory own all that comes back.
 #ifndef RUNNER_TOOLS_EXPERIMENT_H
 #define RUNNER_TOOLS_EXPERIMENT_H
 
-#include "runner/schedule/trial.h"
+#include "runner/plan/pipeline.h"
 #include "runner/tools/hybrid/hybrid.h"
 
 // Zero it and fill in the first part.
@@ -23,13 +23,14 @@ typedef struct Experiment {
     const Test *test;
     const Configuration *configuration;
     Stages supplied;
+    TextList variables; // NAME=VALUE, for its runs
 } Experiment;
 
 typedef struct Outcome {
     Experiment experiment;
-    Result result;       // an ERROR if the experiments has halted
+    Result result;       // an ERROR if they have halted
     Stages stages;       // those that were reached; a source that did not compile has NULL
-    const char *program; // if the experiments keeps them
+    const char *program; // if those are kept
     JobResult last;      // of the last job that was tried: only its end, code and output
     size_t last_source;  // the index of the source that it compiled, if it did
     Bytes output;        // the program's standard output; its `data` is NULL if that was too long to keep

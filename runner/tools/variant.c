@@ -1,58 +1,56 @@
-// A variant is made as any configuration is, under settings that are changed for the moment.
+// A variant is made as any configuration is, from its own copy of the tool settings.
 #include "runner/tools/variant.h"
 
-#include "runner/toolchain/llvm.h"
 #include "runner/toolchain/toolchain.h"
-#include "suites/common/tests.h"
-#include "support/command.h"
 
-static TextList variant_word(Arena *arena, const char *word) {
-    TextList words = {0};
-    VECTOR_PUSH(arena, &words, word);
-    return words;
+#include <string.h>
+
+void variant_choose_by_name(Arena *arena, const StepRecord *step, ToolSettings *settings) {
+    static const char CLANG[] = "clang-";
+    if (!strchr(step->optset, ',')) {
+        settings->cc = text_list_of(arena, step->toolchain);
+        settings->cxx = (TextList){0};
+    } else if (text_starts_with(step->toolchain, CLANG)) {
+        settings->llvm = step->toolchain + strlen(CLANG);
+    }
 }
 
-static void variant_change_settings(Context *context, const Configuration *from, Variant change) {
-    Arena *arena = &context->arena;
-    Settings *settings = &context->settings;
-    settings->filetypes = variant_word(arena, change.filetype ? change.filetype : from->filetype);
-    settings->mattrs = variant_word(arena, change.arch ? option_find("mattr")->preset : from->mattr->name);
-    settings->sandboxes = variant_word(arena, from->is_sandboxed && !change.unsandboxed ? "on" : "off");
-    if (change.tools) {
-        settings->llvm = change.tools->llvm;
-        settings->cc = change.tools->cc;
-        settings->cxx = change.tools->cxx;
-        settings->translator = change.tools->translator;
-        settings->run_under = change.tools->run_under;
-    }
+static const ToolSettings *variant_settings(Arena *arena, const ToolSettings *from, Variant change) {
+    ToolSettings *settings = arena_copy(arena, change.tools ? change.tools : from, sizeof *settings);
+    settings->newlib = from->newlib;
+    settings->cflags = from->cflags;
+    settings->ldflags = from->ldflags;
     if (change.cc) {
-        settings->cc = variant_word(arena, change.cc);
+        settings->cc = text_list_of(arena, change.cc);
         settings->cxx = (TextList){0};
     }
     if (change.unwrapped || change.arch)
         settings->run_under = (TextList){0};
+    return settings;
 }
 
 const Configuration *variant_resolve(Context *context, const Configuration *from, Variant change,
                                      bool will_run, Error *error) {
     static const char PLACE[] = "a neighbouring configuration";
     Arena *arena = &context->arena;
-    MatrixAxis archs = {variant_word(arena, change.arch ? change.arch : from->target->name), PLACE};
-    MatrixAxis opts = {variant_word(arena, change.front ? change.front : from->front->name), PLACE};
+    MatrixAxes axes = {{text_list_of(arena, change.arch ? change.arch : from->target->name), PLACE},
+                       {text_list_of(arena, change.front ? change.front : from->front->name), PLACE},
+                       {text_list_of(arena, change.filetype ? change.filetype : from->filetype), PLACE},
+                       {text_list_of(arena, change.arch ? MATTR_BASE : from->mattr->name), PLACE},
+                       .settings = variant_settings(arena, from->settings, change)};
     if (from->back && !change.cc)
-        VECTOR_PUSH(arena, &opts.names, change.back ? change.back : from->back->name);
-    Settings given = context->settings;
-    variant_change_settings(context, from, change);
+        VECTOR_PUSH(arena, &axes.opts.names, change.back ? change.back : from->back->name);
+    VECTOR_PUSH(arena, &axes.platforms, change.on_host ? &PLATFORM_SYSTEM : from->platform.kind);
     Matrix matrix = {0};
-    bool made = matrix_add(context, &matrix, NULL, archs, opts, error) &&
-                (matrix.configurations.count == 1 ||
-                 error_set(error, "%s has no %s", archs.names.items[0], text_join(arena, &opts.names, ",")));
-    if (made) {
-        matrix.configurations.items[0]->is_compared = from->is_compared;
-        made = toolchain_resolve(context, matrix.configurations.items[0], will_run, error);
+    if (!matrix_add(context, &matrix, NULL, axes, error))
+        return NULL;
+    if (matrix.configurations.count != 1) {
+        error_set(error, "%s has no %s", axes.archs.names.items[0], text_join(arena, &axes.opts.names, ","));
+        return NULL;
     }
-    context->settings = given;
-    return made ? matrix.configurations.items[0] : NULL;
+    Configuration *configuration = matrix.configurations.items[0];
+    configuration->needs_reference = from->needs_reference;
+    return toolchain_resolve(context, configuration, will_run, error) ? configuration : NULL;
 }
 
 TextList variant_partners(Arena *arena, const Configuration *configuration) {
@@ -60,8 +58,8 @@ TextList variant_partners(Arena *arena, const Configuration *configuration) {
     bool optimises = !text_list_contains(flags, "-O0") && !text_list_contains(flags, "-Om1") &&
                      !text_list_contains(flags, "-O-1");
     TextList partners = {0};
-    // llc cannot sandbox, nor give its symbols a prefix.
-    if (configuration->is_sandboxed || configuration->is_compared)
+    // llc can neither write for every platform, nor stand in for what it is the reference of.
+    if (configuration->platform.host || configuration->needs_reference)
         text_list_add(arena, &partners, optimises ? "O0b_sz" : "O2b_sz", NULL);
     else if (configuration_uses(configuration, OPT_TRANSLATOR))
         text_list_add(arena, &partners, optimises ? "O2b" : "O0b", optimises ? "O0b" : "O2b", NULL);
@@ -86,11 +84,4 @@ const Configuration *variant_split(Arena *arena, const Configuration *configurat
     return variant_with_flag(
         arena, variant_with_flag(arena, configuration, is_llc ? "-function-sections" : "-ffunction-sections"),
         is_llc ? "-data-sections" : "-fdata-sections");
-}
-
-const char *variant_llvm_tool(Context *context, const char *name) {
-    Arena *arena = &context->arena;
-    const char *llvm = llvm_in_use(context);
-    const char *path = llvm ? command_find(arena, llvm_tool(arena, llvm, name)) : NULL;
-    return path ? path : command_find(arena, name);
 }

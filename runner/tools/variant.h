@@ -10,9 +10,9 @@ typedef struct Variant {
     const char *front; // a front end, or a one-step set
     const char *back, *filetype;
     const char *cc;
-    const Settings *tools; // whose compilers, LLVM, translator and wrapper replace the context's
-    bool unsandboxed;
-    bool unwrapped; // without --run-under
+    const ToolSettings *tools; // whose compilers, LLVM, translator and wrapper are used
+    bool on_host;              // the target's own system, whatever the platform
+    bool unwrapped;            // without --run-under
 } Variant;
 
 // NULL if a tool is missing, or if there is no such configuration.
@@ -27,7 +27,7 @@ const Configuration *variant_with_flag(Arena *arena, const Configuration *config
 // The same with a section for each function and variable, as hybrids need.
 const Configuration *variant_split(Arena *arena, const Configuration *configuration);
 
-// A program of the LLVM in use, or failing that the one on PATH; NULL if there is none.
-const char *variant_llvm_tool(Context *context, const char *name);
+// Chooses the step's compiler by its name, such as gcc-12, wherever the run found it.
+void variant_choose_by_name(Arena *arena, const StepRecord *step, ToolSettings *settings);
 
 #endif

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define DISCOVERY_COPY_ITEMS(collector, vector) \
+#define COLLECTOR_COPY_ITEMS(collector, vector) \
     ((vector)->capacity = (vector)->count, \
      (vector)->items = arena_copy((collector)->lasting, (vector)->items, \
                                   (vector)->count * sizeof(__typeof__(*(vector)->items))))
@@ -32,7 +32,7 @@ static void collector_keep_list(Collector *collector, TextList *list) {
         *list = *kept;
         return;
     }
-    DISCOVERY_COPY_ITEMS(collector, list);
+    COLLECTOR_COPY_ITEMS(collector, list);
     VECTOR_EACH (item, list)
         *item = collector_text(collector, *item);
     table_put(&collector->scratch, &collector->lists, text_copy(&collector->scratch, key.text),
@@ -52,8 +52,8 @@ static const Test *collector_find_earlier(const Collector *collector, const char
 }
 
 static bool collector_same_source(const TestSource *a, const TestSource *b) {
-    bool same =
-        text_equal(a->path, b->path) && a->language == b->language && a->flags.count == b->flags.count;
+    bool same = text_equal(a->path, b->path) && a->language == b->language && a->back_ends == b->back_ends &&
+                a->flags.count == b->flags.count;
     for (size_t i = 0; same && i < a->flags.count; i++)
         same = text_equal(a->flags.items[i], b->flags.items[i]);
     return same;
@@ -67,7 +67,7 @@ static void collector_keep_sources(Collector *collector, Test *kept, const Test 
         kept->sources = earlier->sources;
         return;
     }
-    DISCOVERY_COPY_ITEMS(collector, &kept->sources);
+    COLLECTOR_COPY_ITEMS(collector, &kept->sources);
     VECTOR_EACH (source, &kept->sources) {
         source->path = text_copy(collector->lasting, source->path);
         collector_keep_list(collector, &source->flags);
@@ -75,7 +75,7 @@ static void collector_keep_sources(Collector *collector, Test *kept, const Test 
 }
 
 static void collector_keep_checks(Collector *collector, Test *kept) {
-    DISCOVERY_COPY_ITEMS(collector, &kept->checks);
+    COLLECTOR_COPY_ITEMS(collector, &kept->checks);
     VECTOR_EACH (check, &kept->checks) {
         check->name = text_copy(collector->lasting, check->name);
         check->pattern = check->refusal ? NULL : collector_text(collector, check->pattern);
@@ -104,7 +104,7 @@ void collector_add(Collector *collector, const Test *test) {
     collector_keep_list(collector, &kept.notes);
     collector_keep_list(collector, &kept.link_flags);
     collector_keep_list(collector, &kept.command);
-    DISCOVERY_COPY_ITEMS(collector, &kept.runs);
+    COLLECTOR_COPY_ITEMS(collector, &kept.runs);
     VECTOR_EACH (run, &kept.runs) {
         collector_keep_list(collector, &run->arguments);
         *run = (TestRun){collector_text(collector, run->directory), run->arguments,
@@ -112,7 +112,7 @@ void collector_add(Collector *collector, const Test *test) {
                          collector_text(collector, run->errors)};
     }
     collector_keep_sources(collector, &kept, earlier);
-    DISCOVERY_COPY_ITEMS(collector, &kept.files);
+    COLLECTOR_COPY_ITEMS(collector, &kept.files);
     VECTOR_EACH (file, &kept.files)
         *file = (TestFile){collector_text(collector, file->name), collector_text(collector, file->target)};
     collector_keep_checks(collector, &kept);

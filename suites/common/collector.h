@@ -22,7 +22,8 @@ typedef bool CollectTests(Collector *collector, const SuiteSource *source, const
 bool collector_discover(CollectTests *collect, const SuiteContext *context, const SuiteSource *source,
                         const SuiteToolchain *toolchain, TestList *tests, Error *error);
 
-// Copies all that the test points to, except its expectation, which must be in the lasting arena already.
+// Copies all that the test points to, except its expectation and extras, which must be in the lasting arena
+// already.
 void collector_add(Collector *collector, const Test *test);
 
 // A lasting copy, or NULL for NULL.

@@ -11,49 +11,58 @@
 enum { COMPILER_TIMEOUT_SECONDS = 120 };
 static const char EMPTY_PROGRAM[] = "int main(void) { return 0; }\n";
 
-static const char *compiler_directory(SuiteContext *context) {
-    return path_join(context->arena, context->scratch_directory, "trial");
+// A driver outlives the compiler or linker that it started, and exits as it would for an error in the
+// program.
+static const char *const ACCIDENTS[] = {"internal compiler error",    "command failed due to signal",
+                                        "signal terminated program",  "terminated with signal",
+                                        "PLEASE submit a bug report", "No space left on device",
+                                        "Cannot allocate memory"};
+
+bool compiler_has_answered(const SuiteCommandResult *result, bool has_run) {
+    for (size_t i = 0; result->status != 0 && i < COUNT_OF(ACCIDENTS); i++)
+        if (strstr(result->output, ACCIDENTS[i]))
+            return false;
+    return result->status <= 128 || has_run;
 }
 
-static bool compiler_execute(SuiteContext *context, const TextList *command, SuiteCommandResult *result,
-                             Error *error) {
-    return context->host.execute(context->host.self, command, compiler_directory(context),
-                                 COMPILER_TIMEOUT_SECONDS, result, error);
+static bool compiler_has_succeeded(const SuiteCommandResult *result, bool has_run) {
+    (void)has_run;
+    return result->status == 0;
 }
 
-bool compiler_try(SuiteContext *context, const SuiteToolchain *toolchain, const CompilerProbe *probe,
-                  SuiteCommandResult *result, Error *error) {
-    Arena *arena = context->arena;
-    if (probe->goal == TEST_GOAL_RUN && toolchain->native)
-        toolchain = toolchain->native;
-    bool cxx = probe->language == TEST_LANGUAGE_CXX;
-    const char *directory = compiler_directory(context), *source = cxx ? "trial.cc" : "trial.c";
-    if (!file_make_directories(directory, error) ||
-        !file_write(path_join(arena, directory, source), probe->program, strlen(probe->program), error))
-        return false;
-    TextList command = {0};
-    text_list_append(arena, &command, cxx ? &toolchain->cxx : &toolchain->cc);
-    text_list_add(arena, &command, "-w", source, "-o", "trial", NULL);
-    text_list_append(arena, &command, &probe->flags);
-    if (probe->goal == TEST_GOAL_COMPILE)
-        VECTOR_PUSH(arena, &command, "-c");
+static SuiteProbe compiler_plan(Arena *arena, const SuiteToolchain *toolchain, const CompilerProbe *asked) {
+    if (asked->goal == TEST_GOAL_RUN && toolchain->host)
+        toolchain = toolchain->host;
+    bool cxx = asked->language == TEST_LANGUAGE_CXX;
+    SuiteProbe probe = {cxx ? "probe.cc" : "probe.c", asked->program,
+                        .timeout_seconds = COMPILER_TIMEOUT_SECONDS};
+    text_list_append(arena, &probe.build, cxx ? &toolchain->cxx : &toolchain->cc);
+    text_list_add(arena, &probe.build, "-w", probe.source_name, "-o", SUITE_PROBE_OUTPUT, NULL);
+    text_list_append(arena, &probe.build, &asked->flags);
+    if (asked->goal == TEST_GOAL_COMPILE)
+        VECTOR_PUSH(arena, &probe.build, "-c");
     else
-        text_list_append(arena, &command, &toolchain->link_flags);
-    unlink(path_join(arena, directory, "trial"));
-    if (!compiler_execute(context, &command, result, error))
-        return false;
-    if (result->status != 0 || probe->goal != TEST_GOAL_RUN)
-        return true;
-    command = (TextList){0};
-    text_list_append(arena, &command, &toolchain->run_prefix);
-    VECTOR_PUSH(arena, &command, path_join(arena, directory, "trial"));
-    return compiler_execute(context, &command, result, error);
+        text_list_append(arena, &probe.build, &toolchain->link_flags);
+    if (asked->goal == TEST_GOAL_RUN) {
+        text_list_append(arena, &probe.run, &toolchain->run_prefix);
+        VECTOR_PUSH(arena, &probe.run, "./" SUITE_PROBE_OUTPUT);
+    }
+    return probe;
+}
+
+bool compiler_try(SuiteContext *context, const SuiteToolchain *toolchain, const CompilerProbe *asked,
+                  SuiteCommandResult *result, Error *error) {
+    SuiteProbe probe = compiler_plan(context->arena, toolchain, asked);
+    probe.is_answer = compiler_has_answered;
+    return context->host.probe(context->host.self, &probe, result, error);
 }
 
 bool compiler_check(SuiteContext *context, const SuiteToolchain *toolchain, TestGoal goal, Error *error) {
     SuiteCommandResult result;
-    if (!compiler_try(context, toolchain, &(CompilerProbe){TEST_LANGUAGE_C, goal, EMPTY_PROGRAM, {0}},
-                      &result, error))
+    SuiteProbe probe =
+        compiler_plan(context->arena, toolchain, &(CompilerProbe){TEST_LANGUAGE_C, goal, EMPTY_PROGRAM, {0}});
+    probe.is_answer = compiler_has_succeeded;
+    if (!context->host.probe(context->host.self, &probe, &result, error))
         return false;
     return result.status == 0 ||
            error_set(error, "%s cannot build %san empty program for %s (see tcrun doctor):\n%s",
@@ -125,7 +134,8 @@ static bool compiler_survey_driver(CompilerSurvey *survey, const SuiteToolchain 
         language, language == TEST_LANGUAGE_C ? TEST_GOAL_LINK : TEST_GOAL_COMPILE, EMPTY_PROGRAM, {0}};
     VECTOR_PUSH(survey->context->arena, &probe.flags, "-v");
     SuiteCommandResult result;
-    if (!compiler_try(survey->context, toolchain, &probe, &result, error))
+    SuiteProbe verbose = compiler_plan(survey->context->arena, toolchain, &probe);
+    if (!survey->context->host.probe(survey->context->host.self, &verbose, &result, error))
         return false;
     if (result.status == 0 && strchr(result.output, '/')) {
         compiler_survey_output(survey, result.output);
@@ -147,7 +157,9 @@ static bool compiler_survey_libraries(CompilerSurvey *survey, Error *error) {
     text_list_append(arena, &command, &survey->programs);
     // Its status only tells whether some of the programs are scripts or static.
     SuiteCommandResult result;
-    if (!compiler_execute(survey->context, &command, &result, error))
+    const SuiteHost *host = &survey->context->host;
+    if (!host->execute(host->self, &command, survey->context->scratch_directory, COMPILER_TIMEOUT_SECONDS,
+                       &result, error))
         return false;
     compiler_survey_output(survey, result.output);
     return true;

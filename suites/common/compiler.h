@@ -12,10 +12,14 @@ typedef struct CompilerProbe {
     TextList flags;
 } CompilerProbe;
 
-// Builds a small program in the scratch directory, and runs it if that is the goal. `result` is that of the
+// Builds a small program and runs it if that is the goal. `result` is that of the
 // last step taken. False only if a command could not be carried out.
 bool compiler_try(SuiteContext *context, const SuiteToolchain *toolchain, const CompilerProbe *probe,
                   SuiteCommandResult *result, Error *error);
+
+// A compiler that crashes, or lacks memory or space, has not said no. A program may: an unknown instruction
+// kills it.
+bool compiler_has_answered(const SuiteCommandResult *result, bool has_run);
 
 // False, with the toolchain's output, unless an empty C program reaches the goal.
 bool compiler_check(SuiteContext *context, const SuiteToolchain *toolchain, TestGoal goal, Error *error);

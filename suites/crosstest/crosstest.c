@@ -1,7 +1,5 @@
 // Every source beside driver.c is a test. The driver calls both translations of it, and sums up in its last
 // line.
-#include "suites/crosstest/crosstest.h"
-
 #include "suites/common/collector.h"
 #include "suites/common/difference.h"
 #include "suites/common/source.h"
@@ -19,6 +17,28 @@ static bool crosstest_open(SuiteContext *context, const char *source, SuiteSourc
     return source_open(context, &LAYOUT, source ? source : "builtin", opened, error);
 }
 
+// Both translations of the subject are in one program, so the translator's get names of their own.
+static void crosstest_prefix(Arena *lasting, Test *test) {
+    TestExtras *extras = ARENA_NEW(lasting, TestExtras);
+    text_list_add(lasting, &extras->back_end_flags, "-prefix=Subzero_", "-externalize", NULL);
+    test->extras = extras;
+}
+
+// Where llc's code cannot run, the test is two programs: llc's writes its results, and the translator's reads
+// them.
+static void crosstest_split(Arena *lasting, Test *test) {
+    Test *generator = ARENA_NEW(lasting, Test);
+    text_list_append(lasting, &generator->link_flags, &test->link_flags);
+    VECTOR_EACH (source, &test->sources) {
+        VECTOR_PUSH(lasting, &generator->sources,
+                    (TestSource){text_copy(lasting, source->path), source->language,
+                                 text_list_of(lasting, "-DCROSSTEST_RECORD"), TEST_BACK_END_REFERENCE});
+        source->flags = text_list_of(lasting, "-DCROSSTEST_REPLAY");
+        source->back_ends = TEST_BACK_END_TESTED;
+    }
+    test->extras = arena_copy(lasting, &(TestExtras){.generator = generator}, sizeof(TestExtras));
+}
+
 static bool crosstest_collect(Collector *collector, const SuiteSource *source,
                               const SuiteToolchain *toolchain, Error *error) {
     static const char *const EVERYTHING[] = {"", NULL};
@@ -30,15 +50,18 @@ static bool crosstest_collect(Collector *collector, const SuiteSource *source,
         if (!tree_list(arena, source->root, *directory, TREE_VISIBLE, &files, error))
             return false;
     VECTOR_EACH (file, &files) {
-        TestSource subject = {.path = path_join(arena, source->root, *file), .is_compared = true};
+        TestSource subject = {.path = path_join(arena, source->root, *file), .back_ends = TEST_BACK_END_BOTH};
         if (text_equal(*file, DRIVER) || !tests_language_of(*file, &subject.language))
             continue;
         Test test = {.name = text_copy_range(arena, *file, (size_t)(strrchr(*file, '.') - *file))};
         if (!tests_selected(&collector->context, test.name))
             continue;
         VECTOR_PUSH(arena, &test.sources, subject);
-        VECTOR_PUSH(arena, &test.sources, (TestSource){.path = path_join(arena, source->root, DRIVER)});
+        VECTOR_PUSH(arena, &test.sources,
+                    (TestSource){.path = path_join(arena, source->root, DRIVER),
+                                 .back_ends = TEST_BACK_END_REFERENCE});
         VECTOR_PUSH(arena, &test.link_flags, "-lm");
+        (toolchain->host ? crosstest_split : crosstest_prefix)(collector->lasting, &test);
         tests_require_compilers(arena, &test, toolchain);
         collector_add(collector, &test);
     }
@@ -82,7 +105,7 @@ const Suite CROSSTEST_SUITE = {
     .step_name = "crosstest",
     .summary = "built in: the translator against llc, function by function, on edge values",
     .timeout_seconds = 30,
-    .compares = true,
+    .needs_reference = true,
     .open = crosstest_open,
     .discover = crosstest_discover,
     .verify = crosstest_verify,

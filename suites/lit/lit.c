@@ -1,8 +1,6 @@
 // Each test gets a lit of its own, so that limits, retries and shards work as in any suite, and each result
 // is stored as it arrives. That lit loads the real configuration through one of ours, which moves the test's
 // files out of the source and into its private directory.
-#include "suites/lit/lit.h"
-
 #include "suites/common/source.h"
 #include "suites/common/tests.h"
 #include "suites/lit/listing.h"

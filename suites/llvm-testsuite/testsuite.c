@@ -1,7 +1,5 @@
 // A test is a .test file of the configured suite. Its RUN line names a program of CMake's code model, whose
 // link step stages its data.
-#include "suites/llvm-testsuite/testsuite.h"
-
 #include "suites/common/collector.h"
 #include "suites/common/source.h"
 #include "suites/common/tests.h"

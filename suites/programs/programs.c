@@ -1,6 +1,4 @@
 // A program passes if it exits with 0 and, where NAME.c.expected exists, prints what that file holds.
-#include "suites/programs/programs.h"
-
 #include "suites/common/collector.h"
 #include "suites/common/difference.h"
 #include "suites/common/source.h"

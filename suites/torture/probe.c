@@ -8,13 +8,6 @@
 
 static const char YES[] = "yes\n", NO[] = "no\n";
 
-// A driver outlives the compiler or linker that it started, and exits as it would for an error in the
-// program.
-static const char *const ACCIDENTS[] = {"internal compiler error",    "command failed due to signal",
-                                        "signal terminated program",  "terminated with signal",
-                                        "PLEASE submit a bug report", "No space left on device",
-                                        "Cannot allocate memory"};
-
 static const char *probe_full_triplet(Arena *arena, const char *triple) {
     const char *system = strchr(triple, '-');
     if (!system || !text_starts_with(system, "-linux"))
@@ -36,15 +29,7 @@ bool probe_end(Prober *prober, Error *error) {
     return !prober->failed;
 }
 
-// A compiler that crashes has not said no. A program may: an unknown instruction kills it.
-static bool probe_met_accident(const CompilerProbe *probe, const SuiteCommandResult *result) {
-    for (size_t i = 0; result->status != 0 && i < COUNT_OF(ACCIDENTS); i++)
-        if (strstr(result->output, ACCIDENTS[i]))
-            return true;
-    return result->status > 128 && probe->goal != TEST_GOAL_RUN;
-}
-
-// A toolchain that can do nothing, or a board that is down, has not said no either.
+// A toolchain that can do nothing, or a board that is down, has not said no.
 static bool probe_check_toolchain(Prober *prober, TestGoal goal) {
     prober->works[goal] =
         prober->works[goal] || compiler_check(prober->context, prober->toolchain, goal, &prober->error);
@@ -52,36 +37,17 @@ static bool probe_check_toolchain(Prober *prober, TestGoal goal) {
 }
 
 // YES or NO; NULL with an error.
-static const char *probe_try(Prober *prober, const CompilerProbe *probe) {
+static const char *probe_ask(Prober *prober, const CompilerProbe *probe) {
     SuiteCommandResult result;
-    if (!compiler_try(prober->context, prober->toolchain, probe, &result, &prober->error))
+    if (!probe_check_toolchain(prober, probe->goal) ||
+        !compiler_try(prober->context, prober->toolchain, probe, &result, &prober->error))
         return NULL;
-    if (!probe_met_accident(probe, &result))
-        return result.status == 0 ? YES : probe_check_toolchain(prober, probe->goal) ? NO : NULL;
+    if (compiler_has_answered(&result, probe->goal == TEST_GOAL_RUN))
+        return result.status == 0 ? YES : NO;
     error_set(&prober->error, "%s crashed or lacked resources on this probe: %s %s\n%s",
               prober->toolchain->compiler, probe->program,
               text_join(prober->context->arena, &probe->flags, " "), result.output);
     return NULL;
-}
-
-static const char *probe_ask(Prober *prober, const CompilerProbe *probe, const char *question) {
-    const SuiteHost *host = &prober->context->host;
-    const SuiteToolchain *toolchain = prober->toolchain;
-    if (!host->recall)
-        return probe_try(prober, probe);
-    Fingerprint print = {0};
-    const TextList *commands[] = {&toolchain->cc, &toolchain->cxx, &toolchain->link_flags,
-                                  &toolchain->run_prefix};
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fingerprint_list(&print, commands[i]);
-    fingerprint_text(&print, question);
-    question = fingerprint_name(&prober->scratch, &print);
-    const char *answer = host->recall(host->self, question);
-    if (answer)
-        return answer;
-    answer = probe_try(prober, probe);
-    host->remember(host->self, question, answer);
-    return answer;
 }
 
 bool probe_succeeds(Prober *prober, const CompilerProbe *probe) {
@@ -95,7 +61,7 @@ bool probe_succeeds(Prober *prober, const CompilerProbe *probe) {
     const char *question = fingerprint_name(&prober->scratch, &print);
     const char *answer = table_get(&prober->answers, question);
     if (!answer) {
-        answer = probe_ask(prober, probe, question);
+        answer = probe_ask(prober, probe);
         prober->failed = !answer;
         Arena *arena = prober->context->arena;
         table_put(arena, &prober->answers, text_copy(arena, question), (void *)(answer ? answer : NO));

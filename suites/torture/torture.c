@@ -1,6 +1,4 @@
 // A test takes its directory's defaults, then what its .x file says, then its directives.
-#include "suites/torture/torture.h"
-
 #include "suites/common/collector.h"
 #include "suites/common/source.h"
 #include "suites/common/tests.h"

@@ -15,7 +15,7 @@ enum { CONFIG_EMULATOR_SLOWDOWN = 10 };
 // The first failure sticks, so that a section is read as a plain list of its keys.
 typedef struct ConfigReader {
     Arena *arena;
-    Config *config;
+    Catalog *catalog;
     Ini ini;
     bool failed;
     Error *error;
@@ -76,9 +76,9 @@ static double config_number(ConfigReader *reader, const IniSection *section, con
 
 // In the installed tree or in the build tree.
 static const char *config_own_runtime(ConfigReader *reader, const char *name) {
-    const char *built = text_format(reader->arena, "%s/runtime/%s", reader->config->prefix, name);
+    const char *built = text_format(reader->arena, "%s/runtime/%s", reader->catalog->prefix, name);
     return file_exists(built) ? built
-                              : text_format(reader->arena, "%s/lib/tcrun/%s", reader->config->prefix, name);
+                              : text_format(reader->arena, "%s/lib/tcrun/%s", reader->catalog->prefix, name);
 }
 
 // A bare name is one of ours.
@@ -101,16 +101,12 @@ static TargetSandbox config_sandbox(ConfigReader *reader, const IniSection *sect
         config_own_runtime(reader, text_format(reader->arena, "sandbox_%s.ld", target->translator))};
 }
 
-bool target_is_emulator(const TextList *run_prefix) {
-    return run_prefix->count && text_starts_with(path_name(run_prefix->items[0]), "qemu-");
-}
-
 // Only an earlier target can be the model, which rules out cycles.
 static void config_inherit(ConfigReader *reader, IniSection *section) {
     const IniEntry *like = config_optional(reader, section, "like");
     if (!like)
         return;
-    if (config_target(reader->arena, reader->config, like->value, like->place, reader->error))
+    if (catalog_target(reader->arena, reader->catalog, like->value, like->place, reader->error))
         section->parent = ini_section(&reader->ini, "target", like->value);
     else
         reader->failed = true;
@@ -143,7 +139,7 @@ static void config_read_target(ConfigReader *reader, IniSection *section) {
         target.run_prefix = config_command(reader, config_optional(reader, section, "emulator"));
     target.slowdown =
         config_number(reader, section, "slowdown", target.native ? 1 : CONFIG_EMULATOR_SLOWDOWN);
-    VECTOR_PUSH(reader->arena, &reader->config->targets, target);
+    VECTOR_PUSH(reader->arena, &reader->catalog->targets, target);
 }
 
 static void config_read_opt(ConfigReader *reader, IniSection *section) {
@@ -159,7 +155,7 @@ static void config_read_opt(ConfigReader *reader, IniSection *section) {
         reader, tool,
         opt.tool < OPT_NONE ||
             error_set(reader->error, "%s", spelling_unknown(reader->arena, "tool", tool->value, &valid)));
-    VECTOR_PUSH(reader->arena, &reader->config->opts, opt);
+    VECTOR_PUSH(reader->arena, &reader->catalog->opts, opt);
 }
 
 static void config_read_mattr(ConfigReader *reader, IniSection *section) {
@@ -167,7 +163,7 @@ static void config_read_mattr(ConfigReader *reader, IniSection *section) {
     mattr.clang_flags = config_words(reader, section, "clang-flags");
     mattr.gcc_flags = config_words(reader, section, "gcc-flags");
     mattr.llc_flags = config_words(reader, section, "llc-flags");
-    VECTOR_PUSH(reader->arena, &reader->config->mattrs, mattr);
+    VECTOR_PUSH(reader->arena, &reader->catalog->mattrs, mattr);
 }
 
 static void config_read_toolchain(ConfigReader *reader, IniSection *section) {
@@ -177,12 +173,13 @@ static void config_read_toolchain(ConfigReader *reader, IniSection *section) {
     toolchain.driver = config_command(reader, config_optional(reader, section, "driver"));
     toolchain.flags.compile = config_words(reader, section, "cflags");
     toolchain.flags.link = config_words(reader, section, "ldflags");
-    VECTOR_PUSH(reader->arena, &reader->config->toolchains, toolchain);
+    VECTOR_PUSH(reader->arena, &reader->catalog->toolchains, toolchain);
 }
 
 static void config_read_suite(ConfigReader *reader, IniSection *section) {
     Arena *arena = reader->arena;
-    SuiteSettings *suite = config_suite(arena, reader->config, section->name, section->place, reader->error);
+    SuiteSettings *suite =
+        catalog_suite(arena, reader->catalog, section->name, section->place, reader->error);
     if (!suite) {
         reader->failed = true;
         return;
@@ -247,16 +244,17 @@ static bool config_read_settings(ConfigReader *reader, Settings *settings) {
     return true;
 }
 
-bool config_load(Arena *arena, const char *prefix, const char *path, Config *config, Settings *settings,
+bool config_load(Arena *arena, const char *prefix, const char *path, Catalog *catalog, Settings *settings,
                  Error *error) {
-    *config = (Config){.prefix = prefix, .data_directory = path_join(arena, prefix, "share/tcrun")};
+    *catalog = (Catalog){.prefix = prefix, .data_directory = path_join(arena, prefix, "share/tcrun")};
     const Suite *suite;
     for (size_t i = 0; (suite = suite_at(i)); i++)
-        VECTOR_PUSH(arena, &config->suites,
+        VECTOR_PUSH(arena, &catalog->suites,
                     (SuiteSettings){
                         .suite = suite, .step_name = suite->step_name, .timeout = suite->timeout_seconds});
-    ConfigReader reader = {.arena = arena, .config = config, .error = error};
-    if (!config_load_file(&reader, path_join(arena, config->data_directory, "runner/cli/config/builtin.ini")))
+    ConfigReader reader = {.arena = arena, .catalog = catalog, .error = error};
+    if (!config_load_file(&reader,
+                          path_join(arena, catalog->data_directory, "runner/cli/config/builtin.ini")))
         return error_set(error, "%s; tcrun is not fully installed: run 'make' or 'make install'",
                          error->message);
     if (path && !config_load_file(&reader, path))
@@ -265,7 +263,7 @@ bool config_load(Arena *arena, const char *prefix, const char *path, Config *con
         for (size_t i = 0; i < COUNT_OF(SECTIONS) && !reader.failed; i++)
             if (text_equal((*section)->kind, SECTIONS[i].kind))
                 SECTIONS[i].read(&reader, *section);
-    VECTOR_PUSH(arena, &config->mattrs, (Mattr){.name = option_find("mattr")->preset});
+    VECTOR_PUSH(arena, &catalog->mattrs, (Mattr){.name = MATTR_BASE});
     return !reader.failed && config_read_settings(&reader, settings);
 }
 
@@ -275,51 +273,4 @@ bool config_find_prefix(Arena *arena, const char **prefix, Error *error) {
         return error_set_system(error, "cannot find where tcrun is installed: /proc/self/exe");
     *prefix = path_directory(arena, path_directory(arena, program));
     return true;
-}
-
-const Target *config_target(Arena *arena, const Config *config, const char *name, const char *place,
-                            Error *error) {
-    TextList valid = {0};
-    VECTOR_EACH (target, &config->targets) {
-        if (text_equal(target->name, name))
-            return target;
-        VECTOR_PUSH(arena, &valid, target->name);
-    }
-    error_set(error, "%s: %s", place, spelling_unknown(arena, "architecture", name, &valid));
-    return NULL;
-}
-
-const Opt *config_opt(Arena *arena, const Config *config, const char *name, const char *place, Error *error) {
-    TextList valid = {0};
-    VECTOR_EACH (opt, &config->opts) {
-        if (text_equal(opt->name, name))
-            return opt;
-        VECTOR_PUSH(arena, &valid, opt->name);
-    }
-    error_set(error, "%s: %s", place, spelling_unknown(arena, "opt", name, &valid));
-    return NULL;
-}
-
-const Mattr *config_mattr(Arena *arena, const Config *config, const char *name, const char *place,
-                          Error *error) {
-    TextList valid = {0};
-    VECTOR_EACH (mattr, &config->mattrs) {
-        if (text_equal(mattr->name, name))
-            return mattr;
-        VECTOR_PUSH(arena, &valid, mattr->name);
-    }
-    error_set(error, "%s: %s", place, spelling_unknown(arena, "mattr", name, &valid));
-    return NULL;
-}
-
-SuiteSettings *config_suite(Arena *arena, const Config *config, const char *name, const char *place,
-                            Error *error) {
-    TextList valid = {0};
-    VECTOR_EACH (suite, &config->suites) {
-        if (text_equal(suite->suite->name, name))
-            return suite;
-        VECTOR_PUSH(arena, &valid, suite->suite->name);
-    }
-    error_set(error, "%s: %s", place, spelling_unknown(arena, "suite", name, &valid));
-    return NULL;
 }

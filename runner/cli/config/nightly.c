@@ -2,6 +2,7 @@
 #include "runner/cli/config/nightly.h"
 
 #include "runner/cli/config/value.h"
+#include "support/ini.h"
 #include "support/spelling.h"
 
 static bool nightly_read_axis(Arena *arena, const IniSection *section, const char *key, MatrixAxis *axis,
@@ -30,7 +31,7 @@ static bool nightly_check_filter(const IniEntry *filter, Error *error) {
     regex_t pattern;
     if (!filter)
         return true;
-    if (!value_read_pattern(filter->value, &pattern, error))
+    if (!selection_read_pattern(filter->value, &pattern, error))
         return error_set(error, "%s: %s", filter->place, error->message);
     regfree(&pattern);
     return true;
@@ -38,13 +39,13 @@ static bool nightly_check_filter(const IniEntry *filter, Error *error) {
 
 static bool nightly_check_targets(Context *context, MatrixAxis archs, Error *error) {
     VECTOR_EACH (name, &archs.names)
-        if (!config_target(&context->arena, &context->config, *name, archs.place, error))
+        if (!catalog_target(&context->arena, &context->catalog, *name, archs.place, error))
             return false;
     return true;
 }
 
-static bool nightly_add_section(Context *context, Matrix *matrix, const IniSection *section,
-                                TextList *covered, Error *error) {
+static bool nightly_add_section(Context *context, const Settings *settings, Matrix *matrix,
+                                const IniSection *section, TextList *covered, Error *error) {
     Arena *arena = &context->arena;
     const IniEntry *name;
     MatrixAxis archs, opts = {0}, filetypes = {0}, mattrs = {0}, sandboxes = {0};
@@ -56,7 +57,7 @@ static bool nightly_add_section(Context *context, Matrix *matrix, const IniSecti
         !nightly_check_filter(ini_entry(section, "filter"), error) ||
         !nightly_check_targets(context, archs, error))
         return false;
-    SuiteSettings *suite = config_suite(arena, &context->config, name->value, name->place, error);
+    SuiteSettings *suite = catalog_suite(arena, &context->catalog, name->value, name->place, error);
     const IniEntry *choice = ini_entry(section, "optional");
     bool optional = false;
     if (!suite || (!suite->suite->builds_itself && !nightly_read_axis(arena, section, "opt", &opts, error)))
@@ -69,32 +70,32 @@ static bool nightly_add_section(Context *context, Matrix *matrix, const IniSecti
         suite->step_name = ini_value(section, "name");
     MatrixAxis kept = {.place = archs.place};
     VECTOR_EACH (arch, &archs.names)
-        if (!context->settings.archs.count || text_list_contains(&context->settings.archs, *arch))
+        if (!settings->archs.count || text_list_contains(&settings->archs, *arch))
             VECTOR_PUSH(arena, &kept.names, *arch);
     text_list_append(arena, covered, &kept.names);
-    MatrixAxes axes = {kept,      context->settings.opts.count ? matrix_opt_axis(context) : opts,
-                       filetypes, mattrs,
-                       sandboxes, ini_value(section, "filter")};
-    return !kept.names.count || matrix_add_axes(context, matrix, suite, axes, error);
+    Axes axes = {kept,      settings->opts.count ? axes_of_settings(settings).opts : opts,
+                 filetypes, mattrs,
+                 sandboxes, ini_value(section, "filter")};
+    return !kept.names.count || axes_add(context, settings, matrix, suite, axes, error);
 }
 
-bool nightly_load(Context *context, Matrix *matrix, Error *error) {
+bool nightly_load(Context *context, const Settings *settings, Matrix *matrix, Error *error) {
     Arena *arena = &context->arena;
-    const char *path = context->settings.nightly
-                           ? context->settings.nightly
-                           : path_join(arena, context->config.data_directory, "buildbot/nightly.ini");
+    const char *path = settings->nightly
+                           ? settings->nightly
+                           : path_join(arena, context->catalog.data_directory, "buildbot/nightly.ini");
     IniKind kind = {"steps", true,
                     .keys =
                         text_split(arena, "suite arch opt filetype sandbox mattr filter name optional", ' ')};
     Ini ini = {0};
-    if (!nightly_check_targets(context, matrix_arch_axis(context), error) ||
+    if (!nightly_check_targets(context, axes_of_settings(settings).archs, error) ||
         !ini_load(arena, path, &kind, 1, &ini, error))
         return false;
     TextList covered = {0};
     VECTOR_EACH (section, &ini)
-        if (!nightly_add_section(context, matrix, *section, &covered, error))
+        if (!nightly_add_section(context, settings, matrix, *section, &covered, error))
             return false;
-    VECTOR_EACH (arch, &context->settings.archs)
+    VECTOR_EACH (arch, &settings->archs)
         if (!text_list_contains(&covered, *arch))
             return error_set(error, "%s has no steps for %s; add some, or use 'tcrun run'", path, *arch);
     return true;

@@ -1,9 +1,11 @@
 // Turning settings into text and back.
 #include "runner/cli/config/replay.h"
 
+#include "runner/cli/config/secrets.h"
 #include "runner/cli/config/value.h"
-#include "runner/cli/rerun.h"
+#include "runner/tools/variant.h"
 #include "support/command.h"
+#include "support/size.h"
 
 #include <string.h>
 
@@ -28,14 +30,6 @@ static const char *replay_command(Arena *arena, const TextList *command) {
     return command_quote(arena, &words);
 }
 
-// --llvm is a version, or a directory that starts from where it was written.
-static const char *replay_llvm(Arena *arena, const Settings *settings) {
-    return settings->llvm[strspn(settings->llvm, "0123456789.")]
-               ? path_absolute(arena,
-                               path_join(arena, settings_origin(settings, "llvm").base, settings->llvm))
-               : settings->llvm;
-}
-
 static TextList replay_values(Arena *arena, const Settings *settings, const Option *option) {
     const void *field = (const char *)settings + option->offset;
     const TextList *list = field;
@@ -45,10 +39,8 @@ static TextList replay_values(Arena *arena, const Settings *settings, const Opti
     case OPTION_FLAG: value = *(const bool *)field ? "yes" : "no"; break;
     case OPTION_COUNT: value = text_format(arena, "%u", *(const unsigned *)field); break;
     case OPTION_SECONDS: value = text_format(arena, "%.9g", *(const double *)field); break;
-    case OPTION_SIZE: value = value_describe_size(arena, *(const size_t *)field); break;
-    case OPTION_TEXT:
-        value = field == &settings->llvm ? replay_llvm(arena, settings) : *(const char *const *)field;
-        break;
+    case OPTION_SIZE: value = size_describe(arena, *(const size_t *)field); break;
+    case OPTION_TEXT: value = *(const char *const *)field; break;
     case OPTION_PATH: value = path_absolute(arena, *(const char *const *)field); break;
     case OPTION_COMMAND: value = replay_command(arena, list); break;
     case OPTION_WORDS: value = command_quote(arena, list); break;
@@ -63,9 +55,8 @@ static TextList replay_values(Arena *arena, const Settings *settings, const Opti
     return values;
 }
 
-const char *replay_describe(Context *context) {
+const char *replay_describe(Context *context, const Settings *settings) {
     Arena *arena = &context->arena;
-    const Settings *settings = &context->settings;
     const char *config = settings->config ? settings->config : file_exists("tcrun.ini") ? "tcrun.ini" : NULL;
     TextList words = {0};
     VECTOR_PUSH(arena, &words,
@@ -81,24 +72,15 @@ const char *replay_describe(Context *context) {
     return command_quote(arena, &words);
 }
 
-static bool replay_load_config(Context *context, const char *path, Error *error) {
+static bool replay_load_config(Context *context, const Settings *settings, const char *path, Error *error) {
     Settings ignored = {0};
-    if (context->settings.config)
+    if (settings->config)
         return true;
     if (file_exists(path))
-        return config_load(&context->arena, context->config.prefix, path, &context->config, &ignored, error);
+        return config_load(&context->arena, context->catalog.prefix, path, &context->catalog, &ignored,
+                           error);
     console_warning(&context->console, "the run read %s, which is gone; --config names another", path);
     return true;
-}
-
-void replay_choose_by_name(Arena *arena, const StepRecord *step, Settings *settings) {
-    static const char CLANG[] = "clang-";
-    if (!strchr(step->optset, ',')) {
-        settings->cc = settings->cxx = (TextList){0};
-        VECTOR_PUSH(arena, &settings->cc, step->toolchain);
-    } else if (text_starts_with(step->toolchain, CLANG)) {
-        settings->llvm = step->toolchain + strlen(CLANG);
-    }
 }
 
 // The default LLVM follows PATH, which may have changed since.
@@ -110,24 +92,25 @@ static void replay_pin_llvm(Arena *arena, const StepRecord *step, Settings *reco
         return;
     const char *version = path_name(words.items[0]) + strlen("llvm-link");
     if (text_starts_with(path_name(words.items[0]), "llvm-link"))
-        recorded->llvm = *version ? version + 1 : path_directory(arena, words.items[0]);
+        recorded->tools.llvm = *version ? version + 1 : path_directory(arena, words.items[0]);
 }
 
 // A secret is not recorded, so the user must supply its option again.
-static bool replay_restore_secret(Context *context, const Option *option, const char **value, Error *error) {
+static bool replay_restore_secret(Context *context, const Settings *settings, const Option *option,
+                                  const char **value, Error *error) {
     if (!strstr(*value, SECRET_MASK) || (option->type != OPTION_COMMAND && option->type != OPTION_WORDS))
         return true;
-    if (settings_origin(&context->settings, option->name).layer == LAYER_DEFAULT)
+    if (settings_origin(settings, option->name).layer == LAYER_DEFAULT)
         return error_set(error,
                          "the run's --%s held a secret, which was not recorded; give that option again",
                          option->name);
-    TextList given = replay_values(&context->arena, &context->settings, option);
+    TextList given = replay_values(&context->arena, settings, option);
     *value = text_join(&context->arena, &given, " ");
     return true;
 }
 
-bool replay_read_tools(Context *context, const char *description, const StepRecord *step, Settings *recorded,
-                       Error *error) {
+static bool replay_read(Context *context, const Settings *settings, const char *description,
+                        const StepRecord *step, Settings *recorded, Error *error) {
     *recorded = (Settings){0};
     Arena *arena = &context->arena;
     SettingOrigin origin = {LAYER_FILE, "an option of the recorded run", ""};
@@ -141,32 +124,47 @@ bool replay_read_tools(Context *context, const char *description, const StepReco
         if (!option || !(*word)[length])
             return error_set(error, "the run has an option that this tcrun lacks: %s", *word);
         const char *value = *word + length + 1;
-        if (!replay_restore_secret(context, option, &value, error) ||
+        if (!replay_restore_secret(context, settings, option, &value, error) ||
             !settings_assign(arena, recorded, option, value, origin, error))
             return false;
     }
     if (!description)
-        replay_choose_by_name(arena, step, recorded);
+        variant_choose_by_name(arena, step, &recorded->tools);
     replay_pin_llvm(arena, step, recorded);
     return true;
 }
 
-bool replay_apply(Context *context, const char *description, const StepRecord *step, Error *error) {
-    Settings *settings = &context->settings, recorded;
-    if (!replay_read_tools(context, description, step, &recorded, error) ||
-        (recorded.config && !replay_load_config(context, recorded.config, error)))
+bool replay_read_tools(void *self, const char *description, const StepRecord *step, ToolSettings *tools,
+                       Error *error) {
+    const Replay *replay = self;
+    Settings recorded;
+    if (!replay_read(replay->context, replay->settings, description, step, &recorded, error))
         return false;
+    *tools = recorded.tools;
+    return true;
+}
+
+bool replay_settings(Context *context, const Settings *given, const char *description, const StepRecord *step,
+                     Settings *merged, Error *error) {
+    Arena *arena = &context->arena;
+    Settings recorded = *given;
+    if (description && (!replay_read(context, given, description, step, &recorded, error) ||
+                        (recorded.config && !replay_load_config(context, given, recorded.config, error))))
+        return false;
+    *merged = *given;
+    merged->origins = (Table){0};
     const Option *option;
     for (size_t i = 0; (option = option_at(i)); i++) {
-        if (!replay_covers(option) || settings_origin(settings, option->name).layer == LAYER_COMMAND_LINE)
-            continue;
-        memcpy((char *)settings + option->offset, (char *)&recorded + option->offset,
-               option->type < COUNT_OF(FIELD_SIZES) ? FIELD_SIZES[option->type] : sizeof(TextList));
-        SettingOrigin origin = settings_origin(&recorded, option->name);
-        table_put(&context->arena, &settings->origins, option->name,
-                  arena_copy(&context->arena, &origin, sizeof origin));
+        SettingOrigin origin = settings_origin(given, option->name);
+        if (replay_covers(option) && origin.layer != LAYER_COMMAND_LINE) {
+            memcpy((char *)merged + option->offset, (char *)&recorded + option->offset,
+                   option->type < COUNT_OF(FIELD_SIZES) ? FIELD_SIZES[option->type] : sizeof(TextList));
+            origin = settings_origin(&recorded, option->name);
+        }
+        table_put(arena, &merged->origins, option->name, arena_copy(arena, &origin, sizeof origin));
     }
-    context_find_secrets(context);
+    secrets_find_in_settings(arena, &context->console.secrets, merged);
+    secrets_find_in_config(arena, &context->console.secrets, &context->catalog);
     return true;
 }
 
@@ -182,8 +180,8 @@ static bool replay_has_moved(Arena *arena, const ToolRecord *then, const ToolRec
     return text_equal(command_quote(arena, &words[0]), command_quote(arena, &words[1]));
 }
 
-bool replay_check_tools(Context *context, const StepRecord *step, const Configuration *configuration,
-                        Error *error) {
+bool replay_check_tools(Context *context, const Settings *settings, const StepRecord *step,
+                        const Configuration *configuration, Error *error) {
     VECTOR_EACH (then, &step->tools) {
         const ToolRecord *now = NULL;
         VECTOR_EACH (tool, &configuration->tools)
@@ -192,7 +190,7 @@ bool replay_check_tools(Context *context, const StepRecord *step, const Configur
             if (*then->digest && *now->digest && !text_equal(then->digest, now->digest))
                 console_warning(&context->console, "the %s has changed since the run", then->role);
         } else if (!(now && replay_has_moved(&context->arena, then, now)) &&
-                   !rerun_user_chose_tools(&context->settings) && !context->settings.config &&
+                   !settings_choose_tools(settings) && !settings->config &&
                    // Another suite of the run may have needed llc as a reference.
                    (now || !text_equal(then->role, "reference"))) {
             return error_set(

@@ -3,24 +3,28 @@
 #ifndef RUNNER_CLI_CONFIG_REPLAY_H
 #define RUNNER_CLI_CONFIG_REPLAY_H
 
-#include "runner/plan/matrix.h"
+#include "runner/cli/config/settings.h"
 
 // Words of the form NAME=VALUE, with absolute paths, wherever each was set.
-const char *replay_describe(Context *context);
+const char *replay_describe(Context *context, const Settings *settings);
 
-// Puts them in place of all that the command line did not set, the configuration file included. Call it
-// before context_start_work.
-bool replay_apply(Context *context, const char *description, const StepRecord *step, Error *error);
+// The settings that repeat `step`: those of the command line, and for the rest its run's. Also reads that
+// run's configuration file in place of ours. `description` may be NULL.
+bool replay_settings(Context *context, const Settings *given, const char *description, const StepRecord *step,
+                     Settings *merged, Error *error);
 
-// The settings of another run, which had `step`, for their choice of tools. `description` may be NULL.
-bool replay_read_tools(Context *context, const char *description, const StepRecord *step, Settings *recorded,
+typedef struct Replay {
+    Context *context;
+    const Settings *settings; // which supply the secrets that were not recorded
+} Replay;
+
+// For TriageSettings; `self` is a Replay.
+bool replay_read_tools(void *self, const char *description, const StepRecord *step, ToolSettings *tools,
                        Error *error);
-// Chooses the step's compiler by its name, such as gcc-12, wherever the run found it.
-void replay_choose_by_name(Arena *arena, const StepRecord *step, Settings *settings);
 
 // Warns of each tool that has changed since the step ran. Fails if one is another program altogether, unless
 // the user chose tools.
-bool replay_check_tools(Context *context, const StepRecord *step, const Configuration *configuration,
-                        Error *error);
+bool replay_check_tools(Context *context, const Settings *settings, const StepRecord *step,
+                        const Configuration *configuration, Error *error);
 
 #endif

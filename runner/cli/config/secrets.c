@@ -19,27 +19,27 @@ void secrets_find_in_settings(Arena *arena, SecretList *secrets, const Settings 
         if (option->type == OPTION_COMMAND || option->type == OPTION_WORDS)
             secrets_find(arena, secrets, (const TextList *)((const char *)settings + option->offset));
     secrets_find_in_word(arena, secrets, settings->lnt_url);
-    VECTOR_EACH (name, &settings->kept_variables) {
+    VECTOR_EACH (name, &settings->engine.kept_variables) {
         const char *value = getenv(*name);
         if (value)
             secrets_find_in_word(arena, secrets, text_format(arena, "%s=%s", *name, value));
     }
 }
 
-void secrets_find_in_config(Arena *arena, SecretList *secrets, const Config *config) {
-    VECTOR_EACH (target, &config->targets)
+void secrets_find_in_config(Arena *arena, SecretList *secrets, const Catalog *catalog) {
+    VECTOR_EACH (target, &catalog->targets)
         secrets_find_in_lists(arena, secrets,
                               (const TextList *[]){&target->run_prefix, &target->assembler,
                                                    &target->llc_flags, &target->clang.compile,
                                                    &target->clang.link, &target->gcc.compile,
                                                    &target->gcc.link, NULL});
-    VECTOR_EACH (named, &config->toolchains)
+    VECTOR_EACH (named, &catalog->toolchains)
         secrets_find_in_lists(arena, secrets,
                               (const TextList *[]){&named->cc, &named->cxx, &named->driver,
                                                    &named->flags.compile, &named->flags.link, NULL});
-    VECTOR_EACH (opt, &config->opts)
+    VECTOR_EACH (opt, &catalog->opts)
         secrets_find(arena, secrets, &opt->flags);
-    VECTOR_EACH (suite, &config->suites) {
+    VECTOR_EACH (suite, &catalog->suites) {
         secrets_find_in_word(arena, secrets, suite->source);
         secrets_find(arena, secrets, &suite->options);
     }

@@ -6,6 +6,6 @@
 #include "support/secret.h"
 
 void secrets_find_in_settings(Arena *arena, SecretList *secrets, const Settings *settings);
-void secrets_find_in_config(Arena *arena, SecretList *secrets, const Config *config);
+void secrets_find_in_config(Arena *arena, SecretList *secrets, const Catalog *catalog);
 
 #endif

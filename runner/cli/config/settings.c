@@ -2,7 +2,9 @@
 #include "runner/cli/config/settings.h"
 
 #include "runner/cli/config/value.h"
+#include "runner/toolchain/llvm.h"
 #include "support/command.h"
+#include "support/size.h"
 #include "support/spelling.h"
 
 #include <ctype.h>
@@ -35,36 +37,40 @@ static const Option OPTIONS[] = {
     {"nightly", 0, OPTION_PATH, AT(nightly), FOR_BOT | FOR_CONFIG, "Matrix", "FILE",
      "a matrix in place of the shipped nightly.ini", NULL},
 
-    {"llvm", 0, OPTION_TEXT, AT(llvm), TOOLS | FOR_CONFIG, "Tools", "VERSION|DIR",
-     "where clang, llc and llvm-link come from; auto follows clang on PATH", "auto"},
-    {"cc", 0, OPTION_COMMAND, AT(cc), TOOLS | FOR_CONFIG, "Tools", "CMD",
+    {"llvm", 0, OPTION_TEXT, AT(tools.llvm), TOOLS | FOR_CONFIG, "Tools", "VERSION|DIR",
+     "where clang, llc and llvm-link come from; auto follows clang on PATH", LLVM_AUTO},
+    {"cc", 0, OPTION_COMMAND, AT(tools.cc), TOOLS | FOR_CONFIG, "Tools", "CMD",
      "the compiler of one-step sets, or a toolchain from tcrun.ini", "cc"},
-    {"cxx", 0, OPTION_COMMAND, AT(cxx), TOOLS | FOR_CONFIG, "Tools", "CMD",
+    {"cxx", 0, OPTION_COMMAND, AT(tools.cxx), TOOLS | FOR_CONFIG, "Tools", "CMD",
      "its C++ compiler, if the name does not follow from --cc", NULL},
-    {"translator", 0, OPTION_COMMAND, AT(translator), TOOLS | FOR_CONFIG, "Tools", "PATH",
+    {"translator", 0, OPTION_COMMAND, AT(tools.translator), TOOLS | FOR_CONFIG, "Tools", "PATH",
      "the translator of _sz sets, in place of tcrun-sz", NULL},
-    {"newlib", 0, OPTION_PATH, AT(newlib), TOOLS | FOR_CONFIG, "Tools", "ARCHIVE",
+    {"newlib", 0, OPTION_PATH, AT(tools.newlib), TOOLS | FOR_CONFIG, "Tools", "ARCHIVE",
      "the source of the sandbox's C library", "/usr/src/newlib/newlib-3.3.0.tar.xz"},
-    {"run-under", 0, OPTION_COMMAND, AT(run_under), TRIES | FOR_DOCTOR | FOR_CONFIG, "Tools", "CMD",
+    {"run-under", 0, OPTION_COMMAND, AT(tools.run_under), TRIES | FOR_DOCTOR | FOR_CONFIG, "Tools", "CMD",
      "replace the emulator, or wrap a native run", NULL},
-    {"cflags", 0, OPTION_WORDS, AT(cflags), TOOLS | FOR_CONFIG, "Tools", "FLAGS", "more compiler flags",
+    {"cflags", 0, OPTION_WORDS, AT(tools.cflags), TOOLS | FOR_CONFIG, "Tools", "FLAGS", "more compiler flags",
      NULL},
-    {"ldflags", 0, OPTION_WORDS, AT(ldflags), TOOLS | FOR_CONFIG, "Tools", "FLAGS", "more link flags", NULL},
-    {"overlay", 0, OPTION_PATHS, AT(overlays), TRIES | FOR_CONFIG, "Tools", "FILE",
+    {"ldflags", 0, OPTION_WORDS, AT(tools.ldflags), TOOLS | FOR_CONFIG, "Tools", "FLAGS", "more link flags",
+     NULL},
+    {"overlay", 0, OPTION_PATHS, AT(plan.overlays), TRIES | FOR_CONFIG, "Tools", "FILE",
      "more flags for single tests", NULL},
 
-    {"filter", 0, OPTION_TEXTS, AT(filters), RUNS | FOR_ACCEPT | FOR_TREND, "Selection", "RE",
+    {"filter", 0, OPTION_TEXTS, AT(plan.selection.filters), RUNS | FOR_ACCEPT | FOR_TREND, "Selection", "RE",
      "only tests whose name holds a match (POSIX extended)", NULL},
-    {"filter-out", 0, OPTION_TEXTS, AT(excluding_filters), RUNS | FOR_ACCEPT | FOR_TREND | FOR_CONFIG,
-     "Selection", "RE", "leave out tests whose name holds a match", NULL},
-    {"dir", 0, OPTION_TEXTS, AT(directories), RUNS, "Selection", "D",
+    {"filter-out", 0, OPTION_TEXTS, AT(plan.selection.excluding_filters),
+     RUNS | FOR_ACCEPT | FOR_TREND | FOR_CONFIG, "Selection", "RE",
+     "leave out tests whose name holds a match", NULL},
+    {"dir", 0, OPTION_TEXTS, AT(plan.selection.directories), RUNS, "Selection", "D",
      "a directory of the suite, in place of its default set", NULL},
-    {"failed", 0, OPTION_FLAG, AT(failed), RUNS, "Selection", NULL, "only tests that failed in the last run",
+    {"failed", 0, OPTION_FLAG, AT(plan.selection.failed), RUNS, "Selection", NULL,
+     "only tests that failed in the last run", NULL},
+    {"shard", 0, OPTION_TEXT, AT(plan.selection.shard), RUNS, "Selection", "K/N",
+     "the Kth of N even shares, from 1", NULL},
+    {"list", 0, OPTION_FLAG, AT(plan.list), RUNS, "Selection", NULL, "name the selected tests and stop",
      NULL},
-    {"shard", 0, OPTION_TEXT, AT(shard), RUNS, "Selection", "K/N", "the Kth of N even shares, from 1", NULL},
-    {"list", 0, OPTION_FLAG, AT(list), RUNS, "Selection", NULL, "name the selected tests and stop", NULL},
 
-    {"known-failures", 'x', OPTION_PATHS, AT(known_failures), RUNS | FOR_ACCEPT | FOR_CONFIG, "Judging",
+    {"known-failures", 'x', OPTION_PATHS, AT(plan.known_failures), RUNS | FOR_ACCEPT | FOR_CONFIG, "Judging",
      "FILE", "a list of expected failures, besides the shipped ones", NULL},
     {"reason", 0, OPTION_TEXT, AT(reason), FOR_ACCEPT, "Judging", "TEXT",
      "the reason on new lines (default: how the test failed)", NULL},
@@ -72,13 +78,13 @@ static const Option OPTIONS[] = {
      "take only failures with these attributes, and write them on every new line", NULL},
     {"dry-run", 0, OPTION_FLAG, AT(dry_run), FOR_ACCEPT | FOR_PRUNE, "Judging", NULL,
      "show the changes, and write nothing", NULL},
-    {"no-default-known-failures", 0, OPTION_FLAG, AT(no_default_known_failures), RUNS | FOR_CONFIG, "Judging",
-     NULL, "ignore the shipped lists", NULL},
-    {"check-excludes", 'c', OPTION_FLAG, AT(check_excludes), RUNS | FOR_CONFIG, "Judging", NULL,
+    {"no-default-known-failures", 0, OPTION_FLAG, AT(plan.no_default_known_failures), RUNS | FOR_CONFIG,
+     "Judging", NULL, "ignore the shipped lists", NULL},
+    {"check-excludes", 'c', OPTION_FLAG, AT(run.check_excludes), RUNS | FOR_CONFIG, "Judging", NULL,
      "fail when an expected failure passes", NULL},
-    {"retries", 0, OPTION_COUNT, AT(retries), TRIES | FOR_CONFIG, "Judging", "N",
+    {"retries", 0, OPTION_COUNT, AT(run.retries), TRIES | FOR_CONFIG, "Judging", "N",
      "try a failing test again; a later pass is FLAKY", NULL},
-    {"max-failures", 0, OPTION_COUNT, AT(max_failures), RUNS | FOR_CONFIG, "Judging", "N",
+    {"max-failures", 0, OPTION_COUNT, AT(run.max_failures), RUNS | FOR_CONFIG, "Judging", "N",
      "stop after N unexpected results", NULL},
 
     {"include", 'i', OPTION_TEXTS, AT(included_symbols), FOR_BUILD, "Hybrids", "PATTERN",
@@ -95,30 +101,30 @@ static const Option OPTIONS[] = {
     {"bisect", 0, OPTION_FLAG, AT(bisect), FOR_RUN, "Triage", NULL,
      "for 'git bisect run': exit 125 in place of 2, and keep out of the history", NULL},
 
-    {"timeout", 0, OPTION_SECONDS, AT(timeout), TRIES | FOR_CONFIG, "Limits", "S",
+    {"timeout", 0, OPTION_SECONDS, AT(limits.timeout_seconds), TRIES | FOR_CONFIG, "Limits", "S",
      "seconds for one run of a test, in place of the suite's limit", NULL},
-    {"compile-timeout", 0, OPTION_SECONDS, AT(compile_timeout), TOOLS | FOR_CONFIG, "Limits", "S",
+    {"compile-timeout", 0, OPTION_SECONDS, AT(limits.tool.seconds), TOOLS | FOR_CONFIG, "Limits", "S",
      "seconds for one run of a tool", "600"},
-    {"output-limit", 0, OPTION_SIZE, AT(output_limit), TRIES | FOR_CONFIG, "Limits", "SIZE",
+    {"output-limit", 0, OPTION_SIZE, AT(limits.tool.output_bytes), TRIES | FOR_CONFIG, "Limits", "SIZE",
      "what one test or tool may print", "256M"},
-    {"file-limit", 0, OPTION_SIZE, AT(file_limit), BUILDS | FOR_CONFIG, "Limits", "SIZE",
+    {"file-limit", 0, OPTION_SIZE, AT(limits.tool.file_bytes), BUILDS | FOR_CONFIG, "Limits", "SIZE",
      "what it may write to files", "1G"},
-    {"memory-limit", 0, OPTION_SIZE, AT(memory_limit), BUILDS | FOR_CONFIG, "Limits", "SIZE",
+    {"memory-limit", 0, OPTION_SIZE, AT(limits.tool.memory_bytes), BUILDS | FOR_CONFIG, "Limits", "SIZE",
      "the resident memory that it may use", "4G"},
 
-    {"concurrency", 'j', OPTION_COUNT, AT(concurrency), TOOLS | FOR_CONFIG, "Work", "N",
+    {"concurrency", 'j', OPTION_COUNT, AT(engine.concurrency), TOOLS | FOR_CONFIG, "Work", "N",
      "jobs at once (default: one per processor)", NULL},
-    {"samples", 0, OPTION_COUNT, AT(samples), RUNS | FOR_CONFIG, "Work", "N",
+    {"samples", 0, OPTION_COUNT, AT(run.samples), RUNS | FOR_CONFIG, "Work", "N",
      "time each passing test N times, with nothing else running", NULL},
-    {"no-cache", 0, OPTION_FLAG, AT(no_cache), BUILDS | FOR_CONFIG, "Work", NULL,
+    {"no-cache", 0, OPTION_FLAG, AT(engine.no_cache), BUILDS | FOR_CONFIG, "Work", NULL,
      "neither reuse nor keep the work of jobs", NULL},
-    {"no-warm", 0, OPTION_FLAG, AT(no_warm), BUILDS | FOR_CONFIG, "Work", NULL,
+    {"no-warm", 0, OPTION_FLAG, AT(engine.no_warm), BUILDS | FOR_CONFIG, "Work", NULL,
      "start every tool afresh, and link through the driver", NULL},
-    {"cache-dir", 0, OPTION_PATH, AT(cache_directory), TOOLS | FOR_CONFIG, "Work", "DIR",
+    {"cache-dir", 0, OPTION_PATH, AT(engine.cache_directory), TOOLS | FOR_CONFIG, "Work", "DIR",
      "where the work of jobs and suites is kept (default: ~/.cache/tcrun)", NULL},
-    {"cache-size", 0, OPTION_SIZE, AT(cache_size), BUILDS | FOR_CONFIG, "Work", "SIZE",
+    {"cache-size", 0, OPTION_SIZE, AT(engine.cache_size), BUILDS | FOR_CONFIG, "Work", "SIZE",
      "the most that the work of jobs may take there", "4G"},
-    {"keep-env", 0, OPTION_LIST, AT(kept_variables), TOOLS | FOR_CONFIG, "Work", "LIST",
+    {"keep-env", 0, OPTION_LIST, AT(engine.kept_variables), TOOLS | FOR_CONFIG, "Work", "LIST",
      "more environment variables that tools and tests may see", NULL},
     {"config", 0, OPTION_PATH, AT(config), ALL, "Work", "FILE", "read this in place of ./tcrun.ini", NULL},
 
@@ -151,7 +157,8 @@ static const Option OPTIONS[] = {
 
     {"output", 'o', OPTION_PATH, AT(output), FOR_BUILD | FOR_TRIAGE | FOR_EXPORT | FOR_REPORT, "Output",
      "PATH", "where to write", NULL},
-    {"annotate", 0, OPTION_FLAG, AT(annotate), RUNS, "Output", NULL, "print Buildbot step annotations", NULL},
+    {"annotate", 0, OPTION_FLAG, AT(run.annotate), RUNS, "Output", NULL, "print Buildbot step annotations",
+     NULL},
     {"json", 0, OPTION_FLAG, AT(json),
      TRIES | FOR_SHOW | FOR_DOCTOR | FOR_COMPARE | FOR_TREND | FOR_MERGE | FOR_PRUNE | FOR_IMPORT |
          FOR_UPLOAD,
@@ -221,7 +228,7 @@ static bool settings_read(Arena *arena, OptionType type, const char *value, cons
     case OPTION_FLAG: return value_read_flag(value, field, error);
     case OPTION_COUNT: return value_read_count(value, field, error);
     case OPTION_SECONDS: return value_read_number(value, field, error);
-    case OPTION_SIZE: return value_read_size(value, field, error);
+    case OPTION_SIZE: return size_read(value, field, error);
     case OPTION_COMMAND:
         return value_read_command(arena, value, base, list, error) &&
                (list->count || error_set(error, "the command is empty"));
@@ -263,9 +270,21 @@ bool settings_assign(Arena *arena, Settings *settings, const Option *option, con
     if (option_repeats(option) && settings_origin(settings, option->name).layer != origin.layer)
         *(TextList *)field = (TextList){0};
     table_put(arena, &settings->origins, option->name, arena_copy(arena, &origin, sizeof origin));
+    if (field == &settings->plan.selection.excluding_filters)
+        settings->plan.selection.excluding_place = origin.place;
+    if (field == &settings->tools.llvm && *value && !text_equal(value, LLVM_AUTO) && !llvm_is_version(value))
+        value = path_absolute(arena, value_read_path(arena, value, origin.base));
     return (settings_read(arena, option->type, value, origin.base, field, error) &&
             settings_check_choice(arena, option, field, error)) ||
            error_set(error, "%s: %s", origin.place, error->message);
+}
+
+bool settings_choose_tools(const Settings *settings) {
+    for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++)
+        if (text_equal(option->heading, "Tools") &&
+            settings_origin(settings, option->name).layer == LAYER_COMMAND_LINE)
+            return true;
+    return false;
 }
 
 bool settings_assign_defaults(Arena *arena, Settings *settings, Error *error) {

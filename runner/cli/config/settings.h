@@ -2,58 +2,50 @@
 #ifndef RUNNER_CLI_CONFIG_SETTINGS_H
 #define RUNNER_CLI_CONFIG_SETTINGS_H
 
-#include "support/error.h"
-#include "support/table.h"
+#include "runner/plan/run.h"
 
-enum { SETTINGS_CONCURRENCY_LIMIT = 400 };
-
-// The arena that was passed to settings_assign owns the contents. What is not set is zero.
+// Parsed once, and then never changed. Each module below the command line takes only its own part. The arena
+// that was passed to settings_assign owns the contents. What is not set is zero.
 typedef struct Settings {
+    EngineSettings engine;
+    LimitSettings limits;
+    ToolSettings tools;
+    PlanSettings plan;
+    RunSettings run;
+
+    // The matrix.
     TextList archs, opts, filetypes, sandboxes, mattrs;
     const char *nightly;
 
-    const char *llvm, *newlib;
-    TextList cc, cxx, translator, run_under, cflags, ldflags, overlays;
-
-    TextList filters, excluding_filters, directories;
-    const char *shard;
-    bool failed, list;
-
-    TextList known_failures;
-    bool no_default_known_failures, check_excludes;
-    unsigned retries, max_failures;
-    double timeout, compile_timeout;
-    size_t output_limit, file_limit, memory_limit;
-
+    // build and triage.
     TextList included_symbols, excluded_symbols;
     double budget;
     unsigned triage_budget;
     bool reduce, bisect;
 
+    // accept.
     const char *reason;
     TextList attributes;
     bool dry_run;
 
-    unsigned concurrency, samples;
-    bool no_cache, no_warm;
-    const char *cache_directory;
-    size_t cache_size;
-    TextList kept_variables;
-
+    // export, import and upload.
     const char *format, *lnt_url;
     TextList columns;
     bool replace;
     double upload_timeout;
     unsigned upload_retries;
 
-    const char *database, *revision, *machine, *config, *output;
+    // prune.
     unsigned kept_runs, kept_days;
     TextList pinned_runs, unpinned_runs;
-    bool annotate, json, raw, verbose, quiet, help;
+
+    const char *database, *revision, *machine, *config, *output;
+    bool json, raw, verbose, quiet, help;
     const char *color;
     double heartbeat;
 
-    Table origins; // option name to SettingOrigin
+    const char *command_line; // without secrets
+    Table origins;            // option name to SettingOrigin
 } Settings;
 
 // Later layers override earlier ones. Within a layer, options that repeat add up.
@@ -124,6 +116,9 @@ bool settings_assign(Arena *arena, Settings *settings, const Option *option, con
                      SettingOrigin origin, Error *error);
 bool settings_assign_defaults(Arena *arena, Settings *settings, Error *error);
 bool settings_assign_environment(Arena *arena, Settings *settings, Error *error);
+
+// Whether the command line has any option that chooses tools.
+bool settings_choose_tools(const Settings *settings);
 
 // The default layer for an option that nobody set.
 SettingOrigin settings_origin(const Settings *settings, const char *option_name);

@@ -11,8 +11,6 @@
 
 enum { VALUE_LARGEST = 1000000000 };
 
-static const char *const SIZE_UNITS[][2] = {{"", "bytes"}, {"K", "KiB"}, {"M", "MiB"}, {"G", "GiB"}};
-
 bool value_read_flag(const char *text, bool *flag, Error *error) {
     static const char *const WORDS[] = {"no", "yes", "false", "true", "off", "on", "0", "1"};
     for (size_t i = 0; i < COUNT_OF(WORDS); i++) {
@@ -42,27 +40,6 @@ bool value_read_number(const char *text, double *number, Error *error) {
     return true;
 }
 
-bool value_read_size(const char *text, size_t *size, Error *error) {
-    char *end;
-    unsigned long long value = strtoull(text, &end, 10);
-    end += strspn(end, " ");
-    for (size_t unit = 0; unit < COUNT_OF(SIZE_UNITS); unit++) {
-        bool named = strcasecmp(end, SIZE_UNITS[unit][0]) == 0 || strcasecmp(end, SIZE_UNITS[unit][1]) == 0;
-        if (named && value > 0 && value <= VALUE_LARGEST) {
-            *size = (size_t)value << (10 * unit);
-            return true;
-        }
-    }
-    return error_set(error, "'%s' is not a size such as 512K, 64M or 2G", text);
-}
-
-const char *value_describe_size(Arena *arena, size_t size) {
-    size_t unit = 0;
-    for (; unit + 1 < COUNT_OF(SIZE_UNITS) && size % 1024 == 0; unit++)
-        size /= 1024;
-    return text_format(arena, "%zu %s", size, SIZE_UNITS[unit][1]);
-}
-
 bool value_read_list(Arena *arena, const char *text, TextList *items, Error *error) {
     TextList pieces = text_split(arena, text, ',');
     VECTOR_EACH (piece, &pieces) {
@@ -83,15 +60,6 @@ const char *value_read_path(Arena *arena, const char *text, const char *base) {
 
 const char *value_read_source(Arena *arena, const char *text, const char *base) {
     return text_equal(text, "builtin") || strstr(text, "://") ? text : value_read_path(arena, text, base);
-}
-
-bool value_read_pattern(const char *text, regex_t *pattern, Error *error) {
-    int code = regcomp(pattern, text, REG_EXTENDED | REG_NOSUB);
-    if (code == 0)
-        return true;
-    char cause[200];
-    regerror(code, pattern, cause, sizeof cause);
-    return error_set(error, "'%s' is not a POSIX extended regular expression: %s", text, cause);
 }
 
 bool value_read_command(Arena *arena, const char *text, const char *base, TextList *words, Error *error) {

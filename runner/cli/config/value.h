@@ -5,26 +5,17 @@
 
 #include "support/error.h"
 
-#include <regex.h>
-
 bool value_read_flag(const char *text, bool *flag, Error *error);
 bool value_read_count(const char *text, unsigned *count, Error *error);
 // Greater than zero.
 bool value_read_number(const char *text, double *number, Error *error);
-// Bytes, or with K, M or G.
-bool value_read_size(const char *text, size_t *size, Error *error);
 // Appends comma-separated items, none of which may be empty.
 bool value_read_list(Arena *arena, const char *text, TextList *items, Error *error);
-// For matching only. After success, the caller must regfree it.
-bool value_read_pattern(const char *text, regex_t *pattern, Error *error);
 // Replaces `words`. A program named by a relative path is looked for from `base`.
 bool value_read_command(Arena *arena, const char *text, const char *base, TextList *words, Error *error);
 // Also expands a leading "~/", which shells leave alone after an equals sign.
 const char *value_read_path(Arena *arena, const char *text, const char *base);
 // A path, unless it is "builtin" or a URL.
 const char *value_read_source(Arena *arena, const char *text, const char *base);
-
-// "32 MiB".
-const char *value_describe_size(Arena *arena, size_t size);
 
 #endif

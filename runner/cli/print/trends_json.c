@@ -1,40 +1,40 @@
 // Trends as JSON, an item at a time.
+#include "results/json.h"
 #include "runner/cli/print/trends.h"
-#include "runner/judge/sinks/json.h"
 
 static json_t *trends_json_track(const Track *track) {
-    json_t *object = report_json_configuration(&track->step);
-    report_json_set_text(object, "machine", track->machine);
+    json_t *object = record_json_configuration(&track->step);
+    record_json_set_text(object, "machine", track->machine);
     return object;
 }
 
 static json_t *trends_json_series(const Track *track, const char *test) {
     json_t *object = trends_json_track(track);
-    report_json_set_text(object, "test", test);
+    record_json_set_text(object, "test", test);
     return object;
 }
 
 static void trends_json_set_run(json_t *object, const char *id_key, const char *revision_key,
                                 const RunRecord *run) {
     json_object_set_new(object, id_key, run ? json_integer(run->id) : json_null());
-    report_json_set_text(object, revision_key, run ? run->revision : NULL);
+    record_json_set_text(object, revision_key, run ? run->revision : NULL);
 }
 
 static void trends_json_write(json_t *object, size_t *printed) {
-    report_json_write((*printed)++ ? ",\n" : "\n", object);
+    record_json_write((*printed)++ ? ",\n" : "\n", object);
 }
 
 static void trends_json_write_change(const Change *change, size_t *printed) {
     json_t *object = trends_json_series(change->track, change->test);
-    report_json_set_text(object, "metric", metric_name(change->metric));
+    record_json_set_text(object, "metric", metric_name(change->metric));
     trends_json_set_run(object, "run_id", "revision", change->track->runs.items[change->position]);
     trends_json_set_run(object, "previous_run_id", "previous_revision",
                         change->track->runs.items[change->previous]);
     json_object_set_new(object, "before",
-                        change->test ? report_json_metric(change->metric, change->before)
+                        change->test ? record_json_metric(change->metric, change->before)
                                      : json_real(change->before));
     json_object_set_new(object, "after",
-                        change->test ? report_json_metric(change->metric, change->after)
+                        change->test ? record_json_metric(change->metric, change->after)
                                      : json_real(change->after));
     trends_json_write(object, printed);
 }
@@ -50,12 +50,12 @@ void trends_stream_json(const ChangeList *changes, size_t *printed) {
 static json_t *trends_json_failure(const Failure *failure) {
     const Track *track = failure->track;
     json_t *object = trends_json_series(track, failure->test);
-    report_json_set_text(object, "verdict", verdict_name(failure->verdict));
+    record_json_set_text(object, "verdict", verdict_name(failure->verdict));
     trends_json_set_run(object, "run_id", "revision", track->runs.items[failure->position]);
     trends_json_set_run(object, "last_pass_run_id", "last_pass_revision", failure->last_pass.run);
     json_object_set_new(object, "last_pass_configuration",
                         failure->last_pass.run ? trends_json_track(failure->last_pass.track) : json_null());
-    report_json_set_count(object, "runs", failure->count);
+    record_json_set_count(object, "runs", failure->count);
     return object;
 }
 
@@ -76,8 +76,8 @@ void trends_end_json(const Trend *trend, size_t printed) {
     printed = trends_json_next_list("flaky");
     VECTOR_EACH (flake, &trend->flakes) {
         json_t *object = trends_json_series(flake->track, flake->test);
-        report_json_set_count(object, "flakes", flake->flakes);
-        report_json_set_count(object, "runs", flake->count);
+        record_json_set_count(object, "flakes", flake->flakes);
+        record_json_set_count(object, "runs", flake->count);
         trends_json_write(object, &printed);
     }
     puts("]}");

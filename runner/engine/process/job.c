@@ -1,7 +1,7 @@
 // Saying how a job ended.
 #include "runner/engine/process/job.h"
 
-#include "runner/cli/config/value.h"
+#include "support/size.h"
 
 #include <string.h>
 
@@ -10,8 +10,8 @@ bool job_succeeded(const JobResult *result) {
 }
 
 static const char *job_describe_limit(Arena *arena, const char *name, size_t limit) {
-    return text_format(arena, "exceeded the %s limit of %s (--%s-limit)", name,
-                       value_describe_size(arena, limit), name);
+    return text_format(arena, "exceeded the %s limit of %s (--%s-limit)", name, size_describe(arena, limit),
+                       name);
 }
 
 const char *job_describe_end(Arena *arena, const Job *job, const JobResult *result) {

@@ -71,6 +71,12 @@ typedef struct JobResult {
 typedef const struct Observer *LineObserver(void *self, size_t line);
 
 bool job_succeeded(const JobResult *result);
+
+// It started, and stayed within every limit.
+static inline bool job_ended_by_itself(const JobResult *result) {
+    return result->end == JOB_EXITED || result->end == JOB_SIGNALLED;
+}
+
 // "killed by SIGABRT", "timed out after 30 s".
 const char *job_describe_end(Arena *arena, const Job *job, const JobResult *result);
 

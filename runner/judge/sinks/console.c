@@ -144,8 +144,7 @@ static void console_draw_status(Console *console, const char *progress, const ch
     arena_reset(arena);
 }
 
-void console_waiting(void *self, const char *label, double seconds) {
-    Console *console = self;
+void console_waiting(Console *console, const char *label, double seconds) {
     double now = clock_seconds();
     if (!console->last_heartbeat)
         console->last_heartbeat = now;

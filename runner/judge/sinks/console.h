@@ -13,7 +13,7 @@ typedef enum Style { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_GOOD, STYLE_WARNI
 typedef struct Console {
     FILE *stream;
     bool live; // a terminal, on which a status line can be redrawn
-    bool color, quiet;
+    bool color, quiet, verbose;
     size_t line_limit;        // longer lines are cut; 0 for none
     double heartbeat_seconds; // between progress lines when not live; 0 for none
     size_t done, total;       // progress; the total is 0 during set-up
@@ -38,8 +38,8 @@ void console_warning(Console *console, const char *format, ...) PRINTF_LIKE(2);
 void console_error(Console *console, const char *message);
 
 void console_begin_progress(Console *console, size_t total);
-// Redraws the progress bar, or prints a heartbeat if one is due. `self` is the console.
-void console_waiting(void *self, const char *label, double seconds);
+// Redraws the progress bar, or prints a heartbeat if one is due.
+void console_waiting(Console *console, const char *label, double seconds);
 
 // "850 ms", "12.3 s", "4 min 05 s".
 const char *console_duration(Arena *arena, double seconds);

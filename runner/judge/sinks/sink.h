@@ -23,11 +23,11 @@ typedef struct Sink {
     void (*end)(void *self);
 } Sink;
 
-// Prints a line for each result that needs attention, or with `verbose` for each.
-Sink sink_for_terminal(Arena *arena, Console *console, const RunView *view, bool verbose);
+// Prints a line for each result that needs attention, or under -v for each.
+Sink sink_for_terminal(Arena *arena, Console *console, const RunView *view);
 
 // Prints the same lines, each inside its own annotated step. Opens the first step at once.
-Sink sink_for_buildbot(Arena *arena, Console *console, const RunView *view, bool verbose);
+Sink sink_for_buildbot(Arena *arena, Console *console, const RunView *view);
 
 // A red step for a run that could not begin, or could not be recorded.
 void sink_annotate_failure(Console *console, const char *message);

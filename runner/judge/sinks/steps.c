@@ -1,8 +1,8 @@
 // The sink for Buildbot. Work overlaps across steps, but a log has one open step at a time, so what belongs
 // to a later step is held until its turn. Only so many logs are held for each, to bound the memory.
 #include "buildbot/annotation.h"
-#include "runner/cli/print/comparison.h"
 #include "runner/judge/sinks/causes.h"
+#include "runner/judge/sinks/comparison.h"
 #include "runner/judge/sinks/sink.h"
 #include "runner/judge/sinks/summary.h"
 #include "support/visible.h"
@@ -24,7 +24,6 @@ typedef struct HeldStep {
 typedef struct Steps {
     Console *console;
     const RunView *view;
-    bool verbose;
     AnnotationWriter writer;
     HeldStep *held;
     size_t current;
@@ -155,7 +154,7 @@ static void steps_hold(Steps *steps, size_t index, const Result *result) {
 
 static void steps_result(void *self, size_t step, const Result *result) {
     Steps *steps = self;
-    if (steps->verbose || steps_severity(steps, result->verdict) != SEVERITY_GOOD)
+    if (steps->console->verbose || steps_severity(steps, result->verdict) != SEVERITY_GOOD)
         steps_hold(steps, step, result);
     steps_catch_up(steps, false);
 }
@@ -171,13 +170,10 @@ static void steps_end(void *self) {
     annotation_release(&steps->writer);
 }
 
-Sink sink_for_buildbot(Arena *arena, Console *console, const RunView *view, bool verbose) {
+Sink sink_for_buildbot(Arena *arena, Console *console, const RunView *view) {
     Steps *steps = ARENA_NEW(arena, Steps);
-    *steps = (Steps){console,
-                     view,
-                     verbose,
-                     {.stream = console->stream},
-                     .held = ARENA_ARRAY(arena, HeldStep, view->steps.count)};
+    *steps = (Steps){
+        console, view, {.stream = console->stream}, .held = ARENA_ARRAY(arena, HeldStep, view->steps.count)};
     annotation_begin_step(&steps->writer, view->step_names.items[0]);
     steps_catch_up(steps, false);
     return (Sink){steps, steps_result, steps_resume, steps_end};

@@ -4,6 +4,11 @@
 #include <gelf.h>
 #include <xxhash.h>
 
+typedef struct Inspection {
+    CodeMetrics metrics; // first, for the judge
+    const Target *target;
+} Inspection;
+
 static bool inspect_header(Elf *elf, const Target *target, Error *error) {
     GElf_Ehdr header;
     if (!elf || !gelf_getehdr(elf, &header) || (header.e_type != ET_EXEC && header.e_type != ET_DYN))
@@ -16,7 +21,7 @@ static bool inspect_header(Elf *elf, const Target *target, Error *error) {
                bits, header.e_machine, target->name, target->elf_bits, target->elf_machine);
 }
 
-static bool inspect_sections(Elf *elf, Measure *text_bytes, Measure *code_hash, Error *error) {
+static bool inspect_sections(Elf *elf, CodeMetrics *metrics, Error *error) {
     uint64_t size = 0, hash = 0;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
         GElf_Shdr header;
@@ -31,16 +36,26 @@ static bool inspect_sections(Elf *elf, Measure *text_bytes, Measure *code_hash, 
         size += header.sh_flags & SHF_EXECINSTR ? header.sh_size : 0;
     }
     // An executable may be stripped of its section table, and then we know neither.
-    *text_bytes = (Measure){size != 0, (int64_t)size};
-    *code_hash = (Measure){size != 0, (int64_t)hash};
+    metrics->text_bytes = (Measure){size != 0, (int64_t)size};
+    metrics->code_hash = (Measure){size != 0, (int64_t)hash};
     return true;
 }
 
-bool inspect_executable(Bytes file, const Target *target, Measure *text_bytes, Measure *code_hash,
-                        Error *error) {
+static bool inspect_perform(Task *task, Error *error) {
+    Inspection *inspection = task->data;
+    const Artifact *file = graph_read(task->graph, task->inputs.items[0], error);
+    if (!file)
+        return false;
     elf_version(EV_CURRENT);
-    Elf *elf = elf_memory((char *)file.data, file.size);
-    bool sound = inspect_header(elf, target, error) && inspect_sections(elf, text_bytes, code_hash, error);
+    Elf *elf = elf_memory((char *)file->contents.data, file->contents.size);
+    bool sound =
+        inspect_header(elf, inspection->target, error) && inspect_sections(elf, &inspection->metrics, error);
     elf_end(elf);
     return sound;
+}
+
+Task inspect_task(Arena *arena, const Target *target, const char *directory, const char *executable) {
+    return (Task){{.directory = directory, .inputs = text_list_of(arena, executable)},
+                  .perform = inspect_perform,
+                  .data = arena_copy(arena, &(Inspection){.target = target}, sizeof(Inspection))};
 }

@@ -2,12 +2,11 @@
 #ifndef RUNNER_TOOLCHAIN_PLATFORM_INSPECT_H
 #define RUNNER_TOOLCHAIN_PLATFORM_INSPECT_H
 
-#include "results/result.h"
-#include "runner/cli/config/config.h"
+#include "runner/judge/attempt.h"
+#include "runner/toolchain/platform/target.h"
 
-// Fails unless the file is an ELF executable for the target. The size is that of all executable sections.
-// The hash covers code and data, and nothing that varies between equal builds.
-bool inspect_executable(Bytes file, const Target *target, Measure *text_bytes, Measure *code_hash,
-                        Error *error);
+// A task that fails unless the file is an ELF executable for the target. It measures the size of all
+// executable sections, and a hash of code and data that leaves out what varies between equal builds.
+Task inspect_task(Arena *arena, const Target *target, const char *directory, const char *executable);
 
 #endif

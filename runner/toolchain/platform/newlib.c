@@ -1,23 +1,17 @@
-// Three folders, so that each change costs only what follows it:
-//
-//   newlib-bitcode   by the source, the port and clang
-//   newlib           libc.a, by its own contents. Which one a translator gives is an answer in the job cache,
-//                    which watches all that the translator reads; without that, it is translated again
-//   newlib-probes    by the names that the library defines
+// Each unit is compiled and translated; the objects are gathered, and their symbols made weak, since an
+// object holds hundreds of functions and a program may define any of them itself.
 #include "runner/toolchain/platform/newlib.h"
 
-#include "runner/toolchain/identity.h"
-#include "runner/toolchain/platform/archive.h"
 #include "runner/toolchain/platform/units.h"
-#include "suites/common/tests.h"
 #include "support/command.h"
-#include "support/fetch/cache_folder.h"
 #include "support/fetch/unpack.h"
 #include "support/visible.h"
 
+#include <ar.h>
+#include <gelf.h>
 #include <string.h>
 
-enum { LIBRARY_SECONDS = 600, LIBRARY_COMPLAINT_LIMIT = 1200 };
+enum { NEWLIB_SECONDS = 600, NEWLIB_COMPLAINT_LIMIT = 1200, NEWLIB_ARCHIVE_LIMIT = 64 << 20 };
 
 // Without builtins, memset's loop does not become a call of memset. Without inlining, a unit's code is what
 // its files would give apart.
@@ -34,291 +28,229 @@ static const char SOURCE_PARTS[] = "newlib/libc/include/* newlib/libc/ctype/* ne
 static const char *const EMPTY_LIBRARIES[] = {"libatomic.a", "libdl.a", "libm.a", "libpthread.a", "librt.a"};
 static const char LIBRARY[] = "libc.a";
 
-typedef struct Builder {
+// The tags of the tasks.
+typedef enum NewlibStep { NEWLIB_COMPILE, NEWLIB_TRANSLATE, NEWLIB_ARCHIVE } NewlibStep;
+static const char *const VERBS[] = {"compile", "translate", "archive"};
+
+// A failure is kept for the run too, so that it costs its time once.
+typedef struct NewlibBuild {
     Context *context;
-    Arena *arena;
-    FolderCache folders;
-    const LibraryTools *tools;
-    Library *library;
+    const Target *target;
+    TextList compiler, translator, archiver, weakener;
     const char *source; // the folder newlib/
     UnitList units;
-    const char *bitcode; // the directory
-    Error *error;
-} Builder;
+    const Goal *unannounced;
+    Newlib newlib;
+    Error error;
+} NewlibBuild;
 
-static void library_notice(void *self, const char *message) {
-    console_notice(&((Context *)self)->console, "%s", message);
-}
-
-static bool library_interrupted(void *self) {
-    return launcher_interruption(((Context *)self)->launcher) != 0;
-}
-
-bool library_find_source(const Context *context, Error *error) {
-    return file_exists(context->settings.newlib) ||
+bool newlib_find_source(const ToolSettings *settings, Error *error) {
+    return file_exists(settings->newlib) ||
            error_set(error,
                      "cannot find %s, the source of the sandbox's C library; install newlib-source, or name "
                      "the archive with --newlib",
-                     context->settings.newlib);
+                     settings->newlib);
 }
 
-static bool library_unpack(Builder *builder) {
-    Arena *arena = builder->arena;
-    const char *archive = path_absolute(arena, builder->context->settings.newlib), *directory;
-    TextList parts = text_split(arena, SOURCE_PARTS, ' '), files = {0};
-    if (!library_find_source(builder->context, builder->error) ||
-        !unpack_archive(&builder->folders, archive, &parts, &directory, builder->error) ||
-        !tree_list(arena, "", directory, TREE_VISIBLE, &files, builder->error))
-        return false;
+static bool newlib_unpack(NewlibBuild *build, const ToolSettings *settings) {
     static const char MARK[] = "/libc/include/stdio.h";
+    Arena *arena = &build->context->arena;
+    FolderCache folders = context_folders(build->context);
+    const char *archive = path_absolute(arena, settings->newlib), *directory;
+    TextList parts = text_split(arena, SOURCE_PARTS, ' '), files = {0};
+    if (!newlib_find_source(settings, &build->error) ||
+        !unpack_archive(&folders, archive, &parts, &directory, &build->error) ||
+        !tree_list(arena, "", directory, TREE_VISIBLE, &files, &build->error))
+        return false;
     VECTOR_EACH (file, &files)
         if (text_ends_with(*file, MARK))
-            builder->source = text_copy_range(arena, *file, strlen(*file) - strlen(MARK));
-    if (!builder->source)
-        return error_set(builder->error, "%s does not hold newlib; correct --newlib", archive);
+            build->source = text_copy_range(arena, *file, strlen(*file) - strlen(MARK));
+    if (!build->source)
+        return error_set(&build->error, "%s does not hold newlib; correct --newlib", archive);
     // newlib takes __linux__ to mean its own port to Linux, and programs take it to mean glibc.
-    text_list_add(arena, &builder->library->header_flags, "-U__linux__", "-U__linux", "-U__gnu_linux__",
+    text_list_add(arena, &build->newlib.header_flags, "-U__linux__", "-U__linux", "-U__gnu_linux__",
                   "-Ulinux", "-nostdlibinc", "-idirafter",
-                  path_join(arena, builder->context->config.data_directory, UNITS_PORT "/include"),
-                  "-idirafter", path_join(arena, builder->source, "libc/include"), NULL);
+                  path_join(arena, build->context->catalog.data_directory, UNITS_PORT "/include"),
+                  "-idirafter", path_join(arena, build->source, "libc/include"), NULL);
     return true;
 }
 
+// The command ends with the output and then the inputs; but llvm-objcopy has them the other way round.
+static void newlib_add_task(const NewlibBuild *build, Goal *goal, NewlibStep step, const TextList *tool,
+                            const char *output, TextList inputs) {
+    Arena *arena = &goal->graph->arena;
+    Task task = {context_job(build->context, goal->graph->directory),
+                 .label = text_format(arena, "newlib's %s", output), .tag = (int)step};
+    task.job.limits = (JobLimits){NEWLIB_SECONDS, JOB_EXCERPT_BYTES << 10, SIZE_MAX, SIZE_MAX};
+    task.job.inputs = inputs;
+    task.job.outputs = text_list_of(arena, output);
+    text_list_append(arena, &task.job.command, tool);
+    text_list_append(arena, &task.job.command, tool == &build->weakener ? &inputs : &task.job.outputs);
+    text_list_append(arena, &task.job.command, tool == &build->weakener ? &task.job.outputs : &inputs);
+    goal_add(goal, &task);
+}
+
+static bool newlib_fill(void *self, Graph *graph) {
+    NewlibBuild *build = self;
+    Arena *arena = &graph->arena;
+    Goal *goal = graph_add_goal(graph, NULL);
+    TextList objects = {0};
+    VECTOR_EACH (unit, &build->units) {
+        const char *source = text_format(arena, "%s.c", unit->name),
+                   *module = text_format(arena, "%s.bc", unit->name);
+        VECTOR_PUSH(arena, &objects, text_format(arena, "%s.o", unit->name));
+        graph_supply(graph, path_join(arena, graph->directory, source), bytes_of_text(unit->text), false);
+        newlib_add_task(build, goal, NEWLIB_COMPILE, &build->compiler, module, text_list_of(arena, source));
+        newlib_add_task(build, goal, NEWLIB_TRANSLATE, &build->translator, VECTOR_LAST(&objects),
+                        text_list_of(arena, module));
+    }
+    newlib_add_task(build, goal, NEWLIB_ARCHIVE, &build->archiver, "strong.a", objects);
+    newlib_add_task(build, goal, NEWLIB_ARCHIVE, &build->weakener, LIBRARY, text_list_of(arena, "strong.a"));
+    build->unannounced = goal;
+    return false;
+}
+
+static bool newlib_announce(void *self) {
+    NewlibBuild *build = self;
+    for (size_t i = 0; build->unannounced && i < build->unannounced->tasks.count; i++) {
+        const Task *task = build->unannounced->tasks.items[i];
+        if (task->tag != NEWLIB_COMPILE || task->state != TASK_RUNNING)
+            continue;
+        console_notice(&build->context->console, "compiling newlib for the %s sandbox, in %zu parts",
+                       build->target->name, build->units.count);
+        build->unannounced = NULL;
+    }
+    return true;
+}
+
+static bool newlib_fail(NewlibBuild *build, const Task *task) {
+    Arena *arena = &task->graph->arena;
+    const char *output = task->result.output.size ? task->result.output.data : "",
+               *complaint = strstr(output, "error: ");
+    const char *ending = task->failure ? task->failure
+                         : task->result.end == JOB_EXITED
+                             ? text_format(arena, "gave status %d", task->result.code)
+                             : job_describe_end(arena, &task->job, &task->result);
+    complaint = complaint ? complaint + strlen("error: ") : output;
+    return error_set(&build->error, "%s cannot %s the sandbox's C library for %s: %s %s: %s", task_tool(task),
+                     VERBS[task->tag], build->target->name, VECTOR_LAST(&task->job.command), ending,
+                     visible_shorten(arena, text_copy_range(arena, complaint, strcspn(complaint, "\n")),
+                                     NEWLIB_COMPLAINT_LIMIT));
+}
+
 // A folder that someone has edited or partly deleted is made again.
-static const char *library_state(Arena *arena, const CacheFolder *folder) {
+static const char *newlib_folder_state(Arena *arena, const CacheFolder *folder) {
     Fingerprint state = {0};
     fingerprint_directory(&state, folder->directory, TREE_VISIBLE);
     return fingerprint_name(arena, &state);
 }
 
-static bool library_is_intact(Arena *arena, const CacheFolder *folder) {
-    return folder->seal && text_equal(folder->seal, library_state(arena, folder));
-}
-
-static bool library_fail(Builder *builder, const char *verb, const TextList *command, const char *ending,
-                         const char *output) {
-    Arena *arena = builder->arena;
-    const char *complaint = strstr(output, "error: ");
-    complaint = complaint ? complaint + strlen("error: ") : output;
-    return error_set(builder->error, "%s cannot %s the sandbox's C library for %s: %s %s: %s",
-                     path_name(command->items[0]), verb, builder->tools->target->name,
-                     path_name(VECTOR_LAST(command)), ending,
-                     visible_shorten(arena, text_copy_range(arena, complaint, strcspn(complaint, "\n")),
-                                     LIBRARY_COMPLAINT_LIMIT));
-}
-
-static bool library_start_unit(Builder *builder, const Unit *unit) {
-    Arena *arena = builder->arena;
-    Context *context = builder->context;
-    const char *file = text_format(arena, "%s.c", unit->name);
-    if (!file_write(path_join(arena, builder->bitcode, file), unit->text, strlen(unit->text), builder->error))
-        return false;
-    Launch *launch = ARENA_NEW(arena, Launch);
-    *launch = (Launch){.job = {.environment = context->environment,
-                               .directory = builder->bitcode,
-                               .excerpt_bytes = JOB_EXCERPT_BYTES,
-                               .limits = {LIBRARY_SECONDS, JOB_EXCERPT_BYTES << 10, SIZE_MAX, SIZE_MAX}},
-                       .label = text_format(arena, "newlib's %s", unit->name),
-                       .arena = arena};
-    TextList *command = &launch->job.command, flags = text_split(arena, COMPILE_FLAGS, ' ');
-    text_list_append(arena, command, &builder->tools->compiler);
-    text_list_append(arena, command, &builder->library->header_flags);
-    text_list_append(arena, command, &flags);
-    text_list_add(arena, command, "-I", context->config.data_directory, "-I", builder->source, "-I",
-                  path_join(arena, builder->source, "libm/common"), file, NULL);
-    launcher_start(context->launcher, launch);
-    return true;
-}
-
-static bool library_finish_unit(Builder *builder) {
-    const Launch *launch = launcher_wait(builder->context->launcher);
-    if (!launch)
-        return error_set(builder->error, "compiling the sandbox's C library was interrupted");
-    return job_succeeded(&launch->result) ||
-           library_fail(builder, "compile", &launch->job.command,
-                        job_describe_end(builder->arena, &launch->job, &launch->result),
-                        launch->result.output.size ? launch->result.output.data : "");
-}
-
-static bool library_compile_units(Builder *builder) {
-    Launcher *launcher = builder->context->launcher;
-    console_notice(&builder->context->console,
-                   "compiling newlib for the %s sandbox, in %zu parts; it will be kept",
-                   builder->tools->target->name, builder->units.count);
-    bool sound = true;
-    for (size_t next = 0; sound && (next < builder->units.count || launcher_running(launcher));)
-        sound = next < builder->units.count && launcher_has_room(launcher)
-                    ? library_start_unit(builder, &builder->units.items[next++])
-                    : library_finish_unit(builder);
-    launcher_cancel(launcher);
-    return sound;
-}
-
-// The port counts by its contents, so that every installation of it shares the bitcode.
-static bool library_bitcode_key(Builder *builder, Fingerprint *key) {
-    Arena *arena = builder->arena;
-    Context *context = builder->context;
-    const TextList *compiler = &builder->tools->compiler;
-    const char *data = context->config.data_directory;
-    fingerprint_text(key, builder->source);
-    fingerprint_text(key, COMPILE_FLAGS);
-    fingerprint_list(key, compiler);
-    fingerprint_text(key, context_ask(context, compiler, "--version"));
-    fingerprint_text(key, identity_digest(arena, context->cache, compiler->items[0]));
-    VECTOR_EACH (unit, &builder->units) {
-        fingerprint_text(key, unit->name);
-        fingerprint_text(key, unit->text);
-    }
-    TextList files = text_split(arena, "runtime/sandbox/abi.h " UNITS_PORT "/base/base.h", ' ');
-    if (!tree_list(arena, data, UNITS_PORT "/include", TREE_VISIBLE, &files, builder->error) ||
-        !tree_list(arena, data, UNITS_PORT "/port", TREE_VISIBLE, &files, builder->error))
-        return false;
-    fingerprint_list(key, &files);
-    VECTOR_EACH (file, &files)
-        if (!fingerprint_contents(key, path_join(arena, data, *file), builder->error))
-            return false;
-    return true;
-}
-
-static bool library_compile(Builder *builder) {
-    Arena *arena = builder->arena;
-    Fingerprint key = {0};
-    CacheFolder folder;
-    if (!units_read(arena, builder->context->config.data_directory, &builder->units, builder->error) ||
-        !library_bitcode_key(builder, &key) ||
-        !cache_folder_open(&builder->folders, "newlib-bitcode", &key, &folder, builder->error))
-        return false;
-    builder->bitcode = folder.directory;
-    bool done = library_is_intact(arena, &folder) ||
-                (cache_folder_clear(arena, &folder, builder->error) && library_compile_units(builder) &&
-                 cache_folder_seal(arena, &folder, library_state(arena, &folder), builder->error));
-    cache_folder_close(&folder);
-    return done;
-}
-
-static bool library_fill(Builder *builder, CacheFolder *folder, Bytes contents) {
-    Arena *arena = builder->arena;
-    if (!cache_folder_clear(arena, folder, builder->error))
+static bool newlib_write_folder(Arena *arena, CacheFolder *folder, Bytes contents, Error *error) {
+    if (!cache_folder_clear(arena, folder, error))
         return false;
     for (size_t i = 0; i < COUNT_OF(EMPTY_LIBRARIES); i++)
-        if (!file_write(path_join(arena, folder->directory, EMPTY_LIBRARIES[i]), ARCHIVE_EMPTY,
-                        strlen(ARCHIVE_EMPTY), builder->error))
+        if (!file_write(path_join(arena, folder->directory, EMPTY_LIBRARIES[i]), ARMAG, SARMAG, error))
             return false;
-    return file_write(path_join(arena, folder->directory, LIBRARY), contents.data, contents.size,
-                      builder->error) &&
-           cache_folder_seal(arena, folder, library_state(arena, folder), builder->error);
+    return file_write(path_join(arena, folder->directory, LIBRARY), contents.data, contents.size, error) &&
+           cache_folder_seal(arena, folder, newlib_folder_state(arena, folder), error);
 }
 
-static const char *library_digest(Arena *arena, Bytes contents) {
-    Fingerprint digest = {0};
-    fingerprint_bytes(&digest, contents.data, contents.size);
-    return fingerprint_name(arena, &digest);
-}
-
-// The directory whose libc.a has that digest. If there is none, it is made from `contents`, unless NULL.
-static const char *library_shelve(Builder *builder, const char *kind, const char *digest,
-                                  const Bytes *contents) {
+// Gives a directory that outlasts the run, so that the commands of a test work later too. NULL on failure.
+static const char *newlib_install(NewlibBuild *build, const char *kind, Bytes contents) {
+    FolderCache folders = context_folders(build->context);
     Fingerprint key = {0};
     CacheFolder folder;
-    fingerprint_text(&key, digest);
-    if (!cache_folder_open(&builder->folders, kind, &key, &folder, builder->error))
+    fingerprint_bytes(&key, contents.data, contents.size);
+    if (!cache_folder_open(&folders, kind, &key, &folder, &build->error))
         return NULL;
-    bool done =
-        library_is_intact(builder->arena, &folder) || (contents && library_fill(builder, &folder, *contents));
+    bool done = (folder.seal && text_equal(folder.seal, newlib_folder_state(folders.arena, &folder))) ||
+                newlib_write_folder(folders.arena, &folder, contents, &build->error);
     cache_folder_close(&folder);
     return done ? folder.directory : NULL;
 }
 
-static bool library_translate_units(Builder *builder, const TextList *translator, Bytes *archive) {
-    Arena *arena = builder->arena;
-    const char *directory = path_join(arena, builder->context->scratch_directory, "newlib");
-    TextList objects = {0};
-    tree_remove(directory);
-    if (!file_make_directories(directory, builder->error))
-        return false;
-    VECTOR_EACH (unit, &builder->units) {
-        const char *object = text_format(arena, "%s.o", unit->name);
-        TextList command = {0};
-        text_list_append(arena, &command, translator);
-        text_list_add(arena, &command, "-o", object,
-                      text_format(arena, "%s/%s.bc", builder->bitcode, unit->name), NULL);
-        SuiteCommandResult result;
-        if (!context_execute(builder->context, &command, directory, LIBRARY_SECONDS, &result, builder->error))
-            return false;
-        if (result.status != 0)
-            return library_fail(builder, "translate", &command,
-                                text_format(arena, "gave status %d", result.status), result.output);
-        VECTOR_PUSH(arena, &objects, path_join(arena, directory, object));
-    }
-    return archive_make(arena, &objects, archive, builder->error);
-}
-
-static bool library_translate(Builder *builder) {
-    Arena *arena = builder->arena;
-    TextList translator = {0};
-    text_list_append(arena, &translator, &builder->tools->translator);
-    text_list_add(arena, &translator, "-O2", "-filetype=obj", "-ffunction-sections", "-fdata-sections", NULL);
-    const char *question = text_format(arena, "%s <%s", command_quote(arena, &translator), builder->bitcode);
-    const char *known = context_recall(builder->context, question);
-    if (known && (builder->library->directory = library_shelve(builder, "newlib", known, NULL)))
-        return true;
-    Bytes archive = {0};
-    const char *digest =
-        library_translate_units(builder, &translator, &archive) ? library_digest(arena, archive) : NULL;
-    context_remember(builder->context, question, digest);
-    return digest && (builder->library->directory = library_shelve(builder, "newlib", digest, &archive));
+static bool newlib_list_symbols(Arena *arena, Bytes archive, TextList *names) {
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_memory((char *)archive.data, archive.size);
+    const Elf_Arsym *first = elf ? elf_getarsym(elf, &(size_t){0}) : NULL;
+    for (const Elf_Arsym *symbol = first; symbol && symbol->as_name; symbol++)
+        VECTOR_PUSH(arena, names, text_copy(arena, symbol->as_name));
+    elf_end(elf);
+    return first != NULL;
 }
 
 // A linker script may stand in for a library. clang's own code for ARM names the unwinder too.
-static bool library_list_for_probes(Builder *builder) {
-    Arena *arena = builder->arena;
+static const char *newlib_install_for_probes(NewlibBuild *build, Arena *arena, Bytes library) {
     TextList names = text_split(arena, "__aeabi_unwind_cpp_pr0 __aeabi_unwind_cpp_pr1", ' ');
-    if (!archive_list_symbols(arena, path_join(arena, builder->library->directory, LIBRARY), &names,
-                              builder->error) ||
-        !archive_list_symbols(arena, builder->tools->target->sandbox.runtime, &names, builder->error))
-        return false;
+    const char *path = build->target->sandbox.runtime;
+    Bytes runtime;
+    if (!file_read(arena, path, NEWLIB_ARCHIVE_LIMIT, &runtime, &build->error))
+        return NULL;
+    if (!newlib_list_symbols(arena, library, &names) || !newlib_list_symbols(arena, runtime, &names)) {
+        error_set(&build->error, "%s or newlib is not a library with an index", path);
+        return NULL;
+    }
     VECTOR_EACH (name, &names)
         *name = text_format(arena, "PROVIDE(\"%s\" = 0x20000);\n", *name);
-    Bytes script = bytes_of_text(text_join(arena, &names, ""));
-    builder->library->probe_directory =
-        library_shelve(builder, "newlib-probes", library_digest(arena, script), &script);
-    return builder->library->probe_directory != NULL;
+    return newlib_install(build, "newlib-probes", bytes_of_text(text_join(arena, &names, "")));
 }
 
-static bool library_build(Context *context, const LibraryTools *tools, Library *library, Error *error) {
-    Arena *arena = &context->arena;
-    Builder builder = {.context = context,
-                       .arena = arena,
-                       .folders = {.arena = arena,
-                                   .progress = {context, library_notice, library_interrupted},
-                                   .directory = context_cache_directory(context),
-                                   .scratch_directory = context->scratch_directory},
-                       .tools = tools,
-                       .library = library,
-                       .error = error};
-    return library_unpack(&builder) && library_compile(&builder) && library_translate(&builder) &&
-           library_list_for_probes(&builder);
+static bool newlib_conclude(void *self, Goal *goal) {
+    NewlibBuild *build = self;
+    Graph *graph = goal->graph;
+    build->unannounced = NULL;
+    if (!goal_is_done(goal))
+        return newlib_fail(build, goal_last_task(goal));
+    const Artifact *library =
+        graph_read(graph, path_join(&graph->arena, graph->directory, LIBRARY), &build->error);
+    build->newlib.directory = library ? newlib_install(build, "newlib", library->contents) : NULL;
+    if (build->newlib.directory)
+        build->newlib.probe_directory = newlib_install_for_probes(build, &graph->arena, library->contents);
+    return true;
 }
 
-// A failure is kept for the run too, so that it costs its time once.
-typedef struct LibraryAttempt {
-    Library library;
-    bool is_built;
-    Error error;
-} LibraryAttempt;
-
-const Library *library_provide(Context *context, const LibraryTools *tools, Error *error) {
+static void newlib_build(NewlibBuild *build, const ToolSettings *settings) {
+    Context *context = build->context;
     Arena *arena = &context->arena;
-    const char *name = text_format(arena, "%s\n%s", command_quote(arena, &tools->compiler),
-                                   command_quote(arena, &tools->translator));
-    LibraryAttempt *attempt = table_get(&context->libraries, name);
-    if (!attempt) {
-        attempt = ARENA_NEW(arena, LibraryAttempt);
-        attempt->is_built = library_build(context, tools, &attempt->library, &attempt->error);
-        table_put(arena, &context->libraries, name, attempt);
+    const char *data = context->catalog.data_directory;
+    if (!newlib_unpack(build, settings) || !units_read(arena, data, &build->units, &build->error))
+        return;
+    TextList flags = text_split(arena, COMPILE_FLAGS, ' ');
+    text_list_append(arena, &build->compiler, &build->newlib.header_flags);
+    text_list_append(arena, &build->compiler, &flags);
+    text_list_add(arena, &build->compiler, "-I", data, "-I", build->source, "-I",
+                  path_join(arena, build->source, "libm/common"), "-o", NULL);
+    text_list_add(arena, &build->translator, "-O2", "-filetype=obj", "-ffunction-sections", "-fdata-sections",
+                  "-o", NULL);
+    VECTOR_PUSH(arena, &build->archiver, "rcsD");
+    VECTOR_PUSH(arena, &build->weakener, "--weaken");
+    error_set(&build->error, "compiling the sandbox's C library was interrupted");
+    engine_run(context->engine, (EngineClient){build, newlib_fill, newlib_conclude, newlib_announce});
+}
+
+const Newlib *newlib_provide(Resolver *resolver) {
+    Arena *arena = resolver->arena;
+    const Configuration *configuration = resolver->configuration;
+    NewlibBuild wanted = {resolver->context, resolver->target,
+                          .compiler = text_list_of(arena, configuration->drivers[TEST_LANGUAGE_C].items[0])};
+    TextList aim = resolver_clang_flags(resolver);
+    text_list_append(arena, &wanted.compiler, &aim);
+    text_list_append(arena, &wanted.translator, &configuration->back_end);
+    wanted.translator.count -= !configuration_has_base_mattr(configuration); // -mattr
+    const char *name =
+        text_format(arena, "%s\n%s\n%s", configuration->settings->newlib,
+                    command_quote(arena, &wanted.compiler), command_quote(arena, &wanted.translator));
+    NewlibBuild *build = table_get(&resolver->context->answers, name);
+    if (!build) {
+        if (!resolver_locate_llvm(resolver, "archiver", "llvm-ar", &wanted.archiver) ||
+            !resolver_locate_llvm(resolver, "object editor", "llvm-objcopy", &wanted.weakener))
+            return NULL;
+        build = arena_copy(arena, &wanted, sizeof wanted);
+        table_put(arena, &resolver->context->answers, name, build);
+        newlib_build(build, configuration->settings);
     }
-    if (attempt->is_built)
-        return &attempt->library;
-    *error = attempt->error;
+    if (build->newlib.probe_directory)
+        return &build->newlib;
+    *resolver->error = build->error;
     return NULL;
 }

@@ -1,7 +1,9 @@
+// The words that link and run a sandboxed program.
 #include "runner/toolchain/platform/sandbox.h"
 
+#include "runner/toolchain/platform/newlib.h"
+#include "runner/toolchain/platform/sandbox_failures.h"
 #include "runtime/sandbox/ending.h"
-#include "suites/common/tests.h"
 #include "support/command.h"
 
 #include <string.h>
@@ -18,19 +20,7 @@ static TextList sandbox_library_flags(Arena *arena, const char *directory) {
     return flags;
 }
 
-TextList sandbox_probe_link_flags(Arena *arena, const Library *library) {
-    return sandbox_library_flags(arena, library->probe_directory);
-}
-
-// The judge reads every undefined symbol from the linker's complaints.
-TextList sandbox_link_flags(Arena *arena, const Target *target, const Library *library) {
-    TextList flags = sandbox_library_flags(arena, library->directory);
-    text_list_add(arena, &flags, target->sandbox.runtime, "-T", target->sandbox.script,
-                  "-Wl,--gc-sections,--error-limit=0,--no-demangle", NULL);
-    return flags;
-}
-
-bool sandbox_find_runtime(const Target *target, Error *error) {
+static bool sandbox_find_runtime(const Target *target, Error *error) {
     const char *files[] = {target->sandbox.runtime, target->sandbox.script};
     for (size_t i = 0; i < COUNT_OF(files); i++)
         if (!file_exists(files[i]))
@@ -39,10 +29,11 @@ bool sandbox_find_runtime(const Target *target, Error *error) {
     return true;
 }
 
-bool sandbox_find_loader(Context *context, const TextList *prefix, bool is_emulator, TextList *loader,
-                         Error *error) {
+// tcrun-sandbox, with `prefix` where it belongs: an emulator behind it, and any other wrapper in front.
+static bool sandbox_find_loader(Context *context, const TextList *prefix, bool is_emulator, TextList *loader,
+                                Error *error) {
     Arena *arena = &context->arena;
-    const char *path = path_join(arena, context->config.prefix, "bin/tcrun-sandbox");
+    const char *path = path_join(arena, context->catalog.prefix, "bin/tcrun-sandbox");
     *loader = (TextList){0};
     if (!is_emulator)
         text_list_append(arena, loader, prefix);
@@ -52,23 +43,71 @@ bool sandbox_find_loader(Context *context, const TextList *prefix, bool is_emula
     return command_find(arena, path) || error_set(error, "cannot find the loader %s; 'make' builds it", path);
 }
 
-void sandbox_add_run_options(Context *context, TextList *loader) {
-    Arena *arena = &context->arena;
-    VECTOR_EACH (variable, &context->environment)
-        VECTOR_PUSH(arena, loader, text_format(arena, "--env=%.*s", (int)strcspn(*variable, "="), *variable));
-    text_list_add(arena, loader, "--signal-failures", "--dir", ".", NULL);
+static const char *sandbox_triple(const Target *target) {
+    return target->sandbox.triple;
 }
 
-bool sandbox_check(Context *context, const Target *target, Error *error) {
+// The objects are of the native ELF class whatever the triple, so the host's driver links them. The judge
+// reads every undefined symbol from the linker's complaints.
+static bool sandbox_resolve_link(Resolver *resolver) {
+    Arena *arena = resolver->arena;
+    Configuration *configuration = resolver->configuration;
+    Platform *platform = &configuration->platform;
+    const TargetSandbox *sandbox = &resolver->target->sandbox;
+    const Newlib *newlib =
+        sandbox_find_runtime(resolver->target, resolver->error) ? newlib_provide(resolver) : NULL;
+    if (!newlib) {
+        configuration->problem = text_copy(arena, resolver->error->message);
+        return false;
+    }
+    memcpy(platform->linkers, platform->host->platform.linkers, sizeof platform->linkers);
+    platform->probe_link_flags = sandbox_library_flags(arena, newlib->probe_directory);
+    platform->link_flags = sandbox_library_flags(arena, newlib->directory);
+    text_list_add(arena, &platform->link_flags, sandbox->runtime, "-T", sandbox->script,
+                  "-Wl,--gc-sections,--error-limit=0,--no-demangle", NULL);
+    resolver_add_flags(resolver, &(DriverFlags){newlib->header_flags, configuration->settings->ldflags});
+    resolver_record_file(resolver, "runtime", sandbox->runtime);
+    resolver_record_file(resolver, "C library", configuration->settings->newlib);
+    return true;
+}
+
+// A test needs its variables, its working directory, and endings that cannot be mistaken.
+static bool sandbox_resolve_run(Resolver *resolver) {
+    Arena *arena = resolver->arena;
+    if (!PLATFORM_SYSTEM.resolve_run(resolver))
+        return false;
+    TextList *loader = &resolver->configuration->platform.run_prefix, prefix = *loader;
+    bool is_emulator = target_is_emulator(&prefix);
+    if (!sandbox_find_loader(resolver->context, &prefix, is_emulator, loader, resolver->error))
+        return false;
+    resolver_record_file(resolver, "loader", loader->items[is_emulator ? 0 : prefix.count]);
+    VECTOR_EACH (variable, &resolver->context->site->environment)
+        VECTOR_PUSH(arena, loader, text_format(arena, "--env=%.*s", (int)strcspn(*variable, "="), *variable));
+    text_list_add(arena, loader, "--signal-failures", "--dir", ".", NULL);
+    return true;
+}
+
+const PlatformKind PLATFORM_SANDBOX = {
+    .name = "sandbox",
+    .translator_flag = "-sandbox",
+    .directory_flag = "--dir",
+    .is_trimmed = true,
+    .triple = sandbox_triple,
+    .resolve_link = sandbox_resolve_link,
+    .resolve_run = sandbox_resolve_run,
+    .amend = sandbox_failures_amend,
+};
+
+bool sandbox_check(Context *context, const ToolSettings *settings, const Target *target, Error *error) {
     Arena *arena = &context->arena;
     const TextList *prefix = &target->run_prefix;
     TextList command;
     SuiteCommandResult result;
-    if (!library_find_source(context, error) || !sandbox_find_runtime(target, error) ||
+    if (!newlib_find_source(settings, error) || !sandbox_find_runtime(target, error) ||
         !sandbox_find_loader(context, prefix, target_is_emulator(prefix), &command, error))
         return false;
     text_list_add(arena, &command, "--probe", target->sandbox.name, NULL);
-    if (!context_execute(context, &command, NULL, SANDBOX_CHECK_SECONDS, &result, error))
+    if (!probe_execute(context, &command, NULL, SANDBOX_CHECK_SECONDS, &result, error))
         return false;
     const char *complaint = text_trim(arena, text_replace(arena, result.output, SANDBOX_TROUBLE_PREFIX, ""));
     return result.status == 0 ||

@@ -31,18 +31,18 @@ static const char CXX_HEADERS[] =
     "string|time|wchar|wctype))";
 
 // What follows `mark` in the line, or NULL.
-static const char *sandboxed_after(const char *line, const char *mark) {
+static const char *sandbox_failures_after(const char *line, const char *mark) {
     const char *found = strstr(line, mark);
     return found ? found + strlen(mark) : NULL;
 }
 
 // Whether the line of a tool's output says that something on the list is missing, and what.
-static const char *sandboxed_excuse(Arena *arena, const char *line, bool is_cxx) {
-    const char *symbol = sandboxed_after(line, "error: undefined symbol: ");
+static const char *sandbox_failures_excuse(Arena *arena, const char *line, bool is_cxx) {
+    const char *symbol = sandbox_failures_after(line, "error: undefined symbol: ");
     for (size_t i = 0; symbol && i < COUNT_OF(ABSENT); i++)
         if (fnmatch(ABSENT[i].symbols, symbol, FNM_EXTMATCH) == 0)
             return text_format(arena, "the sandbox lacks %s (%s)", ABSENT[i].feature, symbol);
-    const char *header = sandboxed_after(line, "fatal error: '");
+    const char *header = sandbox_failures_after(line, "fatal error: '");
     if (!is_cxx || !header || !text_ends_with(header, "' file not found"))
         return NULL;
     header = text_copy_range(arena, header, strcspn(header, "'"));
@@ -51,25 +51,25 @@ static const char *sandboxed_excuse(Arena *arena, const char *line, bool is_cxx)
                : NULL;
 }
 
-static bool sandboxed_compiles_cxx(const Trial *trial, const Task *task) {
-    VECTOR_EACH (source, &trial->test->sources)
-        if (source->language == TEST_LANGUAGE_CXX &&
-            text_list_contains(&task->launch.job.inputs, source->path))
+static bool sandbox_failures_compiles_cxx(const Attempt *attempt, const Task *task) {
+    VECTOR_EACH (source, &attempt->test->sources)
+        if (source->language == TEST_LANGUAGE_CXX && text_list_contains(&task->job.inputs, source->path))
             return true;
     return false;
 }
 
 // The first error that is not on the list is the one to report. An excerpt may have lost such an error.
-static void sandboxed_judge_build(Arena *arena, const Trial *trial, const Task *task, Result *result) {
-    Bytes output = task->launch.result.output;
-    bool is_cxx = sandboxed_compiles_cxx(trial, task),
-         is_whole = output.size < task->launch.job.excerpt_bytes;
+static void sandbox_failures_judge_build(Arena *arena, const Attempt *attempt, const Task *task,
+                                         Result *result) {
+    Bytes output = task->result.output;
+    bool is_cxx = sandbox_failures_compiles_cxx(attempt, task),
+         is_whole = output.size < task->job.excerpt_bytes;
     const char *first_excuse = NULL;
     for (Bytes bytes; bytes_next_line(&output, &bytes);) {
         const char *line = text_copy_range(arena, bytes.data, bytes.size);
         if (!strstr(line, "error: ") || strstr(line, "linker command failed with exit code"))
             continue;
-        const char *excuse = sandboxed_excuse(arena, line, is_cxx);
+        const char *excuse = sandbox_failures_excuse(arena, line, is_cxx);
         if (!excuse) {
             result->reason = first_excuse ? line : result->reason;
             return;
@@ -84,9 +84,9 @@ static void sandboxed_judge_build(Arena *arena, const Trial *trial, const Task *
 }
 
 // The loader writes after all that the program wrote, which may not have ended its line.
-static const char *sandboxed_last_words(Arena *arena, const Task *task, const char *prefix) {
-    const JobResult *ending = &task->launch.result;
-    Bytes rest = task->launch.job.errors_path ? ending->errors : ending->output;
+static const char *sandbox_failures_last_words(Arena *arena, const Task *task, const char *prefix) {
+    const JobResult *ending = &task->result;
+    Bytes rest = task->job.errors_path ? ending->errors : ending->output;
     const char *words = NULL;
     for (Bytes line; bytes_next_line(&rest, &line);) {
         const char *found = memmem(line.data, line.size, prefix, strlen(prefix));
@@ -98,12 +98,12 @@ static const char *sandboxed_last_words(Arena *arena, const Task *task, const ch
 }
 
 // A program that did not run has not failed as its suite may expect it to.
-static void sandboxed_judge_signal(Arena *arena, const Task *task, Result *result) {
-    int signal = task->launch.result.code;
+static void sandbox_failures_judge_signal(Arena *arena, const Task *task, Result *result) {
+    int signal = task->result.code;
     bool is_refused = signal == SANDBOX_REFUSED_SIGNAL;
     if (is_refused || signal == SANDBOX_TROUBLE_SIGNAL) {
-        const char *words =
-            sandboxed_last_words(arena, task, is_refused ? SANDBOX_REFUSED_PREFIX : SANDBOX_TROUBLE_PREFIX);
+        const char *words = sandbox_failures_last_words(
+            arena, task, is_refused ? SANDBOX_REFUSED_PREFIX : SANDBOX_TROUBLE_PREFIX);
         result->verdict = is_refused ? VERDICT_FAIL : VERDICT_ERROR;
         result->phase = is_refused ? PHASE_INSPECT : PHASE_RUN;
         result->reason =
@@ -111,23 +111,21 @@ static void sandboxed_judge_signal(Arena *arena, const Task *task, Result *resul
                         words ? words : "no reason was given");
         return;
     }
-    const char *fault = sandboxed_last_words(arena, task, SANDBOX_FAULT_PREFIX);
+    const char *fault = sandbox_failures_last_words(arena, task, SANDBOX_FAULT_PREFIX);
     if (fault && signal != SIGABRT && result->verdict == VERDICT_FAIL) {
         result->phase = PHASE_RUN;
         result->reason = text_format(arena, "fault in the sandbox: %s", fault);
     }
 }
 
-void sandboxed_judge(Arena *arena, const Trial *trial, Result *result) {
-    if (!trial->tasks.count)
-        return;
-    const Task *task = trial->tasks.items[MINIMUM(trial->next, trial->tasks.count - 1)];
-    JobEnd end = task->launch.result.end;
+void sandbox_failures_amend(Arena *arena, const Attempt *attempt, Result *result) {
+    const Task *task = goal_last_task(attempt->goal);
+    JobEnd end = task->result.end;
     if (task->failure)
         return;
-    if (task->phase == PHASE_RUN && end == JOB_SIGNALLED)
-        sandboxed_judge_signal(arena, task, result);
-    else if ((task->phase == PHASE_COMPILE || task->phase == PHASE_LINK) && task->state == TASK_FAILED &&
-             end == JOB_EXITED)
-        sandboxed_judge_build(arena, trial, task, result);
+    if (task_phase(task) == PHASE_RUN && end == JOB_SIGNALLED)
+        sandbox_failures_judge_signal(arena, task, result);
+    else if ((task_phase(task) == PHASE_COMPILE || task_phase(task) == PHASE_LINK) &&
+             task->state == TASK_FAILED && end == JOB_EXITED)
+        sandbox_failures_judge_build(arena, attempt, task, result);
 }

@@ -1,10 +1,10 @@
-// What only a sandboxed trial can come to.
+// What only a sandboxed attempt can come to.
 #ifndef RUNNER_TOOLCHAIN_PLATFORM_SANDBOX_FAILURES_H
 #define RUNNER_TOOLCHAIN_PLATFORM_SANDBOX_FAILURES_H
 
-#include "runner/schedule/trial.h"
+#include "runner/judge/attempt.h"
 
-// Corrects the verdict that the trial would have natively.
-void sandboxed_judge(Arena *arena, const Trial *trial, Result *result);
+// Corrects the result that the attempt would have natively.
+void sandbox_failures_amend(Arena *arena, const Attempt *attempt, Result *result);
 
 #endif

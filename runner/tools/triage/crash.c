@@ -2,6 +2,7 @@
 // much.
 #include "results/cause.h"
 #include "runner/judge/judge.h"
+#include "runner/toolchain/probe.h"
 #include "runner/tools/triage/folder.h"
 #include "runner/tools/triage/reproducer.h"
 #include "suites/common/tests.h"
@@ -38,14 +39,13 @@ static void crash_confirm_function(Triage *triage, const char *name) {
     Arena *arena = triage->arena;
     const char *module = path_join(arena, experiment_directory(&triage->experiments), "function.bc");
     TextList command = {0};
-    VECTOR_PUSH(arena, &command, variant_llvm_tool(triage->context, "llvm-extract"));
+    VECTOR_PUSH(arena, &command, triage_llvm_tool(triage, "llvm-extract"));
     text_list_add(arena, &command, text_format(arena, "--func=%s", name), triage->bad.stages.module, "-o",
                   module, NULL);
     if (!experiment_execute(&triage->experiments, &command, NULL))
         return;
-    Experiment experiment = {triage->request->test,
-                             triage->request->configuration,
-                             {triage->bad.stages.compiled, .module = module}};
+    Experiment experiment = {triage->request->test, triage->request->configuration,
+                             .supplied = {triage->bad.stages.compiled, .module = module}};
     Result alone = experiment_try_until(&triage->experiments, experiment, TEST_GOAL_COMPILE).result;
     triage_report(triage, text_format(arena, "%s alone", name), &alone);
     if (alone.phase == triage->bad.result.phase &&
@@ -61,7 +61,7 @@ void crash_narrow(Triage *triage) {
                     triage->request->test->sources.items[bad->last_source].path);
     else if (bad->result.phase == PHASE_TRANSLATE && bad->stages.module && function)
         crash_confirm_function(triage, function);
-    if (!triage->context->settings.reduce && (bad->result.phase == PHASE_COMPILE || bad->stages.module))
+    if (!triage->request->settings->reduce && (bad->result.phase == PHASE_COMPILE || bad->stages.module))
         triage_note(triage, "'tcrun triage --reduce' looks for a small input that fails in the same way");
 }
 
@@ -89,9 +89,9 @@ typedef struct Reduction {
 // llvm-reduce offers its candidates as text, which the translator does not read.
 static bool crash_prepare_module(Triage *triage, Reduction *reduction) {
     Arena *arena = triage->arena;
-    const char *assembler = variant_llvm_tool(triage->context, "llvm-as");
+    const char *assembler = triage_llvm_tool(triage, "llvm-as");
     Experiment experiment = {triage->request->test, triage->request->configuration,
-                             reproducer_from_module(triage, "candidate.bc")};
+                             .supplied = reproducer_from_module(triage, "candidate.bc")};
     const char *commands = text_format(
         arena, "%s \"$1\" -o candidate.bc 2>/dev/null &&\n%s",
         command_quote_word(arena, assembler ? assembler : "llvm-as"),
@@ -99,11 +99,11 @@ static bool crash_prepare_module(Triage *triage, Reduction *reduction) {
                             triage->bad.result.phase < PHASE_LINK ? TEST_GOAL_COMPILE : TEST_GOAL_LINK));
     const char *check = crash_write_check(triage, reduction->directory, commands);
     TextList disassemble = {0};
-    VECTOR_PUSH(arena, &disassemble, variant_llvm_tool(triage->context, "llvm-dis"));
+    VECTOR_PUSH(arena, &disassemble, triage_llvm_tool(triage, "llvm-dis"));
     text_list_add(arena, &disassemble, triage->bad.stages.module, "-o", "reduced.ll", NULL);
     reduction->name = "reduced.ll";
     reduction->package = "llvm-reduce";
-    VECTOR_PUSH(arena, &reduction->reducer, variant_llvm_tool(triage->context, "llvm-reduce"));
+    VECTOR_PUSH(arena, &reduction->reducer, triage_llvm_tool(triage, "llvm-reduce"));
     text_list_add(arena, &reduction->reducer, "--test", check, "--in-place", reduction->name, NULL);
     text_list_add(arena, &reduction->check, check, reduction->name, NULL);
     return check && experiment_execute(&triage->experiments, &disassemble, reduction->directory);
@@ -121,7 +121,7 @@ static bool crash_prepare_source(Triage *triage, Reduction *reduction) {
     const char *check = crash_write_check(triage, reduction->directory, command_quote(arena, &compile));
     VECTOR_PUSH(arena, &reduction->reducer, command_find(arena, "cvise"));
     text_list_add(arena, &reduction->reducer, "--tidy", "--n",
-                  text_format(arena, "%zu", triage->context->guardian.group_count), "--timeout",
+                  text_format(arena, "%zu", triage->context->site->concurrency), "--timeout",
                   text_format(arena, "%d", CRASH_CHECK_SECONDS), check, reduction->name, NULL);
     text_list_add(arena, &reduction->check, check, NULL);
     Error error;
@@ -146,8 +146,8 @@ static void crash_run_reducer(Triage *triage, const Reduction *reduction) {
     text_list_add(arena, &command, "env",
                   text_format(arena, "TMPDIR=%s", experiment_directory(&triage->experiments)), NULL);
     text_list_append(arena, &command, &reduction->reducer);
-    bool ended = context_execute(triage->context, &command, reduction->directory,
-                                 experiment_time_left(&triage->experiments), &result, &error);
+    bool ended = probe_execute(triage->context, &command, reduction->directory,
+                               experiment_time_left(&triage->experiments), &result, &error);
     bool finished = ended && !result.status;
     triage->experiments.deadline = clock_seconds() + CRASH_CONFIRM_SECONDS;
     if (ended &&
@@ -174,7 +174,7 @@ void crash_reduce(Triage *triage) {
     const Outcome *bad = &triage->bad;
     bool from_source = bad->result.phase == PHASE_COMPILE;
     if (bad->result.phase >= PHASE_INSPECT || bad->last.end > JOB_SIGNALLED ||
-        (!from_source && (!bad->stages.module || triage->request->configuration->is_compared))) {
+        (!from_source && (!bad->stages.module || triage->request->configuration->needs_reference))) {
         triage_note(triage,
                     "could not reduce: --reduce needs a tool that crashes on one input, or refuses it");
         return;

@@ -1,12 +1,17 @@
 // A finding as text and as JSON.
 #include "runner/tools/triage/finding.h"
 
-#include "runner/judge/sinks/json.h"
+#include "results/json.h"
 #include "runner/judge/sinks/summary.h"
 
 static const char *const LAYER_NAMES[] = {NULL,       "test",     "front end", "optimiser", "compiler",
-                                          "back end", "filetype", "sandbox",   "emulator"};
+                                          "back end", "filetype", NULL,        "emulator"};
 static const char *const STEADINESS_NAMES[] = {NULL, "steady", "flaky", "not reproduced"};
+
+static const char *finding_layer(const Finding *finding) {
+    return finding->layer == LAYER_PLATFORM ? step_record_platform(finding->step)
+                                            : LAYER_NAMES[finding->layer];
+}
 
 const char *finding_describe_result(Arena *arena, const Result *result) {
     return text_format(arena, "%s%s%s%s%s", verdict_name(result->verdict), result->phase ? " in " : "",
@@ -64,7 +69,7 @@ const char *finding_headline(Arena *arena, const Finding *finding) {
     const char *culprits = finding_culprits(arena, &finding->culprits);
     if (finding->layer)
         VECTOR_PUSH(arena, &parts,
-                    text_format(arena, "the %s is %sat fault%s%s", LAYER_NAMES[finding->layer],
+                    text_format(arena, "the %s is %sat fault%s%s", finding_layer(finding),
                                 finding->is_inferred ? "probably " : "", *culprits ? ": " : "", culprits));
     if (finding->layer == LAYER_TEST && finding->undefined_behaviour)
         VECTOR_PUSH(arena, &parts, "it has undefined behaviour");
@@ -115,52 +120,52 @@ const char *finding_text(Arena *arena, const Finding *finding) {
 }
 
 static json_t *finding_with_result(json_t *object, const Result *result) {
-    report_json_set_text(object, "verdict", verdict_name(result->verdict));
-    report_json_set_text(object, "phase", phase_name(result->phase));
-    report_json_set_text(object, "reason", result->reason);
+    record_json_set_text(object, "verdict", verdict_name(result->verdict));
+    record_json_set_text(object, "phase", phase_name(result->phase));
+    record_json_set_text(object, "reason", result->reason);
     return object;
 }
 
 static json_t *finding_last_good_json(const LastGood *last_good) {
     if (!last_good->run.id)
         return json_null();
-    json_t *object = report_json_configuration(&last_good->step);
-    report_json_set_count(object, "run_id", (size_t)last_good->run.id);
-    report_json_set_text(object, "revision", last_good->run.revision);
-    report_json_set_text(object, "obstacle", last_good->obstacle);
+    json_t *object = record_json_configuration(&last_good->step);
+    record_json_set_count(object, "run_id", (size_t)last_good->run.id);
+    record_json_set_text(object, "revision", last_good->run.revision);
+    record_json_set_text(object, "obstacle", last_good->obstacle);
     return object;
 }
 
 json_t *finding_json(Arena *arena, const Finding *finding) {
     const Culprits *culprits = &finding->culprits;
-    json_t *object = finding_with_result(report_json_configuration(finding->step), &finding->failure);
+    json_t *object = finding_with_result(record_json_configuration(finding->step), &finding->failure);
     json_t *neighbours = json_array();
     VECTOR_EACH (neighbour, &finding->neighbours)
         json_array_append_new(neighbours, finding_with_result(json_pack("{so}", "configuration",
-                                                                        report_json_text(neighbour->label)),
+                                                                        record_json_text(neighbour->label)),
                                                               &neighbour->result));
-    report_json_set_count(object, "run_id", (size_t)finding->run_id);
-    report_json_set_text(object, "test", finding->failure.test);
-    report_json_set_text(object, "summary", finding_headline(arena, finding));
-    report_json_set_text(object, "steadiness", STEADINESS_NAMES[finding->steadiness]);
-    report_json_set_text(object, "layer", LAYER_NAMES[finding->layer]);
+    record_json_set_count(object, "run_id", (size_t)finding->run_id);
+    record_json_set_text(object, "test", finding->failure.test);
+    record_json_set_text(object, "summary", finding_headline(arena, finding));
+    record_json_set_text(object, "steadiness", STEADINESS_NAMES[finding->steadiness]);
+    record_json_set_text(object, "layer", finding_layer(finding));
     json_object_set_new(object, "inferred", json_boolean(finding->is_inferred));
-    json_object_set_new(object, "functions", report_json_texts(&culprits->functions));
-    json_object_set_new(object, "variables", report_json_texts(&culprits->variables));
-    json_object_set_new(object, "files", report_json_texts(&culprits->files));
-    report_json_set_text(object, "pass", culprits->pass);
+    json_object_set_new(object, "functions", record_json_texts(&culprits->functions));
+    json_object_set_new(object, "variables", record_json_texts(&culprits->variables));
+    json_object_set_new(object, "files", record_json_texts(&culprits->files));
+    record_json_set_text(object, "pass", culprits->pass);
     json_object_set_new(object, "pass_number",
                         culprits->pass ? json_integer((json_int_t)culprits->pass_number) : json_null());
-    report_json_set_text(object, "undefined_behaviour", finding->undefined_behaviour);
-    report_json_set_text(object, "sanitizers", finding->sanitizers);
-    report_json_set_text(object, "obstacle", finding->obstacle);
+    record_json_set_text(object, "undefined_behaviour", finding->undefined_behaviour);
+    record_json_set_text(object, "sanitizers", finding->sanitizers);
+    record_json_set_text(object, "obstacle", finding->obstacle);
     json_object_set_new(object, "neighbours", neighbours);
     json_object_set_new(object, "last_good", finding_last_good_json(&finding->last_good));
-    json_object_set_new(object, "notes", report_json_texts(&finding->notes));
-    report_json_set_count(object, "candidates", finding->candidates);
-    report_json_set_count(object, "runs", finding->runs);
+    json_object_set_new(object, "notes", record_json_texts(&finding->notes));
+    record_json_set_count(object, "candidates", finding->candidates);
+    record_json_set_count(object, "runs", finding->runs);
     json_object_set_new(object, "seconds", json_real(finding->seconds));
-    report_json_set_text(object, "folder", finding->folder);
-    report_json_set_text(object, "reduced", finding->reduced);
+    record_json_set_text(object, "folder", finding->folder);
+    record_json_set_text(object, "reduced", finding->reduced);
     return object;
 }

@@ -21,7 +21,7 @@ typedef enum Layer {
     LAYER_COMPILER, // a one-step compiler that is wrong even without optimisation
     LAYER_BACK_END,
     LAYER_FILETYPE,
-    LAYER_SANDBOX,
+    LAYER_PLATFORM,
     LAYER_EMULATOR,
 } Layer;
 

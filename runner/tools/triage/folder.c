@@ -48,7 +48,7 @@ const char *folder_choose(Context *context, const TriageRequest *request, Error 
     const char *path =
         request->folder
             ? request->folder
-            : text_format(arena, "%s/triage/%lld/%s", path_directory(arena, context->settings.database),
+            : text_format(arena, "%s/triage/%lld/%s", path_directory(arena, request->settings->database),
                           (long long)request->run_id, folder_plain_name(arena, name));
     TextList files = {0};
     if (!file_exists(path) || file_exists(path_join(arena, path, MANIFEST)) ||
@@ -121,7 +121,7 @@ const char *folder_preprocess(Triage *triage, size_t index, const char **extensi
 static bool folder_starts_from_module(const Triage *triage) {
     return triage->bad.stages.module &&
            (triage->finding->layer >= LAYER_BACK_END || triage->functions.count) &&
-           !triage->request->configuration->is_compared;
+           !triage->request->configuration->needs_reference;
 }
 
 static void folder_add_program(Folder *folder, Test *test, Stages *supplied) {
@@ -152,19 +152,20 @@ static Experiment folder_add_inputs(Folder *folder) {
     Configuration *configuration = arena_copy(arena, triage->request->configuration, sizeof *configuration);
     Experiment experiment = {test, .configuration = configuration};
     folder_add_program(folder, test, &experiment.supplied);
-    configuration->runtime = folder_copy_input(folder, configuration->runtime);
+    configuration->platform.runtime = folder_copy_input(folder, configuration->platform.runtime);
     test->files.items = arena_copy(arena, test->files.items, test->files.count * sizeof(TestFile));
     test->runs.items = arena_copy(arena, test->runs.items, test->runs.count * sizeof(TestRun));
     VECTOR_EACH (file, &test->files)
         file->target = folder_copy_input(folder, file->target);
     VECTOR_EACH (run, &test->runs)
         run->input = folder_copy_input(folder, run->input);
-    configuration->run_prefix = (TextList){0};
+    configuration->platform.run_prefix = (TextList){0};
     double seconds =
         triage->experiments.timeout_seconds * (test->timeout_factor > 0 ? test->timeout_factor : 1);
-    text_list_add(arena, &configuration->run_prefix, "timeout", text_format(arena, "%.0f", ceil(seconds)),
-                  NULL);
-    text_list_append(arena, &configuration->run_prefix, &triage->request->configuration->run_prefix);
+    text_list_add(arena, &configuration->platform.run_prefix, "timeout",
+                  text_format(arena, "%.0f", ceil(seconds)), NULL);
+    text_list_append(arena, &configuration->platform.run_prefix,
+                     &triage->request->configuration->platform.run_prefix);
     return experiment;
 }
 
@@ -237,7 +238,7 @@ static void folder_check_script(Triage *triage) {
 static const char *folder_disassemble(Triage *triage, const char *object, const TextList *functions) {
     Arena *arena = triage->arena;
     TextList command = {0};
-    VECTOR_PUSH(arena, &command, variant_llvm_tool(triage->context, "llvm-objdump"));
+    VECTOR_PUSH(arena, &command, triage_llvm_tool(triage, "llvm-objdump"));
     text_list_add(arena, &command, "-dr", path_name(object), NULL);
     if (functions->count)
         VECTOR_PUSH(arena, &command,

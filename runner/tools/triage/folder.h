@@ -1,4 +1,4 @@
-// Private to runner/triage/: the folder for a bug report.
+// Private to runner/tools/triage/: the folder for a bug report.
 #ifndef RUNNER_TOOLS_TRIAGE_FOLDER_H
 #define RUNNER_TOOLS_TRIAGE_FOLDER_H
 

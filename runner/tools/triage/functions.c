@@ -29,7 +29,7 @@ static Answer functions_try_choice(FunctionSearch *search, const char *label) {
         return ANSWER_NONE;
     }
     // The link needs the translator's runtime, whichever side that is.
-    if (!experiment.configuration->runtime)
+    if (!experiment.configuration->platform.runtime)
         experiment.configuration = triage->good.experiment.configuration;
     Answer answer = triage_ask(triage, label, experiment, &search->last);
     if (answer == ANSWER_FAILS && search->same_symptom && !triage_same_symptom(triage, &search->last))
@@ -157,7 +157,8 @@ static bool functions_splice_text(Triage *triage, const Configuration *text, con
                                                   text_format(arena, "-translate-only=%s", function));
     Outcome part = experiment_try_until(
         &triage->experiments,
-        (Experiment){triage->request->test, only, experiment_front_stages(&triage->bad)}, TEST_GOAL_COMPILE);
+        (Experiment){triage->request->test, only, .supplied = experiment_front_stages(&triage->bad)},
+        TEST_GOAL_COMPILE);
     Hybrid hybrid;
     Error ignored;
     if (!outcome_passed(&part) ||
@@ -192,7 +193,7 @@ static void functions_check_text(Triage *triage) {
     else if (text)
         neighbours_check_filetype(
             triage, text->label,
-            (Experiment){triage->request->test, text, experiment_front_stages(&triage->bad)});
+            (Experiment){triage->request->test, text, .supplied = experiment_front_stages(&triage->bad)});
 }
 
 static void functions_list_suspects(FunctionSearch *search) {
@@ -229,12 +230,14 @@ static void functions_search(FunctionSearch *search) {
 
 void functions_narrow(Triage *triage) {
     FunctionSearch search = {triage, .directory = experiment_directory(&triage->experiments)};
+    const char *platform = step_record_platform(triage->request->step);
     Error error;
     if (!triage->is_split)
         triage_give_up(triage,
                        "the failure goes away when each function has a section of its own, as hybrids need");
     else if (triage->good.stages.module != triage->bad.stages.module)
-        triage_give_up(triage, "no back end passes in the sandbox; triage the test without --sandbox");
+        triage_give_up(triage, "no back end passes in the %s; triage the test without --%s", platform,
+                       platform);
     else if (!experiment_pair(&triage->experiments, &triage->good, &triage->bad, &search.hybrid, &error))
         triage_give_up(triage, "%s", error.message);
     else

@@ -1,6 +1,5 @@
 // The neighbour that history suggests: the toolchain with which the test last passed, on the test as it is
 // now.
-#include "runner/cli/config/replay.h"
 #include "runner/tools/triage/stages.h"
 
 #include "runner/judge/sinks/summary.h"
@@ -13,7 +12,7 @@ static bool last_good_differs(const Triage *triage, const ToolRecordList *tools,
     return past_tools_differ(triage->arena, tools, &triage->request->configuration->tools, roles);
 }
 
-static const Configuration *last_good_resolve_with(Triage *triage, const Settings *tools, Error *error) {
+static const Configuration *last_good_resolve_with(Triage *triage, const ToolSettings *tools, Error *error) {
     const Configuration *configuration = variant_resolve(triage->context, triage->request->configuration,
                                                          (Variant){.tools = tools}, true, error);
     if (!configuration || last_good_differs(triage, &configuration->tools, CHOSEN_ROLES))
@@ -25,17 +24,18 @@ static const Configuration *last_good_resolve_with(Triage *triage, const Setting
 // A compiler that has lost its old place, as `cc` does in an upgrade, may still be there under its own name.
 static const Configuration *last_good_resolve(Triage *triage, Error *error) {
     const StepRecord *step = &triage->finding->last_good.step;
-    Settings tools;
+    const TriageSettings *settings = triage->request->settings;
+    ToolSettings tools;
     if (last_good_differs(triage, &step->tools, "cflags,ldflags")) {
         error_set(error, "triage keeps to the flags of the failing run");
         return NULL;
     }
-    if (!replay_read_tools(triage->context, triage->past.options, step, &tools, error))
+    if (!settings->read_tools(settings->self, triage->past.options, step, &tools, error))
         return NULL;
     const Configuration *configuration = last_good_resolve_with(triage, &tools, error);
     if (configuration || text_equal(step->toolchain, triage->request->step->toolchain))
         return configuration;
-    replay_choose_by_name(triage->arena, step, &tools);
+    variant_choose_by_name(triage->arena, step, &tools);
     return last_good_resolve_with(triage, &tools, &(Error){""});
 }
 

@@ -25,12 +25,12 @@ static const Configuration *neighbours_resolve(Triage *triage, Variant change) {
 
 // The same program, without the wrapper that the user chose.
 static bool neighbours_try_unwrapped(Triage *triage) {
-    if (!triage->context->settings.run_under.count || !outcome_ran_wrongly(&triage->bad))
+    if (!triage->request->configuration->settings->run_under.count || !outcome_ran_wrongly(&triage->bad))
         return false;
     const Configuration *configuration = neighbours_resolve(triage, (Variant){.unwrapped = true});
     return configuration &&
            neighbours_try(triage, LAYER_EMULATOR, "the same program without --run-under",
-                          (Experiment){triage->request->test, configuration, triage->bad.stages});
+                          (Experiment){triage->request->test, configuration, .supplied = triage->bad.stages});
 }
 
 static bool neighbours_try_back_end(Triage *triage, Layer layer, Variant change) {
@@ -40,7 +40,7 @@ static bool neighbours_try_back_end(Triage *triage, Layer layer, Variant change)
                triage, layer, configuration->label,
                (Experiment){triage->request->test,
                             triage->is_split ? variant_split(triage->arena, configuration) : configuration,
-                            experiment_front_stages(&triage->bad)});
+                            .supplied = experiment_front_stages(&triage->bad)});
 }
 
 // Wrong code in an object is held against text later, when one function's worth will do.
@@ -59,16 +59,16 @@ static bool neighbours_try_back_ends(Triage *triage) {
     return false;
 }
 
-static bool neighbours_try_unsandboxed(Triage *triage) {
-    if (!triage->request->step->sandbox)
+static bool neighbours_try_host_platform(Triage *triage) {
+    if (!triage->request->configuration->platform.host)
         return false;
-    const Configuration *same = neighbours_resolve(triage, (Variant){.unsandboxed = true});
-    if (!same || neighbours_try(triage, LAYER_SANDBOX, same->label,
+    const Configuration *same = neighbours_resolve(triage, (Variant){.on_host = true});
+    if (!same || neighbours_try(triage, LAYER_PLATFORM, same->label,
                                 (Experiment){triage->request->test, .configuration = same}))
         return same;
-    if (same->is_compared)
+    if (same->needs_reference)
         return false;
-    const Configuration *llc = neighbours_resolve(triage, (Variant){.back = "O2b", .unsandboxed = true});
+    const Configuration *llc = neighbours_resolve(triage, (Variant){.back = "O2b", .on_host = true});
     return llc && neighbours_try(triage, LAYER_BACK_END, llc->label,
                                  (Experiment){triage->request->test, .configuration = llc});
 }
@@ -101,8 +101,7 @@ static bool neighbours_try_compilers(Triage *triage) {
         return true;
     if (last_good_try(triage))
         return true;
-    const char *other =
-        triage_compiles_with_clang(triage) ? "gcc" : variant_llvm_tool(triage->context, "clang");
+    const char *other = triage_compiles_with_clang(triage) ? "gcc" : triage_llvm_tool(triage, "clang");
     bool splits = configuration->back || !outcome_ran_wrongly(&triage->bad);
     return other && neighbours_try_unoptimised(triage, splits ? LAYER_FRONT_END : LAYER_COMPILER,
                                                (Variant){.front = "O0", .cc = other});
@@ -164,11 +163,11 @@ static void neighbours_blame_unaided(Triage *triage, bool is_back_end) {
 
 void neighbours_find_layer(Triage *triage) {
     const Outcome *bad = &triage->bad;
-    // A cross test gives both back ends the same bitcode, so nothing before them can make it fail.
-    bool is_back_end =
-        bad->stages.module && (bad->result.phase < PHASE_LINK || triage->request->configuration->is_compared);
+    // Where llc is the reference, both back ends get the same bitcode, so nothing before them is at fault.
+    bool is_back_end = bad->stages.module &&
+                       (bad->result.phase < PHASE_LINK || triage->request->configuration->needs_reference);
     bool is_over = neighbours_try_unwrapped(triage) || neighbours_try_back_ends(triage) ||
-                   neighbours_try_unsandboxed(triage) ||
+                   neighbours_try_host_platform(triage) ||
                    (!is_back_end && (neighbours_try_compilers(triage) || neighbours_try_host(triage)));
     is_over |= last_good_try(triage);
     if (!is_over)

@@ -4,7 +4,6 @@
 #include "results/cause.h"
 #include "results/compare/compare.h"
 #include "runner/judge/sinks/summary.h"
-#include "runner/tools/triage/triage.h"
 #include "support/clock.h"
 
 enum { NEW_FAILURES_PER_STEP = 3, NEW_FAILURES_SHARE = 4 };
@@ -53,37 +52,43 @@ static bool new_failures_find(Store *store, FinishedStep step, FailureSearch *se
     return true;
 }
 
-static bool new_failures_triage_one(Context *context, Store *store, FinishedStep step, const Result *failure,
-                                    double *seconds, Error *error) {
+static bool new_failures_triage_one(NewFailures *triage, FinishedStep step, const Result *failure,
+                                    Error *error) {
+    Context *context = triage->context;
     double started = clock_seconds();
-    TriageRequest request = {
-        step.run->id,
-        step.record,
-        *failure,
-        .suite = step.group->suite->settings,
-        .configuration = step.configuration,
-        .budget_seconds = MINIMUM(*seconds, (double)context->settings.triage_budget / NEW_FAILURES_SHARE)};
+    TriageRequest request = {step.run->id,
+                             step.record,
+                             *failure,
+                             .settings = triage->settings,
+                             .suite = step.group->suite->settings,
+                             .configuration = step.configuration,
+                             .budget_seconds =
+                                 MINIMUM(triage->seconds_left, triage->budget_seconds / NEW_FAILURES_SHARE)};
     VECTOR_EACH (test, &step.group->tests)
         request.test = text_equal(test->name, failure->test) ? test : request.test;
     console_notice(&context->console, "triage of %s",
                    summary_result_text(&context->arena, step.record, failure));
     Finding finding;
-    bool done = triage_failure(context, store, &request, &finding, error);
-    *seconds -= clock_seconds() - started;
+    bool done = triage_failure(context, triage->store, &request, &finding, error);
+    triage->seconds_left -= clock_seconds() - started;
     return done;
 }
 
-void new_failures_triage(Context *context, Store *store, FinishedStep step, double *seconds) {
+void new_failures_triage(void *self, FinishedStep step) {
+    NewFailures *triage = self;
+    Context *context = triage->context;
+    Store *store = triage->store;
     FailureSearch search = {.arena = &context->arena};
     Error error;
     bool sound = new_failures_find(store, step, &search, &error);
     size_t done = 0;
-    for (; sound && done < MINIMUM(search.first.count, NEW_FAILURES_PER_STEP) && *seconds > 0; done++)
-        sound = new_failures_triage_one(context, store, step, &search.first.items[done], seconds, &error);
+    for (; sound && done < MINIMUM(search.first.count, NEW_FAILURES_PER_STEP) && triage->seconds_left > 0;
+         done++)
+        sound = new_failures_triage_one(triage, step, &search.first.items[done], &error);
     if (sound && done < search.first.count) {
         const char *text = text_format(search.arena, "%s not triaged%s",
                                        summary_count(search.arena, search.first.count - done, "new failure"),
-                                       *seconds > 0 ? "" : ": the time budget ran out");
+                                       triage->seconds_left > 0 ? "" : ": the time budget ran out");
         sound = store_set_remark(store, step.run->id, step.record->id, &(Remark){NULL, REMARK_TRIAGE, text},
                                  &error);
     }

@@ -2,18 +2,18 @@
 #ifndef RUNNER_TOOLS_TRIAGE_NEW_FAILURES_H
 #define RUNNER_TOOLS_TRIAGE_NEW_FAILURES_H
 
-#include "results/store.h"
-#include "runner/plan/plan.h"
+#include "runner/plan/run.h"
+#include "runner/tools/triage/triage.h"
 
-typedef struct FinishedStep {
-    const RunRecord *run;
-    const StepRecord *record;
-    const PlanGroup *group;
-    const Configuration *configuration;
-} FinishedStep;
+typedef struct NewFailures {
+    Context *context;
+    Store *store;
+    const TriageSettings *settings;
+    double budget_seconds, seconds_left;
+} NewFailures;
 
-// Leaves what it finds as remarks, and takes the time that it spends off `seconds`. No job may be running.
-// Its own troubles are only warnings: the run goes on.
-void new_failures_triage(Context *context, Store *store, FinishedStep step, double *seconds);
+// For RunRequest.examine; `self` is a NewFailures. Leaves what it finds as remarks. Its own troubles are only
+// warnings: the run goes on.
+void new_failures_triage(void *self, FinishedStep step);
 
 #endif

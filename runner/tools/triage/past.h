@@ -1,4 +1,4 @@
-// Private to runner/triage/: what history knows of a failure.
+// Private to runner/tools/triage/: what history knows of a failure.
 #ifndef RUNNER_TOOLS_TRIAGE_PAST_H
 #define RUNNER_TOOLS_TRIAGE_PAST_H
 

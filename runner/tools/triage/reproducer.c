@@ -1,4 +1,4 @@
-// The pipeline plans the experiment in a batch that never runs.
+// The pipeline plans the experiment in a graph that never runs.
 #include "runner/tools/triage/reproducer.h"
 
 #include "runner/plan/pipeline.h"
@@ -14,15 +14,14 @@ const char *reproducer_path(Arena *arena, const char *name) {
 }
 
 const char *reproducer_commands(Triage *triage, Experiment experiment, TestGoal goal) {
-    Batch batch = {.directory = "."};
+    Graph graph = {.directory = "."};
     Test test = *experiment.test;
     test.goal = MAXIMUM(test.goal, goal);
-    pipeline_add(
-        triage->context, &batch,
-        (Trial){.test = &test, .configuration = experiment.configuration, .supplied = experiment.supplied});
-    const char *commands = text_replace(triage->arena, pipeline_script(&batch.arena, batch.trials.items[0]),
-                                        FOLDER_MARK, "\"$here\"");
-    arena_release(&batch.arena);
+    const Pipeline *pipeline =
+        pipeline_add(triage->context, &graph,
+                     (Pipeline){{.test = &test}, experiment.configuration, .supplied = experiment.supplied});
+    const char *commands = text_replace(triage->arena, pipeline->attempt.commands, FOLDER_MARK, "\"$here\"");
+    arena_release(&graph.arena);
     return context_hide(triage->context, commands);
 }
 

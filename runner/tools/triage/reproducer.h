@@ -1,5 +1,5 @@
-// Private to runner/triage/: shell scripts that repeat a failure without tcrun. They name the files beside
-// them by reproducer_path, and work wherever the folder is moved.
+// Private to runner/tools/triage/: shell scripts that repeat a failure without tcrun. They name the files
+// beside them by reproducer_path, and work wherever the folder is moved.
 #ifndef RUNNER_TOOLS_TRIAGE_REPRODUCER_H
 #define RUNNER_TOOLS_TRIAGE_REPRODUCER_H
 

@@ -14,30 +14,19 @@ enum { SANITIZE_LOG_LIMIT = 4 << 20, SANITIZE_LINE_LIMIT = 300 };
 static Outcome sanitize_run(Triage *triage, const Configuration *configuration, const char *directory) {
     static const char SANITIZERS[] = "-fsanitize=address,undefined";
     Arena *arena = triage->arena;
-    Context *context = triage->context;
     Test test = *triage_test_with_flags(triage, triage->request->test, SIZE_MAX, "-O0", "-g", SANITIZERS,
                                         "-fsanitize-recover=address", NULL);
     test.link_flags = (TextList){0};
     text_list_add(arena, &test.link_flags, SANITIZERS, NULL);
     text_list_append(arena, &test.link_flags, &triage->request->test->link_flags);
     const char *options = text_format(arena, "log_path='%s/report':demangle=0", directory);
-    TextList given = context->environment, for_run = {0};
+    TextList for_run = {0};
     text_list_add(arena, &for_run,
                   text_format(arena,
                               "ASAN_OPTIONS=%s:detect_leaks=0:halt_on_error=0:allocator_may_return_null=1",
                               options),
                   text_format(arena, "UBSAN_OPTIONS=%s:print_stacktrace=1", options), NULL);
-    text_list_append(arena, &for_run, &given);
-    // The tools keep the usual environment, and with it their place in the cache.
-    Outcome built = experiment_try_until(
-        &triage->experiments, (Experiment){&test, .configuration = configuration}, TEST_GOAL_COMPILE);
-    context->environment = for_run;
-    Outcome outcome =
-        outcome_passed(&built)
-            ? experiment_try(&triage->experiments, (Experiment){&test, configuration, built.stages})
-            : built;
-    context->environment = given;
-    return outcome;
+    return experiment_try(&triage->experiments, (Experiment){&test, configuration, .variables = for_run});
 }
 
 static const char *sanitize_read_reports(Arena *arena, const char *directory) {
@@ -127,10 +116,10 @@ static void sanitize_conclude(Triage *triage) {
 void sanitize_check(Triage *triage) {
     const Configuration *tested = triage->request->configuration;
     const Target *host = tested->target->native ? tested->target : triage_host(triage);
-    Variant change = {host ? host->name : NULL, "O0", .cc = variant_llvm_tool(triage->context, "clang"),
-                      .unsandboxed = true};
+    Variant change = {host ? host->name : NULL, "O0", .cc = triage_llvm_tool(triage, "clang"),
+                      .on_host = true};
     Error error = {"there is no clang for this machine"};
-    if (tested->is_compared)
+    if (tested->needs_reference)
         return;
     const Configuration *configuration =
         host && change.cc ? variant_resolve(triage->context, tested, change, true, &error) : NULL;

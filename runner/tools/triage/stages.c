@@ -1,7 +1,9 @@
 // What the stages of triage have in common.
 #include "runner/tools/triage/stages.h"
 
-#include "runner/toolchain/identity.h"
+#include "runner/toolchain/llvm.h"
+#include "runner/toolchain/probe.h"
+#include "suites/common/compiler_name.h"
 
 #include <string.h>
 
@@ -119,7 +121,7 @@ Test *triage_test_with_flags(Triage *triage, const Test *test, size_t source, ..
 TextList triage_compile_command(Triage *triage, const Configuration *configuration,
                                 const TestSource *source) {
     const TextList *parts[] = {&configuration->drivers[source->language], &configuration->front->flags,
-                               &triage->context->settings.cflags, &source->flags};
+                               &configuration->settings->cflags, &source->flags};
     TextList command = {0};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         text_list_append(triage->arena, &command, parts[i]);
@@ -128,13 +130,17 @@ TextList triage_compile_command(Triage *triage, const Configuration *configurati
     return command;
 }
 
+const char *triage_llvm_tool(Triage *triage, const char *name) {
+    return llvm_find_tool(triage->context, triage->request->configuration->settings, name);
+}
+
 bool triage_compiles_with_clang(Triage *triage) {
     const TextList *driver = &triage->request->configuration->drivers[TEST_LANGUAGE_C];
-    return identity_compiler_family(context_ask(triage->context, driver, "--version")) == COMPILER_CLANG;
+    return compiler_family_of(probe_ask_tool(triage->context, driver, "--version")) == COMPILER_CLANG;
 }
 
 const Target *triage_host(const Triage *triage) {
-    VECTOR_EACH (target, &triage->context->config.targets)
+    VECTOR_EACH (target, &triage->context->catalog.targets)
         if (target->native)
             return target;
     return NULL;

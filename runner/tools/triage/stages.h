@@ -1,4 +1,4 @@
-// Private to runner/triage/: one triage under way, and its stages. The context's arena owns everything.
+// Private to runner/tools/triage/: one triage under way, and its stages. The context's arena owns everything.
 #ifndef RUNNER_TOOLS_TRIAGE_STAGES_H
 #define RUNNER_TOOLS_TRIAGE_STAGES_H
 
@@ -31,7 +31,7 @@ void triage_progress(Triage *triage, const char *format, ...) PRINTF_LIKE(2);
 // The progress line of an experiment.
 void triage_report(Triage *triage, const char *label, const Result *result);
 void triage_note(Triage *triage, const char *format, ...) PRINTF_LIKE(2);
-// Says why the fault could not be narrowed. If the experiments has halted, that is the reason.
+// Says why the fault could not be narrowed. If the experiments have halted, that is the reason.
 void triage_give_up(Triage *triage, const char *format, ...) PRINTF_LIKE(2);
 // The same for a bisection that has not found its culprits. `suspects` is a plural.
 void triage_explain(Triage *triage, BisectEnd end, const char *suspects, const Outcome *last);
@@ -52,6 +52,8 @@ Test *triage_test_with_flags(Triage *triage, const Test *test, size_t source, ..
 
 // The driver with all its flags for the source, but without the source or what to do with it.
 TextList triage_compile_command(Triage *triage, const Configuration *configuration, const TestSource *source);
+// A program of the LLVM in use, or failing that the one on PATH; NULL if there is none.
+const char *triage_llvm_tool(Triage *triage, const char *name);
 bool triage_compiles_with_clang(Triage *triage);
 // The first target that is native; NULL for none.
 const Target *triage_host(const Triage *triage);

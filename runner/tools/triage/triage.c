@@ -49,7 +49,7 @@ static void triage_reproduce(Triage *triage) {
     bool is_doubtful = !outcome_failed(&last) || triage->request->recorded.verdict == VERDICT_FLAKY ||
                        triage->past.same_program_run;
     size_t wanted =
-        (is_doubtful ? TRIAGE_DOUBTFUL_TRIES : TRIAGE_FIRST_TRIES) + triage->context->settings.retries;
+        (is_doubtful ? TRIAGE_DOUBTFUL_TRIES : TRIAGE_FIRST_TRIES) + triage->request->settings->retries;
     triage->output_repeats = true;
     while ((outcome_failed(&last) || outcome_passed(&last)) && finding->tries < wanted &&
            (!finding->failed_tries || finding->failed_tries == finding->tries)) {
@@ -141,7 +141,7 @@ static void triage_demangle(Triage *triage) {
         TextList command = {0};
         if (!text_starts_with(*function, "_Z"))
             continue;
-        VECTOR_PUSH(triage->arena, &command, variant_llvm_tool(triage->context, "llvm-cxxfilt"));
+        VECTOR_PUSH(triage->arena, &command, triage_llvm_tool(triage, "llvm-cxxfilt"));
         VECTOR_PUSH(triage->arena, &command, *function);
         const char *name = experiment_execute(&triage->experiments, &command, NULL);
         if (name)
@@ -189,11 +189,12 @@ static void triage_investigate(Triage *triage) {
     triage_demangle(triage);
 }
 
-// A run's suites share their configurations, and only this test's suite says whether it is a cross test.
+// A run's suites share their configurations, and only this test's suite says whether it needs llc beside
+// them.
 static const TriageRequest *triage_own_request(Arena *arena, const TriageRequest *given) {
     TriageRequest *request = arena_copy(arena, given, sizeof *given);
     Configuration *configuration = arena_copy(arena, given->configuration, sizeof *configuration);
-    configuration->is_compared = given->suite->suite->compares;
+    configuration->needs_reference = given->suite->suite->needs_reference;
     request->configuration = configuration;
     return request;
 }
@@ -215,7 +216,7 @@ static bool triage_recall(Triage *triage, Store *store, Error *error) {
 
 // The finding does not depend on the folder, so a user who may only read the results still gets one.
 static bool triage_choose_folder(Triage *triage, const char **folder, Error *error) {
-    const Settings *settings = &triage->context->settings;
+    const TriageSettings *settings = triage->request->settings;
     const char *beside = path_directory(triage->arena, settings->database);
     if (triage->request->folder || eaccess(beside, W_OK) == 0) {
         *folder = folder_choose(triage->context, triage->request, error);
@@ -228,16 +229,16 @@ static bool triage_choose_folder(Triage *triage, const char **folder, Error *err
 bool triage_failure(Context *context, Store *store, const TriageRequest *given, Finding *finding,
                     Error *error) {
     const TriageRequest *request = triage_own_request(&context->arena, given);
-    double started = clock_seconds(), timeout = context->settings.timeout;
+    double started = clock_seconds();
     *finding = (Finding){request->run_id, request->step, .failure = request->recorded};
     Triage triage = {
         context, &context->arena, request, finding,
-        .experiments = {
-            context, request->suite->suite,
-            timeout ? timeout : request->suite->timeout * request->configuration->target->slowdown,
-            .deadline = started + request->budget_seconds,
-            .check =
-                text_equal(request->recorded.test, request->test->name) ? NULL : request->recorded.test}};
+        .experiments = {context, request->suite->suite,
+                        context_run_seconds(context, request->suite, request->configuration->target),
+                        .deadline = started + request->budget_seconds,
+                        .check = text_equal(request->recorded.test, request->test->name)
+                                     ? NULL
+                                     : request->recorded.test}};
     const char *folder = NULL;
     if (!triage_choose_folder(&triage, &folder, error) || !triage_recall(&triage, store, error))
         return false;
@@ -246,7 +247,7 @@ bool triage_failure(Context *context, Store *store, const TriageRequest *given, 
         return false;
     bool written =
         !folder || !finding->failed_tries || triage.experiments.check || folder_fill(&triage, folder, error);
-    if (finding->folder && written && context->settings.reduce && finding->steadiness == STEADINESS_STEADY)
+    if (finding->folder && written && request->settings->reduce && finding->steadiness == STEADINESS_STEADY)
         crash_reduce(&triage);
     finding->runs = triage.experiments.runs;
     finding->seconds = clock_seconds() - started;

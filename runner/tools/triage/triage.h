@@ -6,11 +6,22 @@
 #include "runner/plan/matrix.h"
 #include "runner/tools/triage/finding.h"
 
+typedef struct TriageSettings {
+    const char *database;
+    unsigned retries;
+    bool reduce;
+    void *self;
+    // The tools of another run, from the options that were kept with its step; those may be NULL.
+    bool (*read_tools)(void *self, const char *options, const StepRecord *step, ToolSettings *tools,
+                       Error *error);
+} TriageSettings;
+
 typedef struct TriageRequest {
     int64_t run_id;
     const StepRecord *step;
     Result recorded;       // its test or check, verdict, phase and reason
     const char *test_name; // until the test is set up again
+    const TriageSettings *settings;
     const Test *test;
     const SuiteSettings *suite;
     const Configuration *configuration;

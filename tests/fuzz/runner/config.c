@@ -5,7 +5,7 @@
 void fuzz_one(Arena *arena, Bytes input) {
     const char *prefix;
     Settings settings = {0};
-    Config config = {0};
+    Catalog config = {0};
     Error error = {""};
     fuzz_require(config_find_prefix(arena, &prefix, &error) &&
                      settings_assign_defaults(arena, &settings, &error),

@@ -4,13 +4,13 @@
 
 #include <unistd.h>
 
-static bool load(const char *text, Config *config, Settings *settings, Error *error) {
+static bool load(const char *text, Catalog *catalog, Settings *settings, Error *error) {
     ASSERT_SUCCEEDS(file_make_directories("share", error), *error);
     ck_assert_int_eq(symlink(unit_project_path("."), "share/tcrun"), 0);
     unit_write("site/tcrun.ini", text);
     *settings = (Settings){0};
     return settings_assign_defaults(unit_arena(), settings, error) &&
-           config_load(unit_arena(), unit_path("."), "site/tcrun.ini", config, settings, error);
+           config_load(unit_arena(), unit_path("."), "site/tcrun.ini", catalog, settings, error);
 }
 
 static const char *joined(const TextList *words) {
@@ -26,14 +26,14 @@ static const char *const SPELLINGS[] = {
 };
 
 UNIT_TEST_ROWS(a_file_overrides_single_keys_however_it_was_saved, COUNT_OF(SPELLINGS)) {
-    Config config;
+    Catalog config;
     Settings settings;
     Error error;
     ASSERT_SUCCEEDS(load(SPELLINGS[row], &config, &settings, &error), error);
     ck_assert_str_eq(settings.database, "site/r.db");
-    ck_assert_str_eq(joined(&settings.cflags), "-DA=x y|-g");
-    ck_assert_uint_eq(settings.memory_limit, (size_t)2 << 30);
-    const Target *arm = config_target(unit_arena(), &config, "arm", "test", &error);
+    ck_assert_str_eq(joined(&settings.tools.cflags), "-DA=x y|-g");
+    ck_assert_uint_eq(settings.limits.tool.memory_bytes, (size_t)2 << 30);
+    const Target *arm = catalog_target(unit_arena(), &config, "arm", "test", &error);
     ck_assert_str_eq(joined(&arm->llc_flags), "-a|-b");
     ck_assert_str_eq(arm->triple, "arm-linux-gnueabihf");
 }
@@ -50,10 +50,10 @@ static const char *const FILTERS[][2] = {
 UNIT_TEST_ROWS(a_pattern_loses_only_its_comment_and_its_quotes, COUNT_OF(FILTERS)) {
     Settings settings;
     Error error;
-    ASSERT_SUCCEEDS(load(text_format(unit_arena(), "[run]\nfilter-out = %s", FILTERS[row][0]), &(Config){0},
+    ASSERT_SUCCEEDS(load(text_format(unit_arena(), "[run]\nfilter-out = %s", FILTERS[row][0]), &(Catalog){0},
                          &settings, &error),
                     error);
-    ck_assert_str_eq(joined(&settings.excluding_filters), FILTERS[row][1]);
+    ck_assert_str_eq(joined(&settings.plan.selection.excluding_filters), FILTERS[row][1]);
 }
 
 UNIT_TEST(a_hash_inside_a_value_stays) {
@@ -61,27 +61,27 @@ UNIT_TEST(a_hash_inside_a_value_stays) {
     Error error;
     ASSERT_SUCCEEDS(
         load("[run]\nmachine = lab #3\ncflags = -DA=\"x # y\" \\# -DB=#\nrun-under = \"my board\"",
-             &(Config){0}, &settings, &error),
+             &(Catalog){0}, &settings, &error),
         error);
     ck_assert_str_eq(settings.machine, "lab #3");
-    ck_assert_str_eq(joined(&settings.cflags), "-DA=x # y|#|-DB=#");
-    ck_assert_str_eq(joined(&settings.run_under), "my board");
+    ck_assert_str_eq(joined(&settings.tools.cflags), "-DA=x # y|#|-DB=#");
+    ck_assert_str_eq(joined(&settings.tools.run_under), "my board");
 }
 
 UNIT_TEST(a_long_line_is_read_whole) {
-    Config config;
+    Catalog config;
     Settings settings;
     Error error;
     ASSERT_SUCCEEDS(
         load(text_format(unit_arena(), "[run]\ncflags = -a%7000s\n", "-z"), &config, &settings, &error),
         error);
-    ck_assert_str_eq(joined(&settings.cflags), "-a|-z");
+    ck_assert_str_eq(joined(&settings.tools.cflags), "-a|-z");
 }
 
 UNIT_TEST(a_line_past_the_limit_is_refused) {
     Error error;
-    ck_assert(!load(text_format(unit_arena(), "[run]\ncflags = %9000s\n", "-z"), &(Config){0}, &(Settings){0},
-                    &error));
+    ck_assert(!load(text_format(unit_arena(), "[run]\ncflags = %9000s\n", "-z"), &(Catalog){0},
+                    &(Settings){0}, &error));
     ASSERT_CONTAINS(error.message, "tcrun.ini:2: the line is longer than 8000 bytes");
 }
 
@@ -114,6 +114,6 @@ static const char *const MISTAKES[][2] = {
 
 UNIT_TEST_ROWS(mistakes_are_refused_with_their_place, COUNT_OF(MISTAKES)) {
     Error error;
-    ck_assert(!load(MISTAKES[row][0], &(Config){0}, &(Settings){0}, &error));
+    ck_assert(!load(MISTAKES[row][0], &(Catalog){0}, &(Settings){0}, &error));
     ASSERT_CONTAINS(error.message, MISTAKES[row][1]);
 }

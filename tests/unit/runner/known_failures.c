@@ -7,7 +7,7 @@ static bool read_list(const char *text, KnownFailureList *list, Error *error) {
     Vocabulary vocabulary = {{[ATTRIBUTE_ARCH] = text_split(arena, "x86-32 arm", ' '),
                               [ATTRIBUTE_FRONT] = text_split(arena, "O0f O3f O0 O2 O3", ' '),
                               [ATTRIBUTE_BACK] = text_split(arena, "O2b O2b_sz", ' '),
-                              [ATTRIBUTE_SANDBOX] = text_split(arena, "sandbox", ' ')},
+                              [ATTRIBUTE_PLATFORM] = text_split(arena, "sandbox", ' ')},
                              "2030-06-15"};
     unit_write("list", text);
     return known_failures_read(arena, "list", &vocabulary, list, error);

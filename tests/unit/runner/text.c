@@ -1,9 +1,10 @@
 // The text that the runner reads from users and tools, and shows to them.
 #include "runner/judge/judge.h"
-#include "runner/toolchain/identity.h"
+#include "runner/toolchain/resolver.h"
+#include "suites/common/compiler_name.h"
 #include "support/command.h"
 #include "support/visible.h"
-#include "tests/unit/unit.h"
+#include "tests/unit/runner/engine_fixture.h"
 
 #include <stdlib.h>
 
@@ -17,14 +18,16 @@ static const char *const VERSIONS[][3] = {
 };
 
 UNIT_TEST_ROWS(tools_are_named_by_their_version_text, COUNT_OF(VERSIONS)) {
-    ck_assert_pstr_eq(identity_compiler_name(unit_arena(), VERSIONS[row][0]), VERSIONS[row][1]);
-    ck_assert_str_eq(identity_version_line(unit_arena(), VERSIONS[row][0]), VERSIONS[row][2]);
+    ck_assert_pstr_eq(compiler_name_of(unit_arena(), VERSIONS[row][0]), VERSIONS[row][1]);
+    ck_assert_str_eq(compiler_version_line(unit_arena(), VERSIONS[row][0]), VERSIONS[row][2]);
 }
 
 UNIT_TEST(a_digest_follows_the_contents) {
-    const char *digest = identity_digest(unit_arena(), NULL, unit_write("a", "one"));
-    ck_assert_str_eq(digest, identity_digest(unit_arena(), NULL, unit_write("b", "one")));
-    ck_assert_str_ne(digest, identity_digest(unit_arena(), NULL, unit_write("a", "two")));
+    Engine *engine = fixture_open_engine(1);
+    const char *digest = resolver_digest(unit_arena(), engine, unit_write("a", "one"));
+    ck_assert_str_eq(digest, resolver_digest(unit_arena(), engine, unit_write("b", "one")));
+    ck_assert_str_ne(digest, resolver_digest(unit_arena(), engine, unit_write("a", "two")));
+    engine_close(engine);
 }
 
 UNIT_TEST(the_diagnostic_is_the_first_error_or_else_the_first_line) {

@@ -1,13 +1,11 @@
 #include "tests/unit/suites/fixture.h"
 
-static bool fixture_execute(void *self, const TextList *command, const char *directory,
-                            double timeout_seconds, SuiteCommandResult *result, Error *error) {
-    (void)timeout_seconds, (void)error;
+static bool fixture_probe(void *self, const SuiteProbe *probe, SuiteCommandResult *result, Error *error) {
+    (void)error;
     Fixture *fixture = self;
-    Arena *arena = unit_arena();
-    const char *program =
-        path_join(arena, directory, text_list_contains(command, "trial.cc") ? "trial.cc" : "trial.c");
-    const char *input = text_format(arena, "%s %s", fixture_words(command), unit_read(program));
+    const TextList *command = &probe->build;
+    const char *input = text_format(unit_arena(), "%s %s %s", fixture_words(command),
+                                    fixture_words(&probe->run), probe->source);
     *result = (SuiteCommandResult){0, text_list_contains(command, "-v") ? fixture->verbose_output : ""};
     VECTOR_EACH (refused, &fixture->refused)
         if (strstr(input, *refused))
@@ -15,8 +13,14 @@ static bool fixture_execute(void *self, const TextList *command, const char *dir
     if (strstr(input, "crash-here"))
         result->status = 139;
     if (strstr(input, "crash-below"))
-        *result = (SuiteCommandResult){1, "trial.c:1:1: internal compiler error: Segmentation fault"};
+        *result = (SuiteCommandResult){1, "probe.c:1:1: internal compiler error: Segmentation fault"};
     return true;
+}
+
+static bool fixture_execute(void *self, const TextList *command, const char *directory,
+                            double timeout_seconds, SuiteCommandResult *result, Error *error) {
+    (void)directory, (void)timeout_seconds;
+    return fixture_probe(self, &(SuiteProbe){.source = "", .build = *command}, result, error);
 }
 
 static void fixture_notice(void *self, const char *message) {
@@ -35,6 +39,7 @@ Fixture *fixture_new(void) {
         .arena = arena,
         .host = {.self = fixture,
                  .execute = fixture_execute,
+                 .probe = fixture_probe,
                  .progress = {fixture, fixture_notice, fixture_interrupted}},
         .data_directory = unit_path("data"),
         .cache_directory = unit_path("cache"),

@@ -1,0 +1,292 @@
+// The event loop: starts tasks as they become ready, oldest graph first, and concludes the goals that end.
+#include "runner/engine/action_cache.h"
+#include "runner/engine/workspace.h"
+#include "support/tree.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/statvfs.h>
+
+enum {
+    SCHEDULER_FULL_DISK_BYTES = 1 << 20,
+    SCHEDULER_WRAPPER_FAILED = 125, // as env and timeout exit when they fail themselves
+    SCHEDULER_GRAPHS_PER_SLOT = 4,  // how far other work may run ahead of a task that must run alone
+};
+
+typedef struct Scheduler {
+    Engine *engine;
+    EngineClient client;
+    Arena arena;
+    VECTOR(Graph *) graphs; // oldest first
+    VECTOR(Graph *) over;   // to be discarded once the free slots have jobs
+    VECTOR(char *) vacant;  // directories, each from malloc
+    size_t running;
+    bool exhausted, cancelled;
+    bool starved;     // a task is ready, and there is no room for it
+    Task *next_alone; // the oldest ready task that must run alone
+    bool running_alone;
+    bool looked_ahead; // since the last wait
+} Scheduler;
+
+typedef struct TaskLaunch {
+    Launch launch; // first, so that a finished Launch leads to its task
+    Task *task;
+} TaskLaunch;
+
+static void scheduler_fail(Task *task, bool is_error, const char *failure) {
+    task->state = TASK_FAILED;
+    task->is_error = is_error;
+    task->failure = text_copy(&task->graph->arena, failure);
+}
+
+static void scheduler_start(Scheduler *scheduler, Task *task) {
+    Arena *arena = &task->graph->arena;
+    Error error;
+    TaskLaunch *started = ARENA_NEW(arena, TaskLaunch);
+    *started = (TaskLaunch){{task->job, task->label, .arena = arena}, task};
+    started->launch.job.observer = action_cache_trace(scheduler->engine, task);
+    if (!workspace_prepare(task, &error)) {
+        scheduler_fail(task, true, error.message);
+        action_cache_settle(scheduler->engine, task);
+        return;
+    }
+    task->state = TASK_RUNNING;
+    task->graph->running++;
+    scheduler->running++;
+    scheduler->running_alone = task->wanted_samples != 0;
+    launcher_start(scheduler->engine->launcher, &started->launch);
+}
+
+static TaskState scheduler_state_of_result(const Task *task) {
+    return (task->any_status ? job_ended_by_itself(&task->result) : job_succeeded(&task->result))
+               ? TASK_DONE
+               : TASK_FAILED;
+}
+
+static void scheduler_offer(Scheduler *scheduler, Task *task) {
+    Error error;
+    if (task->perform) {
+        task->state = TASK_DONE;
+        if (!task->perform(task, &error))
+            scheduler_fail(task, false, error.message);
+        return;
+    }
+    CacheLookup lookup = action_cache_look_up(scheduler->engine, task);
+    if (lookup != LOOKUP_MISS)
+        task->state = lookup == LOOKUP_HIT ? scheduler_state_of_result(task) : TASK_WAITING;
+    else if (task->wanted_samples)
+        scheduler->next_alone = scheduler->next_alone ? scheduler->next_alone : task;
+    else if (!scheduler->starved && launcher_has_room(scheduler->engine->launcher))
+        scheduler_start(scheduler, task);
+    else
+        scheduler->starved = true;
+}
+
+// A tool that fails deletes its output, so the disk may have room again. A program that cannot print may
+// still exit with 0.
+static bool scheduler_disk_is_full(const Task *task) {
+    const JobResult *result = &task->result;
+    const char *complaint = strerror(ENOSPC);
+    struct statvfs disk;
+    if (!task->program && job_succeeded(result))
+        return false;
+    if (!task->program && memmem(result->output.data, result->output.size, complaint, strlen(complaint)))
+        return true;
+    return statvfs(task->job.directory, &disk) == 0 && disk.f_blocks &&
+           disk.f_bavail * disk.f_frsize < SCHEDULER_FULL_DISK_BYTES;
+}
+
+static void scheduler_note_sample(Task *task) {
+    Arena *arena = &task->graph->arena;
+    VECTOR_PUSH(arena, &task->cpu_samples, task->result.cpu_microseconds);
+    if (task->result.instructions)
+        VECTOR_PUSH(arena, &task->instruction_samples, task->result.instructions);
+    if (!task->program && task->cpu_samples.count < task->wanted_samples)
+        task->state = TASK_WAITING;
+}
+
+static void scheduler_settle(Scheduler *scheduler, Task *task, const JobResult *result) {
+    Arena *arena = &task->graph->arena;
+    task->graph->running--;
+    scheduler->running--;
+    scheduler->running_alone = false;
+    task->result = *result;
+    task->state = scheduler_state_of_result(task);
+    if (result->end == JOB_NOT_STARTED)
+        scheduler_fail(task, true, result->problem);
+    else if (task->is_wrapped && result->end == JOB_EXITED && result->code == SCHEDULER_WRAPPER_FAILED)
+        scheduler_fail(task, true, "the run wrapper could not run the program (status 125)");
+    else if (job_ended_by_itself(result) && scheduler_disk_is_full(task))
+        scheduler_fail(task, true,
+                       "the disk of the scratch directory is full; free some space, or set TMPDIR");
+    VECTOR_EACH (output, &task->job.outputs)
+        if (task->state == TASK_DONE && !file_exists(path_join(arena, task->job.directory, *output)))
+            scheduler_fail(task, false,
+                           text_format(arena, "%s reported success but wrote no output", task_tool(task)));
+    if (task->state == TASK_DONE && task->wanted_samples)
+        scheduler_note_sample(task);
+    action_cache_settle(scheduler->engine, task);
+}
+
+static bool scheduler_is_ready(const Task *task) {
+    VECTOR_EACH (dependency, &task->dependencies)
+        if ((*dependency)->state != TASK_DONE)
+            return false;
+    return true;
+}
+
+// Starts what the goal can start now. True if it has ended.
+static bool scheduler_advance_goal(Scheduler *scheduler, Goal *goal) {
+    for (size_t i = goal->next; i < goal->tasks.count; i++) {
+        Task *task = goal->tasks.items[i];
+        if (task->state == TASK_WAITING && scheduler_is_ready(task))
+            scheduler_offer(scheduler, task);
+        if (task->state == TASK_FAILED)
+            return i == goal->next;
+        goal->next += task->state == TASK_DONE && i == goal->next;
+    }
+    return goal_is_done(goal);
+}
+
+// What its owner has not accepted by the end is not kept, and no longer holds up its equals.
+static void scheduler_conclude(Scheduler *scheduler, Goal *goal) {
+    goal->is_concluded = true;
+    scheduler->cancelled = !scheduler->client.conclude(scheduler->client.self, goal);
+    VECTOR_EACH (task, &goal->tasks)
+        if (task_has_ended(*task))
+            action_cache_close(*task);
+}
+
+// True if the graph is over. A goal that concludes may be what an earlier one was waiting for.
+static bool scheduler_advance_graph(Scheduler *scheduler, Graph *graph) {
+    bool over = false;
+    for (bool again = true; again && !over;) {
+        again = false;
+        over = true;
+        for (size_t i = 0; i < graph->goals.count && !scheduler->cancelled; i++) {
+            Goal *goal = graph->goals.items[i];
+            if (!goal->is_concluded && scheduler_advance_goal(scheduler, goal)) {
+                scheduler_conclude(scheduler, goal);
+                again = true;
+            }
+            over &= goal->is_concluded;
+        }
+    }
+    return over && !graph->running;
+}
+
+static void scheduler_discard(Scheduler *scheduler, Graph *graph) {
+    VECTOR_EACH (task, &graph->cache_writers)
+        action_cache_close(*task);
+    if (workspace_vacate(graph)) {
+        size_t size = strlen(graph->directory) + 1;
+        VECTOR_PUSH(&scheduler->arena, &scheduler->vacant,
+                    memcpy(memory_resize(NULL, size), graph->directory, size));
+    }
+    arena_release(&graph->arena);
+    free(graph);
+}
+
+static void scheduler_advance(Scheduler *scheduler) {
+    size_t kept = 0;
+    scheduler->starved = false;
+    scheduler->next_alone = NULL;
+    VECTOR_EACH (graph, &scheduler->graphs) {
+        Task *next_alone = scheduler->next_alone;
+        if (scheduler_advance_graph(scheduler, *graph)) {
+            VECTOR_PUSH(&scheduler->arena, &scheduler->over, *graph);
+            scheduler->next_alone = next_alone;
+        } else {
+            scheduler->graphs.items[kept++] = *graph;
+        }
+    }
+    scheduler->graphs.count = kept;
+    while (scheduler->over.count)
+        scheduler_discard(scheduler, scheduler->over.items[--scheduler->over.count]);
+}
+
+static void scheduler_admit(Scheduler *scheduler) {
+    Engine *engine = scheduler->engine;
+    Graph *graph = memory_resize(NULL, sizeof *graph);
+    *graph = (Graph){.has_directory = scheduler->vacant.count};
+    if (graph->has_directory) {
+        char *directory = scheduler->vacant.items[--scheduler->vacant.count];
+        graph->directory = text_copy(&graph->arena, directory);
+        free(directory);
+    } else {
+        graph->directory =
+            text_format(&graph->arena, "%s/%zu", engine->site.scratch_directory, ++engine->directory_count);
+    }
+    scheduler->exhausted = !scheduler->client.fill(scheduler->client.self, graph);
+    VECTOR_PUSH(&scheduler->arena, &scheduler->graphs, graph);
+}
+
+static bool scheduler_wants_graph(const Scheduler *scheduler) {
+    size_t limit = scheduler->engine->site.concurrency * SCHEDULER_GRAPHS_PER_SLOT;
+    return !scheduler->exhausted && !scheduler->running_alone &&
+           (!scheduler->next_alone || scheduler->graphs.count < limit);
+}
+
+// Preparing a graph takes a fair part of a short job's time, so one is made ready while the slots are full.
+// Not with a single slot, whose results keep the order of the plan.
+static bool scheduler_may_admit(Scheduler *scheduler) {
+    if (scheduler->starved || !scheduler_wants_graph(scheduler))
+        return false;
+    if (launcher_has_room(scheduler->engine->launcher))
+        return true;
+    bool looks_ahead = !scheduler->looked_ahead && scheduler->engine->site.concurrency > 1;
+    scheduler->looked_ahead = true;
+    return looks_ahead;
+}
+
+// False if nothing more will happen.
+static bool scheduler_wait(Scheduler *scheduler) {
+    scheduler->looked_ahead = false;
+    if (scheduler->client.idle && !scheduler->client.idle(scheduler->client.self))
+        return false;
+    if (!scheduler->running && scheduler->next_alone) {
+        scheduler_start(scheduler, scheduler->next_alone);
+        if (!scheduler->running)
+            return true;
+    }
+    if (!scheduler->running)
+        return false;
+    Launch *finished = launcher_wait_briefly(scheduler->engine->launcher,
+                                             scheduler->starved || scheduler_wants_graph(scheduler));
+    if (finished)
+        scheduler_settle(scheduler, ((TaskLaunch *)finished)->task, &finished->result);
+    return true;
+}
+
+void engine_run(Engine *engine, EngineClient client) {
+    Scheduler scheduler = {.engine = engine, .client = client};
+    while (!scheduler.cancelled && !engine_interruption(engine)) {
+        if (scheduler_may_admit(&scheduler))
+            scheduler_admit(&scheduler);
+        else if (!scheduler_wait(&scheduler))
+            break;
+        scheduler_advance(&scheduler);
+    }
+    launcher_cancel(engine->launcher);
+    VECTOR_EACH (graph, &scheduler.graphs)
+        scheduler_discard(&scheduler, *graph);
+    VECTOR_EACH (directory, &scheduler.vacant) {
+        tree_remove(*directory);
+        free(*directory);
+    }
+    arena_release(&scheduler.arena);
+}
+
+void engine_clean(Goal *goal) {
+    VECTOR_EACH (task, &goal->tasks)
+        if ((*task)->program)
+            workspace_clean(*task);
+}
+
+void engine_repeat(Goal *goal) {
+    engine_clean(goal);
+    while (goal->next && goal->tasks.items[goal->next - 1]->program)
+        goal->tasks.items[--goal->next]->state = TASK_WAITING;
+    goal->is_concluded = false;
+}
