@@ -40,14 +40,6 @@ const char *ini_value(const IniSection *section, const char *key) {
     return entry && *entry->value ? entry->value : NULL;
 }
 
-TextList ini_section_names(Arena *arena, const Ini *ini, const char *kind) {
-    TextList names = {0};
-    VECTOR_EACH (section, ini)
-        if (text_equal((*section)->kind, kind))
-            VECTOR_PUSH(arena, &names, (*section)->name);
-    return names;
-}
-
 bool ini_require(const IniSection *section, const char *key, const IniEntry **entry, Error *error) {
     *entry = ini_entry(section, key);
     if (*entry && *(*entry)->value)

@@ -40,7 +40,6 @@ IniSection *ini_section(const Ini *ini, const char *kind, const char *name);
 const IniEntry *ini_entry(const IniSection *section, const char *key);
 const char *ini_value(const IniSection *section, const char *key);
 
-TextList ini_section_names(Arena *arena, const Ini *ini, const char *kind);
 // Fails, naming the section, if the key is absent or empty.
 bool ini_require(const IniSection *section, const char *key, const IniEntry **entry, Error *error);
 

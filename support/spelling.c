@@ -33,7 +33,8 @@ static size_t spelling_distance(const char *a, const char *b) {
     return rows[a_length % 3][b_length];
 }
 
-const char *spelling_nearest(const char *name, const TextList *valid) {
+// The valid name that `name` most likely stands for, or NULL if none is close.
+static const char *spelling_nearest(const char *name, const TextList *valid) {
     const char *nearest = NULL;
     size_t best = strlen(name) + 1;
     VECTOR_EACH (candidate, valid) {

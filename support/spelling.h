@@ -4,9 +4,6 @@
 
 #include "support/text.h"
 
-// The valid name that `name` most likely stands for, or NULL if none is close.
-const char *spelling_nearest(const char *name, const TextList *valid);
-
 // "unknown KIND 'name'; did you mean 'other'?", with all the valid names when they are few.
 char *spelling_unknown(Arena *arena, const char *kind, const char *name, const TextList *valid);
 

@@ -1,4 +1,4 @@
-// `tcrun build`: one program, by the same road as a test, stopping before the run.
+// `tcrun build`: one program, built as a test is, but not run.
 #include "runner/cli/commands.h"
 #include "runner/cli/config/axes.h"
 #include "runner/judge/sinks/grid.h"

@@ -122,9 +122,8 @@ static void doctor_print_tools(Context *context, const Matrix *matrix) {
     VECTOR_EACH (configuration, &matrix->configurations) {
         VECTOR_EACH (tool, &(*configuration)->tools) {
             TextList words = {0};
-            Error ignored;
             if (!*tool->version || table_get(&seen, tool->digest) ||
-                !command_split(arena, tool->command, &words, &ignored))
+                !command_split(arena, tool->command, &words, &(Error){""}))
                 continue;
             table_put(arena, &seen, tool->digest, tool);
             grid_add_row(&grid, STYLE_PLAIN);

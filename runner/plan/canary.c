@@ -1,4 +1,4 @@
-// The canaries travel the same road as tests. They are one program, built once and run once for each.
+// The canaries are built and run as tests are. They are one program, built once and run once for each.
 #include "runner/plan/canary.h"
 
 #include "runner/judge/judge.h"
@@ -58,10 +58,9 @@ static TestJudgement canary_verify(Arena *arena, const Test *test, const TestOut
     if (outcome->signal || outcome->exit_code != (canary->end == CANARY_RETURNS_ONE))
         return TEST_BAD_EXIT;
     Bytes output;
-    Error error;
     *reason = "its output did not arrive";
     return canary->end != CANARY_PRINTS ||
-                   (file_read(arena, outcome->output_path, CANARY_OUTPUT_LIMIT, &output, &error) &&
+                   (file_read(arena, outcome->output_path, CANARY_OUTPUT_LIMIT, &output, &(Error){""}) &&
                     strstr(output.data, canary->argument))
                ? TEST_PASSED
                : TEST_BAD_OUTPUT;
@@ -144,7 +143,7 @@ bool canary_check(Context *context, const ConfigurationList *configurations, Tes
         VECTOR_PUSH(arena, &test->sources, (TestSource){.path = path, .language = language});
         if (CANARIES[i].argument)
             VECTOR_PUSH(arena, &test->runs,
-                        (TestRun){.arguments = text_split(arena, CANARIES[i].argument, ' ')});
+                        (TestRun){.arguments = text_list_of(arena, CANARIES[i].argument)});
     }
     engine_run(context->engine, (EngineClient){&check, canary_fill, .conclude = canary_conclude});
     return context_may_continue(context, error);

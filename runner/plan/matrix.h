@@ -34,7 +34,7 @@ typedef struct MatrixAxes {
     const char *filter;           // for each cell
 } MatrixAxes;
 
-// Adds the product; a cell that is there already only widens its filter.
+// Adds every combination; a cell that is there already only widens its filter.
 bool matrix_add(Context *context, Matrix *matrix, SuiteSettings *suite, MatrixAxes axes, Error *error);
 
 bool matrix_uses(const Matrix *matrix, OptTool tool);

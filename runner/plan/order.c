@@ -20,8 +20,7 @@ static int order_compare(const void *left, const void *right) {
 static void order_read_costs(Store *store, const StepRecord *step, OrderEntry *entries, size_t count) {
     Arena arena = {0};
     Table costs = {0};
-    Error ignored;
-    store_read_costs(store, &arena, step, &costs, &ignored);
+    store_read_costs(store, &arena, step, &costs, &(Error){""});
     for (OrderEntry *entry = entries; entry < entries + count; entry++) {
         const Cost *cost = table_get(&costs, entry->name);
         int64_t total = 1;

@@ -304,21 +304,21 @@ static TextList pipeline_compile_sources(const Planner *planner) {
     const Test *test = planner->test;
     const Configuration *configuration = planner->configuration;
     const TextList *supplied = &planner->pipeline->supplied.compiled;
-    TextList products = {0};
+    TextList outputs = {0};
     for (size_t i = 0; i < test->sources.count; i++)
-        VECTOR_PUSH(planner->arena, &products,
+        VECTOR_PUSH(planner->arena, &outputs,
                     supplied->count && supplied->items[i]
                         ? supplied->items[i]
                         : pipeline_compile(planner, &test->sources.items[i], i + 1));
     bool assembles = configuration->writes_assembly && test->goal < TEST_GOAL_ASSEMBLY;
-    for (size_t i = 0; assembles && i < products.count; i++)
+    for (size_t i = 0; assembles && i < outputs.count; i++)
         if (!supplied->count || !supplied->items[i])
-            products.items[i] =
+            outputs.items[i] =
                 pipeline_make_object(planner,
                                      pipeline_task(planner, PHASE_ASSEMBLE, JOB_COMPILE,
                                                    &configuration->platform.linkers[TEST_LANGUAGE_C]),
-                                     "-c", products.items[i]);
-    return products;
+                                     "-c", outputs.items[i]);
+    return outputs;
 }
 
 static void pipeline_build(const Planner *planner) {

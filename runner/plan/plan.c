@@ -5,8 +5,6 @@
 #include "runner/plan/expectations.h"
 #include "runner/toolchain/probe.h"
 #include "runner/toolchain/toolchain.h"
-#include "suites/common/tests.h"
-#include "support/command.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -169,7 +167,7 @@ static int plan_compare_names(const void *a, const void *b) {
 // The entry of a test, or of the test that a check belongs to; or NULL.
 static PlanEntry *plan_find_owner(Arena *arena, const PlanSuite *suite, const char *name) {
     PlanEntry *entry = table_get(&suite->entries, name);
-    bool has_checks = suite->settings->suite->check;
+    bool has_checks = suite->settings->suite->check || suite->settings->suite->report;
     for (const char *space = strchr(name, ' '); has_checks && space && !entry; space = strchr(space + 1, ' '))
         entry = table_get(&suite->entries, text_copy_range(arena, name, (size_t)(space - name)));
     return entry;
@@ -297,7 +295,7 @@ static bool plan_check_cxx(Context *context, const Plan *plan, Error *error) {
     return canary_check(context, &needing, TEST_LANGUAGE_CXX, error);
 }
 
-static void plan_post_monitor(Context *context, Plan *plan) {
+static void plan_monitor_tools(Context *context, Plan *plan) {
     plan->monitor = ARENA_NEW(&context->arena, ToolMonitor);
     VECTOR_EACH (configuration, &plan->matrix.configurations)
         if (!(*configuration)->problem)
@@ -317,7 +315,7 @@ bool plan_make(Context *context, Plan *plan, Error *error) {
     if (!plan_open(context, plan, error))
         return false;
     if (will_run) {
-        plan_post_monitor(context, plan);
+        plan_monitor_tools(context, plan);
         if (!canary_check(context, &plan->matrix.configurations, TEST_LANGUAGE_C, error))
             return false;
     }

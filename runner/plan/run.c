@@ -1,7 +1,6 @@
 // A result is stored before anyone is told of it, so whatever was reported survives a crash.
 #include "runner/plan/run.h"
 
-#include "results/json.h"
 #include "runner/judge/judge.h"
 #include "runner/judge/metrics.h"
 #include "runner/judge/sinks/summary.h"

@@ -109,10 +109,3 @@ bool llvm_is_chosen(Context *context, const ToolSettings *settings) {
     const char *usual = llvm_default(context, false);
     return !usual || !text_equal(usual, settings->llvm);
 }
-
-const char *llvm_find_tool(Context *context, const ToolSettings *settings, const char *name) {
-    Arena *arena = &context->arena;
-    const char *llvm = llvm_in_use(context, settings);
-    const char *path = llvm ? command_find(arena, llvm_tool(arena, llvm, name)) : NULL;
-    return path ? path : command_find(arena, name);
-}

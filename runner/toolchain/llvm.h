@@ -17,9 +17,6 @@ const char *llvm_tool(Arena *arena, const char *llvm, const char *name);
 // What to tell a user who lacks such a tool.
 const char *llvm_remedy(Arena *arena, const char *llvm);
 
-// The same as a path, or failing that the program on PATH; NULL if there is none.
-const char *llvm_find_tool(Context *context, const ToolSettings *settings, const char *name);
-
 bool llvm_is_version(const char *llvm);
 
 // `clang` if that is on PATH, else the newest complete LLVM's.

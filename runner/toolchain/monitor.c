@@ -9,9 +9,9 @@
 
 enum { MONITOR_SCRIPT_LIMIT = 64 << 10 };
 
-// `digest` is the recorded one, or NULL. False if the file is guarded already.
-static bool monitor_guard(Context *context, ToolMonitor *monitor, const char *path, const char *digest,
-                          const char *title) {
+// `digest` is the recorded one, or NULL. False if the file is monitored already.
+static bool monitor_add_file(Context *context, ToolMonitor *monitor, const char *path, const char *digest,
+                             const char *title) {
     Arena *arena = &context->arena;
     if (table_get(&monitor->paths, path))
         return false;
@@ -46,16 +46,16 @@ static void monitor_add_libraries(Context *context, ToolMonitor *monitor, const 
     text_list_add(arena, &command, text_copy(arena, loader), "--list", NULL);
     TextList paths = monitor_absolute_words(arena, probe_ask_tool(context, &command, program));
     VECTOR_EACH (path, &paths)
-        monitor_guard(context, monitor, *path, NULL, monitor_title_behind(arena, *path, tool));
+        monitor_add_file(context, monitor, *path, NULL, monitor_title_behind(arena, *path, tool));
 }
 
-// Guards the programs that these words name, and adds the new ones to `found`.
+// Monitors the programs that these words name, and adds the new ones to `found`.
 static void monitor_add_programs(Context *context, ToolMonitor *monitor, const TextList *words,
                                  const char *tool, TextList *found) {
     Arena *arena = &context->arena;
     VECTOR_EACH (word, words) {
         const char *path = **word == '-' ? NULL : command_find(arena, *word);
-        if (path && monitor_guard(context, monitor, path, NULL, monitor_title_behind(arena, path, tool)))
+        if (path && monitor_add_file(context, monitor, path, NULL, monitor_title_behind(arena, path, tool)))
             VECTOR_PUSH(arena, found, path);
     }
 }
@@ -86,7 +86,7 @@ static void monitor_add_tool(Context *context, ToolMonitor *monitor, const ToolU
         return;
     const char *path = tool->command.items[0], *title = text_format(arena, "the %s %s", tool->role, path);
     char loader[PATH_MAX];
-    if (monitor_guard(context, monitor, path, tool->digest, title) && command_find(arena, path) &&
+    if (monitor_add_file(context, monitor, path, tool->digest, title) && command_find(arena, path) &&
         (!tool->is_run_wrapper || program_is_native(path, loader)))
         VECTOR_PUSH(arena, &programs, path);
     if (!tool->is_run_wrapper)

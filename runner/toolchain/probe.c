@@ -1,5 +1,6 @@
 #include "runner/toolchain/probe.h"
 
+#include "suites/common/compiler.h"
 #include "support/command.h"
 #include "support/visible.h"
 
@@ -112,15 +113,10 @@ bool probe_build(Context *context, const SuiteProbe *probe, bool is_wrapped, Sui
     return probe_run((Probe){context, *probe, .is_wrapped = is_wrapped, .result = result, .error = error});
 }
 
-static bool probe_has_succeeded(const SuiteCommandResult *result, bool has_run) {
-    (void)has_run;
-    return result->status == 0;
-}
-
 const char *probe_ask_tool(Context *context, const TextList *tool, const char *argument) {
     Arena *arena = &context->arena;
     SuiteProbe probe = {.timeout_seconds = MINIMUM(context->limits.tool.seconds, PROBE_QUESTION_SECONDS),
-                        .is_answer = probe_has_succeeded};
+                        .is_answer = compiler_has_succeeded};
     text_list_append(arena, &probe.build, tool);
     VECTOR_PUSH(arena, &probe.build, argument);
     const char *question = command_quote(arena, &probe.build);

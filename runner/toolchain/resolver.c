@@ -5,7 +5,6 @@
 #include "support/command.h"
 
 #include <assert.h>
-#include <string.h>
 
 const char *resolver_digest(Arena *arena, Engine *engine, const char *path) {
     Fingerprint digest;
@@ -17,14 +16,11 @@ bool resolver_locate(Resolver *resolver, const char *role, const TextList *wante
     assert(wanted->count);
     const char *path = command_find(resolver->arena, wanted->items[0]);
     *command = (TextList){0};
-    if (!path) {
-        error_set(resolver->error, "cannot find the %s '%s' for %s; %s", role, wanted->items[0],
-                  resolver->configuration->label, remedy);
-        return false;
-    }
-    VECTOR_PUSH(resolver->arena, command, path);
-    for (size_t i = 1; i < wanted->count; i++)
-        VECTOR_PUSH(resolver->arena, command, wanted->items[i]);
+    if (!path)
+        return error_set(resolver->error, "cannot find the %s '%s' for %s; %s", role, wanted->items[0],
+                         resolver->configuration->label, remedy);
+    text_list_append(resolver->arena, command, wanted);
+    command->items[0] = path;
     return true;
 }
 

@@ -169,12 +169,11 @@ Outcome experiment_try_until(Experiments *experiments, Experiment experiment, Te
 
 const char *experiment_execute(Experiments *experiments, const TextList *command, const char *directory) {
     SuiteCommandResult result;
-    Error ignored;
     bool succeeded =
         experiment_may_continue(experiments) && command->items[0] &&
         probe_execute(experiments->context, command, directory,
                       MINIMUM(experiment_time_left(experiments), experiments->context->limits.tool.seconds),
-                      &result, &ignored) &&
+                      &result, &(Error){""}) &&
         result.status == 0;
     experiment_may_continue(experiments);
     return succeeded ? result.output : NULL;

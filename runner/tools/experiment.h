@@ -1,4 +1,4 @@
-// Experiments: pipelines that are run one at a time, by the one road, and whose files outlast them.
+// Experiments: pipelines that are run one at a time, and whose files outlast them.
 // The context's arena and its scratch directory own all that comes back.
 #ifndef RUNNER_TOOLS_EXPERIMENT_H
 #define RUNNER_TOOLS_EXPERIMENT_H
@@ -28,9 +28,9 @@ typedef struct Experiment {
 
 typedef struct Outcome {
     Experiment experiment;
-    Result result;       // an ERROR if they have halted
+    Result result;       // an ERROR if the experiments have halted
     Stages stages;       // those that were reached; a source that did not compile has NULL
-    const char *program; // if those are kept
+    const char *program; // only with Experiments.keeps_programs
     JobResult last;      // of the last job that was tried: only its end, code and output
     size_t last_source;  // the index of the source that it compiled, if it did
     Bytes output;        // the program's standard output; its `data` is NULL if that was too long to keep

@@ -19,7 +19,7 @@ typedef struct Variant {
 const Configuration *variant_resolve(Context *context, const Configuration *from, Variant change,
                                      bool will_run, Error *error);
 
-// The back ends that can supply the other half of a hybrid, the most like this one first.
+// The back ends that can supply the other side of a hybrid, the most like this one first.
 TextList variant_partners(Arena *arena, const Configuration *configuration);
 
 // The same with one more flag for its back end.

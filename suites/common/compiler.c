@@ -1,6 +1,5 @@
 #include "suites/common/compiler.h"
 
-#include "suites/common/tests.h"
 #include "support/command.h"
 #include "support/table.h"
 
@@ -25,7 +24,7 @@ bool compiler_has_answered(const SuiteCommandResult *result, bool has_run) {
     return result->status <= 128 || has_run;
 }
 
-static bool compiler_has_succeeded(const SuiteCommandResult *result, bool has_run) {
+bool compiler_has_succeeded(const SuiteCommandResult *result, bool has_run) {
     (void)has_run;
     return result->status == 0;
 }

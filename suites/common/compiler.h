@@ -20,6 +20,8 @@ bool compiler_try(SuiteContext *context, const SuiteToolchain *toolchain, const 
 // A compiler that crashes, or lacks memory or space, has not said no. A program may: an unknown instruction
 // kills it.
 bool compiler_has_answered(const SuiteCommandResult *result, bool has_run);
+// For SuiteProbe.is_answer, where a failure says nothing that is worth keeping.
+bool compiler_has_succeeded(const SuiteCommandResult *result, bool has_run);
 
 // False, with the toolchain's output, unless an empty C program reaches the goal.
 bool compiler_check(SuiteContext *context, const SuiteToolchain *toolchain, TestGoal goal, Error *error);

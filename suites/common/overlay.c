@@ -107,6 +107,23 @@ bool overlay_matches(const OverlayLine *line, const char *test_name) {
            fnmatch(line->name, path_name(test_name), 0) == 0;
 }
 
+// Other lists of tests may share the sources. A generator's output must be what the test, with these flags,
+// expects to read.
+static void overlay_add_flags(Arena *arena, const OverlayLine *line, Test *test) {
+    test->sources.items = arena_copy(arena, test->sources.items, test->sources.count * sizeof(TestSource));
+    test->sources.capacity = test->sources.count;
+    VECTOR_EACH (source, &test->sources)
+        text_list_append(arena, &source->flags, &line->compile_flags);
+    text_list_append(arena, &test->link_flags, &line->link_flags);
+    if (!test->extras || !test->extras->generator)
+        return;
+    Test *generator = arena_copy(arena, test->extras->generator, sizeof *generator);
+    TestExtras *extras = arena_copy(arena, test->extras, sizeof *extras);
+    overlay_add_flags(arena, line, generator);
+    extras->generator = generator;
+    test->extras = extras;
+}
+
 void overlay_apply(Arena *arena, const Overlay *overlay, Test *test) {
     VECTOR_EACH (line, overlay) {
         if (test->state != TEST_READY || !overlay_matches(line, test->name))
@@ -115,13 +132,7 @@ void overlay_apply(Arena *arena, const Overlay *overlay, Test *test) {
             tests_note(arena, test, "not applied: %s, since the test builds itself", line->place);
             continue;
         }
-        // Other lists of tests may share the sources.
-        test->sources.items =
-            arena_copy(arena, test->sources.items, test->sources.count * sizeof(TestSource));
-        test->sources.capacity = test->sources.count;
-        VECTOR_EACH (source, &test->sources)
-            text_list_append(arena, &source->flags, &line->compile_flags);
-        text_list_append(arena, &test->link_flags, &line->link_flags);
+        overlay_add_flags(arena, line, test);
         tests_note(arena, test, "has flags from %s", line->place);
     }
 }

@@ -43,13 +43,6 @@ bool tests_examines(const Test *test, TestSubject subject) {
     return false;
 }
 
-bool tests_uses_reference(const Test *test) {
-    VECTOR_EACH (source, &test->sources)
-        if (source->back_ends != TEST_BACK_END_TESTED)
-            return true;
-    return test->extras && test->extras->generator;
-}
-
 const TestRun *tests_run_at(const Test *test, size_t index) {
     static const TestRun BARE = {0};
     return test->runs.count ? &test->runs.items[index] : &BARE;

@@ -16,9 +16,6 @@ TextList tests_flags_for(Arena *arena, const TextList *flags, TestLanguage langu
 // Whether a check that is made looks at this.
 bool tests_examines(const Test *test, TestSubject subject);
 
-// Whether llc writes some of its code, or of its generator's, whatever the back end.
-bool tests_uses_reference(const Test *test);
-
 // A test that lists no runs has one, without arguments.
 const TestRun *tests_run_at(const Test *test, size_t index);
 

@@ -5,7 +5,6 @@
 #include "support/tree.h"
 
 #include <jansson.h>
-#include <string.h>
 
 // Every test depends on the targets here: lit's helpers, whose work we do ourselves.
 static const char *const HARNESS_DIRECTORIES[] = {"tools", "litsupport"};

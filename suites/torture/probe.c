@@ -1,7 +1,6 @@
 // Only the host keeps answers between runs, since only it knows which files a probe used.
 #include "suites/torture/probe.h"
 
-#include "suites/common/tests.h"
 #include "support/fingerprint.h"
 
 #include <string.h>

@@ -10,7 +10,6 @@
 
 #include <glob.h>
 #include <stdio.h>
-#include <string.h>
 
 enum { CHANGE_LOG_LIMIT = 64 << 20, VERSION_LIMIT = 120 };
 

@@ -2,7 +2,6 @@
 #include "runner/cli/config/replay.h"
 
 #include "runner/cli/config/secrets.h"
-#include "runner/cli/config/value.h"
 #include "runner/tools/variant.h"
 #include "support/command.h"
 #include "support/size.h"

@@ -67,9 +67,8 @@ static void steps_print_held(Steps *steps) {
 static void steps_attach_causes(Steps *steps, Arena *arena, const StepRecord *step) {
     Causes causes = {.arena = arena};
     StepRecord copy = *step;
-    Error ignored;
     if (!causes_read(&causes, steps->view->store, steps->view->run.id, &(StepRecordList){&copy, 1, 1},
-                     &ignored) ||
+                     &(Error){""}) ||
         causes.failures < 2)
         return;
     TextList lines = {0};
@@ -80,8 +79,7 @@ static void steps_attach_causes(Steps *steps, Arena *arena, const StepRecord *st
 
 static void steps_attach_triage(Steps *steps, Arena *arena, const StepRecord *step) {
     RemarkList remarks;
-    Error ignored;
-    store_read_remarks(steps->view->store, arena, steps->view->run.id, step->id, &remarks, &ignored);
+    store_read_remarks(steps->view->store, arena, steps->view->run.id, step->id, &remarks, &(Error){""});
     VECTOR_EACH (remark, &remarks) {
         if (!text_equal(remark->topic, REMARK_TRIAGE))
             continue;

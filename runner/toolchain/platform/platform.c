@@ -7,10 +7,6 @@ const PlatformKind *platform_kind_at(size_t index) {
     return index < COUNT_OF(KINDS) ? KINDS[index] : NULL;
 }
 
-const PlatformKind *platform_kind_of_step(const StepRecord *step) {
-    return step->sandbox ? &PLATFORM_SANDBOX : &PLATFORM_SYSTEM;
-}
-
 StepRecord platform_kind_as_step(const PlatformKind *kind) {
     return (StepRecord){.sandbox = kind == &PLATFORM_SANDBOX};
 }

@@ -44,7 +44,6 @@ typedef struct Platform {
 
 // NULL past the last kind.
 const PlatformKind *platform_kind_at(size_t index);
-const PlatformKind *platform_kind_of_step(const StepRecord *step);
 // Sets the step's column, and no more.
 StepRecord platform_kind_as_step(const PlatformKind *kind);
 

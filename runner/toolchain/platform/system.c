@@ -31,8 +31,7 @@ static void system_choose_cpu(Resolver *resolver, TextList *prefix) {
     if (!cpu)
         return;
     TextList words = text_list_of(resolver->arena, prefix->items[0]);
-    VECTOR_PUSH(resolver->arena, &words, "-cpu");
-    VECTOR_PUSH(resolver->arena, &words, cpu);
+    text_list_add(resolver->arena, &words, "-cpu", cpu, NULL);
     for (size_t i = 1; i < prefix->count; i++)
         VECTOR_PUSH(resolver->arena, &words, prefix->items[i]);
     *prefix = words;

@@ -5,7 +5,6 @@
 #include "runner/toolchain/probe.h"
 #include "runner/tools/triage/folder.h"
 #include "runner/tools/triage/reproducer.h"
-#include "suites/common/tests.h"
 #include "support/clock.h"
 #include "support/command.h"
 

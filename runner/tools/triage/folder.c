@@ -2,7 +2,6 @@
 #include "runner/tools/triage/folder.h"
 
 #include "runner/tools/triage/reproducer.h"
-#include "suites/common/tests.h"
 #include "support/command.h"
 #include "support/tree.h"
 #include "support/version.h"
@@ -62,20 +61,18 @@ const char *folder_claim(Triage *triage, const char *name) {
     Arena *arena = triage->arena;
     const char *path = path_join(arena, triage->finding->folder, name);
     FILE *manifest = fopen(path_join(arena, triage->finding->folder, MANIFEST), "ae");
-    Error ignored;
     if (manifest) {
         fprintf(manifest, "%s\n", name);
         fclose(manifest);
     }
-    file_make_directories(path_directory(arena, path), &ignored);
+    file_make_directories(path_directory(arena, path), &(Error){""});
     unlink(path);
     return path;
 }
 
 static void folder_clear(Arena *arena, const char *path) {
     TextList names = {0};
-    Error ignored;
-    file_read_lines(arena, path_join(arena, path, MANIFEST), SIZE_MAX, &names, &ignored);
+    file_read_lines(arena, path_join(arena, path, MANIFEST), SIZE_MAX, &names, &(Error){""});
     VECTOR_PUSH(arena, &names, MANIFEST);
     VECTOR_EACH (name, &names)
         if (**name && **name != '/' && !strstr(*name, "../"))

@@ -3,8 +3,6 @@
 // needed.
 #include "runner/tools/triage/stages.h"
 
-#include <string.h>
-
 typedef VECTOR(size_t) PieceList;
 
 typedef struct FunctionSearch {
@@ -182,9 +180,8 @@ static void functions_check_text(Triage *triage) {
     const Culprits *culprits = &triage->finding->culprits;
     if (!configuration_uses(configuration, OPT_TRANSLATOR) || configuration->assembler.count)
         return;
-    Error ignored;
     const Configuration *text =
-        variant_resolve(triage->context, configuration, (Variant){.filetype = "asm"}, true, &ignored);
+        variant_resolve(triage->context, configuration, (Variant){.filetype = "asm"}, true, &(Error){""});
     Experiment experiment;
     if (text && culprits->functions.count == 1 && !culprits->variables.count &&
         functions_splice_text(triage, text, culprits->functions.items[0], &experiment))

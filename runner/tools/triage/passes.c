@@ -2,7 +2,6 @@
 // lists them all: "BISECT: running pass (N) NAME on UNIT".
 #include "runner/tools/triage/stages.h"
 
-#include "suites/common/tests.h"
 #include "support/visible.h"
 
 #include <limits.h>

@@ -12,7 +12,7 @@ const char *reproducer_path(Arena *arena, const char *name);
 // the variable `here`.
 const char *reproducer_commands(Triage *triage, Experiment experiment, TestGoal goal);
 
-// Supplies every source's product and the module, so that the commands begin with the back end.
+// Supplies every compiled source and the module, so that the commands begin with the back end.
 Stages reproducer_from_module(Triage *triage, const char *module);
 
 bool reproducer_write(const char *path, const char *text, Error *error);

@@ -2,7 +2,6 @@
 // harm, so it takes the blame only where the culprits are, or where there are none.
 #include "runner/tools/triage/stages.h"
 
-#include "suites/common/tests.h"
 #include "support/tree.h"
 #include "support/visible.h"
 
@@ -16,8 +15,7 @@ static Outcome sanitize_run(Triage *triage, const Configuration *configuration, 
     Arena *arena = triage->arena;
     Test test = *triage_test_with_flags(triage, triage->request->test, SIZE_MAX, "-O0", "-g", SANITIZERS,
                                         "-fsanitize-recover=address", NULL);
-    test.link_flags = (TextList){0};
-    text_list_add(arena, &test.link_flags, SANITIZERS, NULL);
+    test.link_flags = text_list_of(arena, SANITIZERS);
     text_list_append(arena, &test.link_flags, &triage->request->test->link_flags);
     const char *options = text_format(arena, "log_path='%s/report':demangle=0", directory);
     TextList for_run = {0};

@@ -4,6 +4,7 @@
 #include "runner/toolchain/llvm.h"
 #include "runner/toolchain/probe.h"
 #include "suites/common/compiler_name.h"
+#include "support/command.h"
 
 #include <string.h>
 
@@ -131,7 +132,9 @@ TextList triage_compile_command(Triage *triage, const Configuration *configurati
 }
 
 const char *triage_llvm_tool(Triage *triage, const char *name) {
-    return llvm_find_tool(triage->context, triage->request->configuration->settings, name);
+    const char *llvm = llvm_in_use(triage->context, triage->request->configuration->settings);
+    const char *path = llvm ? command_find(triage->arena, llvm_tool(triage->arena, llvm, name)) : NULL;
+    return path ? path : command_find(triage->arena, name);
 }
 
 bool triage_compiles_with_clang(Triage *triage) {

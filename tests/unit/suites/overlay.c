@@ -27,6 +27,20 @@ UNIT_TEST_ROWS(a_line_adds_flags_to_its_tests, COUNT_OF(FORMS)) {
     ck_assert_str_eq(text_join(arena, &test.link_flags, "|"), FORMS[row].link_flags);
 }
 
+UNIT_TEST(a_generator_gets_the_flags_of_its_test) {
+    Arena *arena = unit_arena();
+    Overlay overlay = {0};
+    Error error;
+    ASSERT_SUCCEEDS(overlay_read(arena, unit_write("flags", "t,CFLAGS:-DN=2,LDFLAGS:-lx"), &overlay, &error),
+                    error);
+    Test generator = {0}, test = {.name = "t", .extras = &(TestExtras){.generator = &generator}};
+    VECTOR_PUSH(arena, &generator.sources, (TestSource){0});
+    VECTOR_PUSH(arena, &test.sources, (TestSource){0});
+    overlay_apply(arena, &overlay, &test);
+    ck_assert_str_eq(text_join(arena, &test.extras->generator->sources.items[0].flags, "|"), "-DN=2");
+    ck_assert_str_eq(text_join(arena, &test.extras->generator->link_flags, "|"), "-lx");
+}
+
 static const struct {
     const char *text, *message;
 } MISTAKES[] = {
