@@ -73,6 +73,18 @@ Measure result_fresh_metric(const Result *result, Metric metric) {
     return result_timing(result, metric) & TIMING_REUSED ? (Measure){0} : result->metrics[metric];
 }
 
+Result result_copy(Arena *arena, const Result *result) {
+    Result copy = *result;
+    copy.test = text_copy(arena, result->test);
+    copy.reason = result->reason ? text_copy(arena, result->reason) : NULL;
+    copy.notes = result->notes ? text_copy(arena, result->notes) : NULL;
+    copy.commands.data = arena_copy(arena, result->commands.data, result->commands.size);
+    copy.log.data = arena_copy(arena, result->log.data, result->log.size);
+    for (SampleList *list = copy.samples; list < copy.samples + METRIC_COUNT; list++)
+        list->items = arena_copy(arena, list->items, list->count * sizeof *list->items);
+    return copy;
+}
+
 void result_mask(Arena *arena, const SecretList *secrets, Result *result) {
     result->reason = secrets_mask_text(arena, secrets, result->reason);
     result->notes = secrets_mask_text(arena, secrets, result->notes);

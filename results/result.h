@@ -153,6 +153,8 @@ unsigned result_timing(const Result *result, Metric metric);
 // The metric, unless an earlier run measured it. A size is never stale.
 Measure result_fresh_metric(const Result *result, Metric metric);
 
+// The copy shares no memory with the original.
+Result result_copy(Arena *arena, const Result *result);
 // Takes the secrets out of its texts and logs.
 void result_mask(Arena *arena, const SecretList *secrets, Result *result);
 

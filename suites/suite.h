@@ -119,8 +119,8 @@ typedef enum TestJudgement {
     TEST_BAD_EXIT,   // fails in `run`; the runner describes the status
     TEST_BAD_OUTPUT, // fails in `verify`, with a reason
     TEST_UNJUDGED,   // ERROR, with a reason
+    TEST_FAILED,     // fails in `run`, with a reason
     // For a suite whose own harness gives verdicts. Each comes with a reason.
-    TEST_FAILED,
     TEST_TIMED_OUT,
     TEST_FAILED_AS_EXPECTED,
     TEST_PASSED_UNEXPECTEDLY,
@@ -144,7 +144,7 @@ typedef struct TestFinding {
 typedef struct TestReport {
     const char *name; // what follows the test's name and a space; it may repeat
     TestFinding finding;
-    Bytes log;
+    Bytes log; // without one, a check that does not pass takes its test's
 } TestReport;
 
 typedef VECTOR(TestReport) TestReportList;
@@ -193,7 +193,7 @@ typedef struct SuiteHost {
     Progress progress; // for slow set-up work
     // Whether the user's filters keep a test, so that a suite can skip work for the others.
     bool (*selects)(void *self, const char *test_name);
-    // The filters may keep a test for the name of a check, which only its description gives.
+    // The filters may keep a test for the name of a check, so list every test that may have Test.checks.
     bool selects_checks;
 } SuiteHost;
 
@@ -238,6 +238,7 @@ typedef struct Suite {
     // For a suite whose runs report checks of their own; else NULL. No run of such a suite is reused.
     void (*report)(Arena *arena, const Test *test, const TestOutcome *outcome, TestReportList *reports);
     // Whether the checks account for all the errors of a compiler that failed. If not, it may give a reason.
+    // NULL if they never do.
     bool (*expects_errors)(Arena *arena, const Test *test, Bytes diagnostics, const char **reason);
 } Suite;
 

@@ -115,14 +115,14 @@ static const char *accept_file_of(const Accept *accept, const char *name) {
     return name;
 }
 
-static bool accept_add_test(Accept *accept, SightedTest test, Error *error) {
+static bool accept_add_test(Accept *accept, SightedTest test, bool is_selected, Error *error) {
     NewestResultList results;
     if (!store_read_newest_results(accept->store, accept->arena, accept->run.id, test.name, &results, error))
         return false;
     VECTOR_EACH (newest, &results)
         VECTOR_PUSH(accept->arena, &test.sightings,
                     (Sighting){accept_attributes(accept, &newest->step), newest->verdict, newest->phase,
-                               newest->reason, newest->run_id == accept->run.id});
+                               newest->reason, is_selected && newest->run_id == accept->run.id});
     VECTOR_PUSH(accept->arena, &accept->request.tests, test);
     return true;
 }
@@ -136,18 +136,22 @@ static bool accept_gather(Accept *accept, const KnownFailureList *list, Error *e
     size_t selected = 0;
     VECTOR_EACH (name, &accept->names) {
         const char *file = accept_file_of(accept, *name);
-        if (!selection_keeps(&accept->selection, file))
-            continue;
-        selected++;
         SightedTest test = {*name, file != *name,
                             .lines = known_failures_find(accept->arena, &index, file, *name)};
+        if (!selection_keeps_check(&accept->selection, file, *name)) {
+            // It changes nothing, but must keep its excuse if a line for its file is replaced.
+            if (test.is_check && test.lines.count && !accept_add_test(accept, test, false, error))
+                return false;
+            continue;
+        }
+        selected++;
         Verdict worst = *(const Verdict *)table_get(&accept->worst, *name);
         if (worst == VERDICT_ERROR)
             console_warning(&accept->context->console, "%s is an ERROR, which no list excuses", *name);
         else if (worst == VERDICT_XPASS && !test.lines.count)
             console_warning(&accept->context->console,
                             "%s is an XPASS because of another list, or its own directive", *name);
-        if ((test.lines.count || worst != VERDICT_PASS) && !accept_add_test(accept, test, error))
+        if ((test.lines.count || worst != VERDICT_PASS) && !accept_add_test(accept, test, true, error))
             return false;
     }
     return selected || error_set(error, "%s selects none of the tests of run %lld",

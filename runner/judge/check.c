@@ -95,9 +95,9 @@ static void check_add_reported(Arena *arena, const Attempt *attempt, const Resul
         for (size_t number = 2; table_get(&taken, name); number++)
             name = text_format(arena, "%s #%zu", first, number);
         table_put(arena, &taken, name, &taken);
-        Result result = judge_finding(name, report->finding);
+        Result result = judge_finding(arena, name, report->finding);
         result.commands = own->commands;
-        result.log = report->log;
+        result.log = report->log.data || result.verdict == VERDICT_PASS ? report->log : own->log;
         VECTOR_PUSH(arena, &results->rows, result);
     }
 }

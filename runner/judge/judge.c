@@ -135,7 +135,8 @@ static void judge_unfinished(Arena *arena, const Attempt *attempt, Result *resul
     const Task *task = goal_last_task(attempt->goal);
     Bytes diagnostics = task_phase(task) == PHASE_COMPILE ? judge_diagnostics(arena, attempt) : (Bytes){0};
     const char *excess = NULL;
-    if (diagnostics.data && attempt->suite->expects_errors(arena, attempt->test, diagnostics, &excess))
+    if (diagnostics.data && attempt->suite->expects_errors &&
+        attempt->suite->expects_errors(arena, attempt->test, diagnostics, &excess))
         return;
     judge_failed_task(arena, task, result);
     result->reason = excess ? excess : result->reason;
@@ -154,9 +155,17 @@ TestOutcome judge_outcome(Arena *arena, const Attempt *attempt) {
     };
 }
 
-Result judge_finding(const char *name, TestFinding finding) {
+// A reason may quote a program, and must still be one short line.
+static const char *judge_clean_reason(Arena *arena, const char *reason) {
+    return reason ? visible_shorten(arena, visible_text(arena, bytes_of_text(reason), ""), JUDGE_REASON_LIMIT)
+                  : NULL;
+}
+
+Result judge_finding(Arena *arena, const char *name, TestFinding finding) {
+    bool lacks_reason = !finding.reason && finding.judgement != TEST_PASSED;
     return (Result){name, JUDGEMENTS[finding.judgement].verdict, JUDGEMENTS[finding.judgement].phase,
-                    .reason = finding.reason};
+                    .reason =
+                        lacks_reason ? "the run gave no reason" : judge_clean_reason(arena, finding.reason)};
 }
 
 static void judge_run(Arena *arena, const Attempt *attempt, Result *result) {
@@ -185,9 +194,7 @@ static void judge_verdict(Arena *arena, const Attempt *attempt, Result *result) 
     }
     if (attempt->amend && attempt->goal->tasks.count)
         attempt->amend(arena, attempt, result);
-    if (result->reason)
-        result->reason = visible_shorten(arena, visible_text(arena, bytes_of_text(result->reason), ""),
-                                         JUDGE_REASON_LIMIT);
+    result->reason = judge_clean_reason(arena, result->reason);
 }
 
 static void judge_note_task(Arena *arena, TextList *notes, const Task *task) {

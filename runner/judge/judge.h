@@ -9,7 +9,7 @@
 Result judge_attempt(Arena *arena, const Attempt *attempt);
 
 // The verdict and phase that a suite's finding stands for.
-Result judge_finding(const char *name, TestFinding finding);
+Result judge_finding(Arena *arena, const char *name, TestFinding finding);
 
 // Combines two attempts, of which the earlier failed. A pass makes it FLAKY; otherwise the earlier stands.
 Result judge_retry(Arena *arena, const Result *earlier, const Result *latest, unsigned number);

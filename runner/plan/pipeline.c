@@ -213,7 +213,9 @@ static const char *pipeline_refuse_caching(const Planner *planner, const Job *jo
     const Suite *suite = planner->pipeline->attempt.suite;
     if (planner->configuration->platform.is_wrapped)
         return "we cannot tell what the run wrapper does";
-    if (!suite || !suite->criteria || suite->report || planner->test->command.count)
+    if (suite && suite->report)
+        return "its checks come from its run";
+    if (!suite || !suite->criteria || planner->test->command.count)
         return "its suite does not say how it is judged";
     if (planner->test->runs.count > 1)
         return "the test runs more than once";

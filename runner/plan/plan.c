@@ -214,6 +214,10 @@ static bool plan_select(Context *context, Plan *plan, Error *error) {
     TextList idle = {0};
     VECTOR_EACH (suite, &plan->suites) {
         const char *name = (*suite)->settings->suite->name;
+        if ((*suite)->settings->suite->report && selection_names_checks(&plan->settings->selection))
+            console_warning(&context->console,
+                            "--filter cannot pick a check that only a run of %s reports; name its test",
+                            name);
         if (plan_choose(context, plan, *suite, &position) || !plan_suite_works(plan, *suite))
             continue;
         if (!(*suite)->names.count)

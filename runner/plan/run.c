@@ -153,26 +153,14 @@ static bool run_idle(void *self) {
     return clock_seconds() < run->next_flush || run_flush(run);
 }
 
-// The store and the sinks see only this copy.
-static Result run_copy_result(Arena *arena, const SecretList *secrets, const Result *result) {
-    Result copy = *result;
-    copy.reason = result->reason ? text_copy(arena, result->reason) : NULL;
-    copy.notes = result->notes ? text_copy(arena, result->notes) : NULL;
-    copy.commands.data = arena_copy(arena, result->commands.data, result->commands.size);
-    copy.log.data = arena_copy(arena, result->log.data, result->log.size);
-    result_mask(arena, secrets, &copy);
-    for (SampleList *list = copy.samples; list < copy.samples + METRIC_COUNT; list++)
-        list->items = arena_copy(arena, list->items, list->count * sizeof *list->items);
-    return copy;
-}
-
 // Results that arrive together, as those from the cache do, are stored in one transaction.
 static bool run_record(Run *run, const RunStep *step, const Result *result, bool is_unplanned) {
+    // The store and the sinks see only this copy, which outlives the graph.
+    Result copy = result_copy(&run->queue_arena, result);
+    result_mask(&run->queue_arena, &run->context->console.secrets, &copy);
     run->queue_steps[run->queue.count] = step->index;
     VECTOR_PUSH(&run->queue_arena, &run->queue,
-                (StepResult){run->view->steps.items[step->index].id,
-                             run_copy_result(&run->queue_arena, &run->context->console.secrets, result),
-                             is_unplanned});
+                (StepResult){run->view->steps.items[step->index].id, copy, is_unplanned});
     if (run->queue.count == RUN_QUEUE_LIMIT && !run_flush(run))
         return false;
     if (verdict_severity(result->verdict, run->settings->check_excludes) < SEVERITY_FAILURE)

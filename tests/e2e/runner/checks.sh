@@ -110,6 +110,18 @@ test_checks_are_selected_with_their_tests() {
     assert_equal "$(query 'SELECT DISTINCT status FROM run_summaries')" complete
 }
 
+test_accept_takes_filters_that_name_checks() {
+    scanned a.c 'scan-assembler absent' 'scan-assembler missing'
+    run 1 "${CHECKED[@]}"
+    run 0 tcrun accept -x picked.txt --filter 'scan-assembler absent'
+    assert_equal "$(grep -v '^#' picked.txt | cut -d '"' -f 2)" 'gcc.dg/a.c scan-assembler absent'
+    run 0 tcrun accept -x rest.txt --filter-out absent
+    assert_equal "$(grep -v '^#' rest.txt | cut -d '"' -f 2)" 'gcc.dg/a.c scan-assembler missing'
+    write whole.txt a.c
+    run 0 tcrun accept -x whole.txt --filter-out absent
+    run 0 "${CHECKED[@]}" -x whole.txt
+}
+
 test_a_list_excuses_one_check_or_all() {
     scanned a.c 'scan-assembler absent' 'scan-assembler marker' 'scan-assembler-not marker'
     write one.txt '"a.c scan-assembler absent"'

@@ -4,6 +4,8 @@
 #include "support/visible.h"
 #include "tests/unit/unit.h"
 
+#include <string.h>
+
 static TestJudgement verify(Arena *arena, const Test *test, const TestOutcome *outcome, const char **reason) {
     (void)arena, (void)test, (void)reason;
     return outcome->exit_code || outcome->signal ? TEST_BAD_EXIT : TEST_PASSED;
@@ -129,4 +131,39 @@ UNIT_TEST(a_retry_makes_a_later_pass_flaky_and_keeps_a_failure_that_is_no_longer
     Attempt retry = attempt_that_ends(ENDINGS[0].ending, &HARNESS, "x,z");
     retry.number = 1;
     ck_assert_str_eq(settle(retry, "", &rows), "PASS a.c; FLAKY a.c x; PASS a.c z; FAIL a.c y; again");
+}
+
+static void report_carelessly(Arena *arena, const Test *test, const TestOutcome *outcome,
+                              TestReportList *reports) {
+    (void)test, (void)outcome;
+    VECTOR_PUSH(arena, reports, (TestReport){"x", .finding = {TEST_FAILED, "one\ntwo"}});
+    VECTOR_PUSH(arena, reports, (TestReport){"y", .finding = {TEST_FAILED, NULL}});
+}
+
+UNIT_TEST(a_reported_failure_has_a_log_and_a_reason_of_one_line) {
+    static const Suite CARELESS = {.verify = verify, .report = report_carelessly};
+    AttemptResults results = {0};
+    settle(attempt_that_ends((Ending){PHASE_RUN, .output = "not ok"}, &CARELESS, NULL), "", &results);
+    const Result *rows = results.rows.items;
+    ck_assert(text_starts_with(rows[1].reason, "one") && !strchr(rows[1].reason, '\n'));
+    ck_assert_pstr_eq(rows[2].reason, "the run gave no reason");
+    ck_assert_ptr_nonnull(memmem(rows[1].log.data, rows[1].log.size, "not ok", strlen("not ok")));
+}
+
+UNIT_TEST(a_suite_that_checks_diagnostics_need_not_expect_errors) {
+    Attempt attempt = attempt_that_ends(ENDINGS[5].ending, &PLAIN, NULL);
+    Test test = *attempt.test;
+    VECTOR_PUSH(unit_arena(), &test.checks, (TestCheck){"a.c warns", .subject = TEST_SUBJECT_DIAGNOSTICS});
+    attempt.test = &test;
+    attempt.goal->tasks.items[0]->job.excerpt_bytes = 1000;
+    ck_assert_ptr_nonnull(judge_diagnostics(unit_arena(), &attempt).data);
+    ck_assert_pstr_eq(judge_attempt(unit_arena(), &attempt).reason, "a.c:2: error: no");
+}
+
+// The name of a reported check lives in its graph, which is gone by the time that the result is stored.
+UNIT_TEST(a_copy_of_a_result_has_its_own_name) {
+    char name[] = "a.c x";
+    Result copy = result_copy(unit_arena(), &(Result){.test = name});
+    name[0] = 'b';
+    ck_assert_str_eq(copy.test, "a.c x");
 }
