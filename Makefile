@@ -108,7 +108,7 @@ endif
 
 # Never with sanitizers, whose runtime the tools lack.
 $(BUILD)/lib/tcrun/warm.so: $(wildcard runner/engine/warm/preload/*.[ch]) runner/engine/warm/protocol.h \
-		runner/engine/warm/journal.h runner/engine/process/observe.h
+		$(addprefix runner/cache/trace/,channel.h journal.h observe.h)
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) -O2 -g -shared -fPIC -fvisibility=hidden -o $@ $(filter %.c,$^)
 

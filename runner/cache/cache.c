@@ -5,15 +5,15 @@
 #include "runner/cache/machine.h"
 #include "runner/cache/manifest.h"
 #include "runner/cache/packet.h"
-#include "runner/cache/program.h"
 #include "runner/cache/trace/filter.h"
 #include "support/clock.h"
 #include "support/visible.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
-// Raise it with any change to the layout of a record, to what the watch sees of a tool, or to what a tool
+// Raise it with any change to the layout of a record, to what the tracer sees of a tool, or to what a tool
 // would write for the same Job.
 enum { CACHE_FORMAT = 1 };
 
@@ -22,8 +22,7 @@ static const char CACHE_STORAGE_NAME[] = "jobs";
 // How long a lookup may rely on an earlier look at a file.
 static const double CACHE_TRUST_SECONDS = 0.25;
 
-// What was used once on behalf of many jobs: by a driver that named their commands, or by a warm tool as it
-// started.
+// What a set-up used on behalf of many jobs.
 typedef struct CacheSetup {
     Watch *watch; // until its first job is offered
     Fingerprint manifest;
@@ -39,9 +38,8 @@ struct Cache {
     Inputs inputs;
     Manifests manifests;
     Scratch scratch;
-    const TextList *environment;
     const char *warm_library;
-    Watcher *watcher;
+    Tracer *tracer;
     Rota rota;
     struct sock_fprog tool_filter, program_filter;
     struct sock_filter filter_storage[2][OBSERVE_FILTER_LIMIT];
@@ -50,7 +48,7 @@ struct Cache {
     uint64_t run_name;
     double trusted_until;
     unsigned mark;
-    Table setups; // by a program's path, or a line's number
+    VECTOR(CacheSetup) setups; // by number
 };
 
 bool cache_digest(Cache *cache, const char *path, Fingerprint *digest) {
@@ -86,7 +84,6 @@ Cache *cache_open(Arena *arena, CachePlace place, Error *error) {
     cache->tool_filter = filter_make(cache->filter_storage[0], true);
     cache->program_filter = filter_make(cache->filter_storage[1], false);
     cache->scratch = (Scratch){place.scratch_directory, text_copy(arena, real)};
-    cache->environment = place.environment;
     cache->warm_library = place.warm_library;
     cache->opened = stamp_now();
     cache->run_name = (uint64_t)cache->opened ^ (uint64_t)getpid() << 40;
@@ -95,8 +92,8 @@ Cache *cache_open(Arena *arena, CachePlace place, Error *error) {
         cache_close(cache);
         return NULL;
     }
-    cache->watcher = watcher_open(filter_flags);
-    if (!cache->watcher) {
+    cache->tracer = tracer_open(filter_flags);
+    if (!cache->tracer) {
         error_set_system(error, "cannot prepare to watch jobs");
         cache_close(cache);
         return NULL;
@@ -110,10 +107,9 @@ Cache *cache_open(Arena *arena, CachePlace place, Error *error) {
 void cache_close(Cache *cache) {
     if (!cache)
         return;
-    for (size_t i = 0; i < cache->setups.capacity; i++)
-        if (cache->setups.slots[i].key)
-            watch_release(((CacheSetup *)cache->setups.slots[i].value)->watch);
-    watcher_close(cache->watcher);
+    VECTOR_EACH (setup, &cache->setups)
+        watch_release(setup->watch);
+    tracer_close(cache->tracer);
     rota_save(&cache->rota);
     storage_close(&cache->storage);
     arena_release(&cache->manifests.arena);
@@ -168,21 +164,21 @@ Rota *cache_rota(Cache *cache) {
     return &cache->rota;
 }
 
-static const char *cache_start_directory(const Cache *cache, const Job *job) {
-    return job && text_starts_with(job->directory, cache->scratch.given) ? job->directory : NULL;
+static const char *cache_start_directory(const Cache *cache, const char *directory) {
+    return directory && text_starts_with(directory, cache->scratch.given) ? directory : NULL;
 }
 
-Watch *cache_watch(Cache *cache, const Job *job) {
+Watch *cache_watch(Cache *cache, const char *directory) {
     Trace trace = {&cache->inputs, cache->scratch, .home = cache->scratch.given};
-    return watch_start(cache->watcher, cache->tool_filter, trace, cache_start_directory(cache, job));
+    return watch_start(cache->tracer, cache->tool_filter, trace, cache_start_directory(cache, directory));
 }
 
 // A program that is known to read a clock need not be stopped each time that it does.
-Watch *cache_watch_program(Cache *cache, const Job *job, Chance chance) {
-    Trace trace = {&cache->inputs, cache->scratch, job->own_directory, .is_test = true, .chance = chance};
-    return watch_start(cache->watcher,
+Watch *cache_watch_program(Cache *cache, const char *directory, const char *home, Chance chance) {
+    Trace trace = {&cache->inputs, cache->scratch, home, .is_test = true, .chance = chance};
+    return watch_start(cache->tracer,
                        chance.reason || chance.is_hosted ? cache->tool_filter : cache->program_filter, trace,
-                       cache_start_directory(cache, job));
+                       cache_start_directory(cache, directory));
 }
 
 // Checks the trace's inputs now that its job has ended, and lists each once.
@@ -208,35 +204,22 @@ static const char *cache_share(Cache *cache, Arena *arena, const InputList *inpu
                : "the cache has no room for it";
 }
 
-static CacheSetup *cache_add_setup(Cache *cache, const char *name) {
-    CacheSetup *setup = table_get(&cache->setups, name);
-    if (setup)
-        watch_release(setup->watch);
-    setup = ARENA_NEW(&cache->arena, CacheSetup);
+static CacheSetup *cache_find_setup(Cache *cache, size_t number) {
+    while (cache->setups.count <= number)
+        VECTOR_PUSH(&cache->arena, &cache->setups, (CacheSetup){.problem = "its set-up was not watched"});
+    return &cache->setups.items[number];
+}
+
+// A server gets warm.so by a descriptor, so no trace would name it.
+const Observer *cache_observe_setup(void *self, size_t number) {
+    Cache *cache = self;
+    CacheSetup *setup = cache_find_setup(cache, number);
     setup->watch = cache_watch(cache, NULL);
     setup->problem = setup->watch ? NULL : "its set-up could not be watched";
-    table_put(&cache->arena, &cache->setups, text_copy(&cache->arena, name), setup);
-    return setup;
-}
-
-const Observer *cache_observe_setup(void *self, size_t line) {
-    Cache *cache = self;
-    const CacheSetup *setup = cache_add_setup(cache, text_format(&cache->arena, "%zu", line));
-    return setup->watch ? watch_observer(setup->watch) : NULL;
-}
-
-static CacheSetup *cache_start_of(Cache *cache, const char *program) {
-    CacheSetup *setup = table_get(&cache->setups, program);
-    if (setup)
-        return setup;
-    setup = cache_add_setup(cache, program);
     if (!setup->watch)
-        return setup;
+        return NULL;
     watch_declare(setup->watch, cache->warm_library);
-    if (!program_repeat_start(&cache->arena, program, cache->warm_library, cache->environment,
-                              watch_observer(setup->watch)))
-        setup->problem = text_format(&cache->arena, "we cannot tell what %s reads as it starts", program);
-    return setup;
+    return watch_observer(setup->watch);
 }
 
 // Set-up may have used a file before we first stamped it, so it must be older than the run.
@@ -245,51 +228,40 @@ static const char *cache_check_age(const Cache *cache, Arena *arena, const Input
     return young ? text_format(arena, "%s changed during the run", input_path(input)) : NULL;
 }
 
-static const char *cache_add_shared_setup(Cache *cache, Arena *arena, CacheSetup *setup, CacheNames *names) {
-    if (!setup)
-        return "its set-up was not watched";
-    if (setup->watch && !setup->problem) {
-        InputList inputs = {0};
-        const char *problem = cache_examine(cache, arena, watch_finish(setup->watch), &inputs);
-        VECTOR_EACH (input, &inputs) {
-            problem = problem ? problem : cache_check_age(cache, arena, *input);
-            if (S_ISREG((*input)->stamp.mode))
-                VECTOR_PUSH(&cache->arena, &setup->files, *input);
-        }
-        problem = problem ? problem : cache_share(cache, arena, &inputs, &setup->manifest);
-        setup->problem = problem ? text_copy(&cache->arena, problem) : NULL;
+static void cache_finish_setup(Cache *cache, Arena *arena, CacheSetup *setup) {
+    InputList inputs = {0};
+    const char *problem = cache_examine(cache, arena, watch_finish(setup->watch), &inputs);
+    VECTOR_EACH (input, &inputs) {
+        problem = problem ? problem : cache_check_age(cache, arena, *input);
+        if (S_ISREG((*input)->stamp.mode))
+            VECTOR_PUSH(&cache->arena, &setup->files, *input);
     }
+    problem = problem ? problem : cache_share(cache, arena, &inputs, &setup->manifest);
+    setup->problem = problem ? text_copy(&cache->arena, problem) : NULL;
     watch_release(setup->watch);
     setup->watch = NULL;
-    VECTOR_PUSH(arena, names, setup->manifest);
-    return setup->problem;
 }
 
 // A tool that has changed gets a new server, whose work must not be kept under the old tool's name.
-static const char *cache_add_start(Cache *cache, Arena *arena, const char *program, bool reloaded,
+static const char *cache_add_setup(Cache *cache, Arena *arena, size_t number, bool reloaded,
                                    CacheNames *names) {
-    // A statically linked driver has no server, so it was watched in full when it gave its line.
-    Input *known = inputs_meet_path(&cache->inputs, INPUT_PROGRAM, program);
-    if (!known->loader && inputs_examine(&cache->inputs, known) && !known->stamp.failure)
-        return NULL;
-    CacheSetup *setup = cache_start_of(cache, program);
-    const char *problem = cache_add_shared_setup(cache, arena, setup, names);
+    CacheSetup *setup = cache_find_setup(cache, number);
+    if (setup->watch)
+        cache_finish_setup(cache, arena, setup);
+    VECTOR_PUSH(arena, names, setup->manifest);
     VECTOR_EACH (file, &setup->files)
-        if (reloaded && !problem && !inputs_examine(&cache->inputs, *file))
-            problem = text_format(arena, "%s %s", input_path(*file), (*file)->problem);
-    return problem;
+        if (reloaded && !setup->problem && !inputs_examine(&cache->inputs, *file))
+            return text_format(arena, "%s %s", input_path(*file), (*file)->problem);
+    return setup->problem;
 }
 
-static const char *cache_add_setups(Cache *cache, Arena *arena, const JobResult *result, Trace *trace,
-                                    CacheNames *names) {
-    const char *problem = NULL;
+static const char *cache_add_implicit(Cache *cache, Arena *arena, const ImplicitInputs *implicit,
+                                      Trace *trace, CacheNames *names) {
+    const char *problem = implicit->problem;
     cache->inputs.generation++;
-    if (result->line)
-        problem = cache_add_shared_setup(
-            cache, arena, table_get(&cache->setups, text_format(arena, "%zu", result->line)), names);
-    VECTOR_EACH (program, &result->programs)
-        problem = problem ? problem : cache_add_start(cache, arena, *program, result->reloaded, names);
-    VECTOR_EACH (path, &result->sought) {
+    VECTOR_EACH (number, &implicit->setups)
+        problem = problem ? problem : cache_add_setup(cache, arena, *number, implicit->reloaded, names);
+    VECTOR_EACH (path, &implicit->searched) {
         Input *input = inputs_meet_path(&cache->inputs, INPUT_PATH, *path);
         VECTOR_PUSH(&trace->arena, &trace->used, input);
         problem = problem ? problem : cache_check_age(cache, arena, input);
@@ -331,7 +303,8 @@ const char *cache_keep(Cache *cache, Arena *arena, const CacheOffer *offer) {
     InputList inputs = {0};
     CacheNames names = {0};
     Trace *trace = watch_finish(offer->watch);
-    const char *problem = offer->result ? cache_add_setups(cache, arena, offer->result, trace, &names) : NULL;
+    const char *problem =
+        offer->implicit ? cache_add_implicit(cache, arena, offer->implicit, trace, &names) : NULL;
     if (!problem)
         problem = cache_examine(cache, arena, trace, &inputs);
     if (!problem)

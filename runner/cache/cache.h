@@ -1,13 +1,13 @@
 // Remembers what jobs gave, for as long as all that they used stays the same.
 //
-// A key says what the runner gave a job. What else the job used is learnt by watching it, and is kept beside
+// A key says what the runner gave a job. What else the job used is found by tracing it, and is kept beside
 // its outputs. Only the main thread may call these functions. Reasons are in the arena that is passed in.
 #ifndef RUNNER_CACHE_CACHE_H
 #define RUNNER_CACHE_CACHE_H
 
+#include "runner/cache/implicit.h"
 #include "runner/cache/rota.h"
 #include "runner/cache/trace/watch.h"
-#include "runner/engine/process/job.h"
 
 typedef struct Cache Cache;
 
@@ -22,7 +22,7 @@ typedef struct CachePlace {
 bool cache_exists(Arena *arena, const char *directory);
 // NULL, with the reason, if the kernel or the directory does not allow a cache. The arena owns it.
 Cache *cache_open(Arena *arena, CachePlace place, Error *error);
-// Accepts NULL. All other watches must have been released.
+// Accepts NULL. All other tracees must have been released.
 void cache_close(Cache *cache);
 
 // The start of every key: the cache's format, this machine, and what every job inherits.
@@ -39,26 +39,26 @@ typedef struct CacheAnswer {
 bool cache_find(Cache *cache, Arena *arena, const Fingerprint *key, CacheAnswer *answer);
 void cache_forget(Cache *cache, const Fingerprint *key);
 
-// Why a job of this program would be watched in vain; or NULL.
+// Why a job of this program would be traced in vain; or NULL.
 const char *cache_refuse_program(Cache *cache, Arena *arena, const char *path);
 
 // The cache owns it.
 Rota *cache_rota(Cache *cache);
 
-// For a tool's job, or with NULL for any number of set-up commands. NULL if it cannot be started.
-Watch *cache_watch(Cache *cache, const Job *job);
-// The same for a program under test, with what its files have shown. Their arena must outlast the watch.
-Watch *cache_watch_program(Cache *cache, const Job *job, Chance chance);
+// For a tool's job that starts in `directory`, or with NULL for any number of probes. NULL on failure.
+Watch *cache_watch(Cache *cache, const char *directory);
+// The same for a program under test, which owns `home`. The arena of `chance` must outlast the result.
+Watch *cache_watch_program(Cache *cache, const char *directory, const char *home, Chance chance);
 
-// For launcher_observe_setup: the launcher asks a driver for its commands once, on behalf of many jobs.
-const Observer *cache_observe_setup(void *self, size_t line);
+// Takes the cache as `self`.
+SetupObserver cache_observe_setup;
 
 typedef struct CacheOffer {
     Fingerprint key;
     Bytes payload;
     Watch *watch;
-    const JobResult *result; // NULL for set-up commands
-    const char *near;        // a directory with inputs that few other jobs share; may be NULL
+    const ImplicitInputs *implicit; // may be NULL
+    const char *near;               // a directory with inputs that few other jobs share; may be NULL
     bool compiles;
 } CacheOffer;
 

@@ -1,9 +1,8 @@
-// The program headers through libelf, and the rest by starting the program.
+// Reads the program headers through libelf.
 #include "runner/cache/program.h"
 
 #include <fcntl.h>
 #include <gelf.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 static bool program_machine_is_native(unsigned machine) {
@@ -46,41 +45,4 @@ bool program_is_native(const char *path, char loader[PATH_MAX]) {
     elf_end(elf);
     close(descriptor);
     return native;
-}
-
-// Borrows the parent's memory, so it makes only system calls.
-static _Noreturn void program_become(const char *path, const char *library, char *const *environment,
-                                     const Observer *observer) {
-    int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
-    int streams[] = {nothing, nothing, open(library, O_RDONLY | O_CLOEXEC)};
-    bool ready = chdir("/") == 0;
-    for (int stream = 0; stream < 3 && ready; stream++)
-        ready = dup2(streams[stream], stream) == stream;
-    if (ready) {
-        observe_enlist(observer);
-        execve(path, (char *const[]){(char *)path, "--version", NULL}, environment);
-    }
-    _exit(127);
-}
-
-__attribute__((noinline)) static pid_t program_spawn(const char *path, const char *library,
-                                                     char *const *environment, const Observer *observer) {
-    pid_t id = vfork(); // NOLINT(clang-analyzer-security.insecureAPI.vfork)
-    if (id == 0)
-        program_become(path, library, environment, observer); // NOLINT(clang-analyzer-unix.Vfork)
-    return id;
-}
-
-bool program_repeat_start(Arena *arena, const char *path, const char *library, const TextList *environment,
-                          const Observer *observer) {
-    char loader[PATH_MAX];
-    if (!program_is_native(path, loader) || !*loader)
-        return false;
-    TextList variables = {0};
-    text_list_append(arena, &variables, environment);
-    VECTOR_PUSH(arena, &variables, "LD_PRELOAD=/proc/self/fd/2");
-    VECTOR_PUSH(arena, &variables, NULL);
-    pid_t id = program_spawn(path, library, (char *const *)variables.items, observer);
-    int status;
-    return id > 0 && waitpid(id, &status, 0) == id && status == 0;
 }

@@ -6,7 +6,6 @@
 #include "runner/cache/storage.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,17 +66,9 @@ static bool storage_read_file(int descriptor, Arena *arena, const Fingerprint *k
     return memcmp(&sum, data, sizeof sum) == 0;
 }
 
-// A new time of access for each record would all be written out when the results database next syncs. Only
-// a file's owner may decline it.
-static int storage_open_for_reading(const Storage *storage, const char *name) {
-    const int flags = O_RDONLY | O_NONBLOCK | O_CLOEXEC;
-    int descriptor = openat(storage->directory, name, flags | O_NOATIME);
-    return descriptor < 0 && errno == EPERM ? openat(storage->directory, name, flags) : descriptor;
-}
-
 StorageAnswer storage_read(const Storage *storage, Arena *arena, const Fingerprint *key, Bytes *contents) {
     FingerprintName name = fingerprint_spell(key);
-    int descriptor = storage_open_for_reading(storage, name.text);
+    int descriptor = openat(storage->directory, name.text, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (descriptor < 0)
         return STORAGE_ABSENT;
     bool sound = storage_read_file(descriptor, arena, key, contents);

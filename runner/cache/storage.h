@@ -1,4 +1,4 @@
-// The cache's files: byte strings by key, within a size limit. Any number of runners may share a storage, and
+// The cache's files: byte strings by key, within a size limit. Any number of runners may share them, and
 // die at any moment. Nothing here is an error: what cannot be written or read back is simply not there.
 #ifndef RUNNER_CACHE_STORAGE_H
 #define RUNNER_CACHE_STORAGE_H

@@ -137,8 +137,9 @@ const Observer *action_cache_trace(Engine *engine, Task *task) {
         return NULL;
     entry->state = ENTRY_WRITING;
     VECTOR_PUSH(arena, &task->graph->cache_writers, task);
-    entry->watch = task->program ? cache_watch_program(engine->cache, &task->job, test_cache_examine(task))
-                                 : cache_watch(engine->cache, &task->job);
+    entry->watch = task->program ? cache_watch_program(engine->cache, task->job.directory,
+                                                       task->job.own_directory, test_cache_examine(task))
+                                 : cache_watch(engine->cache, task->job.directory);
     if (!entry->watch)
         return NULL;
     TextList files = task->program ? test_cache_files(arena, task) : (TextList){0};
@@ -206,7 +207,8 @@ static const char *action_cache_keep(Engine *engine, Arena *arena, Task *task) {
     return cache_keep(
         engine->cache, arena,
         &(CacheOffer){action_key_is_named_in(&task->job, payload) ? entry->key.named : entry->key.key,
-                      payload, entry->watch, &task->result, entry->near, task->job.kind == JOB_COMPILE});
+                      payload, entry->watch, &task->result.implicit, entry->near,
+                      task->job.kind == JOB_COMPILE});
 }
 
 void action_cache_close(Task *task) {

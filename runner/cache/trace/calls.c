@@ -72,7 +72,7 @@ static const CallName HARMLESS[] = {
 };
 
 // Their results differ from run to run. Tools and emulators make them without any effect on their work.
-static const CallName CHANCES[] = {
+static const CallName NONDETERMINISTIC[] = {
     // Clocks
     {ANY(clock_gettime), 265}, {I386(clock_gettime64), 403}, {ANY(clock_getres), 266},
     {ANY(gettimeofday), 78}, {OLD(time), 13}, {ANY(times), 43}, {ANY(getrusage), 77},
@@ -158,7 +158,7 @@ static const Call CALLS[] = {
     {I386(sigreturn), 119, CALL_RESUMES, NOTHING},
     {ANY(setsid), 66, CALL_DETACHES, NOTHING},
     {ANY(setpgid), 57, CALL_DETACHES, NOTHING},
-    {ANY(getrandom), 355, CALL_DRAWS, NOTHING},
+    {ANY(getrandom), 355, CALL_READS_RANDOM, NOTHING},
     // These are here only for their names. Through a link of its own, a job would reach any file by a name
     // inside its directory.
     {OLD(symlink), 83, CALL_ESCAPES, NOTHING},
@@ -187,14 +187,15 @@ static void calls_allow(CallAllowance *allowance, int number) {
         allowance->words[number / 32] |= UINT32_C(1) << number % 32;
 }
 
-CallAllowance calls_allowed(unsigned architecture, bool allows_chance) {
+CallAllowance calls_allowed(unsigned architecture, bool allows_nondeterminism) {
     CallAllowance allowance = {0};
     for (const CallName *call = HARMLESS; call < HARMLESS + COUNT_OF(HARMLESS); call++)
         calls_allow(&allowance, calls_number(call->native, call->i386, architecture));
-    for (const CallName *call = CHANCES; allows_chance && call < CHANCES + COUNT_OF(CHANCES); call++)
+    for (const CallName *call = NONDETERMINISTIC;
+         allows_nondeterminism && call < NONDETERMINISTIC + COUNT_OF(NONDETERMINISTIC); call++)
         calls_allow(&allowance, calls_number(call->native, call->i386, architecture));
-    for (const Call *call = CALLS; allows_chance && call < CALLS + COUNT_OF(CALLS); call++)
-        if (call->effect == CALL_DRAWS)
+    for (const Call *call = CALLS; allows_nondeterminism && call < CALLS + COUNT_OF(CALLS); call++)
+        if (call->effect == CALL_READS_RANDOM)
             calls_allow(&allowance, calls_number(call->native, call->i386, architecture));
     for (size_t i = 0; i < COUNT_OF(CONTROLS); i++) {
         int number = calls_number(CONTROLS[i].call.native, CONTROLS[i].call.i386, architecture);
@@ -208,7 +209,8 @@ Call calls_find(const struct seccomp_data *data) {
     for (const Call *call = CALLS; data->nr != CALL_NONE && call < CALLS + COUNT_OF(CALLS); call++)
         if (calls_number(call->native, call->i386, data->arch) == data->nr)
             return *call;
-    for (const CallName *call = CHANCES; data->nr != CALL_NONE && call < CHANCES + COUNT_OF(CHANCES); call++)
+    for (const CallName *call = NONDETERMINISTIC;
+         data->nr != CALL_NONE && call < NONDETERMINISTIC + COUNT_OF(NONDETERMINISTIC); call++)
         if (calls_number(call->native, call->i386, data->arch) == data->nr)
             return (Call){call->name, .effect = CALL_VARIES};
     return (Call){.effect = CALL_ESCAPES};

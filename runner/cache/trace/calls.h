@@ -3,7 +3,7 @@
 #ifndef RUNNER_CACHE_TRACE_CALLS_H
 #define RUNNER_CACHE_TRACE_CALLS_H
 
-#include "runner/engine/process/observe.h"
+#include "runner/cache/trace/observe.h"
 
 #include <stdbool.h>
 
@@ -13,12 +13,12 @@ typedef enum CallEffect {
     CALL_WRITES,
     CALL_EXECUTES,
     CALL_LISTS,
-    CALL_MOVES,    // the working directory
-    CALL_RESUMES,  // after a signal's handler, which may have cut short a call that was waiting for us
-    CALL_DETACHES, // from the process group
-    CALL_VARIES,   // from run to run, as a clock does
-    CALL_DRAWS,    // random bytes, as malloc does once
-    CALL_ESCAPES,  // to where we cannot follow
+    CALL_MOVES,        // the working directory
+    CALL_RESUMES,      // after a signal's handler, which may have cut short a call that was waiting for us
+    CALL_DETACHES,     // from the process group
+    CALL_VARIES,       // from run to run, as a clock does
+    CALL_READS_RANDOM, // random bytes, as malloc does once
+    CALL_ESCAPES,      // to where we cannot follow
 } CallEffect;
 
 enum { CALL_NONE = -1 };
@@ -59,7 +59,7 @@ typedef struct CallAllowance {
 
 // The kernel's numbers for the architectures whose calls we know, and then 0.
 unsigned calls_architecture(size_t index);
-// The calls that need no report. `allows_chance` adds those of CALL_VARIES and CALL_DRAWS.
-CallAllowance calls_allowed(unsigned architecture, bool allows_chance);
+// The calls that need no report. `allows_nondeterminism` adds those of CALL_VARIES and CALL_READS_RANDOM.
+CallAllowance calls_allowed(unsigned architecture, bool allows_nondeterminism);
 
 #endif

@@ -13,7 +13,7 @@ enum { CHANCE_NAME_BYTES = 256, CHANCE_LIBRARY_BYTES = 256 << 20 };
 // Patterns for the functions of the libraries below. A name is matched without its leading underscores, and
 // without the "64" or "_time64" by which 32-bit programs ask for a wide time_t.
 static const struct {
-    const char *deed, *patterns;
+    const char *effect, *patterns;
 } FUNCTIONS[] = {
     {"read a clock",
      "time times ftime clock clock_gettime gettimeofday timespec_get getrusage getdate* adjtime* "
@@ -70,7 +70,7 @@ static void chance_add_function(Chance *chance, const char *owner, const char *s
     chance->calls_kernel |= text_equal(name, "syscall");
     for (size_t i = 0; i < COUNT_OF(FUNCTIONS); i++)
         if (chance_matches(FUNCTIONS[i].patterns, name))
-            chance_give_reason(chance, "%s can %s, by %s", owner, FUNCTIONS[i].deed, symbol);
+            chance_give_reason(chance, "%s can %s, by %s", owner, FUNCTIONS[i].effect, symbol);
 }
 
 typedef struct ChanceFile {
@@ -112,7 +112,7 @@ static void chance_add_code(Chance *chance, const ChanceFile *file, const Elf_Da
                            file->header.e_machine);
     if (kinds & INSTRUCTION_READS_CLOCK)
         chance_give_reason(chance, "%s has an instruction that reads a clock", file->name);
-    if (kinds & INSTRUCTION_DRAWS)
+    if (kinds & INSTRUCTION_READS_RANDOM)
         chance_give_reason(chance, "%s has an instruction that reads random bytes", file->name);
     chance->calls_kernel |= (kinds & INSTRUCTION_CALLS_KERNEL) != 0;
 }
@@ -188,7 +188,7 @@ static void chance_add_library(Chance *chance, const char *name, const InputList
 const char *chance_conclude(Chance *chance, const InputList *used) {
     for (size_t i = 0; i < chance->libraries.count && !chance->reason; i++)
         chance_add_library(chance, chance->libraries.items[i], used);
-    if (chance->calls_kernel && (chance->is_hosted || chance->drew_key))
+    if (chance->calls_kernel && (chance->is_hosted || chance->read_malloc_key))
         chance_give_reason(chance, "it makes system calls of its own, which we cannot tell from %s",
                            chance->is_hosted ? "the emulator's" : "malloc's call for random bytes");
     return chance->reason;

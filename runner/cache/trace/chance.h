@@ -1,5 +1,5 @@
-// Whether a program's result may hang on chance, as far as its files show. The watch cannot tell alone:
-// clocks are mostly read without a system call, and an emulator's calls look like its program's.
+// Whether a program's result may differ from run to run, as far as its files show. The tracer cannot tell
+// alone: clocks are mostly read without a system call, and an emulator's calls look like its program's.
 #ifndef RUNNER_CACHE_TRACE_CHANCE_H
 #define RUNNER_CACHE_TRACE_CHANCE_H
 
@@ -10,10 +10,10 @@ typedef struct Chance {
     Arena *arena;
     bool is_hosted; // by an emulator or the sandbox
 
-    const char *reason; // why the program must run every time; or NULL
-    bool calls_kernel;  // by itself, so that no import says what for
-    bool drew_key;      // it asked for random bytes just as malloc does
-    TextList libraries; // the shared ones that it needs, apart from the language's own
+    const char *reason;   // why the program must run every time; or NULL
+    bool calls_kernel;    // by itself, so that no import says what for
+    bool read_malloc_key; // it asked for random bytes just as malloc does
+    TextList libraries;   // the shared ones that it needs, apart from the language's own
 } Chance;
 
 // The first reason stands.

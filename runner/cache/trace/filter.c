@@ -65,8 +65,9 @@ static void filter_emit_words(struct sock_fprog *filter, const CallAllowance *al
     filter_emit(filter, BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF);
 }
 
-static void filter_emit_architecture(struct sock_fprog *filter, unsigned architecture, bool allows_chance) {
-    CallAllowance allowance = calls_allowed(architecture, allows_chance);
+static void filter_emit_architecture(struct sock_fprog *filter, unsigned architecture,
+                                     bool allows_nondeterminism) {
+    CallAllowance allowance = calls_allowed(architecture, allows_nondeterminism);
     size_t start = filter->len;
     filter_emit(filter, FILTER_LOAD, offsetof(struct seccomp_data, arch));
     filter_emit_jump(filter, FILTER_IF_EQUAL, architecture, 0, FILTER_TO_NEXT);
@@ -82,18 +83,18 @@ static void filter_emit_architecture(struct sock_fprog *filter, unsigned archite
     filter_emit(filter, BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF);
 }
 
-struct sock_fprog filter_make(struct sock_filter storage[OBSERVE_FILTER_LIMIT], bool allows_chance) {
+struct sock_fprog filter_make(struct sock_filter storage[OBSERVE_FILTER_LIMIT], bool allows_nondeterminism) {
     struct sock_fprog filter = {0, storage};
     // For each new filter the kernel tabulates the answer to every call, which costs a short job far more
     // than it saves. It gives up on one that looks at anything but the call's number.
     filter_emit(&filter, FILTER_LOAD, offsetof(struct seccomp_data, instruction_pointer));
     for (size_t i = 0; calls_architecture(i); i++)
-        filter_emit_architecture(&filter, calls_architecture(i), allows_chance);
+        filter_emit_architecture(&filter, calls_architecture(i), allows_nondeterminism);
     filter_emit(&filter, BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF);
     return filter;
 }
 
-bool filter_kernel_is_from(const char *release) {
+static bool filter_kernel_is_from(const char *release) {
     struct utsname system;
     return uname(&system) == 0 && strverscmp(system.release, release) >= 0;
 }

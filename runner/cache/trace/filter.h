@@ -2,15 +2,13 @@
 #ifndef RUNNER_CACHE_TRACE_FILTER_H
 #define RUNNER_CACHE_TRACE_FILTER_H
 
-#include "runner/engine/process/observe.h"
+#include "runner/cache/trace/observe.h"
 
 // Sets the flags with which a filter is installed. False if this kernel cannot report calls.
 bool filter_choose_flags(unsigned *flags);
 
-// The result points into `storage`. Unless it `allows_chance`, clocks, random bytes and threads are reported.
-struct sock_fprog filter_make(struct sock_filter storage[OBSERVE_FILTER_LIMIT], bool allows_chance);
-
-// True if the kernel is this release of Linux, or a later one.
-bool filter_kernel_is_from(const char *release);
+// The result points into `storage`. Unless it `allows_nondeterminism`, clocks, random bytes and threads are
+// reported.
+struct sock_fprog filter_make(struct sock_filter storage[OBSERVE_FILTER_LIMIT], bool allows_nondeterminism);
 
 #endif

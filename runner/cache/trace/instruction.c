@@ -15,7 +15,7 @@ static const struct InstructionPattern {
 } PATTERNS[] = {
     {EM_386, 1, 0xfdff, 0x310f, INSTRUCTION_READS_CLOCK},              // rdtsc, rdpmc
     {EM_386, 1, 0xfbffff, 0xf9010f, INSTRUCTION_READS_CLOCK},          // rdtscp, rdpru
-    {EM_386, 1, 0xf0ffff, 0xf0c70f, INSTRUCTION_DRAWS},                // rdrand, rdseed, rdpid
+    {EM_386, 1, 0xf0ffff, 0xf0c70f, INSTRUCTION_READS_RANDOM},         // rdrand, rdseed, rdpid
     {EM_386, 1, 0xffff, 0x050f, INSTRUCTION_CALLS_KERNEL},             // syscall
     {EM_386, 1, 0xffff, 0x340f, INSTRUCTION_CALLS_KERNEL},             // sysenter
     {EM_386, 1, 0xffff, 0x80cd, INSTRUCTION_CALLS_KERNEL},             // int 0x80
@@ -27,10 +27,10 @@ static const struct InstructionPattern {
     {EM_ARM, 2, 0xffff, 0xdf00, INSTRUCTION_CALLS_KERNEL},             // the same in Thumb
     {EM_AARCH64, 4, 0xfffff000, 0xd53be000, INSTRUCTION_READS_CLOCK},  // mrs of a timer or an event counter
     {EM_AARCH64, 4, 0xffffff00, 0xd53b9d00, INSTRUCTION_READS_CLOCK},  // mrs pmccntr_el0
-    {EM_AARCH64, 4, 0xffffffc0, 0xd53b2400, INSTRUCTION_DRAWS},        // mrs rndr, rndrrs
+    {EM_AARCH64, 4, 0xffffffc0, 0xd53b2400, INSTRUCTION_READS_RANDOM}, // mrs rndr, rndrrs
     {EM_AARCH64, 4, 0xffe0001f, 0xd4000001, INSTRUCTION_CALLS_KERNEL}, // svc
     {EM_RISCV, 2, 0xf60fa07f, 0xc0002073, INSTRUCTION_READS_CLOCK},    // rdcycle, rdtime and their kin
-    {EM_RISCV, 2, 0xfff0107f, 0x01501073, INSTRUCTION_DRAWS},          // csrrw seed
+    {EM_RISCV, 2, 0xfff0107f, 0x01501073, INSTRUCTION_READS_RANDOM},   // csrrw seed
     {EM_RISCV, 2, 0xffffffff, 0x00000073, INSTRUCTION_CALLS_KERNEL},   // ecall
 };
 

@@ -1,12 +1,12 @@
-// The machine instructions that get past the watch, and past a look at a program's imports.
+// The machine instructions that get past the tracer, and past a look at a program's imports.
 #ifndef RUNNER_CACHE_TRACE_INSTRUCTION_H
 #define RUNNER_CACHE_TRACE_INSTRUCTION_H
 
 #include "support/file.h"
 
 enum {
-    INSTRUCTION_READS_CLOCK = 1 << 0, // or another of the processor's counters
-    INSTRUCTION_DRAWS = 1 << 1,       // random bytes
+    INSTRUCTION_READS_CLOCK = 1 << 0,  // or another of the processor's counters
+    INSTRUCTION_READS_RANDOM = 1 << 1, // random bytes
     INSTRUCTION_CALLS_KERNEL = 1 << 2,
     INSTRUCTION_UNKNOWN_MACHINE = 1 << 3,
 };

@@ -1,10 +1,8 @@
 // The idle threads all wait on the socket. The last of them to take a listener starts another.
 #include "runner/cache/trace/listener.h"
 
-#include "runner/cache/trace/filter.h"
 #include "support/memory.h"
 
-#include <errno.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -18,7 +16,6 @@ enum { LISTENER_SYNCHRONOUS_WAKE_UP = 1, LISTENER_STACK_BYTES = 256 << 10 };
 struct Listeners {
     ListenerClient client;
     int ours, theirs; // the ends of the socket
-    bool may_block;   // the kernel ends a wait for a call when the last process has gone
     atomic_int idle;
     atomic_int references; // the owner's, and one for each thread
 };
@@ -26,49 +23,36 @@ struct Listeners {
 typedef struct Listener {
     int descriptor;
     Report report;
-    bool has_heard;
+    bool has_call;
 } Listener;
 
-// False if the call was withdrawn, or the last process has gone.
-static bool listener_answer(const Listeners *listeners, Listener *listener) {
+static void listener_answer(const Listeners *listeners, Listener *listener) {
     struct seccomp_notif call = {0};
     if (ioctl(listener->descriptor, SECCOMP_IOCTL_NOTIF_RECV, &call) != 0)
-        return false;
+        return; // it was withdrawn
     // The kernel numbers a listener's calls in a row, and hands them over in that order.
     Report *report = &listener->report;
-    report->follows_loss |= listener->has_heard && call.id != report->call.id + 1;
+    report->follows_loss |= listener->has_call && call.id != report->call.id + 1;
     report->call = call;
-    listener->has_heard = true;
-    listeners->client.hear(listeners->client.self, report);
+    listener->has_call = true;
+    listeners->client.handle(listeners->client.self, report);
     struct seccomp_notif_resp response = {.id = call.id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
     report->follows_loss |= ioctl(listener->descriptor, SECCOMP_IOCTL_NOTIF_SEND, &response) != 0;
-    return true;
 }
 
-static void listener_attend(const Listeners *listeners, Listener *listener) {
+static void listener_serve(const Listeners *listeners, Listener *listener) {
     ioctl(listener->descriptor, LISTENER_SET_FLAGS, LISTENER_SYNCHRONOUS_WAKE_UP);
     for (struct pollfd event = {listener->descriptor, POLLIN, 0}; !(event.revents & POLLHUP);)
         if (poll(&event, 1, -1) > 0 && event.revents & POLLIN)
-            while (listener_answer(listeners, listener) && listeners->may_block)
-                continue;
+            listener_answer(listeners, listener);
     close(listener->descriptor);
 }
 
-// False once the socket is shut. The descriptor is -1 if we had no room for it.
+// False once the socket is shut. The descriptor is -1 if we have too many open.
 static bool listener_receive(int socket, Listener *listener) {
-    union {
-        struct cmsghdr header;
-        char space[CMSG_SPACE(sizeof(int))];
-    } control;
     *listener = (Listener){.descriptor = -1};
-    struct iovec part = {&listener->report.serial, sizeof listener->report.serial};
-    struct msghdr message = {
-        .msg_iov = &part, .msg_iovlen = 1, .msg_control = &control, .msg_controllen = sizeof control};
-    if (TEMP_FAILURE_RETRY(recvmsg(socket, &message, MSG_CMSG_CLOEXEC)) <= 0)
-        return false;
-    if (CMSG_FIRSTHDR(&message))
-        memcpy(&listener->descriptor, CMSG_DATA(&control.header), sizeof listener->descriptor);
-    return true;
+    struct iovec serial = {&listener->report.serial, sizeof listener->report.serial};
+    return channel_receive(socket, serial, &listener->descriptor, 1, 0) >= 0;
 }
 
 static void listeners_drop_reference(Listeners *listeners) {
@@ -85,7 +69,7 @@ static void *listeners_serve(void *self) {
         listeners->idle--;
         listeners_are_ready(listeners);
         if (listener.descriptor >= 0)
-            listener_attend(listeners, &listener);
+            listener_serve(listeners, &listener);
     }
     listeners_drop_reference(listeners);
     return NULL;
@@ -115,7 +99,7 @@ Listeners *listeners_open(ListenerClient client, int *socket) {
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return NULL;
     Listeners *listeners = memory_resize(NULL, sizeof *listeners);
-    *listeners = (Listeners){client, ends[0], ends[1], filter_kernel_is_from("6.11"), .references = 1};
+    *listeners = (Listeners){client, ends[0], ends[1], .references = 1};
     *socket = ends[1];
     return listeners;
 }

@@ -3,22 +3,22 @@
 #ifndef RUNNER_CACHE_TRACE_LISTENER_H
 #define RUNNER_CACHE_TRACE_LISTENER_H
 
-#include "runner/engine/process/observe.h"
+#include "runner/cache/trace/observe.h"
 
 #include <stdbool.h>
 
 typedef struct Listeners Listeners;
 
 typedef struct Report {
-    uint64_t serial; // of the Observer with which the process, or an ancestor, enlisted
+    uint64_t serial; // of the Observer whose filter the process, or an ancestor, installed
     struct seccomp_notif call;
     bool follows_loss; // a signal has cut short an earlier call of this listener's, while it waited for us
 } Report;
 
 typedef struct ListenerClient {
     void *self;
-    void (*hear)(void *self, const Report *report); // on any thread; the call goes on afterwards
-    void (*end)(void *self);                        // nothing more will be heard
+    void (*handle)(void *self, const Report *report); // on any thread; the call goes on afterwards
+    void (*end)(void *self);                          // no more reports will come
 } ListenerClient;
 
 // NULL if the system is short of descriptors. `socket` is for Observers, until listeners_close.

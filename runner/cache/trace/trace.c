@@ -12,13 +12,13 @@
 enum { TRACE_LIMIT = 200000 };
 
 // How much a job is excused, from least to most.
-typedef enum TraceStanding { TRACE_ANY_JOB, TRACE_EMULATOR, TRACE_TOOL } TraceStanding;
+typedef enum TraceJobKind { TRACE_ANY_JOB, TRACE_EMULATOR, TRACE_TOOL } TraceJobKind;
 
 // What the kernel makes up has no contents to compare. These describe the process or the machine's size, and
 // runtimes read them without any effect on the outcome.
 static const struct {
     const char *pattern;
-    TraceStanding needs;
+    TraceJobKind needs;
 } HARMLESS[] = {
     {"/dev", TRACE_ANY_JOB},
     {"/dev/null", TRACE_ANY_JOB},
@@ -106,12 +106,12 @@ static void trace_note_scratch(Trace *trace, CallEffect effect, const char *path
 }
 
 static bool trace_is_harmless(const Trace *trace, CallEffect effect, const char *path) {
-    TraceStanding standing = !trace->is_test           ? TRACE_TOOL
-                             : trace->chance.is_hosted ? TRACE_EMULATOR
-                                                       : TRACE_ANY_JOB;
+    TraceJobKind kind = !trace->is_test           ? TRACE_TOOL
+                        : trace->chance.is_hosted ? TRACE_EMULATOR
+                                                  : TRACE_ANY_JOB;
     for (size_t i = 0; i < COUNT_OF(HARMLESS) && effect != CALL_EXECUTES; i++)
         if (fnmatch(HARMLESS[i].pattern, path, 0) == 0)
-            return standing >= HARMLESS[i].needs && (effect != CALL_WRITES || trace_inside(path, "/dev"));
+            return kind >= HARMLESS[i].needs && (effect != CALL_WRITES || trace_inside(path, "/dev"));
     return false;
 }
 
@@ -143,12 +143,12 @@ void trace_note(Trace *trace, CallEffect effect, const char *path) {
 // glibc's malloc asks once for a word, with which it only detects a double free.
 static bool trace_may_be_mallocs_call(const Trace *trace, const struct seccomp_data *data) {
     size_t word = data->arch & __AUDIT_ARCH_64BIT ? sizeof(uint64_t) : sizeof(uint32_t);
-    return !trace->chance.drew_key && data->args[1] == word && data->args[2] == GRND_NONBLOCK;
+    return !trace->chance.read_malloc_key && data->args[1] == word && data->args[2] == GRND_NONBLOCK;
 }
 
-void trace_note_chance(Trace *trace, const Call *call, const struct seccomp_data *data) {
-    if (call->effect == CALL_DRAWS && trace_may_be_mallocs_call(trace, data))
-        trace->chance.drew_key = true;
+void trace_note_nondeterminism(Trace *trace, const Call *call, const struct seccomp_data *data) {
+    if (call->effect == CALL_READS_RANDOM && trace_may_be_mallocs_call(trace, data))
+        trace->chance.read_malloc_key = true;
     else
         chance_give_reason(&trace->chance, "the result of its system call %s differs from run to run",
                            call->name);

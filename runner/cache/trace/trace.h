@@ -32,7 +32,7 @@ typedef struct Trace {
 void trace_note(Trace *trace, CallEffect effect, const char *path);
 
 // For a call that has no path, and whose result differs from run to run.
-void trace_note_chance(Trace *trace, const Call *call, const struct seccomp_data *data);
+void trace_note_nondeterminism(Trace *trace, const Call *call, const struct seccomp_data *data);
 
 // The first problem stands.
 void trace_give_up(Trace *trace, const char *format, ...) PRINTF_LIKE(2);

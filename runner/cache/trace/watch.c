@@ -1,30 +1,30 @@
-// A plain process has a filter of its own, which names its watch. A server's jobs share its filter, and are
-// told apart by their sessions. Threads reach a watch only through the list of active ones.
+// A plain process has a filter of its own, which names its tracee. A server's jobs share its filter, and are
+// told apart by their sessions. Threads reach a tracee only through the list of active ones.
 #include "runner/cache/trace/watch.h"
 
+#include "runner/cache/trace/journal.h"
 #include "runner/cache/trace/listener.h"
 #include "runner/cache/trace/stopped.h"
-#include "runner/engine/warm/journal.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
 struct Watch {
-    Watcher *watcher;
-    Watch *next; // in the watcher's list of active or of spare ones
+    Tracer *tracer;
+    Watch *next; // in the tracer's list of active or of spare ones
     Observer observer;
     Journal *journal;
     bool finished;
-    pthread_mutex_t lock;  // for all that follows; taken after the watcher's
+    pthread_mutex_t lock;  // for all that follows; taken after the tracer's
     size_t journal_read;   // in bytes
-    bool heard;            // from a filter of its own
+    bool has_reported;     // from a filter of its own
     const char *start;     // the job's directory, at which the paths in the journal begin; may be NULL
     const char *directory; // of every process; NULL if each must be asked
     Trace trace;
 };
 
-struct Watcher {
+struct Tracer {
     Observer model;
     Listeners *listeners;
     KnownPaths *known_paths;
@@ -47,11 +47,11 @@ static void *watch_share_memory(size_t size, int *descriptor) {
 }
 
 // The path has been stamped, if it needs to be. A hash that is pushed out only costs another stop.
-static void watcher_make_known_paths(Watcher *watcher, const char *path) {
+static void tracer_add_known_path(Tracer *tracer, const char *path) {
     uint64_t hash = known_paths_hash(path);
     unsigned place = hash % JOURNAL_KNOWN_PATHS_COUNT;
-    if (!known_paths_has(watcher->known_paths, hash))
-        watcher->known_paths->hashes[place ^ 1] = atomic_exchange(&watcher->known_paths->hashes[place], hash);
+    if (!known_paths_has(tracer->known_paths, hash))
+        tracer->known_paths->hashes[place ^ 1] = atomic_exchange(&tracer->known_paths->hashes[place], hash);
 }
 
 // False if the entry is unfinished, or a wild tool has damaged it.
@@ -95,7 +95,7 @@ static void watch_note_operand(Watch *watch, const struct seccomp_notif *stop, c
         effect = journal_open_writes(stop->data.args[operand.path + 1]) ? CALL_WRITES : CALL_LOOKS;
     trace_note(&watch->trace, effect, path);
     if (effect == CALL_LOOKS && !watch->trace.is_test)
-        watcher_make_known_paths(watch->watcher, path);
+        tracer_add_known_path(watch->tracer, path);
 }
 
 static void watch_note_call(Watch *watch, const Report *report) {
@@ -104,7 +104,7 @@ static void watch_note_call(Watch *watch, const Report *report) {
     // What a server's listener has lost may be another job's, and a warm job that fails runs again anyway.
     if (report->serial && report->follows_loss && call.effect == CALL_RESUMES && !trace->interrupted)
         trace->interrupted = stopped_may_resume_with_failure(&report->call);
-    watch->heard |= report->serial != 0;
+    watch->has_reported |= report->serial != 0;
     // Equal jobs then list their inputs in the same order, and share the list.
     watch_read_journal(watch);
     if (trace->problem)
@@ -114,8 +114,8 @@ static void watch_note_call(Watch *watch, const Report *report) {
                       report->call.data.nr);
     else if (call.effect == CALL_ESCAPES)
         trace_give_up(trace, "it makes the system call %s", call.name);
-    else if (call.effect == CALL_VARIES || call.effect == CALL_DRAWS)
-        trace_note_chance(trace, &call, &report->call.data);
+    else if (call.effect == CALL_VARIES || call.effect == CALL_READS_RANDOM)
+        trace_note_nondeterminism(trace, &call, &report->call.data);
     for (int i = 0; i < call.operand_count; i++)
         watch_note_operand(watch, &report->call, &call, call.operands[i]);
     trace->may_linger |= call.effect == CALL_DETACHES;
@@ -125,10 +125,10 @@ static void watch_note_call(Watch *watch, const Report *report) {
     }
 }
 
-// NULL unless exactly one watch fits.
-static Watch *watcher_find(const Watcher *watcher, uint64_t serial, pid_t session) {
+// NULL unless exactly one tracee fits.
+static Watch *tracer_find(const Tracer *tracer, uint64_t serial, pid_t session) {
     Watch *found = NULL;
-    for (Watch *watch = watcher->active; watch; watch = watch->next) {
+    for (Watch *watch = tracer->active; watch; watch = watch->next) {
         if (serial ? watch->observer.serial != serial : session <= 0 || watch->journal->session != session)
             continue;
         if (found)
@@ -139,8 +139,8 @@ static Watch *watcher_find(const Watcher *watcher, uint64_t serial, pid_t sessio
 }
 
 // The call may be that of any warm job.
-static void watcher_note_stray(const Watcher *watcher) {
-    for (Watch *watch = watcher->active; watch; watch = watch->next) {
+static void tracer_note_stray(const Tracer *tracer) {
+    for (Watch *watch = tracer->active; watch; watch = watch->next) {
         pthread_mutex_lock(&watch->lock);
         if (watch->journal->session)
             trace_give_up(&watch->trace, "a process has left the session of a warm tool");
@@ -148,45 +148,45 @@ static void watcher_note_stray(const Watcher *watcher) {
     }
 }
 
-static void watcher_hear(void *self, const Report *report) {
-    Watcher *watcher = self;
+static void tracer_handle(void *self, const Report *report) {
+    Tracer *tracer = self;
     pid_t session = report->serial ? 0 : getsid((pid_t)report->call.pid);
     // It was killed, and will not make the call.
     if (session < 0 && errno == ESRCH)
         return;
-    pthread_mutex_lock(&watcher->lock);
-    Watch *watch = watcher_find(watcher, report->serial, session);
+    pthread_mutex_lock(&tracer->lock);
+    Watch *watch = tracer_find(tracer, report->serial, session);
     if (watch)
         pthread_mutex_lock(&watch->lock);
     else if (!report->serial)
-        watcher_note_stray(watcher);
-    pthread_mutex_unlock(&watcher->lock);
+        tracer_note_stray(tracer);
+    pthread_mutex_unlock(&tracer->lock);
     if (watch) {
         watch_note_call(watch, report);
         pthread_mutex_unlock(&watch->lock);
     }
 }
 
-static void watcher_free(void *self) {
-    Watcher *watcher = self;
-    munmap(watcher->known_paths, sizeof *watcher->known_paths);
-    close(watcher->model.known_paths);
-    free(watcher);
+static void tracer_free(void *self) {
+    Tracer *tracer = self;
+    munmap(tracer->known_paths, sizeof *tracer->known_paths);
+    close(tracer->model.known_paths);
+    free(tracer);
 }
 
-Watcher *watcher_open(unsigned filter_flags) {
-    Watcher *watcher = memory_resize(NULL, sizeof *watcher);
-    *watcher = (Watcher){{.flags = filter_flags}, .lock = PTHREAD_MUTEX_INITIALIZER};
-    watcher->known_paths = watch_share_memory(sizeof *watcher->known_paths, &watcher->model.known_paths);
-    if (!watcher->known_paths) {
-        free(watcher);
+Tracer *tracer_open(unsigned filter_flags) {
+    Tracer *tracer = memory_resize(NULL, sizeof *tracer);
+    *tracer = (Tracer){{.flags = filter_flags}, .lock = PTHREAD_MUTEX_INITIALIZER};
+    tracer->known_paths = watch_share_memory(sizeof *tracer->known_paths, &tracer->model.known_paths);
+    if (!tracer->known_paths) {
+        free(tracer);
         return NULL;
     }
-    watcher->listeners =
-        listeners_open((ListenerClient){watcher, watcher_hear, watcher_free}, &watcher->model.socket);
-    if (watcher->listeners)
-        return watcher;
-    watcher_free(watcher);
+    tracer->listeners =
+        listeners_open((ListenerClient){tracer, tracer_handle, tracer_free}, &tracer->model.socket);
+    if (tracer->listeners)
+        return tracer;
+    tracer_free(tracer);
     return NULL;
 }
 
@@ -196,19 +196,19 @@ static void watch_free(Watch *watch) {
     free(watch);
 }
 
-void watcher_close(Watcher *watcher) {
-    if (!watcher)
+void tracer_close(Tracer *tracer) {
+    if (!tracer)
         return;
-    for (Watch *watch; (watch = watcher->spare); watch_free(watch))
-        watcher->spare = watch->next;
-    listeners_close(watcher->listeners);
+    for (Watch *watch; (watch = tracer->spare); watch_free(watch))
+        tracer->spare = watch->next;
+    listeners_close(tracer->listeners);
 }
 
 // Only its journal is set.
-static Watch *watcher_take_spare(Watcher *watcher) {
-    Watch *watch = watcher->spare;
+static Watch *tracer_take_spare(Tracer *tracer) {
+    Watch *watch = tracer->spare;
     if (watch) {
-        watcher->spare = watch->next;
+        tracer->spare = watch->next;
         return watch;
     }
     int descriptor;
@@ -220,16 +220,16 @@ static Watch *watcher_take_spare(Watcher *watcher) {
     return watch;
 }
 
-Watch *watch_start(Watcher *watcher, struct sock_fprog filter, Trace trace, const char *directory) {
-    Watch *watch = listeners_are_ready(watcher->listeners) ? watcher_take_spare(watcher) : NULL;
+Watch *watch_start(Tracer *tracer, struct sock_fprog filter, Trace trace, const char *directory) {
+    Watch *watch = listeners_are_ready(tracer->listeners) ? tracer_take_spare(tracer) : NULL;
     if (!watch)
         return NULL;
-    watcher->model.serial++;
-    Observer observer = watcher->model;
+    tracer->model.serial++;
+    Observer observer = tracer->model;
     observer.filter = filter;
     observer.journal = watch->observer.journal;
-    *watch = (Watch){watcher,
-                     watcher->active,
+    *watch = (Watch){tracer,
+                     tracer->active,
                      observer,
                      watch->journal,
                      .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -238,9 +238,9 @@ Watch *watch_start(Watcher *watcher, struct sock_fprog filter, Trace trace, cons
                      .trace = trace};
     watch->trace.chance.arena = &watch->trace.arena;
     watch->journal->closed = !directory;
-    pthread_mutex_lock(&watcher->lock);
-    watcher->active = watch;
-    pthread_mutex_unlock(&watcher->lock);
+    pthread_mutex_lock(&tracer->lock);
+    tracer->active = watch;
+    pthread_mutex_unlock(&tracer->lock);
     return watch;
 }
 
@@ -254,24 +254,24 @@ void watch_declare(Watch *watch, const char *path) {
     pthread_mutex_unlock(&watch->lock);
 }
 
-static void watcher_remove(Watcher *watcher, const Watch *watch) {
-    pthread_mutex_lock(&watcher->lock);
-    Watch **link = &watcher->active;
+static void tracer_remove(Tracer *tracer, const Watch *watch) {
+    pthread_mutex_lock(&tracer->lock);
+    Watch **link = &tracer->active;
     while (*link != watch)
         link = &(*link)->next;
     *link = watch->next;
-    pthread_mutex_unlock(&watcher->lock);
+    pthread_mutex_unlock(&tracer->lock);
 }
 
 Trace *watch_finish(Watch *watch) {
     if (watch->finished)
         return &watch->trace;
     watch->finished = true;
-    watcher_remove(watch->watcher, watch);
+    tracer_remove(watch->tracer, watch);
     pthread_mutex_lock(&watch->lock);
     if (!watch_read_journal(watch))
         trace_give_up(&watch->trace, "its journal of files is damaged");
-    if (watch->journal->unwatched || (!watch->heard && !watch->journal->session))
+    if (watch->journal->untraced || (!watch->has_reported && !watch->journal->session))
         trace_give_up(&watch->trace, "the kernel did not let us watch it");
     pthread_mutex_unlock(&watch->lock);
     return &watch->trace;
@@ -290,6 +290,6 @@ void watch_release(Watch *watch) {
         return;
     }
     memset(watch->journal, 0, offsetof(Journal, entries) + watch->journal_read);
-    watch->next = watch->watcher->spare;
-    watch->watcher->spare = watch;
+    watch->next = watch->tracer->spare;
+    watch->tracer->spare = watch;
 }

@@ -1,6 +1,8 @@
 // perf_event_open.
 #include "runner/engine/process/counter.h"
 
+#include "runner/cache/trace/channel.h"
+
 #include <linux/perf_event.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -18,6 +20,16 @@ int counter_open(CounterEvent event) {
         .exclude_hv = 1,
     };
     return (int)syscall(SYS_perf_event_open, &wanted, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+}
+
+void counter_send(int socket, CounterEvent event) {
+    channel_send(socket, (struct iovec){"", 1}, &(int){counter_open(event)}, 1, MSG_DONTWAIT);
+}
+
+int counter_receive(int socket) {
+    int descriptor = -1;
+    channel_receive(socket, (struct iovec){&(char){0}, 1}, &descriptor, 1, MSG_DONTWAIT);
+    return descriptor;
 }
 
 int64_t counter_read(int descriptor) {

@@ -9,6 +9,9 @@ typedef enum CounterEvent { COUNTER_INSTRUCTIONS, COUNTER_PAGE_FAULTS } CounterE
 
 // Counts from the caller's next exec. One system call; -1 if the kernel or the processor cannot.
 int counter_open(CounterEvent event);
+// For a child, which opens one and hands it over. Neither blocks; the receiver owns it, and gets -1 for none.
+void counter_send(int socket, CounterEvent event);
+int counter_receive(int socket);
 // 0 for -1, and for a counter that had to take turns with others: an estimate would not be repeatable.
 int64_t counter_read(int descriptor);
 

@@ -20,7 +20,7 @@
 
 enum { GUARDIAN_SEARCH_LIMIT = 20, GUARDIAN_DEATH_MILLISECONDS = 1000 };
 
-void guardian_enlist(const Guardian *guardian, size_t slot) {
+void guardian_register(const Guardian *guardian, size_t slot) {
     struct rlimit limit;
     if (slot < guardian->group_count)
         guardian->groups[slot] = getpid();
@@ -71,7 +71,7 @@ static void guardian_detach(const Guardian *guardian, int lifeline) {
     int nothing = open("/dev/null", O_WRONLY);
     dup2(nothing, STDOUT_FILENO);
     dup2(nothing, STDERR_FILENO);
-    unsigned kept = guardian->jobserver->purse ? (unsigned)guardian->jobserver->descriptor : STDERR_FILENO;
+    unsigned kept = guardian->jobserver->held ? (unsigned)guardian->jobserver->descriptor : STDERR_FILENO;
     close_range(3, kept - 1, 0);
     close_range(kept + 1, ~0U, 0);
 }

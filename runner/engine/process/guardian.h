@@ -23,7 +23,7 @@ bool guardian_start(Guardian *guardian, size_t group_count, const Jobserver *job
                     void (*clean_up)(void *self), void *self, Error *error);
 // For a job's first process, once it leads a group. Makes only system calls. A server needs no slot:
 // SIZE_MAX.
-void guardian_enlist(const Guardian *guardian, size_t slot);
+void guardian_register(const Guardian *guardian, size_t slot);
 // Kills the descendants of jobs, even those that left their groups, and waits for them to die.
 void guardian_kill_marked(const Guardian *guardian);
 

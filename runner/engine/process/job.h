@@ -3,6 +3,7 @@
 #ifndef RUNNER_ENGINE_PROCESS_JOB_H
 #define RUNNER_ENGINE_PROCESS_JOB_H
 
+#include "runner/cache/implicit.h"
 #include "support/file.h"
 
 #include <stdint.h>
@@ -17,7 +18,7 @@ typedef struct JobLimits {
 
 // What the launcher may do to save a job's start-up. The outputs are the same either way.
 typedef enum JobKind {
-    JOB_PLAIN,   // nothing: test programs, questions, and everything under --no-warm
+    JOB_PLAIN,   // nothing: test programs, probes, and everything under --no-warm
     JOB_TOOL,    // fork it from a server: llc, llvm-link
     JOB_COMPILE, // a driver that is given one source
     JOB_LINK,    // a driver that is given objects: call its linker directly
@@ -60,15 +61,8 @@ typedef struct JobResult {
     int64_t cpu_microseconds;
     int64_t instructions; // retired in user mode; 0 if not asked for, or if the machine cannot count them
     Bytes output, errors; // excerpts, with a NUL after the last byte
-    // What an observer of a warm job cannot see.
-    size_t line;       // the driver's answer that it followed, as numbered for a LineObserver; 0 for none
-    TextList programs; // loaded beforehand, with their libraries
-    bool reloaded;     // they may not be what this run first loaded under their names
-    TextList sought;   // where a program was looked for in the driver's stead, found or not
+    ImplicitInputs implicit;
 } JobResult;
-
-// Gives the observer for a question to a driver, whose answer will be known as `line`. It may give NULL.
-typedef const struct Observer *LineObserver(void *self, size_t line);
 
 bool job_succeeded(const JobResult *result);
 

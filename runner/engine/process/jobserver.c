@@ -12,10 +12,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef struct JobserverPurse {
+typedef struct JobserverTokens {
     size_t count;
     char tokens[1024];
-} JobserverPurse;
+} JobserverTokens;
 
 // A backslash quotes the next character. Variables follow a "--".
 static TextList jobserver_options(Arena *arena, const char *flags) {
@@ -52,13 +52,13 @@ static bool jobserver_connect(Jobserver *jobserver, const char *path) {
     int descriptor = open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
     if (descriptor < 0)
         return false;
-    void *purse =
-        mmap(NULL, sizeof(JobserverPurse), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (purse == MAP_FAILED) {
+    void *held =
+        mmap(NULL, sizeof(JobserverTokens), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (held == MAP_FAILED) {
         close(descriptor);
         return false;
     }
-    *jobserver = (Jobserver){purse, descriptor, 0};
+    *jobserver = (Jobserver){held, descriptor, 0};
     return true;
 }
 
@@ -77,32 +77,32 @@ bool jobserver_open(Jobserver *jobserver, const char *flags) {
     bool reached = !address || jobserver_connect(jobserver, text_starts_with(address, "fifo:")
                                                                 ? strchr(address, ':') + 1
                                                                 : jobserver_inherited_pipe(&arena, address));
-    jobserver->jobs = jobserver->purse ? jobs : 0;
+    jobserver->jobs = jobserver->held ? jobs : 0;
     arena_release(&arena);
     return reached;
 }
 
 void jobserver_close(Jobserver *jobserver) {
-    if (!jobserver->purse)
+    if (!jobserver->held)
         return;
     jobserver_keep(jobserver, 0);
     close(jobserver->descriptor);
-    munmap(jobserver->purse, sizeof *jobserver->purse);
+    munmap(jobserver->held, sizeof *jobserver->held);
     *jobserver = (Jobserver){0};
 }
 
 bool jobserver_allows(const Jobserver *jobserver, size_t jobs) {
-    JobserverPurse *purse = jobserver->purse;
-    for (; purse && purse->count + 1 < jobs; purse->count++)
-        if (purse->count == sizeof purse->tokens ||
-            read(jobserver->descriptor, &purse->tokens[purse->count], 1) != 1)
+    JobserverTokens *held = jobserver->held;
+    for (; held && held->count + 1 < jobs; held->count++)
+        if (held->count == sizeof held->tokens ||
+            read(jobserver->descriptor, &held->tokens[held->count], 1) != 1)
             return false;
     return true;
 }
 
 void jobserver_keep(const Jobserver *jobserver, size_t jobs) {
-    JobserverPurse *purse = jobserver->purse;
-    while (purse && purse->count && purse->count >= jobs &&
-           write(jobserver->descriptor, &purse->tokens[purse->count - 1], 1) == 1)
-        purse->count--;
+    JobserverTokens *held = jobserver->held;
+    while (held && held->count && held->count >= jobs &&
+           write(jobserver->descriptor, &held->tokens[held->count - 1], 1) == 1)
+        held->count--;
 }

@@ -8,7 +8,7 @@
 
 // A zeroed Jobserver is none, and never runs out of tokens.
 typedef struct Jobserver {
-    struct JobserverPurse *purse; // shared with forked processes, so that the guardian can pay it back
+    struct JobserverTokens *held; // shared with forked processes, so that the guardian can give them back
     int descriptor;               // our own, for reading and writing without blocking
     size_t jobs;                  // make's -j; 0 if it did not say
 } Jobserver;

@@ -74,9 +74,9 @@ void launcher_warm(Launcher *launcher, const char *library, const char *scratch,
     router_enable(&launcher->router, launcher->arena, launcher->guardian, library, scratch, environment);
 }
 
-void launcher_observe_setup(Launcher *launcher, void *self, LineObserver *observe) {
-    launcher->router.watcher = self;
-    launcher->router.observe_line = observe;
+void launcher_observe_setup(Launcher *launcher, void *self, SetupObserver *observe) {
+    launcher->router.observe_self = self;
+    launcher->router.observe = observe;
 }
 
 int launcher_interruption(Launcher *launcher) {
@@ -125,9 +125,9 @@ void launcher_start(Launcher *launcher, Launch *launch) {
     launcher_start_process(launcher, slot);
 }
 
-// Learns the id of a process that a server was asked for, or that there will be none.
-static void launcher_claim(Launcher *launcher, Slot *slot, bool finally) {
-    if (!slot->launch || slot->process.ticket < 0 || !process_claim(&slot->process, finally))
+// Takes the id of a process that a server was asked for, or that there will be none.
+static void launcher_receive_id(Launcher *launcher, Slot *slot, bool finally) {
+    if (!slot->launch || slot->process.pid_socket < 0 || !process_receive_id(&slot->process, finally))
         return;
     launcher->guardian->groups[slot - launcher->slots] = slot->process.id;
     slot->reaped = !slot->process.id;
@@ -151,14 +151,14 @@ static void launcher_note_exit(Slot *slot, int status, const struct rusage *usag
                                             : JOB_SIGNALLED;
 }
 
-// Also reaps servers, and the orphans that we have adopted. Tickets are read only here and at each tick,
+// Also reaps servers, and the orphans that we have adopted. Pid sockets are read only here and at each tick,
 // which spares a wake-up for each job. Until then, the guardian knows the job by its mark.
 static void launcher_reap(Launcher *launcher) {
     int status;
     struct rusage usage;
     for (pid_t id; (id = wait4(-1, &status, WNOHANG, &usage)) > 0;) {
         for (Slot *slot = launcher->slots; slot < launcher->slots + launcher->capacity; slot++) {
-            launcher_claim(launcher, slot, false);
+            launcher_receive_id(launcher, slot, false);
             if (slot->launch && !slot->reaped && slot->process.id == id)
                 launcher_note_exit(slot, status, &usage);
         }
@@ -204,7 +204,7 @@ static void launcher_tick(Launcher *launcher, double now) {
     for (Slot *slot = launcher->slots; slot < launcher->slots + launcher->capacity; slot++) {
         if (!slot->launch)
             continue;
-        launcher_claim(launcher, slot, now - slot->started >= slot->launch->job.limits.seconds);
+        launcher_receive_id(launcher, slot, now - slot->started >= slot->launch->job.limits.seconds);
         if (!slot->reaped && slot->process.id)
             launcher_enforce_limits(slot, now);
         if (!oldest || slot->started < oldest->started)
@@ -250,7 +250,7 @@ static bool launcher_advance(Launcher *launcher, Slot *slot, double now) {
 // True if it woke for a token.
 static bool launcher_sleep(Launcher *launcher, double now, bool wants_room) {
     const Jobserver *jobserver = launcher->guardian->jobserver;
-    bool wants_token = wants_room && jobserver->purse && launcher->running < launcher->capacity;
+    bool wants_token = wants_room && jobserver->held && launcher->running < launcher->capacity;
     struct pollfd events[] = {{launcher->signal_descriptor, POLLIN, 0},
                               {wants_token ? jobserver->descriptor : -1, POLLIN, 0}};
     jobserver_keep(jobserver, launcher->running);
@@ -286,7 +286,7 @@ void launcher_cancel(Launcher *launcher) {
     for (Slot *slot = launcher->slots; slot < launcher->slots + launcher->capacity; slot++) {
         if (!slot->launch)
             continue;
-        launcher_claim(launcher, slot, true);
+        launcher_receive_id(launcher, slot, true);
         if (launcher_signal_group(slot, SIGKILL) && !slot->reaped)
             waitpid(slot->process.id, NULL, 0);
         launcher_end_process(launcher, slot);

@@ -1,9 +1,8 @@
 // vfork and exec, output files, and /proc.
 #include "runner/engine/process/process.h"
 
-#include "runner/engine/process/channel.h"
+#include "runner/cache/trace/observe.h"
 #include "runner/engine/process/counter.h"
-#include "runner/engine/process/observe.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -40,7 +39,7 @@ static void process_lower_limit(int resource, rlim_t value) {
 // Borrows the parent's memory, so it makes only system calls.
 static _Noreturn void process_become(ProcessSetup *setup) {
     setsid();
-    guardian_enlist(setup->guardian, setup->slot);
+    guardian_register(setup->guardian, setup->slot);
     // A test must not depend on what our caller ignored or blocked.
     for (int number = 1; number <= SIGSYS; number++)
         signal(number, SIG_DFL);
@@ -50,13 +49,12 @@ static _Noreturn void process_become(ProcessSetup *setup) {
     process_lower_limit(RLIMIT_CORE, 0);
     process_lower_limit(RLIMIT_FSIZE, setup->job->limits.file_bytes);
     if (setup->counter_channel[1] >= 0)
-        channel_send(setup->counter_channel[1], (Bytes){"", 1}, &(int){counter_open(COUNTER_INSTRUCTIONS)},
-                     1);
+        counter_send(setup->counter_channel[1], COUNTER_INSTRUCTIONS);
     bool ready = chdir(setup->job->directory) == 0;
     for (int stream = 0; stream < 3 && ready; stream++)
         ready = dup2(setup->streams[stream], stream) == stream;
     if (ready && setup->job->observer)
-        observe_enlist(setup->job->observer);
+        observe_install(setup->job->observer);
     close_range(3, ~0U, 0);
     if (ready)
         execve(setup->arguments[0], setup->arguments, setup->environment);
@@ -99,13 +97,13 @@ static void process_close(int *descriptor) {
 void process_release(Process *process) {
     process_close(&process->output);
     process_close(&process->errors);
-    process_close(&process->ticket);
+    process_close(&process->pid_socket);
     process_close(&process->counter);
 }
 
 bool process_open_streams(Arena *arena, const Job *job, Process *process, int streams[3], Error *error) {
     const int writing = O_RDWR | O_CREAT | O_TRUNC;
-    *process = (Process){.output = -1, .errors = -1, .ticket = -1, .counter = -1};
+    *process = (Process){.output = -1, .errors = -1, .pid_socket = -1, .counter = -1};
     bool opened =
         process_open(arena, job, job->input_path ? job->input_path : "/dev/null", O_RDONLY, &streams[0],
                      error) &&
@@ -142,7 +140,7 @@ bool process_start(Arena *arena, const Job *job, const Guardian *guardian, size_
     process->id = process_spawn(&setup);
     errno = setup.failure;
     bool started = !setup.failure || error_set_system(error, "cannot run %s", job->command.items[0]);
-    process->counter = counts ? channel_receive(setup.counter_channel[0]) : -1;
+    process->counter = counts ? counter_receive(setup.counter_channel[0]) : -1;
     process_close(&setup.counter_channel[0]);
     process_close(&setup.counter_channel[1]);
     process_close(&streams[0]);
@@ -159,15 +157,22 @@ bool process_start_server(Arena *arena, const Job *job, const Guardian *guardian
     return !setup.failure;
 }
 
-bool process_claim(Process *process, bool finally) {
+bool process_run(Arena *arena, const Job *job, const Guardian *guardian, const int streams[3]) {
+    ProcessSetup setup = process_setup(arena, job, guardian, SIZE_MAX, streams);
+    pid_t id = process_spawn(&setup);
+    int status;
+    return !setup.failure && waitpid(id, &status, 0) == id && status == 0;
+}
+
+bool process_receive_id(Process *process, bool finally) {
     pid_t id;
     if (finally)
-        shutdown(process->ticket, SHUT_RD);
-    ssize_t size = recv(process->ticket, &id, sizeof id, MSG_DONTWAIT);
+        shutdown(process->pid_socket, SHUT_RD);
+    ssize_t size = recv(process->pid_socket, &id, sizeof id, MSG_DONTWAIT);
     if (size < 0 && errno == EAGAIN && !finally)
         return false;
     process->id = size == sizeof id ? id : 0;
-    process_close(&process->ticket);
+    process_close(&process->pid_socket);
     return true;
 }
 

@@ -13,22 +13,24 @@ typedef struct Process {
     pid_t id; // also that of its process group; 0 while there is none
     // Owned descriptors; -1 for none.
     int output, errors;
-    int ticket;  // on which a server's child will report
-    int counter; // of instructions
+    int pid_socket; // on which a server's child will report
+    int counter;    // of instructions
 } Process;
 
-// The child enlists in the guardian's slot before it runs the program. On failure nothing is left open.
+// The child registers in the guardian's slot before it runs the program. On failure nothing is left open.
 bool process_start(Arena *arena, const Job *job, const Guardian *guardian, size_t slot, Process *process,
                    Error *error);
 
 // Starts a process that has no slot, on the caller's descriptors.
 bool process_start_server(Arena *arena, const Job *job, const Guardian *guardian, const int streams[3]);
+// The same, and waits for it without a limit. True if it exits with 0.
+bool process_run(Arena *arena, const Job *job, const Guardian *guardian, const int streams[3]);
 
 // Prepares a Process that a server will start. The caller closes streams[0]; the others are the Process's.
 bool process_open_streams(Arena *arena, const Job *job, Process *process, int streams[3], Error *error);
-// Takes the id from the ticket, and closes it. False if there is no word yet; `finally` waits for none, and
-// makes sure that the job either has an id or will never start.
-bool process_claim(Process *process, bool finally);
+// Takes the id from the pid socket, and closes it. False if there is no word yet; `finally` waits for none,
+// and makes sure that the job either has an id or will never start.
+bool process_receive_id(Process *process, bool finally);
 // Closes the descriptors.
 void process_release(Process *process);
 

@@ -71,31 +71,31 @@ bool pattern_make(Arena *arena, const TextList *command, const TextList *inputs,
     return true;
 }
 
-static const char *driver_jobs_place(Arena *arena, const char *room, const char *word) {
-    return text_starts_with(word, "/" MARK) ? text_format(arena, "%s%s", room, word) : word;
+static const char *driver_jobs_place(Arena *arena, const char *directory, const char *word) {
+    return text_starts_with(word, "/" MARK) ? text_format(arena, "%s%s", directory, word) : word;
 }
 
-bool driver_jobs_ask(Arena *arena, const Pattern *pattern, const TextList *environment, const char *room,
-                     Question *question) {
+bool driver_jobs_ask(Arena *arena, const Pattern *pattern, const TextList *environment, const char *directory,
+                     DriverQuery *query) {
     Error ignored;
-    const char *temporary = path_join(arena, room, MARK_TEMPORARY);
-    *question = (Question){.directory = path_join(arena, room, MARK_HERE)};
+    const char *temporary = path_join(arena, directory, MARK_TEMPORARY);
+    *query = (DriverQuery){.directory = path_join(arena, directory, MARK_HERE)};
     VECTOR_EACH (word, &pattern->command)
-        VECTOR_PUSH(arena, &question->command, driver_jobs_place(arena, room, *word));
-    VECTOR_PUSH(arena, &question->command, "-###");
-    text_list_append(arena, &question->environment, environment);
-    variables_set(arena, &question->environment, text_format(arena, "TMPDIR=%s", temporary));
+        VECTOR_PUSH(arena, &query->command, driver_jobs_place(arena, directory, *word));
+    VECTOR_PUSH(arena, &query->command, "-###");
+    text_list_append(arena, &query->environment, environment);
+    variables_set(arena, &query->environment, text_format(arena, "TMPDIR=%s", temporary));
     VECTOR_EACH (input, &pattern->inputs) {
-        const char *path = path_join(arena, question->directory, driver_jobs_place(arena, room, *input));
+        const char *path = path_join(arena, query->directory, driver_jobs_place(arena, directory, *input));
         if (!file_exists(path) && !(file_make_directories(path_directory(arena, path), &ignored) &&
                                     mknod(path, S_IFREG | S_IRUSR, 0) == 0))
             return false;
     }
-    return file_make_directories(temporary, &ignored) && file_make_directories(question->directory, &ignored);
+    return file_make_directories(temporary, &ignored) && file_make_directories(query->directory, &ignored);
 }
 
 // NULL if it is in none of the directories.
-static const char *driver_jobs_search(Arena *arena, DriverJobs *driver_jobs, const char *directories,
+static const char *driver_jobs_search(Arena *arena, DriverJobs *jobs, const char *directories,
                                       const char *name) {
     TextList list = directories ? text_split(arena, directories, ':') : (TextList){0};
     VECTOR_EACH (directory, &list) {
@@ -103,7 +103,7 @@ static const char *driver_jobs_search(Arena *arena, DriverJobs *driver_jobs, con
         if (**directory != '/')
             continue;
         const char *path = path_join(arena, *directory, name);
-        VECTOR_PUSH(arena, &driver_jobs->sought, path);
+        VECTOR_PUSH(arena, &jobs->searched, path);
         if (access(path, X_OK) == 0 && !file_is_directory(path))
             return path;
     }
@@ -112,22 +112,20 @@ static const char *driver_jobs_search(Arena *arena, DriverJobs *driver_jobs, con
 
 // On ELF, GCC's collect2 only finds the linker and passes its arguments on. It stays where they, or the
 // linker, are in any doubt: a cross GCC looks for TRIPLE-ld on the PATH, and a native one for ld.
-static void driver_jobs_skip_collect2(Arena *arena, DriverJobs *driver_jobs, ScriptStep *step,
-                                      const char *path) {
+static void driver_jobs_skip_collect2(Arena *arena, DriverJobs *jobs, ScriptStep *step, const char *path) {
     const char *own = variables_get(&step->variables, "COMPILER_PATH");
     VECTOR_EACH (word, &step->command)
         if (text_starts_with(*word, "-fuse-ld") || text_starts_with(*word, "-fno-") ||
             strstr(*word, "demangle"))
             return;
-    if (driver_jobs_search(arena, driver_jobs, own, "real-ld") ||
-        driver_jobs_search(arena, driver_jobs, own, "collect-ld"))
+    if (driver_jobs_search(arena, jobs, own, "real-ld") || driver_jobs_search(arena, jobs, own, "collect-ld"))
         return;
-    const char *linker = driver_jobs_search(arena, driver_jobs, own, "ld");
+    const char *linker = driver_jobs_search(arena, jobs, own, "ld");
     if (!linker) {
-        const char *cross = driver_jobs_search(arena, driver_jobs, path,
-                                               text_format(arena, "%s-ld", driver_jobs->script.target));
+        const char *cross =
+            driver_jobs_search(arena, jobs, path, text_format(arena, "%s-ld", jobs->script.target));
         struct stat one, other;
-        linker = driver_jobs_search(arena, driver_jobs, path, "ld");
+        linker = driver_jobs_search(arena, jobs, path, "ld");
         if (!linker || !cross || stat(linker, &one) != 0 || stat(cross, &other) != 0 ||
             one.st_dev != other.st_dev || one.st_ino != other.st_ino)
             return;
@@ -135,24 +133,23 @@ static void driver_jobs_skip_collect2(Arena *arena, DriverJobs *driver_jobs, Scr
     step->command.items[0] = linker;
 }
 
-bool driver_jobs_learn(Arena *arena, const char *answer, const TextList *environment, const char *room,
-                       DriverJobs *driver_jobs) {
+bool driver_jobs_parse(Arena *arena, const char *answer, const TextList *environment, const char *directory,
+                       DriverJobs *jobs) {
     const char *path = variables_get(environment, "PATH");
-    const char *text = text_replace(arena, answer, text_format(arena, "%s/" MARK, room), MARK);
-    *driver_jobs = (DriverJobs){0};
-    if (strstr(text, room) ||
-        !script_parse(arena, text_replace(arena, text, MARK_TEMPORARY "/", MARK_TEMPORARY),
-                      &driver_jobs->script))
+    const char *text = text_replace(arena, answer, text_format(arena, "%s/" MARK, directory), MARK);
+    *jobs = (DriverJobs){0};
+    if (strstr(text, directory) ||
+        !script_parse(arena, text_replace(arena, text, MARK_TEMPORARY "/", MARK_TEMPORARY), &jobs->script))
         return false;
-    VECTOR_EACH (step, &driver_jobs->script.steps) {
+    VECTOR_EACH (step, &jobs->script.steps) {
         const char **program = &step->command.items[0];
         if (!strchr(*program, '/'))
-            *program = driver_jobs_search(arena, driver_jobs, path, *program);
+            *program = driver_jobs_search(arena, jobs, path, *program);
         // A GCC that was moved tells its compiler so in a variable that it does not show.
         if (!*program || **program != '/' || text_list_contains(&step->command, "-iprefix"))
             return false;
         if (text_equal(path_name(*program), "collect2"))
-            driver_jobs_skip_collect2(arena, driver_jobs, step, path);
+            driver_jobs_skip_collect2(arena, jobs, step, path);
     }
     return true;
 }
@@ -177,10 +174,10 @@ static TextList driver_jobs_fill_all(Arena *arena, const Pattern *pattern, const
     return filled;
 }
 
-Script driver_jobs_apply(Arena *arena, const DriverJobs *driver_jobs, const Pattern *pattern,
+Script driver_jobs_apply(Arena *arena, const DriverJobs *jobs, const Pattern *pattern,
                          TextList *temporaries) {
-    Script script = {.target = driver_jobs->script.target};
-    VECTOR_EACH (step, &driver_jobs->script.steps) {
+    Script script = {.target = jobs->script.target};
+    VECTOR_EACH (step, &jobs->script.steps) {
         VECTOR_PUSH(arena, &script.steps,
                     (ScriptStep){driver_jobs_fill_all(arena, pattern, &step->command),
                                  driver_jobs_fill_all(arena, pattern, &step->variables)});

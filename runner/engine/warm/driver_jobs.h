@@ -1,4 +1,4 @@
-// What a driver would run for a command, learnt once for all commands that differ only in their files' names.
+// What a driver would run for a command, asked once for all commands that differ only in their files' names.
 // The driver is asked about stand-in files whose names are marks, and each job puts its own names for them.
 #ifndef RUNNER_ENGINE_WARM_DRIVER_JOBS_H
 #define RUNNER_ENGINE_WARM_DRIVER_JOBS_H
@@ -16,26 +16,25 @@ typedef struct Pattern {
 bool pattern_make(Arena *arena, const TextList *command, const TextList *inputs, const TextList *outputs,
                   const char *directory, Pattern *pattern);
 
-typedef struct Question {
+typedef struct DriverQuery {
     TextList command, environment;
     const char *directory;
-} Question;
+} DriverQuery;
 
-// Makes the stand-ins in `room`, an absolute path without links that all lessons share.
-bool driver_jobs_ask(Arena *arena, const Pattern *pattern, const TextList *environment, const char *room,
-                     Question *question);
+// Makes the stand-ins in `directory`, an absolute path without links that all queries share.
+bool driver_jobs_ask(Arena *arena, const Pattern *pattern, const TextList *environment, const char *directory,
+                     DriverQuery *query);
 
 typedef struct DriverJobs {
-    Script script;   // with marks, and a full path for each program
-    TextList sought; // where we looked for those programs, as the driver would have
+    Script script;     // with marks, and a full path for each program
+    TextList searched; // where we looked for those programs, as the driver would have
 } DriverJobs;
 
 // False if the answer cannot be followed.
-bool driver_jobs_learn(Arena *arena, const char *answer, const TextList *environment, const char *room,
-                       DriverJobs *driver_jobs);
+bool driver_jobs_parse(Arena *arena, const char *answer, const TextList *environment, const char *directory,
+                       DriverJobs *jobs);
 
 // The steps for one job. Adds the files that only pass from step to step to `temporaries`.
-Script driver_jobs_apply(Arena *arena, const DriverJobs *driver_jobs, const Pattern *pattern,
-                         TextList *temporaries);
+Script driver_jobs_apply(Arena *arena, const DriverJobs *jobs, const Pattern *pattern, TextList *temporaries);
 
 #endif

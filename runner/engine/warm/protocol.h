@@ -1,14 +1,14 @@
 // What the runner and a fork server say to each other.
 //
 // A server is a tool that was started with warm.so preloaded, and with one end of a SOCK_SEQPACKET pair as
-// its standard input. Each packet asks for one job. The job's process writes its id to the ticket before it
-// calls main; a ticket that closes without an id means that the server has gone and the job did not start.
+// its standard input. Each packet asks for one job. The job's process writes its id to the pid socket before
+// it calls main; one that closes without an id means that the server has gone and the job did not start.
 //
 // A server for observed jobs first gets a packet with the cache's filter, which they all inherit from it.
 #ifndef RUNNER_ENGINE_WARM_PROTOCOL_H
 #define RUNNER_ENGINE_WARM_PROTOCOL_H
 
-#include "runner/engine/process/observe.h"
+#include "runner/cache/trace/observe.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -20,7 +20,7 @@ enum { WARM_PACKET_BYTES = 64 << 10 };
 #define WARM_FRUGAL_VARIABLE "TCRUN_WARM_FRUGAL"
 
 // The descriptors that come with a job. The last is there only for an observed one.
-enum { WARM_INPUT, WARM_OUTPUT, WARM_ERRORS, WARM_TICKET, WARM_JOURNAL, WARM_DESCRIPTOR_COUNT };
+enum { WARM_INPUT, WARM_OUTPUT, WARM_ERRORS, WARM_PID_SOCKET, WARM_JOURNAL, WARM_DESCRIPTOR_COUNT };
 // Those that come with a filter.
 enum { WARM_OBSERVER, WARM_KNOWN_PATHS };
 

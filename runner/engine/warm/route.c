@@ -9,13 +9,18 @@
 #include <string.h>
 #include <unistd.h>
 
-// Lines last for the run, at a few kilobytes each. Beyond this, drivers run themselves.
-enum { ROUTER_LINE_LIMIT = 4096 };
+// Answers last for the run, at a few kilobytes each. Beyond this, drivers run themselves.
+enum { ROUTER_SETUP_LIMIT = 4096 };
 
-typedef struct RouterLine {
-    size_t number; // 0 if the driver's answer cannot be followed
-    DriverJobs driver_jobs;
-} RouterLine;
+typedef struct RouterAnswer {
+    size_t setup; // 0 if the answer cannot be followed
+    DriverJobs jobs;
+} RouterAnswer;
+
+typedef struct RouterStart {
+    size_t setup;
+    const char *problem; // may be NULL
+} RouterStart;
 
 void router_enable(Router *router, Arena *arena, const Guardian *guardian, const char *library,
                    const char *scratch, const TextList *environment) {
@@ -23,26 +28,29 @@ void router_enable(Router *router, Arena *arena, const Guardian *guardian, const
     // The user's own library may wrap main too.
     if (variables_get(environment, "LD_PRELOAD") || !realpath(scratch, real))
         return;
-    router->servers = (Servers){arena, guardian, library, *environment, .editions = 0};
-    router->room = path_join(arena, real, "questions");
+    router->servers = (Servers){arena, guardian, library, *environment, .generations = 0};
+    router->query_directory = path_join(arena, real, "questions");
 }
 
 static void route_take_own_command(Route *route) {
     route->stage = ROUTE_SHORT;
+    route->query = 0;
     VECTOR_PUSH(route->arena, &route->script.steps, (ScriptStep){.command = route->job->command});
 }
 
-static void route_take_line(Route *route, const RouterLine *line) {
-    if (!line->number) {
+static void route_take_answer(Route *route, const RouterAnswer *answer) {
+    if (!answer->setup) {
         route_take_own_command(route);
         return;
     }
     route->stage = ROUTE_SHORT;
-    route->script = driver_jobs_apply(route->arena, &line->driver_jobs, &route->pattern, &route->temporaries);
+    route->query = answer->setup;
+    route->script = driver_jobs_apply(route->arena, &answer->jobs, &route->pattern, &route->temporaries);
     route->total.warm = true;
-    route->total.line = line->number;
-    route->total.sought = line->driver_jobs.sought;
-    VECTOR_PUSH(route->arena, &route->total.programs, route->job->command.items[0]);
+    route->total.implicit.searched = answer->jobs.searched;
+    VECTOR_PUSH(route->arena, &route->total.implicit.setups, answer->setup);
+    if (route->tool->traits & PROGRAM_FORKS)
+        VECTOR_PUSH(route->arena, &route->preloaded, route->job->command.items[0]);
 }
 
 // False if the driver must run itself.
@@ -56,18 +64,19 @@ static bool route_consult(Router *router, Route *route) {
                       &route->pattern))
         return false;
     route->key =
-        text_format(arena, "%zu %s", route->tool->edition, command_quote(arena, &route->pattern.command));
-    const RouterLine *line = table_get(&router->lines, route->key);
-    if (line)
-        route_take_line(route, line);
-    else if (router->line_count < ROUTER_LINE_LIMIT)
-        route->stage = ROUTE_ASKING;
+        text_format(arena, "%zu %s", route->tool->generation, command_quote(arena, &route->pattern.command));
+    const RouterAnswer *answer = table_get(&router->answers, route->key);
+    if (answer)
+        route_take_answer(route, answer);
+    else if (router->setup_count < ROUTER_SETUP_LIMIT)
+        route->stage = ROUTE_QUERY;
     return route->stage != ROUTE_PLAIN;
 }
 
 Route route_begin(Router *router, Arena *arena, const Job *job) {
     Route route = {job, arena, .stage = ROUTE_PLAIN};
-    if (!router->room || job->kind == JOB_PLAIN || job->input_path || job->output_path || job->errors_path)
+    if (!router->query_directory || job->kind == JOB_PLAIN || job->input_path || job->output_path ||
+        job->errors_path)
         return route;
     route.tool = servers_find(&router->servers, job->command.items[0]);
     if (route.tool && tool_is_trusted(route.tool) && !route_consult(router, &route))
@@ -75,21 +84,27 @@ Route route_begin(Router *router, Arena *arena, const Job *job) {
     return route;
 }
 
-static bool route_make_question(Router *router, Route *route, Job *job) {
-    Question question;
-    if (!driver_jobs_ask(route->arena, &route->pattern, &job->environment, router->room, &question))
+// The set-up's number is then `setup_count`.
+static const struct Observer *router_begin_setup(Router *router) {
+    router->setup_count++;
+    return router->observe ? router->observe(router->observe_self, router->setup_count) : NULL;
+}
+
+static bool route_make_query(Router *router, Route *route, Job *job) {
+    DriverQuery query;
+    if (!driver_jobs_ask(route->arena, &route->pattern, &job->environment, router->query_directory, &query))
         return false;
-    route->question = ++router->line_count;
-    job->command = question.command;
-    job->environment = question.environment;
-    job->directory = question.directory;
-    job->observer = router->observe_line ? router->observe_line(router->watcher, route->question) : NULL;
+    job->command = query.command;
+    job->environment = query.environment;
+    job->directory = query.directory;
+    job->observer = router_begin_setup(router);
+    route->query = router->setup_count;
     return true;
 }
 
 static Tool *route_make_step(Router *router, Route *route, Job *job) {
     const ScriptStep *step = &route->script.steps.items[route->next];
-    Tool *tool = route->total.line ? servers_find(&router->servers, step->command.items[0]) : route->tool;
+    Tool *tool = route->query ? servers_find(&router->servers, step->command.items[0]) : route->tool;
     job->command = job->environment = (TextList){0};
     VECTOR_EACH (word, &step->command) {
         VECTOR_PUSH(route->arena, &job->command, *word);
@@ -106,21 +121,21 @@ static Tool *route_make_step(Router *router, Route *route, Job *job) {
 bool route_start(Router *router, Route *route, const Guardian *guardian, size_t slot, Process *process,
                  Error *error) {
     Job job = *route->job;
-    if (route->stage == ROUTE_ASKING && !route_make_question(router, route, &job))
+    if (route->stage == ROUTE_QUERY && !route_make_query(router, route, &job))
         route_take_own_command(route);
-    Tool *tool = route->stage == ROUTE_SHORT    ? route_make_step(router, route, &job)
-                 : route->stage == ROUTE_ASKING ? route->tool
-                                                : NULL;
+    Tool *tool = route->stage == ROUTE_SHORT   ? route_make_step(router, route, &job)
+                 : route->stage == ROUTE_QUERY ? route->tool
+                                               : NULL;
     route->server = tool && servers_fork(&router->servers, tool, route->arena, &job, process) ? tool : NULL;
     if (route->server) {
-        route->server_edition = tool->edition;
+        route->server_generation = tool->generation;
         if (route->stage == ROUTE_SHORT) {
             route->total.warm = true;
-            VECTOR_PUSH(route->arena, &route->total.programs, job.command.items[0]);
+            VECTOR_PUSH(route->arena, &route->preloaded, job.command.items[0]);
         }
         return true;
     }
-    if (route->stage == ROUTE_SHORT && !route->total.line) {
+    if (route->stage == ROUTE_SHORT && !route->query) {
         route->stage = ROUTE_PLAIN;
         job = *route->job;
     }
@@ -128,18 +143,42 @@ bool route_start(Router *router, Route *route, const Guardian *guardian, size_t 
 }
 
 // Another job may have asked the same meanwhile.
-static void route_learn(Router *router, Route *route, const JobResult *answer) {
+static void route_keep_answer(Router *router, Route *route, const JobResult *result) {
     Arena *arena = router->servers.arena;
-    RouterLine *line = table_get(&router->lines, route->key);
-    if (!line) {
-        line = ARENA_NEW(arena, RouterLine);
-        if (job_succeeded(answer) && answer->output.size < route->job->excerpt_bytes &&
-            driver_jobs_learn(arena, answer->output.data, &route->job->environment, router->room,
-                              &line->driver_jobs))
-            line->number = route->question;
-        table_put(arena, &router->lines, text_copy(arena, route->key), line);
+    RouterAnswer *answer = table_get(&router->answers, route->key);
+    if (!answer) {
+        answer = ARENA_NEW(arena, RouterAnswer);
+        if (job_succeeded(result) && result->output.size < route->job->excerpt_bytes &&
+            driver_jobs_parse(arena, result->output.data, &route->job->environment, router->query_directory,
+                              &answer->jobs))
+            answer->setup = route->query;
+        table_put(arena, &router->answers, text_copy(arena, route->key), answer);
     }
-    route_take_line(route, line);
+    route_take_answer(route, answer);
+}
+
+// Only for a program that has served a job, and so is known to get through its start-up.
+static const RouterStart *router_trace_start(Router *router, const char *program) {
+    Arena *arena = router->servers.arena;
+    RouterStart *start = table_get(&router->starts, program);
+    if (start)
+        return start;
+    start = ARENA_NEW(arena, RouterStart);
+    const struct Observer *observer = router_begin_setup(router);
+    start->setup = router->setup_count;
+    if (observer && !servers_repeat_start(&router->servers, arena, program, observer))
+        start->problem = text_format(arena, "we cannot tell what %s reads as it starts", program);
+    table_put(arena, &router->starts, text_copy(arena, program), start);
+    return start;
+}
+
+static void route_add_starts(Router *router, const Route *route, ImplicitInputs *implicit) {
+    implicit->reloaded = router->servers.replaced;
+    VECTOR_EACH (program, &route->preloaded) {
+        const RouterStart *start = router_trace_start(router, *program);
+        VECTOR_PUSH(route->arena, &implicit->setups, start->setup);
+        implicit->problem = implicit->problem ? implicit->problem : start->problem;
+    }
 }
 
 static void route_remove(const Route *route, const TextList *files) {
@@ -172,19 +211,19 @@ static bool route_left_outputs(const Route *route) {
     return true;
 }
 
-bool route_advance(Router *router, Route *route, bool claimed, JobResult *result) {
-    bool refused = route->server && !claimed;
-    if (refused && route->server->edition == route->server_edition)
+bool route_advance(Router *router, Route *route, bool has_started, JobResult *result) {
+    bool refused = route->server && !has_started;
+    if (refused && route->server->generation == route->server_generation)
         servers_drop(&router->servers, route->server);
     if (route->stage == ROUTE_PLAIN || route->stage == ROUTE_AGAIN) {
         result->failed_warm =
             route->stage == ROUTE_AGAIN && route->tool && job_succeeded(result) && route_left_outputs(route);
         if (result->failed_warm)
-            route->tool->strikes++;
+            route->tool->failures++;
         return false;
     }
-    if (route->stage == ROUTE_ASKING && result->end == JOB_EXITED && !refused) {
-        route_learn(router, route, result);
+    if (route->stage == ROUTE_QUERY && result->end == JOB_EXITED && !refused) {
+        route_keep_answer(router, route, result);
         return true;
     }
     bool sound = route->stage == ROUTE_SHORT && !refused && route_add_step(route, result);
@@ -193,12 +232,13 @@ bool route_advance(Router *router, Route *route, bool claimed, JobResult *result
     route_remove(route, &route->temporaries);
     if (sound && route_left_outputs(route)) {
         *result = route->total;
-        result->reloaded = router->servers.replaced;
+        if (route->job->observer)
+            route_add_starts(router, route, &result->implicit);
         return false;
     }
     route_remove(route, &route->job->outputs);
     route->stage = ROUTE_AGAIN;
-    // A lost server has had its strike.
+    // A lost server has been counted.
     route->tool = refused ? NULL : route->tool;
     return true;
 }

@@ -11,16 +11,17 @@
 // A zeroed Router sends every job the plain way.
 typedef struct Router {
     Servers servers;
-    const char *room; // for questions to drivers
-    Table lines;      // what has been learnt, by driver and pattern
-    size_t line_count;
-    void *watcher;
-    LineObserver *observe_line; // may be NULL
+    const char *query_directory; // where drivers are asked
+    Table answers;               // to -###, by driver and pattern
+    Table starts;                // the set-up that shows a program's start-up, by its path
+    size_t setup_count;
+    SetupObserver *observe; // may be NULL
+    void *observe_self;
 } Router;
 
 typedef enum RouteStage {
     ROUTE_PLAIN,
-    ROUTE_ASKING, // the driver, with -###
+    ROUTE_QUERY, // the driver, with -###
     ROUTE_SHORT,
     ROUTE_AGAIN, // plainly, after the short way failed
 } RouteStage;
@@ -32,12 +33,13 @@ typedef struct Route {
     Tool *tool;
     Pattern pattern;
     const char *key;
-    size_t question; // the number that its line will have
+    size_t query; // the set-up whose answer it awaits or follows; 0 for none
     Script script;
     size_t next; // its step in hand
     TextList temporaries;
-    Tool *server; // of the process in hand, or NULL
-    size_t server_edition;
+    TextList preloaded; // the programs that a server may have started for it
+    Tool *server;       // of the process in hand, or NULL
+    size_t server_generation;
     JobResult total;
 } Route;
 
@@ -50,6 +52,6 @@ Route route_begin(Router *router, Arena *arena, const Job *job);
 bool route_start(Router *router, Route *route, const Guardian *guardian, size_t slot, Process *process,
                  Error *error);
 // Takes the result of that process. True if another follows; otherwise `result` is now the job's.
-bool route_advance(Router *router, Route *route, bool claimed, JobResult *result);
+bool route_advance(Router *router, Route *route, bool has_started, JobResult *result);
 
 #endif

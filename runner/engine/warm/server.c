@@ -1,7 +1,7 @@
 // Nothing here waits: requests queue in the socket while the server loads, and fail if it never serves.
 #include "runner/engine/warm/server.h"
 
-#include "runner/engine/process/channel.h"
+#include "runner/cache/trace/channel.h"
 #include "runner/engine/warm/program.h"
 #include "runner/engine/warm/protocol.h"
 #include "runner/engine/warm/script.h"
@@ -11,7 +11,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
-enum { SERVER_STRIKE_LIMIT = 3 };
+enum { SERVER_FAILURE_LIMIT = 3 };
 
 static void server_disconnect(Tool *tool) {
     for (int *socket = tool->sockets; socket < tool->sockets + COUNT_OF(tool->sockets); socket++) {
@@ -40,7 +40,7 @@ static Tool *servers_identify(Servers *servers, const char *path) {
             servers->replaced = true;
         }
     }
-    Tool tool = {text_copy(servers->arena, real), status, program_traits(real), ++servers->editions,
+    Tool tool = {text_copy(servers->arena, real), status, program_traits(real), ++servers->generations,
                  .sockets = {-1, -1}};
     VECTOR_PUSH(servers->arena, &servers->tools, arena_copy(servers->arena, &tool, sizeof tool));
     return VECTOR_LAST(&servers->tools);
@@ -61,18 +61,18 @@ void servers_close(Servers *servers) {
 }
 
 bool tool_is_trusted(const Tool *tool) {
-    return tool->strikes < SERVER_STRIKE_LIMIT;
+    return tool->failures < SERVER_FAILURE_LIMIT;
 }
 
 void servers_drop(Servers *servers, Tool *tool) {
     server_disconnect(tool);
     servers->replaced = true;
-    tool->strikes++;
-    tool->edition = ++servers->editions;
+    tool->failures++;
+    tool->generation = ++servers->generations;
 }
 
 typedef struct ServerPacket {
-    size_t size; // may exceed the room
+    size_t size; // may exceed that of `bytes`
     char bytes[WARM_PACKET_BYTES];
 } ServerPacket;
 
@@ -89,34 +89,54 @@ static bool server_send_filter(int socket, const Observer *observer) {
     packet.size = 0;
     server_pack(&packet, &request, sizeof request);
     server_pack(&packet, observer->filter.filter, observer->filter.len * sizeof(struct sock_filter));
-    return channel_send(socket, (Bytes){packet.bytes, packet.size}, descriptors, COUNT_OF(descriptors));
+    return channel_send(socket, (struct iovec){packet.bytes, packet.size}, descriptors, COUNT_OF(descriptors),
+                        MSG_DONTWAIT);
 }
 
 // The library goes by a descriptor, since LD_PRELOAD cannot hold a path with a space or a colon. If it does
-// not load, --version makes the tool exit. Binding symbols now spares every job from doing so.
-static bool server_start(Servers *servers, Tool *tool, Arena *arena, const Observer *observer) {
+// not load, --version makes the tool exit.
+static Job server_job(const Servers *servers, Arena *arena, const char *path) {
     Job job = {.directory = "/", .limits = {.file_bytes = SIZE_MAX}};
-    VECTOR_PUSH(arena, &job.command, tool->path);
+    VECTOR_PUSH(arena, &job.command, path);
     VECTOR_PUSH(arena, &job.command, "--version");
     text_list_append(arena, &job.environment, &servers->environment);
     variables_set(arena, &job.environment, "LD_PRELOAD=/proc/self/fd/2");
+    return job;
+}
+
+// Closes `input`.
+static bool server_spawn(const Servers *servers, Arena *arena, const Job *job, int input,
+                         __typeof__(process_run) *spawn) {
+    int streams[] = {input, open("/dev/null", O_WRONLY | O_CLOEXEC),
+                     open(servers->library, O_RDONLY | O_CLOEXEC)};
+    bool spawned = spawn(arena, job, servers->guardian, streams);
+    for (size_t i = 0; i < COUNT_OF(streams); i++)
+        if (streams[i] >= 0)
+            close(streams[i]);
+    return spawned;
+}
+
+// Binding symbols now spares every job from doing so.
+static bool server_start(Servers *servers, Tool *tool, Arena *arena, const Observer *observer) {
+    Job job = server_job(servers, arena, tool->path);
     variables_set(arena, &job.environment, "LD_BIND_NOW=1");
     if (tool->traits & PROGRAM_FRUGAL)
         variables_set(arena, &job.environment, WARM_FRUGAL_VARIABLE "=1");
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
-    int streams[] = {ends[1], open("/dev/null", O_WRONLY | O_CLOEXEC),
-                     open(servers->library, O_RDONLY | O_CLOEXEC)};
-    bool started = (!observer || server_send_filter(ends[0], observer)) &&
-                   process_start_server(arena, &job, servers->guardian, streams);
-    for (size_t i = 0; i < COUNT_OF(streams); i++)
-        if (streams[i] >= 0)
-            close(streams[i]);
     tool->sockets[observer != NULL] = ends[0];
+    bool started = server_spawn(servers, arena, &job, ends[1], process_start_server) &&
+                   (!observer || server_send_filter(ends[0], observer));
     if (!started)
         servers_drop(servers, tool);
     return started;
+}
+
+bool servers_repeat_start(const Servers *servers, Arena *arena, const char *path, const Observer *observer) {
+    Job job = server_job(servers, arena, path);
+    job.observer = observer;
+    return server_spawn(servers, arena, &job, open("/dev/null", O_RDONLY | O_CLOEXEC), process_run);
 }
 
 static bool server_pack_job(ServerPacket *packet, const Job *job) {
@@ -135,23 +155,23 @@ static bool server_pack_job(ServerPacket *packet, const Job *job) {
 
 bool servers_fork(Servers *servers, Tool *tool, Arena *arena, const Job *job, Process *process) {
     ServerPacket packet;
-    int descriptors[WARM_DESCRIPTOR_COUNT], ticket[2];
+    int descriptors[WARM_DESCRIPTOR_COUNT], pid_socket[2];
     const int *socket = &tool->sockets[job->observer != NULL];
     Error ignored;
     if (!(tool->traits & PROGRAM_FORKS) || !tool_is_trusted(tool) || !server_pack_job(&packet, job) ||
         (*socket < 0 && !server_start(servers, tool, arena, job->observer)) ||
         !process_open_streams(arena, job, process, descriptors, &ignored))
         return false;
-    bool sent = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ticket) == 0;
+    bool sent = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, pid_socket) == 0;
     if (sent) {
-        process->ticket = ticket[0];
-        descriptors[WARM_TICKET] = ticket[1];
+        process->pid_socket = pid_socket[0];
+        descriptors[WARM_PID_SOCKET] = pid_socket[1];
         descriptors[WARM_JOURNAL] = job->observer ? job->observer->journal : -1;
-        sent = channel_send(*socket, (Bytes){packet.bytes, packet.size}, descriptors,
-                            job->observer ? WARM_DESCRIPTOR_COUNT : WARM_JOURNAL);
+        sent = channel_send(*socket, (struct iovec){packet.bytes, packet.size}, descriptors,
+                            job->observer ? WARM_DESCRIPTOR_COUNT : WARM_JOURNAL, MSG_DONTWAIT);
         if (!sent && errno != EAGAIN)
             servers_drop(servers, tool);
-        close(ticket[1]);
+        close(pid_socket[1]);
     }
     close(descriptors[WARM_INPUT]);
     if (!sent)

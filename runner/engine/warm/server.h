@@ -11,10 +11,10 @@
 typedef struct Tool {
     const char *path; // without links
     struct stat status;
-    unsigned traits;  // PROGRAM_*
-    size_t edition;   // unique, and new whenever the tool may have changed
-    int sockets[2];   // to its servers for unobserved jobs and for observed ones; -1 for none
-    unsigned strikes; // for each server that was lost, and each short cut that failed where the tool did not
+    unsigned traits;   // PROGRAM_*
+    size_t generation; // unique, and new whenever the tool may have changed
+    int sockets[2];    // to its servers for unobserved jobs and for observed ones; -1 for none
+    unsigned failures; // for each server that was lost, and each short cut that failed where the tool did not
 } Tool;
 
 // The arena owns the tools.
@@ -24,7 +24,7 @@ typedef struct Servers {
     const char *library;  // warm.so
     TextList environment; // in which servers are loaded
     VECTOR(Tool *) tools;
-    size_t editions;
+    size_t generations;
     Table by_name; // the tool that each path last led to
     bool replaced; // some path has led to a second tool, or some tool has lost a server
 } Servers;
@@ -37,8 +37,12 @@ void servers_close(Servers *servers);
 // False once short cuts have gone wrong too often.
 bool tool_is_trusted(const Tool *tool);
 
-// Like process_start, but the process has only a ticket until process_claim gives it an id.
+// Like process_start, but the process has only a pid socket until process_receive_id gives it an id.
 bool servers_fork(Servers *servers, Tool *tool, Arena *arena, const Job *job, Process *process);
+// A server loads its libraries and runs their constructors untraced. This repeats that under the observer, in
+// a process that has no socket and so ends before the tool's main. False if it fails.
+bool servers_repeat_start(const Servers *servers, Arena *arena, const char *path,
+                          const struct Observer *observer);
 // For a server that has gone or hangs. The next job starts another.
 void servers_drop(Servers *servers, Tool *tool);
 

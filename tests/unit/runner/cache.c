@@ -1,4 +1,4 @@
-// The rota, and the instructions that make a program's result a matter of chance.
+// When a kept pass expires, and the instructions that make a program nondeterministic.
 #include "runner/cache/rota.h"
 #include "runner/cache/trace/instruction.h"
 #include "tests/unit/unit.h"
@@ -81,22 +81,22 @@ static const struct {
     const char *code; // four bytes
     unsigned kinds;
 } SURVEYS[] = {
-    {EM_X86_64, "\x90\x0f\x01\xf9", INSTRUCTION_READS_CLOCK}, // nop; rdtscp
-    {EM_X86_64, "\x48\x0f\xc7\xf8", INSTRUCTION_DRAWS},       // rdseed rax
-    {EM_X86_64, "\x48\x0f\xc7\x0f", 0},                       // cmpxchg16b [rdi]
-    {EM_386, "\x75\x0f\x31\xc0", 0},                          // jne; xor eax, eax
-    {EM_386, "\x89\xeb\x0f\x31", INSTRUCTION_READS_CLOCK},    // mov ebx, ebp; rdtsc
-    {EM_386, "\x31\xc0\xcd\x80", INSTRUCTION_CALLS_KERNEL},   // xor eax, eax; int 0x80
-    {EM_ARM, "\x1e\x0f\x51\xec", INSTRUCTION_READS_CLOCK},    // mrrc p15, 1, r0, r1, c14
-    {EM_ARM, "\x51\xec\x1e\x0f", INSTRUCTION_READS_CLOCK},    // the same in Thumb
-    {EM_ARM, "\x1d\x0f\x19\xee", INSTRUCTION_READS_CLOCK},    // mrc p15, 0, r0, c9, c13, 0
+    {EM_X86_64, "\x90\x0f\x01\xf9", INSTRUCTION_READS_CLOCK},  // nop; rdtscp
+    {EM_X86_64, "\x48\x0f\xc7\xf8", INSTRUCTION_READS_RANDOM}, // rdseed rax
+    {EM_X86_64, "\x48\x0f\xc7\x0f", 0},                        // cmpxchg16b [rdi]
+    {EM_386, "\x75\x0f\x31\xc0", 0},                           // jne; xor eax, eax
+    {EM_386, "\x89\xeb\x0f\x31", INSTRUCTION_READS_CLOCK},     // mov ebx, ebp; rdtsc
+    {EM_386, "\x31\xc0\xcd\x80", INSTRUCTION_CALLS_KERNEL},    // xor eax, eax; int 0x80
+    {EM_ARM, "\x1e\x0f\x51\xec", INSTRUCTION_READS_CLOCK},     // mrrc p15, 1, r0, r1, c14
+    {EM_ARM, "\x51\xec\x1e\x0f", INSTRUCTION_READS_CLOCK},     // the same in Thumb
+    {EM_ARM, "\x1d\x0f\x19\xee", INSTRUCTION_READS_CLOCK},     // mrc p15, 0, r0, c9, c13, 0
     {EM_ARM, "\x70\x0f\x1d\xee", 0},                        // mrc p15, 0, r0, c13, c0, 3: the thread pointer
     {EM_ARM, "\x00\x00\x00\xef", INSTRUCTION_CALLS_KERNEL}, // svc 0
-    {EM_AARCH64, "\x40\xe0\x3b\xd5", INSTRUCTION_READS_CLOCK}, // mrs x0, cntvct_el0
-    {EM_AARCH64, "\x00\x24\x3b\xd5", INSTRUCTION_DRAWS},       // mrs x0, rndr
-    {EM_AARCH64, "\x40\xd0\x3b\xd5", 0},                       // mrs x0, tpidr_el0
-    {EM_RISCV, "\x73\x25\x10\xc0", INSTRUCTION_READS_CLOCK},   // rdtime a0
-    {EM_RISCV, "\x73\x25\x10\x00", 0},                         // frflags a0
+    {EM_AARCH64, "\x40\xe0\x3b\xd5", INSTRUCTION_READS_CLOCK},  // mrs x0, cntvct_el0
+    {EM_AARCH64, "\x00\x24\x3b\xd5", INSTRUCTION_READS_RANDOM}, // mrs x0, rndr
+    {EM_AARCH64, "\x40\xd0\x3b\xd5", 0},                        // mrs x0, tpidr_el0
+    {EM_RISCV, "\x73\x25\x10\xc0", INSTRUCTION_READS_CLOCK},    // rdtime a0
+    {EM_RISCV, "\x73\x25\x10\x00", 0},                          // frflags a0
     {EM_PPC64, "\x00\x00\x00\x60", INSTRUCTION_UNKNOWN_MACHINE},
 };
 

@@ -1,5 +1,4 @@
-// Learning from drivers, and the kernel's counters.
-#include "runner/engine/process/channel.h"
+// Drivers' answers to -###, and the kernel's counters.
 #include "runner/engine/process/counter.h"
 #include "runner/engine/warm/driver_jobs.h"
 #include "support/command.h"
@@ -37,19 +36,19 @@ UNIT_TEST(commands_share_a_pattern_only_if_the_driver_treats_them_alike) {
     arena_release(&arena);
 }
 
-UNIT_TEST(a_driver_jobs_gives_each_job_its_own_names) {
+UNIT_TEST(one_answer_gives_each_job_its_own_names) {
     static const char ANSWER[] =
         "Using built-in specs.\nOPTIONS='-o' 'tcrun0mark4x.o'\n"
-        " /cc1 \"-DA=\\\"b c\\\"\" /room/tcrun0mark3x/tcrun0mark2x.c -name tcrun0mark2x.c -in=/room/tcrun0mark0x"
-        " -o /room/tcrun0mark1x/t.s\n"
-        "OPTIONS=later\n /as /room/tcrun0mark1x/t.s -o tcrun0mark4x.o\n";
+        " /cc1 \"-DA=\\\"b c\\\"\" /query/tcrun0mark3x/tcrun0mark2x.c -name tcrun0mark2x.c -in=/query/tcrun0mark0x"
+        " -o /query/tcrun0mark1x/t.s\n"
+        "OPTIONS=later\n /as /query/tcrun0mark1x/t.s -o tcrun0mark4x.o\n";
     Arena arena = {0};
-    DriverJobs driver_jobs;
+    DriverJobs jobs;
     Pattern pattern;
     TextList temporaries = {0};
-    ck_assert(driver_jobs_learn(&arena, ANSWER, &(TextList){0}, "/room", &driver_jobs));
+    ck_assert(driver_jobs_parse(&arena, ANSWER, &(TextList){0}, "/query", &jobs));
     ck_assert(make(&arena, "-c", "/s/a.c", "1-a.o", &pattern));
-    Script script = driver_jobs_apply(&arena, &driver_jobs, &pattern, &temporaries);
+    Script script = driver_jobs_apply(&arena, &jobs, &pattern, &temporaries);
     ck_assert_uint_eq(script.steps.count, 2);
     const ScriptStep *steps = script.steps.items;
     ck_assert_str_eq(text_join(&arena, &steps[0].command, "|"),
@@ -68,15 +67,15 @@ static const char *const UNFOLLOWED[] = {
     " /cc1 \"open\n",
     " nowhere-on-the-path\n",
     " relative/cc1\n",
-    " /cc1 -I/room/else\n",
+    " /cc1 -I/query/else\n",
     " /cc1 -iprefix /moved\n",
 };
 
 UNIT_TEST_ROWS(an_answer_in_doubt_is_not_followed, COUNT_OF(UNFOLLOWED)) {
     Arena arena = {0};
-    DriverJobs driver_jobs;
+    DriverJobs jobs;
     TextList environment = words(&arena, "PATH=/usr/bin");
-    ck_assert(!driver_jobs_learn(&arena, UNFOLLOWED[row], &environment, "/room", &driver_jobs));
+    ck_assert(!driver_jobs_parse(&arena, UNFOLLOWED[row], &environment, "/query", &jobs));
     arena_release(&arena);
 }
 
@@ -87,10 +86,10 @@ UNIT_TEST(a_counter_passes_to_the_parent_and_counts_the_program) {
     bool allowed = counter_open(COUNTER_PAGE_FAULTS) >= 0;
     pid_t child = fork();
     if (child == 0) {
-        channel_send(ends[1], (Bytes){"", 1}, &(int){counter_open(COUNTER_PAGE_FAULTS)}, 1);
+        counter_send(ends[1], COUNTER_PAGE_FAULTS);
         execl("/bin/true", "true", NULL);
         _exit(1);
     }
     ck_assert_int_eq(waitpid(child, NULL, 0), child);
-    ck_assert_int_eq(counter_read(channel_receive(ends[0])) > 10, allowed);
+    ck_assert_int_eq(counter_read(counter_receive(ends[0])) > 10, allowed);
 }

@@ -19,11 +19,11 @@ static char **child_take_words(char **next, size_t count) {
     return words;
 }
 
-// If the runner has died or lost interest, the ticket is closed and we go no further.
+// If the runner has died or lost interest, the pid socket is closed and we go no further.
 static bool child_report(const Packet *packet) {
-    pid_t id = (pid_t)watched_call(true, SYS_setsid, 0, 0, 0, 0);
+    pid_t id = (pid_t)traced_call(true, SYS_setsid, 0, 0, 0, 0);
     return id > 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
-           send(packet->descriptors[WARM_TICKET], &id, sizeof id, MSG_NOSIGNAL) == sizeof id;
+           send(packet->descriptors[WARM_PID_SOCKET], &id, sizeof id, MSG_NOSIGNAL) == sizeof id;
 }
 
 static bool child_settle(const Packet *packet, const char *directory) {
@@ -34,8 +34,8 @@ static bool child_settle(const Packet *packet, const char *directory) {
     for (int stream = WARM_INPUT; stream <= WARM_ERRORS; stream++)
         if (dup2(packet->descriptors[stream], stream) != stream)
             return false;
-    return watched_call(true, SYS_chdir, (long)directory, 0, 0, 0) == 0 &&
-           (packet->descriptor_count <= WARM_JOURNAL || watched_begin_job(packet->descriptors[WARM_JOURNAL]));
+    return traced_call(true, SYS_chdir, (long)directory, 0, 0, 0) == 0 &&
+           (packet->descriptor_count <= WARM_JOURNAL || traced_begin_job(packet->descriptors[WARM_JOURNAL]));
 }
 
 // Handlers run newest first, so this follows all that main registered. Older ones destroy what the static

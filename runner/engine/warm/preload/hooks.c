@@ -23,7 +23,7 @@
     HOOK(rename, hook_rename)
 
 static long hook_call(char kind, long number, const char *path, long third, long fourth) {
-    return watched_call(watched_note(kind, path), number, AT_FDCWD, (long)path, third, fourth);
+    return traced_call(traced_note(kind, path), number, AT_FDCWD, (long)path, third, fourth);
 }
 
 static int hook_open(const char *path, int flags, ...) {
@@ -45,7 +45,7 @@ static int hook_lstat(const char *path, struct stat *status) {
 
 // The C library may spell this as fstatat with an empty path, which the filter cannot tell from a full one.
 static int hook_fstat(int descriptor, struct stat *status) {
-    return (int)watched_call(false, SYS_fstat, descriptor, (long)status, 0, 0);
+    return (int)traced_call(false, SYS_fstat, descriptor, (long)status, 0, 0);
 }
 
 static int hook_access(const char *path, int mode) {
@@ -61,8 +61,8 @@ static int hook_unlink(const char *path) {
 }
 
 static int hook_rename(const char *from, const char *to) {
-    bool noted = watched_note(JOURNAL_WRITES, from) && watched_note(JOURNAL_WRITES, to);
-    return (int)watched_call(noted, SYS_renameat, AT_FDCWD, (long)from, AT_FDCWD, (long)to);
+    bool noted = traced_note(JOURNAL_WRITES, from) && traced_note(JOURNAL_WRITES, to);
+    return (int)traced_call(noted, SYS_renameat, AT_FDCWD, (long)from, AT_FDCWD, (long)to);
 }
 
 #define HOOK_EXPORT(name, hook) \

@@ -14,7 +14,7 @@ static int image_add(struct dl_phdr_info *object, size_t size, void *self) {
     Image *image = self;
     if (image->count == COUNT_OF(image->files))
         return 1;
-    // The runner watches the program itself. The vDSO has no file, and our own is named by a descriptor.
+    // The runner checks the program itself. The vDSO has no file, and our own is named by a descriptor.
     if (!strchr(object->dlpi_name, '/') ||
         strncmp(object->dlpi_name, "/proc/self/", strlen("/proc/self/")) == 0)
         return 0;

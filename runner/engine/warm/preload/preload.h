@@ -2,7 +2,7 @@
 #ifndef RUNNER_ENGINE_WARM_PRELOAD_PRELOAD_H
 #define RUNNER_ENGINE_WARM_PRELOAD_PRELOAD_H
 
-#include "runner/engine/warm/journal.h"
+#include "runner/cache/trace/journal.h"
 #include "runner/engine/warm/protocol.h"
 #include "support/memory.h"
 
@@ -38,13 +38,13 @@ void pages_prepare_heap(void);
 void pages_gather_code(void);
 
 // Puts the server, and so all its jobs, under the filter in the packet.
-void watched_enlist(const Packet *packet);
+void traced_install_filter(const Packet *packet);
 // From here on, this child of the server writes in the journal. False if it cannot be mapped.
-bool watched_begin_job(int descriptor);
+bool traced_begin_job(int descriptor);
 // Whether the cache need not stop a call on this path, which is then in the journal. `kind` is JOURNAL_*.
-bool watched_note(char kind, const char *path);
+bool traced_note(char kind, const char *path);
 // Makes a system call as the C library's `syscall` does. The filter lets it pass if it is `noted`.
-long watched_call(bool noted, long number, long first, long second, long third, long fourth);
+long traced_call(bool noted, long number, long first, long second, long third, long fourth);
 
 // False if a library of the tool has its own version of a function that hooks.c replaces.
 bool hooks_hide_nothing(void);

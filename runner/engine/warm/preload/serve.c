@@ -2,7 +2,6 @@
 #include "runner/engine/warm/preload/preload.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <sched.h>
 #include <signal.h>
 
@@ -16,19 +15,10 @@ typedef int StartMain(ToolMain *tool_main, int count, char **arguments, void *in
 static ToolMain *serve_tool_main;
 
 static bool serve_receive(Packet *packet) {
-    union {
-        struct cmsghdr header;
-        char space[CMSG_SPACE(sizeof packet->descriptors)];
-    } control = {.space = {0}};
-    struct iovec part = {packet->bytes, sizeof packet->bytes};
-    struct msghdr message = {
-        .msg_iov = &part, .msg_iovlen = 1, .msg_control = &control, .msg_controllen = sizeof control};
-    if (TEMP_FAILURE_RETRY(recvmsg(STDIN_FILENO, &message, 0)) <= 0 || !message.msg_controllen ||
-        message.msg_flags & (MSG_TRUNC | MSG_CTRUNC))
-        return false;
-    packet->descriptor_count = (control.header.cmsg_len - CMSG_LEN(0)) / sizeof(int);
-    memcpy(packet->descriptors, CMSG_DATA(&control.header), packet->descriptor_count * sizeof(int));
-    return true;
+    int count = channel_receive(STDIN_FILENO, (struct iovec){packet->bytes, sizeof packet->bytes},
+                                packet->descriptors, COUNT_OF(packet->descriptors), 0);
+    packet->descriptor_count = (size_t)count;
+    return count > 0;
 }
 
 // The new process is the runner's child, so it is waited for, timed and killed like any other, and outlives
@@ -64,7 +54,7 @@ static int serve(int count, char **arguments, char **variables) {
     pages_prepare_heap();
     for (size_t served = 1; serve_receive(&packet) && image_is_current(&image); served++) {
         if (packet.request.filter_length)
-            watched_enlist(&packet);
+            traced_install_filter(&packet);
         else if (!serve_job(&packet))
             break;
         for (size_t i = 0; i < packet.descriptor_count; i++)

@@ -7,32 +7,32 @@
 #include <stddef.h>
 #include <sys/mman.h>
 
-enum { WATCHED_PASSWORD = 0x74637275 };
+enum { TRACED_COOKIE = 0x74637275 };
 
 // The functions that hooks.c replaces give no way to carry a context.
 static struct {
     const KnownPaths *known_paths; // NULL without a filter
     Journal *journal;              // NULL in the server, whose own calls are no job's
-} watched;
+} traced;
 
 // Takes a call's first four arguments, its number and its sixth argument. Returns a negative errno on
 // failure.
-long watched_gate(long first, long second, long third, long fourth, long number, long sixth);
-extern const char watched_gate_end[] __attribute__((visibility("hidden")));
+long traced_gate(long first, long second, long third, long fourth, long number, long sixth);
+extern const char traced_gate_end[] __attribute__((visibility("hidden")));
 
 #if defined(__x86_64__)
-#define WATCHED_GATE "mov %rcx, %r10\n mov %r8, %rax\n syscall\n"
+#define TRACED_GATE "mov %rcx, %r10\n mov %r8, %rax\n syscall\n"
 #elif defined(__aarch64__)
-#define WATCHED_GATE "mov x8, x4\n svc 0\n"
+#define TRACED_GATE "mov x8, x4\n svc 0\n"
 #endif
 
-#ifdef WATCHED_GATE
-__asm__(".pushsection .text\n .balign 16\n .globl watched_gate, watched_gate_end\n"
-        ".hidden watched_gate, watched_gate_end\n"
-        "watched_gate:\n" WATCHED_GATE "watched_gate_end:\n ret\n .popsection");
+#ifdef TRACED_GATE
+__asm__(".pushsection .text\n .balign 16\n .globl traced_gate, traced_gate_end\n"
+        ".hidden traced_gate, traced_gate_end\n"
+        "traced_gate:\n" TRACED_GATE "traced_gate_end:\n ret\n .popsection");
 
-long watched_call(bool noted, long number, long first, long second, long third, long fourth) {
-    long result = watched_gate(first, second, third, fourth, number, noted ? WATCHED_PASSWORD : 0);
+long traced_call(bool noted, long number, long first, long second, long third, long fourth) {
+    long result = traced_gate(first, second, third, fourth, number, noted ? TRACED_COOKIE : 0);
     if (result >= 0)
         return result;
     errno = (int)-result;
@@ -40,24 +40,24 @@ long watched_call(bool noted, long number, long first, long second, long third, 
 }
 #else
 // The cache has no filter for this processor.
-const char watched_gate_end[1];
+const char traced_gate_end[1];
 
-long watched_call(bool noted, long number, long first, long second, long third, long fourth) {
+long traced_call(bool noted, long number, long first, long second, long third, long fourth) {
     (void)noted;
     return syscall(number, first, second, third, fourth);
 }
 #endif
 
-void watched_enlist(const Packet *packet) {
+void traced_install_filter(const Packet *packet) {
     enum { PLACE = offsetof(struct seccomp_data, instruction_pointer), PREFIX_LENGTH = 7 };
-    uint64_t gate = (uintptr_t)watched_gate_end;
+    uint64_t gate = (uintptr_t)traced_gate_end;
     struct sock_filter filter[PREFIX_LENGTH + OBSERVE_FILTER_LIMIT] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, PLACE),
         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, (uint32_t)gate, 0, 5),
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, PLACE + sizeof(uint32_t)),
         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, (uint32_t)(gate >> 32), 0, 3),
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[5])),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, WATCHED_PASSWORD, 0, 1),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, TRACED_COOKIE, 0, 1),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
     };
     const WarmRequest *request = &packet->request;
@@ -66,32 +66,32 @@ void watched_enlist(const Packet *packet) {
                          .filter = {(unsigned short)(PREFIX_LENGTH + request->filter_length), filter}};
     const KnownPaths *known_paths =
         mmap(NULL, sizeof *known_paths, PROT_READ, MAP_SHARED, packet->descriptors[WARM_KNOWN_PATHS], 0);
-    if (known_paths != MAP_FAILED && observe_enlist(&observer))
-        watched.known_paths = known_paths;
+    if (known_paths != MAP_FAILED && observe_install(&observer))
+        traced.known_paths = known_paths;
 }
 
-bool watched_begin_job(int descriptor) {
+bool traced_begin_job(int descriptor) {
     Journal *journal = mmap(NULL, sizeof *journal, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
     if (journal == MAP_FAILED)
         return false;
-    if (watched.known_paths) {
+    if (traced.known_paths) {
         journal->session = getpid();
-        watched.journal = journal;
+        traced.journal = journal;
     } else {
-        journal->unwatched = true;
+        journal->untraced = true;
     }
     return true;
 }
 
 // Threads, forked children and signal handlers may all write at once.
-bool watched_note(char kind, const char *path) {
-    Journal *journal = watched.journal;
+bool traced_note(char kind, const char *path) {
+    Journal *journal = traced.journal;
     if (!journal)
         return true;
     size_t length = path ? strnlen(path, PATH_MAX) : 0;
     if (!length || length == PATH_MAX ||
         (*path == '/' &&
-         (kind != JOURNAL_LOOKS || !known_paths_has(watched.known_paths, known_paths_hash(path)))))
+         (kind != JOURNAL_LOOKS || !known_paths_has(traced.known_paths, known_paths_hash(path)))))
         return false;
     unsigned start = journal->used;
     do {

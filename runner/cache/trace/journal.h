@@ -2,9 +2,9 @@
 // stopped; every other call still is.
 //
 // The cache must stamp a file before a job uses it. So a tool writes down only paths in its own directory,
-// which are never stamped, and paths that the cache has declared known_paths.
-#ifndef RUNNER_ENGINE_WARM_JOURNAL_H
-#define RUNNER_ENGINE_WARM_JOURNAL_H
+// which are never stamped, and paths that the cache has put in KnownPaths.
+#ifndef RUNNER_CACHE_TRACE_JOURNAL_H
+#define RUNNER_CACHE_TRACE_JOURNAL_H
 
 #include <fcntl.h>
 #include <stdatomic.h>
@@ -16,9 +16,9 @@ enum { JOURNAL_UNFINISHED, JOURNAL_LOOKS, JOURNAL_WRITES };
 
 // One job's. An entry is one of those kinds, which is stored last, then a path and its NUL.
 typedef struct Journal {
-    atomic_int session;    // of the job's latest warm process, by which its stopped calls are known
-    atomic_bool unwatched; // the kernel refused the server's filter
-    atomic_bool closed;    // by the cache, when it does not know the working directory
+    atomic_int session;   // of the job's latest warm process, by which its stopped calls are known
+    atomic_bool untraced; // the kernel refused the server's filter
+    atomic_bool closed;   // by the cache, when it does not know the working directory
     atomic_uint used;
     char entries[JOURNAL_BYTES];
 } Journal;
