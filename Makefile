@@ -71,7 +71,7 @@ INSTALLED_DATA := $(wildcard suites/*/sample suites/*/known-failures runner/cli/
 	$(filter-out %.c %.h,$(wildcard buildbot/*))
 
 .PHONY: all runtime packages run test fuzz lint bench lint-format lint-shell lint-python lint-runtime install clean
-.PHONY: buildbot-demo lint-types lint-page
+.PHONY: buildbot-demo lint-types lint-page lint-layers
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
 .SECONDARY:
@@ -185,10 +185,13 @@ PYTHON_SCRIPTS := bench/run $(call files_in,$(AREAS) tests bench,*.py)
 lint:
 	@scripts/install-packages build run lint
 	@$(MAKE) --no-print-directory -s -k -j$(JOBS) -O lint-format lint-shell lint-python lint-types lint-runtime \
-		lint-page $(patsubst %.c,$(BUILD)/lint/%.passed,$(LINTED_SOURCES))
+		lint-page lint-layers $(patsubst %.c,$(BUILD)/lint/%.passed,$(LINTED_SOURCES))
 
 lint-format:
 	clang-format-14 --dry-run -Werror $(LINTED_SOURCES) $(LINTED_HEADERS) $(call files_in,runtime,*.[ch])
+
+lint-layers:
+	scripts/check-layers
 
 lint-shell:
 	shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_SCRIPTS)

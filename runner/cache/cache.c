@@ -24,7 +24,7 @@ static const double CACHE_TRUST_SECONDS = 0.25;
 
 // What a set-up used on behalf of many jobs.
 typedef struct CacheSetup {
-    Watch *watch; // until its first job is offered
+    Tracee *tracee; // until its first job is offered
     Fingerprint manifest;
     const char *problem;
     InputList files; // the regular files among its inputs
@@ -40,7 +40,7 @@ struct Cache {
     Scratch scratch;
     const char *warm_library;
     Tracer *tracer;
-    Rota rota;
+    Expiry expiry;
     struct sock_fprog tool_filter, program_filter;
     struct sock_filter filter_storage[2][OBSERVE_FILTER_LIMIT];
     Fingerprint base, own_digest;
@@ -80,7 +80,7 @@ Cache *cache_open(Arena *arena, CachePlace place, Error *error) {
         return NULL;
     cache->inputs = (Inputs){PTHREAD_MUTEX_INITIALIZER, .storage = &cache->storage};
     cache->manifests.inputs = &cache->inputs;
-    cache->rota.storage = &cache->storage;
+    cache->expiry.storage = &cache->storage;
     cache->tool_filter = filter_make(cache->filter_storage[0], true);
     cache->program_filter = filter_make(cache->filter_storage[1], false);
     cache->scratch = (Scratch){place.scratch_directory, text_copy(arena, real)};
@@ -108,9 +108,9 @@ void cache_close(Cache *cache) {
     if (!cache)
         return;
     VECTOR_EACH (setup, &cache->setups)
-        watch_release(setup->watch);
+        tracee_release(setup->tracee);
     tracer_close(cache->tracer);
-    rota_save(&cache->rota);
+    expiry_save(&cache->expiry);
     storage_close(&cache->storage);
     arena_release(&cache->manifests.arena);
     arena_release(&cache->inputs.arena);
@@ -160,25 +160,27 @@ const char *cache_refuse_program(Cache *cache, Arena *arena, const char *path) {
     return input && input->problem ? text_format(arena, "%s %s", path, input->problem) : NULL;
 }
 
-Rota *cache_rota(Cache *cache) {
-    return &cache->rota;
+Expiry *cache_expiry(Cache *cache) {
+    return &cache->expiry;
 }
 
 static const char *cache_start_directory(const Cache *cache, const char *directory) {
     return directory && text_starts_with(directory, cache->scratch.given) ? directory : NULL;
 }
 
-Watch *cache_watch(Cache *cache, const char *directory) {
+Tracee *cache_trace(Cache *cache, const char *directory) {
     Trace trace = {&cache->inputs, cache->scratch, .home = cache->scratch.given};
-    return watch_start(cache->tracer, cache->tool_filter, trace, cache_start_directory(cache, directory));
+    return tracee_start(cache->tracer, cache->tool_filter, trace, cache_start_directory(cache, directory));
 }
 
 // A program that is known to read a clock need not be stopped each time that it does.
-Watch *cache_watch_program(Cache *cache, const char *directory, const char *home, Chance chance) {
-    Trace trace = {&cache->inputs, cache->scratch, home, .is_test = true, .chance = chance};
-    return watch_start(cache->tracer,
-                       chance.reason || chance.is_hosted ? cache->tool_filter : cache->program_filter, trace,
-                       cache_start_directory(cache, directory));
+Tracee *cache_trace_program(Cache *cache, const char *directory, const char *home,
+                            Nondeterminism nondeterminism) {
+    Trace trace = {&cache->inputs, cache->scratch, home, .is_test = true, .nondeterminism = nondeterminism};
+    return tracee_start(cache->tracer,
+                        nondeterminism.reason || nondeterminism.is_hosted ? cache->tool_filter
+                                                                          : cache->program_filter,
+                        trace, cache_start_directory(cache, directory));
 }
 
 // Checks the trace's inputs now that its job has ended, and lists each once.
@@ -214,12 +216,12 @@ static CacheSetup *cache_find_setup(Cache *cache, size_t number) {
 const Observer *cache_observe_setup(void *self, size_t number) {
     Cache *cache = self;
     CacheSetup *setup = cache_find_setup(cache, number);
-    setup->watch = cache_watch(cache, NULL);
-    setup->problem = setup->watch ? NULL : "its set-up could not be watched";
-    if (!setup->watch)
+    setup->tracee = cache_trace(cache, NULL);
+    setup->problem = setup->tracee ? NULL : "its set-up could not be watched";
+    if (!setup->tracee)
         return NULL;
-    watch_declare(setup->watch, cache->warm_library);
-    return watch_observer(setup->watch);
+    tracee_declare(setup->tracee, cache->warm_library);
+    return tracee_observer(setup->tracee);
 }
 
 // Set-up may have used a file before we first stamped it, so it must be older than the run.
@@ -230,7 +232,7 @@ static const char *cache_check_age(const Cache *cache, Arena *arena, const Input
 
 static void cache_finish_setup(Cache *cache, Arena *arena, CacheSetup *setup) {
     InputList inputs = {0};
-    const char *problem = cache_examine(cache, arena, watch_finish(setup->watch), &inputs);
+    const char *problem = cache_examine(cache, arena, tracee_finish(setup->tracee), &inputs);
     VECTOR_EACH (input, &inputs) {
         problem = problem ? problem : cache_check_age(cache, arena, *input);
         if (S_ISREG((*input)->stamp.mode))
@@ -238,15 +240,15 @@ static void cache_finish_setup(Cache *cache, Arena *arena, CacheSetup *setup) {
     }
     problem = problem ? problem : cache_share(cache, arena, &inputs, &setup->manifest);
     setup->problem = problem ? text_copy(&cache->arena, problem) : NULL;
-    watch_release(setup->watch);
-    setup->watch = NULL;
+    tracee_release(setup->tracee);
+    setup->tracee = NULL;
 }
 
 // A tool that has changed gets a new server, whose work must not be kept under the old tool's name.
 static const char *cache_add_setup(Cache *cache, Arena *arena, size_t number, bool reloaded,
                                    CacheNames *names) {
     CacheSetup *setup = cache_find_setup(cache, number);
-    if (setup->watch)
+    if (setup->tracee)
         cache_finish_setup(cache, arena, setup);
     VECTOR_PUSH(arena, names, setup->manifest);
     VECTOR_EACH (file, &setup->files)
@@ -302,7 +304,7 @@ static bool cache_write(Cache *cache, Arena *arena, const CacheOffer *offer, con
 const char *cache_keep(Cache *cache, Arena *arena, const CacheOffer *offer) {
     InputList inputs = {0};
     CacheNames names = {0};
-    Trace *trace = watch_finish(offer->watch);
+    Trace *trace = tracee_finish(offer->tracee);
     const char *problem =
         offer->implicit ? cache_add_implicit(cache, arena, offer->implicit, trace, &names) : NULL;
     if (!problem)

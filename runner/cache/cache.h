@@ -5,9 +5,9 @@
 #ifndef RUNNER_CACHE_CACHE_H
 #define RUNNER_CACHE_CACHE_H
 
+#include "runner/cache/expiry.h"
 #include "runner/cache/implicit.h"
-#include "runner/cache/rota.h"
-#include "runner/cache/trace/watch.h"
+#include "runner/cache/trace/tracer.h"
 
 typedef struct Cache Cache;
 
@@ -43,12 +43,14 @@ void cache_forget(Cache *cache, const Fingerprint *key);
 const char *cache_refuse_program(Cache *cache, Arena *arena, const char *path);
 
 // The cache owns it.
-Rota *cache_rota(Cache *cache);
+Expiry *cache_expiry(Cache *cache);
 
 // For a tool's job that starts in `directory`, or with NULL for any number of probes. NULL on failure.
-Watch *cache_watch(Cache *cache, const char *directory);
-// The same for a program under test, which owns `home`. The arena of `chance` must outlast the result.
-Watch *cache_watch_program(Cache *cache, const char *directory, const char *home, Chance chance);
+Tracee *cache_trace(Cache *cache, const char *directory);
+// The same for a program under test, which owns `home`. The arena of `nondeterminism` must outlast the
+// result.
+Tracee *cache_trace_program(Cache *cache, const char *directory, const char *home,
+                            Nondeterminism nondeterminism);
 
 // Takes the cache as `self`.
 SetupObserver cache_observe_setup;
@@ -56,7 +58,7 @@ SetupObserver cache_observe_setup;
 typedef struct CacheOffer {
     Fingerprint key;
     Bytes payload;
-    Watch *watch;
+    Tracee *tracee;
     const ImplicitInputs *implicit; // may be NULL
     const char *near;               // a directory with inputs that few other jobs share; may be NULL
     bool compiles;

@@ -2,7 +2,7 @@
 #include "runner/cache/input.h"
 
 #include "runner/cache/packet.h"
-#include "runner/cache/program.h"
+#include "support/executable.h"
 #include "support/visible.h"
 
 #include <dirent.h>
@@ -59,7 +59,7 @@ Input *inputs_meet(Inputs *inputs, const char *name) {
         return known;
     Input input = input_describe(name);
     char loader[1 + PATH_MAX] = {INPUT_PATH};
-    if (*name == INPUT_PROGRAM && S_ISREG(input.stamp.mode) && !program_is_native(name + 1, loader + 1)) {
+    if (*name == INPUT_PROGRAM && S_ISREG(input.stamp.mode) && !executable_is_native(name + 1, loader + 1)) {
         input.problem = "is a script, or not a native program";
     } else if (*name == INPUT_PROGRAM && S_ISREG(input.stamp.mode) &&
                input.stamp.mode & (S_ISUID | S_ISGID)) {

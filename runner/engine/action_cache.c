@@ -1,4 +1,4 @@
-// A record is a job's result and its outputs. A program's begins with its turn in the rota.
+// A record is a job's result and its outputs. A program's begins with the turn from which it expires.
 #include "runner/engine/action_cache.h"
 
 #include "runner/cache/packet.h"
@@ -14,7 +14,7 @@ static bool action_cache_encode(Cache *cache, Task *task, Packet *packet) {
     uint64_t numbers[] = {result->warm, result->end, (uint64_t)result->code,
                           (uint64_t)result->cpu_microseconds};
     if (task->program)
-        packet_put_number(packet, rota_turn(cache_rota(cache), &task->entry->key.key));
+        packet_put_number(packet, expiry_turn(cache_expiry(cache), &task->entry->key.key));
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         packet_put_number(packet, numbers[i]);
     packet_put_bytes(packet, result->output);
@@ -54,7 +54,7 @@ static bool action_cache_find(Engine *engine, Task *task, const Fingerprint *key
     }
     PacketReader reader = {answer.payload, false};
     uint64_t turn = task->program ? packet_take_number(&reader) : 0;
-    if (task->program && !answer.from_this_run && rota_is_due(cache_rota(engine->cache), key, turn)) {
+    if (task->program && !answer.from_this_run && expiry_is_due(cache_expiry(engine->cache), key, turn)) {
         task->miss = "it is this program's turn to run again";
         return false;
     }
@@ -137,17 +137,17 @@ const Observer *action_cache_trace(Engine *engine, Task *task) {
         return NULL;
     entry->state = ENTRY_WRITING;
     VECTOR_PUSH(arena, &task->graph->cache_writers, task);
-    entry->watch = task->program ? cache_watch_program(engine->cache, task->job.directory,
-                                                       task->job.own_directory, test_cache_examine(task))
-                                 : cache_watch(engine->cache, task->job.directory);
-    if (!entry->watch)
+    entry->tracee = task->program ? cache_trace_program(engine->cache, task->job.directory,
+                                                        task->job.own_directory, test_cache_examine(task))
+                                  : cache_trace(engine->cache, task->job.directory);
+    if (!entry->tracee)
         return NULL;
     TextList files = task->program ? test_cache_files(arena, task) : (TextList){0};
     VECTOR_EACH (file, &files)
-        watch_declare(entry->watch, *file);
+        tracee_declare(entry->tracee, *file);
     if (files.count || task->job.kind == JOB_COMPILE)
         entry->near = path_directory(arena, files.count ? files.items[0] : task->job.inputs.items[0]);
-    return watch_observer(entry->watch);
+    return tracee_observer(entry->tracee);
 }
 
 static bool action_cache_is_declared(Arena *arena, const Task *task, const char *path) {
@@ -182,7 +182,7 @@ static bool action_cache_shows_secret(Arena *arena, const SecretList *secrets, c
 
 // Why the job that has just run cannot stand for a later one; or NULL.
 static const char *action_cache_find_problem(Engine *engine, Arena *arena, const Task *task) {
-    if (!task->entry->watch)
+    if (!task->entry->tracee)
         return "it could not be watched";
     if (task->result.failed_warm)
         return "it failed at first";
@@ -190,10 +190,10 @@ static const char *action_cache_find_problem(Engine *engine, Arena *arena, const
         return "it left processes running";
     if (action_cache_shows_secret(arena, engine->host.secrets, &task->result))
         return "it printed a secret";
-    Trace *trace = watch_finish(task->entry->watch);
+    Trace *trace = tracee_finish(task->entry->tracee);
     if (!task->program)
         return action_cache_find_side_file(arena, task, trace);
-    return trace->problem ? trace->problem : chance_conclude(&trace->chance, &trace->used);
+    return trace->problem ? trace->problem : nondeterminism_conclude(&trace->nondeterminism, &trace->used);
 }
 
 // NULL if it is kept; else why not.
@@ -207,7 +207,7 @@ static const char *action_cache_keep(Engine *engine, Arena *arena, Task *task) {
     return cache_keep(
         engine->cache, arena,
         &(CacheOffer){action_key_is_named_in(&task->job, payload) ? entry->key.named : entry->key.key,
-                      payload, entry->watch, &task->result.implicit, entry->near,
+                      payload, entry->tracee, &task->result.implicit, entry->near,
                       task->job.kind == JOB_COMPILE});
 }
 
@@ -215,8 +215,8 @@ void action_cache_close(Task *task) {
     CacheEntry *entry = task->entry;
     if (!entry || entry->state != ENTRY_WRITING)
         return;
-    watch_release(entry->watch);
-    entry->watch = NULL;
+    tracee_release(entry->tracee);
+    entry->tracee = NULL;
     entry->state = ENTRY_CLOSED;
 }
 
@@ -252,7 +252,7 @@ static void action_cache_restart_untraced(Task *task) {
 
 void action_cache_settle(Engine *engine, Task *task) {
     const JobResult *result = &task->result;
-    Trace *trace = task->entry && task->entry->watch ? watch_finish(task->entry->watch) : NULL;
+    Trace *trace = task->entry && task->entry->tracee ? tracee_finish(task->entry->tracee) : NULL;
     // We do not wait for all that we kill, and it may be in the middle of a write.
     if (trace)
         trace->may_linger |= result->left_processes || result->failed_warm || !job_ended_by_itself(result);

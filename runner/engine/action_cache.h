@@ -16,7 +16,7 @@ typedef enum EntryState {
 typedef struct CacheEntry {
     EntryState state;
     ActionKey key;
-    Watch *watch;     // owned
+    Tracee *tracee;   // owned
     const char *near; // the directory of the files that few other tasks use; may be NULL
 } CacheEntry;
 

@@ -11,7 +11,7 @@ Goal *graph_add_goal(Graph *graph, void *owner) {
     return goal;
 }
 
-void goal_require(Goal *goal, Task *task) {
+static void goal_require(Goal *goal, Task *task) {
     if (task->required_by == goal)
         return;
     task->required_by = goal;

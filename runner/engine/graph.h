@@ -43,8 +43,6 @@ typedef struct Graph {
 Goal *graph_add_goal(Graph *graph, void *owner);
 // Adds a copy of the task to the goal; or the equal task that the graph has already.
 Task *goal_add(Goal *goal, const Task *task);
-// Adds a task of the same graph, after those that it waits for.
-void goal_require(Goal *goal, Task *task);
 
 // The task at which a goal has ended: the one that failed, or else the last. NULL if it has none.
 Task *goal_last_task(const Goal *goal);

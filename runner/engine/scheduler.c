@@ -26,7 +26,6 @@ typedef struct Scheduler {
     bool starved;     // a task is ready, and there is no room for it
     Task *next_alone; // the oldest ready task that must run alone
     bool running_alone;
-    bool looked_ahead; // since the last wait
 } Scheduler;
 
 typedef struct TaskLaunch {
@@ -228,21 +227,13 @@ static bool scheduler_wants_graph(const Scheduler *scheduler) {
            (!scheduler->next_alone || scheduler->graphs.count < limit);
 }
 
-// Preparing a graph takes a fair part of a short job's time, so one is made ready while the slots are full.
-// Not with a single slot, whose results keep the order of the plan.
 static bool scheduler_may_admit(Scheduler *scheduler) {
-    if (scheduler->starved || !scheduler_wants_graph(scheduler))
-        return false;
-    if (launcher_has_room(scheduler->engine->launcher))
-        return true;
-    bool looks_ahead = !scheduler->looked_ahead && scheduler->engine->site.concurrency > 1;
-    scheduler->looked_ahead = true;
-    return looks_ahead;
+    return !scheduler->starved && scheduler_wants_graph(scheduler) &&
+           launcher_has_room(scheduler->engine->launcher);
 }
 
 // False if nothing more will happen.
 static bool scheduler_wait(Scheduler *scheduler) {
-    scheduler->looked_ahead = false;
     if (scheduler->client.idle && !scheduler->client.idle(scheduler->client.self))
         return false;
     if (!scheduler->running && scheduler->next_alone) {
@@ -252,8 +243,8 @@ static bool scheduler_wait(Scheduler *scheduler) {
     }
     if (!scheduler->running)
         return false;
-    Launch *finished = launcher_wait_briefly(scheduler->engine->launcher,
-                                             scheduler->starved || scheduler_wants_graph(scheduler));
+    Launch *finished =
+        launcher_wait(scheduler->engine->launcher, scheduler->starved || scheduler_wants_graph(scheduler));
     if (finished)
         scheduler_settle(scheduler, ((TaskLaunch *)finished)->task, &finished->result);
     return true;

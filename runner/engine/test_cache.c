@@ -15,27 +15,28 @@ static Bytes test_cache_read(const Task *task, const char *path) {
 
 // A static C library has clocks and random bytes whether or not the test asks for them, so we go by the
 // test's objects.
-static void test_cache_examine_static(const Task *task, Chance *chance) {
+static void test_cache_examine_static(const Task *task, Nondeterminism *nondeterminism) {
     static const char *const MORE_CODE[] = {"-l*", "*,-l*", "*--library*", "*.[ao]",    "*.[ao],*",
                                             "@*",  "*,@*",  "-flto*",      "-fopenmp*", "-fsanitize=*"};
     VECTOR_EACH (object, &task->program->objects)
-        chance_add_file(chance, "it", test_cache_read(task, *object));
+        nondeterminism_add_file(nondeterminism, "it", test_cache_read(task, *object));
     VECTOR_EACH (flag, &task->program->link_flags)
         for (size_t i = 0; i < COUNT_OF(MORE_CODE); i++)
             if (fnmatch(MORE_CODE[i], *flag, 0) == 0 && !text_equal(*flag, "-lm"))
-                chance_give_reason(chance, "it is static, and we cannot tell what %s adds to it", *flag);
+                nondeterminism_give_reason(nondeterminism,
+                                           "it is static, and we cannot tell what %s adds to it", *flag);
 }
 
-Chance test_cache_examine(const Task *task) {
-    Chance chance = {&task->graph->arena, .is_hosted = task->program->is_emulated};
+Nondeterminism test_cache_examine(const Task *task) {
+    Nondeterminism nondeterminism = {&task->graph->arena, .is_hosted = task->program->is_emulated};
     Bytes executable = test_cache_read(task, task->program->executable);
     if (task->program->is_trimmed)
-        chance_add_trimmed_executable(&chance, executable);
-    else if (chance_is_static(executable))
-        test_cache_examine_static(task, &chance);
+        nondeterminism_add_trimmed_executable(&nondeterminism, executable);
+    else if (nondeterminism_is_static(executable))
+        test_cache_examine_static(task, &nondeterminism);
     else
-        chance_add_file(&chance, "it", executable);
-    return chance;
+        nondeterminism_add_file(&nondeterminism, "it", executable);
+    return nondeterminism;
 }
 
 TextList test_cache_files(Arena *arena, const Task *task) {
@@ -52,8 +53,8 @@ TextList test_cache_files(Arena *arena, const Task *task) {
 // Of a run that was not followed to its end, we know only the files that the runner used.
 static void test_cache_keep_failure(Cache *cache, Arena *arena, const Task *task, const Fingerprint *key) {
     const CacheEntry *entry = task->entry;
-    if (entry && entry->watch &&
-        !cache_keep(cache, arena, &(CacheOffer){*key, bytes_of_text(""), entry->watch, .near = entry->near}))
+    if (entry && entry->tracee &&
+        !cache_keep(cache, arena, &(CacheOffer){*key, bytes_of_text(""), entry->tracee, .near = entry->near}))
         return;
     TextList files = test_cache_files(arena, task);
     if (!cache_keep_with_files(cache, arena, key, &files))

@@ -5,7 +5,7 @@
 #include "runner/engine/action_cache.h"
 
 // What the task's program shows before it runs. The graph's arena owns the result.
-Chance test_cache_examine(const Task *task);
+Nondeterminism test_cache_examine(const Task *task);
 
 // The files outside the graph that the runner copies for a program, or judges it by.
 TextList test_cache_files(Arena *arena, const Task *task);

@@ -1,9 +1,9 @@
 // A stamp is cheap enough to take after every test. Only one that differs costs a digest.
 #include "runner/toolchain/monitor.h"
 
-#include "runner/cache/program.h"
 #include "runner/toolchain/resolver.h"
 #include "support/command.h"
+#include "support/executable.h"
 
 #include <string.h>
 
@@ -67,7 +67,7 @@ static void monitor_look_behind(Context *context, ToolMonitor *monitor, TextList
         const char *program = programs.items[i];
         char loader[PATH_MAX];
         Bytes script;
-        if (program_is_native(program, loader)) {
+        if (executable_is_native(program, loader)) {
             if (*loader)
                 monitor_add_libraries(context, monitor, program, loader, tool);
         } else if (file_read(arena, program, MONITOR_SCRIPT_LIMIT, &script, &(Error){0}) &&
@@ -87,7 +87,7 @@ static void monitor_add_tool(Context *context, ToolMonitor *monitor, const ToolU
     const char *path = tool->command.items[0], *title = text_format(arena, "the %s %s", tool->role, path);
     char loader[PATH_MAX];
     if (monitor_add_file(context, monitor, path, tool->digest, title) && command_find(arena, path) &&
-        (!tool->is_run_wrapper || program_is_native(path, loader)))
+        (!tool->is_run_wrapper || executable_is_native(path, loader)))
         VECTOR_PUSH(arena, &programs, path);
     if (!tool->is_run_wrapper)
         monitor_add_programs(context, monitor, &tool->command, title, &programs);

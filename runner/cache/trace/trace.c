@@ -2,7 +2,7 @@
 // paths in it can be resolved by their spelling.
 #include "runner/cache/trace/trace.h"
 
-#include "runner/cache/program.h"
+#include "support/executable.h"
 
 #include <fnmatch.h>
 #include <linux/audit.h>
@@ -97,7 +97,7 @@ static void trace_note_scratch(Trace *trace, CallEffect effect, const char *path
     }
     char loader[PATH_MAX];
     loader[0] = '\0';
-    if (effect == CALL_EXECUTES && file_exists(whole) && !program_is_native(whole, loader))
+    if (effect == CALL_EXECUTES && file_exists(whole) && !executable_is_native(whole, loader))
         trace_give_up(trace, "%s is a script, or not a native program", path_name(whole));
     else if (*loader)
         trace_use(trace, inputs_meet_path(trace->inputs, INPUT_PATH, loader));
@@ -106,9 +106,9 @@ static void trace_note_scratch(Trace *trace, CallEffect effect, const char *path
 }
 
 static bool trace_is_harmless(const Trace *trace, CallEffect effect, const char *path) {
-    TraceJobKind kind = !trace->is_test           ? TRACE_TOOL
-                        : trace->chance.is_hosted ? TRACE_EMULATOR
-                                                  : TRACE_ANY_JOB;
+    TraceJobKind kind = !trace->is_test                   ? TRACE_TOOL
+                        : trace->nondeterminism.is_hosted ? TRACE_EMULATOR
+                                                          : TRACE_ANY_JOB;
     for (size_t i = 0; i < COUNT_OF(HARMLESS) && effect != CALL_EXECUTES; i++)
         if (fnmatch(HARMLESS[i].pattern, path, 0) == 0)
             return kind >= HARMLESS[i].needs && (effect != CALL_WRITES || trace_inside(path, "/dev"));
@@ -118,8 +118,9 @@ static bool trace_is_harmless(const Trace *trace, CallEffect effect, const char 
 void trace_note(Trace *trace, CallEffect effect, const char *path) {
     while (path[0] == '/' && path[1] == '/')
         path++;
-    if (effect == CALL_EXECUTES && ++trace->executions > 1 && trace->is_test && !trace->chance.is_hosted)
-        chance_give_reason(&trace->chance, "it executes %s", path);
+    if (effect == CALL_EXECUTES && ++trace->executions > 1 && trace->is_test &&
+        !trace->nondeterminism.is_hosted)
+        nondeterminism_give_reason(&trace->nondeterminism, "it executes %s", path);
     const char *rest = trace_inside(path, trace->scratch.given);
     rest = rest ? rest : trace_inside(path, trace->scratch.real);
     if (rest) {
@@ -143,13 +144,13 @@ void trace_note(Trace *trace, CallEffect effect, const char *path) {
 // glibc's malloc asks once for a word, with which it only detects a double free.
 static bool trace_may_be_mallocs_call(const Trace *trace, const struct seccomp_data *data) {
     size_t word = data->arch & __AUDIT_ARCH_64BIT ? sizeof(uint64_t) : sizeof(uint32_t);
-    return !trace->chance.read_malloc_key && data->args[1] == word && data->args[2] == GRND_NONBLOCK;
+    return !trace->nondeterminism.read_malloc_key && data->args[1] == word && data->args[2] == GRND_NONBLOCK;
 }
 
 void trace_note_nondeterminism(Trace *trace, const Call *call, const struct seccomp_data *data) {
     if (call->effect == CALL_READS_RANDOM && trace_may_be_mallocs_call(trace, data))
-        trace->chance.read_malloc_key = true;
+        trace->nondeterminism.read_malloc_key = true;
     else
-        chance_give_reason(&trace->chance, "the result of its system call %s differs from run to run",
-                           call->name);
+        nondeterminism_give_reason(&trace->nondeterminism,
+                                   "the result of its system call %s differs from run to run", call->name);
 }

@@ -3,7 +3,7 @@
 #define RUNNER_CACHE_TRACE_TRACE_H
 
 #include "runner/cache/trace/calls.h"
-#include "runner/cache/trace/chance.h"
+#include "runner/cache/trace/nondeterminism.h"
 
 // The run's scratch directory, whose name differs from run to run and so must never be an input.
 typedef struct Scratch {
@@ -14,9 +14,9 @@ typedef struct Scratch {
 typedef struct Trace {
     Inputs *inputs;
     Scratch scratch;
-    const char *home; // the part of the scratch directory that is the job's own
-    bool is_test;     // a program under test, which is excused less than a tool
-    Chance chance;    // of such a program; its arena becomes the trace's
+    const char *home;              // the part of the scratch directory that is the job's own
+    bool is_test;                  // a program under test, which is excused less than a tool
+    Nondeterminism nondeterminism; // of such a program; its arena becomes the trace's
 
     Arena arena;
     InputList used;      // in order, with repeats

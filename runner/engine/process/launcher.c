@@ -87,10 +87,6 @@ int launcher_interruption(Launcher *launcher) {
     return launcher->interruption;
 }
 
-size_t launcher_running(const Launcher *launcher) {
-    return launcher->running;
-}
-
 bool launcher_has_room(Launcher *launcher) {
     return launcher->running < launcher->capacity &&
            jobserver_allows(launcher->guardian->jobserver, launcher->running + 1);
@@ -258,7 +254,7 @@ static bool launcher_sleep(Launcher *launcher, double now, bool wants_room) {
     return events[1].revents && launcher_has_room(launcher);
 }
 
-Launch *launcher_wait_briefly(Launcher *launcher, bool wants_room) {
+Launch *launcher_wait(Launcher *launcher, bool wants_room) {
     while (launcher->running && !launcher_interruption(launcher)) {
         // Reaping comes first: a job that ended while we were suspended has not timed out.
         double now = clock_seconds();
@@ -273,13 +269,6 @@ Launch *launcher_wait_briefly(Launcher *launcher, bool wants_room) {
             break;
     }
     return NULL;
-}
-
-Launch *launcher_wait(Launcher *launcher) {
-    Launch *launch = NULL;
-    while (!launch && launcher->running && !launcher_interruption(launcher))
-        launch = launcher_wait_briefly(launcher, false);
-    return launch;
 }
 
 void launcher_cancel(Launcher *launcher) {

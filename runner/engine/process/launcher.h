@@ -35,16 +35,13 @@ void launcher_observe_setup(Launcher *launcher, void *self, SetupObserver *obser
 // The signal that has asked the runner to stop, or 0.
 int launcher_interruption(Launcher *launcher);
 
-size_t launcher_running(const Launcher *launcher);
 // Under make, this takes a token if need be. One that finds no use goes back at the next wait.
 bool launcher_has_room(Launcher *launcher);
 // Needs room. A job that cannot start comes back from launcher_wait like any other.
 void launcher_start(Launcher *launcher, Launch *launch);
-// The next job to finish; NULL if none is running, or on an interruption.
-Launch *launcher_wait(Launcher *launcher);
-// The same, but also NULL after a tenth of a second at most, or if the caller `wants_room` and make has a
-// token.
-Launch *launcher_wait_briefly(Launcher *launcher, bool wants_room);
+// The next job to finish. NULL after a tenth of a second at most, on an interruption, if none is running, or
+// if the caller `wants_room` and make has a token.
+Launch *launcher_wait(Launcher *launcher, bool wants_room);
 // Kills all jobs, without results.
 void launcher_cancel(Launcher *launcher);
 

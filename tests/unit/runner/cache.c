@@ -1,5 +1,5 @@
 // When a kept pass expires, and the instructions that make a program nondeterministic.
-#include "runner/cache/rota.h"
+#include "runner/cache/expiry.h"
 #include "runner/cache/trace/instruction.h"
 #include "tests/unit/unit.h"
 
@@ -17,19 +17,19 @@ static Fingerprint key_of(size_t number) {
 
 // One run of `count` tests from `first` on. Gives how many programs ran; `ages` are in runs of theirs.
 static size_t run_suite(Storage *storage, size_t first, size_t count, uint64_t *turns, unsigned *ages) {
-    Rota rota = {.storage = storage};
+    Expiry expiry = {.storage = storage};
     size_t ran = 0;
     for (size_t i = first; i < first + count; i++) {
         Fingerprint key = key_of(i);
-        if (++ages[i] > ROTA_PERIOD)
+        if (++ages[i] > EXPIRY_PERIOD)
             ck_abort_msg("test %zu has waited for more than a period", i);
-        if (rota_is_due(&rota, &key, turns[i])) {
-            turns[i] = rota_turn(&rota, &key);
+        if (expiry_is_due(&expiry, &key, turns[i])) {
+            turns[i] = expiry_turn(&expiry, &key);
             ages[i] = 0;
             ran++;
         }
     }
-    rota_save(&rota);
+    expiry_save(&expiry);
     return ran;
 }
 
@@ -40,13 +40,13 @@ UNIT_TEST_ROWS(each_run_takes_a_small_share_and_every_test_comes_round, 2) {
     Storage storage;
     Error error;
     ASSERT_SUCCEEDS(storage_open(&storage, unit_path("jobs"), 1 << 20, &error), error);
-    for (int run = 0; run < 3 * ROTA_PERIOD; run++) {
+    for (int run = 0; run < 3 * EXPIRY_PERIOD; run++) {
         size_t ran = run_suite(&storage, 0, SUITE_SIZE, turns, ages);
         ck_assert_uint_gt(ran, 0);
         if (row)
             run_suite(&storage, SUITE_SIZE, SUITE_SIZE, turns, ages);
         else
-            ck_assert_uint_lt(ran, 2 * SUITE_SIZE / ROTA_PERIOD);
+            ck_assert_uint_lt(ran, 2 * SUITE_SIZE / EXPIRY_PERIOD);
     }
     storage_close(&storage);
 }

@@ -1,5 +1,5 @@
 // Symbols and code through libelf. A function that is imported counts as called.
-#include "runner/cache/trace/chance.h"
+#include "runner/cache/trace/nondeterminism.h"
 
 #include "runner/cache/trace/instruction.h"
 
@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { CHANCE_NAME_BYTES = 256, CHANCE_LIBRARY_BYTES = 256 << 20 };
+enum { NONDETERMINISM_NAME_BYTES = 256, NONDETERMINISM_LIBRARY_BYTES = 256 << 20 };
 
 // Patterns for the functions of the libraries below. A name is matched without its leading underscores, and
 // without the "64" or "_time64" by which 32-bit programs ask for a wide time_t.
@@ -38,18 +38,18 @@ static const char OWN_LIBRARIES[] =
     "libc.so* ld-*.so* libpthread.so* librt.so* libdl.so* libstdc++.so* "
     "libc++.so* libc++abi.so* libunwind.so* libgcc_s.so* libm.so* libmvec.so*";
 
-void chance_give_reason(Chance *chance, const char *format, ...) {
+void nondeterminism_give_reason(Nondeterminism *nondeterminism, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    if (!chance->reason)
-        chance->reason = text_format_list(chance->arena, format, arguments);
+    if (!nondeterminism->reason)
+        nondeterminism->reason = text_format_list(nondeterminism->arena, format, arguments);
     va_end(arguments);
 }
 
 // The patterns are parted by spaces, and each begins with a plain letter.
-static bool chance_matches(const char *patterns, const char *name) {
+static bool nondeterminism_matches(const char *patterns, const char *name) {
     for (size_t length; *patterns; patterns += length + (patterns[length] == ' ')) {
-        char pattern[CHANCE_NAME_BYTES];
+        char pattern[NONDETERMINISM_NAME_BYTES];
         length = strcspn(patterns, " ");
         *(char *)mempcpy(pattern, patterns, length) = '\0';
         if (*pattern == *name && fnmatch(pattern, name, 0) == 0)
@@ -58,8 +58,9 @@ static bool chance_matches(const char *patterns, const char *name) {
     return false;
 }
 
-static void chance_add_function(Chance *chance, const char *owner, const char *symbol) {
-    char name[CHANCE_NAME_BYTES];
+static void nondeterminism_add_function(Nondeterminism *nondeterminism, const char *owner,
+                                        const char *symbol) {
+    char name[NONDETERMINISM_NAME_BYTES];
     const char *start = symbol + strspn(symbol, "_");
     char *end = mempcpy(name, start, MINIMUM(strcspn(start, "@"), sizeof name - 1));
     *end = '\0';
@@ -67,58 +68,64 @@ static void chance_add_function(Chance *chance, const char *owner, const char *s
            : text_ends_with(name, "64")    ? strlen("64")
                                            : 0;
     *end = '\0';
-    chance->calls_kernel |= text_equal(name, "syscall");
+    nondeterminism->calls_kernel |= text_equal(name, "syscall");
     for (size_t i = 0; i < COUNT_OF(FUNCTIONS); i++)
-        if (chance_matches(FUNCTIONS[i].patterns, name))
-            chance_give_reason(chance, "%s can %s, by %s", owner, FUNCTIONS[i].effect, symbol);
+        if (nondeterminism_matches(FUNCTIONS[i].patterns, name))
+            nondeterminism_give_reason(nondeterminism, "%s can %s, by %s", owner, FUNCTIONS[i].effect,
+                                       symbol);
 }
 
-typedef struct ChanceFile {
+typedef struct NondeterminismFile {
     const char *name;
     Elf *elf;
     GElf_Ehdr header;
     bool is_trimmed;
-} ChanceFile;
+} NondeterminismFile;
 
-static void chance_add_symbols(Chance *chance, const ChanceFile *file, const GElf_Shdr *table,
-                               Elf_Data *data) {
+static void nondeterminism_add_symbols(Nondeterminism *nondeterminism, const NondeterminismFile *file,
+                                       const GElf_Shdr *table, Elf_Data *data) {
     GElf_Sym symbol;
     for (int i = 1; gelf_getsym(data, i, &symbol); i++) {
         const char *name = elf_strptr(file->elf, table->sh_link, symbol.st_name);
         bool counts =
             file->is_trimmed ? GELF_ST_TYPE(symbol.st_info) == STT_FUNC : symbol.st_shndx == SHN_UNDEF;
         if (name && counts)
-            chance_add_function(chance, file->name, name);
+            nondeterminism_add_function(nondeterminism, file->name, name);
     }
 }
 
-static void chance_add_needs(Chance *chance, const ChanceFile *file, const GElf_Shdr *table, Elf_Data *data) {
+static void nondeterminism_add_needs(Nondeterminism *nondeterminism, const NondeterminismFile *file,
+                                     const GElf_Shdr *table, Elf_Data *data) {
     GElf_Dyn entry;
     for (int i = 0; gelf_getdyn(data, i, &entry); i++) {
         const char *path =
             entry.d_tag == DT_NEEDED ? elf_strptr(file->elf, table->sh_link, entry.d_un.d_val) : NULL;
         const char *name = path ? path_name(path) : NULL;
-        if (name && !chance_matches(OWN_LIBRARIES, name) && !text_list_contains(&chance->libraries, name))
-            VECTOR_PUSH(chance->arena, &chance->libraries, text_copy(chance->arena, name));
+        if (name && !nondeterminism_matches(OWN_LIBRARIES, name) &&
+            !text_list_contains(&nondeterminism->libraries, name))
+            VECTOR_PUSH(nondeterminism->arena, &nondeterminism->libraries,
+                        text_copy(nondeterminism->arena, name));
     }
 }
 
-static void chance_add_code(Chance *chance, const ChanceFile *file, const Elf_Data *data) {
+static void nondeterminism_add_code(Nondeterminism *nondeterminism, const NondeterminismFile *file,
+                                    const Elf_Data *data) {
     unsigned kinds = file->header.e_ident[EI_DATA] == ELFDATA2LSB
                          ? instruction_survey(file->header.e_machine, (Bytes){data->d_buf, data->d_size})
                          : INSTRUCTION_UNKNOWN_MACHINE;
     if (kinds & INSTRUCTION_UNKNOWN_MACHINE)
-        chance_give_reason(chance, "we cannot read the instructions of ELF machine %u",
-                           file->header.e_machine);
+        nondeterminism_give_reason(nondeterminism, "we cannot read the instructions of ELF machine %u",
+                                   file->header.e_machine);
     if (kinds & INSTRUCTION_READS_CLOCK)
-        chance_give_reason(chance, "%s has an instruction that reads a clock", file->name);
+        nondeterminism_give_reason(nondeterminism, "%s has an instruction that reads a clock", file->name);
     if (kinds & INSTRUCTION_READS_RANDOM)
-        chance_give_reason(chance, "%s has an instruction that reads random bytes", file->name);
-    chance->calls_kernel |= (kinds & INSTRUCTION_CALLS_KERNEL) != 0;
+        nondeterminism_give_reason(nondeterminism, "%s has an instruction that reads random bytes",
+                                   file->name);
+    nondeterminism->calls_kernel |= (kinds & INSTRUCTION_CALLS_KERNEL) != 0;
 }
 
 // False unless its symbols were read.
-static bool chance_add_sections(Chance *chance, const ChanceFile *file) {
+static bool nondeterminism_add_sections(Nondeterminism *nondeterminism, const NondeterminismFile *file) {
     unsigned symbols = file->is_trimmed || file->header.e_type == ET_REL ? SHT_SYMTAB : SHT_DYNSYM;
     bool has_symbols = false;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
@@ -128,37 +135,37 @@ static bool chance_add_sections(Chance *chance, const ChanceFile *file) {
             continue;
         has_symbols |= header.sh_type == symbols;
         if (header.sh_type == symbols)
-            chance_add_symbols(chance, file, &header, data);
+            nondeterminism_add_symbols(nondeterminism, file, &header, data);
         else if (header.sh_type == SHT_DYNAMIC)
-            chance_add_needs(chance, file, &header, data);
+            nondeterminism_add_needs(nondeterminism, file, &header, data);
         else if (header.sh_flags & SHF_EXECINSTR)
-            chance_add_code(chance, file, data);
+            nondeterminism_add_code(nondeterminism, file, data);
     }
     return has_symbols;
 }
 
-static Elf *chance_open(Bytes contents) {
+static Elf *nondeterminism_open(Bytes contents) {
     elf_version(EV_CURRENT);
     return elf_memory((char *)contents.data, contents.size);
 }
 
-static void chance_add(Chance *chance, ChanceFile file, Bytes contents) {
-    file.elf = chance_open(contents);
-    if (!gelf_getehdr(file.elf, &file.header) || !chance_add_sections(chance, &file))
-        chance_give_reason(chance, "we cannot tell what %s calls", file.name);
+static void nondeterminism_add(Nondeterminism *nondeterminism, NondeterminismFile file, Bytes contents) {
+    file.elf = nondeterminism_open(contents);
+    if (!gelf_getehdr(file.elf, &file.header) || !nondeterminism_add_sections(nondeterminism, &file))
+        nondeterminism_give_reason(nondeterminism, "we cannot tell what %s calls", file.name);
     elf_end(file.elf);
 }
 
-void chance_add_file(Chance *chance, const char *name, Bytes file) {
-    chance_add(chance, (ChanceFile){.name = name}, file);
+void nondeterminism_add_file(Nondeterminism *nondeterminism, const char *name, Bytes file) {
+    nondeterminism_add(nondeterminism, (NondeterminismFile){.name = name}, file);
 }
 
-void chance_add_trimmed_executable(Chance *chance, Bytes file) {
-    chance_add(chance, (ChanceFile){"it", .is_trimmed = true}, file);
+void nondeterminism_add_trimmed_executable(Nondeterminism *nondeterminism, Bytes file) {
+    nondeterminism_add(nondeterminism, (NondeterminismFile){"it", .is_trimmed = true}, file);
 }
 
-bool chance_is_static(Bytes executable) {
-    Elf *elf = chance_open(executable);
+bool nondeterminism_is_static(Bytes executable) {
+    Elf *elf = nondeterminism_open(executable);
     GElf_Phdr segment;
     bool has_loader = false;
     for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
@@ -168,7 +175,8 @@ bool chance_is_static(Bytes executable) {
 }
 
 // The loader may have tried several files of the name, and an emulator may have one of its own.
-static void chance_add_library(Chance *chance, const char *name, const InputList *used) {
+static void nondeterminism_add_library(Nondeterminism *nondeterminism, const char *name,
+                                       const InputList *used) {
     bool found = false;
     VECTOR_EACH (input, used) {
         if (!S_ISREG((*input)->stamp.mode) || !text_equal(path_name(input_path(*input)), name))
@@ -176,20 +184,21 @@ static void chance_add_library(Chance *chance, const char *name, const InputList
         Arena arena = {0};
         Bytes contents = {0};
         Error ignored;
-        file_read(&arena, input_path(*input), CHANCE_LIBRARY_BYTES, &contents, &ignored);
-        chance_add_file(chance, name, contents);
+        file_read(&arena, input_path(*input), NONDETERMINISM_LIBRARY_BYTES, &contents, &ignored);
+        nondeterminism_add_file(nondeterminism, name, contents);
         arena_release(&arena);
         found = true;
     }
     if (!found)
-        chance_give_reason(chance, "we cannot tell what %s calls", name);
+        nondeterminism_give_reason(nondeterminism, "we cannot tell what %s calls", name);
 }
 
-const char *chance_conclude(Chance *chance, const InputList *used) {
-    for (size_t i = 0; i < chance->libraries.count && !chance->reason; i++)
-        chance_add_library(chance, chance->libraries.items[i], used);
-    if (chance->calls_kernel && (chance->is_hosted || chance->read_malloc_key))
-        chance_give_reason(chance, "it makes system calls of its own, which we cannot tell from %s",
-                           chance->is_hosted ? "the emulator's" : "malloc's call for random bytes");
-    return chance->reason;
+const char *nondeterminism_conclude(Nondeterminism *nondeterminism, const InputList *used) {
+    for (size_t i = 0; i < nondeterminism->libraries.count && !nondeterminism->reason; i++)
+        nondeterminism_add_library(nondeterminism, nondeterminism->libraries.items[i], used);
+    if (nondeterminism->calls_kernel && (nondeterminism->is_hosted || nondeterminism->read_malloc_key))
+        nondeterminism_give_reason(
+            nondeterminism, "it makes system calls of its own, which we cannot tell from %s",
+            nondeterminism->is_hosted ? "the emulator's" : "malloc's call for random bytes");
+    return nondeterminism->reason;
 }

@@ -1,11 +1,11 @@
 // Reads the program headers through libelf.
-#include "runner/cache/program.h"
+#include "support/executable.h"
 
 #include <fcntl.h>
 #include <gelf.h>
 #include <unistd.h>
 
-static bool program_machine_is_native(unsigned machine) {
+static bool executable_machine_is_native(unsigned machine) {
 #if defined(__x86_64__)
     return machine == EM_X86_64 || machine == EM_386;
 #elif defined(__aarch64__)
@@ -15,9 +15,9 @@ static bool program_machine_is_native(unsigned machine) {
 #endif
 }
 
-static bool program_read_headers(int descriptor, Elf *elf, char loader[PATH_MAX]) {
+static bool executable_read_headers(int descriptor, Elf *elf, char loader[PATH_MAX]) {
     GElf_Ehdr header;
-    if (!elf || !gelf_getehdr(elf, &header) || !program_machine_is_native(header.e_machine))
+    if (!elf || !gelf_getehdr(elf, &header) || !executable_machine_is_native(header.e_machine))
         return false;
     for (int i = 0; i < header.e_phnum; i++) {
         GElf_Phdr segment;
@@ -34,14 +34,14 @@ static bool program_read_headers(int descriptor, Elf *elf, char loader[PATH_MAX]
     return true;
 }
 
-bool program_is_native(const char *path, char loader[PATH_MAX]) {
+bool executable_is_native(const char *path, char loader[PATH_MAX]) {
     loader[0] = '\0';
     int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (descriptor < 0)
         return false;
     elf_version(EV_CURRENT);
     Elf *elf = elf_begin(descriptor, ELF_C_READ, NULL);
-    bool native = program_read_headers(descriptor, elf, loader);
+    bool native = executable_read_headers(descriptor, elf, loader);
     elf_end(elf);
     close(descriptor);
     return native;

@@ -1,6 +1,6 @@
 // A plain process has a filter of its own, which names its tracee. A server's jobs share its filter, and are
 // told apart by their sessions. Threads reach a tracee only through the list of active ones.
-#include "runner/cache/trace/watch.h"
+#include "runner/cache/trace/tracer.h"
 
 #include "runner/cache/trace/journal.h"
 #include "runner/cache/trace/listener.h"
@@ -10,9 +10,9 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-struct Watch {
+struct Tracee {
     Tracer *tracer;
-    Watch *next; // in the tracer's list of active or of spare ones
+    Tracee *next; // in the tracer's list of active or of spare ones
     Observer observer;
     Journal *journal;
     bool finished;
@@ -28,13 +28,13 @@ struct Tracer {
     Observer model;
     Listeners *listeners;
     KnownPaths *known_paths;
-    Watch *spare;
+    Tracee *spare;
     pthread_mutex_t lock; // for the next
-    Watch *active;
+    Tracee *active;
 };
 
 // Zeroed. NULL on failure, and then nothing is left open.
-static void *watch_share_memory(size_t size, int *descriptor) {
+static void *tracee_share_memory(size_t size, int *descriptor) {
     *descriptor = memfd_create("journal", MFD_CLOEXEC);
     if (*descriptor < 0)
         return NULL;
@@ -55,58 +55,58 @@ static void tracer_add_known_path(Tracer *tracer, const char *path) {
 }
 
 // False if the entry is unfinished, or a wild tool has damaged it.
-static bool watch_read_entry(Watch *watch) {
-    const char *entry = watch->journal->entries + watch->journal_read, *name = entry + 1;
+static bool tracee_read_entry(Tracee *tracee) {
+    const char *entry = tracee->journal->entries + tracee->journal_read, *name = entry + 1;
     char kind = __atomic_load_n(entry, __ATOMIC_ACQUIRE), path[STOPPED_PATH_BYTES], *end = path;
-    size_t room = MINIMUM(JOURNAL_BYTES - watch->journal_read - 1, (size_t)PATH_MAX);
+    size_t room = MINIMUM(JOURNAL_BYTES - tracee->journal_read - 1, (size_t)PATH_MAX);
     size_t length = strnlen(name, room);
-    if ((kind != JOURNAL_LOOKS && kind != JOURNAL_WRITES) || length == room || !watch->start)
+    if ((kind != JOURNAL_LOOKS && kind != JOURNAL_WRITES) || length == room || !tracee->start)
         return false;
     if (*name != '/') {
-        end = mempcpy(end, watch->start, strnlen(watch->start, PATH_MAX - 1));
+        end = mempcpy(end, tracee->start, strnlen(tracee->start, PATH_MAX - 1));
         *end++ = '/';
     }
     *(char *)mempcpy(end, name, length) = '\0';
-    if (!watch->trace.problem)
-        trace_note(&watch->trace, kind == JOURNAL_WRITES ? CALL_WRITES : CALL_LOOKS, path);
-    watch->journal_read += length + 2;
+    if (!tracee->trace.problem)
+        trace_note(&tracee->trace, kind == JOURNAL_WRITES ? CALL_WRITES : CALL_LOOKS, path);
+    tracee->journal_read += length + 2;
     return true;
 }
 
 // False if it could not be read to its end.
-static bool watch_read_journal(Watch *watch) {
-    size_t used = watch->journal->used;
-    while (watch->journal_read < used && used <= JOURNAL_BYTES && watch_read_entry(watch))
+static bool tracee_read_journal(Tracee *tracee) {
+    size_t used = tracee->journal->used;
+    while (tracee->journal_read < used && used <= JOURNAL_BYTES && tracee_read_entry(tracee))
         continue;
-    return watch->journal_read == used;
+    return tracee->journal_read == used;
 }
 
-static void watch_note_operand(Watch *watch, const struct seccomp_notif *stop, const Call *call,
-                               CallOperand operand) {
+static void tracee_note_operand(Tracee *tracee, const struct seccomp_notif *stop, const Call *call,
+                                CallOperand operand) {
     char path[STOPPED_PATH_BYTES];
     CallEffect effect = call->effect;
-    if (!stopped_read_path(stop, effect, operand, watch->directory, path)) {
-        trace_give_up(&watch->trace, "we cannot see the path in its system call %s", call->name);
+    if (!stopped_read_path(stop, effect, operand, tracee->directory, path)) {
+        trace_give_up(&tracee->trace, "we cannot see the path in its system call %s", call->name);
         return;
     }
     if (!*path)
         return;
     if (effect == CALL_OPENS)
         effect = journal_open_writes(stop->data.args[operand.path + 1]) ? CALL_WRITES : CALL_LOOKS;
-    trace_note(&watch->trace, effect, path);
-    if (effect == CALL_LOOKS && !watch->trace.is_test)
-        tracer_add_known_path(watch->tracer, path);
+    trace_note(&tracee->trace, effect, path);
+    if (effect == CALL_LOOKS && !tracee->trace.is_test)
+        tracer_add_known_path(tracee->tracer, path);
 }
 
-static void watch_note_call(Watch *watch, const Report *report) {
+static void tracee_note_call(Tracee *tracee, const Report *report) {
     const Call call = calls_find(&report->call.data);
-    Trace *trace = &watch->trace;
+    Trace *trace = &tracee->trace;
     // What a server's listener has lost may be another job's, and a warm job that fails runs again anyway.
     if (report->serial && report->follows_loss && call.effect == CALL_RESUMES && !trace->interrupted)
         trace->interrupted = stopped_may_resume_with_failure(&report->call);
-    watch->has_reported |= report->serial != 0;
+    tracee->has_reported |= report->serial != 0;
     // Equal jobs then list their inputs in the same order, and share the list.
-    watch_read_journal(watch);
+    tracee_read_journal(tracee);
     if (trace->problem)
         return;
     if (!call.name)
@@ -117,34 +117,34 @@ static void watch_note_call(Watch *watch, const Report *report) {
     else if (call.effect == CALL_VARIES || call.effect == CALL_READS_RANDOM)
         trace_note_nondeterminism(trace, &call, &report->call.data);
     for (int i = 0; i < call.operand_count; i++)
-        watch_note_operand(watch, &report->call, &call, call.operands[i]);
+        tracee_note_operand(tracee, &report->call, &call, call.operands[i]);
     trace->may_linger |= call.effect == CALL_DETACHES;
     if (call.effect == CALL_MOVES) {
-        watch->directory = NULL;
-        watch->journal->closed = true;
+        tracee->directory = NULL;
+        tracee->journal->closed = true;
     }
 }
 
 // NULL unless exactly one tracee fits.
-static Watch *tracer_find(const Tracer *tracer, uint64_t serial, pid_t session) {
-    Watch *found = NULL;
-    for (Watch *watch = tracer->active; watch; watch = watch->next) {
-        if (serial ? watch->observer.serial != serial : session <= 0 || watch->journal->session != session)
+static Tracee *tracer_find(const Tracer *tracer, uint64_t serial, pid_t session) {
+    Tracee *found = NULL;
+    for (Tracee *tracee = tracer->active; tracee; tracee = tracee->next) {
+        if (serial ? tracee->observer.serial != serial : session <= 0 || tracee->journal->session != session)
             continue;
         if (found)
             return NULL;
-        found = watch;
+        found = tracee;
     }
     return found;
 }
 
 // The call may be that of any warm job.
 static void tracer_note_stray(const Tracer *tracer) {
-    for (Watch *watch = tracer->active; watch; watch = watch->next) {
-        pthread_mutex_lock(&watch->lock);
-        if (watch->journal->session)
-            trace_give_up(&watch->trace, "a process has left the session of a warm tool");
-        pthread_mutex_unlock(&watch->lock);
+    for (Tracee *tracee = tracer->active; tracee; tracee = tracee->next) {
+        pthread_mutex_lock(&tracee->lock);
+        if (tracee->journal->session)
+            trace_give_up(&tracee->trace, "a process has left the session of a warm tool");
+        pthread_mutex_unlock(&tracee->lock);
     }
 }
 
@@ -155,15 +155,15 @@ static void tracer_handle(void *self, const Report *report) {
     if (session < 0 && errno == ESRCH)
         return;
     pthread_mutex_lock(&tracer->lock);
-    Watch *watch = tracer_find(tracer, report->serial, session);
-    if (watch)
-        pthread_mutex_lock(&watch->lock);
+    Tracee *tracee = tracer_find(tracer, report->serial, session);
+    if (tracee)
+        pthread_mutex_lock(&tracee->lock);
     else if (!report->serial)
         tracer_note_stray(tracer);
     pthread_mutex_unlock(&tracer->lock);
-    if (watch) {
-        watch_note_call(watch, report);
-        pthread_mutex_unlock(&watch->lock);
+    if (tracee) {
+        tracee_note_call(tracee, report);
+        pthread_mutex_unlock(&tracee->lock);
     }
 }
 
@@ -177,7 +177,7 @@ static void tracer_free(void *self) {
 Tracer *tracer_open(unsigned filter_flags) {
     Tracer *tracer = memory_resize(NULL, sizeof *tracer);
     *tracer = (Tracer){{.flags = filter_flags}, .lock = PTHREAD_MUTEX_INITIALIZER};
-    tracer->known_paths = watch_share_memory(sizeof *tracer->known_paths, &tracer->model.known_paths);
+    tracer->known_paths = tracee_share_memory(sizeof *tracer->known_paths, &tracer->model.known_paths);
     if (!tracer->known_paths) {
         free(tracer);
         return NULL;
@@ -190,106 +190,106 @@ Tracer *tracer_open(unsigned filter_flags) {
     return NULL;
 }
 
-static void watch_free(Watch *watch) {
-    munmap(watch->journal, sizeof *watch->journal);
-    close(watch->observer.journal);
-    free(watch);
+static void tracee_free(Tracee *tracee) {
+    munmap(tracee->journal, sizeof *tracee->journal);
+    close(tracee->observer.journal);
+    free(tracee);
 }
 
 void tracer_close(Tracer *tracer) {
     if (!tracer)
         return;
-    for (Watch *watch; (watch = tracer->spare); watch_free(watch))
-        tracer->spare = watch->next;
+    for (Tracee *tracee; (tracee = tracer->spare); tracee_free(tracee))
+        tracer->spare = tracee->next;
     listeners_close(tracer->listeners);
 }
 
 // Only its journal is set.
-static Watch *tracer_take_spare(Tracer *tracer) {
-    Watch *watch = tracer->spare;
-    if (watch) {
-        tracer->spare = watch->next;
-        return watch;
+static Tracee *tracer_take_spare(Tracer *tracer) {
+    Tracee *tracee = tracer->spare;
+    if (tracee) {
+        tracer->spare = tracee->next;
+        return tracee;
     }
     int descriptor;
-    Journal *journal = watch_share_memory(sizeof *journal, &descriptor);
+    Journal *journal = tracee_share_memory(sizeof *journal, &descriptor);
     if (!journal)
         return NULL;
-    watch = memory_resize(NULL, sizeof *watch);
-    *watch = (Watch){.observer.journal = descriptor, .journal = journal};
-    return watch;
+    tracee = memory_resize(NULL, sizeof *tracee);
+    *tracee = (Tracee){.observer.journal = descriptor, .journal = journal};
+    return tracee;
 }
 
-Watch *watch_start(Tracer *tracer, struct sock_fprog filter, Trace trace, const char *directory) {
-    Watch *watch = listeners_are_ready(tracer->listeners) ? tracer_take_spare(tracer) : NULL;
-    if (!watch)
+Tracee *tracee_start(Tracer *tracer, struct sock_fprog filter, Trace trace, const char *directory) {
+    Tracee *tracee = listeners_are_ready(tracer->listeners) ? tracer_take_spare(tracer) : NULL;
+    if (!tracee)
         return NULL;
     tracer->model.serial++;
     Observer observer = tracer->model;
     observer.filter = filter;
-    observer.journal = watch->observer.journal;
-    *watch = (Watch){tracer,
-                     tracer->active,
-                     observer,
-                     watch->journal,
-                     .lock = PTHREAD_MUTEX_INITIALIZER,
-                     .start = directory,
-                     .directory = directory,
-                     .trace = trace};
-    watch->trace.chance.arena = &watch->trace.arena;
-    watch->journal->closed = !directory;
+    observer.journal = tracee->observer.journal;
+    *tracee = (Tracee){tracer,
+                       tracer->active,
+                       observer,
+                       tracee->journal,
+                       .lock = PTHREAD_MUTEX_INITIALIZER,
+                       .start = directory,
+                       .directory = directory,
+                       .trace = trace};
+    tracee->trace.nondeterminism.arena = &tracee->trace.arena;
+    tracee->journal->closed = !directory;
     pthread_mutex_lock(&tracer->lock);
-    tracer->active = watch;
+    tracer->active = tracee;
     pthread_mutex_unlock(&tracer->lock);
-    return watch;
+    return tracee;
 }
 
-const Observer *watch_observer(const Watch *watch) {
-    return &watch->observer;
+const Observer *tracee_observer(const Tracee *tracee) {
+    return &tracee->observer;
 }
 
-void watch_declare(Watch *watch, const char *path) {
-    pthread_mutex_lock(&watch->lock);
-    trace_note(&watch->trace, CALL_LOOKS, path);
-    pthread_mutex_unlock(&watch->lock);
+void tracee_declare(Tracee *tracee, const char *path) {
+    pthread_mutex_lock(&tracee->lock);
+    trace_note(&tracee->trace, CALL_LOOKS, path);
+    pthread_mutex_unlock(&tracee->lock);
 }
 
-static void tracer_remove(Tracer *tracer, const Watch *watch) {
+static void tracer_remove(Tracer *tracer, const Tracee *tracee) {
     pthread_mutex_lock(&tracer->lock);
-    Watch **link = &tracer->active;
-    while (*link != watch)
+    Tracee **link = &tracer->active;
+    while (*link != tracee)
         link = &(*link)->next;
-    *link = watch->next;
+    *link = tracee->next;
     pthread_mutex_unlock(&tracer->lock);
 }
 
-Trace *watch_finish(Watch *watch) {
-    if (watch->finished)
-        return &watch->trace;
-    watch->finished = true;
-    tracer_remove(watch->tracer, watch);
-    pthread_mutex_lock(&watch->lock);
-    if (!watch_read_journal(watch))
-        trace_give_up(&watch->trace, "its journal of files is damaged");
-    if (watch->journal->untraced || (!watch->has_reported && !watch->journal->session))
-        trace_give_up(&watch->trace, "the kernel did not let us watch it");
-    pthread_mutex_unlock(&watch->lock);
-    return &watch->trace;
+Trace *tracee_finish(Tracee *tracee) {
+    if (tracee->finished)
+        return &tracee->trace;
+    tracee->finished = true;
+    tracer_remove(tracee->tracer, tracee);
+    pthread_mutex_lock(&tracee->lock);
+    if (!tracee_read_journal(tracee))
+        trace_give_up(&tracee->trace, "its journal of files is damaged");
+    if (tracee->journal->untraced || (!tracee->has_reported && !tracee->journal->session))
+        trace_give_up(&tracee->trace, "the kernel did not let us watch it");
+    pthread_mutex_unlock(&tracee->lock);
+    return &tracee->trace;
 }
 
-void watch_release(Watch *watch) {
-    if (!watch)
+void tracee_release(Tracee *tracee) {
+    if (!tracee)
         return;
-    const Trace *trace = watch_finish(watch);
+    const Trace *trace = tracee_finish(tracee);
     // A process that lives on could still write in the journal.
     bool is_ours_alone = !trace->problem && !trace->may_linger;
-    arena_release(&watch->trace.arena);
-    pthread_mutex_destroy(&watch->lock);
+    arena_release(&tracee->trace.arena);
+    pthread_mutex_destroy(&tracee->lock);
     if (!is_ours_alone) {
-        watch_free(watch);
+        tracee_free(tracee);
         return;
     }
-    memset(watch->journal, 0, offsetof(Journal, entries) + watch->journal_read);
-    watch->next = watch->tracer->spare;
-    watch->tracer->spare = watch;
+    memset(tracee->journal, 0, offsetof(Journal, entries) + tracee->journal_read);
+    tracee->next = tracee->tracer->spare;
+    tracee->tracer->spare = tracee;
 }
