@@ -76,7 +76,7 @@ INSTALLED_DATA := $(wildcard suites/*/sample suites/*/known-failures runner/cli/
 .SECONDEXPANSION:
 .SECONDARY:
 
-all: $(PROGRAMS) $(PRELOAD) $(DATA_LINKS) runtime sandbox
+all: $(PROGRAMS) $(PRELOAD) $(DATA_LINKS) runtime sandbox boards
 
 $(BUILD)/objects/%.o: %.c
 	@mkdir -p $(@D)
@@ -132,7 +132,7 @@ $(DATA_LINKS):
 
 # Only the _sz opt sets need the runtime, so a machine without its compiler still gets the rest.
 ifeq ($(shell $(RUNTIME_CC) --version >/dev/null 2>&1 && echo works),works)
-runtime: $(foreach kind,o a,$(RUNTIME_TARGETS:%=$(BUILD)/runtime/szrt_native_%.$(kind))) sandbox-base
+runtime: $(foreach kind,o a,$(RUNTIME_TARGETS:%=$(BUILD)/runtime/szrt_native_%.$(kind))) sandbox-base board-objects
 else
 runtime:
 	@echo "make: the _sz opt sets lack their runtime: '$(RUNTIME_CC)' does not work; 'make packages' installs it"
@@ -148,7 +148,7 @@ $(BUILD)/runtime/szrt_native_%.a: $(wildcard runtime/*.[ch])
 	cd $(BUILD)/objects/runtime/$* && $(call runtime_cc,$*) -I'$(CURDIR)' -c $(RUNTIME_MEMBERS:%='$(CURDIR)/%')
 	$(AR) rcsD $@ $(BUILD)/objects/runtime/$*/*.o
 
-include runtime/sandbox/rules.mk runtime/sandbox/libc/rules.mk
+include runtime/sandbox/rules.mk runtime/sandbox/libc/rules.mk runtime/boards/rules.mk
 
 packages:
 	@scripts/install-packages build run
@@ -176,7 +176,7 @@ buildbot-demo:
 	@rm -rf $(BUILD)/buildbot-demo
 	@buildbot/example/demo.py --tcrun $(BUILD)/bin/tcrun --directory $(BUILD)/buildbot-demo
 
-LINTED_SOURCES := $(call files_in,$(AREAS) tests/unit tests/fuzz bench/history,*.c)
+LINTED_SOURCES := $(call files_in,$(AREAS) tests/unit tests/fuzz bench/history,*.c) runtime/boards/avr_simulator.c
 LINTED_HEADERS := $(call files_in,$(AREAS) tests/unit tests/fuzz bench/history,*.h)
 SHELL_SCRIPTS := .ci/run tests/run tests/fuzz/run tests/peers/run $(wildcard scripts/*) $(call files_in,tests,*.sh) \
 	$(call files_in,tests,*.bash)
@@ -220,7 +220,7 @@ $(BUILD)/lint/%.passed: %.c .clang-tidy
 	clang-tidy-14 --quiet $< -- $(PROJECT_FLAGS) -DTCRUN_CHECKING -fno-caret-diagnostics
 	@touch $@
 
-install: all install-sandbox
+install: all install-sandbox install-boards
 	install -D -t '$(DESTDIR)$(PREFIX)/bin' $(PROGRAMS)
 	for object in $(BUILD)/runtime/*.[ao] $(PRELOAD); do \
 		[ ! -e "$$object" ] || install -D -m 644 -t '$(DESTDIR)$(PREFIX)/lib/tcrun' "$$object" || exit; \

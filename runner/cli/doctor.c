@@ -20,23 +20,33 @@ static bool doctor_asked_for_matrix(const Settings *settings) {
     return settings->opts.count || settings_origin(settings, "cc").layer != LAYER_DEFAULT;
 }
 
-// By default each target through llc and the translator, and this machine's own through cc.
+static MatrixAxis doctor_axis(Arena *arena, const char *names) {
+    return (MatrixAxis){text_split(arena, names, ','), "doctor"};
+}
+
+// By default each target through llc and the translator, or else through its GCC, and this machine's own
+// through cc.
 static bool doctor_make_matrix(Context *context, const Settings *settings, Matrix *matrix, Error *error) {
     Arena *arena = &context->arena;
     Axes axes = axes_of_settings(settings);
     VECTOR_EACH (target, &context->catalog.targets)
-        if (!settings->archs.count)
+        if (!settings->archs.count && !(target->is_gcc_only && doctor_asked_for_matrix(settings)))
             VECTOR_PUSH(arena, &axes.archs.names, target->name);
     if (doctor_asked_for_matrix(settings))
         return axes_add(context, settings, matrix, NULL, axes, error) &&
                axes_check(context, settings, matrix, error);
-    axes.opts = (MatrixAxis){text_split(arena, "O2b,O2b_sz", ','), "doctor"};
-    if (!axes_add(context, settings, matrix, NULL, axes, error))
-        return false;
-    Error ignored; // there may be no native target
+    VECTOR_EACH (name, &axes.archs.names) {
+        const Target *target = catalog_target(arena, &context->catalog, *name, axes.archs.place, error);
+        if (!target ||
+            !axes_add(context, settings, matrix, NULL,
+                      (Axes){{text_list_of(arena, *name), axes.archs.place},
+                             .opts = doctor_axis(arena, target->is_gcc_only ? "O2" : "O2b,O2b_sz")},
+                      error))
+            return false;
+    }
+    // There may be no native target.
     if (!settings->archs.count)
-        axes_add(context, settings, matrix, NULL, (Axes){.opts = {text_list_of(arena, "O2"), "doctor"}},
-                 &ignored);
+        axes_add(context, settings, matrix, NULL, (Axes){.opts = doctor_axis(arena, "O2")}, &(Error){""});
     return true;
 }
 
@@ -177,16 +187,20 @@ static bool cli_doctor(Context *context, const Settings *settings, const TextLis
     VECTOR_EACH (configuration, &matrix.configurations)
         if (!toolchain_resolve(context, *configuration, true, error))
             (*configuration)->problem = text_copy(&context->arena, error->message);
-    if (!canary_check(context, &matrix.configurations, TEST_LANGUAGE_C, error) ||
-        !canary_check(context, &matrix.configurations, TEST_LANGUAGE_CXX, error))
+    bool all_wanted = doctor_asked_for_matrix(settings) || settings->archs.count ||
+                      settings_origin(settings, "sandbox").layer == LAYER_COMMAND_LINE;
+    bool shows_commands = all_wanted || context->console.verbose;
+    if (!canary_check(context, &matrix.configurations, TEST_LANGUAGE_C, shows_commands, error) ||
+        !canary_check(context, &matrix.configurations, TEST_LANGUAGE_CXX, shows_commands, error))
         return false;
+    VECTOR_EACH (configuration, &matrix.configurations)
+        if (!(*configuration)->problem)
+            (*configuration)->problem = (*configuration)->cxx_problem;
     FindingList sandboxes = doctor_check_sandboxes(context, settings);
     (settings->json ? doctor_print_json : doctor_print)(context, &matrix, &sandboxes);
     size_t working = 0;
     VECTOR_EACH (configuration, &matrix.configurations)
         working += !(*configuration)->problem;
-    bool all_wanted = doctor_asked_for_matrix(settings) || settings->archs.count ||
-                      settings_origin(settings, "sandbox").layer == LAYER_COMMAND_LINE;
     *status = (all_wanted ? working == matrix.configurations.count : working > 0)
                   ? 0
                   : severity_exit_status(SEVERITY_ERROR);

@@ -5,6 +5,7 @@
 #include "runner/plan/expectations.h"
 #include "runner/toolchain/probe.h"
 #include "runner/toolchain/toolchain.h"
+#include "suites/common/tests.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -276,12 +277,63 @@ static void plan_apply_overlay(Context *context, const Plan *plan) {
             overlay_apply(&context->arena, &plan->overlay, test);
 }
 
+static bool plan_test_needs_cxx(const Test *test) {
+    VECTOR_EACH (source, &test->sources)
+        if (test->state == TEST_READY && source->language == TEST_LANGUAGE_CXX)
+            return true;
+    return false;
+}
+
 static bool plan_group_has_cxx(const PlanGroup *group) {
     VECTOR_EACH (test, &group->tests)
-        VECTOR_EACH (source, &test->sources)
-            if (test->state == TEST_READY && source->language == TEST_LANGUAGE_CXX)
-                return true;
+        if (plan_test_needs_cxx(test))
+            return true;
     return false;
+}
+
+// What all of a group's working configurations lack, since they share their tests.
+typedef struct PlanLacks {
+    const char *cxx; // the reason; or NULL
+    bool arguments;
+} PlanLacks;
+
+static PlanLacks plan_group_lacks(const PlanGroup *group) {
+    PlanLacks lacks = {"", true};
+    VECTOR_EACH (configuration, &group->configurations) {
+        if ((*configuration)->problem)
+            continue;
+        lacks.cxx = lacks.cxx ? (*configuration)->cxx_problem : NULL;
+        lacks.arguments &= (*configuration)->lacks_arguments;
+    }
+    return lacks;
+}
+
+// Only a lack that the target declares is UNSUPPORTED: a machine that has lost its library must not be green.
+static void plan_set_aside(Arena *arena, Test *test, const Target *target, PlanLacks lacks) {
+    if (plan_test_needs_cxx(test) && !target->has_cxx_library)
+        tests_set_aside(arena, test, TEST_UNSUPPORTED, "%s has no C++ library", target->name);
+    if (plan_test_needs_cxx(test) && lacks.cxx)
+        tests_set_aside(arena, test, TEST_BROKEN, "%s", lacks.cxx);
+    VECTOR_EACH (run, &test->runs)
+        if (run->arguments.count && lacks.arguments)
+            tests_set_aside(arena, test, TEST_BROKEN,
+                            "it needs arguments, which do not reach a program on %s", target->name);
+}
+
+// What only some of a group's back ends lack is their own fault, and no missing part of the target.
+static void plan_apply_lacks(Context *context, PlanGroup *group) {
+    if (!plan_group_works(group))
+        return;
+    PlanLacks lacks = plan_group_lacks(group);
+    VECTOR_EACH (each, &group->configurations) {
+        Configuration *configuration = *each;
+        if (!configuration->problem && !lacks.cxx && plan_group_has_cxx(group))
+            configuration->problem = configuration->cxx_problem;
+        if (!configuration->problem && !lacks.arguments && configuration->lacks_arguments)
+            configuration->problem = "cannot trust how programs run: a canary lost its argument";
+    }
+    VECTOR_EACH (test, &group->tests)
+        plan_set_aside(&context->arena, test, group->configurations.items[0]->target, lacks);
 }
 
 static bool plan_check_cxx(Context *context, const Plan *plan, Error *error) {
@@ -296,7 +348,11 @@ static bool plan_check_cxx(Context *context, const Plan *plan, Error *error) {
             table_put(&context->arena, &seen, configuration->label, configuration);
         }
     }
-    return canary_check(context, &needing, TEST_LANGUAGE_CXX, error);
+    if (!canary_check(context, &needing, TEST_LANGUAGE_CXX, true, error))
+        return false;
+    VECTOR_EACH (group, &plan->groups)
+        plan_apply_lacks(context, group);
+    return true;
 }
 
 static void plan_monitor_tools(Context *context, Plan *plan) {
@@ -320,7 +376,7 @@ bool plan_make(Context *context, Plan *plan, Error *error) {
         return false;
     if (will_run) {
         plan_monitor_tools(context, plan);
-        if (!canary_check(context, &plan->matrix.configurations, TEST_LANGUAGE_C, error))
+        if (!canary_check(context, &plan->matrix.configurations, TEST_LANGUAGE_C, true, error))
             return false;
     }
     VECTOR_EACH (group, &plan->groups)

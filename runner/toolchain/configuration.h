@@ -49,7 +49,9 @@ typedef struct Configuration {
     ToolRecordList tools;
     VECTOR(ToolUse) tool_uses;
 
-    const char *problem; // why it cannot be trusted: a canary's failure, or its platform's; or NULL
+    const char *problem;     // why it cannot be trusted: a canary's failure, or its platform's; or NULL
+    const char *cxx_problem; // the same for C++ alone
+    bool lacks_arguments;    // its programs get no argv
 } Configuration;
 
 typedef VECTOR(Configuration *) ConfigurationList;

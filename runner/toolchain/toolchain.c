@@ -39,24 +39,42 @@ static void toolchain_aim_gcc(Resolver *resolver) {
     resolver_add_flags(resolver, &(DriverFlags){.compile = resolver->configuration->mattr->gcc_flags});
 }
 
+// Vendors differ, but the processor must agree, and so must having Linux.
 static bool toolchain_gcc_suits(Resolver *resolver, const TextList *gcc) {
     const char *triple = resolver->target->triple;
-    return strncmp(probe_ask_tool(resolver->context, gcc, "-dumpmachine"), triple,
-                   strcspn(triple, "-") + 1) == 0;
+    const char *machine = probe_ask_tool(resolver->context, gcc, "-dumpmachine");
+    size_t length = strcspn(triple, "-");
+    return strcspn(machine, "-\n") == length && strncmp(machine, triple, length) == 0 &&
+           !strstr(machine, "-linux") == !strstr(triple, "-linux");
 }
 
-// A GCC has one target, so a bare name stands for its cross version where needed. A path, or a command
-// with flags of its own such as -m32, is taken at its word.
+// A GCC has one target, so a bare name stands for its cross version where needed: of the same release, or
+// of any if the name asks for none. A path, or a command with flags of its own such as -m32, is taken at its
+// word.
 static bool toolchain_choose_cross_gcc(Resolver *resolver, const TextList *wanted, const char *version,
                                        TextList *gcc) {
     Arena *arena = resolver->arena;
-    if (wanted->count > 1 || strchr(wanted->items[0], '/') || toolchain_gcc_suits(resolver, gcc))
+    const Target *target = resolver->target;
+    if (wanted->count != 1 || strchr(wanted->items[0], '/') || toolchain_gcc_suits(resolver, gcc))
         return true;
-    const char *triple = resolver->target->triple, *name = compiler_name_of(arena, version);
-    TextList cross = text_list_of(arena, text_format(arena, "%s-%s", triple, name));
-    const char *remedy =
-        text_format(arena, "install %s-%s, or name a cross compiler with --cc", name, triple);
-    return resolver_locate(resolver, "compiler", &cross, remedy, gcc);
+    const char *name = compiler_name_of(arena, version);
+    const char *same = text_format(arena, "%s-%s", target->triple, name),
+               *any = text_format(arena, "%s-gcc", target->triple);
+    bool takes_any = (text_equal(wanted->items[0], "gcc") || text_equal(wanted->items[0], "cc")) &&
+                     !command_find(arena, same) && (target->is_gcc_only || command_find(arena, any));
+    TextList cross = text_list_of(arena, takes_any ? any : same);
+    const char *packages =
+        takes_any && target->packages ? target->packages : text_format(arena, "%s-%s", name, target->triple);
+    return resolver_locate(resolver, "compiler", &cross,
+                           text_format(arena, "install %s, or name a cross compiler with --cc", packages),
+                           gcc);
+}
+
+static bool toolchain_allow_clang(Resolver *resolver) {
+    return !resolver->target->is_gcc_only ||
+           error_set(resolver->error,
+                     "the target %s is set up only for GCC; use --cc gcc, with a set such as O2",
+                     resolver->target->name);
 }
 
 static TextList toolchain_expand(Resolver *resolver, const TextList *words) {
@@ -88,7 +106,8 @@ static bool toolchain_resolve_drivers(Resolver *resolver, const TextList *wanted
         return false;
     const char *version = probe_ask_tool(resolver->context, cc, "--version");
     CompilerFamily family = compiler_family_of(version);
-    if (family == COMPILER_GCC && !toolchain_choose_cross_gcc(resolver, wanted_cc, version, cc))
+    if ((family == COMPILER_GCC && !toolchain_choose_cross_gcc(resolver, wanted_cc, version, cc)) ||
+        (family == COMPILER_CLANG && !toolchain_allow_clang(resolver)))
         return false;
     if (!wanted_cxx->count)
         *cxx = toolchain_guess_cxx(resolver->arena, cc);
@@ -185,7 +204,7 @@ static bool toolchain_join_drivers(Resolver *resolver) {
 static bool toolchain_resolve_clang(Resolver *resolver) {
     Configuration *configuration = resolver->configuration;
     TextList *cc = &configuration->drivers[TEST_LANGUAGE_C];
-    if (!resolver_locate_llvm(resolver, "compiler", "clang", cc) ||
+    if (!toolchain_allow_clang(resolver) || !resolver_locate_llvm(resolver, "compiler", "clang", cc) ||
         !resolver_locate_llvm(resolver, "bitcode linker", "llvm-link", &configuration->bitcode_linker))
         return false;
     const char *version = probe_ask_tool(resolver->context, cc, "--version");

@@ -9,7 +9,9 @@ static const char YES[] = "yes\n", NO[] = "no\n";
 
 static const char *probe_full_triplet(Arena *arena, const char *triple) {
     const char *system = strchr(triple, '-');
-    if (!system || !text_starts_with(system, "-linux"))
+    if (!system)
+        return text_format(arena, "%s-unknown-none", triple);
+    if (!text_starts_with(system, "-linux"))
         return triple;
     const char *processor = text_copy_range(arena, triple, (size_t)(system - triple));
     return text_format(arena, "%s-%s%s", processor, strstr(processor, "86") ? "pc" : "unknown", system);

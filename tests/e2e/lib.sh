@@ -12,7 +12,7 @@ fail() {
     exit 1
 }
 
-# skip REASON: only for what the kernel refuses, never for something that can be installed. It is always shown.
+# skip REASON: only for what the kernel refuses, or for packages that are too large for CI. It is always shown.
 skip() {
     echo "$*" | tee "$SKIPPED"
     exit 0

@@ -42,11 +42,18 @@ static const char *config_base(ConfigReader *reader, const IniEntry *entry) {
     return path_directory(reader->arena, entry->file);
 }
 
+// For a value that is about to be split into words.
+static const char *config_expand(ConfigReader *reader, const IniEntry *entry) {
+    const char *boards = path_join(reader->arena, reader->catalog->prefix, "lib/tcrun/boards");
+    return text_replace(reader->arena, entry->written, "{boards}", command_quote_word(reader->arena, boards));
+}
+
 static TextList config_words(ConfigReader *reader, const IniSection *section, const char *key) {
     TextList words = {0};
     const IniEntry *entry = config_optional(reader, section, key);
     if (entry)
-        config_check(reader, entry, command_split(reader->arena, entry->written, &words, reader->error));
+        config_check(reader, entry,
+                     command_split(reader->arena, config_expand(reader, entry), &words, reader->error));
     return words;
 }
 
@@ -54,8 +61,8 @@ static TextList config_command(ConfigReader *reader, const IniEntry *entry) {
     TextList words = {0};
     if (entry)
         config_check(reader, entry,
-                     value_read_command(reader->arena, entry->written, config_base(reader, entry), &words,
-                                        reader->error));
+                     value_read_command(reader->arena, config_expand(reader, entry),
+                                        config_base(reader, entry), &words, reader->error));
     return words;
 }
 
@@ -72,6 +79,13 @@ static double config_number(ConfigReader *reader, const IniSection *section, con
     if (entry)
         config_check(reader, entry, value_read_number(entry->value, &number, reader->error));
     return number;
+}
+
+static bool config_flag(ConfigReader *reader, const IniSection *section, const char *key, bool flag) {
+    const IniEntry *entry = config_optional(reader, section, key);
+    if (entry)
+        config_check(reader, entry, value_read_flag(entry->value, &flag, reader->error));
+    return flag;
 }
 
 // In the installed tree or in the build tree.
@@ -112,6 +126,16 @@ static void config_inherit(ConfigReader *reader, IniSection *section) {
         reader->failed = true;
 }
 
+static void config_read_run_prefix(ConfigReader *reader, const IniSection *section, Target *target) {
+    target->run_prefix = config_command(reader, config_optional(reader, section, "run-under"));
+    if (target->run_prefix.count || target->native)
+        return;
+    const IniEntry *emulator = config_optional(reader, section, "emulator"),
+                   *simulator = config_optional(reader, section, "simulator");
+    target->is_simulated = simulator && !emulator;
+    target->run_prefix = config_command(reader, emulator ? emulator : simulator);
+}
+
 static void config_read_target(ConfigReader *reader, IniSection *section) {
     config_inherit(reader, section);
     config_required(reader, section, "triple");
@@ -121,6 +145,8 @@ static void config_read_target(ConfigReader *reader, IniSection *section) {
                      .packages = ini_value(section, "packages")};
     target.elf_machine = config_count(reader, section, "elf-machine");
     target.elf_bits = config_count(reader, section, "elf-bits");
+    target.is_gcc_only = config_flag(reader, section, "gcc-only", false);
+    target.has_cxx_library = config_flag(reader, section, "cxx-library", true);
     target.clang.compile = config_words(reader, section, "clang-flags");
     target.clang.link = config_words(reader, section, "clang-link-flags");
     target.gcc.compile = config_words(reader, section, "gcc-flags");
@@ -134,9 +160,7 @@ static void config_read_target(ConfigReader *reader, IniSection *section) {
     struct utsname system;
     TextList hosts = config_words(reader, section, "hosts");
     target.native = uname(&system) == 0 && text_list_contains(&hosts, system.machine);
-    target.run_prefix = config_command(reader, config_optional(reader, section, "run-under"));
-    if (!target.run_prefix.count && !target.native)
-        target.run_prefix = config_command(reader, config_optional(reader, section, "emulator"));
+    config_read_run_prefix(reader, section, &target);
     target.slowdown =
         config_number(reader, section, "slowdown", target.native ? 1 : CONFIG_EMULATOR_SLOWDOWN);
     VECTOR_PUSH(reader->arena, &reader->catalog->targets, target);
@@ -205,8 +229,8 @@ static const struct {
 } SECTIONS[] = {
     {"target",
      "like triple elf-machine elf-bits hosts clang-flags clang-link-flags llc-flags gcc-flags gcc-link-flags "
-     "emulator run-under slowdown translator runtime assembler mattrs qemu-cpu sandbox "
-     "sandbox-triple packages",
+     "emulator simulator run-under slowdown translator runtime assembler mattrs qemu-cpu sandbox "
+     "sandbox-triple gcc-only cxx-library packages",
      config_read_target},
     {"opt", "tool flags", config_read_opt},
     {"mattr", "clang-flags gcc-flags llc-flags qemu-cpu", config_read_mattr},

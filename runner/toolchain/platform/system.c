@@ -37,6 +37,18 @@ static void system_choose_cpu(Resolver *resolver, TextList *prefix) {
     *prefix = words;
 }
 
+static bool system_resolve_simulator(Resolver *resolver) {
+    const Target *target = resolver->target;
+    TextList *prefix = &resolver->configuration->platform.run_prefix;
+    const char *remedy = target->packages
+                             ? text_format(resolver->arena, "install %s, and build it", target->packages)
+                             : "correct the target's simulator";
+    if (!resolver_locate(resolver, "simulator", &target->run_prefix, remedy, prefix))
+        return false;
+    resolver_record(resolver, "emulator", prefix, "");
+    return true;
+}
+
 static bool system_resolve_run(Resolver *resolver) {
     const Target *target = resolver->target;
     const TextList *given = &resolver->configuration->settings->run_under;
@@ -47,6 +59,8 @@ static bool system_resolve_run(Resolver *resolver) {
                error_set(resolver->error,
                          "this machine cannot run %s programs; set the target's emulator, or use --run-under",
                          target->name);
+    if (target->is_simulated && !given->count)
+        return system_resolve_simulator(resolver);
     // Any other wrapper would take --version for the program to run.
     bool qemu = target_is_emulator(wanted);
     const char *role = qemu ? "emulator" : "run wrapper";

@@ -18,9 +18,12 @@ typedef struct Target {
     const char *name, *triple;
     unsigned elf_machine, elf_bits;
     bool native; // this machine runs its code directly
+    bool is_gcc_only;
+    bool has_cxx_library;
     DriverFlags clang, gcc;
     TextList llc_flags;
-    TextList run_prefix;    // its run-under, or else its emulator where one is needed
+    TextList run_prefix;    // its run-under, or else its emulator or simulator where one is needed
+    bool is_simulated;      // by that prefix, which shows a program no more of this machine than qemu does
     double slowdown;        // scales the suites' time limits
     const char *translator; // tcrun-sz's name for it; NULL if there is no translator
     const char *runtime;    // the object that translated programs link with, or NULL

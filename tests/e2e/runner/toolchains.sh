@@ -56,9 +56,36 @@ test_a_board_behind_a_wrapper() {
     PATH=$PWD/bin:$PATH run 2 tcrun run programs=p --arch board -j1
     assert_equal "$(outcomes 'arch, verdict, reason')" 'board|PASS|
 board|FAIL|exited with status 134 (128 + SIGABRT)
-board|PASS|
+board|ERROR|the run wrapper could not run the program (status 125)
 board|ERROR|the run wrapper could not run the program (status 125)'
-    assert_equal "$(ls board)" down
+    assert_equal "$(find board -name program | wc -l)" 1
+}
+
+# shellcheck disable=SC2016 # for the script, and for CMake
+test_a_board_sends_back_the_files_that_a_test_is_judged_on() {
+    documented '# on-board' >on-board
+    chmod +x on-board
+    mkdir board
+    tool bin/ssh "TMPDIR='$PWD/board'"' exec sh -c "$2"'
+    cp -R "$ROOT/suites/llvm-testsuite/sample" suite
+    local folder=suite/SingleSource/UnitTests
+    write $folder/files.c '#include <stdio.h>' \
+        'int main(int n, char **words) { puts("right"); return fprintf(fopen("made", "w"), "%s\n", words[1]) < 0; }'
+    write $folder/wanted right
+    write $folder/CMakeLists.txt <<'END'
+foreach(word right wrong)
+  add_executable(${word} files.c)
+  add_custom_command(TARGET ${word} POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink
+                     ${CMAKE_CURRENT_SOURCE_DIR}/wanted ${CMAKE_CURRENT_BINARY_DIR}/wanted)
+  file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/${word}.test "RUN: cd %S ; %S/${word} ${word} > printed\n"
+       "VERIFY: %b/fpcmp %S/printed %S/wanted\nVERIFY: %b/fpcmp %S/made %S/wanted\n")
+endforeach()
+END
+    write $folder/lit.local.cfg 'config.traditional_output = False'
+    printf '%s\n' 'file(COPY lit.local.cfg DESTINATION .)' >>$folder/CMakeLists.txt
+    PATH=$PWD/bin:$PATH run 1 tcrun run llvm-testsuite=suite --filter UnitTests --cc gcc --run-under ./on-board
+    assert_equal "$(outcomes "verdict, phase, reason LIKE '%made%'")" $'PASS||\nFAIL|verify|1'
+    assert_equal "$(ls board)" ''
 }
 
 test_the_default_llvm_is_the_one_that_clang_belongs_to() {

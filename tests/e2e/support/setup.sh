@@ -4,7 +4,9 @@
 test_an_installed_tree_works_wherever_it_is_moved() {
     run 0 make -s -o all -C "$ROOT" BUILD="$BUILD" PREFIX="$PWD/prefix" install
     mv prefix 'moved tree'
-    assert_equal "$(find 'moved tree' -type l -o -name '*.c' -not -path '*/sample/*' -not -path '*/libc/port/*')" ''
+    assert_equal "$(find 'moved tree' -type l -not -lname '/usr/lib/gcc*/riscv64-linux-gnu')" ''
+    assert_equal "$(find 'moved tree' -name '*.c' -not -path '*/sample/*' -not -path '*/libc/port/*')" ''
+    run 0 'moved tree/bin/tcrun' run torture=builtin --arch avr --cc gcc --filter pointer-width --db avr.db
     run 0 'moved tree/bin/tcrun' run programs=builtin --arch x86-32 --opt O3f,O2b,O2b_sz
     assert_equal "$(query 'SELECT verdict, count(*) FROM outcomes GROUP BY 1')" 'PASS|4'
     run 0 'moved tree/bin/tcrun' show last text/powers.c
