@@ -66,7 +66,7 @@ RUNTIME_MEMBERS := $(filter-out runtime/szrt.c,$(wildcard runtime/*.c))
 runtime_cc = $(RUNTIME_CC) $(RUNTIME_FLAGS_$(1)) $(RUNTIME_FLAGS) -ffreestanding $(WARNINGS)
 PRELOAD := $(if $(wildcard runner/engine/warm/preload),$(BUILD)/lib/tcrun/warm.so)
 DATA_LINKS := $(addprefix $(BUILD)/share/tcrun/,suites buildbot runner results runtime)
-INSTALLED_DATA := $(wildcard suites/*/sample suites/*/known-failures runner/cli/config/*.ini results/report/page) \
+INSTALLED_DATA := $(wildcard suites/*/sample suites/*/worker suites/*/known-failures runner/cli/config/*.ini results/report/page) \
 	runtime/sandbox/abi.h $(addprefix runtime/sandbox/libc/,newlib.ini include port base/base.h) \
 	$(filter-out %.c %.h,$(wildcard buildbot/*))
 

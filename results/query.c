@@ -195,11 +195,12 @@ bool store_visit_results(Store *store, const ResultQuery *query, Error *error) {
         "SELECT name, verdict, phase, (SELECT text FROM messages WHERE id = reason_id),"
         " (SELECT text FROM messages WHERE id = notes_id), (SELECT zstd FROM logs WHERE ?4 AND id = commands_id),"
         " (SELECT zstd FROM logs WHERE ?4 AND id = log_id), code_hash, compile_us, translate_us, link_us, run_us,"
-        " text_bytes, instructions, flags, test_id FROM results JOIN tests ON tests.id = test_id"
+        " text_bytes, instructions, flags, test_id, (SELECT text FROM messages WHERE id = origin_id) FROM results JOIN tests ON tests.id = test_id"
         " WHERE run_id = ?1 AND configuration_id = ?2 AND (?3 IS NULL OR name = ?3) ORDER BY name",
         "iiti", query->run_id, query->step_id, query->test, (int64_t)query->with_logs);
     while (database_next(store, row)) {
         Result result = query_result(store, &store->scratch, row);
+        result.origin = database_text(&store->scratch, row, 10 + METRIC_COUNT);
         if (query->with_logs)
             query_samples(store, query, sqlite3_column_int64(row, 9 + METRIC_COUNT), &result);
         if (!store->failed)
@@ -255,9 +256,12 @@ bool store_read_costs(Store *store, Arena *arena, const StepRecord *step, Table 
         " cflags, ldflags) = (?, ?, ?, ?, ?, ?, ?, coalesce(?, ''), coalesce(?, ''))) ORDER BY run_id DESC LIMIT 200),"
         " sized AS (SELECT *, max(planned) OVER () AS largest,"
         " sum(planned) OVER (ORDER BY run_id DESC) - planned AS newer FROM recent)"
-        " SELECT name, compile_us, translate_us, link_us, run_us, max(run_id) FROM sized"
-        " CROSS JOIN results USING (run_id, configuration_id) CROSS JOIN tests ON tests.id = test_id"
-        " WHERE newer < 2 * largest AND coalesce(compile_us, run_us) IS NOT NULL GROUP BY test_id",
+        " SELECT coalesce((SELECT text FROM messages WHERE id = origin_id), (SELECT name FROM tests WHERE id = test_id)),"
+        " compile_us, translate_us, link_us, run_us, max(run_id) FROM (SELECT run_id, origin_id, test_id,"
+        " sum(compile_us) AS compile_us, sum(translate_us) AS translate_us, sum(link_us) AS link_us, sum(run_us) AS run_us"
+        " FROM sized CROSS JOIN results USING (run_id, configuration_id)"
+        " WHERE newer < 2 * largest AND coalesce(compile_us, run_us) IS NOT NULL GROUP BY run_id, coalesce(-origin_id, test_id))"
+        " GROUP BY coalesce(-origin_id, test_id)",
         "tttttittt", step->suite, step->toolchain, step->arch, step->optset, step->filetype,
         (int64_t)step->sandbox, step->mattr, step->cflags, step->ldflags);
     while (database_next(store, row)) {

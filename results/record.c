@@ -144,16 +144,17 @@ static void record_result(Store *store, int64_t run_id, int64_t step_id, const R
                                  "INSERT INTO tests(name) VALUES (?) RETURNING id", result->test);
     int64_t reason = record_message(store, result->reason), notes = record_message(store, result->notes);
     int64_t commands = logs_store(store, result->commands), log = logs_store(store, result->log);
+    int64_t origin = record_message(store, result->origin);
     const Measure *metrics = result->metrics;
     database_execute(
         store,
         "INSERT INTO results(run_id, configuration_id, test_id, verdict, phase, reason_id,"
         " notes_id, flags, compile_us, translate_us, link_us, run_us, text_bytes, instructions,"
-        " code_hash, commands_id, log_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        "iiiirrrimmmmmmmrr", run_id, step_id, test, (int64_t)result->verdict, (int64_t)result->phase, reason,
+        " code_hash, commands_id, log_id, origin_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "iiiirrrimmmmmmmrrr", run_id, step_id, test, (int64_t)result->verdict, (int64_t)result->phase, reason,
         notes, (int64_t)flags_pack(result), metrics[METRIC_COMPILE], metrics[METRIC_TRANSLATE],
         metrics[METRIC_LINK], metrics[METRIC_RUN], metrics[METRIC_TEXT_BYTES], metrics[METRIC_INSTRUCTIONS],
-        result->code_hash, commands, log);
+        result->code_hash, commands, log, origin);
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         for (size_t i = 0; i < result->samples[metric].count; i++)
             database_execute(store, "INSERT INTO samples VALUES (?, ?, ?, ?, ?, ?)", "iiiiii", run_id,
@@ -166,21 +167,25 @@ static void record_count(Store *store, int64_t run_id, size_t count) {
                      run_id);
 }
 
-static void record_plan_another(Store *store, int64_t run_id, int64_t step_id) {
+static void record_change_plan(Store *store, int64_t run_id, int64_t step_id, int64_t change) {
     database_execute(store,
-                     "UPDATE steps SET planned = planned + 1 WHERE run_id = ? AND configuration_id = ?", "ii",
-                     run_id, step_id);
-    database_execute(store, "UPDATE runs SET planned = planned + 1 WHERE id = ?", "i", run_id);
+                     "UPDATE steps SET planned = planned + ? WHERE run_id = ? AND configuration_id = ?",
+                     "iii", change, run_id, step_id);
+    database_execute(store, "UPDATE runs SET planned = planned + ? WHERE id = ?", "ii", change, run_id);
 }
 
 bool store_add_results(Store *store, int64_t run_id, const StepResultList *results, Error *error) {
+    size_t count = 0;
+    int64_t change = 0;
     database_begin_writing(store);
     VECTOR_EACH (each, results) {
-        record_result(store, run_id, each->step_id, &each->result);
-        if (each->is_unplanned)
-            record_plan_another(store, run_id, each->step_id);
+        if (each->result.test)
+            record_result(store, run_id, each->step_id, &each->result), count++;
+        change += each->plan_change;
+        if (change && (each == &VECTOR_LAST(results) || each[1].step_id != each->step_id))
+            record_change_plan(store, run_id, each->step_id, change), change = 0;
     }
-    record_count(store, run_id, results->count);
+    record_count(store, run_id, count);
     return database_finish(store, error);
 }
 

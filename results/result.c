@@ -78,6 +78,7 @@ Result result_copy(Arena *arena, const Result *result) {
     copy.test = text_copy(arena, result->test);
     copy.reason = result->reason ? text_copy(arena, result->reason) : NULL;
     copy.notes = result->notes ? text_copy(arena, result->notes) : NULL;
+    copy.origin = result->origin ? text_copy(arena, result->origin) : NULL;
     copy.commands.data = arena_copy(arena, result->commands.data, result->commands.size);
     copy.log.data = arena_copy(arena, result->log.data, result->log.size);
     for (SampleList *list = copy.samples; list < copy.samples + METRIC_COUNT; list++)
@@ -86,6 +87,7 @@ Result result_copy(Arena *arena, const Result *result) {
 }
 
 void result_mask(Arena *arena, const SecretList *secrets, Result *result) {
+    result->test = secrets_mask_text(arena, secrets, result->test);
     result->reason = secrets_mask_text(arena, secrets, result->reason);
     result->notes = secrets_mask_text(arena, secrets, result->notes);
     result->commands = secrets_mask(arena, secrets, result->commands);

@@ -77,6 +77,9 @@ typedef struct Result {
     Measure code_hash;
     Bytes commands; // a shell script that repeats the test in an empty directory
     Bytes log;
+    // Of a check that a hosted harness has named: the part of the harness that it came from, then "=" and its
+    // test, unless that is the whole part. Else NULL.
+    const char *origin;
 } Result;
 
 typedef struct ToolRecord {
@@ -89,6 +92,9 @@ typedef struct Tally {
     size_t verdicts[VERDICT_COUNT];
     size_t reused;
 } Tally;
+
+// The opt set of a hosted step is its tool and its board, as in "check-gcc,unix/-m32".
+#define OPTSET_TOOL_PREFIX "check-"
 
 // One suite in one configuration. What an imported file does not say reads STEP_UNKNOWN.
 #define STEP_UNKNOWN "unknown"

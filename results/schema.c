@@ -75,7 +75,7 @@ static const char OLDEST_TABLES[] =
     "CREATE TABLE shards(uid BLOB PRIMARY KEY, run_id INTEGER NOT NULL REFERENCES runs,"
     " shard INTEGER NOT NULL, machine TEXT NOT NULL, status INTEGER NOT NULL REFERENCES statuses) WITHOUT ROWID;";
 
-// Each takes a file to the next format, starting from the oldest. The last one makes the views.
+// Each takes a file to the next format, starting from the oldest. The first makes the views.
 static const char *const MIGRATIONS[] = {
     // Flags become part of a configuration, so the steps that had some move to configurations of their own.
     // `problem` says why a run did not get past its set-up.
@@ -111,6 +111,8 @@ static const char *const MIGRATIONS[] = {
     "CREATE VIEW run_summaries AS SELECT runs.id AS run_id, revision, machine, started,"
     " statuses.name AS status, planned, recorded, imported, pinned, problem"
     " FROM runs JOIN statuses ON statuses.id = runs.status;",
+
+    "ALTER TABLE results ADD COLUMN origin_id INTEGER REFERENCES messages;",
 };
 // clang-format on
 

@@ -47,7 +47,9 @@ bool store_add_result(Store *store, int64_t run_id, int64_t step_id, const Resul
 typedef struct StepResult {
     int64_t step_id;
     Result result;
-    bool is_unplanned; // so the planned counts of its step and its run grow by one
+    // Added to the planned counts of its step and its run: 1 for a result that nobody planned, or -1 for a
+    // test that turns out to have no result of its own, and whose `result` is then zeroed.
+    int plan_change;
 } StepResult;
 
 typedef VECTOR(StepResult) StepResultList;
@@ -126,8 +128,8 @@ typedef struct Cost {
     int64_t times[METRIC_TIME_COUNT];
 } Cost;
 
-// Maps the names of tests to their newest Cost, in the suite and configuration of `step`, whose id is not
-// used. It reads about two runs' worth, however long the history.
+// Maps the names of tests, and the origins of hosted checks, to their newest Cost, in the suite and
+// configuration of `step`, whose id is not used. It reads about two runs' worth, however long the history.
 bool store_read_costs(Store *store, Arena *arena, const StepRecord *step, Table *costs, Error *error);
 
 typedef struct NewestResult {

@@ -7,7 +7,8 @@
     ROW(LLVM_TESTSUITE_SUITE) \
     ROW(PROGRAMS_SUITE) \
     ROW(CROSSTEST_SUITE) \
-    ROW(LIT_SUITE)
+    ROW(LIT_SUITE) \
+    ROW(DEJAGNU_SUITE)
 
 #define SUITE_DECLARATION(name) extern const Suite name;
 #define SUITE_ADDRESS(name) &(name),

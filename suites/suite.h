@@ -97,12 +97,31 @@ typedef struct Test {
 
 typedef VECTOR(Test) TestList;
 
+// How to start a worker: a long-lived process of a suite's own harness. See runner/engine/worker/session.h.
+typedef struct SuiteHarness {
+    TextList command;
+    TextList variables; // NAME=VALUE
+} SuiteHarness;
+
+typedef struct SuiteRequest {
+    const SuiteHarness *harness;
+    TextList words;
+    TextList identity; // all of the request that its answer depends on
+    const char *group; // the part of the harness that it concerns
+} SuiteRequest;
+
+typedef VECTOR(SuiteRequest) SuiteRequestList;
+
 // What few tests need. The suite keeps it in the lasting arena.
 typedef struct TestExtras {
     TextList back_end_flags; // for the set's own back end
     // Another program, which writes the test's standard input to the file that follows -o. It is built with
     // llc, and runs where SuiteToolchain.host says. May be NULL.
     const Test *generator;
+    // A hosted test is a request, in place of sources and runs. It has a result of its own only if the worker
+    // fails it. Several may share a name.
+    const SuiteRequest *request;
+    const char *origin; // of its checks; see Result
 } TestExtras;
 
 // A last run that ended by itself, within every limit. Its standard output was a file, opened without
@@ -112,6 +131,7 @@ typedef struct TestOutcome {
     int signal;
     const char *output_path, *errors_path; // complete standard output and standard error
     const char *directory;                 // the working directory
+    Bytes records; // what a worker has printed for a hosted test, which has nothing else here
 } TestOutcome;
 
 typedef enum TestJudgement {
@@ -140,11 +160,22 @@ typedef struct TestFinding {
     const char *reason;
 } TestFinding;
 
+typedef enum TestStage { TEST_STAGE_COMPILE, TEST_STAGE_RUN, TEST_STAGE_VERIFY } TestStage;
+
+typedef struct TestTime {
+    bool is_known;
+    long long microseconds;
+    bool is_reused, is_warm;
+} TestTime;
+
 // A check that no plan knew of, as a harness reports one.
 typedef struct TestReport {
-    const char *name; // what follows the test's name and a space; it may repeat
+    const char *name; // whole; it may repeat
     TestFinding finding;
-    Bytes log; // without one, a check that does not pass takes its test's
+    Bytes log;                         // without one, a check that does not pass takes its test's
+    Bytes commands;                    // without them, it takes its test's
+    TestTime times[TEST_STAGE_VERIFY]; // of the commands since the check before
+    TestStage stage;                   // where a hosted check would fail
 } TestReport;
 
 typedef VECTOR(TestReport) TestReportList;
@@ -163,6 +194,12 @@ typedef struct SuiteToolchain {
     // For a platform that runs only the translator's code: its drivers tell what would link, and this one
     // makes programs that run. Else NULL.
     const struct SuiteToolchain *host;
+    // Only for a hosted suite.
+    const char *tool, *board;
+    const char *machine; // the compiler's own name for its target
+    TextList fortran;    // a driver; may be empty
+    bool is_wrapped;     // the run prefix is no emulator that we know
+    double run_seconds;  // the time limit of one run
 } SuiteToolchain;
 
 typedef struct SuiteCommandResult {
@@ -183,6 +220,33 @@ typedef struct SuiteProbe {
     bool (*is_answer)(const SuiteCommandResult *result, bool has_run);
 } SuiteProbe;
 
+typedef struct SuiteAnswer {
+    Bytes output;
+    const char *failure; // why the worker did not finish; or NULL
+    const char *errors;  // what it then printed on its standard error
+} SuiteAnswer;
+
+typedef struct SuiteListener {
+    void *self;
+    // The answer and the arena last only for the call. If it returns false, it has set the error.
+    bool (*take)(void *self, Arena *arena, size_t index, const SuiteAnswer *answer);
+} SuiteListener;
+
+// The options for a hosted harness, in DejaGnu's words.
+typedef struct HarnessSettings {
+    TextList tools, boards;
+    TextList parts; // --exp
+    TextList flags;
+} HarnessSettings;
+
+// The board that runs programs as the target of a configuration does.
+#define HARNESS_OWN_BOARD "unix"
+
+// Whether it is that one, or a variation such as unix/-m32.
+static inline bool harness_board_is_own(const char *board) {
+    return text_equal(board, HARNESS_OWN_BOARD) || text_starts_with(board, HARNESS_OWN_BOARD "/");
+}
+
 typedef struct SuiteHost {
     void *self;
     // Runs a command to its end. False if it could not start, timed out or was interrupted.
@@ -190,6 +254,8 @@ typedef struct SuiteHost {
                     SuiteCommandResult *result, Error *error);
     // The same for a probe. `result` is that of the last command that ran.
     bool (*probe)(void *self, const SuiteProbe *probe, SuiteCommandResult *result, Error *error);
+    // Has workers answer the requests, in any order and from the cache where it can.
+    bool (*ask)(void *self, const SuiteRequestList *requests, SuiteListener listener, Error *error);
     Progress progress; // for slow set-up work
     // Whether the user's filters keep a test, so that a suite can skip work for the others.
     bool (*selects)(void *self, const char *test_name);
@@ -200,12 +266,13 @@ typedef struct SuiteHost {
 typedef struct SuiteContext {
     Arena *arena;
     SuiteHost host;
-    const char *data_directory;    // the installed suites/ tree: NAME/sample, NAME/known-failures
-    const char *cache_directory;   // outlives the run, and is shared with concurrent runs
-    const char *scratch_directory; // private to this run
-    TextList directories;          // --dir; empty for the suite's default set
-    TextList options;              // KEY=VALUE settings of the suite, from the config
-    size_t toolchain_count;        // how many `discover` will be called for
+    const char *data_directory;     // the installed suites/ tree: NAME/sample, NAME/known-failures
+    const char *cache_directory;    // outlives the run, and is shared with concurrent runs
+    const char *scratch_directory;  // private to this run
+    TextList directories;           // --dir; empty for the suite's default set
+    TextList options;               // KEY=VALUE settings of the suite, from the config
+    const HarnessSettings *harness; // as the user gave them
+    size_t toolchain_count;         // how many `discover` will be called for
     const TestList *earlier_tests; // what the last `discover` gave, whose storage the next may share; or NULL
 } SuiteContext;
 
@@ -223,9 +290,12 @@ typedef struct Suite {
     double timeout_seconds; // default limit for one native run
     bool builds_itself;     // opt sets do not apply, and its SuiteToolchain has only `arch` and `triple`
     bool needs_reference;   // its sources go through both llc and the translator, so only _sz sets apply
+    // Only for a hosted suite, which has a step for each tool on each board, in place of opt sets.
+    bool (*settle_harness)(Arena *arena, const HarnessSettings *given, HarnessSettings *settled,
+                           Error *error);
     // `source` is what the user gave, or NULL for the suite's default.
     bool (*open)(SuiteContext *context, const char *source, SuiteSource *opened, Error *error);
-    // Lists the selected tests, sorted by name.
+    // Lists the selected tests, sorted by name; or if it is hosted, in the harness's order.
     bool (*discover)(SuiteContext *context, const SuiteSource *source, const SuiteToolchain *toolchain,
                      TestList *tests, Error *error);
     // `reason` is one line in `arena`.
@@ -235,7 +305,7 @@ typedef struct Suite {
     void (*criteria)(Arena *arena, const Test *test, TextList *facts, TextList *files);
     // For tests with checks. Sets the finding of each that can be made, and leaves the others.
     void (*check)(Arena *arena, const Test *test, const TestEvidence *evidence, TestFinding *findings);
-    // For a suite whose runs report checks of their own; else NULL. No run of such a suite is reused.
+    // For a hosted suite, or one whose runs report checks of their own and so are never reused; else NULL.
     void (*report)(Arena *arena, const Test *test, const TestOutcome *outcome, TestReportList *reports);
     // Whether the checks account for all the errors of a compiler that failed. If not, it may give a reason.
     // NULL if they never do.

@@ -4,6 +4,7 @@
 #include "results/formats/label.h"
 #include "results/formats/reader.h"
 #include "results/formats/timestamp.h"
+#include "support/sum_name.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -125,38 +126,13 @@ static void sum_end_part(SumReader *sum) {
     sum->open = sum->summing = false;
 }
 
-// A bug's number comes and goes with the expectation, as in "XFAIL: name (PRMS 77)".
-static const char *sum_without_bug_numbers(Arena *arena, const char *name) {
-    static const char *const MARKS[] = {"(BUG ", "(PRMS ", "(PRMS: "};
-    for (size_t i = 0; i < COUNT_OF(MARKS); i++) {
-        const char *mark = strstr(name, MARKS[i]);
-        if (mark && mark > name && isblank((unsigned char)mark[-1]) && text_ends_with(name, ")"))
-            name = text_trim(arena, text_copy_range(arena, name, (size_t)(mark - name)));
-    }
-    return name;
-}
-
-// The numbers of processes and channels differ from night to night.
-static const char *sum_without_process_ids(Arena *arena, const char *name) {
-    static const char *const MARKS[] = {"CHILDSTATUS ", "CHILDKILLED ", "CHILDSUSP ",  "process ",
-                                        "pid ",         "spawn id exp", "named \"exp", "named \"file"};
-    for (size_t i = 0; i < COUNT_OF(MARKS); i++) {
-        const char *mark = strstr(name, MARKS[i]), *number = mark ? mark + strlen(MARKS[i]) : "";
-        if (isdigit((unsigned char)*number))
-            name = text_format(arena, "%.*sN%s", (int)(number - name), name,
-                               number + strspn(number, "0123456789"));
-    }
-    return name;
-}
-
 static bool sum_add(SumReader *sum, size_t row, const char *name) {
     Reader *reader = sum->reader;
     if (!sum->step && !(sum->step = reader_step(reader, &sum->configuration)))
         return false;
     Result result = {*name ? name : "(no name)", .verdict = STATUSES[row].verdict};
     if (!sum->label)
-        result.test = (row == SUM_ERROR ? sum_without_process_ids : sum_without_bug_numbers)(reader->arena,
-                                                                                             result.test);
+        result.test = sum_name_stable(reader->arena, result.test, row == SUM_ERROR);
     StepRecord own;
     const char *bare;
     if (sum->label && label_split(reader->arena, name, &bare, &own) &&

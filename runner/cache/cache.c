@@ -15,7 +15,7 @@
 
 // Raise it with any change to the layout of a record, to what the tracer sees of a tool, or to what a tool
 // would write for the same Job.
-enum { CACHE_FORMAT = 1 };
+enum { CACHE_FORMAT = 2 };
 
 static const char CACHE_STORAGE_NAME[] = "jobs";
 
@@ -29,8 +29,6 @@ typedef struct CacheSetup {
     const char *problem;
     InputList files; // the regular files among its inputs
 } CacheSetup;
-
-typedef VECTOR(Fingerprint) CacheNames;
 
 struct Cache {
     Arena arena;
@@ -141,6 +139,7 @@ bool cache_find(Cache *cache, Arena *arena, const Fingerprint *key, CacheAnswer 
     if (clock_seconds() > cache->trusted_until)
         cache_distrust(cache);
     answer->from_this_run = packet_take_number(&reader) == cache->run_name;
+    answer->inputs = reader.rest;
     for (uint64_t count = packet_take_number(&reader); count && !answer->miss; count--) {
         Fingerprint name = packet_take_print(&reader);
         answer->miss = manifests_check(&cache->manifests, arena, &name);
@@ -174,9 +173,14 @@ Tracee *cache_trace(Cache *cache, const char *directory) {
 }
 
 // A program that is known to read a clock need not be stopped each time that it does.
-Tracee *cache_trace_program(Cache *cache, const char *directory, const char *home,
+Tracee *cache_trace_program(Cache *cache, const char *directory, const char *home, bool shares_home,
                             Nondeterminism nondeterminism) {
-    Trace trace = {&cache->inputs, cache->scratch, home, .is_test = true, .nondeterminism = nondeterminism};
+    Trace trace = {&cache->inputs,
+                   cache->scratch,
+                   home,
+                   .is_test = true,
+                   .shares_home = shares_home,
+                   .nondeterminism = nondeterminism};
     return tracee_start(cache->tracer,
                         nondeterminism.reason || nondeterminism.is_hosted ? cache->tool_filter
                                                                           : cache->program_filter,
@@ -246,7 +250,7 @@ static void cache_finish_setup(Cache *cache, Arena *arena, CacheSetup *setup) {
 
 // A tool that has changed gets a new server, whose work must not be kept under the old tool's name.
 static const char *cache_add_setup(Cache *cache, Arena *arena, size_t number, bool reloaded,
-                                   CacheNames *names) {
+                                   ManifestNames *names) {
     CacheSetup *setup = cache_find_setup(cache, number);
     if (setup->tracee)
         cache_finish_setup(cache, arena, setup);
@@ -258,7 +262,7 @@ static const char *cache_add_setup(Cache *cache, Arena *arena, size_t number, bo
 }
 
 static const char *cache_add_implicit(Cache *cache, Arena *arena, const ImplicitInputs *implicit,
-                                      Trace *trace, CacheNames *names) {
+                                      Trace *trace, ManifestNames *names) {
     const char *problem = implicit->problem;
     cache->inputs.generation++;
     VECTOR_EACH (number, &implicit->setups)
@@ -273,7 +277,7 @@ static const char *cache_add_implicit(Cache *cache, Arena *arena, const Implicit
 
 // Moves the inputs that other jobs are likely to share into a manifest of their own.
 static const char *cache_add_shared_inputs(Cache *cache, Arena *arena, const CacheOffer *offer,
-                                           InputList *inputs, CacheNames *names) {
+                                           InputList *inputs, ManifestNames *names) {
     InputList shared = {0};
     size_t kept = 0;
     VECTOR_EACH (input, inputs) {
@@ -289,7 +293,7 @@ static const char *cache_add_shared_inputs(Cache *cache, Arena *arena, const Cac
     return cache_share(cache, arena, &shared, &VECTOR_LAST(names));
 }
 
-static bool cache_write(Cache *cache, Arena *arena, const CacheOffer *offer, const CacheNames *names,
+static bool cache_write(Cache *cache, Arena *arena, const CacheOffer *offer, const ManifestNames *names,
                         const InputList *inputs) {
     Packet packet = {.arena = arena};
     packet_put_number(&packet, cache->run_name);
@@ -303,7 +307,7 @@ static bool cache_write(Cache *cache, Arena *arena, const CacheOffer *offer, con
 
 const char *cache_keep(Cache *cache, Arena *arena, const CacheOffer *offer) {
     InputList inputs = {0};
-    CacheNames names = {0};
+    ManifestNames names = {0};
     Trace *trace = tracee_finish(offer->tracee);
     const char *problem =
         offer->implicit ? cache_add_implicit(cache, arena, offer->implicit, trace, &names) : NULL;
@@ -311,7 +315,11 @@ const char *cache_keep(Cache *cache, Arena *arena, const CacheOffer *offer) {
         problem = cache_examine(cache, arena, trace, &inputs);
     if (!problem)
         problem = cache_add_shared_inputs(cache, arena, offer, &inputs, &names);
-    if (problem)
+    if (offer->set && problem)
+        input_set_give_up(offer->set, problem);
+    else if (offer->set)
+        input_set_add(offer->set, &names, &inputs);
+    if (problem || !offer->payload.data)
         return problem;
     return cache_write(cache, arena, offer, &names, &inputs) ? NULL : "the cache has no room for it";
 }
@@ -322,6 +330,50 @@ bool cache_keep_with_files(Cache *cache, Arena *arena, const Fingerprint *key, c
     VECTOR_EACH (file, files)
         VECTOR_PUSH(arena, &trace.used, inputs_meet_path(&cache->inputs, INPUT_PATH, *file));
     return !cache_examine(cache, arena, &trace, &inputs) &&
-           cache_write(cache, arena, &(CacheOffer){*key, .payload = bytes_of_text("")}, &(CacheNames){0},
+           cache_write(cache, arena, &(CacheOffer){*key, .payload = bytes_of_text("")}, &(ManifestNames){0},
                        &inputs);
+}
+
+void cache_add_found(Cache *cache, InputSet *set, const CacheAnswer *answer) {
+    PacketReader reader = {answer->inputs, false};
+    ManifestNames names = {0};
+    for (uint64_t count = packet_take_number(&reader); count; count--)
+        VECTOR_PUSH(&set->arena, &names, packet_take_print(&reader));
+    InputList inputs = manifest_decode(&cache->inputs, &set->arena, packet_take_bytes(&reader));
+    input_set_add(set, &names, &inputs);
+}
+
+void cache_add_declared(Cache *cache, InputSet *set, CallEffect effect, const char *path) {
+    Trace trace = {&cache->inputs, cache->scratch, .home = cache->scratch.given};
+    InputList inputs = {0};
+    trace_note(&trace, effect, path);
+    const char *problem = cache_examine(cache, &trace.arena, &trace, &inputs);
+    VECTOR_EACH (input, &inputs)
+        problem = problem ? problem : cache_check_age(cache, &trace.arena, *input);
+    if (problem)
+        input_set_give_up(set, problem);
+    else
+        input_set_add(set, &(ManifestNames){0}, &inputs);
+    arena_release(&trace.arena);
+}
+
+const char *cache_keep_sets(Cache *cache, Arena *arena, const Fingerprint *key, Bytes payload,
+                            InputSet *common, const InputSet *own) {
+    if (common->inputs.count && !common->problem) {
+        VECTOR_PUSH(&common->arena, &common->manifests, (Fingerprint){0});
+        input_set_give_up(common,
+                          cache_share(cache, arena, &common->inputs, &VECTOR_LAST(&common->manifests)));
+        common->inputs.count = 0;
+    }
+    if (common->problem || own->problem)
+        return own->problem ? own->problem
+                            : text_format(arena, "as its worker was set up, %s", common->problem);
+    ManifestNames names = {0};
+    VECTOR_EACH (name, &common->manifests)
+        VECTOR_PUSH(arena, &names, *name);
+    VECTOR_EACH (name, &own->manifests)
+        VECTOR_PUSH(arena, &names, *name);
+    return cache_write(cache, arena, &(CacheOffer){*key, .payload = payload}, &names, &own->inputs)
+               ? NULL
+               : "the cache has no room for it";
 }

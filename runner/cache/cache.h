@@ -7,6 +7,7 @@
 
 #include "runner/cache/expiry.h"
 #include "runner/cache/implicit.h"
+#include "runner/cache/input_set.h"
 #include "runner/cache/trace/tracer.h"
 
 typedef struct Cache Cache;
@@ -32,6 +33,7 @@ Fingerprint cache_sign_key(const Cache *cache, Fingerprint key);
 
 typedef struct CacheAnswer {
     Bytes payload; // followed by a NUL
+    Bytes inputs;  // for cache_add_found
     bool from_this_run;
     const char *miss; // why the key's record cannot be used; NULL if it has none
 } CacheAnswer;
@@ -47,9 +49,9 @@ Expiry *cache_expiry(Cache *cache);
 
 // For a tool's job that starts in `directory`, or with NULL for any number of probes. NULL on failure.
 Tracee *cache_trace(Cache *cache, const char *directory);
-// The same for a program under test, which owns `home`. The arena of `nondeterminism` must outlast the
-// result.
-Tracee *cache_trace_program(Cache *cache, const char *directory, const char *home,
+// The same for a program under test, which owns `home` or shares it. The arena of `nondeterminism` must
+// outlast the result.
+Tracee *cache_trace_program(Cache *cache, const char *directory, const char *home, bool shares_home,
                             Nondeterminism nondeterminism);
 
 // Takes the cache as `self`.
@@ -57,17 +59,26 @@ SetupObserver cache_observe_setup;
 
 typedef struct CacheOffer {
     Fingerprint key;
-    Bytes payload;
+    Bytes payload; // without `data`, nothing is kept
     Tracee *tracee;
     const ImplicitInputs *implicit; // may be NULL
     const char *near;               // a directory with inputs that few other jobs share; may be NULL
     bool compiles;
+    InputSet *set; // receives its inputs, or why they are not known; may be NULL
 } CacheOffer;
 
 // NULL if it is kept; else why not.
 const char *cache_keep(Cache *cache, Arena *arena, const CacheOffer *offer);
 // Keeps an empty record that depends on these files alone. False if it is not kept.
 bool cache_keep_with_files(Cache *cache, Arena *arena, const Fingerprint *key, const TextList *files);
+
+// Adds the inputs of a record that has just been found.
+void cache_add_found(Cache *cache, InputSet *set, const CacheAnswer *answer);
+// Adds a path that a process has used untraced, at some time during the run.
+void cache_add_declared(Cache *cache, InputSet *set, CallEffect effect, const char *path);
+// As cache_keep, for a record with the inputs of both sets. Many records have those of `common`.
+const char *cache_keep_sets(Cache *cache, Arena *arena, const Fingerprint *key, Bytes payload,
+                            InputSet *common, const InputSet *own);
 
 // A job that we could not follow has ended, and may have changed any file.
 void cache_distrust(Cache *cache);

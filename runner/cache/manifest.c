@@ -20,6 +20,13 @@ Bytes manifest_encode(Arena *arena, const InputList *inputs) {
     return packet_contents(&packet);
 }
 
+InputList manifest_decode(Inputs *inputs, Arena *arena, Bytes list) {
+    InputList decoded = {0};
+    for (PacketReader reader = {list, false}; reader.rest.size; packet_take_print(&reader))
+        VECTOR_PUSH(arena, &decoded, inputs_meet(inputs, packet_take_bytes(&reader).data));
+    return decoded;
+}
+
 const char *manifest_check(Inputs *inputs, Arena *arena, Bytes list) {
     for (PacketReader reader = {list, false}; reader.rest.size;) {
         Bytes name = packet_take_bytes(&reader);

@@ -16,6 +16,9 @@ typedef struct Manifests {
 // The inputs must have been examined.
 Bytes manifest_encode(Arena *arena, const InputList *inputs);
 
+// For a list that has passed manifest_check.
+InputList manifest_decode(Inputs *inputs, Arena *arena, Bytes list);
+
 // NULL if each input is as the list says; else the first difference, in `arena`.
 const char *manifest_check(Inputs *inputs, Arena *arena, Bytes list);
 

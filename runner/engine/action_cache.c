@@ -1,4 +1,5 @@
-// A record is a job's result and its outputs. A program's begins with the turn from which it expires.
+// A record is the files that its job must not find, its result and its outputs. A program's begins with the
+// turn from which it expires.
 #include "runner/engine/action_cache.h"
 
 #include "runner/cache/packet.h"
@@ -9,12 +10,30 @@
 #include <string.h>
 #include <sys/stat.h>
 
+// In a borrowed directory, a file that a job looked for in vain may be there next time.
+static void action_cache_encode_absent(const Task *task, Packet *packet) {
+    const Graph *graph = task->graph;
+    const TextList *named = &tracee_finish(task->entry->tracee)->own_files;
+    for (size_t i = 0; graph->is_borrowed && i < named->count; i++)
+        if (text_starts_with(named->items[i], graph->directory) && !file_exists(named->items[i]))
+            packet_put_bytes(packet, bytes_of_text(named->items[i] + strlen(graph->directory)));
+    packet_put_bytes(packet, bytes_of_text(""));
+}
+
+static bool action_cache_check_absent(Graph *graph, PacketReader *reader) {
+    for (Bytes name; (name = packet_take_bytes(reader)).size;)
+        if (file_exists(text_format(&graph->arena, "%s%s", graph->directory, name.data)))
+            return false;
+    return true;
+}
+
 static bool action_cache_encode(Cache *cache, Task *task, Packet *packet) {
     const JobResult *result = &task->result;
     uint64_t numbers[] = {result->warm, result->end, (uint64_t)result->code,
                           (uint64_t)result->cpu_microseconds};
     if (task->program)
         packet_put_number(packet, expiry_turn(cache_expiry(cache), &task->entry->key.key));
+    action_cache_encode_absent(task, packet);
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         packet_put_number(packet, numbers[i]);
     packet_put_bytes(packet, result->output);
@@ -58,12 +77,18 @@ static bool action_cache_find(Engine *engine, Task *task, const Fingerprint *key
         task->miss = "it is this program's turn to run again";
         return false;
     }
+    if (!action_cache_check_absent(task->graph, &reader)) {
+        task->miss = "its directory has a file that it would find";
+        return false;
+    }
     // Whoever asks for plain tools is after a fault, or a time, that a warm one hides.
     if (engine->settings.no_warm && packet_take_number(&(PacketReader){reader.rest, false})) {
         task->miss = "the work that is kept was done warm";
         return false;
     }
     action_cache_decode(task, reader);
+    if (task->used)
+        cache_add_found(engine->cache, task->used, &answer);
     task->origin = answer.from_this_run ? ORIGIN_THIS_RUN : ORIGIN_EARLIER_RUN;
     task->miss = NULL;
     return true;
@@ -91,8 +116,11 @@ static const char *action_cache_refuse(Engine *engine, const Task *task) {
 static CacheEntry *action_cache_open(Engine *engine, Task *task) {
     CacheEntry *entry = ARENA_NEW(&task->graph->arena, CacheEntry);
     task->miss = action_cache_refuse(engine, task);
-    if (!task->miss && !action_key_make(task, cache_begin_key(engine->cache), &entry->key))
+    if (!task->miss && task->policy != CACHE_TRACE_ONLY &&
+        !action_key_make(task, cache_begin_key(engine->cache), &entry->key))
         task->miss = "an input cannot be read";
+    if (task->used)
+        input_set_give_up(task->used, task->miss);
     if (task->program)
         entry->key.key = entry->key.named = cache_sign_key(engine->cache, entry->key.key);
     entry->state = task->miss                                              ? ENTRY_CLOSED
@@ -117,7 +145,7 @@ CacheLookup action_cache_look_up(Engine *engine, Task *task) {
     CacheEntry *entry = task->entry;
     if (!entry || entry->state > ENTRY_MISSED)
         return LOOKUP_MISS;
-    if (task->policy == CACHE_WRITE_ONLY) {
+    if (task->policy == CACHE_WRITE_ONLY || task->policy == CACHE_TRACE_ONLY) {
         task->miss = task->policy_reason;
     } else if (action_cache_has_equal_under_way(task)) {
         entry->state = ENTRY_KEYED;
@@ -137,9 +165,10 @@ const Observer *action_cache_trace(Engine *engine, Task *task) {
         return NULL;
     entry->state = ENTRY_WRITING;
     VECTOR_PUSH(arena, &task->graph->cache_writers, task);
-    entry->tracee = task->program ? cache_trace_program(engine->cache, task->job.directory,
-                                                        task->job.own_directory, test_cache_examine(task))
-                                  : cache_trace(engine->cache, task->job.directory);
+    entry->tracee = task->program
+                        ? cache_trace_program(engine->cache, task->job.directory, task->job.own_directory,
+                                              task->graph->is_borrowed, test_cache_examine(task))
+                        : cache_trace(engine->cache, task->job.directory);
     if (!entry->tracee)
         return NULL;
     TextList files = task->program ? test_cache_files(arena, task) : (TextList){0};
@@ -169,7 +198,7 @@ static const char *action_cache_find_side_file(Arena *arena, const Task *task, c
 }
 
 // A driver's output may repeat its flags.
-static bool action_cache_shows_secret(Arena *arena, const SecretList *secrets, const JobResult *result) {
+bool action_cache_shows_secret(Arena *arena, const SecretList *secrets, const JobResult *result) {
     const Bytes streams[] = {result->output, result->errors};
     for (size_t i = 0; i < COUNT_OF(streams) && secrets->count; i++) {
         Bytes masked = secrets_mask(arena, secrets, streams[i]);
@@ -180,35 +209,67 @@ static bool action_cache_shows_secret(Arena *arena, const SecretList *secrets, c
     return false;
 }
 
-// Why the job that has just run cannot stand for a later one; or NULL.
-static const char *action_cache_find_problem(Engine *engine, Arena *arena, const Task *task) {
+// Why we cannot know all that the job which has just run depends on; or NULL.
+static const char *action_cache_find_gap(const Task *task) {
     if (!task->entry->tracee)
         return "it could not be watched";
-    if (task->result.failed_warm)
-        return "it failed at first";
-    if (task->result.left_processes)
-        return "it left processes running";
-    if (action_cache_shows_secret(arena, engine->host.secrets, &task->result))
-        return "it printed a secret";
-    Trace *trace = tracee_finish(task->entry->tracee);
-    if (!task->program)
-        return action_cache_find_side_file(arena, task, trace);
-    return trace->problem ? trace->problem : nondeterminism_conclude(&trace->nondeterminism, &trace->used);
+    return task->result.left_processes ? "it left processes running" : NULL;
 }
 
-// NULL if it is kept; else why not.
-static const char *action_cache_keep(Engine *engine, Arena *arena, Task *task) {
-    const CacheEntry *entry = task->entry;
+// Why a program may give another result with the same inputs; or NULL.
+static const char *action_cache_find_variation(const Task *task) {
+    Trace *trace = tracee_finish(task->entry->tracee);
+    return !task->program || trace->problem ? NULL
+                                            : nondeterminism_conclude(&trace->nondeterminism, &trace->used);
+}
+
+// Why its record could not stand for it; or NULL.
+static const char *action_cache_find_problem(Engine *engine, Arena *arena, const Task *task) {
+    const Trace *trace = tracee_finish(task->entry->tracee);
+    if (task->result.failed_warm)
+        return "it failed at first";
+    if (action_cache_shows_secret(arena, engine->host.secrets, &task->result))
+        return "it printed a secret";
+    if (task->program && task->graph->is_borrowed && trace->wrote_home)
+        return "it writes files";
+    return action_cache_find_side_file(arena, task, trace);
+}
+
+// No `data` if the task's result cannot be kept, and then `problem` says why.
+static Bytes action_cache_make_payload(Engine *engine, Arena *arena, Task *task, const char **problem) {
+    const char *scratch = engine->site.scratch_directory;
     Packet packet = {.arena = arena};
-    const char *problem = action_cache_find_problem(engine, arena, task);
-    if (problem || !action_cache_encode(engine->cache, task, &packet))
-        return problem ? problem : "its output cannot be read";
+    *problem = action_cache_find_problem(engine, arena, task);
+    if (!*problem && !action_cache_encode(engine->cache, task, &packet))
+        *problem = "its output cannot be read";
     Bytes payload = packet_contents(&packet);
-    return cache_keep(
-        engine->cache, arena,
-        &(CacheOffer){action_key_is_named_in(&task->job, payload) ? entry->key.named : entry->key.key,
-                      payload, entry->tracee, &task->result.implicit, entry->near,
-                      task->job.kind == JOB_COMPILE});
+    if (!*problem && task->graph->is_borrowed && memmem(payload.data, payload.size, scratch, strlen(scratch)))
+        *problem = "its output names its directory";
+    return *problem ? (Bytes){0} : payload;
+}
+
+// Gives Task.used its inputs, and keeps it if it is good. NULL unless it should have been kept, and was not.
+static const char *action_cache_keep(Engine *engine, Arena *arena, Task *task, bool is_good) {
+    const CacheEntry *entry = task->entry;
+    const char *problem = action_cache_find_gap(task);
+    if (task->used)
+        input_set_give_up(task->used, problem);
+    if (problem)
+        return problem;
+    problem = action_cache_find_variation(task);
+    if (task->used && problem)
+        task->used->variation = text_copy(&task->used->arena, problem);
+    Bytes payload = {0};
+    if (!problem && is_good && task->policy != CACHE_TRACE_ONLY)
+        payload = action_cache_make_payload(engine, arena, task, &problem);
+    if (problem && !task->used)
+        return problem;
+    bool is_named = payload.data && action_key_is_named_in(&task->job, payload);
+    const char *refusal = cache_keep(engine->cache, arena,
+                                     &(CacheOffer){is_named ? entry->key.named : entry->key.key, payload,
+                                                   entry->tracee, &task->result.implicit, entry->near,
+                                                   task->job.kind == JOB_COMPILE, task->used});
+    return problem ? problem : refusal;
 }
 
 void action_cache_close(Task *task) {
@@ -226,9 +287,9 @@ static void action_cache_finish(Engine *engine, Task *task, bool is_good) {
         cache_forget(engine->cache, &entry->key.key);
         cache_forget(engine->cache, &entry->key.named);
     }
-    if (entry && entry->state == ENTRY_WRITING && is_good) {
+    if (entry && entry->state == ENTRY_WRITING && (is_good || task->used)) {
         Arena arena = {0};
-        const char *problem = action_cache_keep(engine, &arena, task);
+        const char *problem = action_cache_keep(engine, &arena, task, is_good);
         task->miss = problem ? text_copy(&task->graph->arena, problem) : task->miss;
         // It may have run in spite of a record.
         if (problem && task->program)
@@ -242,6 +303,8 @@ static void action_cache_finish(Engine *engine, Task *task, bool is_good) {
 // void whatever it gave. Were only failures void, a flaky test would get two chances to pass.
 static void action_cache_restart_untraced(Task *task) {
     action_cache_close(task);
+    if (task->used)
+        input_set_give_up(task->used, "it ran again unwatched");
     task->traced_end = job_describe_end(&task->graph->arena, &task->job, &task->result);
     task->state = TASK_WAITING;
     task->failure = NULL;
@@ -272,5 +335,7 @@ void engine_accept(Engine *engine, Task *task, bool is_good) {
                     test_cache_note_verdict(engine->verdicts, task, is_good);
     if (is_flaky && engine->cache)
         task->miss = "it has both passed and failed with the same bytes";
+    if (is_flaky && task->used)
+        task->used->variation = task->miss;
     action_cache_finish(engine, task, is_good && has_run && !is_flaky && job_ended_by_itself(&task->result));
 }

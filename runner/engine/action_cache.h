@@ -36,6 +36,8 @@ const Observer *action_cache_trace(Engine *engine, Task *task);
 // that tracing has upset is left waiting, to run again without.
 void action_cache_settle(Engine *engine, Task *task);
 
+bool action_cache_shows_secret(Arena *arena, const SecretList *secrets, const JobResult *result);
+
 // Keeps nothing more of the task.
 void action_cache_close(Task *task);
 

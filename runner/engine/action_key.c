@@ -46,7 +46,12 @@ static void action_key_add_tool(const Task *task, Fingerprint *key, Fingerprint 
 static void action_key_add_program(const Task *task, Fingerprint *key) {
     const TestProgram *program = task->program;
     const Job *job = &task->job;
-    fingerprint_list(key, &job->command);
+    fingerprint_number(key, job->command.count);
+    VECTOR_EACH (word, &job->command)
+        fingerprint_text(key,
+                         text_equal(*word, program->executable) ? *word + strlen(job->own_directory) : *word);
+    fingerprint_text(
+        key, job->executable && !text_equal(job->executable, program->executable) ? job->executable : "");
     fingerprint_text(key, job->directory + strlen(job->own_directory));
     fingerprint_text(key, program->executable + strlen(job->own_directory));
     action_key_add_optional(key, job->input_path);

@@ -64,6 +64,7 @@ static bool engine_start_launcher(Arena *arena, Engine *engine, Error *error) {
     if (!guardian_start(&engine->guardian, site->concurrency, &engine->jobserver, engine_clean_up_after_death,
                         engine, error))
         return false;
+    engine->workers = (WorkerPool){&engine->guardian, site->scratch_directory, .limit = site->concurrency};
     engine->launcher =
         launcher_create(arena, &engine->guardian, (LaunchWatcher){host->self, host->waiting}, error);
     if (engine->launcher && !engine->settings.no_warm)
@@ -113,6 +114,7 @@ Engine *engine_open(Arena *arena, const EngineSettings *settings, EngineHost hos
 void engine_close(Engine *engine) {
     if (!engine)
         return;
+    pool_close(&engine->workers);
     launcher_close(engine->launcher);
     cache_close(engine->verdicts);
     tree_remove(engine->site.scratch_directory);

@@ -49,7 +49,7 @@ static Task *graph_insert(Graph *graph, const Task *model) {
 Task *goal_add(Goal *goal, const Task *model) {
     Graph *graph = goal->graph;
     FingerprintName identity = graph_identity(model);
-    Task *task = model->program ? NULL : table_get(&graph->tasks, identity.text);
+    Task *task = model->program || model->request ? NULL : table_get(&graph->tasks, identity.text);
     if (!task) {
         task = graph_insert(graph, model);
         table_put(&graph->arena, &graph->tasks, text_copy(&graph->arena, identity.text), task);

@@ -36,6 +36,7 @@ typedef struct Graph {
     TaskList cache_writers; // the tasks that the cache could not answer
     size_t running;
     bool has_directory; // made for its first job, or left by an earlier graph
+    bool is_borrowed;   // the directory is a worker's, and holds files that no task knows of
     bool has_run_jobs;
     bool is_dirty; // by a job whose doings there are not all known, or not all over
 } Graph;

@@ -1,18 +1,14 @@
 // The event loop: starts tasks as they become ready, oldest graph first, and concludes the goals that end.
 #include "runner/engine/action_cache.h"
+#include "runner/engine/worker/session.h"
 #include "runner/engine/workspace.h"
 #include "support/tree.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/statvfs.h>
 
-enum {
-    SCHEDULER_FULL_DISK_BYTES = 1 << 20,
-    SCHEDULER_WRAPPER_FAILED = 125, // as env and timeout exit when they fail themselves
-    SCHEDULER_GRAPHS_PER_SLOT = 4,  // how far other work may run ahead of a task that must run alone
-};
+// How far other work may run ahead of a task that must run alone.
+enum { SCHEDULER_GRAPHS_PER_SLOT = 4 };
 
 typedef struct Scheduler {
     Engine *engine;
@@ -28,25 +24,21 @@ typedef struct Scheduler {
     bool running_alone;
 } Scheduler;
 
-typedef struct TaskLaunch {
-    Launch launch; // first, so that a finished Launch leads to its task
-    Task *task;
-} TaskLaunch;
-
-static void scheduler_fail(Task *task, bool is_error, const char *failure) {
-    task->state = TASK_FAILED;
-    task->is_error = is_error;
-    task->failure = text_copy(&task->graph->arena, failure);
+static bool scheduler_launch(Engine *engine, Task *task, Error *error) {
+    Arena *arena = &task->graph->arena;
+    Launch *launch =
+        arena_copy(arena, &(Launch){task->job, task->label, arena, .owner = task}, sizeof *launch);
+    launch->job.observer = action_cache_trace(engine, task);
+    if (!workspace_prepare(task, error))
+        return false;
+    launcher_start(engine->launcher, launch);
+    return true;
 }
 
 static void scheduler_start(Scheduler *scheduler, Task *task) {
-    Arena *arena = &task->graph->arena;
     Error error;
-    TaskLaunch *started = ARENA_NEW(arena, TaskLaunch);
-    *started = (TaskLaunch){{task->job, task->label, .arena = arena}, task};
-    started->launch.job.observer = action_cache_trace(scheduler->engine, task);
-    if (!workspace_prepare(task, &error)) {
-        scheduler_fail(task, true, error.message);
+    if (!(task->request ? session_start : scheduler_launch)(scheduler->engine, task, &error)) {
+        task_fail(task, true, error.message);
         action_cache_settle(scheduler->engine, task);
         return;
     }
@@ -54,13 +46,6 @@ static void scheduler_start(Scheduler *scheduler, Task *task) {
     task->graph->running++;
     scheduler->running++;
     scheduler->running_alone = task->wanted_samples != 0;
-    launcher_start(scheduler->engine->launcher, &started->launch);
-}
-
-static TaskState scheduler_state_of_result(const Task *task) {
-    return (task->any_status ? job_ended_by_itself(&task->result) : job_succeeded(&task->result))
-               ? TASK_DONE
-               : TASK_FAILED;
 }
 
 static void scheduler_offer(Scheduler *scheduler, Task *task) {
@@ -68,12 +53,12 @@ static void scheduler_offer(Scheduler *scheduler, Task *task) {
     if (task->perform) {
         task->state = TASK_DONE;
         if (!task->perform(task, &error))
-            scheduler_fail(task, false, error.message);
+            task_fail(task, false, error.message);
         return;
     }
-    CacheLookup lookup = action_cache_look_up(scheduler->engine, task);
+    CacheLookup lookup = (task->request ? session_look_up : action_cache_look_up)(scheduler->engine, task);
     if (lookup != LOOKUP_MISS)
-        task->state = lookup == LOOKUP_HIT ? scheduler_state_of_result(task) : TASK_WAITING;
+        task->state = lookup == LOOKUP_HIT ? task_state_of_result(task) : TASK_WAITING;
     else if (task->wanted_samples)
         scheduler->next_alone = scheduler->next_alone ? scheduler->next_alone : task;
     else if (!scheduler->starved && launcher_has_room(scheduler->engine->launcher))
@@ -82,50 +67,17 @@ static void scheduler_offer(Scheduler *scheduler, Task *task) {
         scheduler->starved = true;
 }
 
-// A tool that fails deletes its output, so the disk may have room again. A program that cannot print may
-// still exit with 0.
-static bool scheduler_disk_is_full(const Task *task) {
-    const JobResult *result = &task->result;
-    const char *complaint = strerror(ENOSPC);
-    struct statvfs disk;
-    if (!task->program && job_succeeded(result))
-        return false;
-    if (!task->program && memmem(result->output.data, result->output.size, complaint, strlen(complaint)))
-        return true;
-    return statvfs(task->job.directory, &disk) == 0 && disk.f_blocks &&
-           disk.f_bavail * disk.f_frsize < SCHEDULER_FULL_DISK_BYTES;
-}
-
-static void scheduler_note_sample(Task *task) {
-    Arena *arena = &task->graph->arena;
-    VECTOR_PUSH(arena, &task->cpu_samples, task->result.cpu_microseconds);
-    if (task->result.instructions)
-        VECTOR_PUSH(arena, &task->instruction_samples, task->result.instructions);
-    if (!task->program && task->cpu_samples.count < task->wanted_samples)
-        task->state = TASK_WAITING;
-}
-
-static void scheduler_settle(Scheduler *scheduler, Task *task, const JobResult *result) {
-    Arena *arena = &task->graph->arena;
+static void scheduler_settle(Scheduler *scheduler, const Launch *launch) {
+    Task *task = launch->owner;
+    if (!task->request) {
+        task_settle(task, &launch->result);
+        action_cache_settle(scheduler->engine, task);
+    } else if (!session_continue(scheduler->engine, task)) {
+        return;
+    }
     task->graph->running--;
     scheduler->running--;
     scheduler->running_alone = false;
-    task->result = *result;
-    task->state = scheduler_state_of_result(task);
-    if (result->end == JOB_NOT_STARTED)
-        scheduler_fail(task, true, result->problem);
-    else if (task->is_wrapped && result->end == JOB_EXITED && result->code == SCHEDULER_WRAPPER_FAILED)
-        scheduler_fail(task, true, "the run wrapper could not run the program (status 125)");
-    else if (job_ended_by_itself(result) && scheduler_disk_is_full(task))
-        scheduler_fail(task, true,
-                       "the disk of the scratch directory is full; free some space, or set TMPDIR");
-    VECTOR_EACH (output, &task->job.outputs)
-        if (task->state == TASK_DONE && !file_exists(path_join(arena, task->job.directory, *output)))
-            scheduler_fail(task, false,
-                           text_format(arena, "%s reported success but wrote no output", task_tool(task)));
-    if (task->state == TASK_DONE && task->wanted_samples)
-        scheduler_note_sample(task);
-    action_cache_settle(scheduler->engine, task);
 }
 
 static bool scheduler_is_ready(const Task *task) {
@@ -178,6 +130,9 @@ static bool scheduler_advance_graph(Scheduler *scheduler, Graph *graph) {
 static void scheduler_discard(Scheduler *scheduler, Graph *graph) {
     VECTOR_EACH (task, &graph->cache_writers)
         action_cache_close(*task);
+    VECTOR_EACH (goal, &graph->goals)
+        VECTOR_EACH (task, &(*goal)->tasks)
+            session_cancel(scheduler->engine, *task);
     if (workspace_vacate(graph)) {
         size_t size = strlen(graph->directory) + 1;
         VECTOR_PUSH(&scheduler->arena, &scheduler->vacant,
@@ -246,7 +201,7 @@ static bool scheduler_wait(Scheduler *scheduler) {
     Launch *finished =
         launcher_wait(scheduler->engine->launcher, scheduler->starved || scheduler_wants_graph(scheduler));
     if (finished)
-        scheduler_settle(scheduler, ((TaskLaunch *)finished)->task, &finished->result);
+        scheduler_settle(scheduler, finished);
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include "runner/cache/cache.h"
 #include "runner/engine/engine.h"
 #include "runner/engine/process/launcher.h"
+#include "runner/engine/worker/pool.h"
 
 struct Engine {
     EngineSettings settings;
@@ -13,6 +14,7 @@ struct Engine {
     Jobserver jobserver;
     Guardian guardian;
     Launcher *launcher;
+    WorkerPool workers;
     Cache *cache;    // NULL for none
     Cache *verdicts; // the same, but also under --no-cache, whose failures must outweigh a kept pass
     size_t directory_count;

@@ -13,6 +13,7 @@ typedef enum CachePolicy {
     CACHE_READ_WRITE,
     CACHE_WRITE_ONLY, // runs whatever the cache holds, and is kept
     CACHE_RECHECK,    // runs whatever the cache holds; if it fails, what is held goes
+    CACHE_TRACE_ONLY, // it is not kept, but what it uses is wanted
     CACHE_BYPASS,     // it cannot promise to be pure, or must not be kept
 } CachePolicy;
 
@@ -36,6 +37,15 @@ typedef struct TestProgram {
     TextList link_flags; // and with
 } TestProgram;
 
+// What a worker is asked to do: a long-lived process that has the command and environment of the task's job.
+// The job's time limit is for each of its silences, and the other limits are for the commands that it asks
+// for.
+typedef struct WorkRequest {
+    TextList words;
+    TextList identity; // all of the request that its answer depends on
+    const char *group; // a worker is quickest with the group that it had last
+} WorkRequest;
+
 typedef enum TaskState { TASK_WAITING, TASK_RUNNING, TASK_DONE, TASK_FAILED } TaskState;
 
 // Whose job gave a task its result.
@@ -53,6 +63,7 @@ struct Task {
     bool (*perform)(Task *task, Error *error);
     void *data;
     const TestProgram *program; // NULL for a tool; a program's task is never shared
+    const WorkRequest *request; // NULL unless a worker carries it out; then it is never shared either
     bool any_status;            // it is done however it exits
     bool is_judged;             // it is kept only through engine_accept, and then even if it failed
     bool is_wrapped;            // so that status 125 means that the command could not be run
@@ -71,8 +82,15 @@ struct Task {
     const char *miss;               // why it had to run; NULL if it did not, or if there is no cache
     const char *traced_end;         // how a job ended that tracing had upset, and that ran again; or NULL
     struct CacheEntry *entry;       // its dealings with the cache
+    struct Session *session;        // with its worker
+    struct InputSet *used;          // receives its inputs, if a worker has asked for it; else NULL
     const struct Goal *required_by; // the goal that last took it
 };
+
+// For the engine.
+TaskState task_state_of_result(const Task *task);
+void task_settle(Task *task, const JobResult *result);
+void task_fail(Task *task, bool is_error, const char *failure);
 
 static inline bool task_has_ended(const Task *task) {
     return task->state == TASK_DONE || task->state == TASK_FAILED;

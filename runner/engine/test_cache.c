@@ -30,7 +30,8 @@ static void test_cache_examine_static(const Task *task, Nondeterminism *nondeter
 Nondeterminism test_cache_examine(const Task *task) {
     Nondeterminism nondeterminism = {&task->graph->arena, .is_hosted = task->program->is_emulated};
     Bytes executable = test_cache_read(task, task->program->executable);
-    if (task->program->is_trimmed)
+    // Without its objects, all that a static program holds must count against it.
+    if (task->program->is_trimmed || (!task->program->objects.count && nondeterminism_is_static(executable)))
         nondeterminism_add_trimmed_executable(&nondeterminism, executable);
     else if (nondeterminism_is_static(executable))
         test_cache_examine_static(task, &nondeterminism);

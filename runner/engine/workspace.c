@@ -47,7 +47,7 @@ static const char *workspace_directory(const Task *task) {
 bool workspace_prepare(const Task *task, Error *error) {
     Graph *graph = task->graph;
     Arena *arena = &graph->arena;
-    const char *directory = workspace_directory(task);
+    const char *directory = graph->is_borrowed ? graph->directory : workspace_directory(task);
     bool exists = text_equal(directory, graph->directory) ? graph->has_directory : file_exists(directory);
     graph->has_run_jobs = true;
     graph->has_directory |= text_starts_with(directory, graph->directory);
@@ -66,10 +66,18 @@ bool workspace_prepare(const Task *task, Error *error) {
     return true;
 }
 
+bool workspace_place_outputs(const Task *task, Error *error) {
+    VECTOR_EACH (output, &task->job.outputs)
+        if (!workspace_place_artifact(task->graph,
+                                      path_join(&task->graph->arena, task->job.directory, *output), error))
+            return false;
+    return true;
+}
+
 void workspace_clean(const Task *task) {
     Graph *graph = task->graph;
     const Job *job = &task->job;
-    if (!graph->has_run_jobs)
+    if (!graph->has_run_jobs || graph->is_borrowed)
         return;
     const char *streams[] = {job->output_path, job->errors_path};
     for (size_t i = 0; i < COUNT_OF(streams); i++)

@@ -79,25 +79,53 @@ static void check_add_planned(Arena *arena, const Attempt *attempt, const Result
     }
 }
 
-// A name that comes again is numbered, so that each is one row.
+static void check_describe_hosted(const Attempt *attempt, const TestReport *report, Result *result) {
+    static const Phase PHASES[] = {[TEST_STAGE_COMPILE] = PHASE_COMPILE,
+                                   [TEST_STAGE_RUN] = PHASE_RUN,
+                                   [TEST_STAGE_VERIFY] = PHASE_VERIFY};
+    static const Metric METRICS[] = {[TEST_STAGE_COMPILE] = METRIC_COMPILE, [TEST_STAGE_RUN] = METRIC_RUN};
+    result->origin = attempt->test->extras->origin;
+    result->phase = result->phase == PHASE_NONE ? PHASE_NONE : PHASES[report->stage];
+    bool is_reused = goal_last_task(attempt->goal)->origin == ORIGIN_EARLIER_RUN;
+    result->reused = is_reused || report->times[TEST_STAGE_RUN].is_reused;
+    for (size_t stage = 0; stage < COUNT_OF(METRICS); stage++) {
+        const TestTime *time = &report->times[stage];
+        if (!time->is_known)
+            continue;
+        result->metrics[METRICS[stage]] = (Measure){true, time->microseconds};
+        result->timings[METRICS[stage]] =
+            (uint8_t)((is_reused || time->is_reused ? TIMING_REUSED : 0) | (time->is_warm ? TIMING_WARM : 0));
+    }
+}
+
+const char *check_take_name(Arena *arena, Table *taken, const char *name) {
+    size_t *copies = table_get(taken, name);
+    const char *unique = text_copy(arena, name);
+    while (copies && table_get(taken, unique))
+        unique = text_format(arena, "%s #%zu", name, ++*copies);
+    table_put(arena, taken, unique, arena_copy(arena, &(size_t){1}, sizeof(size_t)));
+    return unique;
+}
+
+// A hosted test's own result gives way to a check of the same name.
 static void check_add_reported(Arena *arena, const Attempt *attempt, const Result *own,
                                AttemptResults *results) {
     TestReportList reports = {0};
-    TestOutcome outcome = judge_outcome(arena, attempt);
+    bool is_hosted = tests_request(attempt->test);
+    TestOutcome outcome = is_hosted ? (TestOutcome){.records = goal_last_task(attempt->goal)->result.output}
+                                    : judge_outcome(arena, attempt);
     Table taken = {0};
     attempt->suite->report(arena, attempt->test, &outcome, &reports);
-    VECTOR_EACH (row, &results->rows)
-        table_put(arena, &taken, row->test, &taken);
+    for (size_t i = is_hosted; i < results->rows.count; i++)
+        check_take_name(arena, &taken, results->rows.items[i].test);
     VECTOR_EACH (report, &reports) {
-        const char *first =
-            text_format(arena, "%s %s", own->test, visible_text(arena, bytes_of_text(report->name), "\t"));
-        const char *name = first;
-        for (size_t number = 2; table_get(&taken, name); number++)
-            name = text_format(arena, "%s #%zu", first, number);
-        table_put(arena, &taken, name, &taken);
+        const char *name =
+            check_take_name(arena, &taken, visible_text(arena, bytes_of_text(report->name), "\t"));
         Result result = judge_finding(arena, name, report->finding);
-        result.commands = own->commands;
+        result.commands = report->commands.data ? report->commands : own->commands;
         result.log = report->log.data || result.verdict == VERDICT_PASS ? report->log : own->log;
+        if (is_hosted)
+            check_describe_hosted(attempt, report, &result);
         VECTOR_PUSH(arena, &results->rows, result);
     }
 }
@@ -107,7 +135,8 @@ AttemptResults check_judge(Arena *arena, const Attempt *attempt, const Result *o
     VECTOR_PUSH(arena, &results.rows, *own);
     if (attempt->test->checks.count)
         check_add_planned(arena, attempt, own, &results);
-    if (attempt_last_run(attempt) && goal_is_done(attempt->goal) && attempt->suite->report)
+    if (tests_request(attempt->test) ||
+        (attempt_last_run(attempt) && goal_is_done(attempt->goal) && attempt->suite->report))
         check_add_reported(arena, attempt, own, &results);
     return results;
 }

@@ -13,6 +13,10 @@ typedef struct AttemptResults {
 // The attempt's files must still exist. No list of known failures is applied.
 AttemptResults check_judge(Arena *arena, const Attempt *attempt, const Result *own);
 
+// A copy of the name that is not yet in the table, numbered if it comes again, as in "NAME #2". The arena
+// owns both.
+const char *check_take_name(Arena *arena, Table *taken, const char *name);
+
 // Whether the cache may stand in for this run of the program.
 static inline bool check_all_passed(const AttemptResults *results) {
     return results->rows.items[0].verdict == VERDICT_PASS && !results->output_differs;

@@ -222,7 +222,22 @@ static bool judge_is_reused(const Attempt *attempt) {
     return tasks->items[last - (tasks->items[last]->perform != NULL)]->origin == ORIGIN_EARLIER_RUN;
 }
 
+// Its checks say all the rest.
+static Result judge_hosted(Arena *arena, const Attempt *attempt) {
+    const Task *task = goal_last_task(attempt->goal);
+    Result result = {attempt->test->name, .origin = attempt->test->extras->origin};
+    if (task->state == TASK_DONE)
+        return result;
+    result.verdict = VERDICT_ERROR;
+    result.reason = judge_clean_reason(
+        arena, text_format(arena, "%s; the rest of %s did not run", task->failure, result.test));
+    result.log = task->result.errors;
+    return result;
+}
+
 Result judge_attempt(Arena *arena, const Attempt *attempt) {
+    if (tests_request(attempt->test))
+        return judge_hosted(arena, attempt);
     Result result = {.test = attempt->test->name, .commands = bytes_of_text(attempt->commands)};
     Log log = {0};
     TextList notes = {0};

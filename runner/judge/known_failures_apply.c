@@ -118,7 +118,8 @@ static bool known_failures_covers(const KnownFailure *line, const char *check) {
 KnownFailureList known_failures_find(Arena *arena, const Table *index, const char *test_name,
                                      const char *result_name) {
     const KnownFailureList *listed = table_get(index, test_name);
-    const char *check = listed ? manifest_squeeze(arena, result_name + strlen(test_name)) : "";
+    const char *rest = result_name + (text_starts_with(result_name, test_name) ? strlen(test_name) : 0);
+    const char *check = listed ? manifest_squeeze(arena, rest) : "";
     KnownFailureList lines = {0};
     for (size_t i = 0; listed && i < listed->count; i++)
         if (known_failures_covers(listed->items[i], check))

@@ -24,11 +24,12 @@ bool verdict_settle(Arena *arena, const Attempt *attempt, const Expectations *ex
     if (results->output_differs && results->rows.items[0].phase == PHASE_VERIFY)
         expected.expected_run_failure = NULL;
     Table unmatched = {0};
-    VECTOR_EACH (row, &earlier->rows)
-        table_put(arena, &unmatched, row->test, row);
+    for (size_t i = 1; i < earlier->rows.count; i++)
+        table_put(arena, &unmatched, earlier->rows.items[i].test, &earlier->rows.items[i]);
     VECTOR_EACH (result, &results->rows) {
-        const Result *before = table_get(&unmatched, result->test);
-        if (before)
+        bool is_own = result == results->rows.items;
+        const Result *before = is_own ? earlier->rows.items : table_get(&unmatched, result->test);
+        if (before && !is_own)
             table_put(arena, &unmatched, before->test, NULL);
         if (!before || before->verdict == VERDICT_UNSUPPORTED)
             known_failures_apply(arena, expectations->known_failures, &expectations->attributes, &expected,
@@ -38,9 +39,9 @@ bool verdict_settle(Arena *arena, const Attempt *attempt, const Expectations *ex
                 verdict_is_retried(before) ? judge_retry(arena, before, result, attempt->number) : *before;
     }
     // A check that is no longer reported has not passed for that.
-    VECTOR_EACH (row, &earlier->rows)
-        if (table_get(&unmatched, row->test))
-            VECTOR_PUSH(arena, &results->rows, *row);
+    for (size_t i = 1; i < earlier->rows.count; i++)
+        if (table_get(&unmatched, earlier->rows.items[i].test))
+            VECTOR_PUSH(arena, &results->rows, earlier->rows.items[i]);
     verdict_credit_checks(attempt->test, results);
     VECTOR_EACH (result, &results->rows)
         if (verdict_is_retried(result))

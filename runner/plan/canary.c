@@ -89,7 +89,8 @@ static bool canary_fill(void *self, Graph *graph) {
     if (check->next == check->configurations->count)
         return false;
     Configuration *configuration = check->configurations->items[check->next++];
-    if (!canary_is_open(check, configuration))
+    // A hosted suite has canaries of its own, which go through its harness.
+    if (configuration->tool || !canary_is_open(check, configuration))
         return true;
     // A --timeout that is tight on purpose should fail tests, not the set-up.
     double timeout = check->context->limits.timeout_seconds;

@@ -1,6 +1,8 @@
 // Crossing architectures with opt sets.
 #include "runner/plan/matrix.h"
 
+#include "runner/toolchain/toolchain.h"
+
 typedef VECTOR(const Opt *) OptList;
 
 typedef struct OptChoice {
@@ -129,8 +131,62 @@ static bool matrix_add_target(Context *context, Matrix *matrix, SuiteSettings *s
     return true;
 }
 
+// Each name is one Opt, so that equal configurations are found to be.
+static const Opt *matrix_hosted_opt(Context *context, const char *tool, const char *board) {
+    Arena *arena = &context->arena;
+    const char *name = text_format(arena, OPTSET_TOOL_PREFIX "%s,%s", tool, board);
+    if (!table_get(&context->answers, name))
+        table_put(arena, &context->answers, name,
+                  arena_copy(arena, &(Opt){name, .tool = OPT_CC}, sizeof(Opt)));
+    return table_get(&context->answers, name);
+}
+
+static bool matrix_add_hosted_target(Context *context, Matrix *matrix, SuiteSettings *suite,
+                                     const Target *target, const MatrixAxes *axes, Error *error) {
+    Arena *arena = &context->arena;
+    HarnessSettings harness;
+    if (!suite->suite->settle_harness(arena, &axes->harness, &harness, error))
+        return false;
+    VECTOR_EACH (name, &axes->mattrs.names) {
+        const Mattr *mattr = catalog_mattr(arena, &context->catalog, *name, axes->mattrs.place, error);
+        if (!mattr)
+            return false;
+        if (!text_equal(*name, MATTR_BASE) && !text_list_contains(&target->mattrs, *name))
+            continue;
+        VECTOR_EACH (tool, &harness.tools)
+            VECTOR_EACH (board, &harness.boards)
+                matrix_add_cell(arena, matrix, suite,
+                                (Configuration){axes->settings, target,
+                                                matrix_hosted_opt(context, *tool, *board), .mattr = mattr,
+                                                .tool = *tool, .board = *board},
+                                axes->filter);
+    }
+    return true;
+}
+
+// As under runtest, the compiler says what the target is, unless the user does. It need not be one of ours.
+static bool matrix_add_hosted(Context *context, Matrix *matrix, SuiteSettings *suite, const MatrixAxes *axes,
+                              Error *error) {
+    const Target *own = toolchain_own_target(context, axes->settings);
+    if (!axes->archs.names.count && own)
+        return matrix_add_hosted_target(context, matrix, suite, own, axes, error);
+    if (!axes->archs.names.count)
+        return error_set(error, "no target is native to this machine; choose one with --arch");
+    VECTOR_EACH (name, &axes->archs.names) {
+        const Target *target =
+            own && text_equal(own->name, *name)
+                ? own
+                : catalog_target(&context->arena, &context->catalog, *name, axes->archs.place, error);
+        if (!target || !matrix_add_hosted_target(context, matrix, suite, target, axes, error))
+            return false;
+    }
+    return true;
+}
+
 bool matrix_add(Context *context, Matrix *matrix, SuiteSettings *suite, MatrixAxes axes, Error *error) {
     Arena *arena = &context->arena;
+    if (suite && suite->suite->settle_harness)
+        return matrix_add_hosted(context, matrix, suite, &axes, error);
     VECTOR_EACH (target, &context->catalog.targets)
         if (!axes.archs.names.count && target->native)
             VECTOR_PUSH(arena, &axes.archs.names, target->name);

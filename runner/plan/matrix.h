@@ -29,6 +29,7 @@ typedef struct MatrixAxes {
     MatrixAxis archs, opts; // empty for the default
     MatrixAxis filetypes, mattrs;
     PlatformKindList platforms;
+    HarnessSettings harness;      // its tools and boards, for a hosted suite
     const ToolSettings *settings; // must outlast the matrix
     bool prefers_one_step;        // if no opts are named
     const char *filter;           // for each cell

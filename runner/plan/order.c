@@ -1,13 +1,22 @@
 // Costs come from the database. It only decides an order, so one that cannot be read is no error here.
 #include "runner/plan/order.h"
 
+#include "suites/common/tests.h"
+
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct OrderEntry {
     int64_t cost; // 0 if unknown
     size_t position;
     const char *name;
 } OrderEntry;
+
+// A worker goes back in its harness's order only at a cost, so only tests that take long enough leave it.
+static int64_t order_class(int64_t cost) {
+    static const int64_t LEAST[] = {5000000, 60000000};
+    return 1 + (cost >= LEAST[0]) + (cost >= LEAST[1]);
+}
 
 static int order_compare(const void *left, const void *right) {
     const OrderEntry *a = left, *b = right;
@@ -47,9 +56,14 @@ void order_longest_first(Store *store, const StepRecord *steps, size_t step_coun
     Arena arena = {0};
     OrderEntry *entries = ARENA_ARRAY(&arena, OrderEntry, tests->count);
     for (size_t i = 0; i < tests->count; i++)
-        entries[i] = (OrderEntry){0, i, tests->items[i].name};
+        entries[i] = (OrderEntry){
+            0, i, tests_request(&tests->items[i]) ? tests->items[i].extras->origin : tests->items[i].name};
     for (size_t i = 0; i < step_count; i++)
         order_read_costs(store, &steps[i], entries, tests->count);
+    for (size_t i = 0; i < tests->count; i++)
+        if (tests_request(&tests->items[i]))
+            entries[i].cost =
+                entries[i].cost || strchr(entries[i].name, '=') ? order_class(entries[i].cost) : 0;
     qsort(entries, tests->count, sizeof *entries, order_compare);
     order_arrange(tests, entries);
     arena_release(&arena);

@@ -7,6 +7,7 @@
 //   O2b.0.1.out O2b.0.1.err    what the program printed
 #include "runner/plan/pipeline.h"
 
+#include "runner/plan/hosted.h"
 #include "runner/plan/script.h"
 #include "runner/toolchain/platform/inspect.h"
 #include "suites/common/tests.h"
@@ -354,6 +355,14 @@ static void pipeline_add_tasks(const Planner *planner) {
         pipeline_run(planner, tests_run_at(test, i), i + 1);
 }
 
+static void pipeline_add_request(const Planner *planner) {
+    const Pipeline *pipeline = planner->pipeline;
+    Task task = hosted_task(planner->context, planner->arena, tests_request(planner->test));
+    task.tag = PHASE_RUN;
+    task.policy = pipeline->policy, task.policy_reason = pipeline->policy_reason;
+    pipeline_add_task(planner, &task);
+}
+
 Pipeline *pipeline_add(const Context *context, Graph *graph, Pipeline model) {
     Arena *arena = &graph->arena;
     Pipeline *pipeline = arena_copy(arena, &model, sizeof model);
@@ -370,6 +379,10 @@ Pipeline *pipeline_add(const Context *context, Graph *graph, Pipeline model) {
     pipeline->stages = (Stages){0};
     attempt->goal = graph_add_goal(graph, pipeline);
     attempt->amend = configuration->platform.kind->amend;
+    if (tests_request(test)) {
+        pipeline_add_request(&(Planner){context, arena, pipeline, test, configuration, stem});
+        return pipeline;
+    }
     if (test->state == TEST_READY && (test->sources.count || test->command.count))
         pipeline_add_tasks(&(Planner){context, arena, pipeline, test, configuration, stem});
     attempt->commands = script_of_attempt(arena, attempt, path_directory(arena, pipeline->executable));

@@ -3,6 +3,7 @@
 
 #include "runner/plan/canary.h"
 #include "runner/plan/expectations.h"
+#include "runner/plan/hosted.h"
 #include "runner/toolchain/probe.h"
 #include "runner/toolchain/toolchain.h"
 #include "suites/common/tests.h"
@@ -23,7 +24,8 @@ static PlanEntry *plan_entry(PlanSuite *suite, const char *name) {
     if (entry)
         return entry;
     entry = ARENA_NEW(arena, PlanEntry);
-    entry->kept = selection_keeps(suite->selection, name);
+    entry->kept = (suite->settings->suite->report ? selection_may_keep_checks
+                                                  : selection_keeps)(suite->selection, name);
     VECTOR_PUSH(arena, &suite->names, text_copy(arena, name));
     table_put(arena, &suite->entries, VECTOR_LAST(&suite->names), entry);
     return entry;
@@ -43,6 +45,11 @@ static bool plan_host_probe(void *self, const SuiteProbe *probe, SuiteCommandRes
     return probe_build(suite->context, probe, suite->is_wrapped, result, error);
 }
 
+static bool plan_host_ask(void *self, const SuiteRequestList *requests, SuiteListener listener,
+                          Error *error) {
+    return hosted_ask(((PlanSuite *)self)->context, requests, listener, error);
+}
+
 static PlanSuite *plan_suite(Context *context, Plan *plan, const SuiteSettings *settings) {
     Arena *arena = &context->arena;
     VECTOR_EACH (known, &plan->suites)
@@ -55,6 +62,7 @@ static PlanSuite *plan_suite(Context *context, Plan *plan, const SuiteSettings *
         .host = {.self = suite,
                  .execute = plan_host_execute,
                  .probe = plan_host_probe,
+                 .ask = plan_host_ask,
                  .progress = context_progress(context),
                  .selects = plan_host_selects,
                  .selects_checks = selection_names_checks(&plan->settings->selection)},
@@ -63,6 +71,7 @@ static PlanSuite *plan_suite(Context *context, Plan *plan, const SuiteSettings *
         .scratch_directory = path_join(arena, context->site->scratch_directory, settings->suite->name),
         .directories = plan->settings->selection.directories,
         .options = settings->options,
+        .harness = &plan->settings->selection.harness,
     };
     VECTOR_PUSH(arena, &plan->suites, suite);
     return suite;
@@ -150,6 +159,8 @@ static void plan_note_test(PlanSuite *suite, Test *test) {
 static bool plan_discover(Context *context, const Plan *plan, PlanGroup *group, Error *error) {
     PlanSuite *suite = group->suite;
     SuiteToolchain toolchain = toolchain_for_suites(&context->arena, group->configurations.items[0]);
+    toolchain.run_seconds =
+        context_run_seconds(context, suite->settings, group->configurations.items[0]->target);
     suite->is_wrapped = group->configurations.items[0]->platform.is_wrapped;
     if (!suite->settings->suite->discover(&suite->suite_context, &suite->source, &toolchain, &group->tests,
                                           error) ||
@@ -215,13 +226,9 @@ static bool plan_select(Context *context, Plan *plan, Error *error) {
     TextList idle = {0};
     VECTOR_EACH (suite, &plan->suites) {
         const char *name = (*suite)->settings->suite->name;
-        if ((*suite)->settings->suite->report && selection_names_checks(&plan->settings->selection))
-            console_warning(&context->console,
-                            "--filter cannot pick a check that only a run of %s reports; name its test",
-                            name);
         if (plan_choose(context, plan, *suite, &position) || !plan_suite_works(plan, *suite))
             continue;
-        if (!(*suite)->names.count)
+        if (!(*suite)->names.count && !(*suite)->settings->suite->settle_harness)
             return error_set(error, "nothing to run: %s has no tests in %s", name, (*suite)->source.root);
         VECTOR_PUSH(arena, &idle, text_format(arena, "the tests of %s (%zu)", name, (*suite)->names.count));
     }

@@ -8,6 +8,7 @@
 #include "runner/plan/expectations.h"
 #include "runner/plan/order.h"
 #include "runner/plan/pipeline.h"
+#include "suites/common/tests.h"
 #include "support/clock.h"
 #include "support/command.h"
 
@@ -19,6 +20,8 @@ typedef struct RunStep {
     size_t index; // in the view
     PlanGroup *group;
     const Configuration *configuration;
+    Arena arena;
+    Table names; // of its results so far, if it is hosted
 } RunStep;
 
 typedef struct Run {
@@ -64,7 +67,7 @@ static void run_add_step(Run *run, PlanGroup *group, const Configuration *config
     record.version = group->suite->source.version;
     record.error = context_hide(run->context, configuration->problem);
     record.planned = configuration->problem ? 0 : plan_count_results(group);
-    VECTOR_PUSH(arena, &run->steps, (RunStep){run->steps.count, group, configuration});
+    VECTOR_PUSH(arena, &run->steps, (RunStep){run->steps.count, group, .configuration = configuration});
     VECTOR_PUSH(arena, &run->view->steps, record);
     VECTOR_PUSH(arena, &run->view->step_names, run_step_name(arena, settings, configuration));
 }
@@ -76,6 +79,10 @@ static bool run_begin(Run *run) {
         VECTOR_EACH (configuration, &group->configurations)
             run_add_step(run, group, *configuration);
     view->awaits_triage = ARENA_ARRAY(&run->context->arena, bool, run->steps.count);
+    VECTOR_EACH (step, &run->steps)
+        if (run->settings->samples && step->configuration->tool)
+            return error_set(run->error, "--samples cannot time the tests of %s, whose own harness runs them",
+                             step->group->suite->settings->suite->name);
     if (!context_may_continue(run->context, run->error) ||
         !store_begin_run(view->store, &view->run, &view->steps, run->error))
         return false;
@@ -125,10 +132,14 @@ static bool run_fill(void *self, Graph *graph) {
 static void run_count(Run *run, size_t index, const StepResult *stored) {
     StepRecord *step = &run->view->steps.items[index];
     Console *console = &run->context->console;
-    step->planned += stored->is_unplanned;
-    step->tally.verdicts[stored->result.verdict]++;
-    step->tally.reused += stored->result.reused;
-    console->done += !stored->is_unplanned;
+    step->planned += (size_t)stored->plan_change;
+    if (stored->result.test) {
+        step->tally.verdicts[stored->result.verdict]++;
+        step->tally.reused += stored->result.reused;
+    }
+    console->done += stored->plan_change <= 0;
+    if (tally_total(&step->tally) == step->planned)
+        arena_release(&run->steps.items[index].arena);
     if (run->request->examine && tally_total(&step->tally) == step->planned &&
         step->tally.verdicts[VERDICT_FAIL] + step->tally.verdicts[VERDICT_TIMEOUT])
         run->pausing = run->view->awaits_triage[index] = true;
@@ -140,7 +151,10 @@ static bool run_flush(Run *run) {
     run->end->store_failed = !store_add_results(run->view->store, run->view->run.id, &run->queue, run->error);
     for (size_t i = 0; i < run->queue.count && !run->end->store_failed; i++) {
         run_count(run, run->queue_steps[i], &run->queue.items[i]);
-        run->sink.result(run->sink.self, run->queue_steps[i], &run->queue.items[i].result);
+        if (run->queue.items[i].result.test)
+            run->sink.result(run->sink.self, run->queue_steps[i], &run->queue.items[i].result);
+        else
+            run->sink.resume(run->sink.self);
     }
     run->queue = (StepResultList){0};
     arena_reset(&run->queue_arena);
@@ -154,14 +168,21 @@ static bool run_idle(void *self) {
 }
 
 // Results that arrive together, as those from the cache do, are stored in one transaction.
-static bool run_record(Run *run, const RunStep *step, const Result *result, bool is_unplanned) {
-    // The store and the sinks see only this copy, which outlives the graph.
-    Result copy = result_copy(&run->queue_arena, result);
-    result_mask(&run->queue_arena, &run->context->console.secrets, &copy);
+static bool run_enqueue(Run *run, const RunStep *step, Result result, int plan_change) {
     run->queue_steps[run->queue.count] = step->index;
     VECTOR_PUSH(&run->queue_arena, &run->queue,
-                (StepResult){run->view->steps.items[step->index].id, copy, is_unplanned});
-    if (run->queue.count == RUN_QUEUE_LIMIT && !run_flush(run))
+                (StepResult){run->view->steps.items[step->index].id, result, plan_change});
+    return run->queue.count < RUN_QUEUE_LIMIT || run_flush(run);
+}
+
+// The store and the sinks see only a copy, which outlives the graph. Two hosted tests may report the same
+// name.
+static bool run_record(Run *run, RunStep *step, const Result *result, bool is_unplanned) {
+    Result copy = result_copy(&run->queue_arena, result);
+    result_mask(&run->queue_arena, &run->context->console.secrets, &copy);
+    if (copy.origin)
+        copy.test = text_copy(&run->queue_arena, check_take_name(&step->arena, &step->names, copy.test));
+    if (!run_enqueue(run, step, copy, is_unplanned))
         return false;
     if (verdict_severity(result->verdict, run->settings->check_excludes) < SEVERITY_FAILURE)
         return true;
@@ -177,12 +198,14 @@ static bool run_may_continue(const Run *run) {
 }
 
 // Unplanned checks go first, so that their step does not look finished without them.
-static bool run_record_all(Run *run, const RunStep *step, const Test *test, const AttemptResults *results) {
+static bool run_record_all(Run *run, RunStep *step, const Test *test, const AttemptResults *results) {
     const Result *rows = results->rows.items;
     for (size_t i = test->checks.count + 1; i < results->rows.count; i++)
         if (selection_keeps_check(&run->plan->selection, test->name, rows[i].test) &&
             !run_record(run, step, &rows[i], true))
             return false;
+    if (tests_request(test) && rows->verdict == VERDICT_PASS)
+        return run_enqueue(run, step, (Result){0}, -1) && run_may_continue(run);
     for (size_t i = 0; i <= test->checks.count; i++)
         if (!(i && test->checks.items[i - 1].is_left_out) && !run_record(run, step, &rows[i], false))
             return false;
@@ -293,6 +316,8 @@ bool run_plan(Context *context, const Plan *plan, Store *store, const RunRequest
                                                                                 &context->console, run.view);
     run_schedule(&run);
     arena_release(&run.queue_arena);
+    VECTOR_EACH (step, &run.steps)
+        arena_release(&step->arena);
     run.sink.end(run.sink.self);
     return true;
 }

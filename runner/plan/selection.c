@@ -43,9 +43,27 @@ static bool selection_read_shard(Arena *arena, const char *text, Selection *sele
            error_set(error, "--shard: '%s' is not K/N with K from 1 to N, such as 2/4", text);
 }
 
+// A check's name is most often its test's, a space, and more. A pattern that does not begin like a file may
+// match the checks of any test.
+static bool selection_read_heads(Arena *arena, const TextList *filters, PatternList *heads, Error *error) {
+    VECTOR_EACH (filter, filters) {
+        const char *head = text_copy_range(arena, *filter, strcspn(*filter, " "));
+        if (text_equal(head, *filter))
+            continue;
+        head = strpbrk(head, "./") && !strpbrk(*filter, "|") && !strpbrk(head, "([") &&
+                       !text_ends_with(head, "\\") && !strstr(head, ".*") && !strstr(head, ".+")
+                   ? head
+                   : "";
+        if (!selection_compile(arena, &(TextList){&head, 1, 1}, "--filter", heads, error))
+            return false;
+    }
+    return true;
+}
+
 bool selection_read(Arena *arena, const SelectionSettings *settings, Selection *selection, Error *error) {
     *selection = (Selection){.shard = 1, .shard_count = 1};
     return selection_compile(arena, &settings->filters, "--filter", &selection->wanted, error) &&
+           selection_read_heads(arena, &settings->filters, &selection->heads, error) &&
            selection_compile(arena, &settings->excluding_filters, settings->excluding_place,
                              &selection->unwanted, error) &&
            (!settings->shard || selection_read_shard(arena, settings->shard, selection, error));
@@ -53,6 +71,8 @@ bool selection_read(Arena *arena, const SelectionSettings *settings, Selection *
 
 void selection_release(Selection *selection) {
     VECTOR_EACH (pattern, &selection->wanted)
+        regfree(*pattern);
+    VECTOR_EACH (pattern, &selection->heads)
         regfree(*pattern);
     VECTOR_EACH (pattern, &selection->unwanted)
         regfree(*pattern);
@@ -68,6 +88,11 @@ static bool selection_matches(const PatternList *patterns, const char *name) {
 bool selection_keeps(const Selection *selection, const char *test_name) {
     return (!selection->wanted.count || selection_matches(&selection->wanted, test_name)) &&
            !selection_matches(&selection->unwanted, test_name);
+}
+
+bool selection_may_keep_checks(const Selection *selection, const char *test_name) {
+    return selection_keeps(selection, test_name) || (selection_matches(&selection->heads, test_name) &&
+                                                     !selection_matches(&selection->unwanted, test_name));
 }
 
 bool selection_keeps_check(const Selection *selection, const char *test_name, const char *check_name) {
@@ -97,6 +122,9 @@ static void selection_add_words(Arena *arena, TextList *words, const char *optio
 const char *selection_describe(Arena *arena, const SelectionSettings *settings) {
     TextList words = {0};
     selection_add_words(arena, &words, "--dir", &settings->directories);
+    selection_add_words(arena, &words, "--exp", &settings->harness.parts);
+    if (settings->harness.flags.count)
+        text_list_add(arena, &words, "--runtest-flags", command_quote(arena, &settings->harness.flags), NULL);
     selection_add_words(arena, &words, "--filter", &settings->filters);
     selection_add_words(arena, &words, "--filter-out", &settings->excluding_filters);
     if (settings->failed)

@@ -2,7 +2,7 @@
 #ifndef RUNNER_PLAN_SELECTION_H
 #define RUNNER_PLAN_SELECTION_H
 
-#include "support/error.h"
+#include "suites/suite.h"
 
 #include <regex.h>
 
@@ -13,6 +13,7 @@ typedef struct SelectionSettings {
     const char *excluding_place; // where those were written
     const char *shard;           // K/N, or NULL
     bool failed;
+    HarnessSettings harness;
 } SelectionSettings;
 
 typedef VECTOR(regex_t *) PatternList;
@@ -20,6 +21,7 @@ typedef VECTOR(regex_t *) PatternList;
 // Release it even if selection_read fails. A zeroed one keeps everything.
 typedef struct Selection {
     PatternList wanted, unwanted;
+    PatternList heads;           // for the tests whose checks a wanted pattern may match
     unsigned shard, shard_count; // 1 of 1 without --shard
 } Selection;
 
@@ -32,6 +34,8 @@ void selection_release(Selection *selection);
 bool selection_keeps(const Selection *selection, const char *test_name);
 // A match of its test's name covers it.
 bool selection_keeps_check(const Selection *selection, const char *test_name, const char *check_name);
+// For a test whose checks are not known until it has run.
+bool selection_may_keep_checks(const Selection *selection, const char *test_name);
 // Whether a pattern has a space, as every check's name has. Only then can a check bring in its test.
 bool selection_names_checks(const SelectionSettings *settings);
 // Shards take turns through the sorted names, so they depend on nothing but the names.

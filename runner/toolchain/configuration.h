@@ -29,8 +29,9 @@ typedef struct Configuration {
     const Opt *back;  // NULL for a one-step set
     const Mattr *mattr;
     const char *filetype;
-    Platform platform;    // only its kind, until it is resolved
-    bool needs_reference; // some suite wants llc beside its back end
+    Platform platform;        // only its kind, until it is resolved
+    const char *tool, *board; // of a hosted suite; else NULL
+    bool needs_reference;     // some suite wants llc beside its back end
 
     // Set by configuration_name.
     const char *optset;
@@ -43,6 +44,8 @@ typedef struct Configuration {
     TextList drivers[2];       // by TestLanguage, with the target's flags; the C++ one may be empty
     TextList whole_drivers[2]; // for suites; set only if the compiler writes nothing but assembly
     bool writes_assembly;
+    TextList fortran;    // a driver, if a hosted suite needs one
+    const char *machine; // for a hosted suite, the compiler's own name for its target
     TextList bitcode_linker, back_end;
     TextList assembler; // if the filetype needs one
     TextList reference; // llc, if it is needed

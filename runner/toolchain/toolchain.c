@@ -10,42 +10,56 @@
 
 #include <string.h>
 
-// The C++ driver that goes with a C one, by the usual naming; empty if there is none.
-static TextList toolchain_guess_cxx(Arena *arena, const TextList *cc) {
-    static const char *const NAMES[][2] = {{"clang", "clang++"}, {"gcc", "g++"}, {"cc", "c++"}};
-    TextList cxx = {0};
+typedef enum Sibling { SIBLING_CXX = 1, SIBLING_FORTRAN } Sibling;
+
+// The driver of another language that goes with this one, by the usual naming; empty if there is none.
+static TextList toolchain_guess_sibling(Arena *arena, const TextList *cc, Sibling sibling) {
+    static const char *const NAMES[][3] = {{"clang", "clang++", "flang"}, {"gcc", "g++", "gfortran"},
+                                           {"xgcc", "xg++", "gfortran"},  {"cc", "c++", "gfortran"},
+                                           {"g++", "g++", "gfortran"},    {"gfortran", "g++", "gfortran"}};
+    TextList driver = {0};
     const char *name = path_name(cc->items[0]);
-    for (size_t i = 0; i < COUNT_OF(NAMES) && !cxx.count; i++) {
+    for (size_t i = 0; i < COUNT_OF(NAMES) && !driver.count; i++) {
         const char *found = strstr(name, NAMES[i][0]);
         if (!found || (found > name && found[-1] != '-'))
             continue;
         const char *path =
             command_find(arena, text_format(arena, "%.*s%s%s", (int)(found - cc->items[0]), cc->items[0],
-                                            NAMES[i][1], found + strlen(NAMES[i][0])));
+                                            NAMES[i][sibling], found + strlen(NAMES[i][0])));
         for (size_t word = 0; path && word < cc->count; word++)
-            VECTOR_PUSH(arena, &cxx, word ? cc->items[word] : path);
+            VECTOR_PUSH(arena, &driver, word ? cc->items[word] : path);
     }
-    return cxx;
+    return driver;
+}
+
+// A hosted testsuite expects the compiler's own defaults, and a board of the user's brings its own flags.
+static bool toolchain_keeps_defaults(const Configuration *configuration) {
+    return configuration->board &&
+           (configuration->target->has_hosted_defaults || !harness_board_is_own(configuration->board));
+}
+
+// Vendors differ, but the processor must agree, and so must having Linux.
+static bool toolchain_suits(Resolver *resolver, const TextList *cc) {
+    const char *triple = resolver->target->triple;
+    const char *machine = probe_ask_tool(resolver->context, cc, "-dumpmachine");
+    size_t length = strcspn(triple, "-");
+    return strcspn(machine, "-\n") == length && strncmp(machine, triple, length) == 0 &&
+           !strstr(machine, "-linux") == !strstr(triple, "-linux");
 }
 
 static void toolchain_aim_clang(Resolver *resolver) {
-    resolver_add_flags(resolver,
-                       &(DriverFlags){resolver_clang_flags(resolver), resolver->target->clang.link});
+    const Configuration *configuration = resolver->configuration;
+    if (!toolchain_keeps_defaults(configuration) ||
+        !toolchain_suits(resolver, &configuration->drivers[TEST_LANGUAGE_C]))
+        resolver_add_flags(resolver,
+                           &(DriverFlags){resolver_clang_flags(resolver), resolver->target->clang.link});
     resolver_add_flags(resolver, &(DriverFlags){.compile = resolver->configuration->mattr->clang_flags});
 }
 
 static void toolchain_aim_gcc(Resolver *resolver) {
-    resolver_add_flags(resolver, &resolver->target->gcc);
+    if (!toolchain_keeps_defaults(resolver->configuration))
+        resolver_add_flags(resolver, &resolver->target->gcc);
     resolver_add_flags(resolver, &(DriverFlags){.compile = resolver->configuration->mattr->gcc_flags});
-}
-
-// Vendors differ, but the processor must agree, and so must having Linux.
-static bool toolchain_gcc_suits(Resolver *resolver, const TextList *gcc) {
-    const char *triple = resolver->target->triple;
-    const char *machine = probe_ask_tool(resolver->context, gcc, "-dumpmachine");
-    size_t length = strcspn(triple, "-");
-    return strcspn(machine, "-\n") == length && strncmp(machine, triple, length) == 0 &&
-           !strstr(machine, "-linux") == !strstr(triple, "-linux");
 }
 
 // A GCC has one target, so a bare name stands for its cross version where needed: of the same release, or
@@ -55,7 +69,7 @@ static bool toolchain_choose_cross_gcc(Resolver *resolver, const TextList *wante
                                        TextList *gcc) {
     Arena *arena = resolver->arena;
     const Target *target = resolver->target;
-    if (wanted->count != 1 || strchr(wanted->items[0], '/') || toolchain_gcc_suits(resolver, gcc))
+    if (wanted->count != 1 || strchr(wanted->items[0], '/') || toolchain_suits(resolver, gcc))
         return true;
     const char *name = compiler_name_of(arena, version);
     const char *same = text_format(arena, "%s-%s", target->triple, name),
@@ -110,7 +124,7 @@ static bool toolchain_resolve_drivers(Resolver *resolver, const TextList *wanted
         (family == COMPILER_CLANG && !toolchain_allow_clang(resolver)))
         return false;
     if (!wanted_cxx->count)
-        *cxx = toolchain_guess_cxx(resolver->arena, cc);
+        *cxx = toolchain_guess_sibling(resolver->arena, cc, SIBLING_CXX);
     else if (!resolver_locate(resolver, "C++ compiler", wanted_cxx, "install it, or correct --cxx", cxx))
         return false;
     version = probe_ask_tool(resolver->context, cc, "--version");
@@ -211,7 +225,7 @@ static bool toolchain_resolve_clang(Resolver *resolver) {
     const char *name = compiler_name_of(resolver->arena, version);
     configuration->compiler = name ? name : "clang";
     configuration->compiler_is_chosen = llvm_is_chosen(resolver->context, configuration->settings);
-    configuration->drivers[TEST_LANGUAGE_CXX] = toolchain_guess_cxx(resolver->arena, cc);
+    configuration->drivers[TEST_LANGUAGE_CXX] = toolchain_guess_sibling(resolver->arena, cc, SIBLING_CXX);
     toolchain_aim_clang(resolver);
     resolver_record(resolver, "compiler", cc, version);
     resolver_record(resolver, "bitcode linker", &configuration->bitcode_linker,
@@ -317,6 +331,49 @@ static bool toolchain_resolve_back_ends(Resolver *resolver) {
            (!configuration_uses(configuration, OPT_TRANSLATOR) || toolchain_resolve_translator(resolver));
 }
 
+// Only GCC's tools need the compiler of their language.
+static bool toolchain_resolve_hosted(Resolver *resolver) {
+    Configuration *configuration = resolver->configuration;
+    const TextList *cc = &configuration->drivers[TEST_LANGUAGE_C];
+    configuration->machine =
+        text_trim(resolver->arena, probe_ask_tool(resolver->context, cc, "-dumpmachine"));
+    if (!*configuration->machine)
+        configuration->machine = resolver->target->triple;
+    if (text_equal(configuration->tool, "g++") && !configuration->drivers[TEST_LANGUAGE_CXX].count)
+        return error_set(resolver->error,
+                         "--tool g++ needs a C++ compiler beside %s; install it, or name it with --cxx",
+                         cc->items[0]);
+    if (!text_equal(configuration->tool, "gfortran"))
+        return true;
+    configuration->fortran = toolchain_guess_sibling(resolver->arena, cc, SIBLING_FORTRAN);
+    if (!configuration->fortran.count)
+        return error_set(resolver->error,
+                         "--tool gfortran needs a gfortran beside %s; install it, or name it with --cc",
+                         cc->items[0]);
+    resolver_record(resolver, "Fortran compiler", &configuration->fortran,
+                    probe_ask_tool(resolver->context, &configuration->fortran, "--version"));
+    return true;
+}
+
+const Target *toolchain_own_target(Context *context, const ToolSettings *settings) {
+    Arena *arena = &context->arena;
+    TextList cc = {0};
+    text_list_append(arena, &cc, &settings->cc);
+    cc.items[0] = command_find(arena, cc.items[0]);
+    const char *machine = cc.items[0] ? text_trim(arena, probe_ask_tool(context, &cc, "-dumpmachine")) : "";
+    size_t length = strcspn(machine, "-") + 1;
+    VECTOR_EACH (target, &context->catalog.targets)
+        if (text_equal(target->triple, machine) ||
+            (target->native &&
+             (!*machine || (strstr(machine, "linux") && strncmp(machine, target->triple, length) == 0))))
+            return target;
+    const char *key = text_format(arena, "target %s", machine);
+    if (*machine && !table_get(&context->answers, key))
+        table_put(arena, &context->answers, key,
+                  arena_copy(arena, &(Target){machine, machine, .slowdown = 1}, sizeof(Target)));
+    return table_get(&context->answers, key);
+}
+
 bool toolchain_resolve(Context *context, Configuration *configuration, bool will_run, Error *error) {
     Resolver resolver = {context, &context->arena, configuration, configuration->target, error};
     const PlatformKind *kind = configuration->platform.kind;
@@ -331,7 +388,9 @@ bool toolchain_resolve(Context *context, Configuration *configuration, bool will
     }
     return toolchain_resolve_compiler(&resolver) && toolchain_resolve_back_ends(&resolver) &&
            kind->resolve_link(&resolver) && toolchain_resolve_linker(&resolver) &&
-           (!will_run || kind->resolve_run(&resolver));
+           (!configuration->tool || toolchain_resolve_hosted(&resolver)) &&
+           (!will_run || (configuration->board && !harness_board_is_own(configuration->board)) ||
+            kind->resolve_run(&resolver));
 }
 
 void toolchain_record_harness(Context *context, Configuration *configuration, const char *name,
@@ -375,7 +434,12 @@ SuiteToolchain toolchain_for_suites(Arena *arena, const Configuration *configura
                                 .link_flags = platform->probe_link_flags,
                                 .run_prefix = platform->run_prefix,
                                 .optimization = "-O0",
-                                .flags = toolchain_all_flags(arena, configuration)};
+                                .flags = toolchain_all_flags(arena, configuration),
+                                .tool = configuration->tool,
+                                .board = configuration->board,
+                                .machine = configuration->machine,
+                                .fortran = configuration->fortran,
+                                .is_wrapped = platform->is_wrapped};
     VECTOR_EACH (flag, &configuration->front->flags)
         if (text_starts_with(*flag, "-O"))
             toolchain.optimization = *flag;

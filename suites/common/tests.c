@@ -48,6 +48,10 @@ const TestRun *tests_run_at(const Test *test, size_t index) {
     return test->runs.count ? &test->runs.items[index] : &BARE;
 }
 
+const SuiteRequest *tests_request(const Test *test) {
+    return test->extras ? test->extras->request : NULL;
+}
+
 bool tests_selected(const SuiteContext *context, const char *name) {
     return !context->host.selects || context->host.selects(context->host.self, name);
 }

@@ -19,6 +19,9 @@ bool tests_examines(const Test *test, TestSubject subject);
 // A test that lists no runs has one, without arguments.
 const TestRun *tests_run_at(const Test *test, size_t index);
 
+// NULL unless the test is hosted.
+const SuiteRequest *tests_request(const Test *test);
+
 bool tests_selected(const SuiteContext *context, const char *name);
 FolderCache tests_folders(const SuiteContext *context);
 

@@ -1,5 +1,6 @@
 // A test takes its directory's defaults, then what its .x file says, then its directives.
 #include "suites/common/collector.h"
+#include "suites/common/gcc_tree.h"
 #include "suites/common/source.h"
 #include "suites/common/tests.h"
 #include "suites/torture/checks.h"
@@ -8,14 +9,8 @@
 #include "suites/torture/examine.h"
 #include "suites/torture/xfile.h"
 
-#include <glob.h>
-#include <stdio.h>
-
-enum { CHANGE_LOG_LIMIT = 64 << 20, VERSION_LIMIT = 120 };
-
 static const char *const DEFAULT_DIRECTORIES[] = {"gcc.c-torture/execute", "gcc.c-torture/execute/ieee",
                                                   "gcc.c-torture/execute/builtins", "g++.dg/eh", NULL};
-static const char DEBIAN_ARCHIVES[] = "/usr/src/gcc-12/gcc-12*.tar.*";
 
 typedef struct Discovery {
     Collector *collector;
@@ -23,27 +18,6 @@ typedef struct Discovery {
     const SuiteSource *source;
     Dialect dialect;
 } Discovery;
-
-// A release's tree holds BASE-VER; a copy of only its tests still has the entry in their ChangeLog.
-static const char *torture_recognize(Arena *arena, const char *root) {
-    Error ignored;
-    TextList lines = {0};
-    if (file_read_lines(arena, path_join(arena, root, "../BASE-VER"), VERSION_LIMIT, &lines, &ignored) &&
-        lines.count)
-        return text_format(arena, "gcc-%s", lines.items[0]);
-    Arena log_arena = {0};
-    const char *version = NULL;
-    if (file_read_lines(&log_arena, path_join(arena, root, "ChangeLog"), CHANGE_LOG_LIMIT, &lines,
-                        &ignored)) {
-        char number[32];
-        for (size_t i = 0; i < lines.count && !version; i++)
-            if (text_ends_with(lines.items[i], " released.") &&
-                sscanf(lines.items[i], "* GCC %31[0-9.]", number) == 1)
-                version = text_format(arena, "gcc-%s", number);
-    }
-    arena_release(&log_arena);
-    return version;
-}
 
 // The whole of GCC's test tree takes longer to unpack than to decompress, so only --dir gets it.
 static TextList torture_archive_parts(SuiteContext *context) {
@@ -56,21 +30,14 @@ static TextList torture_archive_parts(SuiteContext *context) {
 }
 
 static bool torture_open(SuiteContext *context, const char *source, SuiteSource *opened, Error *error) {
-    if (!source) {
-        glob_t found = {0};
-        if (glob(DEBIAN_ARCHIVES, 0, NULL, &found) == 0)
-            source = text_copy(context->arena, found.gl_pathv[found.gl_pathc - 1]);
-        globfree(&found);
-    }
-    if (!source)
-        return error_set(error, "the torture tests are not installed: run 'apt-get install gcc-12-source', "
-                                "or name a GCC tree or archive, as in torture=DIR");
+    if (!source && !gcc_tree_find_installed(context->arena, "torture", &source, error))
+        return false;
     SourceLayout layout = {.suite = "torture",
                            .description = "a GCC tree, its gcc/testsuite, or an archive of either",
                            .marker = "gcc.c-torture",
                            .nested_root = "gcc/testsuite",
                            .archive_parts = torture_archive_parts(context),
-                           .recognize = torture_recognize};
+                           .recognize = gcc_tree_version};
     return source_open(context, &layout, source, opened, error);
 }
 

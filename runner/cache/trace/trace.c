@@ -27,6 +27,7 @@ static const struct {
     {"/dev/urandom", TRACE_TOOL},
     {"/proc", TRACE_ANY_JOB},
     {"/proc/self", TRACE_ANY_JOB},
+    {"/proc/self/cwd", TRACE_TOOL},
     {"/proc/self/exe", TRACE_ANY_JOB},
     {"/proc/self/fd", TRACE_ANY_JOB},
     {"/proc/self/fd/[0-9]", TRACE_ANY_JOB},
@@ -89,6 +90,7 @@ static void trace_use(Trace *trace, Input *input) {
 static void trace_note_scratch(Trace *trace, CallEffect effect, const char *path, const char *rest) {
     const char *whole = trace_simplify(&trace->arena, trace->scratch.given, rest);
     // Through a descriptor, it could change the permissions of its directory, or of one above, unseen.
+    trace->wrote_home |= effect == CALL_WRITES;
     trace->altered_home |= effect == CALL_WRITES || (whole && trace_inside(trace->home, whole));
     if (!whole || !trace_inside(whole, trace->home)) {
         if (!whole || effect != CALL_LOOKS || !trace_inside(trace->home, whole))
@@ -101,7 +103,8 @@ static void trace_note_scratch(Trace *trace, CallEffect effect, const char *path
         trace_give_up(trace, "%s is a script, or not a native program", path_name(whole));
     else if (*loader)
         trace_use(trace, inputs_meet_path(trace->inputs, INPUT_PATH, loader));
-    if (!trace->is_test && !text_list_contains(&trace->own_files, whole))
+    if ((!trace->is_test || (trace->shares_home && !trace->wrote_home)) &&
+        !text_list_contains(&trace->own_files, whole))
         VECTOR_PUSH(&trace->arena, &trace->own_files, whole);
 }
 

@@ -16,6 +16,7 @@ typedef struct Trace {
     Scratch scratch;
     const char *home;              // the part of the scratch directory that is the job's own
     bool is_test;                  // a program under test, which is excused less than a tool
+    bool shares_home;              // with others, so that such a program's own files are listed too
     Nondeterminism nondeterminism; // of such a program; its arena becomes the trace's
 
     Arena arena;
@@ -25,7 +26,8 @@ typedef struct Trace {
     size_t executions;   // of programs
     bool interrupted;    // a signal failed a call that was waiting for us
     bool may_linger;     // a process may outlive the job, as by leaving its group
-    bool altered_home;   // it may have done more there than read files
+    bool wrote_home;
+    bool altered_home; // it may have done more there than read files
 } Trace;
 
 // `path` is absolute, and the call has not happened yet.

@@ -1,16 +1,24 @@
 #include "runner/cli/config/axes.h"
 
+#include <string.h>
+
 Axes axes_of_settings(const Settings *settings) {
     return (Axes){{settings->archs, settings_origin(settings, "arch").place},
                   .opts = {settings->opts, settings_origin(settings, "opt").place}};
 }
 
 Axes axes_of_step(Arena *arena, const StepRecord *step, const char *place) {
-    return (Axes){{text_list_of(arena, step->arch), place},
-                  {text_split(arena, step->optset, ','), place},
-                  {text_list_of(arena, step->filetype), place},
-                  {text_list_of(arena, step->mattr), place},
-                  .sandboxes = {text_list_of(arena, step->sandbox ? "on" : "off"), place}};
+    const char *comma = strchr(step->optset, ',');
+    Axes axes = {{text_list_of(arena, step->arch), place},
+                 {text_split(arena, step->optset, ','), place},
+                 {text_list_of(arena, step->filetype), place},
+                 {text_list_of(arena, step->mattr), place},
+                 .sandboxes = {text_list_of(arena, step->sandbox ? "on" : "off"), place}};
+    if (comma && text_starts_with(step->optset, OPTSET_TOOL_PREFIX)) {
+        axes.tools = text_list_of(arena, axes.opts.names.items[0] + strlen(OPTSET_TOOL_PREFIX));
+        axes.boards = text_list_of(arena, comma + 1);
+    }
+    return axes;
 }
 
 static MatrixAxis axes_settle(const Settings *settings, const char *option, const TextList *set,
@@ -25,9 +33,14 @@ bool axes_add(Context *context, const Settings *settings, Matrix *matrix, SuiteS
                           axes.opts,
                           axes_settle(settings, "filetype", &settings->filetypes, axes.filetypes),
                           axes_settle(settings, "mattr", &settings->mattrs, axes.mattrs),
+                          .harness = settings->plan.selection.harness,
                           .settings = &settings->tools,
                           .prefers_one_step = settings_origin(settings, "cc").layer != LAYER_DEFAULT,
                           .filter = axes.filter};
+    settled.harness.tools =
+        axes_settle(settings, "tool", &settled.harness.tools, (MatrixAxis){axes.tools, ""}).names;
+    settled.harness.boards =
+        axes_settle(settings, "target-board", &settled.harness.boards, (MatrixAxis){axes.boards, ""}).names;
     TextList sandboxes = axes_settle(settings, "sandbox", &settings->sandboxes, axes.sandboxes).names;
     if (text_list_contains(&sandboxes, "off") || text_list_contains(&sandboxes, "both"))
         VECTOR_PUSH(&context->arena, &settled.platforms, &PLATFORM_SYSTEM);
@@ -86,6 +99,21 @@ static bool axes_check_own_tools(const Settings *settings, const Matrix *matrix,
     return true;
 }
 
+static bool axes_check_hosted(const Settings *settings, const Matrix *matrix, Error *error) {
+    static const char *const OPTIONS[] = {"tool", "target-board", "exp", "runtest-flags"};
+    size_t hosted = 0;
+    VECTOR_EACH (configuration, &matrix->configurations)
+        hosted += (*configuration)->tool != NULL;
+    for (size_t i = 0; i < COUNT_OF(OPTIONS) && !hosted; i++)
+        if (settings_origin(settings, OPTIONS[i]).layer == LAYER_COMMAND_LINE)
+            return error_set(error, "--%s would not be used: it applies to the dejagnu suite", OPTIONS[i]);
+    return hosted < matrix->configurations.count ||
+           settings_origin(settings, "opt").layer != LAYER_COMMAND_LINE ||
+           error_set(
+               error,
+               "--opt would not be used: a DejaGnu testsuite chooses its own levels; add flags with --target-board, as in unix/-O2");
+}
+
 bool axes_check(Context *context, const Settings *settings, const Matrix *matrix, Error *error) {
     const char *left_out = text_join(&context->arena, &matrix->left_out, " or ");
     if (!matrix->cells.count && *left_out)
@@ -101,7 +129,7 @@ bool axes_check(Context *context, const Settings *settings, const Matrix *matrix
         console_warning(&context->console,
                         "the translator does not support %s: the _sz sets are left out there", left_out);
     static const char ONE_STEP[] = "one-step sets such as --opt O2; --llvm chooses the tools of the others";
-    return axes_check_own_tools(settings, matrix, error) &&
+    return axes_check_hosted(settings, matrix, error) && axes_check_own_tools(settings, matrix, error) &&
            axes_check_features(context, settings, matrix, error) &&
            axes_check_use(settings, matrix, "llvm", OPT_CLANG,
                           "sets such as O3f,O2b; --cc chooses the compiler of the others", error) &&

@@ -9,6 +9,7 @@
 typedef struct Axes {
     MatrixAxis archs, opts, filetypes, mattrs, sandboxes;
     const char *filter;
+    TextList tools, boards;
 } Axes;
 
 // What --arch and --opt say.

@@ -158,6 +158,10 @@ static void config_read_target(ConfigReader *reader, IniSection *section) {
     target.qemu_cpu = ini_value(section, "qemu-cpu");
     target.sandbox = config_sandbox(reader, section, &target);
     struct utsname system;
+    const IniEntry *defaults = config_optional(reader, section, "compiler-defaults");
+    if (defaults)
+        config_check(reader, defaults,
+                     value_read_flag(defaults->value, &target.has_hosted_defaults, reader->error));
     TextList hosts = config_words(reader, section, "hosts");
     target.native = uname(&system) == 0 && text_list_contains(&hosts, system.machine);
     config_read_run_prefix(reader, section, &target);
@@ -230,7 +234,7 @@ static const struct {
     {"target",
      "like triple elf-machine elf-bits hosts clang-flags clang-link-flags llc-flags gcc-flags gcc-link-flags "
      "emulator simulator run-under slowdown translator runtime assembler mattrs qemu-cpu sandbox "
-     "sandbox-triple gcc-only cxx-library packages",
+     "sandbox-triple gcc-only cxx-library compiler-defaults packages",
      config_read_target},
     {"opt", "tool flags", config_read_opt},
     {"mattr", "clang-flags gcc-flags llc-flags qemu-cpu", config_read_mattr},

@@ -48,19 +48,21 @@ static bool nightly_add_section(Context *context, const Settings *settings, Matr
                                 const IniSection *section, TextList *covered, Error *error) {
     Arena *arena = &context->arena;
     const IniEntry *name;
-    MatrixAxis archs, opts = {0}, filetypes = {0}, mattrs = {0}, sandboxes = {0};
+    MatrixAxis archs, opts = {0}, filetypes = {0}, mattrs = {0}, sandboxes = {0}, tools = {0};
     if (!ini_require(section, "suite", &name, error) ||
         !nightly_read_axis(arena, section, "arch", &archs, error) ||
         !nightly_read_variants(arena, section, "filetype", &filetypes, error) ||
         !nightly_read_variants(arena, section, "mattr", &mattrs, error) ||
         !nightly_read_variants(arena, section, "sandbox", &sandboxes, error) ||
+        !nightly_read_variants(arena, section, "tool", &tools, error) ||
         !nightly_check_filter(ini_entry(section, "filter"), error) ||
         !nightly_check_targets(context, archs, error))
         return false;
     SuiteSettings *suite = catalog_suite(arena, &context->catalog, name->value, name->place, error);
     const IniEntry *choice = ini_entry(section, "optional");
     bool optional = false;
-    if (!suite || (!suite->suite->builds_itself && !nightly_read_axis(arena, section, "opt", &opts, error)))
+    if (!suite || (!suite->suite->builds_itself && !suite->suite->settle_harness &&
+                   !nightly_read_axis(arena, section, "opt", &opts, error)))
         return false;
     if (choice && !value_read_flag(choice->value, &optional, error))
         return error_set(error, "%s: %s", choice->place, error->message);
@@ -73,9 +75,15 @@ static bool nightly_add_section(Context *context, const Settings *settings, Matr
         if (!settings->archs.count || text_list_contains(&settings->archs, *arch))
             VECTOR_PUSH(arena, &kept.names, *arch);
     text_list_append(arena, covered, &kept.names);
-    Axes axes = {kept,      settings->opts.count ? axes_of_settings(settings).opts : opts,
-                 filetypes, mattrs,
-                 sandboxes, ini_value(section, "filter")};
+    Axes axes = {kept,
+                 settings->opts.count ? axes_of_settings(settings).opts : opts,
+                 filetypes,
+                 mattrs,
+                 sandboxes,
+                 ini_value(section, "filter"),
+                 .tools = tools.names};
+    if (ini_value(section, "target-board"))
+        axes.boards = text_list_of(arena, ini_value(section, "target-board"));
     return !kept.names.count || axes_add(context, settings, matrix, suite, axes, error);
 }
 
@@ -84,9 +92,10 @@ bool nightly_load(Context *context, const Settings *settings, Matrix *matrix, Er
     const char *path = settings->nightly
                            ? settings->nightly
                            : path_join(arena, context->catalog.data_directory, "buildbot/nightly.ini");
-    IniKind kind = {"steps", true,
-                    .keys =
-                        text_split(arena, "suite arch opt filetype sandbox mattr filter name optional", ' ')};
+    IniKind kind = {
+        "steps", true,
+        .keys = text_split(
+            arena, "suite arch opt filetype sandbox mattr tool target-board filter name optional", ' ')};
     Ini ini = {0};
     if (!nightly_check_targets(context, axes_of_settings(settings).archs, error) ||
         !ini_load(arena, path, &kind, 1, &ini, error))

@@ -26,7 +26,7 @@ typedef enum JobKind {
 
 // Paths are absolute, or relative to `directory`.
 typedef struct Job {
-    TextList command; // the first word is a path
+    TextList command; // the first word is a path, unless there is an `executable`
     TextList environment;
     const char *directory;
     const char *own_directory; // all that it adds there counts against the file limit; may be NULL
@@ -37,6 +37,8 @@ typedef struct Job {
     size_t excerpt_bytes;
     JobLimits limits;
     JobKind kind;
+    bool is_cold;                    // it takes no short cut, whatever its kind
+    const char *executable;          // the file to run; only for a plain job; may be NULL
     const struct Observer *observer; // to which its processes report; may be NULL
     bool counts_instructions;        // only for a plain job
 } Job;

@@ -24,7 +24,7 @@ typedef struct Slot {
     size_t directory_limit; // what it found in its directory, and what it may add
     double kill_time;       // when the grace ends; 0 before it begins
     bool stopped;           // by us, for the reason in the result
-    bool reaped;
+    bool reaped;            // or what it awaits has come
 } Slot;
 
 struct Launcher {
@@ -32,6 +32,7 @@ struct Launcher {
     const Guardian *guardian;
     LaunchWatcher watcher;
     Slot *slots;
+    struct pollfd *events; // two more than slots
     size_t capacity, running;
     int signal_descriptor, interruption;
     double next_tick;
@@ -60,6 +61,7 @@ Launcher *launcher_create(Arena *arena, const Guardian *guardian, LaunchWatcher 
                            guardian,
                            watcher,
                            ARENA_ARRAY(arena, Slot, guardian->group_count),
+                           ARENA_ARRAY(arena, struct pollfd, guardian->group_count + 2),
                            guardian->group_count,
                            .signal_descriptor = launcher_listen()};
     prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -115,9 +117,14 @@ void launcher_start(Launcher *launcher, Launch *launch) {
     Slot *slot = launcher->slots;
     while (slot->launch)
         slot++;
+    launcher->running++;
+    if (launch->awaited) {
+        *slot = (Slot){launch, .process = PROCESS_NONE, .started = clock_seconds()};
+        launch->result = (JobResult){0};
+        return;
+    }
     slot->launch = launch;
     slot->route = route_begin(&launcher->router, launch->arena, &launch->job);
-    launcher->running++;
     launcher_start_process(launcher, slot);
 }
 
@@ -232,8 +239,20 @@ static Launch *launcher_release(Launcher *launcher, Slot *slot) {
     return launch;
 }
 
+// A message that came while we were suspended is not late.
+static bool launcher_wait_is_over(const Slot *slot, double now) {
+    Launch *launch = slot->launch;
+    if (!slot->reaped && now - slot->started < launch->job.limits.seconds)
+        return false;
+    if (!slot->reaped && poll(&(struct pollfd){*launch->awaited, POLLIN, 0}, 1, 0) == 0)
+        launch->result.end = JOB_TIMED_OUT;
+    return true;
+}
+
 // True if the slot's job is over. Starts its next process, if it has one.
 static bool launcher_advance(Launcher *launcher, Slot *slot, double now) {
+    if (slot->launch && slot->launch->awaited)
+        return launcher_wait_is_over(slot, now);
     while (slot->launch && slot->reaped && (now >= slot->kill_time || !launcher_signal_group(slot, 0))) {
         launcher_end_process(launcher, slot);
         if (!route_advance(&launcher->router, &slot->route, slot->process.id > 0, &slot->launch->result))
@@ -247,10 +266,16 @@ static bool launcher_advance(Launcher *launcher, Slot *slot, double now) {
 static bool launcher_sleep(Launcher *launcher, double now, bool wants_room) {
     const Jobserver *jobserver = launcher->guardian->jobserver;
     bool wants_token = wants_room && jobserver->held && launcher->running < launcher->capacity;
-    struct pollfd events[] = {{launcher->signal_descriptor, POLLIN, 0},
-                              {wants_token ? jobserver->descriptor : -1, POLLIN, 0}};
+    struct pollfd *events = launcher->events, *end = events;
+    *end++ = (struct pollfd){launcher->signal_descriptor, POLLIN, 0};
+    *end++ = (struct pollfd){wants_token ? jobserver->descriptor : -1, POLLIN, 0};
+    for (const Slot *slot = launcher->slots; slot < launcher->slots + launcher->capacity; slot++)
+        *end++ =
+            (struct pollfd){slot->launch && slot->launch->awaited ? *slot->launch->awaited : -1, POLLIN, 0};
     jobserver_keep(jobserver, launcher->running);
-    poll(events, COUNT_OF(events), (int)((launcher->next_tick - now) * 1000) + 1);
+    poll(events, (nfds_t)(end - events), (int)((launcher->next_tick - now) * 1000) + 1);
+    for (size_t i = 0; i < launcher->capacity; i++)
+        launcher->slots[i].reaped |= events[i + 2].revents != 0;
     return events[1].revents && launcher_has_room(launcher);
 }
 

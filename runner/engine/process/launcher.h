@@ -12,6 +12,10 @@ typedef struct Launch {
     Job job;
     const char *label; // what to call it in progress lines
     Arena *arena;      // receives the result
+    void *owner;
+    // If set, no process is started: the slot is held until this descriptor can be read, or the job's time is
+    // up.
+    const int *awaited;
     JobResult result;
 } Launch;
 

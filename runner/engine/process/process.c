@@ -57,7 +57,8 @@ static _Noreturn void process_become(ProcessSetup *setup) {
         observe_install(setup->job->observer);
     close_range(3, ~0U, 0);
     if (ready)
-        execve(setup->arguments[0], setup->arguments, setup->environment);
+        execve(setup->job->executable ? setup->job->executable : setup->arguments[0], setup->arguments,
+               setup->environment);
     setup->failure = errno;
     _exit(127);
 }
@@ -103,7 +104,7 @@ void process_release(Process *process) {
 
 bool process_open_streams(Arena *arena, const Job *job, Process *process, int streams[3], Error *error) {
     const int writing = O_RDWR | O_CREAT | O_TRUNC;
-    *process = (Process){.output = -1, .errors = -1, .pid_socket = -1, .counter = -1};
+    *process = PROCESS_NONE;
     bool opened =
         process_open(arena, job, job->input_path ? job->input_path : "/dev/null", O_RDONLY, &streams[0],
                      error) &&
@@ -151,17 +152,18 @@ bool process_start(Arena *arena, const Job *job, const Guardian *guardian, size_
     return started;
 }
 
-bool process_start_server(Arena *arena, const Job *job, const Guardian *guardian, const int streams[3]) {
+pid_t process_start_server(Arena *arena, const Job *job, const Guardian *guardian, const int streams[3]) {
     ProcessSetup setup = process_setup(arena, job, guardian, SIZE_MAX, streams);
-    process_spawn(&setup);
-    return !setup.failure;
+    pid_t id = process_spawn(&setup);
+    errno = setup.failure;
+    return setup.failure ? 0 : id;
 }
 
-bool process_run(Arena *arena, const Job *job, const Guardian *guardian, const int streams[3]) {
+pid_t process_run(Arena *arena, const Job *job, const Guardian *guardian, const int streams[3]) {
     ProcessSetup setup = process_setup(arena, job, guardian, SIZE_MAX, streams);
     pid_t id = process_spawn(&setup);
     int status;
-    return !setup.failure && waitpid(id, &status, 0) == id && status == 0;
+    return !setup.failure && waitpid(id, &status, 0) == id && status == 0 ? id : 0;
 }
 
 bool process_receive_id(Process *process, bool finally) {

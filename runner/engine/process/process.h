@@ -17,14 +17,16 @@ typedef struct Process {
     int counter;    // of instructions
 } Process;
 
+#define PROCESS_NONE ((Process){.output = -1, .errors = -1, .pid_socket = -1, .counter = -1})
+
 // The child registers in the guardian's slot before it runs the program. On failure nothing is left open.
 bool process_start(Arena *arena, const Job *job, const Guardian *guardian, size_t slot, Process *process,
                    Error *error);
 
-// Starts a process that has no slot, on the caller's descriptors.
-bool process_start_server(Arena *arena, const Job *job, const Guardian *guardian, const int streams[3]);
-// The same, and waits for it without a limit. True if it exits with 0.
-bool process_run(Arena *arena, const Job *job, const Guardian *guardian, const int streams[3]);
+// Starts a process that has no slot, on the caller's descriptors. Gives its id, or 0.
+pid_t process_start_server(Arena *arena, const Job *job, const Guardian *guardian, const int streams[3]);
+// The same, and waits for it without a limit. Gives 0 unless it exits with 0.
+pid_t process_run(Arena *arena, const Job *job, const Guardian *guardian, const int streams[3]);
 
 // Prepares a Process that a server will start. The caller closes streams[0]; the others are the Process's.
 bool process_open_streams(Arena *arena, const Job *job, Process *process, int streams[3], Error *error);

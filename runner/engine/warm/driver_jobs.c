@@ -14,12 +14,14 @@
 // The first two marks are the working directory, and the beginning of a temporary file's name.
 #define MARK_HERE MARK "0x"
 #define MARK_TEMPORARY MARK "1x"
+enum { PATTERN_FIXED_MARKS = 2 };
 
 // With these the driver reads or writes files itself, or passes on more than it shows.
 static const char *const REFUSED[] = {"@",           "-specs",       "--specs",         "--config",
                                       "-MJ",         "-gen-",        "-fcompare-debug", "-fproc-stat-report",
                                       "-save-temps", "--save-temps", "-wrapper",        "-flto",
-                                      "-time",       "-v",           "--verbose",       "-###"};
+                                      "-time",       "-v",           "--verbose",       "-###",
+                                      "-dump",       "--dump"};
 
 static bool pattern_refuses(const char *word) {
     for (size_t i = 0; i < COUNT_OF(REFUSED); i++)
@@ -40,11 +42,25 @@ static const char *pattern_mark(Arena *arena, Pattern *pattern, const char *valu
     return text_format(arena, MARK "%zux", pattern->values.count - 1);
 }
 
+// GCC names its dumps in another way when a source and the output have the same stem.
+static const char *pattern_mark_once(Arena *arena, Pattern *pattern, const char *value) {
+    for (size_t i = PATTERN_FIXED_MARKS; i < pattern->values.count; i++)
+        if (text_equal(pattern->values.items[i], value))
+            return text_format(arena, MARK "%zux", i);
+    return pattern_mark(arena, pattern, value);
+}
+
+// Names that a driver knows.
+static bool pattern_is_special(const char *output) {
+    return text_equal(path_name(output), "a.out") || text_equal(path_name(output), "a.exe") ||
+           text_equal(output, "-") || text_starts_with(output, "/dev/");
+}
+
 static const char *pattern_stand_in(Arena *arena, Pattern *pattern, const char *path) {
     const char *name = path_name(path), *dot = strrchr(name, '.');
     const char *extension = dot && dot > name ? dot : "";
     const char *stem =
-        pattern_mark(arena, pattern, text_copy_range(arena, name, strlen(name) - strlen(extension)));
+        pattern_mark_once(arena, pattern, text_copy_range(arena, name, strlen(name) - strlen(extension)));
     if (name == path)
         return text_format(arena, "%s%s", stem, extension);
     const char *directory =
@@ -55,7 +71,8 @@ static const char *pattern_stand_in(Arena *arena, Pattern *pattern, const char *
 bool pattern_make(Arena *arena, const TextList *command, const TextList *inputs, const TextList *outputs,
                   const char *directory, Pattern *pattern) {
     *pattern = (Pattern){0};
-    if (outputs->count != 1 || pattern_needs_quotes(outputs->items[0]))
+    if (outputs->count != 1 || pattern_needs_quotes(outputs->items[0]) ||
+        pattern_is_special(outputs->items[0]))
         return false;
     pattern_mark(arena, pattern, directory);
     pattern_mark(arena, pattern, text_format(arena, "%s.", text_replace(arena, outputs->items[0], "/", "-")));

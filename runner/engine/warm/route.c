@@ -2,7 +2,7 @@
 #include "runner/engine/warm/route.h"
 
 #include "runner/engine/warm/program.h"
-#include "support/command.h"
+#include "support/fingerprint.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -63,8 +63,11 @@ static bool route_consult(Router *router, Route *route) {
         !pattern_make(arena, &job->command, &job->inputs, &job->outputs, text_copy(arena, directory),
                       &route->pattern))
         return false;
-    route->key =
-        text_format(arena, "%zu %s", route->tool->generation, command_quote(arena, &route->pattern.command));
+    Fingerprint key = {0};
+    fingerprint_number(&key, route->tool->generation);
+    fingerprint_list(&key, &route->pattern.command);
+    fingerprint_list(&key, &job->environment);
+    route->key = text_copy(arena, fingerprint_spell(&key).text);
     const RouterAnswer *answer = table_get(&router->answers, route->key);
     if (answer)
         route_take_answer(route, answer);
@@ -75,8 +78,8 @@ static bool route_consult(Router *router, Route *route) {
 
 Route route_begin(Router *router, Arena *arena, const Job *job) {
     Route route = {job, arena, .stage = ROUTE_PLAIN};
-    if (!router->query_directory || job->kind == JOB_PLAIN || job->input_path || job->output_path ||
-        job->errors_path)
+    if (!router->query_directory || job->kind == JOB_PLAIN || job->is_cold || job->input_path ||
+        job->output_path || job->errors_path)
         return route;
     route.tool = servers_find(&router->servers, job->command.items[0]);
     if (route.tool && tool_is_trusted(route.tool) && !route_consult(router, &route))

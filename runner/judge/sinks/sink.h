@@ -17,7 +17,7 @@ typedef struct RunView {
 typedef struct Sink {
     void *self;
     void (*result)(void *self, size_t step, const Result *result);
-    // No step awaits triage any more.
+    // A step may be over without a result to show it: it awaits triage no more, or has one less to come.
     void (*resume)(void *self);
     // Called once, even if steps are unfinished. Releases what the sink holds.
     void (*end)(void *self);

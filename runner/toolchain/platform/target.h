@@ -21,6 +21,7 @@ typedef struct Target {
     bool is_gcc_only;
     bool has_cxx_library;
     DriverFlags clang, gcc;
+    bool has_hosted_defaults; // so a hosted suite goes without those flags
     TextList llc_flags;
     TextList run_prefix;    // its run-under, or else its emulator or simulator where one is needed
     bool is_simulated;      // by that prefix, which shows a program no more of this machine than qemu does

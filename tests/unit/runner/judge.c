@@ -16,10 +16,10 @@ static void report(Arena *arena, const Test *test, const TestOutcome *outcome, T
     (void)outcome;
     TextList lines = text_split(arena, test->expectation, ',');
     VECTOR_EACH (line, &lines)
-        VECTOR_PUSH(
-            arena, reports,
-            (TestReport){*line + (**line == '!'), .finding = {**line == '!' ? TEST_FAILED : TEST_PASSED,
-                                                              **line == '!' ? "wrong" : NULL}});
+        VECTOR_PUSH(arena, reports,
+                    (TestReport){text_format(arena, "%s %s", test->name, *line + (**line == '!')),
+                                 .finding = {**line == '!' ? TEST_FAILED : TEST_PASSED,
+                                             **line == '!' ? "wrong" : NULL}});
 }
 
 static const Suite PLAIN = {.verify = verify}, HARNESS = {.verify = verify, .report = report};

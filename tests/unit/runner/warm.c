@@ -26,7 +26,9 @@ static const char *pattern_key(Arena *arena, const char *flags, const char *inpu
 UNIT_TEST(commands_share_a_pattern_only_if_the_driver_treats_them_alike) {
     Arena arena = {0};
     const char *key = pattern_key(&arena, "-O2", "/s/a.c", "a.o");
-    ck_assert_str_eq(key, pattern_key(&arena, "-O2", "/t/u/b.1.c", "b.o"));
+    ck_assert_str_eq(key, pattern_key(&arena, "-O2", "/t/u/b.1.c", "b.1.o"));
+    ck_assert_str_ne(key, pattern_key(&arena, "-O2", "/s/a.c", "b.o"));
+    ck_assert_ptr_null(pattern_key(&arena, "-O2", "/s/a.c", "a.out"));
     ck_assert_str_ne(key, pattern_key(&arena, "-O2", "/s/a.C", "a.o"));
     ck_assert_str_ne(key, pattern_key(&arena, "-O1", "/s/a.c", "a.o"));
     ck_assert_str_ne(key, pattern_key(&arena, "-O2", "s/a.c", "a.o"));

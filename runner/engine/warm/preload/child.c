@@ -46,13 +46,22 @@ static void child_exit(int status, void *unused) {
     _exit(status);
 }
 
-void child_run(Packet *packet, ToolMain *tool_main) {
+// A hosted harness sets the library path as it likes, and the server was loaded under ours.
+static bool child_has_its_libraries(const Image *image, const char *loaded_path) {
+    const char *path = getenv("LD_LIBRARY_PATH");
+    return !path || (loaded_path && strcmp(path, loaded_path) == 0) || image_suits_path(image, path);
+}
+
+void child_run(Packet *packet, const Image *image, ToolMain *tool_main) {
+    const char *loaded_path = getenv("LD_LIBRARY_PATH");
     const WarmRequest *request = &packet->request;
     char *directory = packet->bytes + sizeof *request, *next = directory + strlen(directory) + 1;
     if (!child_report(packet) || !child_settle(packet, directory))
         _exit(CHILD_NOT_STARTED);
     char *name = next, **arguments = child_take_words(&next, request->argument_count);
     environ = child_take_words(&next, request->variable_count);
+    if (!child_has_its_libraries(image, loaded_path))
+        _exit(CHILD_NOT_STARTED);
     program_invocation_name = name;
     program_invocation_short_name = basename(name);
     for (size_t i = 0; i < packet->descriptor_count; i++)

@@ -2,7 +2,9 @@
 #include "runner/engine/warm/preload/preload.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <link.h>
+#include <stdio.h>
 
 // These runtimes report at exit, or keep state that a fork behind the C library's back would break.
 static const char *const INSTRUMENTATION[] = {"__asan_init",           "__lsan_init",   "__msan_init",
@@ -41,6 +43,21 @@ bool image_is_current(const Image *image) {
         struct stat now;
         if (stat(file->path, &now) != 0 || !warm_same_file(&now, &file->status))
             return false;
+    }
+    return true;
+}
+
+bool image_suits_path(const Image *image, const char *directories) {
+    for (size_t length; *directories; directories += length + (directories[length] == ':')) {
+        length = strcspn(directories, ":");
+        for (const struct ImageFile *file = image->files; file < image->files + image->count; file++) {
+            char path[PATH_MAX];
+            struct stat found;
+            snprintf(path, sizeof path, "%.*s%s", length ? (int)length : 1, length ? directories : ".",
+                     strrchr(file->path, '/'));
+            if (stat(path, &found) == 0 && !warm_same_file(&found, &file->status))
+                return false;
+        }
     }
     return true;
 }

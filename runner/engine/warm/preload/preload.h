@@ -29,6 +29,8 @@ typedef struct Image {
 // False if this process cannot stand in for a fresh one.
 bool image_survey(Image *image);
 bool image_is_current(const Image *image);
+// Whether a loader that searched these directories first would map the same files.
+bool image_suits_path(const Image *image, const char *directories);
 
 // Does the set-up that every main of LLVM would repeat.
 void prime_llvm(void);
@@ -50,6 +52,6 @@ long traced_call(bool noted, long number, long first, long second, long third, l
 bool hooks_hide_nothing(void);
 
 // Turns a new child of the server into the job.
-_Noreturn void child_run(Packet *packet, ToolMain *tool_main);
+_Noreturn void child_run(Packet *packet, const Image *image, ToolMain *tool_main);
 
 #endif

@@ -32,10 +32,10 @@ static long serve_fork(void) {
     return id;
 }
 
-static bool serve_job(Packet *packet) {
+static bool serve_job(Packet *packet, const Image *image) {
     long id = serve_fork();
     if (id == 0)
-        child_run(packet, serve_tool_main);
+        child_run(packet, image, serve_tool_main);
     return id > 0;
 }
 
@@ -55,7 +55,7 @@ static int serve(int count, char **arguments, char **variables) {
     for (size_t served = 1; serve_receive(&packet) && image_is_current(&image); served++) {
         if (packet.request.filter_length)
             traced_install_filter(&packet);
-        else if (!serve_job(&packet))
+        else if (!serve_job(&packet, &image))
             break;
         for (size_t i = 0; i < packet.descriptor_count; i++)
             close(packet.descriptors[i]);

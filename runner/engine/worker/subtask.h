@@ -1,0 +1,38 @@
+// Private to the engine: a command that a worker asks for, as a task in a graph of its own.
+//
+//   run KIND SUBJECT TRAITS DIRECTORY SECONDS INPUT OUTPUT ERRORS PATH COUNT VARIABLE... WORD...
+//
+// KIND is "compile", whose SUBJECT is its output; "program", whose SUBJECT is the executable under test; or
+// "tool", which is traced and never cached. The streams are paths, or empty as in Job. PATH is the file that
+// the first word stands for, and COUNT the number of variables. TRAITS are any of these words:
+//
+//   setup, shared    the worker may remember what it gives; a set-up belongs to no test
+//   warm             it may take short cuts
+//   local            its output may hold the name of its directory, unseen
+//   emulated         it runs under an emulator that we know
+//   wrapped          or under something that we do not
+//
+// The answer is END CODE OUTPUT ERRORS DESCRIPTION MICROSECONDS REUSED WARM, where END is "exited",
+// "signalled", "timed-out" or "failed".
+#ifndef RUNNER_ENGINE_WORKER_SUBTASK_H
+#define RUNNER_ENGINE_WORKER_SUBTASK_H
+
+#include "runner/cache/input_set.h"
+#include "runner/engine/graph.h"
+#include "support/message.h"
+
+// A zeroed one is none.
+typedef struct Subtask {
+    Graph graph;
+    Task *task;
+    InputSet inputs; // once it has ended
+    bool is_setup, is_shared;
+} Subtask;
+
+// `host` is the worker's task, and `home` its directory. Release the command even if this fails.
+bool subtask_read(Subtask *subtask, const Message *message, const Task *host, const char *home, Error *error);
+// It lasts as long as the command.
+Message subtask_answer(Subtask *subtask);
+void subtask_release(Subtask *subtask);
+
+#endif

@@ -1,0 +1,58 @@
+// Any DejaGnu testsuite, run by DejaGnu itself: long-lived runtest workers take its test files from the
+// engine.
+#include "suites/common/gcc_tree.h"
+#include "suites/common/source.h"
+#include "suites/dejagnu/discovery.h"
+#include "suites/dejagnu/options.h"
+#include "suites/dejagnu/report.h"
+#include "suites/dejagnu/runtest.h"
+
+// A tree has its testsuite at its top, or under a tool's name, or as GCC does for all its compilers.
+static const char *dejagnu_testsuite(Arena *arena, const char *top, const char *tool) {
+    const char *places[] = {"testsuite", path_join(arena, tool, "testsuite"), "gcc/testsuite"};
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        if (file_is_directory(path_join(arena, top, places[i])))
+            return path_join(arena, top, places[i]);
+    return top;
+}
+
+static bool dejagnu_open(SuiteContext *context, const char *source, SuiteSource *opened, Error *error) {
+    SourceLayout layout = {.suite = "dejagnu",
+                           .description = "a GCC tree, a DejaGnu testsuite, or an archive of either",
+                           .settings = "runtest"};
+    text_list_add(context->arena, &layout.archive_parts, "gcc/BASE-VER", "testsuite/*", NULL);
+    if ((!source && !gcc_tree_find_installed(context->arena, "dejagnu", &source, error)) ||
+        !source_open(context, &layout, source, opened, error))
+        return false;
+    const char *version =
+        gcc_tree_version(context->arena, dejagnu_testsuite(context->arena, opened->root, "gcc"));
+    if (version && text_equal(opened->version, "unknown"))
+        opened->version = version;
+    return true;
+}
+
+static bool dejagnu_discover(SuiteContext *context, const SuiteSource *source,
+                             const SuiteToolchain *toolchain, TestList *tests, Error *error) {
+    Arena *arena = context->arena;
+    const char *root = dejagnu_testsuite(arena, source->root, toolchain->tool);
+    HarnessSettings settings;
+    ExpFileList files = {0};
+    if (!options_settle(arena, context->harness, &settings, error))
+        return false;
+    VECTOR_PUSH(arena, &settings.tools, toolchain->tool);
+    const SuiteHarness *harness = runtest_harness(context, root, toolchain, &settings.flags, error);
+    return harness &&
+           exp_files_find(arena, root, toolchain->tool, &settings.tools, &settings.parts, &files, error) &&
+           discovery_list(context, harness, toolchain, &files, tests, error);
+}
+
+const Suite DEJAGNU_SUITE = {
+    .name = "dejagnu",
+    .step_name = "dejagnu",
+    .summary = "all of GCC's 'make check', or any DejaGnu testsuite, through runtest",
+    .timeout_seconds = RUNTEST_PROGRAM_SECONDS,
+    .settle_harness = options_settle,
+    .open = dejagnu_open,
+    .discover = dejagnu_discover,
+    .report = report_checks,
+};

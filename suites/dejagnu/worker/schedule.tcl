@@ -1,0 +1,204 @@
+# Takes the engine's requests in place of runtest's walk over the .exp files.
+#
+# An .exp offers each of its files to runtest_file_p before it tests it. We decline all until the one that is
+# wanted, accept it, and wait at the next offer for a new request. One for an earlier file, or for another .exp,
+# lets this pass run out and begins a new one.
+#
+#   canary
+#   list EXP PATTERNS                        declines everything, and prints the offers
+#   whole EXP PATTERNS                       accepts everything
+#   test EXP PATTERNS NAME NUMBER NEXT       accepts the NUMBERth offer of NAME, and all until that of NEXT
+
+namespace eval ::tcrun {
+    variable request {}
+    # idle, listing, whole; or for a test, seeking, testing, and draining for the rest of the pass.
+    variable state idle
+    variable exp ""
+    variable patterns ""
+    variable counts {}
+    variable last_offer ""
+    variable offered_paths {}
+    variable takes_offers 1
+    variable is_serving 0
+    variable has_tcl_error 0
+}
+
+proc ::tcrun::is_in_test {} {
+    expr {$::tcrun::state in {testing whole}}
+}
+
+proc ::tcrun::is_listing {} {
+    expr {$::tcrun::state eq "listing"}
+}
+
+proc ::tcrun::take_request {} {
+    set fields [receive]
+    set ::tcrun::request [dict create kind [lindex $fields 0]]
+    foreach key {exp patterns name number next} value [lrange $fields 1 5] {
+        dict set ::tcrun::request $key $value
+    }
+}
+
+proc ::tcrun::begin_test {} {
+    forget_test_inputs
+    begin_checks
+    begin_commands
+}
+
+# A worker that has stopped half-way through an .exp is in no state to go on.
+proc ::tcrun::finish {{retires 0}} {
+    if {$::tcrun::has_failed} {
+        send give-up test "one of its checks has failed"
+    }
+    send done $retires
+    if {$retires} {
+        flush $::tcrun::outgoing
+        exit 0
+    }
+    take_request
+    begin_test
+}
+
+# Results that belong to no offer would be repeated by every pass, so their .exp cannot be divided.
+proc ::tcrun::note_result {status name} {
+    if {[is_listing]} {
+        print whole
+        finish 1
+    }
+    if {$status eq "ERROR" && [string match "tcl error sourcing *" $name]} {
+        set ::tcrun::has_tcl_error 1
+    }
+}
+
+proc ::tcrun::is_request_ahead {} {
+    variable counts
+    dict with ::tcrun::request {}
+    expr {$kind eq "test" && $exp eq $::tcrun::exp && $patterns eq $::tcrun::patterns &&
+          (![dict exists $counts $name] || [dict get $counts $name] < $number)}
+}
+
+proc ::tcrun::offer_in_test {name is_selected} {
+    # It is either the last test's own or one that the listing has seen.
+    if {$name ne $::tcrun::last_offer && $::tcrun::patterns ne ""} {
+        send give-up test "--exp chooses among its parts"
+    }
+    return $is_selected
+}
+
+# Offers of one name that follow each other count as one.
+proc ::tcrun::offer {path is_selected} {
+    variable state
+    variable request
+    variable counts
+    variable last_offer
+    set name [stable_name $path]
+    if {$state eq "testing" && ($name ne [dict get $request next] || !$::tcrun::takes_offers)} {
+        return [offer_in_test $name $is_selected]
+    }
+    if {$state ni {listing seeking testing} || !$::tcrun::takes_offers} {
+        return [expr {$is_selected && ($state eq "whole" || !$::tcrun::takes_offers)}]
+    }
+    if {$name eq $last_offer} {
+        return 0
+    }
+    if {$state eq "testing"} {
+        finish
+        set state [expr {[is_request_ahead] ? "seeking" : "draining"}]
+    }
+    set last_offer $name
+    dict incr counts $name
+    if {$state eq "listing"} {
+        dict set ::tcrun::offered_paths $path 1
+        print offer $name [dict get $counts $name] [expr {$is_selected != 0}] [is_inside $path $::tcrun::setting(source)]
+    } elseif {$state eq "seeking" && $name eq [dict get $request name] &&
+              [dict get $counts $name] == [dict get $request number]} {
+        set state testing
+        begin_test
+        return 1
+    }
+    return 0
+}
+
+proc ::tcrun::runtest_file_p {original runtests path} {
+    offer $path [$original $runtests $path]
+}
+
+# GCC's own way to mark what must run in one process, for "make -j".
+proc ::tcrun::parallel_test_run_p {original name} {
+    offer $name 1
+}
+
+proc ::tcrun::parallel_test_enable {original takes_offers} {
+    set ::tcrun::takes_offers $takes_offers
+}
+
+proc ::tcrun::pass {original} {
+    variable request
+    variable state
+    set ::tcrun::exp [dict get $request exp]
+    set ::tcrun::patterns [dict get $request patterns]
+    set ::tcrun::counts {}
+    set ::tcrun::last_offer ""
+    set ::tcrun::offered_paths {}
+    set ::tcrun::takes_offers 1
+    set ::tcrun::has_shown_pid 0
+    set state [dict get {list listing whole whole test seeking} [dict get $request kind]]
+    set path [file join $::tcrun::setting(source) $::tcrun::exp]
+    set ::test_name $path
+    set ::subdir [relative_filename $::srcdir [file dirname $path]]
+    set ::runtests [list [file tail $path] $::tcrun::patterns]
+    uplevel #0 [list $original $path]
+    cd $::tcrun::home
+}
+
+proc ::tcrun::serve {original first_exp} {
+    variable state
+    unset ::all_runtests
+    set ::tcrun::is_serving 1
+    if {[llength $::multipass] > 1} {
+        perror "tcrun does not support MULTIPASS; choose one pass with --runtest-flags PASS=NAME"
+    }
+    set_up_board
+    while 1 {
+        if {[dict get $::tcrun::request kind] eq "canary"} {
+            probe_board
+            finish
+            continue
+        }
+        set first_request $::tcrun::request
+        pass $original
+        set outcome $state
+        set state idle
+        if {$outcome eq "listing"} {
+            print_context $::tcrun::offered_paths
+        } elseif {$outcome eq "seeking" && $::tcrun::request eq $first_request} {
+            print not-offered
+            set ::tcrun::has_failed 1
+        } elseif {$outcome in {seeking draining} && !$::tcrun::has_tcl_error} {
+            continue
+        } elseif {$outcome in {seeking draining}} {
+            send restart
+            flush $::tcrun::outgoing
+            exit 0
+        }
+        finish $::tcrun::has_tcl_error
+    }
+}
+
+# runtest would look for the tool's directories, and then in them for an .exp to run. Any name will do.
+proc ::tcrun::getdirs {original args} {
+    if {$::tcrun::is_serving || [info level] > 1} {
+        tailcall $original {*}$args
+    }
+    set ::all_runtests(.) ""
+    list $::testsuitedir
+}
+
+::tcrun::hook getdirs getdirs
+::tcrun::hook runtest serve
+::tcrun::hook runtest_file_p runtest_file_p
+::tcrun::hook gcc_parallel_test_run_p parallel_test_run_p
+::tcrun::hook gcc_parallel_test_enable parallel_test_enable
+
+# The first request is on its way already, and must not be taken for the answer to a command.
+::tcrun::take_request

@@ -1,0 +1,10 @@
+// The names of results in DejaGnu's .sum, whether a file or a worker gives them.
+#ifndef SUPPORT_SUM_NAME_H
+#define SUPPORT_SUM_NAME_H
+
+#include "support/text.h"
+
+// Without what differs from night to night for the same result. `is_error` is for the text of an ERROR line.
+const char *sum_name_stable(Arena *arena, const char *name, bool is_error);
+
+#endif
