@@ -1,5 +1,9 @@
 # Gives the board what tcrun knows of the target, and asks whether it can tell a good program from a bad one.
 
+proc ::tcrun::tests_a_gcc {} {
+    expr {$::tool in {gcc g++ gfortran objc obj-c++}}
+}
+
 proc ::tcrun::add_to_board {key words} {
     if {$words ne ""} {
         set name [target_info name]
@@ -23,7 +27,7 @@ proc ::tcrun::set_up_board {} {
 # Prints how a program that returns 0 fares, and one that aborts. Only GCC's tools say how to build one.
 proc ::tcrun::probe_board {} {
     set compile ${::tool}_target_compile
-    if {[info procs ::$compile] eq "" || [info procs ::check_runtime_nocache] eq ""} {
+    if {![tests_a_gcc] || [info procs ::$compile] eq ""} {
         return
     }
     ${::tool}_init ""

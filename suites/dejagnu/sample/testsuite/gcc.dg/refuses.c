@@ -1,0 +1,4 @@
+/* { dg-do compile } */
+int lost(void) {
+    return nowhere->field; /* { dg-error "undeclared" "nowhere" } */
+}

@@ -1,0 +1,5 @@
+/* { dg-do compile } */
+/* { dg-options "-Wunused-variable" } */
+void idle(void) {
+    int spare; /* { dg-warning "unused variable" "spare" } */
+}
