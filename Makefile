@@ -202,7 +202,7 @@ lint-python:
 # Buildbot 3.7 has no type annotations.
 lint-types:
 	mypy --strict --ignore-missing-imports --allow-subclassing-any --no-namespace-packages \
-		--cache-dir $(BUILD)/lint/mypy bench/run $(call files_in,$(AREAS) bench,*.py)
+		--cache-dir $(BUILD)/lint/mypy bench/run $(call files_in,$(AREAS) bench tests/peers,*.py)
 
 # Only Debian's own node looks in /usr/share/nodejs unasked.
 lint-page:

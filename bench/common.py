@@ -70,6 +70,21 @@ def query(database: Path, statement: str, *parameters: object) -> list[Any]:
         return connection.execute(statement, parameters).fetchall()
 
 
+def gcc_testsuite(tree: Path | None, place: Path) -> Path:
+    """Without a tree, Debian's is unpacked into `place`, as the baselines need it unpacked too."""
+    if not tree:
+        archives = sorted(Path('/usr/src/gcc-12').glob('gcc-12*.tar.xz'))
+        if not archives:
+            raise Refusal("GCC's source is missing: run 'apt-get install gcc-12-source', or give --gcc")
+        tree = place
+        tree.mkdir()
+        execute(['tar', '-xf', archives[0], '--strip-components=1', '--wildcards', '*/gcc/testsuite/*'], tree)
+    for testsuite in tree / 'gcc/testsuite', tree / 'testsuite', tree:
+        if any(testsuite.glob('gcc.*/')):
+            return testsuite.resolve()
+    raise Refusal(f'{tree} is not a GCC tree: it has no gcc.dg or gcc.c-torture')
+
+
 def any_of(names: Iterable[str]) -> str:
     """A POSIX extended regular expression for a text that ends in one of them."""
     return '(' + '|'.join(re.sub(r'[][.^$*+?(){}|\\]', r'\\\g<0>', name) for name in names) + ')$'

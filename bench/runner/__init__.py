@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 from typing import Callable, Optional, Sequence
 
-from common import TCRUN, Refusal, any_of, built, execute, positive
+from common import TCRUN, Refusal, any_of, built, gcc_testsuite, positive
 from runner import baselines, scale, versus
 from runner.baselines import EXECUTE
 from runner.runs import REPEATS, Side, Tcrun, Verdicts, without_failures
@@ -40,19 +40,7 @@ class Bench:
 
     @functools.cached_property
     def testsuite(self) -> Path:
-        """Unpacked beforehand, as the baselines need it too."""
-        tree: Optional[Path] = self.options.gcc
-        if not tree:
-            archives = sorted(Path('/usr/src/gcc-12').glob('gcc-12*.tar.xz'))
-            if not archives:
-                raise Refusal("GCC's source is missing: run 'apt-get install gcc-12-source', or give --gcc")
-            tree = self.place('gcc')
-            tree.mkdir()
-            execute(['tar', '-xf', archives[0], '--strip-components=1', '--wildcards', '*/gcc/testsuite/*'], tree)
-        for testsuite in tree / 'gcc/testsuite', tree:
-            if (testsuite / EXECUTE).is_dir():
-                return testsuite.resolve()
-        raise Refusal(f'{tree} is not a GCC tree: it has no {EXECUTE}')
+        return gcc_testsuite(self.options.gcc, self.place('gcc'))
 
     @functools.cached_property
     def names(self) -> list[str]:
