@@ -205,6 +205,7 @@ typedef struct SuiteToolchain {
 typedef struct SuiteCommandResult {
     int status;         // the exit code, or 128 + signal
     const char *output; // both streams
+    bool is_reused;     // it comes from the cache
 } SuiteCommandResult;
 
 #define SUITE_PROBE_OUTPUT "probe"

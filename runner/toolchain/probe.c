@@ -64,7 +64,7 @@ static bool probe_fill(void *self, Graph *graph) {
 
 static SuiteCommandResult probe_result(const Task *task) {
     return (SuiteCommandResult){task->result.code + (task->result.end == JOB_SIGNALLED ? 128 : 0),
-                                task->result.output.data};
+                                task->result.output.data, task->origin != ORIGIN_OWN};
 }
 
 static bool probe_conclude(void *self, Goal *goal) {

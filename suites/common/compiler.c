@@ -49,24 +49,43 @@ static SuiteProbe compiler_plan(Arena *arena, const SuiteToolchain *toolchain, c
     return probe;
 }
 
-bool compiler_try(SuiteContext *context, const SuiteToolchain *toolchain, const CompilerProbe *asked,
-                  SuiteCommandResult *result, Error *error) {
-    SuiteProbe probe = compiler_plan(context->arena, toolchain, asked);
-    probe.is_answer = compiler_has_answered;
-    return context->host.probe(context->host.self, &probe, result, error);
-}
-
-bool compiler_check(SuiteContext *context, const SuiteToolchain *toolchain, TestGoal goal, Error *error) {
+// Never cached, as it is there to find what no file shows.
+static bool compiler_check(SuiteContext *context, const SuiteToolchain *toolchain, TestGoal goal,
+                           Error *error) {
     SuiteCommandResult result;
     SuiteProbe probe =
         compiler_plan(context->arena, toolchain, &(CompilerProbe){TEST_LANGUAGE_C, goal, EMPTY_PROGRAM, {0}});
-    probe.is_answer = compiler_has_succeeded;
     if (!context->host.probe(context->host.self, &probe, &result, error))
         return false;
     return result.status == 0 ||
            error_set(error, "%s cannot build %san empty program for %s (see tcrun doctor):\n%s",
                      toolchain->compiler, goal == TEST_GOAL_RUN ? "and run " : "", toolchain->arch,
                      text_trim(context->arena, result.output));
+}
+
+static bool compiler_needs_no_check(const SuiteCommandResult *result, bool has_run) {
+    (void)has_run;
+    return result->status == 0 || result->is_reused;
+}
+
+// A toolchain that can do nothing, or a board that is down, has not said no. So a first "no" is not kept: the
+// question is put again once an empty program has got through.
+bool compiler_try(SuiteContext *context, const SuiteToolchain *toolchain, const CompilerProbe *asked,
+                  CompilerHealth *health, SuiteCommandResult *result, Error *error) {
+    SuiteProbe probe = compiler_plan(context->arena, toolchain, asked);
+    if (!health->works[asked->goal]) {
+        probe.is_answer = compiler_needs_no_check;
+        if (!context->host.probe(context->host.self, &probe, result, error))
+            return false;
+        if (compiler_needs_no_check(result, false) ||
+            !compiler_has_answered(result, asked->goal == TEST_GOAL_RUN))
+            return true;
+        if (!compiler_check(context, toolchain, asked->goal, error))
+            return false;
+        health->works[asked->goal] = true;
+    }
+    probe.is_answer = compiler_has_answered;
+    return context->host.probe(context->host.self, &probe, result, error);
 }
 
 typedef struct CompilerSurvey {

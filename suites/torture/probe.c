@@ -30,18 +30,10 @@ bool probe_end(Prober *prober, Error *error) {
     return !prober->failed;
 }
 
-// A toolchain that can do nothing, or a board that is down, has not said no.
-static bool probe_check_toolchain(Prober *prober, TestGoal goal) {
-    prober->works[goal] =
-        prober->works[goal] || compiler_check(prober->context, prober->toolchain, goal, &prober->error);
-    return prober->works[goal];
-}
-
 // YES or NO; NULL with an error.
 static const char *probe_ask(Prober *prober, const CompilerProbe *probe) {
     SuiteCommandResult result;
-    if (!probe_check_toolchain(prober, probe->goal) ||
-        !compiler_try(prober->context, prober->toolchain, probe, &result, &prober->error))
+    if (!compiler_try(prober->context, prober->toolchain, probe, &prober->health, &result, &prober->error))
         return NULL;
     if (compiler_has_answered(&result, probe->goal == TEST_GOAL_RUN))
         return result.status == 0 ? YES : NO;

@@ -10,8 +10,8 @@ typedef struct Prober {
     const SuiteToolchain *toolchain;
     const char *triplet; // in the full form that selectors match: i686-pc-linux-gnu
     Table answers;
-    Arena scratch;                     // for the test at hand; its user resets it
-    bool works[TEST_GOAL_COMPILE + 1]; // by goal: an empty program has reached it
+    Arena scratch; // for the test at hand; its user resets it
+    CompilerHealth health;
     // A question that could not be put is no answer: it fails the whole discovery.
     bool failed;
     Error error;

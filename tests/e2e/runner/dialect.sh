@@ -128,6 +128,25 @@ test_keywords_of_the_language_and_the_library_are_probed() {
     assert_equal "$(outcomes verdict | xargs)" 'PASS PASS PASS UNSUPPORTED'
 }
 
+# The cache does not see a file's time, so that stands for a licence server or the like.
+test_a_compiler_that_is_down_has_not_said_no() {
+    write cc.c '#include <sys/stat.h>' '#include <unistd.h>' 'int main(int count, char **words) { struct stat file;' \
+        "stat(\"$PWD/switch\", &file); return file.st_mtime == 1 ? execv(*words = \"/usr/bin/gcc\", words) : 1; }"
+    gcc cc.c -o my-gcc
+    local command=(tcrun run torture=suite --cc "$PWD/my-gcc" --no-warm) main='int main(void) { return 0; }'
+    write $EXECUTE/a.c '/* { dg-require-effective-target ilp32 } */' "$main"
+    write $EXECUTE/b.c "$main"
+    touch -d @1 switch
+    run 0 "${command[@]}"
+    write $EXECUTE/c.c '/* { dg-require-effective-target size32plus } */' "$main"
+    touch -d @2 switch
+    run 2 "${command[@]}"
+    assert_contains 'cannot build an empty program'
+    touch -d @1 switch
+    run 0 "${command[@]}"
+    assert_equal "$(outcomes verdict | xargs)" 'UNSUPPORTED PASS PASS'
+}
+
 test_todays_selectors_are_understood() {
     local main='int main(void) { return 1; }'
     write $EXECUTE/a.c '/* { dg-do run { xfail { hostedlib && { any-opts "-O0" } } } } */' "$main"
