@@ -53,35 +53,37 @@ class Runtest:
 
     def run(self, directory: Path, jobs: int, exps: Sequence[str]) -> list[Line]:
         """`exps` are as tcrun's --exp. runtest takes no directory with a pattern, so it may run other .exp files of
-        the same name: see `is_chosen`."""
+        the same name: see `is_chosen`. Boards take turns, as in 'make check-gcc//unix/-m32'."""
+        return [line for number, board in enumerate(self.boards)
+                for line in self.run_board(directory / f'board-{number}', jobs, exps, board)]
+
+    def run_board(self, directory: Path, jobs: int, exps: Sequence[str], board: str) -> list[Line]:
         places = [directory / str(number) for number in range(jobs)]
         for place in places:
             place.mkdir(parents=True)
             (place / 'site.exp').write_text(self.site_file(place))
-        environment, boards = dict(os.environ, LC_ALL='C'), {board: board for board in self.boards}
+        environment, spelling = dict(os.environ, LC_ALL='C'), board
         if self.board_info:
             environment |= self.write_board(directory)
-            boards = {re.sub('^unix', WRITTEN_BOARD, board): board for board in self.boards}
+            spelling = re.sub('^unix', WRITTEN_BOARD, board)
         if jobs > 1:
             (directory / 'shared').mkdir()
             environment['GCC_RUNTEST_PARALLELIZE_DIR'] = str(directory / 'shared')
-        command = [installed('runtest', 'dejagnu'), '--tool', self.tool, f'--target_board={" ".join(boards)}',
+        command = [installed('runtest', 'dejagnu'), '--tool', self.tool, f'--target_board={spelling}',
                    *self.flags, *selection(exps)]
         with open(directory / 'runtest.log', 'wb') as log:
             for process in [subprocess.Popen(command, cwd=place, env=environment, stdin=subprocess.DEVNULL,
                                              stdout=log, stderr=log) for place in places]:
                 process.wait()
-        return [line for place in places for line in self.read_summary(place, boards)]
+        return [line for place in places for line in self.read_summary(place, board)]
 
-    def read_summary(self, place: Path, boards: dict[str, str]) -> Iterator[Line]:
-        path, board, exp = place / f'{self.tool}.sum', '', ''
+    def read_summary(self, place: Path, board: str) -> Iterator[Line]:
+        path, exp = place / f'{self.tool}.sum', ''
         text = path.read_bytes().decode(errors='replace') if path.exists() else ''
         if f'=== {self.tool} Summary' not in text:
             raise Refusal(f'runtest did not come to its end; see {place.parent}/runtest.log')
         for line in text.replace(f'{self.testsuite}/', '').replace(f'{place}/', '').split('\n'):
-            if found := re.fullmatch(r'Running target (\S+)', line):
-                board, exp = boards[found[1]], ''
-            elif found := re.fullmatch(r'Running (\S+\.exp) \.\.\.', line):
+            if found := re.fullmatch(r'Running (\S+\.exp) \.\.\.', line):
                 exp = found[1]
             elif found := RESULT.match(line):
                 yield Line(board, found[2].strip(), found[1], exp)
