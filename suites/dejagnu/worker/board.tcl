@@ -15,7 +15,7 @@ proc ::tcrun::set_up_board {} {
     variable setting
     add_to_board multilib_flags $setting(flags)
     add_to_board ldflags $setting(link_flags)
-    if {[target_info name] eq "unix"} {
+    if {[regexp {^unix(/|$)} [target_info name]]} {
         add_to_board exec_shell $setting(run_prefix)
         if {![regexp {linux|bsd|solaris|darwin} $::target_triplet]} {
             add_to_board noargs 1
