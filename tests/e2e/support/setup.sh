@@ -7,12 +7,14 @@ test_an_installed_tree_works_wherever_it_is_moved() {
     assert_equal "$(find 'moved tree' -type l -not -lname '/usr/lib/gcc*/riscv64-linux-gnu')" ''
     assert_equal "$(find 'moved tree' -name '*.c' -not -path '*/sample/*' -not -path '*/libc/port/*')" ''
     run 0 'moved tree/bin/tcrun' run torture=builtin --arch avr --cc gcc --filter pointer-width --db avr.db
-    run 0 'moved tree/bin/tcrun' run dejagnu=builtin --cc gcc --exp dg.exp=sums.c --db dejagnu.db
-    assert_contains '3 passed'
     run 0 'moved tree/bin/tcrun' run programs=builtin --arch x86-32 --opt O3f,O2b,O2b_sz
     assert_equal "$(query 'SELECT verdict, count(*) FROM outcomes GROUP BY 1')" 'PASS|4'
     run 0 'moved tree/bin/tcrun' show last text/powers.c
     assert_contains 'moved tree/lib/tcrun/szrt_native_x8632.a'
+    # DejaGnu cannot load a file whose path has a space.
+    mv 'moved tree' moved
+    run 0 moved/bin/tcrun run dejagnu=builtin --cc gcc --exp dg.exp=sums.c
+    assert_contains '3 passed'
 }
 
 # mock NAME COMMANDS
