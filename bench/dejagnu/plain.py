@@ -46,9 +46,9 @@ class Runtest:
         (directory / 'boards').mkdir()
         (directory / 'global.exp').touch()
         (directory / f'boards/{WRITTEN_BOARD}.exp').write_text(
-            'load_generic_config unix\nprocess_multilib_options ""\n'
-            'unset_board_info isremote\nset_board_info isremote 0\n' +
-            ''.join(f'set_board_info {key} {{{value}}}\n' for key, value in self.board_info.items()))
+            'load_generic_config unix\nunset_board_info isremote\nset_board_info isremote 0\n' +
+            ''.join(f'set_board_info {key} {{{value}}}\n' for key, value in self.board_info.items()) +
+            'process_multilib_options ""\n')
         return {'DEJAGNU': str(directory / 'global.exp')}
 
     def run(self, directory: Path, jobs: int, exps: Sequence[str]) -> list[Line]:

@@ -3,7 +3,7 @@
 
 test_it_agrees_on_a_variation_of_a_target_and_sees_a_wrong_verdict() {
     local check=(env TCRUN="$BUILD/bin/tcrun" "$ROOT/tests/peers/run" make-check "$ROOT/suites/dejagnu/sample")
-    local options=(--arch avr --target-board 'unix{-O1}' --exp dg.exp=sums.c)
+    local options=(--arch avr --target-board 'unix{-O1}' --exp dg.exp=sums.c -j1)
     run 0 "${check[@]}" first "${options[@]}"
     assert_matches '^ +3 +3  PASS \[unix/-O1\]'
     sqlite3 first/tcrun.db "UPDATE results SET verdict = (SELECT id FROM verdicts WHERE name = 'FAIL')
