@@ -12,7 +12,6 @@ from common import Refusal, execute, installed
 CONFIG_SUB = '/usr/share/misc/config.sub'
 DRIVERS = {'gcc': 'GCC_UNDER_TEST', 'g++': 'GXX_UNDER_TEST', 'gfortran': 'GFORTRAN_UNDER_TEST'}
 RESULT = re.compile(r'([XK]?PASS|[XK]?FAIL|UNRESOLVED|UNTESTED|UNSUPPORTED|ERROR):(.*)')
-WRITTEN_BOARD = 'written'
 
 
 @dataclasses.dataclass(frozen=True)
@@ -42,11 +41,11 @@ class Runtest:
         return ''.join(f'set {name} {{{value}}}\n' for name, value in values.items())
 
     def write_board(self, directory: Path) -> dict[str, str]:
-        """Gives the environment in which runtest finds it."""
+        """Gives the environment in which runtest finds it. Under any other name it would count as a remote machine."""
         (directory / 'boards').mkdir()
         (directory / 'global.exp').touch()
-        (directory / f'boards/{WRITTEN_BOARD}.exp').write_text(
-            'load_generic_config unix\nunset_board_info isremote\nset_board_info isremote 0\n' +
+        (directory / 'boards/unix.exp').write_text(
+            'load_generic_config unix\n' +
             ''.join(f'set_board_info {key} {{{value}}}\n' for key, value in self.board_info.items()) +
             'process_multilib_options ""\n')
         return {'DEJAGNU': str(directory / 'global.exp')}
@@ -62,14 +61,13 @@ class Runtest:
         for place in places:
             place.mkdir(parents=True)
             (place / 'site.exp').write_text(self.site_file(place))
-        environment, spelling = dict(os.environ, LC_ALL='C'), board
+        environment = dict(os.environ, LC_ALL='C')
         if self.board_info:
             environment |= self.write_board(directory)
-            spelling = re.sub('^unix', WRITTEN_BOARD, board)
         if jobs > 1:
             (directory / 'shared').mkdir()
             environment['GCC_RUNTEST_PARALLELIZE_DIR'] = str(directory / 'shared')
-        command = [installed('runtest', 'dejagnu'), '--tool', self.tool, f'--target_board={spelling}',
+        command = [installed('runtest', 'dejagnu'), '--tool', self.tool, f'--target_board={board}',
                    *self.flags, *selection(exps)]
         with open(directory / 'runtest.log', 'wb') as log:
             for process in [subprocess.Popen(command, cwd=place, env=environment, stdin=subprocess.DEVNULL,
