@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Sequence
 
 from common import Refusal, installed
+from dejagnu.plain import Runtest
 from runner.runs import Side, timed_side
 
 EXECUTE = 'gcc.c-torture/execute'
@@ -46,41 +47,20 @@ def bare_loop(directory: Path, jobs: int, optset: str, scripts: dict[str, str]) 
     return side
 
 
-def read_summary(path: Path, side: Side) -> None:
+def dejagnu(directory: Path, jobs: int, testsuite: Path, names: Sequence[str]) -> Side:
     """A test's verdict is the worst of its lines."""
     order = ['UNSUPPORTED', 'PASS', 'FAIL']
-    meanings = {'UNSUPPORTED:': 'UNSUPPORTED', 'UNTESTED:': 'UNSUPPORTED', 'PASS:': 'PASS', 'XPASS:': 'PASS',
-                'FAIL:': 'FAIL', 'XFAIL:': 'FAIL', 'UNRESOLVED:': 'FAIL'}
-    if not path.exists():
-        raise Refusal(f'runtest gave no results; see {path.parent} under --work')
-    for words in map(str.split, path.read_text(errors='replace').splitlines()):
-        if len(words) > 1 and words[0] in meanings:
-            if any(word.startswith('-O') and word != '-O2' for word in words):
-                raise Refusal(f'runtest ran another level than -O2: {" ".join(words)}')
-            key = 'O2', words[1]
-            side.verdicts[key] = max(side.verdicts.get(key, order[0]), meanings[words[0]], key=order.index)
-
-
-def dejagnu(directory: Path, jobs: int, testsuite: Path, names: Sequence[str]) -> Side:
-    """Several runtests share the tests through a directory, as under GCC's own 'make -j check'."""
-    installed('runtest', 'dejagnu')
-    places = [directory / str(number) for number in range(jobs)]
-    for place in places:
-        (place / 'tmp').mkdir(parents=True)
-        (place / 'site.exp').write_text(
-            f'set tmpdir {{{place}/tmp}}\nset srcdir {{{testsuite}}}\nset TORTURE_OPTIONS {{-O2}}\n'
-            'set GCC_UNDER_TEST gcc-12\n' +
-            ''.join(f'set {role}_triplet x86_64-pc-linux-gnu\n' for role in ('target', 'host', 'build')))
-    (directory / 'shared').mkdir()
-    environment = dict(os.environ, GCC_RUNTEST_PARALLELIZE_DIR=str(directory / 'shared'))
-    selection = 'execute.exp=' + ' '.join(f'{testsuite}/{EXECUTE}/{name}' for name in names)
+    meanings = {'UNSUPPORTED': 'UNSUPPORTED', 'UNTESTED': 'UNSUPPORTED', 'PASS': 'PASS', 'XPASS': 'PASS',
+                'FAIL': 'FAIL', 'XFAIL': 'FAIL', 'UNRESOLVED': 'FAIL'}
+    runtest = Runtest(testsuite, 'gcc', {'gcc': 'gcc-12'}, flags=['TORTURE_OPTIONS=-O2'])
     with timed_side() as side:
-        for process in [subprocess.Popen(['runtest', '--tool', 'gcc', selection], cwd=place, env=environment,
-                                         stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
-                                         stderr=subprocess.DEVNULL) for place in places]:
-            process.wait()
-    for place in places:
-        read_summary(place / 'gcc.sum', side)
+        lines = runtest.run(directory, jobs, [f'execute.exp={testsuite}/{EXECUTE}/{name}' for name in names])
+    for line in filter(lambda line: line.status in meanings, lines):
+        words = line.name.split()
+        if any(word.startswith('-O') and word != '-O2' for word in words):
+            raise Refusal(f'runtest ran another level than -O2: {line.name}')
+        key = 'O2', words[0]
+        side.verdicts[key] = max(side.verdicts.get(key, order[0]), meanings[line.status], key=order.index)
     return side
 
 
