@@ -1,12 +1,16 @@
 // Private to results/: the column results.flags. Bit 0 is Result.reused. Then come four bits, one for each
-// time, for each TIMING_ flag in turn, so that a result that was timed afresh needs one byte.
+// time, for each TIMING_ flag in turn, so that a result that was timed afresh needs one byte. Above
+// those are Result.is_repeat and Result.trailing_spaces.
 #ifndef RESULTS_FLAGS_H
 #define RESULTS_FLAGS_H
 
 #include "results/result.h"
 
+enum { FLAGS_REPEAT_BIT = 13, FLAGS_SPACES_BIT = 14 };
+
 static inline unsigned flags_pack(const Result *result) {
-    unsigned flags = result->reused;
+    unsigned flags = result->reused | (unsigned)result->is_repeat << FLAGS_REPEAT_BIT |
+                     (unsigned)result->trailing_spaces << FLAGS_SPACES_BIT;
     for (unsigned metric = 0; metric < METRIC_TIME_COUNT; metric++) {
         unsigned timing = result_timing(result, metric);
         flags |= ((timing & TIMING_WARM) | (timing & TIMING_ALONE) << 3 | (timing & TIMING_REUSED) << 6)
@@ -22,6 +26,8 @@ static inline uint8_t flags_timing(unsigned flags, unsigned metric) {
 
 static inline void flags_unpack(unsigned flags, Result *result) {
     result->reused = flags & 1;
+    result->is_repeat = flags >> FLAGS_REPEAT_BIT & 1;
+    result->trailing_spaces = (uint8_t)(flags >> FLAGS_SPACES_BIT);
     for (unsigned metric = 0; metric < METRIC_TIME_COUNT; metric++)
         result->timings[metric] = flags_timing(flags, metric);
 }

@@ -151,6 +151,8 @@ static void record_json_write_result(void *self, const Result *result) {
     record_json_set_text(object, "phase", phase_name(result->phase));
     record_json_set_text(object, "reason", result->reason);
     record_json_set_text(object, "notes", result->notes);
+    if (result->origin)
+        record_json_set_text(object, "origin", result->origin);
     record_json_set_text(object, "triage", remarks_find(&stream->remarks, result->test, REMARK_TRIAGE));
     record_json_set_count(object, "reused", result->reused);
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
@@ -207,7 +209,13 @@ static bool record_json_write_run(Arena *arena, Store *store, const RunRecord *r
     JsonStream stream = {.with_logs = test != NULL};
     VECTOR_EACH (step, steps) {
         stream.step = step;
-        ResultQuery query = {run->id, step->id, test, stream.with_logs, record_json_write_result, &stream};
+        ResultQuery query = {run->id,
+                             step->id,
+                             test,
+                             stream.with_logs,
+                             record_json_write_result,
+                             &stream,
+                             .with_hosted_checks = true};
         if (!store_read_remarks(store, arena, run->id, step->id, &stream.remarks, error) ||
             !store_visit_results(store, &query, error))
             return false;

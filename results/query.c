@@ -189,15 +189,23 @@ static void query_samples(Store *store, const ResultQuery *query, int64_t test_i
     }
 }
 
+#define QUERY_WANTS_LOGS "?4 AND NOT (?5 AND verdict IN (0, 2, 6))"
+#define QUERY_RESULTS \
+    "SELECT name, verdict, phase, (SELECT text FROM messages WHERE id = reason_id)," \
+    " (SELECT text FROM messages WHERE id = notes_id)," \
+    " (SELECT zstd FROM logs WHERE " QUERY_WANTS_LOGS " AND id = commands_id)," \
+    " (SELECT zstd FROM logs WHERE " QUERY_WANTS_LOGS \
+    " AND id = log_id), code_hash, compile_us, translate_us," \
+    " link_us, run_us, text_bytes, instructions, flags, test_id," \
+    " (SELECT text FROM messages WHERE id = origin_id) AS origin FROM results JOIN tests ON tests.id = test_id" \
+    " WHERE run_id = ?1 AND configuration_id = ?2 AND (?3 IS NULL OR name = ?3 OR ?6 AND origin_id IN" \
+    " (SELECT id FROM messages WHERE ?3 IN (substr(text, instr(text, '=') + 1), substr(text, 1, instr(text, '=') - 1))))"
+
 bool store_visit_results(Store *store, const ResultQuery *query, Error *error) {
     sqlite3_stmt *row = database_query(
-        store,
-        "SELECT name, verdict, phase, (SELECT text FROM messages WHERE id = reason_id),"
-        " (SELECT text FROM messages WHERE id = notes_id), (SELECT zstd FROM logs WHERE ?4 AND id = commands_id),"
-        " (SELECT zstd FROM logs WHERE ?4 AND id = log_id), code_hash, compile_us, translate_us, link_us, run_us,"
-        " text_bytes, instructions, flags, test_id, (SELECT text FROM messages WHERE id = origin_id) FROM results JOIN tests ON tests.id = test_id"
-        " WHERE run_id = ?1 AND configuration_id = ?2 AND (?3 IS NULL OR name = ?3) ORDER BY name",
-        "iiti", query->run_id, query->step_id, query->test, (int64_t)query->with_logs);
+        store, query->by_origin ? QUERY_RESULTS " ORDER BY origin, test_id" : QUERY_RESULTS " ORDER BY name",
+        "iitiii", query->run_id, query->step_id, query->test, (int64_t)query->with_logs,
+        (int64_t)query->skips_good_logs, (int64_t)query->with_hosted_checks);
     while (database_next(store, row)) {
         Result result = query_result(store, &store->scratch, row);
         result.origin = database_text(&store->scratch, row, 10 + METRIC_COUNT);

@@ -31,6 +31,11 @@ static int64_t record_message(Store *store, const char *text) {
                          "INSERT INTO messages(text) VALUES (?) RETURNING id", text);
 }
 
+int64_t record_test(Store *store, const char *name) {
+    return record_intern(store, "SELECT id FROM tests WHERE name = ?",
+                         "INSERT INTO tests(name) VALUES (?) RETURNING id", name);
+}
+
 static void record_tool(Store *store, int64_t run_id, int64_t step_id, int64_t position,
                         const ToolRecord *tool) {
     int64_t id = database_execute(store,
@@ -140,8 +145,7 @@ bool store_abandon_run(Store *store, const char *problem, int exit_status, Error
 }
 
 static void record_result(Store *store, int64_t run_id, int64_t step_id, const Result *result) {
-    int64_t test = record_intern(store, "SELECT id FROM tests WHERE name = ?",
-                                 "INSERT INTO tests(name) VALUES (?) RETURNING id", result->test);
+    int64_t test = record_test(store, result->test);
     int64_t reason = record_message(store, result->reason), notes = record_message(store, result->notes);
     int64_t commands = logs_store(store, result->commands), log = logs_store(store, result->log);
     int64_t origin = record_message(store, result->origin);

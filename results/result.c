@@ -1,6 +1,10 @@
 // What verdicts are called and how bad they are. Exit status, tables and annotations all ask here.
 #include "results/result.h"
 
+#include "support/command.h"
+
+#include <string.h>
+
 static const struct {
     const char *name, *counted_as;
     Severity severity;
@@ -92,6 +96,27 @@ void result_mask(Arena *arena, const SecretList *secrets, Result *result) {
     result->notes = secrets_mask_text(arena, secrets, result->notes);
     result->commands = secrets_mask(arena, secrets, result->commands);
     result->log = secrets_mask(arena, secrets, result->log);
+}
+
+const char *result_short_name(const char *name) {
+    const char *suite_end = strstr(name, " :: "), *file = suite_end ? suite_end + strlen(" :: ") : name;
+    const char *start = name;
+    if (file[strcspn(file, "/ ")] != '/')
+        return name;
+    for (bool has_extension = false; *file && !(*file == ' ' && has_extension); file++) {
+        has_extension = *file == '.' || (has_extension && *file != '/');
+        start = *file == '/' ? file + 1 : start;
+    }
+    return start;
+}
+
+TextList run_record_selected(Arena *arena, const RunRecord *run, const char *option) {
+    TextList words = {0}, values = {0};
+    command_split(arena, run->selection, &words, &(Error){""});
+    for (size_t i = 0; i + 1 < words.count; i += 2)
+        if (text_equal(words.items[i], option))
+            VECTOR_PUSH(arena, &values, words.items[i + 1]);
+    return values;
 }
 
 bool run_record_is_whole(const RunRecord *run) {

@@ -80,6 +80,8 @@ typedef struct Result {
     // Of a check that a hosted harness has named: the part of the harness that it came from, then "=" and its
     // test, unless that is the whole part. Else NULL.
     const char *origin;
+    bool is_repeat;          // we have numbered its name, as in "NAME #2"
+    uint8_t trailing_spaces; // that followed the name where a harness gave it
 } Result;
 
 typedef struct ToolRecord {
@@ -164,6 +166,11 @@ Result result_copy(Arena *arena, const Result *result);
 // Takes the secrets out of its texts and logs.
 void result_mask(Arena *arena, const SecretList *secrets, Result *result);
 
+// Without the directories of the file that it begins with. A check's pattern may hold slashes of its own.
+const char *result_short_name(const char *name);
+
+// The values of an option in the run's `selection`.
+TextList run_record_selected(Arena *arena, const RunRecord *run, const char *option);
 // The run was meant to have every test of its steps, and has.
 bool run_record_is_whole(const RunRecord *run);
 

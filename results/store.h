@@ -56,6 +56,8 @@ typedef VECTOR(StepResult) StepResultList;
 
 // Several times cheaper for each result than store_add_result. Report them only once it has returned.
 bool store_add_results(Store *store, int64_t run_id, const StepResultList *results, Error *error);
+// Numbers the hosted checks that share a name in the order of their origins, not that of their arrival.
+bool store_renumber_repeats(Store *store, int64_t run_id, int64_t step_id, Error *error);
 // The run is complete if every step could be tried and has all its results.
 bool store_end_run(Store *store, int64_t run_id, int exit_status, Error *error);
 
@@ -111,9 +113,12 @@ typedef struct ResultQuery {
     // The result lasts only for the call, which must not use the store.
     void (*visit)(void *self, const Result *result);
     void *self;
+    bool with_hosted_checks; // also those whose origin has `test` for its file or its part
+    bool skips_good_logs;    // those of PASS, XFAIL and UNSUPPORTED
+    bool by_origin;          // in order of origin, and then as the names first came
 } ResultQuery;
 
-// Visits the results of one step in order of name.
+// Visits the results of one step in order of name, unless the query says otherwise.
 bool store_visit_results(Store *store, const ResultQuery *query, Error *error);
 
 // The name of the test that `name` is a check of, or else `name`. NULL on failure.

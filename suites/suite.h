@@ -176,6 +176,7 @@ typedef struct TestReport {
     Bytes commands;                    // without them, it takes its test's
     TestTime times[TEST_STAGE_VERIFY]; // of the commands since the check before
     TestStage stage;                   // where a hosted check would fail
+    unsigned trailing_spaces;          // that were cut from its name
 } TestReport;
 
 typedef VECTOR(TestReport) TestReportList;
@@ -273,6 +274,7 @@ typedef struct SuiteContext {
     TextList directories;           // --dir; empty for the suite's default set
     TextList options;               // KEY=VALUE settings of the suite, from the config
     const HarnessSettings *harness; // as the user gave them
+    const TextList *only_parts;     // of the harness, for the discovery in hand; NULL for all
     size_t toolchain_count;         // how many `discover` will be called for
     const TestList *earlier_tests; // what the last `discover` gave, whose storage the next may share; or NULL
 } SuiteContext;

@@ -3,6 +3,7 @@
 #include "results/compare/comparer.h"
 #include "results/compare/pairing.h"
 #include "results/compare/previous.h"
+#include "results/hosted.h"
 #include "results/order.h"
 #include "results/query.h"
 
@@ -84,10 +85,41 @@ static void compare_read_reason(Comparer *comparer, int64_t test_id, Difference 
     }
 }
 
+static void compare_read_origins(Comparer *comparer) {
+    const StepRecord *step = comparer->pair->after;
+    comparer->origins = (Table){0};
+    if (!step || !hosted_board(step))
+        return;
+    sqlite3_stmt *row = database_query(comparer->store,
+                                       "SELECT text FROM messages WHERE id IN (SELECT origin_id FROM results"
+                                       " WHERE run_id = ? AND configuration_id = ?)",
+                                       "ii", comparer->comparison->after.run.id, step->id);
+    while (database_next(comparer->store, row))
+        table_put(&comparer->scratch, &comparer->origins, database_text(&comparer->scratch, row, 0),
+                  comparer);
+}
+
+// On the earlier side; NULL if it has none.
+static const char *compare_read_origin(Comparer *comparer, int64_t test_id) {
+    const char *origin = NULL;
+    sqlite3_stmt *row =
+        database_query(comparer->store,
+                       "SELECT text FROM results JOIN messages ON id = origin_id"
+                       " WHERE run_id = ? AND configuration_id = ? AND test_id = ?",
+                       "iii", comparer->comparison->before.run.id, comparer->pair->before->id, test_id);
+    while (database_next(comparer->store, row))
+        origin = database_text(&comparer->scratch, row, 0);
+    return origin;
+}
+
 // A whole step that a run of ours lacks was left out of its matrix. An imported file tells no such intent.
-static bool compare_left_out(const Comparer *comparer, const char *test) {
-    return comparer->pair->after ? scope_leaves_out(&comparer->scope, test)
-                                 : !comparer->comparison->after.run.imported;
+static bool compare_left_out(Comparer *comparer, int64_t test_id, const char *test) {
+    if (!comparer->pair->after)
+        return !comparer->comparison->after.run.imported;
+    const char *origin = hosted_board(comparer->pair->before) ? compare_read_origin(comparer, test_id) : NULL;
+    return origin
+               ? scope_leaves_out_check(&comparer->scope, test, origin, table_get(&comparer->origins, origin))
+               : scope_leaves_out(&comparer->scope, test);
 }
 
 // As the baseline. Where each night has a host name or a checkout of its own, those tell nothing apart.
@@ -142,7 +174,7 @@ static void compare_test(Comparer *comparer, int64_t test_id, const Point *befor
     if (difference.kind == DIFFERENCE_NONE)
         return;
     difference.test = points_test_name(comparer->store, comparer->arena, test_id);
-    if (!after && compare_left_out(comparer, difference.test))
+    if (!after && compare_left_out(comparer, test_id, difference.test))
         difference.kind = DIFFERENCE_LEFT_OUT;
     if (after && after->verdict != VERDICT_PASS)
         compare_read_reason(comparer, test_id, &difference);
@@ -199,6 +231,7 @@ static void compare_pair(Comparer *comparer, StepPair *pair) {
     comparer->pair = pair;
     memset(&comparer->passes, 0, sizeof comparer->passes);
     compare_find_runs_between(comparer);
+    compare_read_origins(comparer);
     const TestPoint *before = compare_read(comparer, &comparison->before.run, pair->before);
     const TestPoint *after = compare_read(comparer, &comparison->after.run, pair->after);
     for (int64_t id; (id = MINIMUM(before->test_id, after->test_id)) != INT64_MAX;) {

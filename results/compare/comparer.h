@@ -30,6 +30,7 @@ typedef struct Comparer {
     Arena scratch;
     StepPair *pair;
     VECTOR(PointPair) passes;
+    Table origins;           // of the later side
     VECTOR(RunStep) between; // the runs of either step between the two sides, newest first
     int64_t
         history[COMPARER_HISTORY_LIMIT]; // the latest runs of the step on that machine, up to the first side

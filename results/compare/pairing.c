@@ -2,6 +2,10 @@
 // means to compare, and no pair may differ in a main field that the best one has in common.
 #include "results/compare/pairing.h"
 
+#include "results/hosted.h"
+
+#include <string.h>
+
 // The fields that two steps share, the most telling highest.
 enum {
     PAIRING_TOOLCHAIN = 1 << 0,
@@ -17,13 +21,24 @@ enum {
     PAIRING_MAIN = PAIRING_SUITE | PAIRING_ARCH | PAIRING_OPTSET,
 };
 
+// An import of runtest's own .sum has the tool for its suite, and the board for its opt set.
+static bool pairing_is_sum_of(const StepRecord *imported, const StepRecord *hosted) {
+    const char *board = hosted_board(hosted);
+    if (!board || !text_equal(board, imported->optset))
+        return false;
+    const char *tool = hosted->optset + strlen(OPTSET_TOOL_PREFIX);
+    return text_starts_with(tool, imported->suite) && tool + strlen(imported->suite) + 1 == board;
+}
+
 static unsigned pairing_score(const StepRecord *a, const StepRecord *b) {
+    bool is_sum = pairing_is_sum_of(a, b) || pairing_is_sum_of(b, a);
     return PAIRING_TOOLCHAIN * text_equal(a->toolchain, b->toolchain) +
            PAIRING_FLAGS * step_record_same_flags(a, b) + PAIRING_SANDBOX * (a->sandbox == b->sandbox) +
            PAIRING_FILETYPE * text_equal(a->filetype, b->filetype) +
            PAIRING_MATTR * text_equal(a->mattr, b->mattr) +
-           PAIRING_OPTSET * text_equal(a->optset, b->optset) + PAIRING_ARCH * text_equal(a->arch, b->arch) +
-           PAIRING_SUITE * text_equal(a->suite, b->suite);
+           PAIRING_OPTSET * (is_sum || text_equal(a->optset, b->optset)) +
+           PAIRING_ARCH * text_equal(a->arch, b->arch) +
+           PAIRING_SUITE * (is_sum || text_equal(a->suite, b->suite));
 }
 
 static unsigned pairing_best_score(const StepRecord *step, const StepRecordList *others) {

@@ -2,19 +2,11 @@
 // gone all the same, still counts as lost.
 #include "results/compare/scope.h"
 
+#include "results/hosted.h"
 #include "support/command.h"
 
+#include <fnmatch.h>
 #include <string.h>
-
-static TextList scope_values(Arena *arena, const RunRecord *run, const char *option) {
-    TextList words = {0}, values = {0};
-    Error ignored;
-    command_split(arena, run->selection, &words, &ignored);
-    for (size_t i = 0; i + 1 < words.count; i += 2)
-        if (text_equal(words.items[i], option))
-            VECTOR_PUSH(arena, &values, words.items[i + 1]);
-    return values;
-}
 
 static ScopePatterns scope_compile(Arena *arena, TextList texts) {
     ScopePatterns patterns = {0};
@@ -26,15 +18,32 @@ static ScopePatterns scope_compile(Arena *arena, TextList texts) {
     return patterns;
 }
 
+// The flags of runtest may name parts too.
+static TextList scope_parts(Arena *arena, const RunRecord *run) {
+    TextList parts = run_record_selected(arena, run, "--exp"), words = {0};
+    TextList flags = run_record_selected(arena, run, "--runtest-flags");
+    VECTOR_EACH (text, &flags)
+        command_split(arena, *text, &words, &(Error){""});
+    VECTOR_EACH (word, &words)
+        if (**word != '-' && text_ends_with(hosted_part(arena, *word), ".exp"))
+            VECTOR_PUSH(arena, &parts, *word);
+    return parts;
+}
+
 Scope scope_read(Arena *arena, const RunRecord *run, const RunRecord *earlier) {
-    Scope scope = {
-        scope_compile(arena, scope_values(arena, run, "--filter")),
-        scope_compile(arena, scope_values(arena, run, "--filter-out")), scope_values(arena, run, "--dir"),
-        .arbitrary = (run->shard && run->shard_count > 1) || text_ends_with(run->selection, "--failed")};
-    TextList before = scope_values(arena, earlier, "--dir");
+    Scope scope = {scope_compile(arena, run_record_selected(arena, run, "--filter")),
+                   scope_compile(arena, run_record_selected(arena, run, "--filter-out")),
+                   run_record_selected(arena, run, "--dir"),
+                   .arbitrary =
+                       (run->shard && run->shard_count > 1) || text_ends_with(run->selection, "--failed")};
+    TextList before = run_record_selected(arena, earlier, "--dir");
     scope.other_directories = before.count != scope.directories.count;
     VECTOR_EACH (directory, &before)
         scope.other_directories |= !text_list_contains(&scope.directories, *directory);
+    scope.parts = scope_parts(arena, run);
+    before = scope_parts(arena, earlier);
+    if (text_equal(command_quote(arena, &before), command_quote(arena, &scope.parts)))
+        scope.parts.count = 0;
     return scope;
 }
 
@@ -63,4 +72,39 @@ static bool scope_has_directory(const Scope *scope, const char *test) {
 bool scope_leaves_out(const Scope *scope, const char *test) {
     return scope->arbitrary || (scope->wanted.count && !scope_matches(&scope->wanted, test)) ||
            scope_matches(&scope->unwanted, test) || !scope_has_directory(scope, test);
+}
+
+static bool scope_path_matches(const char *pattern, const char *path) {
+    for (const char *tail = path; tail; tail = strchr(tail, '/') ? strchr(tail, '/') + 1 : NULL)
+        if (fnmatch(pattern, tail, 0) == 0)
+            return true;
+    return false;
+}
+
+// The patterns of a whole part choose among its checks, which begin with the names of their files.
+static bool scope_has_part(const Scope *scope, Arena *arena, const char *check, const char *origin) {
+    const char *file =
+        strchr(origin, '=') ? hosted_file(origin) : text_copy_range(arena, check, strcspn(check, " "));
+    VECTOR_EACH (part, &scope->parts) {
+        if (!scope_path_matches(hosted_part(arena, *part), hosted_part(arena, origin)))
+            continue;
+        TextList patterns = text_split(
+            arena, strchr(*part, '=') && !text_ends_with(*part, "=") ? hosted_file(*part) : "*", ' ');
+        VECTOR_EACH (pattern, &patterns)
+            if (scope_path_matches(*pattern, file))
+                return true;
+    }
+    return !scope->parts.count;
+}
+
+bool scope_leaves_out_check(const Scope *scope, const char *check, const char *origin, bool test_has_run) {
+    const char *file = hosted_file(origin);
+    if (scope_matches(&scope->unwanted, check) || scope_matches(&scope->unwanted, file) ||
+        (scope->wanted.count && !scope_matches(&scope->wanted, check) &&
+         !scope_matches(&scope->wanted, file)))
+        return true;
+    Arena arena = {0};
+    bool has_part = (test_has_run && file != origin) || scope_has_part(scope, &arena, check, origin);
+    arena_release(&arena);
+    return !has_part || (!test_has_run && (scope->arbitrary || !scope_has_directory(scope, file)));
 }

@@ -48,7 +48,7 @@ static void export_keep(void *self, const Result *result) {
     Result kept = *result;
     kept.test = export_clean(export->arena, result->test);
     kept.reason = export_clean(export->arena, result->reason);
-    kept.notes = NULL;
+    kept.notes = kept.origin = NULL;
     bool bad = verdict_severity(result->verdict, export->run.check_excludes) != SEVERITY_GOOD;
     kept.commands = export_excerpt(loader, bad ? result->commands : (Bytes){0});
     kept.log = export_excerpt(loader, bad ? result->log : (Bytes){0});
@@ -60,8 +60,8 @@ static void export_keep(void *self, const Result *result) {
     VECTOR_PUSH(export->arena, &loader->step.results, kept);
 }
 
-// What is wrong with the run as a whole, where none of its steps says so: a missing shard, for one.
-static const char *export_run_problem(Arena *arena, const RunRecord *run, const StepRecordList *all_steps) {
+// A missing shard, for one.
+const char *export_run_problem(Arena *arena, const RunRecord *run, const StepRecordList *all_steps) {
     bool failed = false;
     VECTOR_EACH (step, all_steps) {
         if (step_record_problem(arena, step))
@@ -87,7 +87,10 @@ bool export_load(Store *store, Arena *arena, const RunRecord *run, const StepRec
     ExportLoader loader = {.export = export};
     VECTOR_EACH (step, steps) {
         loader.step = (ExportStep){step, .label = label_of_step(arena, step)};
-        ResultQuery query = {run->id, step->id, .with_logs = true, .visit = export_keep, .self = &loader};
+        ResultQuery query = {run->id,           step->id,
+                             .with_logs = true, .visit = export_keep,
+                             .self = &loader,   .skips_good_logs = true};
+        VECTOR_RESERVE(arena, &loader.step.results, tally_total(&step->tally) + 1);
         if (!store_visit_results(store, &query, error))
             return false;
         const char *problem = loader.step.problem =

@@ -28,6 +28,9 @@ typedef struct Export {
 bool export_load(Store *store, Arena *arena, const RunRecord *run, const StepRecordList *steps,
                  Export *export, Error *error);
 
+// What is wrong with the run as a whole, where none of its steps says so; or NULL.
+const char *export_run_problem(Arena *arena, const RunRecord *run, const StepRecordList *all_steps);
+
 typedef bool ExportWriter(const Export *export, FILE *stream, Error *error);
 
 // NULL, with the valid names in the error, for an unknown format.

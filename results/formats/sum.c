@@ -1,50 +1,14 @@
 // DejaGnu's .sum. To GCC's scripts a result's whole line is its identity, so a line holds no reason, and what
 // the statuses cannot say goes in a warning before it, as DejaGnu does for a timeout.
-#include "results/formats/export.h"
+#include "results/formats/sum.h"
+
 #include "results/formats/label.h"
-#include "results/formats/reader.h"
+#include "results/formats/sum_words.h"
 #include "results/formats/timestamp.h"
-#include "support/sum_name.h"
+#include "results/hosted.h"
+#include "support/visible.h"
 
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
-
-typedef enum SumRow { SUM_PASS, SUM_FAIL, SUM_XPASS, SUM_XFAIL, SUM_UNSUPPORTED, SUM_ERROR } SumRow;
-
-static const struct {
-    const char *status, *counted_as;
-    Verdict verdict;
-} STATUSES[] = {
-    [SUM_PASS] = {"PASS", "expected passes", VERDICT_PASS},
-    [SUM_FAIL] = {"FAIL", "unexpected failures", VERDICT_FAIL},
-    [SUM_XPASS] = {"XPASS", "unexpected successes", VERDICT_XPASS},
-    [SUM_XFAIL] = {"XFAIL", "expected failures", VERDICT_XFAIL},
-    [SUM_UNSUPPORTED] = {"UNSUPPORTED", "unsupported tests", VERDICT_UNSUPPORTED},
-    [SUM_ERROR] = {"ERROR", "errors", VERDICT_ERROR},
-    {"UNRESOLVED", "unresolved testcases", VERDICT_ERROR},
-    {"UNTESTED", "untested testcases", VERDICT_UNSUPPORTED},
-    {"KFAIL", "known failures", VERDICT_XFAIL},
-    {"KPASS", "unknown successes", VERDICT_XPASS},
-};
-
-// compare_tests does not mind a pass that becomes UNRESOLVED, or a status that it does not know.
-static const struct {
-    SumRow row;
-    const char *warning;
-} WRITTEN[VERDICT_COUNT] = {
-    [VERDICT_PASS] = {SUM_PASS, NULL},
-    [VERDICT_FAIL] = {SUM_FAIL, NULL},
-    [VERDICT_XFAIL] = {SUM_XFAIL, NULL},
-    [VERDICT_XPASS] = {SUM_XPASS, NULL},
-    [VERDICT_FLAKY] = {SUM_PASS, "passed only when tried again"},
-    [VERDICT_TIMEOUT] = {SUM_FAIL, "program timed out"},
-    [VERDICT_UNSUPPORTED] = {SUM_UNSUPPORTED, NULL},
-    [VERDICT_ERROR] = {SUM_ERROR, NULL},
-};
-
-static const char MACHINE[] = "tcrun machine: ", REVISION[] = "tcrun revision: ", STEP[] = "tcrun step: ",
-                  STRICT[] = "tcrun checked excludes";
 
 static void sum_write_result(const Export *export, FILE *stream, const ExportStep *step,
                              const Result *result) {
@@ -68,14 +32,23 @@ static void sum_write_header(const Export *export, FILE *stream) {
         fprintf(stream, "%s%s\n", REVISION, text_replace(export->arena, run->revision, "|", "\\x7c"));
     if (run->check_excludes)
         fprintf(stream, "%s\n", STRICT);
-    // compare_tests garbles every name unless the target is unix.
-    fputs("\n\t\t=== tcrun tests ===\n\nSchedule of variations:\n    unix\n\nRunning target unix\n", stream);
+}
+
+static void sum_write_counts(FILE *stream, const size_t *counts) {
+    for (size_t row = 0; row < COUNT_OF(STATUSES); row++) {
+        const char *title = STATUSES[row].counted_as;
+        if (counts[row])
+            fprintf(stream, "# of %s\t%s%zu\n", title, strlen("# of ") + strlen(title) < 24 ? "\t" : "",
+                    counts[row]);
+    }
 }
 
 bool sum_write(const Export *export, FILE *stream, Error *error) {
     (void)error;
     size_t counts[COUNT_OF(STATUSES)] = {0};
     sum_write_header(export, stream);
+    // compare_tests garbles every name unless the target is unix.
+    fputs("\n\t\t=== tcrun tests ===\n\nSchedule of variations:\n    unix\n\nRunning target unix\n", stream);
     VECTOR_EACH (step, &export->steps) {
         // GCC's scripts file each result under an .exp file. One for each suite lets two configurations
         // match.
@@ -87,186 +60,115 @@ bool sum_write(const Export *export, FILE *stream, Error *error) {
         }
     }
     fputs("\n\t\t=== tcrun Summary ===\n\n", stream);
+    sum_write_counts(stream, counts);
+    return true;
+}
+
+typedef struct HostedWriter {
+    Arena *arena, scratch;
+    FILE *sum, *log;
+    const StepRecord *step;
+    const char *label; // to end each name, if another step has the same board; else NULL
+    const char *part;  // in hand
+    size_t counts[COUNT_OF(STATUSES)], totals[COUNT_OF(STATUSES)];
+} HostedWriter;
+
+static void sum_print(const HostedWriter *writer, const char *text) {
+    fputs(text, writer->sum);
+    if (writer->log)
+        fputs(text, writer->log);
+}
+
+static void sum_enter_part(HostedWriter *writer, const char *part) {
+    if (writer->part && text_equal(writer->part, part))
+        return;
+    writer->part = text_copy(writer->arena, part);
+    sum_print(writer, text_format(&writer->scratch, "Running %s ...\n",
+                                  visible_text(&writer->scratch, bytes_of_text(part), "")));
+}
+
+// runtest has no line for a file that is listed in vain, and does not count its errors.
+static void sum_write_check(void *self, const Result *result) {
+    HostedWriter *writer = self;
+    Arena *arena = &writer->scratch;
+    arena_reset(arena);
+    const char *status = hosted_status(result), *name = hosted_name(arena, result);
+    const char *file = result->origin ? hosted_file(result->origin) : "";
+    if (result->verdict == VERDICT_XPASS && text_equal(status, "PASS") && text_equal(name, file))
+        return;
+    if (result->origin)
+        sum_enter_part(writer, hosted_part(arena, result->origin));
+    if (writer->log && result->log.size) {
+        fwrite(result->log.data, 1, result->log.size, writer->log);
+        fputs(result->log.data[result->log.size - 1] == '\n' ? "" : "\n", writer->log);
+    }
+    const char *warning = result->verdict == VERDICT_ERROR && !hosted_is_unresolved(result->reason)
+                              ? result->reason
+                              : WRITTEN[result->verdict].warning;
+    if (warning)
+        sum_print(writer,
+                  text_format(arena, "WARNING: %s.\n", visible_text(arena, bytes_of_text(warning), "")));
+    name = text_format(arena, "%s%*s", name, result->trailing_spaces, "");
+    sum_print(writer, text_format(arena, "%s: %s\n", status,
+                                  writer->label ? label_qualify(arena, name, writer->label) : name));
     for (size_t row = 0; row < COUNT_OF(STATUSES); row++)
-        if (counts[row])
-            fprintf(stream, "# of %s\t\t%zu\n", STATUSES[row].counted_as, counts[row]);
-    return true;
+        if (row != SUM_ERROR && text_equal(status, STATUSES[row].status))
+            writer->counts[row]++, writer->totals[row]++;
 }
 
-// One tool's part of a file runs from "=== gcc tests ===" to "=== gcc Summary ===".
-typedef struct SumReader {
-    Reader *reader;
-    StepRecord configuration; // the tool is the suite, the target the arch, and the board the opt set
-    ReaderStep *step;         // NULL until the configuration has a result
-    const char *label;        // of the step, in a file of ours
-    const char *warning;      // on the line before
-    size_t first_step;        // of this part
-    size_t counts[COUNT_OF(STATUSES)];
-    bool open, summing; // before, and within, the part's last summary
-    bool had_tcl_error, in_recap;
-} SumReader;
-
-// What follows the prefix, without spaces before it; NULL if the line does not start so.
-static const char *sum_after(const char *line, const char *prefix) {
-    size_t length = strlen(prefix);
-    return strncasecmp(line, prefix, length) == 0 ? line + length + strspn(line + length, " \t") : NULL;
+static void sum_print_summary(const HostedWriter *writer, const char *title, const size_t *counts) {
+    sum_print(writer, text_format(writer->arena, "\n\t\t=== %s ===\n\n", title));
+    sum_write_counts(writer->sum, counts);
+    if (writer->log)
+        sum_write_counts(writer->log, counts);
 }
 
-static void sum_mark_incomplete(SumReader *sum, const char *why) {
-    StepRecordList *steps = &sum->reader->file->imported.steps;
-    for (size_t i = sum->first_step; i < steps->count; i++)
-        steps->items[i].error = why;
-}
-
-static void sum_end_part(SumReader *sum) {
-    if (sum->open)
-        sum_mark_incomplete(sum, "the file ends before its summary: DejaGnu did not finish");
-    sum->first_step = sum->reader->file->imported.steps.count;
-    memset(sum->counts, 0, sizeof sum->counts);
-    sum->open = sum->summing = false;
-}
-
-static bool sum_add(SumReader *sum, size_t row, const char *name) {
-    Reader *reader = sum->reader;
-    if (!sum->step && !(sum->step = reader_step(reader, &sum->configuration)))
+static bool sum_write_board(HostedWriter *writer, Store *store, int64_t run_id, const StepRecordList *steps,
+                            const char *run_problem, Error *error) {
+    Arena *arena = writer->arena;
+    const StepRecord *step = writer->step;
+    const char *label = label_of_step(arena, step), *board = hosted_board(step);
+    writer->label = writer->part = NULL;
+    memset(writer->counts, 0, sizeof writer->counts);
+    VECTOR_EACH (other, steps)
+        if (other != step && text_equal(other->optset, step->optset))
+            writer->label = label;
+    sum_print(writer, text_format(arena, "Running target %s\n%s%s\n", board, STEP, label));
+    ResultQuery query = {run_id,          step->id, .with_logs = writer->log,
+                         sum_write_check, writer,   .by_origin = true};
+    if (!store_visit_results(store, &query, error))
         return false;
-    Result result = {*name ? name : "(no name)", .verdict = STATUSES[row].verdict};
-    if (!sum->label)
-        result.test = sum_name_stable(reader->arena, result.test, row == SUM_ERROR);
-    StepRecord own;
-    const char *bare;
-    if (sum->label && label_split(reader->arena, name, &bare, &own) &&
-        text_equal(label_of_step(reader->arena, &own), sum->label))
-        result.test = bare;
-    for (Verdict verdict = 0; sum->warning && verdict < VERDICT_COUNT; verdict++)
-        if (WRITTEN[verdict].row == row && WRITTEN[verdict].warning &&
-            strstr(sum->warning, WRITTEN[verdict].warning))
-            result.verdict = verdict;
-    if (result.verdict != VERDICT_PASS)
-        result.reason = result.verdict != STATUSES[row].verdict
-                            ? WRITTEN[result.verdict].warning
-                            : text_format(reader->arena, "the .sum file reports %s", STATUSES[row].status);
-    sum->first_step = MINIMUM(sum->first_step, sum->step->index);
-    sum->counts[row]++;
-    sum->open = true;
-    sum->warning = NULL;
-    reader_add(reader, sum->step, result);
+    const char *problem = run_problem ? run_problem : step_record_problem(arena, step);
+    if (problem)
+        sum_write_check(writer, &(Result){EXPORT_INCOMPLETE, VERDICT_ERROR, .reason = problem});
+    if (steps->count > 1)
+        sum_print_summary(writer, text_format(arena, "%s Summary for %s", hosted_tool(arena, step), board),
+                          writer->counts);
     return true;
 }
 
-static void sum_read_banner(SumReader *sum, const char *banner) {
-    Arena *arena = sum->reader->arena;
-    if (text_ends_with(banner, " tests ===")) {
-        sum_end_part(sum);
-        sum->configuration.suite = text_copy_range(arena, banner, strcspn(banner, " "));
-        sum->step = NULL;
-        sum->label = NULL;
-    }
-    // That of one board reads "Summary for unix ===".
-    sum->summing = text_ends_with(banner, " Summary ===");
-    sum->open &= !sum->summing;
-}
-
-// Catches a file that has lost lines, such as the mail of test_summary, which has no passes.
-static void sum_check_count(SumReader *sum, const char *line) {
-    for (size_t row = 0; row < COUNT_OF(STATUSES); row++) {
-        const char *count = sum_after(line, STATUSES[row].counted_as);
-        if (count && row != SUM_ERROR && strtoull(count, NULL, 10) > sum->counts[row])
-            sum_mark_incomplete(
-                sum, text_format(sum->reader->arena, "the summary counts %llu %s, but the file has %zu",
-                                 strtoull(count, NULL, 10), STATUSES[row].counted_as, sum->counts[row]));
-    }
-}
-
-// As in "/usr/bin/gcc  version 12.2.0".
-static void sum_read_version(SumReader *sum, const char *line, const char *version) {
-    Arena *arena = sum->reader->arena;
-    StepRecordList *steps = &sum->reader->file->imported.steps;
-    ToolRecord tool = {"compiler", text_trim(arena, text_copy_range(arena, line, (size_t)(version - line))),
-                       version + 1, ""};
-    for (size_t i = sum->first_step; i < steps->count; i++)
-        if (!steps->items[i].tools.count)
-            VECTOR_PUSH(arena, &steps->items[i].tools, tool);
-}
-
-// An old DejaGnu writes the date in the user's language, which is no reason to refuse its results.
-static void sum_read_date(Reader *reader, const char *date) {
-    time_t started;
-    if (timestamp_parse(date, &started))
-        reader->run->started = timestamp_text(reader->arena, started);
-    else
-        reader_ignore(reader, text_format(reader->arena, "the unreadable date '%.100s'", date));
-}
-
-static bool sum_read_heading(SumReader *sum, const char *line) {
-    Reader *reader = sum->reader;
-    const char *rest;
-    if ((rest = sum_after(line, "Test run by ")) && strstr(rest, " on ") && !reader->run->started)
-        sum_read_date(reader, strstr(rest, " on ") + strlen(" on "));
-    if ((rest = sum_after(line, STEP))) {
-        sum->label = rest;
-        sum->step = NULL;
-        return label_read(reader->arena, rest, &sum->configuration) ||
-               reader_fail(reader, "'%.200s' is not a configuration as tcrun writes them", rest);
-    }
-    if ((rest = sum_after(line, "Native configuration is ")) || (rest = sum_after(line, "Target is "))) {
-        sum->configuration.arch = rest;
-        sum->step = NULL;
-    } else if ((rest = sum_after(line, "Running target "))) {
-        sum->configuration.optset = rest;
-        sum->step = NULL;
-    } else if ((rest = sum_after(line, MACHINE))) {
-        reader->run->machine = rest;
-    } else if ((rest = sum_after(line, REVISION))) {
-        reader->run->revision = rest;
-    } else if (text_equal(line, STRICT)) {
-        reader->run->check_excludes = true;
-    } else if ((rest = sum_after(line, "WARNING:"))) {
-        sum->warning = rest;
-    } else if ((rest = sum_after(line, "=== "))) {
-        sum_read_banner(sum, rest);
-    } else if (sum->summing && (rest = sum_after(line, "# of "))) {
-        sum_check_count(sum, rest);
-    } else if (sum->summing && (rest = strstr(line, " version "))) {
-        sum_read_version(sum, line, rest);
-    }
-    return true;
-}
-
-// After its summary, DejaGnu repeats each Tcl error between two rules. dg-extract-results keeps only the
-// lines that begin with "ERROR:", and moves them, so those are also known by their looks.
-static bool sum_is_recap(SumReader *sum, const char *line) {
-    sum->had_tcl_error |= text_starts_with(line, "ERROR: tcl error sourcing ");
-    if (sum->in_recap && !text_starts_with(line, "=== ") && !sum_after(line, "Test run by ")) {
-        sum->in_recap = !text_starts_with(line, "----------") || line[strspn(line, "-")];
-        return true;
-    }
-    bool opens = sum->had_tcl_error && text_starts_with(line, "ERROR: ----------");
-    sum->in_recap = opens && sum->summing;
-    return opens || (sum->had_tcl_error &&
-                     (text_starts_with(line, "ERROR: in testcase ") || text_starts_with(line, "ERROR:  ")));
-}
-
-static bool sum_read_line(SumReader *sum, const char *line) {
-    if (sum_is_recap(sum, line))
-        return true;
-    size_t length = strcspn(line, ":");
-    for (size_t row = 0; line[length] && row < COUNT_OF(STATUSES); row++)
-        if (strlen(STATUSES[row].status) == length && text_starts_with(line, STATUSES[row].status))
-            return sum_add(sum, row, line + length + 1 + strspn(line + length + 1, " \t"));
-    return sum_read_heading(sum, line);
-}
-
-bool sum_read(Reader *reader, const char *text) {
-    SumReader sum = {reader, .configuration = label_unknown_step("dejagnu")};
-    for (size_t number = 1; *text; number++) {
-        size_t length = strcspn(text, "\r\n");
-        reader->place = text_format(reader->arena, ":%zu", number);
-        if (!sum_read_line(&sum, text_trim(reader->arena, text_copy_range(reader->arena, text, length))))
-            return false;
-        text += length;
-        text += text_starts_with(text, "\r\n") ? 2 : *text != '\0';
-    }
-    sum_end_part(&sum);
-    return true;
+bool sum_write_hosted(Store *store, const Export *export, const StepRecordList *steps, FILE *sum, FILE *log,
+                      Error *error) {
+    Arena *arena = export->arena;
+    HostedWriter writer = {arena, .sum = sum, .log = log};
+    StepRecordList all_steps;
+    if (!store_read_steps(store, arena, export->run.id, &all_steps, error))
+        return false;
+    const char *tool = hosted_tool(arena, steps->items),
+               *problem = export_run_problem(arena, &export->run, &all_steps);
+    sum_write_header(export, sum);
+    if (log)
+        sum_write_header(export, log);
+    sum_print(&writer, text_format(arena, "Target is %s\n\n\t\t=== %s tests ===\n\nSchedule of variations:\n",
+                                   steps->items->arch, tool));
+    VECTOR_EACH (step, steps)
+        sum_print(&writer, text_format(arena, "    %s\n", hosted_board(step)));
+    sum_print(&writer, "\n");
+    bool is_written = true;
+    for (writer.step = steps->items; is_written && writer.step < steps->items + steps->count; writer.step++)
+        is_written = sum_write_board(&writer, store, export->run.id, steps, problem, error);
+    if (is_written)
+        sum_print_summary(&writer, text_format(arena, "%s Summary", tool), writer.totals);
+    arena_release(&writer.scratch);
+    return is_written;
 }

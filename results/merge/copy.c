@@ -1,6 +1,9 @@
 // Ids differ between databases, so each is mapped through the value that it stands for. Logs stay compressed.
 #include "results/merge/copy.h"
 
+#include "results/query.h"
+#include "results/repeats.h"
+
 #define COPY_FIELDS "suite, toolchain, arch, optset, filetype, sandbox, mattr, cflags, ldflags"
 #define COPY_OF_RUN " FROM $.results WHERE run_id = ?1"
 #define COPY_STEPS(table) \
@@ -9,6 +12,9 @@
     " (SELECT ours.id FROM $." table " AS other JOIN main." table " AS ours USING (" key \
     ") WHERE other.id = " id ")"
 #define COPY_TEST COPY_MAP("tests", "name", "test_id")
+#define COPY_SAME_ORIGIN \
+    " (configuration_id, origin_id) IN (SELECT new," COPY_MAP("messages", "text", "origin_id") \
+        COPY_STEPS("results") " AND origin_id IS NOT NULL)"
 
 static const char *const COPY_VALUES[] = {
     "INSERT OR IGNORE INTO main.configurations(" COPY_FIELDS ") SELECT " COPY_FIELDS
@@ -84,9 +90,33 @@ static bool copy_overlaps(const Copy *copy) {
                            "tests", "name", "theirs.test_id") ") LIMIT 1");
 }
 
+// Hosted tests in different shards may report the same name. The row that is here already makes way until it
+// is numbered afresh.
+static void copy_make_way(const Copy *copy, bool again) {
+    // clang-format off
+    static const char *const REPLACED[] = {
+        "DELETE FROM main.remarks WHERE run_id = ?2 AND (configuration_id, test_id) IN (SELECT configuration_id,"
+        " test_id FROM main.results WHERE run_id = ?2 AND" COPY_SAME_ORIGIN ")",
+        "DELETE FROM main.results WHERE run_id = ?2 AND" COPY_SAME_ORIGIN};
+    static const char *const SHARED[] = {
+        "UPDATE main.results SET test_id = -test_id WHERE run_id = ?2 AND origin_id IS NOT NULL AND"
+        " (configuration_id, test_id) IN (SELECT new," COPY_TEST COPY_STEPS("results") " AND origin_id IS NOT NULL)"
+        " AND NOT" COPY_SAME_ORIGIN,
+        "UPDATE main.remarks SET test_id = -test_id WHERE run_id = ?2 AND (configuration_id, -test_id) IN"
+        " (SELECT configuration_id, test_id FROM main.results WHERE run_id = ?2 AND test_id < 0)"};
+    // clang-format on
+    for (size_t i = 0; again && i < COUNT_OF(REPLACED); i++)
+        copy_execute(copy, REPLACED[i]);
+    for (size_t i = 0; i < COUNT_OF(SHARED); i++)
+        copy_execute(copy, SHARED[i]);
+}
+
 void copy_contents(const Copy *copy, bool again) {
     for (size_t i = 0; i < COUNT_OF(COPY_VALUES); i++)
         copy_execute(copy, COPY_VALUES[i]);
+    bool joins = copy_execute(copy, "SELECT 1 FROM main.steps WHERE run_id = ?2");
+    if (joins)
+        copy_make_way(copy, again);
     if (!again && copy_overlaps(copy))
         database_fail(copy->store,
                       "another shard has some of the same tests, so they did not split the same suite");
@@ -98,4 +128,7 @@ void copy_contents(const Copy *copy, bool again) {
                          " error = coalesce(error, excluded.error)");
     for (size_t i = 0; i < COUNT_OF(COPY_ROWS); i++)
         copy_execute(copy, COPY_ROWS[i]);
+    StepRecordList steps = query_bare_steps(copy->store, &copy->store->scratch, copy->to);
+    for (size_t i = 0; joins && i < steps.count; i++)
+        repeats_renumber(copy->store, copy->to, steps.items[i].id);
 }

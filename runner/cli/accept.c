@@ -1,4 +1,5 @@
 // `tcrun accept`: gathers what the database knows of a run's tests, and rewrites a known-failures file.
+#include "results/hosted.h"
 #include "results/store.h"
 #include "runner/cli/arguments.h"
 #include "runner/judge/manifest.h"
@@ -8,6 +9,13 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+// One name of the run. The repeats of a hosted check count as that check.
+typedef struct AcceptEntry {
+    Verdict worst;
+    const char *origin; // NULL unless it is hosted
+    TextList repeats;
+} AcceptEntry;
 
 typedef struct Accept {
     Context *context;
@@ -19,7 +27,9 @@ typedef struct Accept {
     Vocabulary vocabulary;
     const char *path;
     TextList names; // of the run's tests
-    Table worst;    // their worst Verdict, by name
+    Table entries;  // by name
+    Table origins;
+    TextList hosted_names; // the files and parts in those
     AmendRequest request;
 } Accept;
 
@@ -59,16 +69,44 @@ static bool accept_choose_file(Accept *accept, Error *error) {
     return true;
 }
 
+// As a list sees it.
+static Verdict accept_verdict(Verdict verdict, const char *reason) {
+    return verdict == VERDICT_ERROR && hosted_is_unresolved(reason) ? VERDICT_FAIL : verdict;
+}
+
+// One copy serves all its checks.
+static const char *accept_note_origin(Accept *accept, const char *origin) {
+    Arena *arena = accept->arena;
+    if (table_get(&accept->origins, origin))
+        return table_get(&accept->origins, origin);
+    char *copy = text_copy(arena, origin);
+    const char *names[] = {hosted_part(arena, copy), hosted_file(copy)};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (!table_get(&accept->origins, names[i]))
+            VECTOR_PUSH(arena, &accept->hosted_names, names[i]);
+        table_put(arena, &accept->origins, names[i], (void *)names[i]);
+    }
+    table_put(arena, &accept->origins, copy, copy);
+    return copy;
+}
+
 static void accept_note_result(void *self, const Result *result) {
     Accept *accept = self;
-    Verdict *worst = table_get(&accept->worst, result->test);
-    if (!worst) {
-        worst = ARENA_NEW(accept->arena, Verdict);
-        VECTOR_PUSH(accept->arena, &accept->names, text_copy(accept->arena, result->test));
-        table_put(accept->arena, &accept->worst, VECTOR_LAST(&accept->names), worst);
+    Arena *arena = accept->arena;
+    const char *name = result->origin ? hosted_name(arena, result) : result->test;
+    AcceptEntry *entry = table_get(&accept->entries, name);
+    if (!entry) {
+        entry = ARENA_NEW(arena, AcceptEntry);
+        VECTOR_PUSH(arena, &accept->names, text_copy(arena, name));
+        table_put(arena, &accept->entries, VECTOR_LAST(&accept->names), entry);
     }
-    if (verdict_severity(result->verdict, false) > verdict_severity(*worst, false))
-        *worst = result->verdict;
+    if (name != result->test && !text_list_contains(&entry->repeats, result->test))
+        VECTOR_PUSH(arena, &entry->repeats, text_copy(arena, result->test));
+    Verdict verdict = accept_verdict(result->verdict, result->reason);
+    bool is_worse = verdict_severity(verdict, false) > verdict_severity(entry->worst, false);
+    entry->worst = is_worse ? verdict : entry->worst;
+    if (result->origin && (is_worse || !entry->origin))
+        entry->origin = accept_note_origin(accept, result->origin);
 }
 
 static int accept_compare_names(const void *a, const void *b) {
@@ -109,20 +147,41 @@ static bool accept_read_model(Accept *accept, Error *error) {
 static const char *accept_file_of(const Accept *accept, const char *name) {
     for (const char *space = strchr(name, ' '); space; space = strchr(space + 1, ' ')) {
         const char *file = text_copy_range(accept->arena, name, (size_t)(space - name));
-        if (table_get(&accept->worst, file))
+        const AcceptEntry *entry = table_get(&accept->entries, file);
+        if (entry && !entry->origin)
             return file;
     }
     return name;
 }
 
+// Of a name and its repeats, the newest result in each configuration; and of those, one that did not pass.
+static bool accept_read_newest(Accept *accept, const char *name, NewestResultList *results, Error *error) {
+    const AcceptEntry *entry = table_get(&accept->entries, name);
+    if (!store_read_newest_results(accept->store, accept->arena, accept->run.id, name, results, error))
+        return false;
+    VECTOR_EACH (repeat, &entry->repeats) {
+        NewestResultList others;
+        if (!store_read_newest_results(accept->store, accept->arena, accept->run.id, *repeat, &others, error))
+            return false;
+        VECTOR_EACH (other, &others)
+            VECTOR_EACH (result, results)
+                if (other->step.id == result->step.id && other->run_id == result->run_id &&
+                    !verdict_failed(result->verdict) && other->verdict != VERDICT_UNSUPPORTED &&
+                    (result->verdict != VERDICT_XFAIL || verdict_failed(other->verdict)))
+                    *result = *other;
+    }
+    return true;
+}
+
 static bool accept_add_test(Accept *accept, SightedTest test, bool is_selected, Error *error) {
     NewestResultList results;
-    if (!store_read_newest_results(accept->store, accept->arena, accept->run.id, test.name, &results, error))
+    if (!accept_read_newest(accept, test.name, &results, error))
         return false;
     VECTOR_EACH (newest, &results)
         VECTOR_PUSH(accept->arena, &test.sightings,
-                    (Sighting){accept_attributes(accept, &newest->step), newest->verdict, newest->phase,
-                               newest->reason, is_selected && newest->run_id == accept->run.id});
+                    (Sighting){accept_attributes(accept, &newest->step),
+                               accept_verdict(newest->verdict, newest->reason), newest->phase, newest->reason,
+                               is_selected && newest->run_id == accept->run.id});
     VECTOR_PUSH(accept->arena, &accept->request.tests, test);
     return true;
 }
@@ -130,14 +189,19 @@ static bool accept_add_test(Accept *accept, SightedTest test, bool is_selected, 
 static bool accept_gather(Accept *accept, const KnownFailureList *list, Error *error) {
     TextList files = {0};
     VECTOR_EACH (name, &accept->names)
-        if (accept_file_of(accept, *name) == *name)
+        if (!((const AcceptEntry *)table_get(&accept->entries, *name))->origin &&
+            accept_file_of(accept, *name) == *name)
             VECTOR_PUSH(accept->arena, &files, *name);
-    Table index = known_failures_index(accept->arena, list, &files);
+    KnownFailureIndex index = known_failures_index(accept->arena, list, &files),
+                      hosted = known_failures_index_hosted(accept->arena, list, &accept->hosted_names);
     size_t selected = 0;
     VECTOR_EACH (name, &accept->names) {
-        const char *file = accept_file_of(accept, *name);
-        SightedTest test = {*name, file != *name,
-                            .lines = known_failures_find(accept->arena, &index, file, *name)};
+        const AcceptEntry *entry = table_get(&accept->entries, *name);
+        const char *file = entry->origin ? hosted_file(entry->origin) : accept_file_of(accept, *name);
+        SightedTest test = {
+            *name, !text_equal(file, *name),
+            .lines = entry->origin ? known_failures_find_hosted(accept->arena, &hosted, entry->origin, *name)
+                                   : known_failures_find(accept->arena, &index, file, *name)};
         if (!selection_keeps_check(&accept->selection, file, *name)) {
             // It changes nothing, but must keep its excuse if a line for its file is replaced.
             if (test.is_check && test.lines.count && !accept_add_test(accept, test, false, error))
@@ -145,7 +209,7 @@ static bool accept_gather(Accept *accept, const KnownFailureList *list, Error *e
             continue;
         }
         selected++;
-        Verdict worst = *(const Verdict *)table_get(&accept->worst, *name);
+        Verdict worst = entry->worst;
         if (worst == VERDICT_ERROR)
             console_warning(&accept->context->console, "%s is an ERROR, which no list excuses", *name);
         else if (worst == VERDICT_XPASS && !test.lines.count)

@@ -2,7 +2,9 @@
 #include "runner/cli/export.h"
 
 #include "results/compare/compare.h"
+#include "results/formats/label.h"
 #include "runner/cli/commands.h"
+#include "runner/cli/export_sum.h"
 
 #include <sys/stat.h>
 
@@ -10,34 +12,61 @@ const char *cli_if_typed(const Settings *settings, const char *option_name, cons
     return settings_origin(settings, option_name).layer == LAYER_COMMAND_LINE ? value : NULL;
 }
 
-static bool export_read_run(Context *context, const Settings *settings, Store *store, const char *name,
-                            Export *export, Error *error) {
-    Arena *arena = &context->arena;
-    CompareSide side = {0};
-    if (!compare_read_side(store, arena, name, &side, error))
-        return false;
+// NULL on failure.
+static Store *export_open_run(Context *context, const Settings *settings, const TextList *operands,
+                              CompareSide *side, Error *error) {
+    if (operands->count > 1) {
+        error_set(error, "give one run: a number, or 'last'");
+        return NULL;
+    }
+    Store *store = store_open(settings->database, STORE_EXISTING, error);
+    if (!store || !compare_read_side(store, &context->arena, operands->count ? operands->items[0] : "last",
+                                     side, error)) {
+        store_close(store);
+        return NULL;
+    }
     const char *revision = cli_if_typed(settings, "revision", settings->revision);
     const char *machine = cli_if_typed(settings, "machine", settings->machine);
-    side.run.revision = revision ? revision : side.run.revision;
-    side.run.machine = machine ? machine : side.run.machine;
-    return export_load(store, arena, &side.run, &side.steps, export, error);
+    side->run.revision = revision ? revision : side->run.revision;
+    side->run.machine = machine ? machine : side->run.machine;
+    return store;
 }
 
-bool cli_render_run(Context *context, const Settings *settings, const TextList *operands,
-                    ExportWriter *writer, Export *export, Bytes *contents, Error *error) {
-    if (operands->count > 1)
-        return error_set(error, "give one run: a number, or 'last'");
-    Store *store = store_open(settings->database, STORE_EXISTING, error);
-    bool read = store && export_read_run(context, settings, store,
-                                         operands->count ? operands->items[0] : "last", export, error);
+static void export_warn(Context *context, const char *label, const char *problem) {
+    if (problem)
+        console_warning(&context->console, "%s: %s; this appears as the failing test " EXPORT_INCOMPLETE,
+                        label, problem);
+}
+
+// Closes the store.
+static bool export_render_side(Context *context, Store *store, const CompareSide *side, ExportWriter *writer,
+                               Export *export, Bytes *contents, Error *error) {
+    bool read = export_load(store, &context->arena, &side->run, &side->steps, export, error);
     store_close(store);
     if (!read || !export_render(export, writer, contents, error))
         return false;
     VECTOR_EACH (step, &export->steps)
-        if (step->problem)
-            console_warning(&context->console, "%s: %s; this appears as the failing test " EXPORT_INCOMPLETE,
-                            step->label, step->problem);
+        export_warn(context, step->label, step->problem);
     return true;
+}
+
+bool cli_render_run(Context *context, const Settings *settings, const TextList *operands,
+                    ExportWriter *writer, Export *export, Bytes *contents, Error *error) {
+    CompareSide side = {0};
+    Store *store = export_open_run(context, settings, operands, &side, error);
+    return store && export_render_side(context, store, &side, writer, export, contents, error);
+}
+
+// Closes the store.
+static bool export_as_runtest(Context *context, Store *store, const CompareSide *side, const char *output,
+                              Error *error) {
+    Arena *arena = &context->arena;
+    bool is_written = export_sum(store, arena, side, output, error);
+    store_close(store);
+    VECTOR_EACH (step, &side->steps)
+        export_warn(context, label_of_step(arena, step),
+                    is_written ? step_record_problem(arena, step) : NULL);
+    return is_written;
 }
 
 static bool export_would_overwrite(const char *output, const char *database) {
@@ -55,7 +84,11 @@ static bool cli_export(Context *context, const Settings *settings, const TextLis
     ExportWriter *writer = export_find_writer(&context->arena, settings->format, error);
     Export export;
     Bytes contents = {"", 0};
-    if (!writer || !cli_render_run(context, settings, operands, writer, &export, &contents, error))
+    CompareSide side = {0};
+    Store *store = writer ? export_open_run(context, settings, operands, &side, error) : NULL;
+    if (store && writer == sum_write && export_sum_applies(&side))
+        return export_as_runtest(context, store, &side, output, error);
+    if (!store || !export_render_side(context, store, &side, writer, &export, &contents, error))
         return false;
     if (output)
         return file_write(output, contents.data, contents.size, error);
@@ -69,7 +102,8 @@ const Subcommand SUBCOMMAND_EXPORT = {
     .operands = "[RUN] --format F ",
     .summary = "write a run as lit JSON, JUnit, DejaGnu .sum, LNT JSON or CSV",
     .description = "RUN is a number or 'last', with attributes if only some configurations are wanted.\n"
-                   "Without -o, writes to standard output. Missing results appear as a failing test.",
+                   "Without -o, writes to standard output. Missing results appear as a failing test.\n"
+                   "For dejagnu, -o NAME.sum also writes NAME.log, and -o DIR/ writes both for each tool.",
     .examples = "  tcrun export --format junit -o junit.xml\n"
                 "  tcrun export 12 --format sum -o tcrun.sum\n"
                 "  tcrun export last:x86-32,O3f,O2b_sz --format lit -o sz.json\n",

@@ -1,6 +1,7 @@
 // Names, and parts of names.
 #include "runner/cli/lookup.h"
 
+#include "results/hosted.h"
 #include "support/spelling.h"
 
 #include <string.h>
@@ -9,16 +10,25 @@ enum { LOOKUP_CANDIDATE_LIMIT = 10 };
 
 typedef struct Lookup {
     Arena *arena;
+    bool takes_origins;
     TextList names;
     Table seen;
 } Lookup;
 
+static void lookup_note(Lookup *lookup, const char *name) {
+    if (table_get(&lookup->seen, name))
+        return;
+    VECTOR_PUSH(lookup->arena, &lookup->names, text_copy(lookup->arena, name));
+    table_put(lookup->arena, &lookup->seen, VECTOR_LAST(&lookup->names), lookup);
+}
+
 static void lookup_collect(void *self, const Result *result) {
     Lookup *lookup = self;
-    if (table_get(&lookup->seen, result->test))
-        return;
-    VECTOR_PUSH(lookup->arena, &lookup->names, text_copy(lookup->arena, result->test));
-    table_put(lookup->arena, &lookup->seen, VECTOR_LAST(&lookup->names), lookup);
+    if (result->origin && lookup->takes_origins && !table_get(&lookup->seen, hosted_file(result->origin))) {
+        lookup_note(lookup, hosted_part(lookup->arena, result->origin));
+        lookup_note(lookup, hosted_file(result->origin));
+    }
+    lookup_note(lookup, result->test);
 }
 
 // A part of a file's name fits its checks too. Names arrive in order, so a file comes before its checks.
@@ -33,9 +43,9 @@ static TextList lookup_drop_checks(Arena *arena, TextList names) {
     return kept;
 }
 
-const char *lookup_test(Store *store, Arena *arena, int64_t run_id, const StepRecordList *steps,
-                        const char *wanted, Error *error) {
-    Lookup lookup = {.arena = arena};
+static const char *lookup_find(Lookup lookup, Store *store, int64_t run_id, const StepRecordList *steps,
+                               const char *wanted, Error *error) {
+    Arena *arena = lookup.arena;
     VECTOR_EACH (step, steps)
         if (!store_visit_results(
                 store, &(ResultQuery){run_id, step->id, .visit = lookup_collect, .self = &lookup}, error))
@@ -49,7 +59,7 @@ const char *lookup_test(Store *store, Arena *arena, int64_t run_id, const StepRe
             VECTOR_PUSH(arena, &ending, *name);
         if (strstr(*name, wanted))
             VECTOR_PUSH(arena, &containing, *name);
-        VECTOR_PUSH(arena, &short_names, strchr(wanted, '/') ? *name : path_name(*name));
+        VECTOR_PUSH(arena, &short_names, strchr(wanted, '/') ? *name : result_short_name(*name));
     }
     TextList found = lookup_drop_checks(arena, ending.count ? ending : containing);
     if (found.count == 1)
@@ -63,4 +73,14 @@ const char *lookup_test(Store *store, Arena *arena, int64_t run_id, const StepRe
         error_set(error, "run %lld: %s", (long long)run_id,
                   spelling_unknown(arena, "test", wanted, &short_names));
     return NULL;
+}
+
+const char *lookup_test(Store *store, Arena *arena, int64_t run_id, const StepRecordList *steps,
+                        const char *wanted, Error *error) {
+    return lookup_find((Lookup){.arena = arena}, store, run_id, steps, wanted, error);
+}
+
+const char *lookup_test_or_origin(Store *store, Arena *arena, int64_t run_id, const StepRecordList *steps,
+                                  const char *wanted, Error *error) {
+    return lookup_find((Lookup){arena, .takes_origins = true}, store, run_id, steps, wanted, error);
 }

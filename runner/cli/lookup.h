@@ -8,5 +8,8 @@
 // NULL if there is none.
 const char *lookup_test(Store *store, Arena *arena, int64_t run_id, const StepRecordList *steps,
                         const char *wanted, Error *error);
+// The same, or the file or the .exp that hosted checks came from.
+const char *lookup_test_or_origin(Store *store, Arena *arena, int64_t run_id, const StepRecordList *steps,
+                                  const char *wanted, Error *error);
 
 #endif

@@ -12,6 +12,13 @@ typedef VECTOR(SuiteSettings *) SuiteChoice;
 bool rerun_prepare(Context *context, const Settings *settings, Store *store, const SuiteChoice *suites,
                    Plan *plan, Error *error);
 
+// The command that runs just the test of a hosted check. `options` is the step's REMARK_OPTIONS, or NULL.
+const char *rerun_command(Arena *arena, const RunRecord *run, const StepRecord *step, const char *options,
+                          const char *origin);
+
+// Takes the --exp and --runtest-flags of the last run, where the command line gives none.
+bool rerun_repeat_harness(Arena *arena, Store *store, Settings *settings, Error *error);
+
 // Only fills in the failed tests and steps, for a matrix that is fixed.
 bool rerun_find_failures(Context *context, Store *store, Plan *plan, Error *error);
 

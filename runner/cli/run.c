@@ -109,15 +109,15 @@ static bool cli_run_plan(Recorder *recorder, const Plan *plan, int *status, Erro
 }
 
 // An existing database is opened before the slow set-up, to fail early.
-static bool cli_plan_and_run(Recorder *recorder, const SuiteChoice *suites, MatrixMaker *make_matrix,
-                             Plan *plan, int *status, Error *error) {
+static bool cli_plan_and_run(Recorder *recorder, Settings *settings, const SuiteChoice *suites,
+                             MatrixMaker *make_matrix, Plan *plan, int *status, Error *error) {
     Context *context = recorder->context;
-    const Settings *settings = recorder->settings;
     bool reruns = settings->plan.selection.failed;
     if ((reruns || (!settings->plan.list && file_exists(recorder->path))) &&
         !recorder_open(recorder, reruns ? STORE_EXISTING : STORE_CREATE, error))
         return false;
-    if (!make_matrix(context, settings, recorder->store, suites, plan, error) ||
+    if ((reruns && !rerun_repeat_harness(&context->arena, recorder->store, settings, error)) ||
+        !make_matrix(context, settings, recorder->store, suites, plan, error) ||
         !recorder_announce(recorder, plan, error) ||
         !selection_read(&context->arena, &settings->plan.selection, &plan->selection, error) ||
         !axes_check(context, settings, &plan->matrix, error) || !plan_make(context, plan, error) ||
@@ -134,11 +134,14 @@ static bool cli_run_suites(Recorder *recorder, const TextList *operands, MatrixM
     VECTOR_EACH (operand, operands)
         if (!cli_choose_suite(recorder->context, *operand, &suites, error))
             return false;
-    Plan plan = {.settings = &recorder->settings->plan};
+    // --failed adds to them.
+    Settings *settings = arena_copy(&recorder->context->arena, recorder->settings, sizeof *settings);
+    recorder->settings = settings;
+    Plan plan = {.settings = &settings->plan};
     bool started = cli_start_work(recorder->context, recorder->settings, error);
     if (!started)
         recorder_announce(recorder, NULL, &(Error){""});
-    bool done = started && cli_plan_and_run(recorder, &suites, make_matrix, &plan, status, error);
+    bool done = started && cli_plan_and_run(recorder, settings, &suites, make_matrix, &plan, status, error);
     if (!done)
         recorder_note_failure(recorder, error);
     plan_release(&plan);

@@ -1,7 +1,9 @@
 // `tcrun show`: the runs, one run, or one test.
+#include "results/hosted.h"
 #include "results/json.h"
 #include "runner/cli/commands.h"
 #include "runner/cli/lookup.h"
+#include "runner/cli/rerun.h"
 #include "runner/judge/sinks/causes.h"
 #include "runner/judge/sinks/grid.h"
 #include "runner/judge/sinks/summary.h"
@@ -20,6 +22,7 @@ typedef struct Show {
     StepRecordList steps;
     const StepRecord *step; // being visited
     RemarkList remarks;     // of that step
+    const char *name;       // that was asked for
     const char *check_prefix;
     TextList checks; // the names in that step that begin with the prefix
     Causes causes;
@@ -181,6 +184,18 @@ static const char *show_measurements(Arena *arena, const Result *result) {
     return text_join(arena, &parts, ", ");
 }
 
+static void show_origin(Show *show, const char *origin) {
+    Arena *arena = &show->context->arena;
+    const char *part = hosted_part(arena, origin),
+               *options = remarks_find(&show->remarks, NULL, REMARK_OPTIONS);
+    show_section(show, "From:",
+                 bytes_of_text(text_equal(part, origin)
+                                   ? part
+                                   : text_format(arena, "%s, in %s", hosted_file(origin), part)));
+    show_section(show, "To run just that test:",
+                 bytes_of_text(rerun_command(arena, &show->run, show->step, options, origin)));
+}
+
 static void show_result_in_full(void *self, const Result *result) {
     Show *show = self;
     if (show->settings->raw) {
@@ -196,6 +211,8 @@ static void show_result_in_full(void *self, const Result *result) {
     show_section(show, "Triage:", bytes_of_text(triage ? triage : ""));
     show_section(show, "Log:", result->log);
     show_section(show, "To reproduce, in an empty directory:", result->commands);
+    if (result->origin)
+        show_origin(show, result->origin);
     if (show->settings->verbose)
         summary_print_tools(show->console, &show->step->tools);
 }
@@ -225,17 +242,38 @@ static bool show_test_in_step(Show *show, const char *name, Error *error) {
         VECTOR_PUSH(arena, &names, test);
     text_list_append(arena, &names, &show->checks);
     VECTOR_EACH (each, &names) {
-        query = (ResultQuery){query.run_id, query.step_id, *each, true, show_result_in_full, show};
+        query = (ResultQuery){query.run_id, query.step_id, *each, true, show_result_in_full, .self = show};
         if (!store_visit_results(show->store, &query, error))
             return false;
     }
     return true;
 }
 
+// A file may have hundreds of checks, so each gets one line.
+static void show_hosted_check(void *self, const Result *result) {
+    Show *show = self;
+    if (show->settings->raw || show->settings->verbose || text_equal(result->test, show->name)) {
+        show_result_in_full(show, result);
+        return;
+    }
+    show->printed++;
+    summary_print_result(show->console, show->step, result, show->run.check_excludes);
+}
+
+static bool show_hosted_test_in_step(Show *show, const char *name, Error *error) {
+    ResultQuery query = {
+        show->run.id,     show->step->id, name, true, show_hosted_check, show, .with_hosted_checks = true,
+        .by_origin = true};
+    show->name = name;
+    return store_read_remarks(show->store, &show->context->arena, query.run_id, query.step_id, &show->remarks,
+                              error) &&
+           store_visit_results(show->store, &query, error);
+}
+
 static bool show_test(Show *show, const char *name, Error *error) {
     VECTOR_EACH (step, &show->steps) {
         show->step = step;
-        if (!show_test_in_step(show, name, error))
+        if (!(hosted_board(step) ? show_hosted_test_in_step : show_test_in_step)(show, name, error))
             return false;
     }
     return true;
@@ -248,8 +286,8 @@ static bool show_from_store(Show *show, const TextList *operands, Error *error) 
     if (!store_find_run(show->store, arena, operands->items[0], &show->run, error) ||
         !store_read_steps(show->store, arena, show->run.id, &show->steps, error))
         return false;
-    const char *test = operands->count == 2 ? lookup_test(show->store, arena, show->run.id, &show->steps,
-                                                          operands->items[1], error)
+    const char *test = operands->count == 2 ? lookup_test_or_origin(show->store, arena, show->run.id,
+                                                                    &show->steps, operands->items[1], error)
                                             : NULL;
     if (operands->count == 2 && !test)
         return false;
@@ -278,6 +316,7 @@ const Subcommand SUBCOMMAND_SHOW = {
     .summary = "list the runs, or show one run, or one test with its logs and commands",
     .description = "Alone, lists the runs. RUN is a number, or 'last' for the newest run that has ended.\n"
                    "TEST is a name, or any part of one that fits a single test.\n"
+                   "For dejagnu it may be a file or an .exp, whose checks are listed; -v adds their logs.\n"
                    "A run's failures are grouped by cause; -v also lists each.",
     .examples = "  tcrun show\n"
                 "  tcrun show last\n"

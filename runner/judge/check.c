@@ -85,6 +85,7 @@ static void check_describe_hosted(const Attempt *attempt, const TestReport *repo
                                    [TEST_STAGE_VERIFY] = PHASE_VERIFY};
     static const Metric METRICS[] = {[TEST_STAGE_COMPILE] = METRIC_COMPILE, [TEST_STAGE_RUN] = METRIC_RUN};
     result->origin = attempt->test->extras->origin;
+    result->trailing_spaces = (uint8_t)MINIMUM(report->trailing_spaces, UINT8_MAX);
     result->phase = result->phase == PHASE_NONE ? PHASE_NONE : PHASES[report->stage];
     bool is_reused = goal_last_task(attempt->goal)->origin == ORIGIN_EARLIER_RUN;
     result->reused = is_reused || report->times[TEST_STAGE_RUN].is_reused;
@@ -119,9 +120,9 @@ static void check_add_reported(Arena *arena, const Attempt *attempt, const Resul
     for (size_t i = is_hosted; i < results->rows.count; i++)
         check_take_name(arena, &taken, results->rows.items[i].test);
     VECTOR_EACH (report, &reports) {
-        const char *name =
-            check_take_name(arena, &taken, visible_text(arena, bytes_of_text(report->name), "\t"));
-        Result result = judge_finding(arena, name, report->finding);
+        const char *name = visible_text(arena, bytes_of_text(report->name), "\t");
+        Result result = judge_finding(arena, check_take_name(arena, &taken, name), report->finding);
+        result.is_repeat = !text_equal(result.test, name);
         result.commands = report->commands.data ? report->commands : own->commands;
         result.log = report->log.data || result.verdict == VERDICT_PASS ? report->log : own->log;
         if (is_hosted)

@@ -7,7 +7,8 @@
 // The test's own result, then one for each of Test.checks, then those that its run has reported.
 typedef struct AttemptResults {
     VECTOR(Result) rows;
-    bool output_differs; // from what a check asks, even if that was expected
+    bool output_differs;  // from what a check asks, even if that was expected
+    bool has_listed_pass; // of a hosted test, once it is settled
 } AttemptResults;
 
 // The attempt's files must still exist. No list of known failures is applied.

@@ -17,6 +17,17 @@ typedef struct ListReader {
     Error *error;
 } ListReader;
 
+static const char *const PREFIXES[ATTRIBUTE_KIND_COUNT] = {
+    [ATTRIBUTE_TOOL] = OPTSET_TOOL_PREFIX, [ATTRIBUTE_BOARD] = "board="};
+
+// A board may hold what would end an attribute.
+static const char *known_failures_recode(Arena *arena, const char *word, bool is_writing) {
+    static const char *const CODES[][2] = {{"%2C", ","}, {"%23", "#"}};
+    for (size_t i = 0; i < COUNT_OF(CODES); i++)
+        word = text_replace(arena, word, CODES[i][is_writing], CODES[i][!is_writing]);
+    return word;
+}
+
 static bool known_failures_read_phase(Arena *arena, const char *name, KnownFailure *line, Error *error) {
     if (line->phase != PHASE_NONE)
         return error_set(error, "a test fails in one phase; write one line for each");
@@ -44,7 +55,8 @@ static bool known_failures_read_expiry(const char *date, const char *today, Know
 }
 
 bool vocabulary_has(const Vocabulary *vocabulary, AttributeKind kind, const char *word) {
-    return text_list_contains(&vocabulary->words[kind], word) ||
+    return kind == ATTRIBUTE_TOOL || kind == ATTRIBUTE_BOARD ||
+           text_list_contains(&vocabulary->words[kind], word) ||
            (kind == ATTRIBUTE_COMPILER && compiler_name_is_known(word));
 }
 
@@ -68,9 +80,14 @@ static bool known_failures_read_attribute(Arena *arena, const char *word, const 
     if (text_starts_with(word, "compiler="))
         return known_failures_set(line, ATTRIBUTE_COMPILER, strchr(word, '=') + 1, error);
     for (AttributeKind kind = 0; kind < ATTRIBUTE_KIND_COUNT; kind++)
-        if (vocabulary_has(vocabulary, kind, word))
+        if (!PREFIXES[kind] && vocabulary_has(vocabulary, kind, word))
             return known_failures_set(line, kind, word, error);
-    TextList valid = text_split(arena, "flaky phase=PHASE expires=DATE compiler=NAME clang gcc", ' ');
+    for (AttributeKind kind = 0; kind < ATTRIBUTE_KIND_COUNT; kind++)
+        if (PREFIXES[kind] && text_starts_with(word, PREFIXES[kind]) && word[strlen(PREFIXES[kind])])
+            return known_failures_set(
+                line, kind, known_failures_recode(arena, word + strlen(PREFIXES[kind]), false), error);
+    TextList valid = text_split(
+        arena, "flaky phase=PHASE expires=DATE compiler=NAME clang gcc check-TOOL board=BOARD", ' ');
     for (AttributeKind kind = 0; kind < ATTRIBUTE_KIND_COUNT; kind++)
         text_list_append(arena, &valid, &vocabulary->words[kind]);
     return error_set(error, "%s (a reason goes after '#')",
@@ -191,8 +208,7 @@ bool known_failures_read(Arena *arena, const char *path, const Vocabulary *vocab
     if (!known_failures_read_file(&reader, path, NULL))
         return false;
     VECTOR_EACH (line, &reader.lines)
-        if ((*line)->excuse != EXCUSE_NOTHING)
-            VECTOR_PUSH(arena, list, *line);
+        VECTOR_PUSH(arena, list, *line);
     return true;
 }
 
@@ -218,6 +234,8 @@ const char *known_failures_write_line(Arena *arena, const KnownFailure *line, co
         const char *word = line->attributes.values[kind];
         if (word && kind == ATTRIBUTE_COMPILER && !vocabulary_has(vocabulary, kind, word))
             word = text_format(arena, "compiler=%s", word);
+        if (word && PREFIXES[kind])
+            word = text_format(arena, "%s%s", PREFIXES[kind], known_failures_recode(arena, word, true));
         if (word)
             VECTOR_PUSH(arena, &words, word);
     }

@@ -25,6 +25,8 @@ typedef enum AttributeKind {
     ATTRIBUTE_PLATFORM,
     ATTRIBUTE_COMPILER,
     ATTRIBUTE_MATTR,
+    ATTRIBUTE_TOOL, // of a hosted step, as is the board
+    ATTRIBUTE_BOARD,
     ATTRIBUTE_KIND_COUNT
 } AttributeKind;
 
@@ -36,6 +38,7 @@ typedef struct Attributes {
 Attributes attributes_of_step(Arena *arena, const StepRecord *step);
 
 // The valid attributes. Names such as gcc-12, and any after compiler=, are compilers without being listed.
+// Nor are tools and boards listed.
 typedef struct Vocabulary {
     TextList words[ATTRIBUTE_KIND_COUNT];
     const char *today; // YYYY-MM-DD
@@ -43,8 +46,9 @@ typedef struct Vocabulary {
 
 bool vocabulary_has(const Vocabulary *vocabulary, AttributeKind kind, const char *word);
 
-// What a line expects. Only a manifest's lines can expect anything but a failure.
-typedef enum Excuse { EXCUSE_FAILURE, EXCUSE_PASS, EXCUSE_NOTHING } Excuse;
+// What a line expects. Only a manifest's lines can expect anything but a failure, and only a hosted check can
+// be unresolved.
+typedef enum Excuse { EXCUSE_FAILURE, EXCUSE_PASS, EXCUSE_UNRESOLVED } Excuse;
 
 typedef struct KnownFailure {
     const char *name, *reason;
@@ -78,11 +82,25 @@ const char *known_failures_escape(Arena *arena, const char *name);
 // Text that reads back as this line.
 const char *known_failures_write_line(Arena *arena, const KnownFailure *line, const Vocabulary *vocabulary);
 
-// Ties lines to a suite's tests. The table borrows the names.
-Table known_failures_index(Arena *arena, const KnownFailureList *list, const TextList *test_names);
+typedef struct KnownFailureIndex {
+    Table by_test;
+    // Only for a hosted suite, whose checks have any names.
+    Table by_name;
+    KnownFailureList globs;
+} KnownFailureIndex;
+
+// Ties lines to a suite's tests. The index borrows the names.
+KnownFailureIndex known_failures_index(Arena *arena, const KnownFailureList *list,
+                                       const TextList *test_names);
+// The same for the files and parts of a hosted suite. Any line may match, as only a run can tell.
+KnownFailureIndex known_failures_index_hosted(Arena *arena, const KnownFailureList *list,
+                                              const TextList *names);
+// The lines that cover a hosted check, in any configuration. The name is the harness's.
+KnownFailureList known_failures_find_hosted(Arena *arena, const KnownFailureIndex *index, const char *origin,
+                                            const char *name);
 // The lines that cover a result, in any configuration. Its name is the test's, or for one of the test's
 // checks that, a space and more.
-KnownFailureList known_failures_find(Arena *arena, const Table *index, const char *test_name,
+KnownFailureList known_failures_find(Arena *arena, const KnownFailureIndex *index, const char *test_name,
                                      const char *result_name);
 
 // Whether the configuration has every attribute of the set.
@@ -94,11 +112,16 @@ bool known_failures_excuses_phase(const KnownFailure *line, Phase phase);
 // Turns FAIL and TIMEOUT into XFAIL, and PASS into XPASS, as the lists and the test itself expect.
 // The result is the test's own or that of one of its checks.
 // `by_translator` says that the translate phase is ours, of which the suite can expect nothing.
-void known_failures_apply(Arena *arena, const Table *index, const Attributes *configuration, const Test *test,
-                          bool by_translator, Result *result);
+void known_failures_apply(Arena *arena, const KnownFailureIndex *index, const Attributes *configuration,
+                          const Test *test, bool by_translator, Result *result);
+
+// The same for all the results of a hosted test, of which the first is its own. An unresolved check counts as
+// a failure. True if a listed check, or a listed file as a whole, has passed.
+bool known_failures_apply_hosted(Arena *arena, const KnownFailureIndex *index,
+                                 const Attributes *configuration, Result *results, size_t count);
 
 // Whether a list or the suite expects the test to fail, or to be flaky.
-bool known_failures_mention(Arena *arena, const Table *index, const Attributes *configuration,
+bool known_failures_mention(Arena *arena, const KnownFailureIndex *index, const Attributes *configuration,
                             const Test *test);
 
 #endif

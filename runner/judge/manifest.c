@@ -5,14 +5,13 @@
 #include <fnmatch.h>
 #include <string.h>
 
-// No list excuses an ERROR, which is also what UNRESOLVED means.
 static const struct {
     const char *status;
     Excuse excuse;
 } STATUSES[] = {{"FAIL:", EXCUSE_FAILURE},
                 {"XPASS:", EXCUSE_PASS},
-                {"UNRESOLVED:", EXCUSE_NOTHING},
-                {"ERROR:", EXCUSE_NOTHING}};
+                {"UNRESOLVED:", EXCUSE_UNRESOLVED},
+                {"ERROR:", EXCUSE_UNRESOLVED}};
 
 // What DejaGnu calls the stages of a test. The older torture driver ends them in a comma.
 static const struct {

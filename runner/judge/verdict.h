@@ -6,9 +6,9 @@
 #include "runner/judge/known_failures.h"
 
 typedef struct Expectations {
-    const Table *known_failures; // from known_failures_index
-    Attributes attributes;       // of the configuration
-    bool by_translator;          // see known_failures_apply
+    const KnownFailureIndex *known_failures;
+    Attributes attributes; // of the configuration
+    bool by_translator;    // see known_failures_apply
 } Expectations;
 
 // `earlier` has the verdicts of the attempts so far, and no rows at first. True if another attempt could

@@ -1,6 +1,8 @@
 // Loads the lists, and reports lines that are stale.
 #include "runner/plan/expectations.h"
 
+#include "results/hosted.h"
+
 #include <time.h>
 
 enum { EXPECTATIONS_WARNING_LIMIT = 20 };
@@ -8,7 +10,9 @@ enum { EXPECTATIONS_WARNING_LIMIT = 20 };
 Attributes expectations_attributes(const Configuration *configuration) {
     StepRecord step = platform_kind_as_step(configuration->platform.kind);
     return (Attributes){{[ATTRIBUTE_ARCH] = configuration->target->name,
-                         [ATTRIBUTE_FRONT] = configuration->front->name,
+                         [ATTRIBUTE_TOOL] = configuration->tool,
+                         [ATTRIBUTE_BOARD] = configuration->board,
+                         [ATTRIBUTE_FRONT] = configuration->tool ? NULL : configuration->front->name,
                          [ATTRIBUTE_BACK] = configuration->back ? configuration->back->name : NULL,
                          [ATTRIBUTE_FILETYPE] = configuration->filetype,
                          [ATTRIBUTE_PLATFORM] = step_record_platform(&step),
@@ -78,11 +82,37 @@ static void expectations_find_stale(Arena *arena, const Plan *plan, const KnownF
         else if (line->ambiguity)
             fault = text_format(arena, "matches several tests (%s), and excuses none; write the full name",
                                 line->ambiguity);
-        else if (whole && !line->matched && expectations_concerns_plan(plan, line))
+        else if (whole && !line->matched && line->excuse != EXCUSE_UNRESOLVED &&
+                 expectations_concerns_plan(plan, line))
             fault = "matches no test";
         if (fault)
             VECTOR_PUSH(arena, warnings, text_format(arena, "%s: '%s' %s", line->place, line->name, fault));
     }
+}
+
+static void expectations_note_name(Arena *arena, Table *seen, TextList *names, const char *name) {
+    if (table_get(seen, name))
+        return;
+    table_put(arena, seen, name, names);
+    VECTOR_PUSH(arena, names, name);
+}
+
+static KnownFailureIndex expectations_index_hosted(Arena *arena, const Plan *plan, const PlanSuite *suite,
+                                                   const KnownFailureList *lines) {
+    TextList names = {0};
+    Table seen = {0};
+    if (!lines->count)
+        return (KnownFailureIndex){0};
+    VECTOR_EACH (name, &suite->names)
+        expectations_note_name(arena, &seen, &names, *name);
+    VECTOR_EACH (group, &plan->groups) {
+        for (size_t i = 0; group->suite == suite && i < group->tests.count; i++) {
+            const TestExtras *extras = group->tests.items[i].extras;
+            expectations_note_name(arena, &seen, &names, extras->request->group);
+            expectations_note_name(arena, &seen, &names, hosted_file(extras->origin));
+        }
+    }
+    return known_failures_index_hosted(arena, lines, &names);
 }
 
 void expectations_bind(Context *context, Plan *plan) {
@@ -95,7 +125,9 @@ void expectations_bind(Context *context, Plan *plan) {
             VECTOR_PUSH(arena, &lines, *line);
         VECTOR_EACH (line, &plan->user_failures)
             VECTOR_PUSH(arena, &lines, *line);
-        suite->known_failures = known_failures_index(arena, &lines, &suite->names);
+        suite->known_failures = suite->settings->suite->settle_harness
+                                    ? expectations_index_hosted(arena, plan, suite, &lines)
+                                    : known_failures_index(arena, &lines, &suite->names);
     }
     expectations_find_stale(arena, plan, &plan->user_failures, true, &warnings);
     VECTOR_EACH (suite, &plan->suites)

@@ -1,6 +1,7 @@
 // The order of set-up puts quick checks first, so that a mistake costs the user no waiting.
 #include "runner/plan/plan.h"
 
+#include "results/hosted.h"
 #include "runner/plan/canary.h"
 #include "runner/plan/expectations.h"
 #include "runner/plan/hosted.h"
@@ -156,12 +157,53 @@ static void plan_note_test(PlanSuite *suite, Test *test) {
     }
 }
 
+// A board or tool that the last run did not have takes the failures of all.
+static TextList plan_failed_origins(const Plan *plan, const PlanGroup *group) {
+    const TextList *own = table_get(&plan->failed_origins, group->configurations.items[0]->optset);
+    const TextList *origins = own ? own : table_get(&plan->failed_origins, "");
+    return origins ? *origins : (TextList){0};
+}
+
+// Shards are dealt from all the tests, so they need every part listed.
+static const TextList *plan_failed_parts(Arena *arena, const Plan *plan, const PlanGroup *group) {
+    if (!plan->settings->selection.failed || plan->settings->selection.shard)
+        return NULL;
+    TextList origins = plan_failed_origins(plan, group), *parts = ARENA_NEW(arena, TextList);
+    VECTOR_EACH (origin, &origins)
+        if (!text_list_contains(parts, hosted_part(arena, *origin)))
+            VECTOR_PUSH(arena, parts, hosted_part(arena, *origin));
+    return parts;
+}
+
+// Hosted tests may share a name, so their origins decide.
+static void plan_keep_failed_origins(Context *context, const Plan *plan, PlanGroup *group) {
+    TextList origins = plan_failed_origins(plan, group);
+    Table wanted = {0}, found = {0};
+    VECTOR_EACH (origin, &origins)
+        table_put(&context->arena, &wanted, *origin, group);
+    size_t kept = 0;
+    VECTOR_EACH (test, &group->tests) {
+        if (!table_get(&wanted, test->extras->origin) && !table_get(&wanted, test->extras->request->group))
+            continue;
+        table_put(&context->arena, &found, test->extras->origin, group);
+        table_put(&context->arena, &found, test->extras->request->group, group);
+        plan_entry(group->suite, test->name)->failed = true;
+        group->tests.items[kept++] = *test;
+    }
+    group->tests.count = kept;
+    VECTOR_EACH (origin, &origins)
+        if (!table_get(&found, *origin) && !table_get(&group->suite->entries, hosted_file(*origin)))
+            console_warning(&context->console, "%s failed in the last run, but is not among the tests now",
+                            *origin);
+}
+
 static bool plan_discover(Context *context, const Plan *plan, PlanGroup *group, Error *error) {
     PlanSuite *suite = group->suite;
     SuiteToolchain toolchain = toolchain_for_suites(&context->arena, group->configurations.items[0]);
     toolchain.run_seconds =
         context_run_seconds(context, suite->settings, group->configurations.items[0]->target);
     suite->is_wrapped = group->configurations.items[0]->platform.is_wrapped;
+    suite->suite_context.only_parts = plan_failed_parts(&context->arena, plan, group);
     if (!suite->settings->suite->discover(&suite->suite_context, &suite->source, &toolchain, &group->tests,
                                           error) ||
         (group->filter && !plan_apply_filter(context, plan, group, error)))
@@ -169,6 +211,8 @@ static bool plan_discover(Context *context, const Plan *plan, PlanGroup *group, 
     suite->suite_context.earlier_tests = &group->tests;
     VECTOR_EACH (test, &group->tests)
         plan_note_test(suite, test);
+    if (plan->settings->selection.failed && suite->settings->suite->settle_harness)
+        plan_keep_failed_origins(context, plan, group);
     return true;
 }
 

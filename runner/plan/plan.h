@@ -26,7 +26,7 @@ typedef struct PlanSuite {
     TextList checks; // the names of those that are planned, once for each group; only under --list
     Table entries;   // what the planner knows of each, by name
     KnownFailureList shipped_failures;
-    Table known_failures; // from known_failures_index
+    KnownFailureIndex known_failures;
 } PlanSuite;
 
 // The configurations that share a suite and a front end, and so a list of tests and their bitcode.
@@ -42,7 +42,8 @@ typedef struct Plan {
     const PlanSettings *settings;
     Selection selection; // as read from those
     Matrix matrix;
-    Table failed; // for --failed: a suite's name to the TextList of its tests that failed
+    Table failed;         // for --failed: a suite's name to the TextList of its tests that failed
+    Table failed_origins; // of hosted checks: an opt set, or "" for any, to a TextList
     StepRecordList failed_steps;
 
     KnownFailureList user_failures;

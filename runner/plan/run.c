@@ -1,6 +1,7 @@
 // A result is stored before anyone is told of it, so whatever was reported survives a crash.
 #include "runner/plan/run.h"
 
+#include "results/hosted.h"
 #include "runner/judge/judge.h"
 #include "runner/judge/metrics.h"
 #include "runner/judge/sinks/summary.h"
@@ -21,7 +22,8 @@ typedef struct RunStep {
     PlanGroup *group;
     const Configuration *configuration;
     Arena arena;
-    Table names; // of its results so far, if it is hosted
+    Table names;           // of its results so far, if it is hosted
+    bool has_shared_names; // between its tests
 } RunStep;
 
 typedef struct Run {
@@ -93,6 +95,11 @@ static bool run_begin(Run *run) {
 }
 
 // The pass of a test that is expected to fail is news, and so must be fresh.
+static void run_insist_on_fresh(Pipeline *pipeline) {
+    pipeline->policy = CACHE_RECHECK;
+    pipeline->policy_reason = "the test is a known failure";
+}
+
 static void run_add_pipeline(Run *run, Graph *graph, RunStep *step, const Test *test) {
     const PlanSuite *suite = step->group->suite;
     Attributes attributes = expectations_attributes(step->configuration);
@@ -101,7 +108,7 @@ static void run_add_pipeline(Run *run, Graph *graph, RunStep *step, const Test *
                          context_run_seconds(run->context, suite->settings, step->configuration->target),
                          .owner = step};
     if (known_failures_mention(&graph->arena, &suite->known_failures, &attributes, test))
-        pipeline.policy = CACHE_RECHECK, pipeline.policy_reason = "the test is a known failure";
+        run_insist_on_fresh(&pipeline);
     else if (run->request->runs_every_program && test->goal == TEST_GOAL_RUN)
         pipeline.policy = CACHE_WRITE_ONLY, pipeline.policy_reason = "the nightly runs every program";
     pipeline_add(run->context, graph, pipeline);
@@ -138,8 +145,12 @@ static void run_count(Run *run, size_t index, const StepResult *stored) {
         step->tally.reused += stored->result.reused;
     }
     console->done += stored->plan_change <= 0;
-    if (tally_total(&step->tally) == step->planned)
+    if (tally_total(&step->tally) == step->planned) {
         arena_release(&run->steps.items[index].arena);
+        if (run->steps.items[index].has_shared_names)
+            run->end->store_failed =
+                !store_renumber_repeats(run->view->store, run->view->run.id, step->id, run->error);
+    }
     if (run->request->examine && tally_total(&step->tally) == step->planned &&
         step->tally.verdicts[VERDICT_FAIL] + step->tally.verdicts[VERDICT_TIMEOUT])
         run->pausing = run->view->awaits_triage[index] = true;
@@ -180,8 +191,12 @@ static bool run_enqueue(Run *run, const RunStep *step, Result result, int plan_c
 static bool run_record(Run *run, RunStep *step, const Result *result, bool is_unplanned) {
     Result copy = result_copy(&run->queue_arena, result);
     result_mask(&run->queue_arena, &run->context->console.secrets, &copy);
-    if (copy.origin)
-        copy.test = text_copy(&run->queue_arena, check_take_name(&step->arena, &step->names, copy.test));
+    if (copy.origin) {
+        const char *name = hosted_name(&run->queue_arena, &copy);
+        copy.test = text_copy(&run->queue_arena, check_take_name(&step->arena, &step->names, name));
+        copy.is_repeat = !text_equal(copy.test, name);
+        step->has_shared_names |= copy.is_repeat && !result->is_repeat;
+    }
     if (!run_enqueue(run, step, copy, is_unplanned))
         return false;
     if (verdict_severity(result->verdict, run->settings->check_excludes) < SEVERITY_FAILURE)
@@ -230,6 +245,14 @@ static bool run_settle(Arena *arena, const Pipeline *pipeline, AttemptResults *r
     return verdict_settle(arena, &pipeline->attempt, &expectations, &pipeline->earlier, results);
 }
 
+// Which lines concern a hosted test shows only in its results.
+static bool run_rests_on_stale_pass(const Pipeline *pipeline, const AttemptResults *results) {
+    bool is_reused = false;
+    VECTOR_EACH (row, &results->rows)
+        is_reused |= row->reused;
+    return is_reused && results->has_listed_pass && pipeline->policy != CACHE_RECHECK;
+}
+
 // A result counts only if the tools are still the recorded ones. Those from the cache started none.
 static bool run_conclude(void *self, Goal *goal) {
     Run *run = self;
@@ -250,9 +273,14 @@ static bool run_conclude(void *self, Goal *goal) {
     engine_clean(goal);
     if (run->context->console.verbose)
         run_explain_misses(&run->context->console, goal);
+    Pipeline retry = *pipeline;
+    if (run_rests_on_stale_pass(pipeline, &results)) {
+        run_insist_on_fresh(&retry);
+        pipeline_add(run->context, graph, retry);
+        return true;
+    }
     if (!failed || attempt->number == run->settings->retries)
         return run_record_all(run, pipeline->owner, attempt->test, &results);
-    Pipeline retry = *pipeline;
     retry.attempt.number++;
     retry.earlier = results;
     pipeline_add(run->context, graph, retry);

@@ -41,9 +41,15 @@ static bool dejagnu_discover(SuiteContext *context, const SuiteSource *source,
         return false;
     VECTOR_PUSH(arena, &settings.tools, toolchain->tool);
     const SuiteHarness *harness = runtest_harness(context, root, toolchain, &settings.flags, error);
-    return harness &&
-           exp_files_find(arena, root, toolchain->tool, &settings.tools, &settings.parts, &files, error) &&
-           discovery_list(context, harness, toolchain, &files, tests, error);
+    if (!harness ||
+        !exp_files_find(arena, root, toolchain->tool, &settings.tools, &settings.parts, &files, error))
+        return false;
+    size_t kept = 0;
+    VECTOR_EACH (file, &files)
+        if (!context->only_parts || text_list_contains(context->only_parts, file->path))
+            files.items[kept++] = *file;
+    files.count = kept;
+    return discovery_list(context, harness, toolchain, &files, tests, error);
 }
 
 const Suite DEJAGNU_SUITE = {

@@ -30,7 +30,7 @@ static const struct {
     {"UNSUPPORTED", {TEST_NOT_APPLICABLE, "the test says that it does not apply here"}},
     {"UNTESTED", {TEST_NOT_APPLICABLE, "UNTESTED: the test was not tried"}},
     {"UNRESOLVED", {TEST_UNJUDGED, "UNRESOLVED: DejaGnu could not tell"}},
-    {"ERROR", {TEST_UNJUDGED, "DejaGnu reports an error"}},
+    {"ERROR", {TEST_UNJUDGED, SUM_ERROR_REASON}},
 };
 
 static TestTime report_time(const Message *record, size_t field) {
@@ -74,6 +74,9 @@ static TestReport report_check(Arena *arena, const Test *test, const Message *re
     if (report.finding.judgement == TEST_FAILED)
         report.finding = has_timed_out ? (TestFinding){TEST_TIMED_OUT, "program timed out"}
                                        : (TestFinding){TEST_FAILED, report_explain_failure(arena, &report)};
+    const char *given = message_text(record, FIELD_NAME);
+    for (size_t end = strlen(given); end && given[end - 1] == ' '; end--)
+        report.trailing_spaces++;
     if (text_starts_with(name, "tcl error sourcing "))
         report.finding.reason = text_format(arena, "the rest of %s did not run", test->name);
     return report;

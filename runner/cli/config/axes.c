@@ -1,6 +1,6 @@
 #include "runner/cli/config/axes.h"
 
-#include <string.h>
+#include "results/hosted.h"
 
 Axes axes_of_settings(const Settings *settings) {
     return (Axes){{settings->archs, settings_origin(settings, "arch").place},
@@ -8,15 +8,14 @@ Axes axes_of_settings(const Settings *settings) {
 }
 
 Axes axes_of_step(Arena *arena, const StepRecord *step, const char *place) {
-    const char *comma = strchr(step->optset, ',');
     Axes axes = {{text_list_of(arena, step->arch), place},
                  {text_split(arena, step->optset, ','), place},
                  {text_list_of(arena, step->filetype), place},
                  {text_list_of(arena, step->mattr), place},
                  .sandboxes = {text_list_of(arena, step->sandbox ? "on" : "off"), place}};
-    if (comma && text_starts_with(step->optset, OPTSET_TOOL_PREFIX)) {
-        axes.tools = text_list_of(arena, axes.opts.names.items[0] + strlen(OPTSET_TOOL_PREFIX));
-        axes.boards = text_list_of(arena, comma + 1);
+    if (hosted_board(step)) {
+        axes.tools = text_list_of(arena, hosted_tool(arena, step));
+        axes.boards = text_list_of(arena, hosted_board(step));
     }
     return axes;
 }

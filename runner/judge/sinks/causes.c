@@ -8,7 +8,7 @@ enum { CAUSES_EXAMPLES = 3, CAUSES_SHOWN = 20 };
 const char *causes_line(Arena *arena, const Cause *cause) {
     TextList examples = {0};
     for (size_t i = 0; i < MINIMUM(cause->tests.count, CAUSES_EXAMPLES); i++)
-        VECTOR_PUSH(arena, &examples, path_name(cause->tests.items[i]));
+        VECTOR_PUSH(arena, &examples, result_short_name(cause->tests.items[i]));
     size_t more = cause->tests.count - examples.count;
     return text_format(arena, "%s%s%s%s%s [%s] %s%s", summary_count(arena, cause->count, "failure"),
                        cause->phase ? " in " : "", cause->phase ? phase_name(cause->phase) : "",

@@ -216,7 +216,8 @@ static void comparison_add_news(Arena *arena, const Comparison *comparison, Diff
     size_t count = 0;
     VECTOR_EACH (difference, &comparison->differences[kind])
         if ((kind != DIFFERENCE_WORSE || difference->regression) && count++ <= COMPARISON_STEP_NAMES)
-            VECTOR_PUSH(arena, &names, count > COMPARISON_STEP_NAMES ? "..." : path_name(difference->test));
+            VECTOR_PUSH(arena, &names,
+                        count > COMPARISON_STEP_NAMES ? "..." : result_short_name(difference->test));
     if (count)
         VECTOR_PUSH(arena, parts,
                     text_format(arena, "%s (%s)", comparison_count(arena, kind, count),

@@ -84,7 +84,7 @@ static void steps_attach_triage(Steps *steps, Arena *arena, const StepRecord *st
         if (!text_equal(remark->topic, REMARK_TRIAGE))
             continue;
         const char *headline = text_split(arena, remark->text, '\n').items[0];
-        const char *name = remark->test ? path_name(remark->test) : NULL;
+        const char *name = remark->test ? result_short_name(remark->test) : NULL;
         if (name)
             annotation_log(&steps->writer, text_format(arena, "triage_%s", name),
                            bytes_of_text(remark->text));
@@ -143,7 +143,7 @@ static void steps_hold(Steps *steps, size_t index, const Result *result) {
     bool deserves_log =
         steps_severity(steps, result->verdict) != SEVERITY_GOOD && result->verdict != VERDICT_XPASS;
     if (deserves_log && held->logs++ < STEPS_LOG_COUNT_LIMIT) {
-        kept.log_name = text_copy(&held->arena, path_name(result->test));
+        kept.log_name = text_copy(&held->arena, result_short_name(result->test));
         kept.log = text_copy(&held->arena, steps_compose_log(&scratch, step, result));
     }
     VECTOR_PUSH(&held->arena, &held->results, kept);

@@ -11,6 +11,20 @@ test_a_new_database_has_the_schema_of_an_upgraded_one() {
     assert_equal "$(query "$schema")" "$(sqlite3 old.db "$schema")"
 }
 
+test_formats_2_and_3_open_as_format_4() {
+    sqlite3 2.db <"$HERE/sample/format-2.sql"
+    sqlite3 3.db <"$HERE/sample/format-3.sql"
+    local format rows='SELECT run_id, test, verdict, reason, reused, run_ms FROM outcomes ORDER BY 1, 2' before
+    for format in 2 3; do
+        assert_equal "$(sqlite3 $format.db 'PRAGMA user_version')" $format
+        before=$(sqlite3 $format.db "$rows")
+        run 0 tcrun show 4 math.c --db $format.db
+        assert_contains math.c
+        assert_equal "$(sqlite3 $format.db 'PRAGMA user_version; SELECT count(*), count(origin_id) FROM results')" $'4\n4|0'
+        assert_equal "$(sqlite3 $format.db "$rows")" "$before"
+    done
+}
+
 test_a_format_2_database_has_its_history_split_by_flags() {
     mkdir .tcrun
     sqlite3 .tcrun/results.db <"$HERE/sample/format-2.sql"

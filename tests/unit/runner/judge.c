@@ -95,7 +95,7 @@ static const char *settle(Attempt attempt, const char *list, AttemptResults *row
                                         &lines, &error),
                     error);
     TextList names = text_list_of(arena, "a.c"), words = {0};
-    Table index = known_failures_index(arena, &lines, &names);
+    KnownFailureIndex index = known_failures_index(arena, &lines, &names);
     Result own = judge_attempt(arena, &attempt);
     AttemptResults results = check_judge(arena, &attempt, &own);
     bool may_retry =

@@ -18,7 +18,7 @@ static Verdict judge_in(const Attributes *configuration, const char *text, const
     Error error;
     ASSERT_SUCCEEDS(read_list(text, &list, &error), error);
     TextList names = text_split(unit_arena(), "dir/a b.c|dir/t.c|dir/twin.c|other/twin.c|twin.c", '|');
-    Table index = known_failures_index(unit_arena(), &list, &names);
+    KnownFailureIndex index = known_failures_index(unit_arena(), &list, &names);
     known_failures_apply(unit_arena(), &index, configuration, test, true, &result);
     return result.verdict;
 }
