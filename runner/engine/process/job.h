@@ -37,7 +37,7 @@ typedef struct Job {
     size_t excerpt_bytes;
     JobLimits limits;
     JobKind kind;
-    bool is_cold;                    // it takes no short cut, whatever its kind
+    bool expects_errors;             // in its source, so that the short way may end with them
     const char *executable;          // the file to run; only for a plain job; may be NULL
     const struct Observer *observer; // to which its processes report; may be NULL
     bool counts_instructions;        // only for a plain job
@@ -58,7 +58,7 @@ typedef struct JobResult {
     int code;            // the exit status, or the signal
     const char *problem; // why it did not start
     bool left_processes; // which were killed
-    bool warm;           // it took a short cut, and succeeded: a failure is always the plain command's
+    bool warm;           // it took a short cut; a failure that was not expected is the plain command's
     bool failed_warm;    // and then succeeded plainly
     int64_t cpu_microseconds;
     int64_t instructions; // retired in user mode; 0 if not asked for, or if the machine cannot count them

@@ -314,7 +314,7 @@ void launcher_close(Launcher *launcher) {
         return;
     launcher_cancel(launcher);
     // Not after each job: a daemon, such as a shared ssh connection, may serve others.
-    servers_close(&launcher->router.servers);
+    router_close(&launcher->router);
     guardian_kill_marked(launcher->guardian);
     // So that the servers' CPU time counts as ours.
     launcher_reap(launcher);

@@ -181,7 +181,7 @@ static const char *driver_jobs_fill(Arena *arena, const Pattern *pattern, const 
         done = text_format(arena, "%s%.*s%s", done, (int)(mark - word), word, pattern->values.items[number]);
         word = end + 1;
     }
-    return *done ? text_format(arena, "%s%s", done, word) : word;
+    return text_format(arena, "%s%s", done, word);
 }
 
 static TextList driver_jobs_fill_all(Arena *arena, const Pattern *pattern, const TextList *words) {

@@ -29,6 +29,8 @@ static const struct {
     {"g++", PROGRAM_DRIVES, GCC_TEXT},
     {"xgcc", PROGRAM_DRIVES, GCC_TEXT},
     {"xg++", PROGRAM_DRIVES, GCC_TEXT},
+    {"gfortran", PROGRAM_DRIVES, GCC_TEXT},
+    {"f951", PROGRAM_FORKS, NULL},
     {"cc1", PROGRAM_FORKS, NULL},
     {"cc1plus", PROGRAM_FORKS, NULL},
     {"as", PROGRAM_FORKS, NULL},

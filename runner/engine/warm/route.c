@@ -9,8 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
-// Answers last for the run, at a few kilobytes each. Beyond this, drivers run themselves.
-enum { ROUTER_SETUP_LIMIT = 4096 };
+// An answer takes some kilobytes. With so many, the router forgets them all.
+enum { ROUTER_ANSWER_LIMIT = 1024 };
 
 typedef struct RouterAnswer {
     size_t setup; // 0 if the answer cannot be followed
@@ -32,6 +32,11 @@ void router_enable(Router *router, Arena *arena, const Guardian *guardian, const
     router->query_directory = path_join(arena, real, "questions");
 }
 
+void router_close(Router *router) {
+    servers_close(&router->servers);
+    arena_release(&router->answer_arena);
+}
+
 static void route_take_own_command(Route *route) {
     route->stage = ROUTE_SHORT;
     route->query = 0;
@@ -47,7 +52,8 @@ static void route_take_answer(Route *route, const RouterAnswer *answer) {
     route->query = answer->setup;
     route->script = driver_jobs_apply(route->arena, &answer->jobs, &route->pattern, &route->temporaries);
     route->total.warm = true;
-    route->total.implicit.searched = answer->jobs.searched;
+    VECTOR_EACH (path, &answer->jobs.searched)
+        VECTOR_PUSH(route->arena, &route->total.implicit.searched, text_copy(route->arena, *path));
     VECTOR_PUSH(route->arena, &route->total.implicit.setups, answer->setup);
     if (route->tool->traits & PROGRAM_FORKS)
         VECTOR_PUSH(route->arena, &route->preloaded, route->job->command.items[0]);
@@ -71,15 +77,15 @@ static bool route_consult(Router *router, Route *route) {
     const RouterAnswer *answer = table_get(&router->answers, route->key);
     if (answer)
         route_take_answer(route, answer);
-    else if (router->setup_count < ROUTER_SETUP_LIMIT)
+    else
         route->stage = ROUTE_QUERY;
-    return route->stage != ROUTE_PLAIN;
+    return true;
 }
 
 Route route_begin(Router *router, Arena *arena, const Job *job) {
     Route route = {job, arena, .stage = ROUTE_PLAIN};
-    if (!router->query_directory || job->kind == JOB_PLAIN || job->is_cold || job->input_path ||
-        job->output_path || job->errors_path)
+    if (!router->query_directory || job->kind == JOB_PLAIN || job->input_path || job->output_path ||
+        job->errors_path)
         return route;
     route.tool = servers_find(&router->servers, job->command.items[0]);
     if (route.tool && tool_is_trusted(route.tool) && !route_consult(router, &route))
@@ -147,7 +153,11 @@ bool route_start(Router *router, Route *route, const Guardian *guardian, size_t 
 
 // Another job may have asked the same meanwhile.
 static void route_keep_answer(Router *router, Route *route, const JobResult *result) {
-    Arena *arena = router->servers.arena;
+    Arena *arena = &router->answer_arena;
+    if (router->answers.count >= ROUTER_ANSWER_LIMIT) {
+        arena_reset(arena);
+        router->answers = (Table){0};
+    }
     RouterAnswer *answer = table_get(&router->answers, route->key);
     if (!answer) {
         answer = ARENA_NEW(arena, RouterAnswer);
@@ -214,6 +224,23 @@ static bool route_left_outputs(const Route *route) {
     return true;
 }
 
+// When its compiler proper rejects its only source, a driver deletes the output and adds nothing.
+static bool route_has_expected_errors(const Route *route, const JobResult *step) {
+    return route->job->expects_errors && route->stage == ROUTE_SHORT && route->query && !route->next &&
+           route->job->inputs.count == 1 && step->end == JOB_EXITED && step->code == 1 &&
+           !step->left_processes && strcasestr(step->output.data, "error: ") &&
+           !text_ends_with(route->job->inputs.items[0], ".o");
+}
+
+static void route_end_with_errors(Router *router, Route *route, JobResult *result) {
+    route_remove(route, &route->temporaries);
+    route_remove(route, &route->job->outputs);
+    result->warm = true;
+    result->implicit = route->total.implicit;
+    if (route->job->observer)
+        route_add_starts(router, route, &result->implicit);
+}
+
 bool route_advance(Router *router, Route *route, bool has_started, JobResult *result) {
     bool refused = route->server && !has_started;
     if (refused && route->server->generation == route->server_generation)
@@ -228,6 +255,10 @@ bool route_advance(Router *router, Route *route, bool has_started, JobResult *re
     if (route->stage == ROUTE_QUERY && result->end == JOB_EXITED && !refused) {
         route_keep_answer(router, route, result);
         return true;
+    }
+    if (!refused && route_has_expected_errors(route, result)) {
+        route_end_with_errors(router, route, result);
+        return false;
     }
     bool sound = route->stage == ROUTE_SHORT && !refused && route_add_step(route, result);
     if (sound && ++route->next < route->script.steps.count)

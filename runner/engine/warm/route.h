@@ -12,6 +12,7 @@
 typedef struct Router {
     Servers servers;
     const char *query_directory; // where drivers are asked
+    Arena answer_arena;          // which no route refers to
     Table answers;               // to -###, by driver and pattern
     Table starts;                // the set-up that shows a program's start-up, by its path
     size_t setup_count;
@@ -46,6 +47,8 @@ typedef struct Route {
 // `library` is warm.so. The router makes its own directory in `scratch`.
 void router_enable(Router *router, Arena *arena, const Guardian *guardian, const char *library,
                    const char *scratch, const TextList *environment);
+
+void router_close(Router *router);
 
 Route route_begin(Router *router, Arena *arena, const Job *job);
 // Starts the route's next process, as process_start does.

@@ -7,7 +7,8 @@
 
 static const char *const BANNERS[] = {
     "Thread model: ",       "InstalledDir: ",    "Build config: ", " (in-process)",
-    "Using built-in specs", "Configured with: ", "Supported LTO ", "gcc version "};
+    "Using built-in specs", "Configured with: ", "Supported LTO ", "gcc version ",
+    "Reading specs from ",  "rename spec ",      "Driving: "};
 
 const char *variables_get(const TextList *variables, const char *name) {
     VECTOR_EACH (variable, variables)

@@ -114,7 +114,7 @@ bool subtask_read(Subtask *subtask, const Message *message, const Task *host, co
         task.policy = CACHE_TRACE_ONLY;
     if (text_list_contains(&traits, "wrapped"))
         subtask->inputs.variation = "we cannot tell what the board's wrapper does";
-    task.job.is_cold = !text_list_contains(&traits, "warm");
+    task.job.expects_errors = text_list_contains(&traits, "erroneous");
     subtask->is_setup = text_list_contains(&traits, "setup");
     subtask->is_shared = text_list_contains(&traits, "shared");
     subtask->task = goal_add(graph_add_goal(&subtask->graph, subtask), &task);

@@ -7,7 +7,7 @@
 // the first word stands for, and COUNT the number of variables. TRAITS are any of these words:
 //
 //   setup, shared    the worker may remember what it gives; a set-up belongs to no test
-//   warm             it may take short cuts
+//   erroneous        its source is meant to be rejected
 //   local            its output may hold the name of its directory, unseen
 //   emulated         it runs under an emulator that we know
 //   wrapped          or under something that we do not

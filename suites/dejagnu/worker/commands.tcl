@@ -100,8 +100,8 @@ proc ::tcrun::classify {words} {
         return [list program $first $traits]
     }
     if {[output_of $words] ne "" && [caller default_target_compile] ne ""} {
-        if {!$is_probing && ![expects_errors]} {
-            lappend traits warm
+        if {!$is_probing && [expects_errors]} {
+            lappend traits erroneous
         }
         if {[lsearch -regexp $words {^-.*(?:prof|coverage)}] >= 0} {
             lappend traits local

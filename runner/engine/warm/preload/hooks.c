@@ -1,9 +1,12 @@
 // Replaces the C library's functions by which compilers and linkers mostly name files, so that the paths can
-// go in the journal. Only where each is a single system call with the kernel's own types.
+// go in the journal. Only where each comes down to system calls with the kernel's own types.
 #include "runner/engine/warm/preload/preload.h"
 
 #include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
 #include <stdarg.h>
+#include <stdio.h>
 
 #if defined(__x86_64__) || defined(__aarch64__)
 
@@ -19,6 +22,7 @@
     HOOK(fstat64, hook_fstat) \
     HOOK(access, hook_access) \
     HOOK(readlink, hook_readlink) \
+    HOOK(realpath, hook_realpath) \
     HOOK(unlink, hook_unlink) \
     HOOK(rename, hook_rename)
 
@@ -54,6 +58,21 @@ static int hook_access(const char *path, int mode) {
 
 static ssize_t hook_readlink(const char *path, char *target, size_t size) {
     return hook_call(JOURNAL_LOOKS, SYS_readlinkat, path, (long)target, (long)size);
+}
+
+// The C library would look at each component, for every header. An input's state covers where its path leads.
+static char *hook_realpath(const char *path, char *resolved) {
+    char link[sizeof "/proc/self/fd/-2147483648"], target[PATH_MAX];
+    int descriptor = path ? hook_open(path, O_PATH | O_CLOEXEC) : (errno = EINVAL, -1);
+    if (descriptor < 0)
+        return NULL;
+    snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
+    long size = traced_call(true, SYS_readlinkat, AT_FDCWD, (long)link, (long)target, sizeof target - 1);
+    close(descriptor);
+    if (size < 0)
+        return NULL;
+    target[size] = '\0';
+    return resolved ? memcpy(resolved, target, (size_t)size + 1) : strdup(target);
 }
 
 static int hook_unlink(const char *path) {
