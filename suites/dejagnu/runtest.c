@@ -7,8 +7,10 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-// The engine's pipes move out of the way of all that runtest reads and prints.
-static const char REDIRECTION[] = "exec \"$0\" \"$@\" 3<&0 4>&1 </dev/null >/dev/null";
+// The engine's pipes move out of the way of all that runtest reads and prints. The init file goes by a
+// descriptor, since runtest cannot load one whose path has a space.
+static const char REDIRECTION[] =
+    "exec \"$0\" \"$@\" 3<&0 4>&1 5<\"$TCRUN_WORKER/site.exp\" </dev/null >/dev/null";
 
 // What "make check" would hand on from the user's environment, and the testsuites are known to read.
 static const char *const INHERITED[] = {"DEJAGNU",        "GCC_TEST_",           "GCC_TORTURE_",
@@ -110,10 +112,10 @@ const SuiteHarness *runtest_harness(SuiteContext *context, const char *root, con
     }
     SuiteHarness *harness = ARENA_NEW(arena, SuiteHarness);
     text_list_add(arena, &harness->command, "/bin/sh", "-c", REDIRECTION, program, "--local_init",
-                  path_join(arena, context->data_directory, "dejagnu/worker/site.exp"), "--tool",
-                  toolchain->tool, "--srcdir", root,
+                  "/dev/fd/5", "--tool", toolchain->tool, "--srcdir", root,
                   text_format(arena, "--target_board=%s", toolchain->board), NULL);
     text_list_append(arena, &harness->command, flags);
+    runtest_set(arena, harness, "WORKER", path_join(arena, context->data_directory, "dejagnu/worker"));
     runtest_set(arena, harness, "SOURCE", root);
     runtest_set_drivers(arena, harness, toolchain);
     runtest_set_target(arena, harness, toolchain);

@@ -4,10 +4,11 @@ proc ::tcrun::tests_a_gcc {} {
     expr {$::tool in {gcc g++ gfortran objc obj-c++}}
 }
 
+# The board's own words come last, and so win.
 proc ::tcrun::add_to_board {key words} {
     if {$words ne ""} {
         set name [target_info name]
-        set ::board_info($name,$key) [string trim "[board_info $name $key] $words"]
+        set ::board_info($name,$key) [string trim "$words [board_info $name $key]"]
     }
 }
 
