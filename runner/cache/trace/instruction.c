@@ -25,6 +25,12 @@ static const struct InstructionPattern {
     {EM_ARM, 2, 0x0f1fffff, 0x0f1dee19, INSTRUCTION_READS_CLOCK},      // the same in Thumb
     {EM_ARM, 4, 0xffffffff, 0xef000000, INSTRUCTION_CALLS_KERNEL},     // svc 0
     {EM_ARM, 2, 0xffff, 0xdf00, INSTRUCTION_CALLS_KERNEL},             // the same in Thumb
+    {EM_ARM, 4, 0x0fffffff, 0x0f123456, INSTRUCTION_CALLS_HOST},       // svc 0x123456
+    {EM_ARM, 4, 0xffffffff, 0xe10f0070, INSTRUCTION_CALLS_HOST},       // hlt 0xf000
+    {EM_ARM, 2, 0xffff, 0xdfab, INSTRUCTION_CALLS_HOST},               // Thumb's svc 0xab
+    {EM_ARM, 2, 0xffff, 0xbeab, INSTRUCTION_CALLS_HOST},               // Thumb's bkpt 0xab
+    {EM_ARM, 2, 0xffff, 0xbabc, INSTRUCTION_CALLS_HOST},               // Thumb's hlt 0x3c
+    {EM_AARCH64, 4, 0xffffffff, 0xd45e0000, INSTRUCTION_CALLS_HOST},   // hlt 0xf000
     {EM_AARCH64, 4, 0xfffff000, 0xd53be000, INSTRUCTION_READS_CLOCK},  // mrs of a timer or an event counter
     {EM_AARCH64, 4, 0xffffff00, 0xd53b9d00, INSTRUCTION_READS_CLOCK},  // mrs pmccntr_el0
     {EM_AARCH64, 4, 0xffffffc0, 0xd53b2400, INSTRUCTION_READS_RANDOM}, // mrs rndr, rndrrs
@@ -32,6 +38,7 @@ static const struct InstructionPattern {
     {EM_RISCV, 2, 0xf60fa07f, 0xc0002073, INSTRUCTION_READS_CLOCK},    // rdcycle, rdtime and their kin
     {EM_RISCV, 2, 0xfff0107f, 0x01501073, INSTRUCTION_READS_RANDOM},   // csrrw seed
     {EM_RISCV, 2, 0xffffffff, 0x00000073, INSTRUCTION_CALLS_KERNEL},   // ecall
+    {EM_RISCV, 2, 0xffffffff, 0x01f01013, INSTRUCTION_CALLS_HOST},     // the slli that marks an ebreak
 };
 
 // What follows each x86 opcode, in rows of 16:
@@ -172,6 +179,12 @@ static unsigned instruction_match(unsigned machine, Bytes code, size_t offset) {
     return kinds;
 }
 
+size_t instruction_find_host_call(unsigned machine, Bytes code, size_t offset) {
+    while (offset < code.size && !(instruction_match(machine, code, offset) & INSTRUCTION_CALLS_HOST))
+        offset += 2;
+    return MINIMUM(offset, code.size);
+}
+
 unsigned instruction_survey(unsigned machine, Bytes code) {
     unsigned kinds = 0;
     if (machine == EM_386 || machine == EM_X86_64) {
@@ -182,6 +195,9 @@ unsigned instruction_survey(unsigned machine, Bytes code) {
         }
         return kinds;
     }
+    // It has no such instructions, and a simulator's timers count simulated cycles.
+    if (machine == EM_AVR)
+        return 0;
     if (machine != EM_ARM && machine != EM_AARCH64 && machine != EM_RISCV)
         return INSTRUCTION_UNKNOWN_MACHINE;
     for (size_t offset = 0; offset < code.size; offset += 2)

@@ -17,17 +17,17 @@ static const struct {
 } FUNCTIONS[] = {
     {"read a clock",
      "time times ftime clock clock_gettime gettimeofday timespec_get getrusage getdate* adjtime* "
-     "ntp_* sysinfo getloadavg ZNSt*chrono*3nowEv"},
+     "ntp_* sysinfo getloadavg ZNSt*chrono*3nowEv times_r gettimeofday_r sys_semihost_clock sys_semihost_time sys_semihost_elapsed"},
     {"wait for a timer",
      "alarm ualarm setitimer getitimer timer_* timerfd_* sleep usleep nanosleep clock_nanosleep "
      "thrd_sleep poll ppoll select pselect epoll_* sigtimedwait sem_*wait pthread_*_timed* "
      "pthread_*_clock* cnd_timedwait mtx_timedlock ZNSt*this_thread*"},
     {"read random bytes", "getrandom getentropy arc4random* getauxval mk*temp* tmpnam* tempnam strfry "
-                          "ZNSt*random_device*"},
+                          "ZNSt*random_device* sys_semihost_tmpnam"},
     {"start a thread", "pthread_create thrd_create clone aio_* lio_* ZNSt6thread*"},
     {"start a process",
      "fork Fork vfork forkpty daemon system popen wordexp posix_spawn* execl execle execlp "
-     "execv execve execveat execvp execvpe fexecve"},
+     "execv execve execveat execvp execvpe fexecve system_r sys_semihost_system"},
     {"ask how it is scheduled",
      "getpid gettid getppid getpgid getpgrp getsid getcpu sched_getcpu getpriority nice"},
     {"call any function", "dlopen dlmopen dlsym dlvsym"},
@@ -38,6 +38,16 @@ static const char OWN_LIBRARIES[] =
     "libc.so* ld-*.so* libpthread.so* librt.so* libdl.so* libstdc++.so* "
     "libc++.so* libc++abi.so* libunwind.so* libgcc_s.so* libm.so* libmvec.so*";
 
+// Whole names in a bare-metal C library. newlib links these stubs into every program, and reaches them only
+// through functions of the table above. With no kernel to ask, a process id is a constant.
+static const char IDLE_STUBS[] = "_clock _times _gettimeofday _system _getpid getpid";
+
+// With those stubs, the functions of newlib and picolibc that make semihosting calls. We see the emulator use
+// the files that they ask for.
+static const char HOST_CALLERS[] =
+    "_start _mainCRTStartup initialise_monitor_handles _get_semihosting_exts _swi* _read _write _lseek _open _close "
+    "_stat _fstat _unlink _rename _isatty _kill _kill_shared _exit checkerror error get_errno sys_semihost";
+
 void nondeterminism_give_reason(Nondeterminism *nondeterminism, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -46,7 +56,7 @@ void nondeterminism_give_reason(Nondeterminism *nondeterminism, const char *form
     va_end(arguments);
 }
 
-// The patterns are parted by spaces, and each begins with a plain letter.
+// The patterns are parted by spaces, and each begins with a plain character.
 static bool nondeterminism_matches(const char *patterns, const char *name) {
     for (size_t length; *patterns; patterns += length + (patterns[length] == ' ')) {
         char pattern[NONDETERMINISM_NAME_BYTES];
@@ -80,6 +90,7 @@ typedef struct NondeterminismFile {
     Elf *elf;
     GElf_Ehdr header;
     bool is_trimmed;
+    bool may_be_bare; // it has no kernel beneath it, unless its instructions call one
 } NondeterminismFile;
 
 static void nondeterminism_add_symbols(Nondeterminism *nondeterminism, const NondeterminismFile *file,
@@ -89,7 +100,7 @@ static void nondeterminism_add_symbols(Nondeterminism *nondeterminism, const Non
         const char *name = elf_strptr(file->elf, table->sh_link, symbol.st_name);
         bool counts =
             file->is_trimmed ? GELF_ST_TYPE(symbol.st_info) == STT_FUNC : symbol.st_shndx == SHN_UNDEF;
-        if (name && counts)
+        if (name && counts && !(file->may_be_bare && nondeterminism_matches(IDLE_STUBS, name)))
             nondeterminism_add_function(nondeterminism, file->name, name);
     }
 }
@@ -108,10 +119,43 @@ static void nondeterminism_add_needs(Nondeterminism *nondeterminism, const Nonde
     }
 }
 
+// The name of the last function or global label that begins at or before the address; or "".
+static const char *nondeterminism_function_at(const NondeterminismFile *file, GElf_Addr address) {
+    const char *name = NULL;
+    GElf_Addr nearest = 0;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+        GElf_Shdr table;
+        GElf_Sym symbol;
+        Elf_Data *data =
+            gelf_getshdr(section, &table) && table.sh_type == SHT_SYMTAB ? elf_getdata(section, NULL) : NULL;
+        for (int i = 1; data && gelf_getsym(data, i, &symbol); i++) {
+            GElf_Addr start = symbol.st_value & ~(GElf_Addr)1; // which marks Thumb
+            if (start < nearest || start > address ||
+                (GELF_ST_TYPE(symbol.st_info) != STT_FUNC && GELF_ST_BIND(symbol.st_info) != STB_GLOBAL))
+                continue;
+            nearest = start;
+            name = elf_strptr(file->elf, table.sh_link, symbol.st_name);
+        }
+    }
+    return name ? name : "";
+}
+
+static bool nondeterminism_only_library_calls_host(const NondeterminismFile *file, GElf_Addr address,
+                                                   Bytes code) {
+    unsigned machine = file->header.e_machine;
+    for (size_t offset = 0; (offset = instruction_find_host_call(machine, code, offset)) < code.size;
+         offset += 2) {
+        const char *name = nondeterminism_function_at(file, address + offset);
+        if (!nondeterminism_matches(HOST_CALLERS, name) && !nondeterminism_matches(IDLE_STUBS, name))
+            return false;
+    }
+    return true;
+}
+
 static void nondeterminism_add_code(Nondeterminism *nondeterminism, const NondeterminismFile *file,
-                                    const Elf_Data *data) {
+                                    GElf_Addr address, Bytes code) {
     unsigned kinds = file->header.e_ident[EI_DATA] == ELFDATA2LSB
-                         ? instruction_survey(file->header.e_machine, (Bytes){data->d_buf, data->d_size})
+                         ? instruction_survey(file->header.e_machine, code)
                          : INSTRUCTION_UNKNOWN_MACHINE;
     if (kinds & INSTRUCTION_UNKNOWN_MACHINE)
         nondeterminism_give_reason(nondeterminism, "we cannot read the instructions of ELF machine %u",
@@ -121,6 +165,10 @@ static void nondeterminism_add_code(Nondeterminism *nondeterminism, const Nondet
     if (kinds & INSTRUCTION_READS_RANDOM)
         nondeterminism_give_reason(nondeterminism, "%s has an instruction that reads random bytes",
                                    file->name);
+    if (kinds & INSTRUCTION_CALLS_HOST &&
+        !(file->may_be_bare && nondeterminism_only_library_calls_host(file, address, code)))
+        nondeterminism_give_reason(
+            nondeterminism, "%s makes semihosting calls of its own, which can read a clock", file->name);
     nondeterminism->calls_kernel |= (kinds & INSTRUCTION_CALLS_KERNEL) != 0;
 }
 
@@ -139,7 +187,7 @@ static bool nondeterminism_add_sections(Nondeterminism *nondeterminism, const No
         else if (header.sh_type == SHT_DYNAMIC)
             nondeterminism_add_needs(nondeterminism, file, &header, data);
         else if (header.sh_flags & SHF_EXECINSTR)
-            nondeterminism_add_code(nondeterminism, file, data);
+            nondeterminism_add_code(nondeterminism, file, header.sh_addr, (Bytes){data->d_buf, data->d_size});
     }
     return has_symbols;
 }
@@ -161,7 +209,9 @@ void nondeterminism_add_file(Nondeterminism *nondeterminism, const char *name, B
 }
 
 void nondeterminism_add_trimmed_executable(Nondeterminism *nondeterminism, Bytes file) {
-    nondeterminism_add(nondeterminism, (NondeterminismFile){"it", .is_trimmed = true}, file);
+    nondeterminism_add(
+        nondeterminism,
+        (NondeterminismFile){"it", .is_trimmed = true, .may_be_bare = nondeterminism->is_hosted}, file);
 }
 
 bool nondeterminism_is_static(Bytes executable) {

@@ -97,6 +97,9 @@ static const struct {
     {EM_AARCH64, "\x40\xd0\x3b\xd5", 0},                        // mrs x0, tpidr_el0
     {EM_RISCV, "\x73\x25\x10\xc0", INSTRUCTION_READS_CLOCK},    // rdtime a0
     {EM_RISCV, "\x73\x25\x10\x00", 0},                          // frflags a0
+    {EM_ARM, "\x56\x34\x12\xef", INSTRUCTION_CALLS_HOST},       // svc 0x123456
+    {EM_ARM, "\x00\xbf\xab\xbe", INSTRUCTION_CALLS_HOST},       // nop; bkpt 0xab
+    {EM_RISCV, "\x13\x10\xf0\x01", INSTRUCTION_CALLS_HOST},     // slli zero, zero, 31
     {EM_PPC64, "\x00\x00\x00\x60", INSTRUCTION_UNKNOWN_MACHINE},
 };
 
