@@ -249,6 +249,12 @@ static inline bool harness_board_is_own(const char *board) {
     return text_equal(board, HARNESS_OWN_BOARD) || text_starts_with(board, HARNESS_OWN_BOARD "/");
 }
 
+// Whether the tool is one of GCC's compilers, which --cc names. Any other is found by its own testsuite.
+static inline bool harness_tool_is_gcc(const char *tool) {
+    return text_equal(tool, "gcc") || text_equal(tool, "g++") || text_equal(tool, "gfortran") ||
+           text_equal(tool, "objc") || text_equal(tool, "obj-c++");
+}
+
 typedef struct SuiteHost {
     void *self;
     // Runs a command to its end. False if it could not start, timed out or was interrupted.

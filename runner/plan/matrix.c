@@ -1,7 +1,7 @@
 // Crossing architectures with opt sets.
 #include "runner/plan/matrix.h"
 
-#include "runner/toolchain/toolchain.h"
+#include "runner/toolchain/hosted.h"
 
 typedef VECTOR(const Opt *) OptList;
 
@@ -158,7 +158,8 @@ static bool matrix_add_hosted_target(Context *context, Matrix *matrix, SuiteSett
                 matrix_add_cell(arena, matrix, suite,
                                 (Configuration){axes->settings, target,
                                                 matrix_hosted_opt(context, *tool, *board), .mattr = mattr,
-                                                .tool = *tool, .board = *board},
+                                                .platform.kind = &PLATFORM_SYSTEM, .tool = *tool,
+                                                .board = *board},
                                 axes->filter);
     }
     return true;
@@ -167,7 +168,7 @@ static bool matrix_add_hosted_target(Context *context, Matrix *matrix, SuiteSett
 // As under runtest, the compiler says what the target is, unless the user does. It need not be one of ours.
 static bool matrix_add_hosted(Context *context, Matrix *matrix, SuiteSettings *suite, const MatrixAxes *axes,
                               Error *error) {
-    const Target *own = toolchain_own_target(context, axes->settings);
+    const Target *own = hosted_own_target(context, axes->settings);
     if (!axes->archs.names.count && own)
         return matrix_add_hosted_target(context, matrix, suite, own, axes, error);
     if (!axes->archs.names.count)
@@ -185,8 +186,11 @@ static bool matrix_add_hosted(Context *context, Matrix *matrix, SuiteSettings *s
 
 bool matrix_add(Context *context, Matrix *matrix, SuiteSettings *suite, MatrixAxes axes, Error *error) {
     Arena *arena = &context->arena;
-    if (suite && suite->suite->settle_harness)
+    if (suite && suite->suite->settle_harness) {
+        if (!axes.prefers_one_step)
+            axes.settings = hosted_settings_for_source(arena, axes.settings, suite->source);
         return matrix_add_hosted(context, matrix, suite, &axes, error);
+    }
     VECTOR_EACH (target, &context->catalog.targets)
         if (!axes.archs.names.count && target->native)
             VECTOR_PUSH(arena, &axes.archs.names, target->name);

@@ -12,6 +12,7 @@ typedef struct ToolSettings {
     const char *llvm; // LLVM_AUTO, a version, or an absolute directory
     const char *newlib;
     TextList cc, cxx, translator, run_under, cflags, ldflags;
+    bool is_as_hosted; // a test has a hosted suite's flags, so the drivers get no more than they would there
 } ToolSettings;
 
 // A recorded tool as it is started. Its record masks secrets, and so may no longer name a file.

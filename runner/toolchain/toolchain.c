@@ -2,6 +2,8 @@
 #include "runner/toolchain/toolchain.h"
 
 #include "runner/toolchain/assembly.h"
+#include "runner/toolchain/driver.h"
+#include "runner/toolchain/hosted.h"
 #include "runner/toolchain/llvm.h"
 #include "runner/toolchain/resolver.h"
 #include "suites/common/compiler_name.h"
@@ -10,32 +12,12 @@
 
 #include <string.h>
 
-typedef enum Sibling { SIBLING_CXX = 1, SIBLING_FORTRAN } Sibling;
-
-// The driver of another language that goes with this one, by the usual naming; empty if there is none.
-static TextList toolchain_guess_sibling(Arena *arena, const TextList *cc, Sibling sibling) {
-    static const char *const NAMES[][3] = {{"clang", "clang++", "flang"}, {"gcc", "g++", "gfortran"},
-                                           {"xgcc", "xg++", "gfortran"},  {"cc", "c++", "gfortran"},
-                                           {"g++", "g++", "gfortran"},    {"gfortran", "g++", "gfortran"}};
-    TextList driver = {0};
-    const char *name = path_name(cc->items[0]);
-    for (size_t i = 0; i < COUNT_OF(NAMES) && !driver.count; i++) {
-        const char *found = strstr(name, NAMES[i][0]);
-        if (!found || (found > name && found[-1] != '-'))
-            continue;
-        const char *path =
-            command_find(arena, text_format(arena, "%.*s%s%s", (int)(found - cc->items[0]), cc->items[0],
-                                            NAMES[i][sibling], found + strlen(NAMES[i][0])));
-        for (size_t word = 0; path && word < cc->count; word++)
-            VECTOR_PUSH(arena, &driver, word ? cc->items[word] : path);
-    }
-    return driver;
-}
-
 // A hosted testsuite expects the compiler's own defaults, and a board of the user's brings its own flags.
 static bool toolchain_keeps_defaults(const Configuration *configuration) {
-    return configuration->board &&
-           (configuration->target->has_hosted_defaults || !harness_board_is_own(configuration->board));
+    if (configuration->board && !harness_board_is_own(configuration->board))
+        return true;
+    return (configuration->board || configuration->settings->is_as_hosted) &&
+           configuration->target->has_hosted_defaults;
 }
 
 // Vendors differ, but the processor must agree, and so must having Linux.
@@ -106,8 +88,10 @@ static NamedToolchain toolchain_requested(Resolver *resolver) {
         if (settings->cc.count == 1 && text_equal(settings->cc.items[0], named->name))
             chosen = *named;
     chosen.cc = toolchain_expand(resolver, &chosen.cc);
+    chosen.cc = driver_complete(resolver->arena, &chosen.cc);
     chosen.driver = toolchain_expand(resolver, &chosen.driver);
     chosen.cxx = toolchain_expand(resolver, settings->cxx.count ? &settings->cxx : &chosen.cxx);
+    chosen.cxx = driver_complete(resolver->arena, &chosen.cxx);
     return chosen;
 }
 
@@ -124,7 +108,7 @@ static bool toolchain_resolve_drivers(Resolver *resolver, const TextList *wanted
         (family == COMPILER_CLANG && !toolchain_allow_clang(resolver)))
         return false;
     if (!wanted_cxx->count)
-        *cxx = toolchain_guess_sibling(resolver->arena, cc, SIBLING_CXX);
+        *cxx = driver_guess_sibling(resolver->arena, cc, SIBLING_CXX);
     else if (!resolver_locate(resolver, "C++ compiler", wanted_cxx, "install it, or correct --cxx", cxx))
         return false;
     version = probe_ask_tool(resolver->context, cc, "--version");
@@ -137,6 +121,8 @@ static bool toolchain_resolve_drivers(Resolver *resolver, const TextList *wanted
         return error_set(resolver->error,
                          "--mattr applies to clang and GCC; give '%s' its flags with --cflags",
                          wanted_cc->items[0]);
+    if (!resolver->configuration->tool && !resolver->configuration->settings->is_as_hosted)
+        driver_add_built_cxx_library(resolver);
     resolver_record(resolver, role, cc, version);
     return true;
 }
@@ -144,7 +130,8 @@ static bool toolchain_resolve_drivers(Resolver *resolver, const TextList *wanted
 // The driver's link flags stand, whatever the compiler would have liked.
 static bool toolchain_resolve_assembly_driver(Resolver *resolver, const TextList *wanted) {
     Configuration *configuration = resolver->configuration;
-    Configuration own = {.target = configuration->target,
+    Configuration own = {.settings = configuration->settings,
+                         .target = configuration->target,
                          .mattr = configuration->mattr,
                          .platform.kind = configuration->platform.kind,
                          .label = configuration->label,
@@ -225,7 +212,7 @@ static bool toolchain_resolve_clang(Resolver *resolver) {
     const char *name = compiler_name_of(resolver->arena, version);
     configuration->compiler = name ? name : "clang";
     configuration->compiler_is_chosen = llvm_is_chosen(resolver->context, configuration->settings);
-    configuration->drivers[TEST_LANGUAGE_CXX] = toolchain_guess_sibling(resolver->arena, cc, SIBLING_CXX);
+    configuration->drivers[TEST_LANGUAGE_CXX] = driver_guess_sibling(resolver->arena, cc, SIBLING_CXX);
     toolchain_aim_clang(resolver);
     resolver_record(resolver, "compiler", cc, version);
     resolver_record(resolver, "bitcode linker", &configuration->bitcode_linker,
@@ -331,49 +318,6 @@ static bool toolchain_resolve_back_ends(Resolver *resolver) {
            (!configuration_uses(configuration, OPT_TRANSLATOR) || toolchain_resolve_translator(resolver));
 }
 
-// Only GCC's tools need the compiler of their language.
-static bool toolchain_resolve_hosted(Resolver *resolver) {
-    Configuration *configuration = resolver->configuration;
-    const TextList *cc = &configuration->drivers[TEST_LANGUAGE_C];
-    configuration->machine =
-        text_trim(resolver->arena, probe_ask_tool(resolver->context, cc, "-dumpmachine"));
-    if (!*configuration->machine)
-        configuration->machine = resolver->target->triple;
-    if (text_equal(configuration->tool, "g++") && !configuration->drivers[TEST_LANGUAGE_CXX].count)
-        return error_set(resolver->error,
-                         "--tool g++ needs a C++ compiler beside %s; install it, or name it with --cxx",
-                         cc->items[0]);
-    if (!text_equal(configuration->tool, "gfortran"))
-        return true;
-    configuration->fortran = toolchain_guess_sibling(resolver->arena, cc, SIBLING_FORTRAN);
-    if (!configuration->fortran.count)
-        return error_set(resolver->error,
-                         "--tool gfortran needs a gfortran beside %s; install it, or name it with --cc",
-                         cc->items[0]);
-    resolver_record(resolver, "Fortran compiler", &configuration->fortran,
-                    probe_ask_tool(resolver->context, &configuration->fortran, "--version"));
-    return true;
-}
-
-const Target *toolchain_own_target(Context *context, const ToolSettings *settings) {
-    Arena *arena = &context->arena;
-    TextList cc = {0};
-    text_list_append(arena, &cc, &settings->cc);
-    cc.items[0] = command_find(arena, cc.items[0]);
-    const char *machine = cc.items[0] ? text_trim(arena, probe_ask_tool(context, &cc, "-dumpmachine")) : "";
-    size_t length = strcspn(machine, "-") + 1;
-    VECTOR_EACH (target, &context->catalog.targets)
-        if (text_equal(target->triple, machine) ||
-            (target->native &&
-             (!*machine || (strstr(machine, "linux") && strncmp(machine, target->triple, length) == 0))))
-            return target;
-    const char *key = text_format(arena, "target %s", machine);
-    if (*machine && !table_get(&context->answers, key))
-        table_put(arena, &context->answers, key,
-                  arena_copy(arena, &(Target){machine, machine, .slowdown = 1}, sizeof(Target)));
-    return table_get(&context->answers, key);
-}
-
 bool toolchain_resolve(Context *context, Configuration *configuration, bool will_run, Error *error) {
     Resolver resolver = {context, &context->arena, configuration, configuration->target, error};
     const PlatformKind *kind = configuration->platform.kind;
@@ -386,9 +330,10 @@ bool toolchain_resolve(Context *context, Configuration *configuration, bool will
         if (!toolchain_resolve(context, host, will_run, error))
             return false;
     }
-    return toolchain_resolve_compiler(&resolver) && toolchain_resolve_back_ends(&resolver) &&
-           kind->resolve_link(&resolver) && toolchain_resolve_linker(&resolver) &&
-           (!configuration->tool || toolchain_resolve_hosted(&resolver)) &&
+    return (hosted_goes_without_compiler(&resolver) ||
+            (toolchain_resolve_compiler(&resolver) && toolchain_resolve_back_ends(&resolver) &&
+             kind->resolve_link(&resolver) && toolchain_resolve_linker(&resolver))) &&
+           (!configuration->tool || hosted_resolve_tools(&resolver)) &&
            (!will_run || (configuration->board && !harness_board_is_own(configuration->board)) ||
             kind->resolve_run(&resolver));
 }

@@ -15,10 +15,6 @@ void toolchain_record_harness(Context *context, Configuration *configuration, co
                               const char *program);
 
 // What a suite is told about the configuration's compiler.
-// What --cc compiles for by itself: one of the catalog's targets, or else a bare one. If it does not say, the
-// native target, or NULL.
-const Target *toolchain_own_target(Context *context, const ToolSettings *settings);
-
 SuiteToolchain toolchain_for_suites(Arena *arena, const Configuration *configuration);
 
 #endif

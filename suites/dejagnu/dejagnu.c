@@ -1,5 +1,6 @@
 // Any DejaGnu testsuite, run by DejaGnu itself: long-lived runtest workers take its test files from the
 // engine.
+#include "suites/common/gcc_build.h"
 #include "suites/common/gcc_tree.h"
 #include "suites/common/source.h"
 #include "suites/dejagnu/discovery.h"
@@ -18,10 +19,13 @@ static const char *dejagnu_testsuite(Arena *arena, const char *top, const char *
 
 static bool dejagnu_open(SuiteContext *context, const char *source, SuiteSource *opened, Error *error) {
     SourceLayout layout = {.suite = "dejagnu",
-                           .description = "a GCC tree, a DejaGnu testsuite, or an archive of either",
+                           .description = "a GCC tree or build, a DejaGnu testsuite, or an archive of one",
                            .settings = "runtest"};
-    text_list_add(context->arena, &layout.archive_parts, "gcc/BASE-VER", "testsuite/*", NULL);
-    if ((!source && !gcc_tree_find_installed(context->arena, "dejagnu", &source, error)) ||
+    text_list_add(context->arena, &layout.archive_parts, "gcc/BASE-VER", "bfd/development.sh",
+                  "ld/configure.tgt", "testsuite/*", NULL);
+    const char *build = source ? gcc_build_at(context->arena, source) : NULL;
+    if ((build && !gcc_build_find_testsuite(context->arena, build, &source, error)) ||
+        (!source && !gcc_tree_find_installed(context->arena, "dejagnu", &source, error)) ||
         !source_open(context, &layout, source, opened, error))
         return false;
     const char *version =

@@ -2,6 +2,7 @@
 
 #include "support/spelling.h"
 
+#include <dirent.h>
 #include <fnmatch.h>
 #include <fts.h>
 #include <stdlib.h>
@@ -24,17 +25,35 @@ static int exp_files_compare(const void *a, const void *b) {
     return order ? order : left_top != right_top ? (left_top < right_top ? -1 : 1) : strcmp(left, right);
 }
 
+// As under runtest, a tool with no directory of its own has the whole testsuite. Not so if its name is likely
+// a mistake: a GCC tool, which is the default, without its library; or any tool without one in GCC's
+// testsuite.
+static bool exp_files_takes_all(Arena *arena, const char *root, const char *tool) {
+    struct dirent **entries = NULL;
+    bool has_own = false;
+    for (int i = 0, count = scandir(root, &entries, NULL, NULL); i < count; i++) {
+        has_own |= text_starts_with(entries[i]->d_name, tool) &&
+                   file_is_directory(path_join(arena, root, entries[i]->d_name));
+        free(entries[i]);
+    }
+    free(entries);
+    return !has_own && (file_exists(text_format(arena, "%s/lib/%s.exp", root, tool)) ||
+                        (!harness_tool_is_gcc(tool) && !file_exists(path_join(arena, root, "lib/gcc.exp"))));
+}
+
 // Those in the directories whose names begin with the tool's.
 static bool exp_files_walk(Arena *arena, const char *root, const char *tool, TextList *paths, Error *error) {
+    bool takes_all = exp_files_takes_all(arena, root, tool);
     FTS *walk = fts_open((char *const[]){(char *)root, NULL}, FTS_LOGICAL | FTS_NOSTAT | FTS_NOCHDIR, NULL);
     bool is_read = walk != NULL;
     for (FTSENT *entry; is_read && (entry = fts_read(walk));) {
-        if (entry->fts_info == FTS_D && entry->fts_level && !exp_files_enters(entry, tool))
+        if (entry->fts_info == FTS_D && entry->fts_level && !exp_files_enters(entry, takes_all ? "" : tool))
             fts_set(walk, entry, FTS_SKIP);
         else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR)
             is_read = error_set(error, "cannot read %s: %s", entry->fts_path, strerror(entry->fts_errno));
-        else if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP && entry->fts_level > 1 &&
-                 entry->fts_name[0] != '.' && text_ends_with(entry->fts_name, ".exp"))
+        else if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP &&
+                 (takes_all || entry->fts_level > 1) && entry->fts_name[0] != '.' &&
+                 text_ends_with(entry->fts_name, ".exp"))
             VECTOR_PUSH(arena, paths, text_copy(arena, entry->fts_path + strlen(root) + 1));
     }
     if (walk)
@@ -79,7 +98,7 @@ static bool exp_files_list(Arena *arena, const char *root, const char *tool, con
         if (!text_list_contains(&named, name))
             VECTOR_PUSH(arena, &named, name);
     }
-    if (!exact || exact < wanted->count)
+    if (!named.count || exact < wanted->count)
         return exp_files_walk(arena, root, tool, paths, error);
     qsort(named.items, named.count, sizeof *named.items, exp_files_compare);
     text_list_append(arena, paths, &named);

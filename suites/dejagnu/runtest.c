@@ -1,5 +1,6 @@
 #include "suites/dejagnu/runtest.h"
 
+#include "suites/common/gcc_build.h"
 #include "suites/common/source.h"
 #include "support/command.h"
 
@@ -63,6 +64,9 @@ static void runtest_set_drivers(Arena *arena, SuiteHarness *harness, const Suite
         runtest_set(arena, harness, drivers[i].name,
                     runtest_join(arena, drivers[i].words->items, runtest_driver_length(drivers[i].words)));
     const TextList *own = text_equal(toolchain->tool, "g++") ? &toolchain->cxx : &toolchain->cc;
+    const char *build = own->count ? gcc_build_of_driver(arena, own->items[0]) : NULL;
+    runtest_set(arena, harness, "GCC_BUILD", build ? build : "");
+    runtest_set(arena, harness, "TESTS_A_GCC", harness_tool_is_gcc(toolchain->tool) ? "1" : "0");
     size_t length = runtest_driver_length(own);
     runtest_set(arena, harness, "FLAGS", runtest_join(arena, own->items + length, own->count - length));
     runtest_set(arena, harness, "LINK_FLAGS",

@@ -2,6 +2,7 @@
 #include "runner/cli/config/replay.h"
 
 #include "runner/cli/config/secrets.h"
+#include "runner/toolchain/hosted.h"
 #include "runner/tools/variant.h"
 #include "support/command.h"
 #include "support/size.h"
@@ -24,7 +25,8 @@ static bool replay_covers(const Option *option) {
 static const char *replay_command(Arena *arena, const TextList *command) {
     TextList words = {0};
     text_list_append(arena, &words, command);
-    if (strchr(words.items[0], '/'))
+    if (strchr(words.items[0], '/') ||
+        (file_is_directory(words.items[0]) && !command_find(arena, words.items[0])))
         words.items[0] = path_absolute(arena, words.items[0]);
     return command_quote(arena, &words);
 }
@@ -129,6 +131,9 @@ static bool replay_read(Context *context, const Settings *settings, const char *
     }
     if (!description)
         variant_choose_by_name(arena, step, &recorded->tools);
+    else if (text_starts_with(step->optset, OPTSET_TOOL_PREFIX) &&
+             settings_origin(recorded, "cc").layer == LAYER_DEFAULT)
+        recorded->tools = *hosted_settings_for_source(arena, &recorded->tools, step->source);
     replay_pin_llvm(arena, step, recorded);
     return true;
 }

@@ -1,7 +1,7 @@
 # Gives the board what tcrun knows of the target, and asks whether it can tell a good program from a bad one.
 
 proc ::tcrun::tests_a_gcc {} {
-    expr {$::tool in {gcc g++ gfortran objc obj-c++}}
+    return $::tcrun::setting(tests_a_gcc)
 }
 
 # The board's own words come last, and so win.
@@ -16,6 +16,7 @@ proc ::tcrun::set_up_board {} {
     variable setting
     add_to_board multilib_flags $setting(flags)
     add_to_board ldflags $setting(link_flags)
+    find_built_fortran_library
     if {[regexp {^unix(/|$)} [target_info name]]} {
         add_to_board exec_shell $setting(run_prefix)
         if {![regexp {linux|bsd|solaris|darwin} $::target_triplet]} {
