@@ -1,5 +1,6 @@
 // `tcrun triage`: finds the recorded failure, sets its run's tools up again, and hands it to triage.
 #include "runner/tools/triage/triage.h"
+#include "results/hosted.h"
 #include "results/json.h"
 #include "runner/cli/commands.h"
 #include "runner/cli/config/axes.h"
@@ -7,6 +8,8 @@
 #include "runner/cli/lookup.h"
 #include "runner/judge/sinks/summary.h"
 #include "runner/plan/plan.h"
+#include "runner/toolchain/toolchain.h"
+#include "runner/tools/triage/hosted_check.h"
 
 #include <string.h>
 
@@ -16,6 +19,7 @@ typedef struct Picker {
     TriageRequest *request;
     const StepRecord *step;          // being visited
     const char *test, *check_prefix; // in that step: the test that is sought, and how its checks begin
+    int rank;                        // of the result that is picked
     bool is_narrowed;                // by the options
     TextList failing;                // the labels of the steps in which the test did not pass
 } Picker;
@@ -37,8 +41,13 @@ static void triage_consider(void *self, const Result *result) {
     const char *label = summary_configuration(arena, picker->step);
     if (triage_rank(result->verdict) && !text_list_contains(&picker->failing, label))
         VECTOR_PUSH(arena, &picker->failing, label);
-    if (triage_rank(result->verdict) <= triage_rank(request->recorded.verdict))
+    // Of hosted checks, only one that ran can be narrowed.
+    int rank = triage_rank(result->verdict);
+    rank +=
+        rank > triage_rank(VERDICT_XFAIL) && result->origin && result->phase == PHASE_RUN ? VERDICT_COUNT : 0;
+    if (rank <= picker->rank)
         return;
+    picker->rank = rank;
     request->step = picker->step;
     request->test_name = picker->test;
     request->recorded = (Result){text_copy(arena, result->test), result->verdict, result->phase,
@@ -74,6 +83,11 @@ static bool triage_search_step(Picker *picker, Store *store, const char *name, b
                                Error *error) {
     Arena *arena = &picker->context->arena;
     ResultQuery query = {picker->request->run_id, picker->step->id, .visit = triage_consider, .self = picker};
+    if (hosted_board(picker->step)) {
+        query.test = picker->test = name;
+        query.with_hosted_checks = true;
+        return among_checks || store_visit_results(store, &query, error);
+    }
     const char *test = store_find_test_of(store, arena, query.run_id, picker->step, name, error);
     if (!test)
         return false;
@@ -110,7 +124,7 @@ static bool triage_pick(Context *context, const Settings *settings, Store *store
         return error_set(error,
                          "run %lld was imported, so its tools are not known; run the test with tcrun first",
                          (long long)run.id);
-    const char *test = lookup_test(store, arena, run.id, &steps, VECTOR_LAST(operands), error);
+    const char *test = lookup_test_or_origin(store, arena, run.id, &steps, VECTOR_LAST(operands), error);
     if (!test)
         return false;
     Picker picker = {context, settings, .request = request};
@@ -155,6 +169,16 @@ static void triage_narrow_settings(Arena *arena, const TriageRequest *request, S
                                   .list = true};
 }
 
+// A hosted check is rebuilt from its commands, so its suite need not be opened.
+static bool triage_resolve_hosted(Context *context, const Settings *settings, TriageRequest *request,
+                                  const Matrix *matrix, Error *error) {
+    Configuration *configuration = matrix->configurations.items[0];
+    request->configuration = configuration;
+    if (!toolchain_resolve(context, configuration, true, error))
+        return error_set(error, "cannot set up %s again: %s", request->recorded.test, error->message);
+    return replay_check_tools(context, settings, request->step, configuration, error);
+}
+
 static bool triage_plan(Context *context, const Settings *settings, TriageRequest *request, Plan *plan,
                         Error *error) {
     static const char PLACE[] = "the recorded run";
@@ -164,18 +188,21 @@ static bool triage_plan(Context *context, const Settings *settings, TriageReques
     if (!suite)
         return false;
     suite->source = step->source;
-    if (!axes_add(context, settings, &plan->matrix, suite, axes_of_step(arena, step, PLACE), error) ||
-        !selection_read(arena, &settings->plan.selection, &plan->selection, error) ||
+    request->suite = suite;
+    bool has_matrix =
+        axes_add(context, settings, &plan->matrix, suite, axes_of_step(arena, step, PLACE), error);
+    if (has_matrix && suite->suite->settle_harness && plan->matrix.configurations.count)
+        return triage_resolve_hosted(context, settings, request, &plan->matrix, error);
+    if (!has_matrix || !selection_read(arena, &settings->plan.selection, &plan->selection, error) ||
         !axes_check(context, settings, &plan->matrix, error) || !plan_make(context, plan, error))
         return error_set(error, "cannot set up %s again: %s", request->recorded.test, error->message);
-    request->suite = suite;
     request->test = &plan->groups.items[0].tests.items[0];
     request->configuration = plan->groups.items[0].configurations.items[0];
     return replay_check_tools(context, settings, step, request->configuration, error);
 }
 
-static bool triage_and_print(Context *context, const Settings *settings, const TriageRequest *request,
-                             int *status, Error *error) {
+static bool triage_and_print(Context *context, const Settings *settings, TriageRequest *request, int *status,
+                             Error *error) {
     Arena *arena = &context->arena;
     Console *console = &context->console;
     if (!console->quiet)
@@ -183,7 +210,9 @@ static bool triage_and_print(Context *context, const Settings *settings, const T
                       summary_result_text(arena, request->step, &request->recorded));
     Store *store = store_open(settings->database, STORE_EXISTING, error);
     Finding finding = {0};
-    bool done = store && triage_failure(context, store, request, &finding, error);
+    bool done = store &&
+                (!request->configuration->tool || hosted_check_adopt(context, store, request, error)) &&
+                triage_failure(context, store, request, &finding, error);
     store_close(store);
     if (!finding.seconds)
         return false;

@@ -49,6 +49,9 @@ const char *experiment_directory(Experiments *experiments) {
 static bool experiment_fill(void *self, Graph *graph) {
     ExperimentRun *run = self;
     const Experiment *experiment = &run->outcome.experiment;
+    TextList variables = {0};
+    text_list_append(&graph->arena, &variables, &experiment->variables);
+    text_list_append(&graph->arena, &variables, &run->experiments->variables);
     run->pipeline = pipeline_add(
         run->experiments->context, graph,
         (Pipeline){{experiment->test, .suite = run->experiments->suite},
@@ -56,7 +59,7 @@ static bool experiment_fill(void *self, Graph *graph) {
                    run->experiments->timeout_seconds,
                    .policy = experiment->test->goal == TEST_GOAL_RUN ? CACHE_RECHECK : CACHE_READ_WRITE,
                    .supplied = experiment->supplied,
-                   .variables = experiment->variables});
+                   .variables = variables});
     return false;
 }
 

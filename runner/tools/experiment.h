@@ -12,6 +12,7 @@ typedef struct Experiments {
     const Suite *suite;     // judges runs
     double timeout_seconds; // for a run, before the test's own factor
     double deadline;        // by clock_seconds; 0 for none
+    TextList variables;     // NAME=VALUE, for every run
     bool keeps_programs;
     const char *check; // of the test, whose result stands for the test's; or NULL
 

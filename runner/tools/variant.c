@@ -1,13 +1,14 @@
 // A variant is made as any configuration is, from its own copy of the tool settings.
 #include "runner/tools/variant.h"
 
+#include "results/hosted.h"
 #include "runner/toolchain/toolchain.h"
 
 #include <string.h>
 
 void variant_choose_by_name(Arena *arena, const StepRecord *step, ToolSettings *settings) {
     static const char CLANG[] = "clang-";
-    if (!strchr(step->optset, ',')) {
+    if (!strchr(step->optset, ',') || hosted_board(step)) {
         settings->cc = text_list_of(arena, step->toolchain);
         settings->cxx = (TextList){0};
     } else if (text_starts_with(step->toolchain, CLANG)) {
@@ -18,6 +19,7 @@ void variant_choose_by_name(Arena *arena, const StepRecord *step, ToolSettings *
 static const ToolSettings *variant_settings(Arena *arena, const ToolSettings *from, Variant change) {
     ToolSettings *settings = arena_copy(arena, change.tools ? change.tools : from, sizeof *settings);
     settings->newlib = from->newlib;
+    settings->is_as_hosted = from->is_as_hosted;
     settings->cflags = from->cflags;
     settings->ldflags = from->ldflags;
     if (change.cc) {

@@ -1,6 +1,7 @@
 // Turning settings into text and back.
 #include "runner/cli/config/replay.h"
 
+#include "results/hosted.h"
 #include "runner/cli/config/secrets.h"
 #include "runner/toolchain/hosted.h"
 #include "runner/tools/variant.h"
@@ -131,8 +132,7 @@ static bool replay_read(Context *context, const Settings *settings, const char *
     }
     if (!description)
         variant_choose_by_name(arena, step, &recorded->tools);
-    else if (text_starts_with(step->optset, OPTSET_TOOL_PREFIX) &&
-             settings_origin(recorded, "cc").layer == LAYER_DEFAULT)
+    else if (hosted_board(step) && settings_origin(recorded, "cc").layer == LAYER_DEFAULT)
         recorded->tools = *hosted_settings_for_source(arena, &recorded->tools, step->source);
     replay_pin_llvm(arena, step, recorded);
     return true;

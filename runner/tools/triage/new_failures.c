@@ -4,6 +4,7 @@
 #include "results/cause.h"
 #include "results/compare/compare.h"
 #include "runner/judge/sinks/summary.h"
+#include "runner/tools/triage/hosted_check.h"
 #include "support/clock.h"
 
 enum { NEW_FAILURES_PER_STEP = 3, NEW_FAILURES_SHARE = 4 };
@@ -13,6 +14,7 @@ typedef VECTOR(Result) ResultList;
 typedef struct FailureSearch {
     Arena *arena;
     Table tests;  // of the step, by name; a result with another name is a check, which triage cannot narrow
+                  // unless it is a hosted run
     Table old;    // the tests that failed the time before
     Table causes; // of the failures in `first`
     ResultList first, repeated;
@@ -22,9 +24,13 @@ static void new_failures_note_new(void *self, const Result *result) {
     FailureSearch *search = self;
     Arena *arena = search->arena;
     if (!(result->verdict == VERDICT_FAIL || result->verdict == VERDICT_TIMEOUT) ||
-        table_get(&search->old, result->test) || !table_get(&search->tests, result->test))
+        table_get(&search->old, result->test) ||
+        !(result->origin ? result->phase == PHASE_RUN : table_get(&search->tests, result->test) != NULL))
         return;
-    const char *cause = text_format(arena, "%d %s", result->phase, cause_message(arena, result->reason));
+    // A hosted file tends to fail at each of its levels.
+    const char *cause =
+        result->origin ? text_copy(arena, result->origin)
+                       : text_format(arena, "%d %s", result->phase, cause_message(arena, result->reason));
     bool is_known = table_get(&search->causes, cause);
     table_put(arena, &search->causes, cause, search);
     // Programs that die alike may well have different faults. Tools that say the same seldom do.
@@ -52,6 +58,15 @@ static bool new_failures_find(Store *store, FinishedStep step, FailureSearch *se
     return true;
 }
 
+// The error says why the failure cannot be triaged.
+static bool new_failures_note_refusal(NewFailures *triage, FinishedStep step, const Result *failure,
+                                      Error *error) {
+    Remark remark = {failure->test, REMARK_TRIAGE,
+                     context_hide(triage->context, text_copy(&triage->context->arena, error->message))};
+    return context_may_continue(triage->context, error) &&
+           store_set_remark(triage->store, step.run->id, step.record->id, &remark, error);
+}
+
 static bool new_failures_triage_one(NewFailures *triage, FinishedStep step, const Result *failure,
                                     Error *error) {
     Context *context = triage->context;
@@ -69,7 +84,9 @@ static bool new_failures_triage_one(NewFailures *triage, FinishedStep step, cons
     console_notice(&context->console, "triage of %s",
                    summary_result_text(&context->arena, step.record, failure));
     Finding finding;
-    bool done = triage_failure(context, triage->store, &request, &finding, error);
+    bool done = !step.configuration->tool || hosted_check_adopt(context, triage->store, &request, error)
+                    ? triage_failure(context, triage->store, &request, &finding, error)
+                    : new_failures_note_refusal(triage, step, failure, error);
     triage->seconds_left -= clock_seconds() - started;
     return done;
 }

@@ -177,6 +177,10 @@ static void triage_investigate(Triage *triage) {
         return;
     }
     bool ran = outcome_ran_wrongly(&triage->bad);
+    if (!ran && triage->request->configuration->settings->is_as_hosted) {
+        triage_give_up(triage, "outside the testsuite its program does not build, which is another failure");
+        return;
+    }
     if (finding->steadiness == STEADINESS_STEADY) {
         neighbours_find_layer(triage);
         if (!ran)
@@ -235,7 +239,7 @@ bool triage_failure(Context *context, Store *store, const TriageRequest *given, 
         context, &context->arena, request, finding,
         .experiments = {context, request->suite->suite,
                         context_run_seconds(context, request->suite, request->configuration->target),
-                        .deadline = started + request->budget_seconds,
+                        .deadline = started + request->budget_seconds, .variables = request->variables,
                         .check = text_equal(request->recorded.test, request->test->name)
                                      ? NULL
                                      : request->recorded.test}};

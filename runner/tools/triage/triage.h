@@ -23,6 +23,7 @@ typedef struct TriageRequest {
     const char *test_name; // until the test is set up again
     const TriageSettings *settings;
     const Test *test;
+    TextList variables; // NAME=VALUE, for its runs
     const SuiteSettings *suite;
     const Configuration *configuration;
     double budget_seconds;
