@@ -80,7 +80,7 @@ static bool hosted_check_rebuild(Context *context, Store *store, TriageRequest *
     StoredCheck check = {arena, .commands = ""};
     if (!store_visit_results(store,
                              &(ResultQuery){request->run_id, request->step->id, request->recorded.test, true,
-                                            hosted_check_note, &check},
+                                            .visit = hosted_check_note, .self = &check},
                              error))
         return false;
     if (!check.has_run)
