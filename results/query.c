@@ -170,8 +170,10 @@ static Result query_result(Store *store, Arena *arena, sqlite3_stmt *row) {
     for (int metric = 0; metric < METRIC_COUNT; metric++)
         result.metrics[metric] = database_measure(row, 8 + metric);
     flags_unpack((unsigned)sqlite3_column_int(row, 8 + METRIC_COUNT), &result);
+    result.origin = database_text(arena, row, 10 + METRIC_COUNT);
+    // The search is slow, and a result with an origin is newer than format 3.
     SecretList secrets = {0};
-    if (result.commands.size)
+    if (result.commands.size && !result.origin)
         secrets_find_in_text(arena, &secrets,
                              text_copy_range(arena, result.commands.data, result.commands.size));
     result_mask(arena, &secrets, &result);
@@ -208,7 +210,6 @@ bool store_visit_results(Store *store, const ResultQuery *query, Error *error) {
         (int64_t)query->skips_good_logs, (int64_t)query->with_hosted_checks);
     while (database_next(store, row)) {
         Result result = query_result(store, &store->scratch, row);
-        result.origin = database_text(&store->scratch, row, 10 + METRIC_COUNT);
         if (query->with_logs)
             query_samples(store, query, sqlite3_column_int64(row, 9 + METRIC_COUNT), &result);
         if (!store->failed)

@@ -58,9 +58,13 @@ bool csv_write(const Export *export, FILE *stream, Error *error) {
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         fprintf(stream, ",%s", metric_name(metric));
     fputs(",machine,started,code_hash,cflags,ldflags\r\n", stream);
+    Arena scratch = {0};
     VECTOR_EACH (step, &export->steps) {
-        VECTOR_EACH (result, &step->results)
-            csv_row(export, stream, step->record, result);
+        VECTOR_EACH (result, &step->results) {
+            Export brief = export_with_scratch(export, &scratch);
+            csv_row(&brief, stream, step->record, result);
+        }
     }
+    arena_release(&scratch);
     return true;
 }

@@ -130,6 +130,11 @@ bool export_render(const Export *export, ExportWriter *writer, Bytes *contents, 
     return written && (held || error_set(error, "cannot hold the export: out of memory"));
 }
 
+Export export_with_scratch(const Export *export, Arena *scratch) {
+    arena_reset(scratch);
+    return (Export){scratch, export->run, export->steps};
+}
+
 bool export_is_bad(const Export *export, const Result *result) {
     return verdict_severity(result->verdict, export->run.check_excludes) >= SEVERITY_FAILURE;
 }

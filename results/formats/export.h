@@ -41,6 +41,9 @@ bool export_render(const Export *export, ExportWriter *writer, Bytes *contents, 
 
 ExportWriter lit_write, junit_write, sum_write, lnt_write, csv_write;
 
+// For writing one result: the same export, with `scratch` emptied in place of its arena.
+Export export_with_scratch(const Export *export, Arena *scratch);
+
 // It fails the run.
 bool export_is_bad(const Export *export, const Result *result);
 // "run: killed by SIGABRT"; "" if there is no reason.

@@ -8,9 +8,11 @@ void json_stream_write(const Export *export, FILE *stream, json_t *head, JsonTes
     json_decref(head);
     fputs(", \"tests\": [", stream);
     size_t count = 0;
+    Arena scratch = {0};
     VECTOR_EACH (step, &export->steps) {
         VECTOR_EACH (result, &step->results) {
-            json_t *test = make_test(export, step, result);
+            Export brief = export_with_scratch(export, &scratch);
+            json_t *test = make_test(&brief, step, result);
             if (!test)
                 continue;
             fputs(count++ ? ",\n" : "\n", stream);
@@ -18,6 +20,7 @@ void json_stream_write(const Export *export, FILE *stream, json_t *head, JsonTes
             json_decref(test);
         }
     }
+    arena_release(&scratch);
     fputs("\n]}\n", stream);
 }
 

@@ -103,8 +103,12 @@ bool junit_write(const Export *export, FILE *stream, Error *error) {
         fprintf(stream, " skipped=\"%zu\" timestamp=\"%.19s\">\n", totals.outcomes[JUNIT_SKIPPED],
                 junit_escape(export, export->run.started));
         const char *class_name = junit_class_name(export, step->label);
-        VECTOR_EACH (result, &step->results)
-            junit_case(export, stream, class_name, result);
+        Arena scratch = {0};
+        VECTOR_EACH (result, &step->results) {
+            Export brief = export_with_scratch(export, &scratch);
+            junit_case(&brief, stream, class_name, result);
+        }
+        arena_release(&scratch);
         fputs("</testsuite>\n", stream);
     }
     fputs("</testsuites>\n", stream);
