@@ -34,6 +34,10 @@ bool hosted_is_unresolved(const char *reason) {
     return reason && (text_starts_with(reason, "UNRESOLVED: ") || text_equal(reason, SUM_ERROR_REASON));
 }
 
+bool hosted_is_cut_short(const Result *result) {
+    return result->verdict == VERDICT_ERROR && !hosted_is_unresolved(result->reason);
+}
+
 bool hosted_is_excused(const Result *result) {
     return result->notes && text_starts_with(result->notes, LISTED_NOTE);
 }

@@ -22,6 +22,8 @@ const char *hosted_name(Arena *arena, const Result *result);
 const char *hosted_status(const Result *result);
 // Whether it is the reason of an ERROR that the harness gave as a check's result, and then went on.
 bool hosted_is_unresolved(const char *reason);
+// Whether it is any other ERROR, which means that results are missing.
+bool hosted_is_cut_short(const Result *result);
 // Whether a list has excused it.
 bool hosted_is_excused(const Result *result);
 

@@ -102,9 +102,7 @@ static void sum_write_check(void *self, const Result *result) {
         fwrite(result->log.data, 1, result->log.size, writer->log);
         fputs(result->log.data[result->log.size - 1] == '\n' ? "" : "\n", writer->log);
     }
-    const char *warning = result->verdict == VERDICT_ERROR && !hosted_is_unresolved(result->reason)
-                              ? result->reason
-                              : WRITTEN[result->verdict].warning;
+    const char *warning = hosted_is_cut_short(result) ? result->reason : WRITTEN[result->verdict].warning;
     if (warning)
         sum_print(writer,
                   text_format(arena, "WARNING: %s.\n", visible_text(arena, bytes_of_text(warning), "")));

@@ -152,7 +152,7 @@ static void known_failures_excuse_check(Arena *arena, const KnownFailureList *li
 // The errors of a test that was cut short may all come of that, so none is excused.
 static bool known_failures_is_cut_short(const Result *results, size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (results[i].verdict == VERDICT_ERROR && !hosted_is_unresolved(results[i].reason))
+        if (hosted_is_cut_short(&results[i]))
             return true;
     return false;
 }

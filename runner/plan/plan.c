@@ -175,15 +175,19 @@ static const TextList *plan_failed_parts(Arena *arena, const Plan *plan, const P
     return parts;
 }
 
-// Hosted tests may share a name, so their origins decide.
+// Hosted tests may share a name, so their origins decide. A part may be whole in one run and not in the
+// other.
 static void plan_keep_failed_origins(Context *context, const Plan *plan, PlanGroup *group) {
     TextList origins = plan_failed_origins(plan, group);
-    Table wanted = {0}, found = {0};
-    VECTOR_EACH (origin, &origins)
+    Table wanted = {0}, parts = {0}, found = {0};
+    VECTOR_EACH (origin, &origins) {
         table_put(&context->arena, &wanted, *origin, group);
+        table_put(&context->arena, &parts, hosted_part(&context->arena, *origin), group);
+    }
     size_t kept = 0;
     VECTOR_EACH (test, &group->tests) {
-        if (!table_get(&wanted, test->extras->origin) && !table_get(&wanted, test->extras->request->group))
+        if (!table_get(&wanted, test->extras->origin) && !table_get(&wanted, test->extras->request->group) &&
+            !table_get(&parts, test->extras->origin))
             continue;
         table_put(&context->arena, &found, test->extras->origin, group);
         table_put(&context->arena, &found, test->extras->request->group, group);

@@ -212,12 +212,17 @@ static bool run_may_continue(const Run *run) {
     return !run->end->changed_tool && (!limit || run->failures < limit);
 }
 
+// The checks that a filter wants may be among those that were never made.
+static bool run_keeps_check(const Run *run, const Test *test, const Result *check) {
+    return selection_keeps_check(&run->plan->selection, test->name, check->test) ||
+           (check->origin && hosted_is_cut_short(check));
+}
+
 // Unplanned checks go first, so that their step does not look finished without them.
 static bool run_record_all(Run *run, RunStep *step, const Test *test, const AttemptResults *results) {
     const Result *rows = results->rows.items;
     for (size_t i = test->checks.count + 1; i < results->rows.count; i++)
-        if (selection_keeps_check(&run->plan->selection, test->name, rows[i].test) &&
-            !run_record(run, step, &rows[i], true))
+        if (run_keeps_check(run, test, &rows[i]) && !run_record(run, step, &rows[i], true))
             return false;
     if (tests_request(test) && rows->verdict == VERDICT_PASS)
         return run_enqueue(run, step, (Result){0}, -1) && run_may_continue(run);

@@ -72,6 +72,8 @@ test_no_list_excuses_a_test_that_was_cut_short() {
     rows >all
     assert_contains 'ERROR tcl error sourcing' all
     assert_contains 'ERROR toy.b/other.t' all
+    run 2 check --filter 'one.t x'
+    assert_contains 'ERROR: tcl error sourcing'
 }
 
 test_accept_makes_a_run_green_and_follows_its_fixes() {
@@ -112,15 +114,19 @@ test_failed_repeats_the_tests_boards_and_flags_of_the_last_run() {
     toy a/two 'pass "$name x"'
     toy a/unchosen 'fail "$name x"'
     run 1 check --target-board 'unix{,-O1}' --exp 'a.exp=one.t two.t' --exp b.exp --runtest-flags WORD=name
+    write t/testsuite/toy.b/b.exp "close [open $PWD/listed w]"
     local round
     for round in 1 2; do
-        run 1 tcrun run --failed -v --no-cache
-        assert_lacks b.exp
+        run 1 tcrun run --failed
+        [[ ! -e listed ]] || fail 'an .exp without failures was read'
         assert_equal "$round $(outcomes 'test, optset')" \
             "$round "$'free name|check-toy,unix/-O1\ntoy.a/one.t x|check-toy,unix/-O1'
     done
     run 0 tcrun run --failed --list
     assert_equal "$(<"$STDOUT")" toy.a/one.t
+    write t/testsuite/toy.a/a.exp 'fail "it is whole now"'
+    run 1 tcrun run --failed
+    assert_equal "$(rows)" 'FAIL it is whole now'
 }
 
 test_retries_filters_and_limits_apply_to_checks() {
@@ -151,6 +157,18 @@ test_shards_merge_though_their_checks_share_a_name() {
     run 0 tcrun prune --keep 1
     run 0 tcrun show last other.t
     assert_equal "$(cut -d'[' -f1 "$STDOUT" | sort)" $'PASS: toy.b/other.t x \nUNSUPPORTED: same #3 '
+}
+
+test_a_second_attempt_at_a_shard_replaces_only_its_own_checks() {
+    toy_suite
+    toy a/one 'fail "same"'
+    toy a/two 'pass "same"'
+    run 1 check --shard 1/2 --db cut.db --revision 7 --max-failures 1
+    run 0 check --shard 2/2 --db 2.db --revision 7
+    run 2 tcrun merge cut.db 2.db
+    run 1 check --shard 1/2 --db 1.db --revision 7
+    run 0 tcrun merge 1.db
+    assert_equal "$(rows)" $'FAIL same\nPASS same #2\nPASS toy.b/other.t builds'
 }
 
 test_show_lists_a_file_and_tells_how_to_run_a_check() {
