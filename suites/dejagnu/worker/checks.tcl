@@ -7,7 +7,6 @@ namespace eval ::tcrun {
     variable command_log ""
     variable fresh_log ""
     variable times {compile {} run {}}
-    variable has_failed 0
     variable has_shown_pid 0
 }
 
@@ -28,10 +27,16 @@ proc ::tcrun::begin_checks {} {
     set ::tcrun::command_log ""
     set ::tcrun::fresh_log ""
     set ::tcrun::times {compile {} run {}}
-    set ::tcrun::has_failed 0
     # One file's warnings must not leave another's first check unresolved.
     set ::warncnt 0
     set ::errcnt 0
+}
+
+# The next result would have used them up.
+proc ::tcrun::forget_expected_failure {} {
+    foreach name {xfail_flag xfail_prms kfail_flag kfail_prms} {
+        set ::$name 0
+    }
 }
 
 proc ::tcrun::note_command_start {} {
@@ -82,7 +87,7 @@ proc ::tcrun::note_line {line rest} {
     }
     note_result $status $name
     if {$status in {FAIL UNRESOLVED ERROR}} {
-        set ::tcrun::has_failed 1
+        send give-up test "one of its checks has failed"
         reject_program $name
     }
     print check $status [stable_name $name] [take_log [expr {$status eq "PASS"}]][without_home $rest] \

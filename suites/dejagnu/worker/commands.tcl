@@ -3,6 +3,8 @@
 
 namespace eval ::tcrun {
     variable first_environment [array get ::env]
+    # DejaGnu's own limit, for a program to which the testsuite gives none.
+    variable program_seconds 300
     variable loading ""
     variable spawned {}
     variable last_is_program 0
@@ -121,6 +123,15 @@ proc ::tcrun::environment {kind words} {
     return $variables
 }
 
+# The engine opens the streams, so no trace shows them.
+proc ::tcrun::use_streams {command} {
+    foreach {stream effect} {input reads output writes errors writes} {
+        if {[dict get $command $stream] ne "" && ($stream ne "errors" || [dict get $command errors] ne "1")} {
+            use $effect [dict get $command $stream]
+        }
+    }
+}
+
 # Gives how it ended (exited, signalled, timed-out or failed), its status or signal, its output and its errors.
 proc ::tcrun::run {command seconds} {
     set words [dict get $command words]
@@ -128,9 +139,13 @@ proc ::tcrun::run {command seconds} {
     if {$path eq ""} {
         return [list failed 0 "couldn't execute \"[lindex $words 0]\": no such file or directory" ""]
     }
+    if {[names_a_source $words] && ![is_probing]} {
+        note_command_on_source
+    }
+    use_streams $command
     lassign [classify $words] kind subject traits
     if {$kind eq "program"} {
-        set seconds [expr {$seconds * $::tcrun::setting(time_scale)}]
+        set seconds [expr {($seconds == Inf ? $::tcrun::program_seconds : $seconds) * $::tcrun::setting(time_scale)}]
     }
     set is_own [expr {"setup" ni $traits}]
     if {$is_own} {
@@ -147,12 +162,12 @@ proc ::tcrun::run {command seconds} {
         set ::tcrun::last_is_program [expr {$kind eq "program"}]
     }
     send_log -- "spawn [join $words]\n$output[expr {$description eq "" ? "" : "\[tcrun: $description\]\n"}]"
-    list $end $code [string map {\0 ""} $output] $errors
+    list $end $code $output $errors
 }
 
-# A terminal ends its lines so, and patterns count on that.
-proc ::tcrun::as_from_terminal {output} {
-    string map {\n \r\n} $output
+# Expect drops nulls. A terminal also changes the ends of lines, and patterns count on that.
+proc ::tcrun::as_from_expect {output on_terminal} {
+    string map [expr {$on_terminal ? {\0 "" \n \r\n} : {\0 ""}}] $output
 }
 
 # `spawn` takes its line as a script, and knows no redirections.
@@ -200,7 +215,7 @@ proc ::tcrun::local_exec {original line input output seconds} {
     if {[dict get $command output] ne ""} {
         set text ""
     }
-    list $status [expr {$on_terminal ? [as_from_terminal $text] : $text}]
+    list $status [as_from_expect $text $on_terminal]
 }
 
 proc ::tcrun::remote_load {original board program args} {
@@ -244,7 +259,7 @@ proc ::tcrun::remote_wait {original board seconds} {
         signalled {expr 1}
         default {expr -1}
     }]
-    list $status [expr {$on_terminal ? [as_from_terminal $output] : $output}]
+    list $status [as_from_expect $output $on_terminal]
 }
 
 ::tcrun::hook local_exec local_exec
@@ -267,7 +282,7 @@ proc ::exec {args} {
     if {$end eq "failed"} {
         throw {POSIX ENOENT {no such file or directory}} $output
     }
-    set output [expr {[dict get $command output] eq "" ? [string map {\r\n \n} $output] : ""}]
+    set output [expr {[dict get $command output] eq "" ? [string map {\r\n \n \r \n} $output] : ""}]
     set errors [expr {$wants_errors ? $errors : ""}]
     if {$end eq "exited" && $code == 0 && $errors eq ""} {
         return [regsub {\n$} $output ""]

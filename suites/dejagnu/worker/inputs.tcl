@@ -77,12 +77,26 @@ proc ::tcrun::note_operands {effect command args} {
     }
 }
 
+# No record holds a file's times or its owner.
+proc ::tcrun::note_metadata {command args} {
+    if {![is_inside [file join [pwd] [lindex $command 1]] $::tcrun::home]} {
+        give_up "the times or attributes of [lindex $command 1]"
+    }
+}
+
 proc ::tcrun::note_copy {command args} {
     use writes [lindex $command end]
 }
 
 # Every directory that a wildcard was matched in, whether or not it gave a match.
 proc ::tcrun::note_pattern {pattern} {
+    # As in {,*/}*.c, which cannot be split at its slashes.
+    if {[regexp {\{[^\}]*/} $pattern] && [regexp {^(.*)\{([^{}]*)\}(.*)$} $pattern - before choices after]} {
+        foreach choice [expr {$choices eq "" ? {{}} : [split $choices ,]}] {
+            note_pattern $before$choice$after
+        }
+        return
+    }
     set directories [list [pwd]]
     foreach part [file split $pattern] {
         set next {}
@@ -106,11 +120,13 @@ proc ::tcrun::note_pattern {pattern} {
 proc ::tcrun::note_glob {command code result args} {
     set words [lrange $command 1 end]
     set prefix ""
+    set gives_tails 0
     while {[string match -* [lindex $words 0]]} {
         set words [lassign $words option]
         switch -glob -- $option {
             -d* {set prefix [lindex $words 0]/; set words [lrange $words 1 end]}
             -p* {set words [lassign $words prefix]}
+            -ta* {set gives_tails 1}
             -ty* {set words [lrange $words 1 end]}
             -j* {set words [list [file join {*}[lsearch -all -inline -not -glob $words -*]]]}
             -- break
@@ -120,8 +136,9 @@ proc ::tcrun::note_glob {command code result args} {
         note_pattern $prefix$pattern
     }
     if {$code == 0 && [is_listing]} {
+        set directory [file join [pwd] [expr {$gives_tails ? [file dirname ${prefix}name] : ""}]]
         foreach path $result {
-            dict append ::tcrun::context_uses $path ""
+            dict append ::tcrun::context_uses [file join $directory $path] ""
         }
     }
 }
@@ -157,6 +174,7 @@ proc ::tcrun::watch_inputs {files} {
         {note_operands reads} {stat lstat copy}
         {note_operands writes} {delete mkdir rename link}
         note_copy copy
+        note_metadata {mtime atime owned attributes}
     } {
         foreach name $names {
             trace add execution ::tcl::file::$name enter ::tcrun::$handler

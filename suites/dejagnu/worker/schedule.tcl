@@ -47,9 +47,6 @@ proc ::tcrun::begin_test {} {
 
 # A worker that has stopped half-way through an .exp is in no state to go on.
 proc ::tcrun::finish {{retires 0}} {
-    if {$::tcrun::has_failed} {
-        send give-up test "one of its checks has failed"
-    }
     send done $retires
     if {$retires} {
         flush $::tcrun::outgoing
@@ -59,11 +56,26 @@ proc ::tcrun::finish {{retires 0}} {
     begin_test
 }
 
-# Results that belong to no offer would be repeated by every pass, so their .exp cannot be divided.
+# Ends the listing of an .exp that cannot be divided.
+proc ::tcrun::list_as_whole {} {
+    print whole
+    finish 1
+}
+
+# Between two offers it would count for the earlier test, though it prepares the later one.
+proc ::tcrun::note_command_on_source {} {
+    if {[is_listing] && $::tcrun::last_offer ne ""} {
+        list_as_whole
+    }
+}
+
+# Results that belong to no offer would be repeated by every pass.
 proc ::tcrun::note_result {status name} {
     if {[is_listing]} {
-        print whole
-        finish 1
+        list_as_whole
+    }
+    if {![is_in_test]} {
+        send give-up test "its worker gave a result between tests"
     }
     if {$status eq "ERROR" && [string match "tcl error sourcing *" $name]} {
         set ::tcrun::has_tcl_error 1
@@ -108,24 +120,35 @@ proc ::tcrun::offer {path is_selected} {
     set last_offer $name
     dict incr counts $name
     if {$state eq "listing"} {
-        dict set ::tcrun::offered_paths $path 1
+        dict set ::tcrun::offered_paths [file join [pwd] $path] 1
         print offer $name [dict get $counts $name] [expr {$is_selected != 0}] [is_inside $path $::tcrun::setting(source)]
     } elseif {$state eq "seeking" && $name eq [dict get $request name] &&
               [dict get $counts $name] == [dict get $request number]} {
         set state testing
         begin_test
+        # The .exp may have read it already.
+        use reads $path
         return 1
     }
     return 0
 }
 
+# A setup_xfail before an offer that we decline must not excuse the test that we accept.
+proc ::tcrun::answer_offer {path is_selected} {
+    set is_accepted [offer $path $is_selected]
+    if {!$is_accepted && ![is_in_test]} {
+        forget_expected_failure
+    }
+    return $is_accepted
+}
+
 proc ::tcrun::runtest_file_p {original runtests path} {
-    offer $path [$original $runtests $path]
+    answer_offer $path [$original $runtests $path]
 }
 
 # GCC's own way to mark what must run in one process, for "make -j".
 proc ::tcrun::parallel_test_run_p {original name} {
-    offer $name 1
+    answer_offer $name 1
 }
 
 proc ::tcrun::parallel_test_enable {original takes_offers} {
@@ -142,6 +165,7 @@ proc ::tcrun::pass {original} {
     set ::tcrun::offered_paths {}
     set ::tcrun::takes_offers 1
     set ::tcrun::has_shown_pid 0
+    forget_expected_failure
     set state [dict get {list listing whole whole test seeking} [dict get $request kind]]
     set path [file join $::tcrun::setting(source) $::tcrun::exp]
     set ::test_name $path
@@ -173,7 +197,7 @@ proc ::tcrun::serve {original first_exp} {
             print_context $::tcrun::offered_paths
         } elseif {$outcome eq "seeking" && $::tcrun::request eq $first_request} {
             print not-offered
-            set ::tcrun::has_failed 1
+            send give-up test "it was not offered"
         } elseif {$outcome in {seeking draining} && !$::tcrun::has_tcl_error} {
             continue
         } elseif {$outcome in {seeking draining}} {

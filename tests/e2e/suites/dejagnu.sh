@@ -132,6 +132,53 @@ test_what_we_cannot_follow_is_never_reused() {
     assert_equal "$(last_run "verdict != 'PASS'")" $'FAIL: piped\nFAIL: simple'
 }
 
+test_what_tcl_reads_by_other_ways_counts_too() {
+    copy_sample
+    local exp=testsuite/gcc.ways each='foreach path [lsort [glob $srcdir/$subdir/*.a]]' options=(--dir gcc.ways -j1)
+    local offer='if {[runtest_file_p $runtests $path]}'
+    write $exp/ahead.exp "$each {set is_good [gets [open \$path]]; $offer {judge \$is_good \"ahead [file tail \$path]\"}}"
+    write $exp/between.exp "$each {set is_good [exec cat \$path.flag]; $offer {judge \$is_good \"between [file tail \$path]\"}}"
+    write $exp/input.exp 'judge [exec cat < $srcdir/$subdir/input] input'
+    write $exp/tails.exp 'set names [glob -nocomplain -tails -directory $srcdir/$subdir *.h]' \
+        "set path \$srcdir/\$subdir/1.a; $offer {judge [expr {\$names eq {}}] tails}"
+    write $exp/braces.exp 'judge [expr {[glob -nocomplain $srcdir/$subdir/{,*/}*.i] eq {}}] braces'
+    write $exp/time.exp 'judge [file mtime $srcdir/$subdir/1.a.flag] time'
+    echo 'proc judge {is_good name} {if {$is_good} {pass $name} else {fail $name}}' >>testsuite/lib/gcc.exp
+    mkdir $exp/inner
+    echo 1 | tee $exp/{1.a,2.a,1.a.flag,2.a.flag} >$exp/input
+    dejagnu 0 "${options[@]}"
+    echo 0 >$exp/2.a.flag
+    dejagnu 1 "${options[@]}"
+    assert_equal "$(last_run "verdict != 'PASS'")" 'FAIL: between 2.a'
+    echo 0 | tee $exp/2.a >$exp/input
+    touch $exp/new.h $exp/inner/new.i
+    touch -d @0 $exp/1.a.flag
+    dejagnu 1 "${options[@]}"
+    assert_equal "$(last_run "verdict = 'FAIL'" | cut -c7- | xargs)" 'ahead 2.a between 2.a braces input tails time'
+}
+
+test_an_expected_failure_stays_with_its_own_file() {
+    copy_sample
+    write testsuite/gcc.known/known.exp 'foreach {name setup} {a setup_xfail b list c {setup_kfail 1} d list} {' \
+        '    {*}$setup *-*-*' '    if {[runtest_file_p $runtests $srcdir/$subdir/$name.c]} {fail $name}' '}'
+    dejagnu 1 --exp known.exp --filter '[bd]\.c'
+    assert_equal "$(last_run 1 | xargs)" 'FAIL: b FAIL: d'
+    dejagnu 1 --exp known.exp
+    assert_equal "$(last_run 1 | xargs)" 'XFAIL: a FAIL: b XFAIL: c FAIL: d'
+}
+
+test_commands_print_what_they_would_under_runtest() {
+    copy_sample
+    write testsuite/gcc.bytes/bytes.exp 'set format {a\000b\rc\n}' \
+        'pass "exec [binary encode hex [exec printf $format]]"' \
+        'pass "terminal [binary encode hex [lindex [local_exec [list printf $format] {} {} 10] 1]]"' \
+        'pass "pipe [binary encode hex [lindex [local_exec [list printf $format] /dev/null {} 10] 1]]"'
+    mkdir plain
+    (cd plain && run 0 runtest --tool gcc --srcdir ../testsuite bytes.exp)
+    dejagnu 0 --exp bytes.exp
+    assert_equal "$(last_run 1)" "$(grep '^PASS: ' plain/gcc.sum | sort)"
+}
+
 # An .exp that runs each of its files as Tcl, at two places.
 write_scripts() {
     write testsuite/gcc.tcl/scripts.exp 'foreach round {1 2} {' \
@@ -161,6 +208,16 @@ test_an_exp_that_stops_before_a_listed_file_is_an_error() {
         '    if {[runtest_file_p $runtests $srcdir/$subdir/$name.c]} { pass $name; set env(STOP) 1 }' '}'
     dejagnu 2 --exp stop.exp -j1
     assert_matches '^ERROR: gcc.stop/b.c .*did not run: gcc.stop/stop.exp stopped before it came to it'
+}
+
+test_a_result_between_tests_is_not_kept_with_a_stranger() {
+    copy_sample
+    write testsuite/gcc.late/early.exp 'foreach name {a b} {' \
+        '    if {[runtest_file_p $runtests $srcdir/$subdir/$name.c]} { pass $name; set has_run 1 }' '}' \
+        'if {[info exists has_run]} {error late}'
+    write testsuite/gcc.late/other.exp 'if {[runtest_file_p $runtests $srcdir/$subdir/c.c]} {pass c}'
+    dejagnu 2 --exp early.exp=a.c --exp other.exp -j1
+    dejagnu 0 --exp other.exp -j1
 }
 
 test_repeated_names_stay_apart_and_paths_make_no_new_ones() {
