@@ -97,7 +97,8 @@ static bool unpack_entry(Unpacking *unpacking, struct archive_entry *entry) {
         return error_set(unpacking->error,
                          "cannot unpack %s: its entry '%s' has data but is no file; get a new copy",
                          unpacking->path, name);
-    if (!plain || !unpack_wants(unpacking->parts, name))
+    // tar stores a file that it is given twice as a link to itself, as in the releases of binutils.
+    if (!plain || (original && text_equal(original, name)) || !unpack_wants(unpacking->parts, name))
         return true;
     const char *place = unpack_place(unpacking, name);
     if (!place || (original && !(original = unpack_place(unpacking, original))))

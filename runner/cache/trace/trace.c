@@ -39,6 +39,8 @@ static const struct {
     {"/proc/self/environ", TRACE_ANY_JOB},
     {"/proc/[1-9]*/task*", TRACE_TOOL}, // LeakSanitizer, from a helper process
     {"/proc/cpuinfo", TRACE_TOOL},
+    {"/proc/filesystems", TRACE_TOOL}, // libselinux, as mkdir or cp starts
+    {"/sys/fs/selinux", TRACE_TOOL},
     {"/proc/meminfo", TRACE_TOOL},
     {"/proc/sys/vm/*", TRACE_ANY_JOB},
     {"/sys/devices/system/cpu*", TRACE_ANY_JOB},
