@@ -241,6 +241,14 @@ static void pipeline_describe_for_cache(const Planner *planner, const TestRun *r
     text_list_append(arena, &program->link_flags, &planner->test->link_flags);
 }
 
+// Of two values for one name, getenv takes the first and the dynamic loader the last.
+static bool pipeline_sets(const Pipeline *pipeline, const char *variable) {
+    VECTOR_EACH (own, &pipeline->variables)
+        if (strncmp(*own, variable, strcspn(variable, "=") + 1) == 0)
+            return true;
+    return false;
+}
+
 static void pipeline_make_run_job(const Planner *planner, const TestRun *run, size_t number, Job *job) {
     Arena *arena = planner->arena;
     const Pipeline *pipeline = planner->pipeline;
@@ -261,7 +269,9 @@ static void pipeline_make_run_job(const Planner *planner, const TestRun *run, si
     text_list_append(arena, &job->command, &run->arguments);
     job->environment = (TextList){0};
     text_list_append(arena, &job->environment, &pipeline->variables);
-    text_list_append(arena, &job->environment, &planner->context->site->environment);
+    VECTOR_EACH (variable, &planner->context->site->environment)
+        if (!pipeline_sets(pipeline, *variable))
+            VECTOR_PUSH(arena, &job->environment, *variable);
     job->input_path =
         pipeline_generator(test) ? path_join(arena, tests_way_up(arena, working), GENERATED) : run->input;
     const char *streams = text_format(arena, "%s/%s.%zu.%zu", outside, planner->stem,
@@ -337,8 +347,10 @@ static void pipeline_build(const Planner *planner) {
     if (planner->test->goal > TEST_GOAL_LINK)
         return;
     pipeline_link(planner, &stages->objects, pipeline->executable);
-    Task inspection = inspect_task(planner->arena, planner->configuration->target, pipeline->directory,
-                                   pipeline->executable);
+    // A board's variation, such as unix/-m32, may choose another machine.
+    const Target *target =
+        planner->configuration->settings->is_as_hosted ? NULL : planner->configuration->target;
+    Task inspection = inspect_task(planner->arena, target, pipeline->directory, pipeline->executable);
     inspection.tag = PHASE_INSPECT;
     pipeline_add_task(planner, &inspection);
 }

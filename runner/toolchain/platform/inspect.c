@@ -14,7 +14,7 @@ static bool inspect_header(Elf *elf, const Target *target, Error *error) {
     if (!elf || !gelf_getehdr(elf, &header) || (header.e_type != ET_EXEC && header.e_type != ET_DYN))
         return error_set(error, "the linker's output is not an ELF executable");
     unsigned bits = gelf_getclass(elf) == ELFCLASS64 ? 64 : 32;
-    return (header.e_machine == target->elf_machine && bits == target->elf_bits) ||
+    return !target || (header.e_machine == target->elf_machine && bits == target->elf_bits) ||
            error_set(
                error,
                "the executable is for the wrong machine: %u-bit ELF machine %u, where %s is %u-bit machine %u",

@@ -193,7 +193,7 @@ static void folder_add_script(Folder *folder) {
         "here=$(cd \"$(dirname \"$0\")\" && pwd) && work=$(mktemp -d) && cd \"$work\" || exit 125\n"
         "work=$PWD\n"
         "trap 'rm -rf \"$work\"' EXIT\n"
-        "export LC_ALL=C TZ=UTC\n\n";
+        "export LC_ALL=C TZ=UTC\n";
     Triage *triage = folder->triage;
     Arena *arena = folder->arena;
     Experiment experiment = folder_add_inputs(folder);
@@ -201,9 +201,13 @@ static void folder_add_script(Folder *folder) {
     const char *build =
         experiment.test->sources.count ? reproducer_commands(triage, experiment, TEST_GOAL_LINK) : "";
     const char *run = reproducer_commands(triage, experiment, TEST_GOAL_RUN) + strlen(build);
-    const char *text = text_format(arena, "%s%s || { echo '%s'; exit %d; }\n", START, *build ? build : "true",
-                                   ran ? "SKIP: it does not build, so it cannot be run" : FOLDER_BUILD_FAILED,
-                                   ran ? FOLDER_CANNOT_TELL : 1);
+    const TextList *variables = &triage->request->variables;
+    const char *exports =
+        variables->count ? text_format(arena, "export %s\n", command_quote(arena, variables)) : "";
+    const char *text =
+        text_format(arena, "%s%s\n%s || { echo '%s'; exit %d; }\n", START, exports, *build ? build : "true",
+                    ran ? "SKIP: it does not build, so it cannot be run" : FOLDER_BUILD_FAILED,
+                    ran ? FOLDER_CANNOT_TELL : 1);
     if (*run)
         text =
             text_format(arena,

@@ -5,7 +5,13 @@
 #include <fnmatch.h>
 #include <string.h>
 
-typedef enum FlagUse { FLAG_EVERYWHERE, FLAG_LINK_ONLY, FLAG_DROPPED, FLAG_REFUSED } FlagUse;
+typedef enum FlagUse {
+    FLAG_EVERYWHERE,
+    FLAG_COMPILE_ONLY,
+    FLAG_LINK_ONLY,
+    FLAG_DROPPED,
+    FLAG_REFUSED
+} FlagUse;
 
 // Other flags go to every compile and to the link. Those that only shape messages and dumps are dropped, as
 // another compiler may not know them.
@@ -16,6 +22,7 @@ static const struct FlagRule {
 } FLAG_RULES[] = {
     {"-I -D -U -B -include -imacros -isystem -iquote -idirafter -isysroot --param -Xassembler -Xpreprocessor -Xclang -mllvm -target",
      FLAG_EVERYWHERE, true},
+    {"-O -O[0-3gsz]", FLAG_COMPILE_ONLY, false}, // or LTO would optimise the neighbour at -O0
     {"-L -l -T -u -e -z -Xlinker", FLAG_LINK_ONLY, true},
     {"-L* -l* -T* -Wl,* -static* -rdynamic -pie -no-pie", FLAG_LINK_ONLY, false},
     {"-dumpbase -dumpdir", FLAG_DROPPED, true},
@@ -77,9 +84,9 @@ static bool hosted_script_take_flag(Arena *arena, const TextList *words, size_t 
     if (rule.use == FLAG_REFUSED)
         return error_set(error, "it is built with %s, which triage cannot carry over to other builds", flag);
     const char *value = rule.takes_next && *index + 1 < words->count ? words->items[++*index] : NULL;
-    if (rule.use == FLAG_EVERYWHERE)
+    if (rule.use == FLAG_EVERYWHERE || rule.use == FLAG_COMPILE_ONLY)
         text_list_add(arena, &build->compile_flags, flag, value, NULL);
-    if (rule.use != FLAG_DROPPED)
+    if (rule.use == FLAG_EVERYWHERE || rule.use == FLAG_LINK_ONLY)
         text_list_add(arena, &build->link_flags, flag, value, NULL);
     return true;
 }

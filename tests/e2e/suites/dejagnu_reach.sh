@@ -122,23 +122,30 @@ test_a_gcc_build_directory() {
 }
 
 test_another_tool_needs_no_compiler() {
-    write testsuite/config/default.exp 'if {![info exists GREET]} {set GREET greet}'
+    write testsuite/config/default.exp 'if {![info exists GREET]} {set GREET greet}' 'exec mkdir -p tmpdir'
     write testsuite/lib/helper.exp 'fail "a library is no test"'
     # shellcheck disable=SC2016
-    write testsuite/words/hello.exp '[expr {[exec $GREET] eq "hello" ? "pass" : "fail"}] greets'
-    script bin/greet 'echo hello'
-    script other 'echo hello'
+    write testsuite/words/hello.exp '[expr {[exec $GREET hello] eq "hello" ? "pass" : "fail"}] greets'
+    mkdir bin
+    cp /bin/echo bin/greet
+    cp /bin/echo other
     local program path
-    for program in tcrun runtest expect sh bash dirname sed grep expr uname whoami date; do
+    for program in tcrun runtest expect sh bash dirname sed grep expr uname whoami date mkdir; do
         path=$(command -v "$program")
         ln -s "$path" bin
     done
     run 0 env PATH="$PWD/bin" tcrun run dejagnu=testsuite --tool greet
     assert_equal "$(last_run 'test, verdict')" 'greets|PASS'
-    script bin/greet 'echo goodbye'
+    run 0 env PATH="$PWD/bin" tcrun run dejagnu=testsuite --tool greet
+    [[ $(last_run reused) == 1 ]] || run 0 env PATH="$PWD/bin" tcrun run dejagnu=testsuite --tool greet
+    assert_equal "$(last_run reused)" 1
+    cp /bin/true bin/greet
     run 1 env PATH="$PWD/bin" tcrun run dejagnu=testsuite --tool greet
     assert_equal "$(last_run 'test, verdict')" 'greets|FAIL'
     run 0 env PATH="$PWD/bin" tcrun run dejagnu=testsuite --tool greet --runtest-flags "GREET=$PWD/other"
+    mkdir tree && cp -r testsuite tree
+    tar cf twice.tar tree tree/testsuite/words/hello.exp
+    run 0 tcrun run dejagnu=twice.tar --tool greet --runtest-flags "GREET=$PWD/other"
     run 2 tcrun run dejagnu=testsuite
     assert_contains 'name the tool with --tool'
 }
