@@ -5,6 +5,7 @@
 #include "suites/common/tests.h"
 #include "support/fingerprint.h"
 #include "support/message.h"
+#include "support/table.h"
 
 #include <string.h>
 
@@ -22,6 +23,13 @@ typedef struct Discovery {
     Error *error;
 } Discovery;
 
+// What an .exp has told of itself.
+typedef struct Listing {
+    VECTOR(Message) offers;
+    Table last_offers; // by name
+    const char *context;
+} Listing;
+
 static bool discovery_is_under(const char *path, const char *directory) {
     return !*directory || (text_starts_with(path, directory) && path[strlen(directory)] == '/');
 }
@@ -33,8 +41,7 @@ static bool discovery_wants_directory_of(const Discovery *discovery, const char 
     return !discovery->directories.count;
 }
 
-// The request's words are those of worker/schedule.tcl. Its identity is all before the last, with the context
-// in that place: a neighbour says only where a test ends.
+// The request's words are those of worker/schedule.tcl.
 static void discovery_add(Discovery *discovery, size_t index, const char *name, const char *origin,
                           TextList words, TextList identity) {
     Arena *arena = discovery->context->arena;
@@ -56,9 +63,10 @@ static void discovery_add_whole(Discovery *discovery, size_t index) {
         discovery_add(discovery, index, file->path, file->path, words, words);
 }
 
-// Patterns may choose among the parts of an offer that is no source file, and so belong to its identity.
-static void discovery_add_offer(Discovery *discovery, size_t index, const Message *offer, const char *next,
-                                const char *context) {
+// The other offers say only where a test ends, and so are no part of its identity. Patterns are, if they may
+// choose among the parts of an offer that is no source file.
+static void discovery_add_offer(Discovery *discovery, size_t index, const Listing *listing,
+                                const Message *offer) {
     Arena *arena = discovery->context->arena;
     const ExpFile *file = &discovery->files->items[index];
     bool is_source = text_equal(message_text(offer, FIELD_IS_SOURCE), "1");
@@ -67,15 +75,17 @@ static void discovery_add_offer(Discovery *discovery, size_t index, const Messag
         !discovery_wants_directory_of(discovery, name) || !tests_selected(discovery->context, name))
         return;
     const char *origin = text_format(arena, "%s=%s", file->path, message_text(offer, FIELD_NAME));
-    const char *offered = origin + strlen(file->path) + 1,
-               *number = text_copy(arena, message_text(offer, FIELD_NUMBER));
-    discovery_add(
-        discovery, index, is_source ? offered : file->path, origin,
-        discovery_words(
-            arena,
-            (const char *[]){"test", file->path, file->patterns, offered, number, text_copy(arena, next)}, 6),
-        discovery_words(arena, (const char *[]){origin, number, context, is_source ? "" : file->patterns},
-                        4));
+    const char *offered = origin + strlen(file->path) + 1;
+    const char *number = text_copy(arena, message_text(offer, FIELD_NUMBER));
+    const char *total =
+        text_copy(arena, message_text(table_get(&listing->last_offers, offered), FIELD_NUMBER));
+    const char *next =
+        offer == &VECTOR_LAST(&listing->offers) ? "" : text_copy(arena, message_text(offer + 1, FIELD_NAME));
+    const char *words[] = {"test", file->path, file->patterns, offered, number, total, next};
+    const char *identity[] = {origin, number, listing->context, is_source ? "" : file->patterns};
+    discovery_add(discovery, index, is_source ? offered : file->path, origin,
+                  discovery_words(arena, words, COUNT_OF(words)),
+                  discovery_words(arena, identity, COUNT_OF(identity)));
 }
 
 static void discovery_add_to_context(Arena *arena, Fingerprint *context, const Message *record,
@@ -92,7 +102,7 @@ static void discovery_add_to_context(Arena *arena, Fingerprint *context, const M
 }
 
 static void discovery_read_listing(Discovery *discovery, Arena *arena, size_t index, Bytes rest) {
-    VECTOR(Message) offers = {0};
+    Listing listing = {0};
     Fingerprint context = {0};
     for (Message record; message_take(arena, &rest, &record) == MESSAGE_TAKEN;) {
         const char *kind = message_text(&record, 0);
@@ -101,15 +111,15 @@ static void discovery_read_listing(Discovery *discovery, Arena *arena, size_t in
             return;
         }
         if (text_equal(kind, "offer"))
-            VECTOR_PUSH(arena, &offers, record);
+            VECTOR_PUSH(arena, &listing.offers, record);
         else if (text_starts_with(kind, "context-"))
             discovery_add_to_context(arena, &context, &record, text_equal(kind, "context-files"));
     }
-    const char *spelling = text_copy(discovery->context->arena, fingerprint_spell(&context).text);
-    VECTOR_EACH (offer, &offers)
-        discovery_add_offer(discovery, index, offer,
-                            offer == &VECTOR_LAST(&offers) ? "" : message_text(offer + 1, FIELD_NAME),
-                            spelling);
+    listing.context = text_copy(discovery->context->arena, fingerprint_spell(&context).text);
+    VECTOR_EACH (offer, &listing.offers)
+        table_put(arena, &listing.last_offers, message_text(offer, FIELD_NAME), offer);
+    VECTOR_EACH (offer, &listing.offers)
+        discovery_add_offer(discovery, index, &listing, offer);
 }
 
 static const char *discovery_tail(const char *log) {

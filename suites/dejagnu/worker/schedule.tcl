@@ -2,16 +2,17 @@
 #
 # An .exp offers each of its files to runtest_file_p before it tests it. We decline all until the one that is
 # wanted, accept it, and wait at the next offer for a new request. One for an earlier file, or for another .exp,
-# lets this pass run out and begins a new one.
+# lets this pass run out and begins a new one. A file that has given no result by the next offer may have been
+# put aside for later, so its test lasts to the end of the pass.
 #
 #   canary
-#   list EXP PATTERNS                        declines everything, and prints the offers
-#   whole EXP PATTERNS                       accepts everything
-#   test EXP PATTERNS NAME NUMBER NEXT       accepts the NUMBERth offer of NAME, and all until that of NEXT
+#   list EXP PATTERNS                          declines everything, and prints the offers
+#   whole EXP PATTERNS                         accepts everything
+#   test EXP PATTERNS NAME NUMBER TOTAL NEXT   accepts the NUMBERth of NAME's TOTAL offers, and all until NEXT's
 
 namespace eval ::tcrun {
     variable request {}
-    # idle, listing, whole; or for a test, seeking, testing, and draining for the rest of the pass.
+    # idle, listing, whole; or for a test, seeking, testing, and trailing or draining for the rest of the pass.
     variable state idle
     variable exp ""
     variable patterns ""
@@ -20,11 +21,12 @@ namespace eval ::tcrun {
     variable offered_paths {}
     variable takes_offers 1
     variable is_serving 0
+    variable has_results 0
     variable has_tcl_error 0
 }
 
 proc ::tcrun::is_in_test {} {
-    expr {$::tcrun::state in {testing whole}}
+    expr {$::tcrun::state in {testing trailing whole}}
 }
 
 proc ::tcrun::is_listing {} {
@@ -34,12 +36,13 @@ proc ::tcrun::is_listing {} {
 proc ::tcrun::take_request {} {
     set fields [receive]
     set ::tcrun::request [dict create kind [lindex $fields 0]]
-    foreach key {exp patterns name number next} value [lrange $fields 1 5] {
+    foreach key {exp patterns name number total next} value [lrange $fields 1 6] {
         dict set ::tcrun::request $key $value
     }
 }
 
 proc ::tcrun::begin_test {} {
+    set ::tcrun::has_results 0
     forget_test_inputs
     begin_checks
     begin_commands
@@ -74,6 +77,7 @@ proc ::tcrun::note_result {status name} {
     if {[is_listing]} {
         list_as_whole
     }
+    set ::tcrun::has_results 1
     if {![is_in_test]} {
         send give-up test "its worker gave a result between tests"
     }
@@ -97,6 +101,25 @@ proc ::tcrun::offer_in_test {name is_selected} {
     return $is_selected
 }
 
+proc ::tcrun::take_new_offer {path name number is_selected} {
+    variable state
+    variable request
+    if {$state eq "listing"} {
+        dict set ::tcrun::offered_paths [file join [pwd] $path] 1
+        print offer $name $number [expr {$is_selected != 0}] [is_inside $path $::tcrun::setting(source)]
+    } elseif {$state eq "seeking" && $name eq [dict get $request name] && $number == [dict get $request number]} {
+        set state testing
+        begin_test
+        # The .exp may have read it already.
+        use reads $path
+    } elseif {$state eq "trailing" && $name eq [dict get $request name] && $number > [dict get $request total]} {
+        # The listing has not seen this offer, so it follows from the one that we accepted.
+        set state testing
+        dict set request next ""
+    }
+    expr {$state eq "testing"}
+}
+
 # Offers of one name that follow each other count as one.
 proc ::tcrun::offer {path is_selected} {
     variable state
@@ -107,36 +130,27 @@ proc ::tcrun::offer {path is_selected} {
     if {$state eq "testing" && ($name ne [dict get $request next] || !$::tcrun::takes_offers)} {
         return [offer_in_test $name $is_selected]
     }
-    if {$state ni {listing seeking testing} || !$::tcrun::takes_offers} {
+    if {$state ni {listing seeking testing trailing} || !$::tcrun::takes_offers} {
         return [expr {$is_selected && ($state eq "whole" || !$::tcrun::takes_offers)}]
     }
     if {$name eq $last_offer} {
         return 0
     }
-    if {$state eq "testing"} {
+    if {$state eq "testing" && !$::tcrun::has_results} {
+        set state trailing
+    } elseif {$state eq "testing"} {
         finish
         set state [expr {[is_request_ahead] ? "seeking" : "draining"}]
     }
     set last_offer $name
     dict incr counts $name
-    if {$state eq "listing"} {
-        dict set ::tcrun::offered_paths [file join [pwd] $path] 1
-        print offer $name [dict get $counts $name] [expr {$is_selected != 0}] [is_inside $path $::tcrun::setting(source)]
-    } elseif {$state eq "seeking" && $name eq [dict get $request name] &&
-              [dict get $counts $name] == [dict get $request number]} {
-        set state testing
-        begin_test
-        # The .exp may have read it already.
-        use reads $path
-        return 1
-    }
-    return 0
+    take_new_offer $path $name [dict get $counts $name] $is_selected
 }
 
 # A setup_xfail before an offer that we decline must not excuse the test that we accept.
 proc ::tcrun::answer_offer {path is_selected} {
     set is_accepted [offer $path $is_selected]
-    if {!$is_accepted && ![is_in_test]} {
+    if {!$is_accepted && $::tcrun::state ni {testing whole}} {
         forget_expected_failure
     }
     return $is_accepted

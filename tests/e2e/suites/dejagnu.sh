@@ -245,6 +245,19 @@ test_files_that_a_test_offers_in_its_turn_are_not_lost() {
     assert_equal "$(last_run 1 | cut -c7- | xargs)" 'b 1 b 2 x.c 1 x.c 2 y.c 1 y.c 2'
 }
 
+test_files_that_an_exp_puts_aside_for_later_are_not_lost() {
+    copy_sample
+    local collect=('set chosen {}' 'foreach path [lsort [glob $srcdir/$subdir/*.c]] {'
+        '    if {[runtest_file_p $runtests $path]} {lappend chosen $path}' '}')
+    write testsuite/gcc.later/plain.exp "${collect[@]}" 'foreach path $chosen {pass [file tail $path]}'
+    write testsuite/gcc.later/again.exp "${collect[@]}" 'dg-init' 'dg-runtest $chosen "" ""'
+    echo 'int i;' | tee testsuite/gcc.later/{a,b}.c >testsuite/gcc.later/c.c
+    dejagnu 0 --dir gcc.later --filter-out 'c\.c'
+    assert_equal "$(last_run 1 | cut -d' ' -f2 | xargs)" 'a.c b.c gcc.later/a.c gcc.later/b.c'
+    dejagnu 0 --dir gcc.later
+    assert_equal "$(last_run 1 | cut -d' ' -f2 | xargs)" 'a.c b.c c.c gcc.later/a.c gcc.later/b.c gcc.later/c.c'
+}
+
 test_a_program_that_hangs_times_out_with_its_children() {
     copy_sample
     write testsuite/gcc.dg/hangs.c '/* { dg-do run } */' '#include <stdio.h>' '#include <unistd.h>' \
