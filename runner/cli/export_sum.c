@@ -63,7 +63,7 @@ static bool export_sum_close(const char *path, FILE *stream, Error *error) {
 }
 
 static bool export_sum_write_file(const SumExport *job, const TextList *parts, const char *path) {
-    bool has_log = text_ends_with(path, ".sum") && (parts->count > 1 || parts->items[0] != OWN_PART);
+    bool has_log = text_ends_with(path, ".sum") && (parts->count > 1 || !text_list_contains(parts, OWN_PART));
     const char *log_path =
         text_format(job->arena, "%.*s.log", has_log ? (int)(strlen(path) - strlen(".sum")) : 0, path);
     FILE *sum = NULL, *log = NULL;
