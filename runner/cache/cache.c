@@ -24,7 +24,7 @@ static const double CACHE_TRUST_SECONDS = 0.25;
 
 // What a set-up used on behalf of many jobs.
 typedef struct CacheSetup {
-    Tracee *tracee; // until its first job is offered
+    Tracee *tracee; // until it has ended
     Fingerprint manifest;
     const char *problem;
     InputList files; // the regular files among its inputs
@@ -217,7 +217,7 @@ static CacheSetup *cache_find_setup(Cache *cache, size_t number) {
 }
 
 // A server gets warm.so by a descriptor, so no trace would name it.
-const Observer *cache_observe_setup(void *self, size_t number) {
+static const Observer *cache_begin_setup(void *self, size_t number) {
     Cache *cache = self;
     CacheSetup *setup = cache_find_setup(cache, number);
     setup->tracee = cache_trace(cache, NULL);
@@ -234,7 +234,12 @@ static const char *cache_check_age(const Cache *cache, Arena *arena, const Input
     return young ? text_format(arena, "%s changed during the run", input_path(input)) : NULL;
 }
 
-static void cache_finish_setup(Cache *cache, Arena *arena, CacheSetup *setup) {
+static void cache_end_setup(void *self, size_t number) {
+    Cache *cache = self;
+    CacheSetup *setup = cache_find_setup(cache, number);
+    if (!setup->tracee)
+        return;
+    Arena scratch = {0}, *arena = &scratch;
     InputList inputs = {0};
     const char *problem = cache_examine(cache, arena, tracee_finish(setup->tracee), &inputs);
     VECTOR_EACH (input, &inputs) {
@@ -246,14 +251,17 @@ static void cache_finish_setup(Cache *cache, Arena *arena, CacheSetup *setup) {
     setup->problem = problem ? text_copy(&cache->arena, problem) : NULL;
     tracee_release(setup->tracee);
     setup->tracee = NULL;
+    arena_release(arena);
+}
+
+SetupObserver cache_setup_observer(Cache *cache) {
+    return (SetupObserver){cache, cache_begin_setup, cache_end_setup};
 }
 
 // A tool that has changed gets a new server, whose work must not be kept under the old tool's name.
 static const char *cache_add_setup(Cache *cache, Arena *arena, size_t number, bool reloaded,
                                    ManifestNames *names) {
     CacheSetup *setup = cache_find_setup(cache, number);
-    if (setup->tracee)
-        cache_finish_setup(cache, arena, setup);
     VECTOR_PUSH(arena, names, setup->manifest);
     VECTOR_EACH (file, &setup->files)
         if (reloaded && !setup->problem && !inputs_examine(&cache->inputs, *file))

@@ -54,8 +54,7 @@ Tracee *cache_trace(Cache *cache, const char *directory);
 Tracee *cache_trace_program(Cache *cache, const char *directory, const char *home, bool shares_home,
                             Nondeterminism nondeterminism);
 
-// Takes the cache as `self`.
-SetupObserver cache_observe_setup;
+SetupObserver cache_setup_observer(Cache *cache);
 
 typedef struct CacheOffer {
     Fingerprint key;

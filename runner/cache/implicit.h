@@ -13,7 +13,13 @@ typedef struct ImplicitInputs {
     const char *problem;   // why these are not all; or NULL
 } ImplicitInputs;
 
-// Gives the observer for a new set-up, or NULL. Numbers begin at 1, and none is used twice.
-typedef const struct Observer *SetupObserver(void *self, size_t number);
+// Set-ups are numbered from 1, and no number is used twice.
+typedef struct SetupObserver {
+    void *self;
+    // Gives the observer for a new one, or NULL.
+    const struct Observer *(*begin)(void *self, size_t number);
+    // Its process has ended, and its id may soon be another's.
+    void (*end)(void *self, size_t number);
+} SetupObserver;
 
 #endif

@@ -84,7 +84,7 @@ static void engine_open_cache(Arena *arena, Engine *engine) {
     }
     engine->verdicts = engine->cache = cache_open(arena, place, &error);
     if (engine->cache)
-        launcher_observe_setup(engine->launcher, engine->cache, cache_observe_setup);
+        launcher_observe_setup(engine->launcher, cache_setup_observer(engine->cache));
     else
         engine->host.warn(
             engine->host.self,

@@ -76,9 +76,8 @@ void launcher_warm(Launcher *launcher, const char *library, const char *scratch,
     router_enable(&launcher->router, launcher->arena, launcher->guardian, library, scratch, environment);
 }
 
-void launcher_observe_setup(Launcher *launcher, void *self, SetupObserver *observe) {
-    launcher->router.observe_self = self;
-    launcher->router.observe = observe;
+void launcher_observe_setup(Launcher *launcher, SetupObserver observer) {
+    launcher->router.observer = observer;
 }
 
 int launcher_interruption(Launcher *launcher) {

@@ -34,7 +34,7 @@ void launcher_close(Launcher *launcher);
 // Lets jobs that are not JOB_PLAIN take short cuts. `library` is warm.so, and `environment` that of the jobs.
 void launcher_warm(Launcher *launcher, const char *library, const char *scratch, const TextList *environment);
 // `observe` is called before each set-up that warm jobs share.
-void launcher_observe_setup(Launcher *launcher, void *self, SetupObserver *observe);
+void launcher_observe_setup(Launcher *launcher, SetupObserver observer);
 
 // The signal that has asked the runner to stop, or 0.
 int launcher_interruption(Launcher *launcher);

@@ -96,7 +96,12 @@ Route route_begin(Router *router, Arena *arena, const Job *job) {
 // The set-up's number is then `setup_count`.
 static const struct Observer *router_begin_setup(Router *router) {
     router->setup_count++;
-    return router->observe ? router->observe(router->observe_self, router->setup_count) : NULL;
+    return router->observer.self ? router->observer.begin(router->observer.self, router->setup_count) : NULL;
+}
+
+static void router_end_setup(const Router *router, size_t number) {
+    if (router->observer.self)
+        router->observer.end(router->observer.self, number);
 }
 
 static bool route_make_query(Router *router, Route *route, Job *job) {
@@ -181,6 +186,7 @@ static const RouterStart *router_trace_start(Router *router, const char *program
     start->setup = router->setup_count;
     if (observer && !servers_repeat_start(&router->servers, arena, program, observer))
         start->problem = text_format(arena, "we cannot tell what %s reads as it starts", program);
+    router_end_setup(router, start->setup);
     table_put(arena, &router->starts, text_copy(arena, program), start);
     return start;
 }
@@ -252,6 +258,8 @@ bool route_advance(Router *router, Route *route, bool has_started, JobResult *re
             route->tool->failures++;
         return false;
     }
+    if (route->stage == ROUTE_QUERY)
+        router_end_setup(router, route->query);
     if (route->stage == ROUTE_QUERY && result->end == JOB_EXITED && !refused) {
         route_keep_answer(router, route, result);
         return true;

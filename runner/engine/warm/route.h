@@ -16,8 +16,7 @@ typedef struct Router {
     Table answers;               // to -###, by driver and pattern
     Table starts;                // the set-up that shows a program's start-up, by its path
     size_t setup_count;
-    SetupObserver *observe; // may be NULL
-    void *observe_self;
+    SetupObserver observer; // zeroed for none
 } Router;
 
 typedef enum RouteStage {
