@@ -129,11 +129,12 @@ proc ::tcrun::open_logs {original} {
 
 ::tcrun::hook open_logs open_logs
 
-# A probe's files are named after the process, which would give its program new bytes in every run.
+# A probe's files are named after the process, which would give its program new bytes in every run. Some
+# keywords work out those names again, so all of GCC's check_ procedures see one number, which no process has.
 rename ::pid ::tcrun::real_pid
 proc ::pid {args} {
-    if {[llength $args] == 0 && [::tcrun::is_probing]} {
-        return 1
+    if {[llength $args] == 0 && [::tcrun::tests_a_gcc] && [::tcrun::caller check_*] ne ""} {
+        return 4194305
     }
     set ::tcrun::has_shown_pid [expr {$::tcrun::has_shown_pid || [llength $args] == 0}]
     ::tcrun::real_pid {*}$args

@@ -330,3 +330,11 @@ test_mistakes_in_the_options_are_named() {
     run 2 tcrun run programs=builtin --exp dg.exp
     assert_contains '--exp would not be used'
 }
+
+test_a_keyword_finds_the_files_of_its_probe_by_the_process_id() {
+    copy_sample
+    write testsuite/gcc.probe/probe.exp 'proc check_compile {} { close [open probe[pid].dump w] }' \
+        'proc check_effective_target_dump {} { check_compile; file exists probe[pid].dump }' \
+        '[expr {[check_effective_target_dump] ? "pass" : "fail"}] dump'
+    dejagnu 0 --exp probe.exp
+}
