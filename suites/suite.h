@@ -100,14 +100,19 @@ typedef VECTOR(Test) TestList;
 // How to start a worker: a long-lived process of a suite's own harness. See runner/engine/worker/session.h.
 typedef struct SuiteHarness {
     TextList command;
-    TextList variables; // NAME=VALUE
+    TextList variables;     // NAME=VALUE
+    double silence_seconds; // how long it may say nothing; 0 for as long as a tool may run
+    // A request's identity has all that its answer takes from the command and the environment.
+    bool is_whole_identity;
 } SuiteHarness;
 
 typedef struct SuiteRequest {
     const SuiteHarness *harness;
     TextList words;
-    TextList identity; // all of the request that its answer depends on
-    const char *group; // the part of the harness that it concerns
+    TextList identity;   // all of the request that its answer depends on; none if it is never kept
+    const char *group;   // the part of the harness that it concerns
+    const char *pool;    // of which at most so many run at once; or NULL
+    unsigned pool_depth; // 0 for any number
 } SuiteRequest;
 
 typedef VECTOR(SuiteRequest) SuiteRequestList;
@@ -118,8 +123,9 @@ typedef struct TestExtras {
     // Another program, which writes the test's standard input to the file that follows -o. It is built with
     // llc, and runs where SuiteToolchain.host says. May be NULL.
     const Test *generator;
-    // A hosted test is a request, in place of sources and runs. It has a result of its own only if the worker
-    // fails it. Several may share a name.
+    // A hosted test is a request, in place of sources and runs. If it has an origin, it has a result of its
+    // own only if the worker fails it, and several may share a name. Otherwise its first report is its own
+    // result.
     const SuiteRequest *request;
     const char *origin; // of its checks; see Result
 } TestExtras;
@@ -160,13 +166,15 @@ typedef struct TestFinding {
     const char *reason;
 } TestFinding;
 
-typedef enum TestStage { TEST_STAGE_COMPILE, TEST_STAGE_RUN, TEST_STAGE_VERIFY } TestStage;
+typedef enum TestStage { TEST_STAGE_COMPILE, TEST_STAGE_RUN, TEST_STAGE_LINK, TEST_STAGE_VERIFY } TestStage;
 
 typedef struct TestTime {
     bool is_known;
     long long microseconds;
     bool is_reused, is_warm;
 } TestTime;
+
+typedef VECTOR(long long) TestSamples;
 
 // A check that no plan knew of, as a harness reports one.
 typedef struct TestReport {
@@ -177,6 +185,9 @@ typedef struct TestReport {
     TestTime times[TEST_STAGE_VERIFY]; // of the commands since the check before
     TestStage stage;                   // where a hosted check would fail
     unsigned trailing_spaces;          // that were cut from its name
+    TestSamples run_samples;           // in microseconds, if it was timed several times
+    long long text_bytes;              // 0 if unknown
+    const char *code_hash;             // may be NULL
 } TestReport;
 
 typedef VECTOR(TestReport) TestReportList;
@@ -298,7 +309,8 @@ typedef struct Suite {
     const char *summary;    // one line for --help
     double timeout_seconds; // default limit for one native run
     bool builds_itself;     // opt sets do not apply, and its SuiteToolchain has only `arch` and `triple`
-    bool needs_reference;   // its sources go through both llc and the translator, so only _sz sets apply
+    bool joins_sources;   // it may be named several times, and is then given its sources separated by colons
+    bool needs_reference; // its sources go through both llc and the translator, so only _sz sets apply
     // Only for a hosted suite, which has a step for each tool on each board, in place of opt sets.
     bool (*settle_harness)(Arena *arena, const HarnessSettings *given, HarnessSettings *settled,
                            Error *error);

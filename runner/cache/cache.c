@@ -98,7 +98,6 @@ Cache *cache_open(Arena *arena, CachePlace place, Error *error) {
     }
     fingerprint_number(&cache->base, CACHE_FORMAT);
     machine_describe(&cache->base);
-    fingerprint_list(&cache->base, place.environment);
     return cache;
 }
 

@@ -16,8 +16,7 @@ typedef struct CachePlace {
     const char *directory; // shared with other runners
     size_t size_limit;
     const char *scratch_directory;
-    const TextList *environment; // of every job
-    const char *warm_library;    // warm.so
+    const char *warm_library; // warm.so
 } CachePlace;
 
 bool cache_exists(Arena *arena, const char *directory);
@@ -26,7 +25,7 @@ Cache *cache_open(Arena *arena, CachePlace place, Error *error);
 // Accepts NULL. All other tracees must have been released.
 void cache_close(Cache *cache);
 
-// The start of every key: the cache's format, this machine, and what every job inherits.
+// The start of every key: the cache's format, and this machine with the limits that every job inherits.
 Fingerprint cache_begin_key(const Cache *cache);
 // Adds this very tcrun, for a record that holds its judgement and not just a tool's outputs.
 Fingerprint cache_sign_key(const Cache *cache, Fingerprint key);

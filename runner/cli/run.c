@@ -8,6 +8,7 @@
 #include "runner/cli/rerun.h"
 #include "runner/cli/run_end.h"
 #include "runner/tools/triage/new_failures.h"
+#include "support/command.h"
 
 #include <string.h>
 
@@ -24,13 +25,19 @@ static bool cli_choose_suite(Context *context, const char *operand, SuiteChoice 
                    ? error_set(error, "'%s' is a path; say which suite it holds, as in programs=%s", operand,
                                operand)
                    : false;
-    VECTOR_EACH (earlier, suites)
-        if (*earlier == suite)
-            return error_set(error, "the suite %s is named twice; a run takes one source for each", name);
     if (equals && !equals[1])
         return error_set(error, "'%s' lacks its source; write %s=DIR", operand, name);
-    if (equals)
-        suite->source = value_read_source(arena, equals + 1, "");
+    const char *source = equals ? value_read_source(arena, equals + 1, "") : suite->source;
+    VECTOR_EACH (earlier, suites) {
+        if (*earlier != suite)
+            continue;
+        if (!suite->suite->joins_sources || !equals || !suite->source)
+            return error_set(error, "the suite %s is named twice; a run takes one source for each", name);
+        suite->source =
+            text_format(arena, "%s:%s", path_absolute(arena, suite->source), path_absolute(arena, source));
+        return true;
+    }
+    suite->source = source;
     VECTOR_PUSH(arena, suites, suite);
     return true;
 }

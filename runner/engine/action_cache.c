@@ -109,7 +109,7 @@ static const char *action_cache_refuse(Engine *engine, const Task *task) {
     VECTOR_EACH (word, &job->command)
         if (job->kind == JOB_COMPILE && strstr(*word, "__") && input_text_names_clock(bytes_of_text(*word)))
             return "its flags name the date or the time";
-    return cache_refuse_program(engine->cache, &task->graph->arena, job->command.items[0]);
+    return cache_refuse_program(engine->cache, &task->graph->arena, job_program(job));
 }
 
 // A pass is its owner's judgement, so it holds only for this very tcrun.
@@ -219,6 +219,8 @@ static const char *action_cache_find_gap(const Task *task) {
 // Why a program may give another result with the same inputs; or NULL.
 static const char *action_cache_find_variation(const Task *task) {
     Trace *trace = tracee_finish(task->entry->tracee);
+    if (task->used && trace->ran_own_program)
+        return "a tool of it starts a program of the test's making";
     return !task->program || trace->problem ? NULL
                                             : nondeterminism_conclude(&trace->nondeterminism, &trace->used);
 }

@@ -37,6 +37,7 @@ static void action_key_add_tool(const Task *task, Fingerprint *key, Fingerprint 
     for (size_t i = 0; i < COUNT_OF(files); i++)
         VECTOR_EACH (name, files[i])
             action_key_add_optional(key, text_list_contains(&job->command, *name) ? NULL : *name);
+    action_key_add_optional(key, job->executable);
     fingerprint_number(key, job->outputs.count);
     fingerprint_number(key, task->is_judged);
     action_key_add_optional(key, job->input_path);
@@ -71,8 +72,13 @@ bool action_key_make(const Task *task, Fingerprint base, ActionKey *made) {
     *key = base;
     fingerprint_number(key, task->program != NULL);
     fingerprint_number(key, job->excerpt_bytes);
-    fingerprint_bytes(key, &job->limits, sizeof job->limits);
+    // A worker's command has whatever time its test has left.
+    JobLimits limits = job->limits;
+    limits.seconds = job->input.data ? 0 : limits.seconds;
+    fingerprint_bytes(key, &limits, sizeof limits);
     fingerprint_list(key, &job->environment);
+    fingerprint_number(key, job->has_own_errors);
+    fingerprint_bytes(key, job->input.data, job->input.size);
     if (task->program)
         action_key_add_program(task, key);
     else

@@ -75,7 +75,7 @@ static bool engine_start_launcher(Arena *arena, Engine *engine, Error *error) {
 static void engine_open_cache(Arena *arena, Engine *engine) {
     Error error;
     CachePlace place = {engine->site.cache_directory, engine->settings.cache_size,
-                        engine->site.scratch_directory, &engine->site.environment, engine->host.warm_library};
+                        engine->site.scratch_directory, engine->host.warm_library};
     if (engine->settings.no_cache) {
         place.size_limit = SIZE_MAX;
         if (cache_exists(arena, place.directory))

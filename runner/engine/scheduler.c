@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// How far other work may run ahead of a task that must run alone.
+// How far other work may run ahead of a task that must run alone, or whose pool is full.
 enum { SCHEDULER_GRAPHS_PER_SLOT = 4 };
 
 typedef struct Scheduler {
@@ -22,7 +22,17 @@ typedef struct Scheduler {
     bool starved;     // a task is ready, and there is no room for it
     Task *next_alone; // the oldest ready task that must run alone
     bool running_alone;
+    Table pools;        // how many tasks of each are running, by its name
+    bool has_full_pool; // for which a task is waiting
 } Scheduler;
+
+static unsigned *scheduler_pool_use(Scheduler *scheduler, const Task *task) {
+    const char *name = task->pool.depth ? task->pool.name : "";
+    if (!table_get(&scheduler->pools, name))
+        table_put(&scheduler->arena, &scheduler->pools, text_copy(&scheduler->arena, name),
+                  ARENA_NEW(&scheduler->arena, unsigned));
+    return table_get(&scheduler->pools, name);
+}
 
 static bool scheduler_launch(Engine *engine, Task *task, Error *error) {
     Arena *arena = &task->graph->arena;
@@ -45,6 +55,7 @@ static void scheduler_start(Scheduler *scheduler, Task *task) {
     task->state = TASK_RUNNING;
     task->graph->running++;
     scheduler->running++;
+    ++*scheduler_pool_use(scheduler, task);
     scheduler->running_alone = task->wanted_samples != 0;
 }
 
@@ -61,6 +72,8 @@ static void scheduler_offer(Scheduler *scheduler, Task *task) {
         task->state = lookup == LOOKUP_HIT ? task_state_of_result(task) : TASK_WAITING;
     else if (task->wanted_samples)
         scheduler->next_alone = scheduler->next_alone ? scheduler->next_alone : task;
+    else if (task->pool.depth && *scheduler_pool_use(scheduler, task) >= task->pool.depth)
+        scheduler->has_full_pool = true;
     else if (!scheduler->starved && launcher_has_room(scheduler->engine->launcher))
         scheduler_start(scheduler, task);
     else
@@ -77,6 +90,7 @@ static void scheduler_settle(Scheduler *scheduler, const Launch *launch) {
     }
     task->graph->running--;
     scheduler->running--;
+    --*scheduler_pool_use(scheduler, task);
     scheduler->running_alone = false;
 }
 
@@ -144,7 +158,7 @@ static void scheduler_discard(Scheduler *scheduler, Graph *graph) {
 
 static void scheduler_advance(Scheduler *scheduler) {
     size_t kept = 0;
-    scheduler->starved = false;
+    scheduler->starved = scheduler->has_full_pool = false;
     scheduler->next_alone = NULL;
     VECTOR_EACH (graph, &scheduler->graphs) {
         Task *next_alone = scheduler->next_alone;
@@ -179,7 +193,7 @@ static void scheduler_admit(Scheduler *scheduler) {
 static bool scheduler_wants_graph(const Scheduler *scheduler) {
     size_t limit = scheduler->engine->site.concurrency * SCHEDULER_GRAPHS_PER_SLOT;
     return !scheduler->exhausted && !scheduler->running_alone &&
-           (!scheduler->next_alone || scheduler->graphs.count < limit);
+           ((!scheduler->next_alone && !scheduler->has_full_pool) || scheduler->graphs.count < limit);
 }
 
 static bool scheduler_may_admit(Scheduler *scheduler) {

@@ -42,9 +42,16 @@ typedef struct TestProgram {
 // for.
 typedef struct WorkRequest {
     TextList words;
-    TextList identity; // all of the request that its answer depends on
-    const char *group; // a worker is quickest with the group that it had last
+    TextList identity;      // all of the request that its answer depends on
+    const char *group;      // a worker is quickest with the group that it had last
+    bool is_whole_identity; // so the worker's own command and environment do not count
 } WorkRequest;
+
+// As in Ninja: at most `depth` tasks with this name run at once. A depth of 0 is no limit.
+typedef struct TaskPool {
+    const char *name;
+    unsigned depth;
+} TaskPool;
 
 typedef enum TaskState { TASK_WAITING, TASK_RUNNING, TASK_DONE, TASK_FAILED } TaskState;
 
@@ -68,6 +75,7 @@ struct Task {
     bool is_judged;             // it is kept only through engine_accept, and then even if it failed
     bool is_wrapped;            // so that status 125 means that the command could not be run
     unsigned wanted_samples;    // if not 0, it runs alone; a tool also runs so many times
+    TaskPool pool;
     CachePolicy policy;
     const char *policy_reason; // for a miss; may be NULL
 

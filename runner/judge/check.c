@@ -3,6 +3,7 @@
 
 #include "runner/judge/judge.h"
 #include "suites/common/tests.h"
+#include "support/fingerprint.h"
 #include "support/visible.h"
 
 // From the cache or from a job: either way it is read, and checked, afresh.
@@ -79,11 +80,29 @@ static void check_add_planned(Arena *arena, const Attempt *attempt, const Result
     }
 }
 
+static void check_add_measures(Arena *arena, const TestReport *report, Result *result) {
+    Fingerprint hash = {0};
+    result->metrics[METRIC_TEXT_BYTES] = (Measure){report->text_bytes > 0, report->text_bytes};
+    if (report->code_hash)
+        fingerprint_text(&hash, report->code_hash);
+    result->code_hash = (Measure){report->code_hash != NULL, (int64_t)hash.low};
+    VECTOR_EACH (sample, &report->run_samples) {
+        Measure *least = &result->metrics[METRIC_RUN];
+        *least =
+            (Measure){true, sample == report->run_samples.items ? *sample : MINIMUM(least->value, *sample)};
+        result->timings[METRIC_RUN] = TIMING_ALONE;
+        VECTOR_PUSH(arena, &result->samples[METRIC_RUN], *sample);
+    }
+}
+
 static void check_describe_hosted(const Attempt *attempt, const TestReport *report, Result *result) {
     static const Phase PHASES[] = {[TEST_STAGE_COMPILE] = PHASE_COMPILE,
                                    [TEST_STAGE_RUN] = PHASE_RUN,
+                                   [TEST_STAGE_LINK] = PHASE_LINK,
                                    [TEST_STAGE_VERIFY] = PHASE_VERIFY};
-    static const Metric METRICS[] = {[TEST_STAGE_COMPILE] = METRIC_COMPILE, [TEST_STAGE_RUN] = METRIC_RUN};
+    static const Metric METRICS[] = {[TEST_STAGE_COMPILE] = METRIC_COMPILE,
+                                     [TEST_STAGE_RUN] = METRIC_RUN,
+                                     [TEST_STAGE_LINK] = METRIC_LINK};
     result->origin = attempt->test->extras->origin;
     result->trailing_spaces = (uint8_t)MINIMUM(report->trailing_spaces, UINT8_MAX);
     result->phase = result->phase == PHASE_NONE ? PHASE_NONE : PHASES[report->stage];
@@ -115,6 +134,7 @@ static void check_add_reported(Arena *arena, const Attempt *attempt, const Resul
     bool is_hosted = tests_request(attempt->test);
     TestOutcome outcome = is_hosted ? (TestOutcome){.records = goal_last_task(attempt->goal)->result.output}
                                     : judge_outcome(arena, attempt);
+    bool is_own = is_hosted && !tests_origin(attempt->test) && own->verdict == VERDICT_PASS;
     Table taken = {0};
     attempt->suite->report(arena, attempt->test, &outcome, &reports);
     for (size_t i = is_hosted; i < results->rows.count; i++)
@@ -127,8 +147,15 @@ static void check_add_reported(Arena *arena, const Attempt *attempt, const Resul
         result.log = report->log.data || result.verdict == VERDICT_PASS ? report->log : own->log;
         if (is_hosted)
             check_describe_hosted(attempt, report, &result);
-        VECTOR_PUSH(arena, &results->rows, result);
+        check_add_measures(arena, report, &result);
+        if (is_own && report == reports.items)
+            results->rows.items[0] = result;
+        else
+            VECTOR_PUSH(arena, &results->rows, result);
     }
+    if (is_own && !reports.count)
+        results->rows.items[0] =
+            judge_finding(arena, own->test, (TestFinding){TEST_UNJUDGED, "its worker gave no result"});
 }
 
 AttemptResults check_judge(Arena *arena, const Attempt *attempt, const Result *own) {

@@ -24,7 +24,7 @@ bool verdict_settle(Arena *arena, const Attempt *attempt, const Expectations *ex
     Test expected = *attempt->test;
     if (results->output_differs && results->rows.items[0].phase == PHASE_VERIFY)
         expected.expected_run_failure = NULL;
-    bool is_hosted = tests_request(attempt->test);
+    bool is_hosted = tests_origin(attempt->test);
     results->has_listed_pass =
         is_hosted &&
         known_failures_apply_hosted(arena, expectations->known_failures, &expectations->attributes,

@@ -9,12 +9,18 @@ typedef struct Inquiry {
 } Inquiry;
 
 Task hosted_task(const Context *context, Arena *arena, const SuiteRequest *request) {
-    WorkRequest work = {request->words, request->identity, request->group};
+    const SuiteHarness *harness = request->harness;
+    WorkRequest work = {request->words, request->identity, request->group, harness->is_whole_identity};
     Task task = {context_job(context, context->site->scratch_directory), .label = request->group,
                  .request = arena_copy(arena, &work, sizeof work)};
-    task.job.command = request->harness->command;
+    task.pool = (TaskPool){request->pool, request->pool_depth};
+    if (!request->identity.count)
+        task.policy = CACHE_BYPASS;
+    if (harness->silence_seconds > 0)
+        task.job.limits.seconds = harness->silence_seconds;
+    task.job.command = harness->command;
     task.job.environment = (TextList){0};
-    text_list_append(arena, &task.job.environment, &request->harness->variables);
+    text_list_append(arena, &task.job.environment, &harness->variables);
     text_list_append(arena, &task.job.environment, &context->site->environment);
     return task;
 }

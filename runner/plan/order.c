@@ -57,11 +57,11 @@ void order_longest_first(Store *store, const StepRecord *steps, size_t step_coun
     OrderEntry *entries = ARENA_ARRAY(&arena, OrderEntry, tests->count);
     for (size_t i = 0; i < tests->count; i++)
         entries[i] = (OrderEntry){
-            0, i, tests_request(&tests->items[i]) ? tests->items[i].extras->origin : tests->items[i].name};
+            0, i, tests_origin(&tests->items[i]) ? tests->items[i].extras->origin : tests->items[i].name};
     for (size_t i = 0; i < step_count; i++)
         order_read_costs(store, &steps[i], entries, tests->count);
     for (size_t i = 0; i < tests->count; i++)
-        if (tests_request(&tests->items[i]))
+        if (tests_origin(&tests->items[i]))
             entries[i].cost =
                 entries[i].cost || strchr(entries[i].name, '=') ? order_class(entries[i].cost) : 0;
     qsort(entries, tests->count, sizeof *entries, order_compare);

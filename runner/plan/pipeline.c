@@ -371,7 +371,13 @@ static void pipeline_add_request(const Planner *planner) {
     const Pipeline *pipeline = planner->pipeline;
     Task task = hosted_task(planner->context, planner->arena, tests_request(planner->test));
     task.tag = PHASE_RUN;
+    task.wanted_samples = pipeline->attempt.samples;
+    if (task.wanted_samples)
+        VECTOR_PUSH(planner->arena, &task.job.environment,
+                    text_format(planner->arena, "TCRUN_SAMPLES=%u", task.wanted_samples));
     task.policy = pipeline->policy, task.policy_reason = pipeline->policy_reason;
+    if (task.wanted_samples)
+        task.policy = CACHE_BYPASS, task.policy_reason = "it is being timed";
     pipeline_add_task(planner, &task);
 }
 

@@ -25,8 +25,8 @@ static PlanEntry *plan_entry(PlanSuite *suite, const char *name) {
     if (entry)
         return entry;
     entry = ARENA_NEW(arena, PlanEntry);
-    entry->kept = (suite->settings->suite->report ? selection_may_keep_checks
-                                                  : selection_keeps)(suite->selection, name);
+    entry->kept = (suite->settings->suite->settle_harness ? selection_may_keep_checks
+                                                          : selection_keeps)(suite->selection, name);
     VECTOR_PUSH(arena, &suite->names, text_copy(arena, name));
     table_put(arena, &suite->entries, VECTOR_LAST(&suite->names), entry);
     return entry;

@@ -224,7 +224,7 @@ static bool run_record_all(Run *run, RunStep *step, const Test *test, const Atte
     for (size_t i = test->checks.count + 1; i < results->rows.count; i++)
         if (run_keeps_check(run, test, &rows[i]) && !run_record(run, step, &rows[i], true))
             return false;
-    if (tests_request(test) && rows->verdict == VERDICT_PASS)
+    if (tests_origin(test) && rows->verdict == VERDICT_PASS)
         return run_enqueue(run, step, (Result){0}, -1) && run_may_continue(run);
     for (size_t i = 0; i <= test->checks.count; i++)
         if (!(i && test->checks.items[i - 1].is_left_out) && !run_record(run, step, &rows[i], false))

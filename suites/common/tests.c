@@ -52,6 +52,10 @@ const SuiteRequest *tests_request(const Test *test) {
     return test->extras ? test->extras->request : NULL;
 }
 
+const char *tests_origin(const Test *test) {
+    return test->extras ? test->extras->origin : NULL;
+}
+
 bool tests_selected(const SuiteContext *context, const char *name) {
     return !context->host.selects || context->host.selects(context->host.self, name);
 }

@@ -22,6 +22,9 @@ const TestRun *tests_run_at(const Test *test, size_t index);
 // NULL unless the test is hosted.
 const SuiteRequest *tests_request(const Test *test);
 
+// NULL unless the test is hosted, and stands for its checks alone.
+const char *tests_origin(const Test *test);
+
 bool tests_selected(const SuiteContext *context, const char *name);
 FolderCache tests_folders(const SuiteContext *context);
 

@@ -45,7 +45,8 @@ static bool discovery_wants_directory_of(const Discovery *discovery, const char 
 static void discovery_add(Discovery *discovery, size_t index, const char *name, const char *origin,
                           TextList words, TextList identity) {
     Arena *arena = discovery->context->arena;
-    SuiteRequest request = {discovery->harness, words, identity, discovery->files->items[index].path};
+    SuiteRequest request = {discovery->harness, words, identity,
+                            .group = discovery->files->items[index].path};
     TestExtras extras = {.request = arena_copy(arena, &request, sizeof request), .origin = origin};
     VECTOR_PUSH(arena, &discovery->lists[index],
                 (Test){name, .extras = arena_copy(arena, &extras, sizeof extras)});
@@ -188,12 +189,13 @@ bool discovery_list(SuiteContext *context, const SuiteHarness *harness, const Su
     SuiteRequestList requests = {0};
     VECTOR_EACH (file, files) {
         TextList words = discovery_words(arena, (const char *[]){"list", file->path, file->patterns}, 3);
-        VECTOR_PUSH(arena, &requests, (SuiteRequest){harness, words, words, file->path});
+        VECTOR_PUSH(arena, &requests, (SuiteRequest){harness, words, words, .group = file->path});
     }
     if (!discovery_read_directories(&discovery) ||
-        !host->ask(host->self,
-                   &(SuiteRequestList){&(SuiteRequest){harness, canary, canary, "the canaries"}, 1, 1},
-                   (SuiteListener){&discovery, discovery_take_canaries}, error) ||
+        !host->ask(
+            host->self,
+            &(SuiteRequestList){&(SuiteRequest){harness, canary, canary, .group = "the canaries"}, 1, 1},
+            (SuiteListener){&discovery, discovery_take_canaries}, error) ||
         !host->ask(host->self, &requests, (SuiteListener){&discovery, discovery_take_listing}, error))
         return false;
     *tests = (TestList){0};

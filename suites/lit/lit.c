@@ -1,54 +1,35 @@
-// Each test gets a lit of its own, so that limits, retries and shards work as in any suite, and each result
-// is stored as it arrives. That lit loads the real configuration through one of ours, which moves the test's
-// files out of the source and into its private directory.
+// A configured lit directory. Long-lived workers, each the suite's own lit with worker/ loaded into it, list
+// the tests and run them.
 #include "suites/common/source.h"
 #include "suites/common/tests.h"
-#include "suites/lit/listing.h"
+#include "suites/lit/inputs.h"
 #include "suites/lit/report.h"
-#include "support/command.h"
+#include "suites/lit/request.h"
+#include "support/message.h"
+#include "support/table.h"
 
-#include <ctype.h>
-#include <glob.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { LIT_LISTING_SECONDS = 1200, LIT_COMPLAINT_LIMIT = 1200 };
+enum { LIT_SILENCE_SECONDS = 1200, LIT_COMPLAINT_LIMIT = 1200 };
 
-// Runs of all versions share the cache, so a change to the text needs a new name.
-static const char SITE_DIRECTORY[] = "lit/site-1";
-static const char SITE_CONFIG[] = "import os\n"
-                                  "private, original = os.getcwd(), lit_config.params['tcrun_config']\n"
-                                  "lit_config.load_config(config, original)\n"
-                                  "config.test_source_root = lit_config.params['tcrun_source_root']\n"
-                                  "config.test_exec_root = config.environment['TMPDIR'] = private\n";
+typedef enum ListingField { FIELD_NAME = 1, FIELD_DIGEST, FIELD_POOL, FIELD_DEPTH, FIELD_WORDS } ListingField;
 
-// The build tree's own, or one on PATH, or the newest that Debian's llvm-N-tools installed.
-static const char *lit_find_program(Arena *arena, const char *root) {
-    const char *found = NULL;
-    for (; !found && !text_equal(root, "/"); root = path_directory(arena, root))
-        found = command_find(arena, path_join(arena, root, "bin/llvm-lit"));
-    found = found ? found : command_find(arena, "lit");
-    found = found ? found : command_find(arena, "llvm-lit");
-    glob_t debian = {0};
-    if (!found && glob("/usr/lib/llvm-[1-9][0-9]/build/utils/lit/lit.py", 0, NULL, &debian) == 0)
-        found = text_copy(arena, debian.gl_pathv[debian.gl_pathc - 1]);
-    globfree(&debian);
-    return found;
-}
+// The engine's pipes move out of the way of all that lit reads and prints.
+static const char START[] = "PYTHONPATH=$0${PYTHONPATH:+:$PYTHONPATH} exec \"$@\" 3<&0 4>&1 </dev/null >&2";
 
-static bool lit_choose_program(SuiteContext *context, SuiteSource *opened, Error *error) {
-    const char *given = source_setting(context, "lit", NULL);
-    opened->program =
-        given ? command_find(context->arena, given) : lit_find_program(context->arena, opened->root);
-    return opened->program ||
-           error_set(error,
-                     "cannot find %s; install llvm-14-tools, or set 'option = lit=PATH' under [suite lit]",
-                     given ? given : "lit");
-}
+typedef struct Listing {
+    SuiteContext *context;
+    const SuiteHarness *harness;
+    const TextList *lit;
+    const char *root;
+    Table texts; // that many tests share
+    TestList *tests;
+    Error *error;
+} Listing;
 
 static bool lit_open(SuiteContext *context, const char *source, SuiteSource *opened, Error *error) {
-    static const SourceLayout LAYOUT = {
-        .suite = "lit", .description = "a configured lit directory", .settings = "lit param subdirectory"};
-    if (!source_open(context, &LAYOUT, source, opened, error) || !lit_choose_program(context, opened, error))
+    if (!inputs_open(context, source, opened, error))
         return false;
     bool varies = false;
     VECTOR_EACH (option, &context->options)
@@ -58,9 +39,7 @@ static bool lit_open(SuiteContext *context, const char *source, SuiteSource *ope
             error,
             "lit=%s would run the same commands for every architecture; choose one with --arch, or tell them apart under [suite lit], as in 'option = subdirectory={arch}/test' or 'option = param=target={triple}'",
             source);
-    const char *site = path_join(context->arena, context->cache_directory, SITE_DIRECTORY);
-    return file_make_directories(site, error) && file_write(path_join(context->arena, site, "lit.site.cfg"),
-                                                            SITE_CONFIG, strlen(SITE_CONFIG), error);
+    return true;
 }
 
 static const char *lit_expand(Arena *arena, const char *text, const SuiteToolchain *toolchain) {
@@ -68,32 +47,31 @@ static const char *lit_expand(Arena *arena, const char *text, const SuiteToolcha
                         toolchain->triple);
 }
 
-// Python would otherwise leave compiled files in the source, and a killed lit its directory in /tmp.
-static TextList lit_command(SuiteContext *context, const SuiteSource *source,
-                            const SuiteToolchain *toolchain) {
+static const TextList *lit_command(SuiteContext *context, const SuiteSource *source,
+                                   const SuiteToolchain *toolchain) {
     Arena *arena = context->arena;
-    TextList command = {0};
-    text_list_add(arena, &command, "/usr/bin/env", "LIT_PRESERVES_TMP=1",
-                  text_format(arena, "PYTHONPYCACHEPREFIX=%s/lit/python", context->cache_directory),
-                  source->program, NULL);
+    TextList command = text_list_of(arena, source->program);
     VECTOR_EACH (option, &context->options)
         if (text_starts_with(*option, "param="))
             text_list_add(arena, &command, "--param", lit_expand(arena, strchr(*option, '=') + 1, toolchain),
                           NULL);
-    return command;
+    return arena_copy(arena, &command, sizeof command);
 }
 
-// A build directory holds only the configuration, so --dir need not exist in it.
-static bool lit_add_inputs(SuiteContext *context, const char *root, TextList *command, Error *error) {
-    VECTOR_EACH (directory, &context->directories) {
-        const char *plain;
-        if (!tests_plain_directory(context->arena, *directory, &plain, error))
-            return false;
-        VECTOR_PUSH(context->arena, command, path_join(context->arena, root, plain));
-    }
-    if (!context->directories.count)
-        VECTOR_PUSH(context->arena, command, root);
-    return true;
+// Python would otherwise leave compiled files in the source. lit wants a path, which a worker does not use.
+static const SuiteHarness *lit_harness(SuiteContext *context, const TextList *lit, double seconds) {
+    Arena *arena = context->arena;
+    SuiteHarness *harness = ARENA_NEW(arena, SuiteHarness);
+    text_list_add(arena, &harness->command, "/bin/sh", "-c", START,
+                  path_join(arena, context->data_directory, "lit/worker"), NULL);
+    text_list_append(arena, &harness->command, lit);
+    VECTOR_PUSH(arena, &harness->command, ".");
+    text_list_add(arena, &harness->variables,
+                  text_format(arena, "PYTHONPYCACHEPREFIX=%s/lit/python", context->cache_directory),
+                  text_format(arena, "TCRUN_SECONDS=%.6e", seconds), NULL);
+    harness->silence_seconds = seconds + LIT_SILENCE_SECONDS;
+    harness->is_whole_identity = true;
+    return harness;
 }
 
 static const char *lit_complaint(Arena *arena, const char *output) {
@@ -105,70 +83,73 @@ static const char *lit_complaint(Arena *arena, const char *output) {
     return text + (strlen(text) > LIT_COMPLAINT_LIMIT ? strlen(text) - LIT_COMPLAINT_LIMIT : 0);
 }
 
-static bool lit_list(SuiteContext *context, const char *root, const TextList *lit, ListedTestList *listed,
-                     Error *error) {
-    Arena *arena = context->arena;
-    TextList command = {0};
-    text_list_append(arena, &command, lit);
-    text_list_add(arena, &command, "--debug", "--show-suites", "--show-tests", NULL);
-    SuiteCommandResult result;
-    if (!lit_add_inputs(context, root, &command, error) ||
-        !context->host.execute(context->host.self, &command, context->scratch_directory, LIT_LISTING_SECONDS,
-                               &result, error))
-        return false;
-    if (result.status != 0)
-        return error_set(error, "lit cannot list the tests of %s:\n%s", root,
-                         lit_complaint(arena, result.output));
-    const char *empty = strstr(result.output, "warning: input ");
-    if (empty)
-        return error_set(error, "--dir: lit says: %.*s", (int)strcspn(empty, "\n"), empty);
-    return listing_read(arena, result.output, listed, error) ||
-           error_set(error, "%s: %s", root, error->message);
-}
-
-static const char *lit_exact_pattern(Arena *arena, const char *name) {
-    char *pattern = arena_allocate(arena, 2 * strlen(name) + 1), *end = pattern;
-    for (; *name; *end++ = *name++)
-        if (ispunct((unsigned char)*name))
-            *end++ = '\\';
-    return text_format(arena, "^%s$", pattern);
-}
-
-// A test need not be a file, as in a GoogleTest suite. It is then picked out of the nearest directory.
-static Test lit_test(SuiteContext *context, const TextList *lit, const ListedTest *listed) {
-    Arena *arena = context->arena;
-    const char *root = listed->suite->source_root, *path = path_join(arena, root, listed->path);
-    Test test = {.name = listed->name};
-    text_list_append(arena, &test.command, lit);
-    text_list_add(arena, &test.command, "--param",
-                  text_format(arena, "tcrun_config=%s", listed->suite->config), "--param",
-                  text_format(arena, "tcrun_source_root=%s", root), "-j1", "--succinct", "--no-progress-bar",
-                  "--verbose", "--output", REPORT_FILE, NULL);
-    if (!file_exists(path)) {
-        text_list_add(arena, &test.command, "--filter", lit_exact_pattern(arena, test.name), NULL);
-        while (strlen(path) > strlen(root) && !file_is_directory(path))
-            path = path_directory(arena, path);
+static const char *lit_share(Listing *listing, const char *text) {
+    Arena *arena = listing->context->arena;
+    char *copy = table_get(&listing->texts, text);
+    if (!copy) {
+        copy = text_copy(arena, text);
+        table_put(arena, &listing->texts, copy, copy);
     }
-    VECTOR_PUSH(arena, &test.command,
-                text_format(arena, "%s/%s%s", context->cache_directory, SITE_DIRECTORY, path + strlen(root)));
-    return test;
+    return copy;
 }
 
+// The digest follows the words in one array, which is the test's identity.
+static void lit_add_test(Listing *listing, const Message *record) {
+    Arena *arena = listing->context->arena;
+    const char **words = ARENA_ARRAY(arena, const char *, WORD_COUNT + 2);
+    for (size_t i = 0; i < WORD_COUNT; i++)
+        words[i] = i == WORD_PATH ? text_copy(arena, message_text(record, FIELD_WORDS + i))
+                                  : lit_share(listing, message_text(record, FIELD_WORDS + i));
+    words[WORD_COUNT] = lit_share(listing, message_text(record, FIELD_DIGEST));
+    words[WORD_COUNT + 1] = VECTOR_LAST(&listing->harness->variables);
+    SuiteRequest request = {listing->harness,
+                            {words, WORD_COUNT, WORD_COUNT},
+                            {words, WORD_COUNT + 2, WORD_COUNT + 2},
+                            words[WORD_SUITE],
+                            lit_share(listing, message_text(record, FIELD_POOL)),
+                            (unsigned)strtoul(message_text(record, FIELD_DEPTH), NULL, 10)};
+    TestExtras extras = {.request = arena_copy(arena, &request, sizeof request)};
+    VECTOR_PUSH(arena, listing->tests,
+                (Test){text_copy(arena, message_text(record, FIELD_NAME)),
+                       .extras = arena_copy(arena, &extras, sizeof extras), .expectation = listing->lit});
+}
+
+static bool lit_take_listing(void *self, Arena *arena, size_t index, const SuiteAnswer *answer) {
+    Listing *listing = self;
+    (void)index;
+    if (answer->failure)
+        return error_set(listing->error, "lit cannot list the tests of %s:\n%s", listing->root,
+                         *answer->errors ? lit_complaint(arena, answer->errors) : answer->failure);
+    Arena scratch = {0};
+    Message record;
+    bool is_whole = true;
+    for (Bytes rest = answer->output; is_whole && message_take(&scratch, &rest, &record) == MESSAGE_TAKEN;
+         arena_reset(&scratch)) {
+        const char *text = message_text(&record, FIELD_NAME);
+        if (text_equal(message_text(&record, 0), "test") && tests_selected(listing->context, text))
+            lit_add_test(listing, &record);
+        else if (text_equal(message_text(&record, 0), "warning") && text_starts_with(text, "input "))
+            is_whole = error_set(listing->error, "lit says: %s", text);
+    }
+    arena_release(&scratch);
+    return is_whole;
+}
+
+// A configuration may ask its tools anything, so the listing is never cached.
 static bool lit_discover(SuiteContext *context, const SuiteSource *source, const SuiteToolchain *toolchain,
                          TestList *tests, Error *error) {
     Arena *arena = context->arena;
-    const char *subdirectory = lit_expand(arena, source_setting(context, "subdirectory", ""), toolchain);
-    const char *root = *subdirectory ? path_join(arena, source->root, subdirectory) : source->root;
-    if (!file_is_directory(root))
-        return error_set(error, "the lit directory for %s, %s, does not exist", toolchain->arch, root);
-    TextList lit = lit_command(context, source, toolchain);
-    ListedTestList listed = {0};
-    if (!lit_list(context, root, &lit, &listed, error))
-        return false;
+    const TextList *lit = lit_command(context, source, toolchain);
+    Listing listing = {
+        context, lit_harness(context, lit, toolchain->run_seconds), lit, source->root, .tests = tests, error};
+    SuiteRequest request = {listing.harness, text_list_of(arena, "list"), .group = "lit's tests"};
     *tests = (TestList){0};
-    VECTOR_EACH (test, &listed)
-        if (tests_selected(context, test->name))
-            VECTOR_PUSH(arena, tests, lit_test(context, &lit, test));
+    if (!inputs_list(context, source,
+                     lit_expand(arena, source_setting(context, "subdirectory", ""), toolchain),
+                     &request.words, error) ||
+        !context->host.ask(context->host.self, &(SuiteRequestList){&request, 1, 1},
+                           (SuiteListener){&listing, lit_take_listing}, error))
+        return false;
     tests_sort(tests);
     return true;
 }
@@ -176,10 +157,11 @@ static bool lit_discover(SuiteContext *context, const SuiteSource *source, const
 const Suite LIT_SUITE = {
     .name = "lit",
     .step_name = "lit",
-    .summary = "a configured lit directory, such as libc++'s tests, with the compiler that it names",
+    .summary = "an LLVM build, or any lit directory or test, with the tools that it names",
     .timeout_seconds = 600,
     .builds_itself = true,
+    .joins_sources = true,
     .open = lit_open,
     .discover = lit_discover,
-    .verify = report_judge,
+    .report = report_results,
 };

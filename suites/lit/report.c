@@ -1,10 +1,26 @@
-// A test passes only if the report names it and says so, and lit's exit status agrees.
 #include "suites/lit/report.h"
 
-#include <jansson.h>
+#include "suites/lit/request.h"
+#include "support/command.h"
+#include "support/message.h"
+#include "support/visible.h"
+
+#include <stdlib.h>
 #include <string.h>
 
-enum { REPORT_LIMIT = 1 << 30, REPORT_LIT_FAILED = 2 };
+typedef enum ReportField {
+    FIELD_CODE = 1,
+    FIELD_OUTPUT,
+    FIELD_TIME,
+    FIELD_IS_WARM,
+    FIELD_SUFFIX,
+    FIELD_METRICS
+} ReportField;
+
+// lit's names for the times that we keep, which are in seconds.
+static const char *const TIMES[] = {[TEST_STAGE_COMPILE] = "compile_time=",
+                                    [TEST_STAGE_RUN] = "exec_time=",
+                                    [TEST_STAGE_LINK] = "link_time="};
 
 static const struct {
     const char *code;
@@ -16,7 +32,7 @@ static const struct {
     {"XFAIL", TEST_FAILED_AS_EXPECTED, NULL},
     {"XPASS", TEST_PASSED_UNEXPECTEDLY, "passes, but lit expects it to fail"},
     {"FLAKYPASS", TEST_FLAKY, "passed when lit tried it again"},
-    {"TIMEOUT", TEST_TIMED_OUT, "passed the time limit of the lit configuration"},
+    {"TIMEOUT", TEST_TIMED_OUT, NULL},
     {"UNSUPPORTED", TEST_NOT_APPLICABLE, NULL},
     {"UNRESOLVED", TEST_UNJUDGED, NULL},
 };
@@ -27,8 +43,9 @@ static const char *report_cause(Arena *arena, const char *output) {
     TextList lines = text_split(arena, output, '\n');
     const char *status = NULL, *last = "lit gives no reason";
     VECTOR_EACH (each, &lines) {
-        const char *line = text_trim(arena, *each);
-        if (!*line || strchr(":$+", *line) || strstr(line, "RUN: at line"))
+        const char *line = text_trim(arena, *each + strspn(*each, "#| "));
+        if (!*line || strchr(":$+", *line) || strstr(line, "RUN: at line") ||
+            text_starts_with(line, "executed command: "))
             continue;
         if (strstr(line, "error: ") || strstr(line, "Assertion"))
             return line;
@@ -39,42 +56,69 @@ static const char *report_cause(Arena *arena, const char *output) {
     return status ? status : last;
 }
 
-static TestJudgement report_judge_entry(Arena *arena, const json_t *entry, int status, const char **reason) {
-    const char *code = json_string_value(json_object_get(entry, "code"));
-    const char *output = json_string_value(json_object_get(entry, "output"));
-    for (size_t i = 0; code && i < COUNT_OF(CODES); i++) {
-        if (!text_equal(code, CODES[i].code))
-            continue;
-        *reason = CODES[i].reason ? CODES[i].reason : report_cause(arena, output ? output : "");
-        if (CODES[i].judgement != TEST_PASSED || status == 0)
-            return CODES[i].judgement;
-    }
-    // A configuration can add codes of its own, whose meaning we cannot know.
-    *reason = text_format(arena, "lit reports %s, and exits with status %d", code ? code : "nothing", status);
-    return TEST_UNJUDGED;
+// A configuration can add codes of its own, whose meaning we cannot know.
+static TestFinding report_finding(Arena *arena, const char *code, const char *output) {
+    for (size_t i = 0; i < COUNT_OF(CODES); i++)
+        if (text_equal(code, CODES[i].code))
+            return (TestFinding){CODES[i].judgement, CODES[i].reason || CODES[i].judgement == TEST_PASSED
+                                                         ? CODES[i].reason
+                                                         : report_cause(arena, output)};
+    return (TestFinding){TEST_UNJUDGED, text_format(arena, "lit reports %s", code)};
 }
 
-static const char *report_complaint(Arena *arena, const TestOutcome *outcome) {
-    Bytes errors;
-    Error error;
-    bool read = file_read(arena, outcome->errors_path, REPORT_LIMIT, &errors, &error);
-    return text_format(arena, "lit gave no result: %s",
-                       read ? report_cause(arena, errors.data) : error.message);
+// Every metric goes into the log, and those that we have a column for go there too.
+static void report_add_metric(Arena *arena, const char *metric, TestReport *report) {
+    const char *value = strchr(metric, '=') ? strchr(metric, '=') + 1 : "";
+    report->log = bytes_of_text(text_format(arena, "%s%s\n", report->log.data, metric));
+    for (size_t stage = 0; stage < COUNT_OF(TIMES); stage++)
+        if (text_starts_with(metric, TIMES[stage]) && strtod(value, NULL) >= 0 && strtod(value, NULL) < 1e9)
+            report->times[stage] =
+                (TestTime){true, .microseconds = (long long)(strtod(value, NULL) * 1e6 + 0.5)};
+    if (text_starts_with(metric, "size..text="))
+        report->text_bytes = strtoll(value, NULL, 10);
+    if (text_starts_with(metric, "hash="))
+        report->code_hash = value;
 }
 
-TestJudgement report_judge(Arena *arena, const Test *test, const TestOutcome *outcome, const char **reason) {
-    json_t *report = json_load_file(path_join(arena, outcome->directory, REPORT_FILE), JSON_ALLOW_NUL, NULL);
-    const json_t *entries = json_object_get(report, "tests"), *found = NULL;
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        const char *name = json_string_value(json_object_get(json_array_get(entries, i), "name"));
-        if (name && text_equal(name, test->name))
-            found = json_array_get(entries, i);
+// lit finds a test by its path from the directory of its configuration. A case of GoogleTest has no path.
+static Bytes report_commands(Arena *arena, const Test *test) {
+    const char *const *words = test->extras->request->words.items;
+    TextList command = {0}, path = text_split(arena, words[WORD_PATH], *REQUEST_SEPARATOR);
+    if (text_equal(words[WORD_KIND], "googletest")) {
+        text_list_add(
+            arena, &command, words[WORD_FILE],
+            text_format(arena, "--gtest_filter=%s.%s", path.items[path.count - 2], VECTOR_LAST(&path)), NULL);
+    } else {
+        text_list_append(arena, &command, test->expectation);
+        text_list_add(arena, &command, "-v",
+                      path_join(arena, words[WORD_SUITE], text_join(arena, &path, "/")), NULL);
     }
-    TestJudgement judgement = TEST_UNJUDGED;
-    if (found && !outcome->signal && outcome->exit_code < REPORT_LIT_FAILED)
-        judgement = report_judge_entry(arena, found, outcome->exit_code, reason);
-    else
-        *reason = report_complaint(arena, outcome);
-    json_decref(report);
-    return judgement;
+    return bytes_of_text(text_format(arena, "%s\n", command_quote(arena, &command)));
+}
+
+static TestReport report_result(Arena *arena, const Test *test, const Message *record) {
+    const char *time = message_text(record, FIELD_TIME);
+    TestReport report = {
+        text_format(arena, "%s%s", test->name, message_text(record, FIELD_SUFFIX)),
+        report_finding(arena, message_text(record, FIELD_CODE), message_text(record, FIELD_OUTPUT)),
+        record->items[FIELD_OUTPUT], report_commands(arena, test), .stage = TEST_STAGE_RUN};
+    report.times[TEST_STAGE_RUN] =
+        (TestTime){*time != '\0', strtoll(time, NULL, 10),
+                   .is_warm = text_equal(message_text(record, FIELD_IS_WARM), "1")};
+    for (size_t i = FIELD_METRICS; i < record->count; i++)
+        report_add_metric(arena, message_text(record, i), &report);
+    return report;
+}
+
+void report_results(Arena *arena, const Test *test, const TestOutcome *outcome, TestReportList *reports) {
+    TestSamples samples = {0};
+    Message record;
+    for (Bytes rest = outcome->records; message_take(arena, &rest, &record) == MESSAGE_TAKEN;) {
+        if (text_equal(message_text(&record, 0), "sample"))
+            VECTOR_PUSH(arena, &samples, strtoll(message_text(&record, 1), NULL, 10));
+        else if (record.count >= FIELD_METRICS)
+            VECTOR_PUSH(arena, reports, report_result(arena, test, &record));
+    }
+    if (reports->count && reports->items[0].finding.judgement == TEST_PASSED)
+        reports->items[0].run_samples = samples;
 }

@@ -1,12 +1,10 @@
-// Judging one test by the report that lit writes.
+// From the records that a worker prints (see worker/tcrun_lit/execution.py) to results.
 #ifndef SUITES_LIT_REPORT_H
 #define SUITES_LIT_REPORT_H
 
 #include "suites/suite.h"
 
-// For lit's --output, in the test's working directory.
-#define REPORT_FILE "lit-report.json"
-
-TestJudgement report_judge(Arena *arena, const Test *test, const TestOutcome *outcome, const char **reason);
+// As Suite.report. Test.expectation is the command that starts lit, as a TextList.
+void report_results(Arena *arena, const Test *test, const TestOutcome *outcome, TestReportList *reports);
 
 #endif

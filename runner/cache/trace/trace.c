@@ -99,6 +99,7 @@ static void trace_note_scratch(Trace *trace, CallEffect effect, const char *path
             trace_give_up(trace, "it reaches out of its directory, to %s", path);
         return;
     }
+    trace->ran_own_program |= effect == CALL_EXECUTES && !trace->is_test && file_exists(whole);
     char loader[PATH_MAX];
     loader[0] = '\0';
     if (effect == CALL_EXECUTES && file_exists(whole) && !executable_is_native(whole, loader))

@@ -32,13 +32,15 @@ typedef struct Job {
     const char *own_directory; // all that it adds there counts against the file limit; may be NULL
     TextList inputs, outputs;
     const char *input_path;  // standard input; NULL for none
+    Bytes input;             // in place of that file, if it has `data`
     const char *output_path; // keeps standard output; NULL if the excerpt is enough
     const char *errors_path; // keeps standard error; NULL sends it to standard output
+    bool has_own_errors;     // even without that file
     size_t excerpt_bytes;
     JobLimits limits;
     JobKind kind;
     bool expects_errors;             // in its source, so that the short way may end with them
-    const char *executable;          // the file to run; only for a plain job; may be NULL
+    const char *executable;          // the file to run, unless the job is a driver's; may be NULL
     const struct Observer *observer; // to which its processes report; may be NULL
     bool counts_instructions;        // only for a plain job
 } Job;
@@ -65,6 +67,10 @@ typedef struct JobResult {
     Bytes output, errors; // excerpts, with a NUL after the last byte
     ImplicitInputs implicit;
 } JobResult;
+
+static inline const char *job_program(const Job *job) {
+    return job->executable ? job->executable : job->command.items[0];
+}
 
 bool job_succeeded(const JobResult *result);
 

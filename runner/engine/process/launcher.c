@@ -209,6 +209,10 @@ static void launcher_tick(Launcher *launcher, double now) {
         launcher_receive_id(launcher, slot, now - slot->started >= slot->launch->job.limits.seconds);
         if (!slot->reaped && slot->process.id)
             launcher_enforce_limits(slot, now);
+        if (slot->launch->awaited && now - slot->started > LAUNCHER_TICK_SECONDS &&
+            process_resident_bytes(&(Process){.id = slot->launch->writer}) >
+                slot->launch->job.limits.memory_bytes)
+            slot->reaped = true, slot->launch->result.end = JOB_OVER_MEMORY_LIMIT;
         if (!oldest || slot->started < oldest->started)
             oldest = slot;
     }

@@ -16,6 +16,7 @@ typedef struct Launch {
     // If set, no process is started: the slot is held until this descriptor can be read, or the job's time is
     // up.
     const int *awaited;
+    pid_t writer; // of that descriptor, to which the memory limit applies
     JobResult result;
 } Launch;
 

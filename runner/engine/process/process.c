@@ -57,8 +57,7 @@ static _Noreturn void process_become(ProcessSetup *setup) {
         observe_install(setup->job->observer);
     close_range(3, ~0U, 0);
     if (ready)
-        execve(setup->job->executable ? setup->job->executable : setup->arguments[0], setup->arguments,
-               setup->environment);
+        execve(job_program(setup->job), setup->arguments, setup->environment);
     setup->failure = errno;
     _exit(127);
 }
@@ -102,16 +101,25 @@ void process_release(Process *process) {
     process_close(&process->counter);
 }
 
+static bool process_open_input(Arena *arena, const Job *job, int *descriptor, Error *error) {
+    if (!job->input.data)
+        return process_open(arena, job, job->input_path ? job->input_path : "/dev/null", O_RDONLY, descriptor,
+                            error);
+    return process_open(arena, job, NULL, O_RDWR, descriptor, error) &&
+           (pwrite(*descriptor, job->input.data, job->input.size, 0) == (ssize_t)job->input.size ||
+            error_set_system(error, "cannot write a job's input"));
+}
+
 bool process_open_streams(Arena *arena, const Job *job, Process *process, int streams[3], Error *error) {
     const int writing = O_RDWR | O_CREAT | O_TRUNC;
+    bool has_errors = job->errors_path || job->has_own_errors;
     *process = PROCESS_NONE;
     bool opened =
-        process_open(arena, job, job->input_path ? job->input_path : "/dev/null", O_RDONLY, &streams[0],
-                     error) &&
+        process_open_input(arena, job, &streams[0], error) &&
         process_open(arena, job, job->output_path, writing, &process->output, error) &&
-        (!job->errors_path || process_open(arena, job, job->errors_path, writing, &process->errors, error));
+        (!has_errors || process_open(arena, job, job->errors_path, writing, &process->errors, error));
     streams[1] = process->output;
-    streams[2] = job->errors_path ? process->errors : process->output;
+    streams[2] = has_errors ? process->errors : process->output;
     if (!opened) {
         process_close(&streams[0]);
         process_release(process);

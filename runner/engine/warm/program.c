@@ -58,20 +58,31 @@ static bool program_is_dynamic(Elf *elf) {
     return false;
 }
 
-static bool program_has_constant(Elf *elf, const char *text) {
+static bool program_has_text(Elf *elf, const char *section_name, const char *text) {
     size_t names = 0;
     elf_getshdrstrndx(elf, &names);
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
         GElf_Shdr header;
         const char *name = gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
-        const Elf_Data *data = name && text_equal(name, ".rodata") ? elf_rawdata(section, NULL) : NULL;
+        const Elf_Data *data = name && text_equal(name, section_name) ? elf_rawdata(section, NULL) : NULL;
         if (data && data->d_buf && memmem(data->d_buf, data->d_size, text, strlen(text)))
             return true;
     }
     return false;
 }
 
-static unsigned program_possible_traits(const char *path, const char *driver_text) {
+// Whatever it is called, a tool of LLVM's holds its library for errors, or loads it. Few that hold it are
+// large.
+static unsigned program_llvm_traits(Elf *elf, int descriptor) {
+    enum { SMALL_BYTES = 16 << 20 };
+    if (program_has_text(elf, ".dynstr", "libLLVM"))
+        return PROGRAM_FORKS;
+    if (!program_has_text(elf, ".rodata", "LLVM ERROR: "))
+        return 0;
+    return PROGRAM_FORKS | (lseek(descriptor, 0, SEEK_END) < SMALL_BYTES ? PROGRAM_FRUGAL : 0);
+}
+
+static unsigned program_possible_traits(const char *path, bool is_known, const char *driver_text) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return 0;
@@ -80,8 +91,10 @@ static unsigned program_possible_traits(const char *path, const char *driver_tex
     unsigned traits = elf_kind(elf) != ELF_K_ELF ? 0
                       : program_is_dynamic(elf)  ? ~0U
                                                  : ~(unsigned)PROGRAM_FORKS;
-    if (traits && driver_text && !program_has_constant(elf, driver_text))
+    if (traits && driver_text && !program_has_text(elf, ".rodata", driver_text))
         traits = 0;
+    if (traits && !is_known)
+        traits &= program_llvm_traits(elf, descriptor);
     elf_end(elf);
     close(descriptor);
     return traits;
@@ -90,6 +103,6 @@ static unsigned program_possible_traits(const char *path, const char *driver_tex
 unsigned program_traits(const char *real_path) {
     for (size_t i = 0; i < COUNT_OF(PROGRAMS); i++)
         if (program_is_called(path_name(real_path), PROGRAMS[i].name))
-            return PROGRAMS[i].traits & program_possible_traits(real_path, PROGRAMS[i].driver_text);
-    return 0;
+            return PROGRAMS[i].traits & program_possible_traits(real_path, true, PROGRAMS[i].driver_text);
+    return program_possible_traits(real_path, false, NULL);
 }

@@ -87,7 +87,7 @@ Route route_begin(Router *router, Arena *arena, const Job *job) {
     if (!router->query_directory || job->kind == JOB_PLAIN || job->input_path || job->output_path ||
         job->errors_path)
         return route;
-    route.tool = servers_find(&router->servers, job->command.items[0]);
+    route.tool = servers_find(&router->servers, job_program(job));
     if (route.tool && tool_is_trusted(route.tool) && !route_consult(router, &route))
         route_take_own_command(&route);
     return route;
@@ -123,7 +123,7 @@ static Tool *route_make_step(Router *router, Route *route, Job *job) {
     VECTOR_EACH (word, &step->command) {
         VECTOR_PUSH(route->arena, &job->command, *word);
         // The other processors have jobs of their own.
-        if (word == step->command.items && tool && tool->traits & PROGRAM_THREADED)
+        if (word == step->command.items && job->kind != JOB_TOOL && tool && tool->traits & PROGRAM_THREADED)
             VECTOR_PUSH(route->arena, &job->command, "--threads=1");
     }
     text_list_append(route->arena, &job->environment, &route->job->environment);
@@ -145,7 +145,7 @@ bool route_start(Router *router, Route *route, const Guardian *guardian, size_t 
         route->server_generation = tool->generation;
         if (route->stage == ROUTE_SHORT) {
             route->total.warm = true;
-            VECTOR_PUSH(route->arena, &route->preloaded, job.command.items[0]);
+            VECTOR_PUSH(route->arena, &route->preloaded, job_program(&job));
         }
         return true;
     }
@@ -232,10 +232,13 @@ static bool route_left_outputs(const Route *route) {
 
 // When its compiler proper rejects its only source, a driver deletes the output and adds nothing.
 static bool route_has_expected_errors(const Route *route, const JobResult *step) {
-    return route->job->expects_errors && route->stage == ROUTE_SHORT && route->query && !route->next &&
-           route->job->inputs.count == 1 && step->end == JOB_EXITED && step->code == 1 &&
-           !step->left_processes && strcasestr(step->output.data, "error: ") &&
-           !text_ends_with(route->job->inputs.items[0], ".o");
+    const Job *job = route->job;
+    if (!job->expects_errors || route->stage != ROUTE_SHORT || step->end != JOB_EXITED || step->code != 1 ||
+        step->left_processes)
+        return false;
+    return job->kind == JOB_TOOL ||
+           (route->query && !route->next && job->inputs.count == 1 &&
+            strcasestr(step->output.data, "error: ") && !text_ends_with(job->inputs.items[0], ".o"));
 }
 
 static void route_end_with_errors(Router *router, Route *route, JobResult *result) {

@@ -29,8 +29,10 @@ typedef enum SessionStep { SESSION_READS, SESSION_WAITS, SESSION_ENDS } SessionS
 
 static Fingerprint session_key(Cache *cache, const Task *task) {
     Fingerprint key = cache_begin_key(cache);
-    fingerprint_list(&key, &task->job.command);
-    fingerprint_list(&key, &task->job.environment);
+    if (!task->request->is_whole_identity) {
+        fingerprint_list(&key, &task->job.command);
+        fingerprint_list(&key, &task->job.environment);
+    }
     fingerprint_bytes(&key, &task->job.limits, sizeof task->job.limits);
     fingerprint_list(&key, &task->request->identity);
     return cache_sign_key(cache, key);
@@ -72,8 +74,12 @@ CacheLookup session_look_up(Engine *engine, Task *task) {
 
 static SessionStep session_await_worker(Engine *engine, Session *session) {
     Task *task = session->task;
-    session->launch =
-        (Launch){task->job, task->label, &session->scratch, task, .awaited = &session->worker->messages};
+    session->launch = (Launch){task->job,
+                               task->label,
+                               &session->scratch,
+                               task,
+                               .awaited = &session->worker->messages,
+                               session->worker->process.id};
     launcher_start(engine->launcher, &session->launch);
     return SESSION_WAITS;
 }
@@ -217,7 +223,8 @@ static void session_note_command(Session *session) {
     input_set_give_up(affected, subtask->inputs.variation);
     if (task->program && !job_succeeded(&task->result))
         input_set_give_up(affected, "one of its programs has failed");
-    session->has_run_programs |= task->program != NULL;
+    // A tool that we do not know may be a script that reads a clock.
+    session->has_run_programs |= task->program || (task->job.kind == JOB_TOOL && !task->result.warm);
     if (task->program && task->entry)
         session->last_program = task->entry->key.key;
 }
@@ -296,6 +303,8 @@ static SessionStep session_end_wait(Engine *engine, Session *session) {
         return session_fail(engine, session,
                             text_format(&session->scratch, "the worker was silent for %g s, and was killed",
                                         session->task->job.limits.seconds));
+    if (session->launch.result.end == JOB_OVER_MEMORY_LIMIT)
+        return session_fail(engine, session, "the worker went over the memory limit, and was killed");
     return worker_read(session->worker) ? SESSION_READS : session_fail(engine, session, "the worker died");
 }
 

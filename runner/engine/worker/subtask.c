@@ -50,6 +50,15 @@ static bool subtask_is_portable(const Job *job, const char *home) {
     return text_equal(job->directory, home) && !job->output_path && !job->errors_path;
 }
 
+// It may run in any directory of the worker's, as long as it names no file there.
+static bool subtask_is_filter(const Job *job, const char *home) {
+    VECTOR_EACH (word, &job->command)
+        if (strstr(*word, home))
+            return false;
+    return job->input.data && text_starts_with(job->directory, home) && !job->output_path &&
+           !job->errors_path;
+}
+
 static void subtask_describe_compile(Arena *arena, Task *task, const char *output, const char *home) {
     Job *job = &task->job;
     struct stat status;
@@ -102,8 +111,19 @@ bool subtask_read(Subtask *subtask, const Message *message, const Task *host, co
                *subject = subtask_field(arena, message, FIELD_SUBJECT);
     TextList traits = text_split(arena, message_text(message, FIELD_TRAITS), ' ');
     double seconds = strtod(message_text(message, FIELD_SECONDS), NULL);
-    if (!subtask_read_job(arena, message, &task.job) || (!subject && !text_equal(kind, "tool")))
+    if (!subtask_read_job(arena, message, &task.job) ||
+        (!subject && !text_equal(kind, "tool") && !text_equal(kind, "filter")))
         return error_set(error, "the worker asked for a command that is not whole");
+    if (text_list_contains(&traits, "fed")) {
+        Bytes input = message->items[FIELD_INPUT];
+        task.job.input = (Bytes){arena_copy(arena, input.data, input.size + 1), input.size};
+        task.job.input_path = NULL;
+    }
+    task.job.has_own_errors = text_list_contains(&traits, "apart");
+    if (!subject && text_list_contains(&traits, "warm"))
+        task.job.kind = JOB_TOOL;
+    if (text_equal(kind, "filter") && subtask_is_filter(&task.job, home))
+        task.policy = CACHE_READ_WRITE;
     if (subject && text_equal(kind, "program"))
         subtask_describe_program(arena, &task, subject, home, text_list_contains(&traits, "emulated"));
     else if (subject)

@@ -2,11 +2,15 @@
 //
 //   run KIND SUBJECT TRAITS DIRECTORY SECONDS INPUT OUTPUT ERRORS PATH COUNT VARIABLE... WORD...
 //
-// KIND is "compile", whose SUBJECT is its output; "program", whose SUBJECT is the executable under test; or
+// KIND is "filter", a tool that only reads and is cached;
+// "compile", whose SUBJECT is its output; "program", whose SUBJECT is the executable under test; or
 // "tool", which is traced and never cached. The streams are paths, or empty as in Job. PATH is the file that
 // the first word stands for, and COUNT the number of variables. TRAITS are any of these words:
 //
 //   setup, shared    the worker may remember what it gives; a set-up belongs to no test
+//   fed              INPUT is no path, but the bytes themselves
+//   apart            its errors are kept apart from its output
+//   warm             a tool may be forked from a server
 //   erroneous        its source is meant to be rejected
 //   local            its output may hold the name of its directory, unseen
 //   emulated         it runs under an emulator that we know

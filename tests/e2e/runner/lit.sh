@@ -29,7 +29,7 @@ ours :: e-unsupported.test|UNSUPPORTED|Test requires the following unavailable f
 ours :: f-unresolved.test|ERROR|Test has no 'RUN:' line
 ours :: g-flaky.test|FLAKY|passed when lit tried it again"
     assert_equal "$(step_statuses)" 'lit x86-64: FAILURE'
-    assert_contains 'b-fail.test@said so@@@'
+    assert_contains 'b-fail.test@# | said so@@@'
     assert_equal "$(find 'é t')" "$before"
     scratch_is_empty
     write known 'ours :: b-fail.test phase=run' 'ours :: a*'
@@ -71,7 +71,7 @@ test_a_lit_directory_that_says_nothing_is_not_green() {
     run 2 tcrun run lit=builtin --arch x86-64,arm
     assert_contains 'would run the same commands for every architecture'
 
-    lit_directory quits quits "import os; 'tcrun_config' in lit_config.params and os._exit(0)"
+    lit_directory quits quits "import os; lit.formats.ShTest.execute = lambda *_: os._exit(0)"
     write quits/a.test 'RUN: true'
     run 2 tcrun run lit=quits
     assert_equal "$(outcomes verdict)" ERROR
@@ -90,4 +90,135 @@ test_the_nightly_has_a_libcxx_step_once_lit_has_a_source() {
     assert_equal "$(step_statuses)" 'libcxx-test arm: FAILURE'
     run 1 tcrun run --failed
     assert_equal "$(outcomes 'toolchain, arch, optset, verdict')" 'lit|arm|none|FAIL'
+}
+
+# A suite with copies of LLVM's tools under other names.
+tools_directory() {
+    mkdir tools
+    cp /usr/lib/llvm-22/bin/FileCheck tools/
+    cp /usr/lib/llvm-22/bin/split-file tools/carve
+    cp /usr/lib/llvm-22/bin/count tools/
+    lit_directory t ours 'import os' "config.environment['PATH'] = '$PWD/tools:' + os.environ['PATH']" \
+        "config.excludes = ['Inputs']" "$@"
+}
+
+# The tests that the last `run -v` had to run.
+lit_misses() {
+    sed -n 's/^cache miss: ours :: \([^ ]*\) (.*/\1/p' "$OUTPUT" | sort -u | xargs
+}
+
+test_a_change_makes_exactly_the_lit_tests_that_depend_on_it_run_again() {
+    tools_directory
+    write t/carves.test 'RUN: carve %s %t && FileCheck %s <%t/part' 'CHECK: {{^}}inside' '#--- part' inside
+    write t/Inputs/data one
+    write t/reads.test 'RUN: count 1 <%S/Inputs/data'
+    write t/local/lit.local.cfg "config.substitutions.append(('%word', 'one'))"
+    write t/local/a.test 'RUN: echo %word | FileCheck %s' 'CHECK: {{^}}one'
+    write t/variable/lit.local.cfg 'import os' "config.environment['WORD'] = os.environ['WORD']"
+    write t/variable/a.test 'RUN: printenv WORD | FileCheck %s' 'CHECK: {{^}}one'
+    export WORD=one TCRUN_KEEP_ENV=WORD
+    run 0 tcrun run lit=t
+    run 0 tcrun run lit=t -v
+    assert_equal "$(lit_misses)" ''
+    echo >>tools/carve
+    run 0 tcrun run lit=t -v
+    assert_equal "$(lit_misses)" carves.test
+    run 0 tcrun show last 'ours :: carves.test'
+    assert_contains '(warm)'
+    write t/Inputs/data one two
+    run 1 tcrun run lit=t -v
+    assert_equal "$(lit_misses)" reads.test
+    write t/Inputs/data one
+    run 0 tcrun run lit=t
+    sed -i 's/one/two/' t/local/lit.local.cfg
+    run 1 tcrun run lit=t -v
+    assert_equal "$(lit_misses)" local/a.test
+    WORD=two run 1 tcrun run lit=t -v
+    assert_equal "$(lit_misses)" 'local/a.test variable/a.test'
+    assert_contains '2 failed'
+}
+
+test_the_shells_mean_what_they_mean_in_lit() {
+    tools_directory
+    write t/bash/lit.local.cfg 'import lit.formats' 'config.test_format = lit.formats.ShTest(True)'
+    write t/pipefail.test 'RUN: false | true'
+    write t/not.test 'RUN: not false' 'RUN: not not true'
+    write t/streams.test "RUN: sh -c 'echo out; echo err >&2' 2>%t.err >%t" 'RUN: sh -c "echo more" >>%t' \
+        'RUN: count 2 <%t' 'RUN: count 1 <%t.err' "RUN: sh -c 'echo out; echo err >&2' 2>&1 | count 2"
+    write t/builtins.test 'RUN: mkdir -p %t/d && cd %t/d && echo a >f && env X=b printenv X >g' 'RUN: not diff f g' \
+        'RUN: cat f g | count 2' 'RUN: rm f && not ls f'
+    write t/crash.test "RUN: not sh -c 'kill -9 \$\$'"
+    write t/terminal.test 'RUN: echo | test -p /dev/stdin'
+    write t/bash/simple.test 'RUN: count 0 </dev/null && count 1 <%s'
+    # shellcheck disable=SC2016
+    write t/bash/loop.test 'RUN: for n in 1 2; do echo $n; done | count 2'
+    write t/bash/fails.test 'RUN: count 5 <%s'
+    cp -R t copy
+    run 1 /usr/lib/llvm-22/bin/lit -j1 copy
+    sed -n 's/^\(PASS\|FAIL\): \(.*\) (.*/\2|\1/p' "$STDOUT" | LC_ALL=C sort >expected
+    run 1 tcrun run lit=t
+    assert_equal "$(outcomes 'test, verdict')" "$(<expected)"
+    assert_equal "$(grep -c FAIL expected)" 3
+}
+
+test_a_lit_test_that_fails_once_has_failed() {
+    lit_directory t ours
+    write t/once.test "RUN: sh -c 'test -e $PWD/again || ! touch $PWD/again'"
+    run 1 tcrun run lit=t
+    rm again
+    run 0 tcrun run lit=t --retries 1
+    assert_equal "$(outcomes verdict)" FLAKY
+}
+
+test_lit_loads_once_for_each_worker_and_keeps_to_pools_and_time_limits() {
+    lit_directory t ours "open('$PWD/loads', 'a').write('.')" "lit_config.parallelism_groups['one'] = 1" \
+        "config.parallelism_group = 'one'"
+    local name
+    for name in a b c d; do
+        write "t/$name.test" "RUN: mkdir $PWD/busy" 'RUN: sleep 0.1' "RUN: rmdir $PWD/busy"
+    done
+    run 0 tcrun run lit=t -j2
+    (($(wc -c <loads) <= 2)) || fail "the configuration was loaded $(wc -c <loads) times"
+    write t/slow.test 'RUN: sleep 30'
+    write t/custom/lit.local.cfg 'import lit.formats' 'config.test_format = type("Own", (lit.formats.ShTest,), {})()'
+    cp t/slow.test t/custom/
+    run 1 tcrun run lit=t/slow.test lit=t/custom --timeout 0.5
+    assert_equal "$(outcomes 'test, verdict')" $'ours :: custom/slow.test|TIMEOUT\nours :: slow.test|TIMEOUT'
+    run 1 tcrun run --failed --timeout 0.2
+    assert_contains '2 timed out'
+}
+
+test_a_lit_test_has_its_metrics_and_samples() {
+    lit_directory t ours 'def execute(test, _):' '    import lit.Test' '    result = lit.Test.Result(lit.Test.PASS)' \
+        "    for name, value in ('compile_time', 1.5), ('link_time', 0.25), ('size..text', 640), ('other', 7):" \
+        '        result.addMetric(name, lit.Test.toMetricValue(value))' '    return result' \
+        'config.test_format = type("Own", (lit.formats.ShTest,), {"execute": staticmethod(execute)})()'
+    write t/a.test ''
+    run 0 tcrun run lit=t --samples 3
+    assert_equal "$(outcomes 'compile_ms, link_ms, text_bytes')" '1500.0|250.0|640'
+    assert_equal "$(query 'SELECT count(*) FROM samples')" 3
+    run 0 tcrun show last 'ours :: a.test'
+    assert_contains other=7
+}
+
+test_each_case_of_a_googletest_executable_is_a_test() {
+    write t/lit.cfg 'import lit.formats' "config.name = 'units'" "config.test_format = lit.formats.GoogleTest('.', 'Tests')"
+    write t/OurTests <<'END'
+#!/bin/sh
+case $1 in
+--gtest_list_tests) printf 'Cases.\n  Good\n  Bad  # GetParam() = 1\n  Shy\n  Dies\n' && exit ;;
+*.Good) entry='"result": "COMPLETED"' ;;
+*.Bad) entry='"result": "COMPLETED", "failures": [{"failure": "not so"}]' ;;
+*.Shy) entry='"result": "SKIPPED"' ;;
+*) exit 0 ;;
+esac
+echo "{\"testsuites\": [{\"testsuite\": [{$entry}]}]}" >"${GTEST_OUTPUT#json:}"
+END
+    chmod +x t/OurTests
+    run 1 tcrun run lit=t
+    assert_equal "$(outcomes "replace(test, 'units :: ./OurTests/Cases/', ''), verdict, reason")" \
+        'Bad|FAIL|error: not so
+Dies|FAIL|error: it ended without its report
+Good|PASS|
+Shy|UNSUPPORTED|the test has skipped itself'
 }

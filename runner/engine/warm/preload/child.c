@@ -49,6 +49,8 @@ static void child_exit(int status, void *unused) {
 // A hosted harness sets the library path as it likes, and the server was loaded under ours.
 static bool child_has_its_libraries(const Image *image, const char *loaded_path) {
     const char *path = getenv("LD_LIBRARY_PATH");
+    if (loaded_path && (!path || !strstr(path, loaded_path)))
+        return false;
     return !path || (loaded_path && strcmp(path, loaded_path) == 0) || image_suits_path(image, path);
 }
 

@@ -1,0 +1,1 @@
+"""A long-lived lit, which takes its tests from the engine. runner/engine/worker/session.h has the messages."""

@@ -1,0 +1,136 @@
+"""Stands in for subprocess.Popen under lit's own shell, and has the engine run each command to its end.
+
+So the commands of a pipeline follow one another. A test that fails for that is found out by its plain run.
+"""
+import os
+import re
+import subprocess
+import time
+from typing import Any, Dict, List, Optional, Tuple
+
+import lit.TestRunner
+import lit.util
+
+from .channel import Channel
+
+# What bash and lit's shell read alike: plain words, quotes without expansions, pipes and simple redirections.
+SIMPLE_LINE = re.compile(r'''(?:[\w \t/.,:=+@%|<>-]|2>&1|&&|'[^']*'|"[^"$`\\!]*")*''')
+SHELL_WORD = re.compile(r'(?:^|[|&])\s*(?:not\s+)*(?:[^\s/]*=|(?:cd|echo|export|env|cat|diff|ulimit|umask|pushd|'
+                        r'popd|test|printf|set|time|kill|true|false)\b)|<<|\|&')
+
+
+class Inexact(Exception):
+    """The engine cannot run a command as lit would."""
+
+
+class Stream:
+    def __init__(self, data: bytes, is_text: bool) -> None:
+        self.data, self.is_text = data, is_text
+
+    def take(self) -> bytes:
+        data, self.data = self.data, b''
+        return data
+
+    def read(self) -> Any:
+        return self.take().decode(errors='replace') if self.is_text else self.take()
+
+    def close(self) -> None:
+        pass
+
+
+def read_all(stream: Any) -> bytes:
+    if isinstance(stream, Stream):
+        return stream.take()
+    if stream is None or isinstance(stream, int):
+        return b''
+    with open(stream.fileno(), 'rb', closefd=False) as file:
+        return file.read()
+
+
+def deliver(data: bytes, destination: Any, is_text: bool) -> Optional[Stream]:
+    if destination == subprocess.PIPE:
+        return Stream(data, is_text)
+    if destination is not None and not isinstance(destination, int):
+        with open(destination.fileno(), 'wb', closefd=False) as file:
+            file.write(data)
+    return None
+
+
+class Process:
+    """One that has ended."""
+    def __init__(self, status: int, output: Optional[Stream], errors: Optional[Stream]) -> None:
+        self.returncode, self.stdout, self.stderr = status, output, errors
+        self.stdin: Optional[Stream] = Stream(b'', False)
+
+    def communicate(self, input: Optional[bytes] = None) -> Tuple[Any, Any]:
+        if input:
+            raise Inexact
+        return self.stdout and self.stdout.read(), self.stderr and self.stderr.read()
+
+    def wait(self) -> int:
+        return self.returncode
+
+
+class Commands:
+    """While it is entered, lit's commands go to the engine."""
+    def __init__(self, engine: Channel, home: str, seconds: float) -> None:
+        self.engine, self.home, self.deadline = engine, home + os.sep, time.monotonic() + seconds
+        self.count = self.microseconds = 0
+        self.is_warm = self.is_inexact = self.has_timed_out = False
+        self.umask = os.umask(0)
+        os.umask(self.umask)
+        self.real = subprocess.Popen, lit.TestRunner.executeScript
+
+    def __enter__(self) -> None:
+        setattr(subprocess, 'Popen', self.start)
+        lit.TestRunner.executeScript = self.execute_script
+
+    def __exit__(self, *_: Any) -> None:
+        setattr(subprocess, 'Popen', self.real[0])
+        lit.TestRunner.executeScript = self.real[1]
+
+    def execute_script(self, test: Any, lit_config: Any, base: str, lines: List[str], directory: str) -> Any:
+        """Under bash the tools would start cold."""
+        texts = [re.sub(r'^%dbg\([^)]*\)', '', line) for line in lines]
+        is_simple = all(SIMPLE_LINE.fullmatch(text) and not SHELL_WORD.search(text) for text in texts)
+        execute = lit.TestRunner.executeScriptInternal if is_simple and not lit_config.useValgrind else self.real[1]
+        return execute(test, lit_config, base, lines, directory)
+
+    def describe(self, path: str, variables: Dict[str, str]) -> Tuple[str, str, Dict[str, str]]:
+        """Its kind and subject, and the variables that it needs. TMPDIR is this worker's own."""
+        if path.startswith(self.home):
+            return 'program', path, variables
+        if os.path.basename(path).startswith('FileCheck'):
+            return 'filter', '', {name: value for name, value in variables.items() if name != 'TMPDIR'}
+        return 'tool', '', variables
+
+    def ask(self, path: str, words: List[str], directory: str, variables: Dict[str, str], given: bytes,
+            is_merged: bool) -> Tuple[int, bytes, bytes]:
+        kind, subject, variables = self.describe(path, variables)
+        seconds = max(self.deadline - time.monotonic(), 0.001)
+        self.engine.send('run', kind, subject, 'warm erroneous fed' + ('' if is_merged else ' apart'), directory,
+                         repr(seconds), given, '', '', path, str(len(variables)),
+                         *[f'{name}={value}' for name, value in variables.items()], *words)
+        end, code, output, errors, description, microseconds, _, is_warm = self.engine.receive()
+        self.count += 1
+        self.microseconds += int(microseconds)
+        self.is_warm |= is_warm == b'1'
+        self.has_timed_out |= end == b'timed-out'
+        if end == b'exited' or end == b'signalled' and description.startswith(b'killed by'):
+            return int(code) if end == b'exited' else -int(code), output, errors
+        self.is_inexact = True
+        raise Inexact(description.decode(errors='replace'))
+
+    def start(self, words: List[str], *, cwd: Optional[str] = None, executable: Optional[str] = None,
+              stdin: Any = None, stdout: Any = None, stderr: Any = None, env: Optional[Dict[str, str]] = None,
+              universal_newlines: bool = False, **_: Any) -> Process:
+        variables, directory = dict(os.environ) if env is None else env, cwd or self.home
+        path = executable or (words[0] if os.sep in words[0] else lit.util.which(words[0], variables.get('PATH')))
+        if not path or os.umask(self.umask) != self.umask:
+            self.is_inexact = True
+            raise Inexact
+        is_merged = stderr == subprocess.STDOUT or stderr is stdout and not isinstance(stderr, int)
+        status, output, errors = self.ask(os.path.join(directory, path).replace('/./', '/'), words, directory,
+                                          variables, read_all(stdin), is_merged)
+        return Process(status, deliver(output, stdout, universal_newlines),
+                       None if is_merged else deliver(errors, stderr, universal_newlines))
