@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # CMake, Ninja and lit beside tcrun, over SingleSource and MultiSource on x86-64 with clang 14.
 #
-#   tests/peers/run lit CHECKOUT WORK [reference|ours|compare]...
+#   tests/peers/run cmake CHECKOUT WORK [reference|ours|compare]...
 #
 # It builds and runs the code in CHECKOUT, and fetches nothing. LEVEL is the optimisation level (default: O1).
 # FILTER, an extended regular expression, narrows the tests.
