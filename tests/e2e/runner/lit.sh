@@ -222,3 +222,54 @@ Dies|FAIL|error: it ended without its report
 Good|PASS|
 Shy|UNSUPPORTED|the test has skipped itself'
 }
+
+test_lit_suites_of_one_name_lose_no_test() {
+    lit_directory a same
+    lit_directory b same
+    write a/x.test 'RUN: true'
+    write b/x.test 'RUN: false'
+    run 1 tcrun run lit=b lit=a lit=a/x.test
+    assert_equal "$(outcomes 'test, verdict')" $'same :: x.test|PASS\nsame :: x.test #2|FAIL'
+    run 1 tcrun run --failed
+    assert_equal "$(outcomes 'test, verdict')" 'same :: x.test #2|FAIL'
+}
+
+test_lit_14_keeps_to_what_bash_would_do_and_to_its_triple() {
+    lit_directory t ours 'config.test_format = lit.formats.ShTest(True)' \
+        "config.environment['PATH'] += ':/usr/lib/llvm-22/bin'" "config.target_triple = lit_config.params['triple']"
+    write t/crash.test "RUN: not sh -c 'kill -9 \$\$'"
+    write t/endless.test 'RUN: head -c1 </dev/zero'
+    write t/pipe.test 'RUN: seq 100000 | head -1'
+    write t/triple.test 'RUN: sleep 0' 'XFAIL: arm'
+    write tcrun.ini '[suite lit]' 'option = lit=/usr/lib/llvm-14/build/utils/lit/lit.py' 'option = param=triple=x86'
+    run 1 tcrun run lit=t
+    assert_equal "$(outcomes verdict | xargs)" 'FAIL PASS FAIL PASS'
+    sed -i s/x86/arm/ tcrun.ini
+    run 1 tcrun run lit=t/triple.test
+    assert_equal "$(outcomes verdict)" XPASS
+}
+
+test_the_nightly_runs_the_programs_of_lit_tests_every_time() {
+    tools_directory "config.environment['PATH'] += ':/usr/lib/llvm-22/bin'"
+    write t/jit.test '; RUN: lli %s' 'define i32 @main() { ret i32 0 }'
+    write t/tool.test 'RUN: count 1 <%s'
+    write tcrun.ini '[suite lit]' 'source = t'
+    sed -n '/^\[steps libcxx\]/,$p' "$ROOT/buildbot/nightly.ini" >nightly.ini
+    run 0 tcrun bot --nightly nightly.ini --arch x86-32
+    run 0 tcrun bot --nightly nightly.ini --arch x86-32 -v
+    assert_equal "$(lit_misses)" jit.test
+}
+
+test_a_build_finds_its_tests_by_the_config_map_of_its_llvm_lit() {
+    lit_directory source ours "config.substitutions.append(('%tool', config.tool))"
+    write build/test/lit.site.cfg "config.tool = 'false'" "config.test_source_root = '$PWD/source'" \
+        "lit_config.load_config(config, '$PWD/source/lit.cfg')"
+    write build/bin/llvm-lit '#!/usr/bin/env python3' 'import sys' "sys.path.insert(0, '/usr/lib/llvm-22/utils/lit')" \
+        'from lit.main import main' "main({'config_map': {'$PWD/source/lit.cfg': '$PWD/build/test/lit.site.cfg'}})"
+    chmod +x build/bin/llvm-lit
+    write source/sub/a.test 'RUN: %tool'
+    run 1 tcrun run lit=build
+    write tcrun.ini '[suite lit]' "option = lit=$PWD/build/bin/llvm-lit"
+    run 1 tcrun run lit=source/sub/a.test
+    assert_equal "$(outcomes 'test, reason')" 'ours :: sub/a.test|error: command failed with exit status: 1'
+}

@@ -4,6 +4,7 @@ So the commands of a pipeline follow one another. A test that fails for that is 
 """
 import os
 import re
+import stat
 import subprocess
 import time
 from typing import Any, Dict, List, Optional, Tuple
@@ -17,6 +18,10 @@ from .channel import Channel
 SIMPLE_LINE = re.compile(r'''(?:[\w \t/.,:=+@%|<>-]|2>&1|&&|'[^']*'|"[^"$`\\!]*")*''')
 SHELL_WORD = re.compile(r'(?:^|[|&])\s*(?:not\s+)*(?:[^\s/]*=|(?:cd|echo|export|env|cat|diff|ulimit|umask|pushd|'
                         r'popd|test|printf|set|time|kill|true|false)\b)|<<|\|&')
+# Under bash, a command that writes more may be killed if the next one does not read it all.
+PIPE_BYTES = 64 << 10
+# Tools that run the program that they are given.
+EXECUTOR = re.compile(r'(lli|llvm-jitlink|llvm-rtdyld|llvm-exegesis|clang-repl|mlir-(cpu-)?runner|lldb)(-\d+)?')
 
 
 class Inexact(Exception):
@@ -36,6 +41,18 @@ class Stream:
 
     def close(self) -> None:
         pass
+
+
+def is_filecheck(path: str) -> bool:
+    return os.path.basename(path).startswith('FileCheck')
+
+
+def has_end(stream: Any) -> bool:
+    """A device or a named pipe may have none."""
+    if stream is None or isinstance(stream, (Stream, int)):
+        return True
+    status = os.fstat(stream.fileno())
+    return stat.S_ISREG(status.st_mode) or stream.name == os.devnull
 
 
 def read_all(stream: Any) -> bytes:
@@ -76,7 +93,7 @@ class Commands:
     def __init__(self, engine: Channel, home: str, seconds: float) -> None:
         self.engine, self.home, self.deadline = engine, home + os.sep, time.monotonic() + seconds
         self.count = self.microseconds = 0
-        self.is_warm = self.is_inexact = self.has_timed_out = False
+        self.is_warm = self.is_inexact = self.has_timed_out = self.stands_for_bash = False
         self.umask = os.umask(0)
         os.umask(self.umask)
         self.real = subprocess.Popen, lit.TestRunner.executeScript
@@ -93,14 +110,15 @@ class Commands:
         """Under bash the tools would start cold."""
         texts = [re.sub(r'^%dbg\([^)]*\)', '', line) for line in lines]
         is_simple = all(SIMPLE_LINE.fullmatch(text) and not SHELL_WORD.search(text) for text in texts)
-        execute = lit.TestRunner.executeScriptInternal if is_simple and not lit_config.useValgrind else self.real[1]
+        self.stands_for_bash = is_simple and not lit_config.useValgrind
+        execute = lit.TestRunner.executeScriptInternal if self.stands_for_bash else self.real[1]
         return execute(test, lit_config, base, lines, directory)
 
     def describe(self, path: str, variables: Dict[str, str]) -> Tuple[str, str, Dict[str, str]]:
         """Its kind and subject, and the variables that it needs. TMPDIR is this worker's own."""
-        if path.startswith(self.home):
+        if path.startswith(self.home) or EXECUTOR.fullmatch(os.path.basename(path)):
             return 'program', path, variables
-        if os.path.basename(path).startswith('FileCheck'):
+        if is_filecheck(path):
             return 'filter', '', {name: value for name, value in variables.items() if name != 'TMPDIR'}
         return 'tool', '', variables
 
@@ -126,11 +144,14 @@ class Commands:
               universal_newlines: bool = False, **_: Any) -> Process:
         variables, directory = dict(os.environ) if env is None else env, cwd or self.home
         path = executable or (words[0] if os.sep in words[0] else lit.util.which(words[0], variables.get('PATH')))
-        if not path or os.umask(self.umask) != self.umask:
+        if os.umask(self.umask) != self.umask or not path or not has_end(stdin):
             self.is_inexact = True
             raise Inexact
         is_merged = stderr == subprocess.STDOUT or stderr is stdout and not isinstance(stderr, int)
-        status, output, errors = self.ask(os.path.join(directory, path).replace('/./', '/'), words, directory,
-                                          variables, read_all(stdin), is_merged)
+        path, given = os.path.join(directory, path).replace('/./', '/'), read_all(stdin)
+        status, output, errors = self.ask(path, words, directory, variables, given, is_merged)
+        # The shells differ in what `not` makes of a crash, and in what becomes of a broken pipe.
+        may_break_pipe = isinstance(stdin, Stream) and len(given) > PIPE_BYTES and not is_filecheck(path)
+        self.is_inexact |= self.stands_for_bash and (status < 0 or may_break_pipe)
         return Process(status, deliver(output, stdout, universal_newlines),
                        None if is_merged else deliver(errors, stderr, universal_newlines))

@@ -3,6 +3,7 @@
 A listed test is the record: test NAME DIGEST POOL DEPTH KIND SUITE DIRECTORY FILE PATH. The last five find it again.
 DIGEST stands for all that its configuration tells it, so no configuration file need be traced.
 """
+import collections
 import copy
 import hashlib
 import os
@@ -18,8 +19,9 @@ import lit.TestingConfig
 from . import googletest
 from .channel import Channel
 
-CONFIG_FIELDS = 'substitutions', 'unsupported', 'pipefail', 'recursiveExpansionLimit', 'maxRetriesPerTest', \
-    'test_retry_attempts', 'maxIndividualTestTime'
+SUITE_FIELDS = 'name', 'target_triple'
+CONFIG_FIELDS = 'unsupported', 'pipefail', 'recursiveExpansionLimit', 'maxRetriesPerTest', 'test_retry_attempts', \
+    'maxIndividualTestTime'
 LIT_FIELDS = 'maxIndividualTestTime', 'maxRetriesPerTest', 'valgrindArgs', 'path', 'per_test_coverage', 'noExecute'
 # No part of a path holds it.
 SEPARATOR = '\1'
@@ -40,6 +42,10 @@ def code_digest() -> str:
 
 def split(path: str) -> Tuple[str, ...]:
     return tuple(path.split(SEPARATOR)) if path else ()
+
+
+def kind_of(test: Any) -> str:
+    return 'shell' if type(test.config.test_format) is lit.formats.ShTest and type(test) is lit.Test.Test else 'custom'
 
 
 class Finder:
@@ -81,17 +87,28 @@ class Finder:
         config = test.config
         if id(config) not in self.digests:
             facts = [self.code, test.suite.source_root, config.tcrun_files, sorted(config.environment.items()),
+                     [getattr(test.suite.config, name, None) for name in SUITE_FIELDS],
+                     [[str(part) for part in pair] for pair in config.substitutions],
                      getattr(config.test_format, '__dict__', None), sorted(config.available_features),
                      sorted(config.limit_to_features), [getattr(config, name, None) for name in CONFIG_FIELDS],
                      [getattr(self.lit_config, name, None) for name in LIT_FIELDS]]
             self.digests[id(config)] = hashlib.sha256(repr(facts).encode(errors='replace')).hexdigest()[:32]
         return self.digests[id(config)]
 
-    def print_test(self, engine: Channel, test: Any, kind: str) -> None:
+    def name_tests(self, listed: List[Tuple[Any, str]]) -> Iterator[Tuple[str, Any, str]]:
+        """Two suites may have one name, and then their tests are numbered. A test that is found twice is one."""
+        suites: Dict[str, List[Any]] = collections.defaultdict(list)
+        for test, kind in sorted(listed, key=lambda each: self.roots[each[0].suite]):
+            name = test.getFullName()
+            if test.suite not in suites[name]:
+                suites[name].append(test.suite)
+                yield name if len(suites[name]) == 1 else f'{name} #{len(suites[name])}', test, kind
+
+    def print_test(self, engine: Channel, name: str, test: Any, kind: str) -> None:
         group = test.config.parallelism_group
         group = group(test) if callable(group) else group
         depth = self.lit_config.parallelism_groups.get(group) if group is not None else None
-        engine.print('test', test.getFullName(), self.digest(test), str(group or ''), str(depth or 0), kind,
+        engine.print('test', name, self.digest(test), str(group or ''), str(depth or 0), kind,
                      self.roots[test.suite], SEPARATOR.join(test.tcrun_directory) if kind != 'shell' else '',
                      test.file_path or '', SEPARATOR.join(test.path_in_suite))
 
@@ -106,13 +123,10 @@ class Finder:
         tests = find_tests()
         self.lit_config.warning = warn
         self.code = code_digest()
-        shards = [test for test in tests if googletest.is_shard(test)]
-        for test in tests:
-            if not googletest.is_shard(test):
-                is_shell = type(test.config.test_format) is lit.formats.ShTest and type(test) is lit.Test.Test
-                self.print_test(engine, test, 'shell' if is_shell else 'custom')
-        for test in googletest.cases(shards):
-            self.print_test(engine, test, 'googletest')
+        listed = [(test, kind_of(test)) for test in tests if not googletest.is_shard(test)]
+        listed += [(test, 'googletest') for test in googletest.cases(list(filter(googletest.is_shard, tests)))]
+        for name, test, kind in self.name_tests(listed):
+            self.print_test(engine, name, test, kind)
         return bool(tests)
 
     def find(self, kind: str, words: List[str]) -> Any:

@@ -105,10 +105,11 @@ class Runner:
     def confirm(self, kind: str, find: Callable[[], Any], first: Outcome) -> Outcome:
         """A test that fails by chance must not get a second chance. One that only lit can pass does so each time."""
         plain = self.run_plainly(kind, find())
-        if plain.code == first.code:
+        is_inexact = first.commands and first.commands.is_inexact
+        if plain.code == first.code and not is_inexact:
             return plain
         self.engine.send('give-up', 'test', 'only lit itself can run it')
-        if first.commands and first.commands.is_inexact or plain.code not in ('PASS', 'FLAKYPASS'):
+        if is_inexact or plain.code not in ('PASS', 'FLAKYPASS'):
             return plain
         is_steady = self.run_by_engine(kind, find()).code == first.code and \
             self.run_plainly(kind, find()).code == plain.code
