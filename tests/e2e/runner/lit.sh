@@ -138,6 +138,19 @@ test_a_change_makes_exactly_the_lit_tests_that_depend_on_it_run_again() {
     assert_contains '2 failed'
 }
 
+test_what_lit_s_own_cat_and_diff_read_is_an_input() {
+    tools_directory
+    write t/Inputs/data one
+    write t/cat.test 'RUN: cd %S/Inputs && cat data | FileCheck %s' 'CHECK: {{^}}one'
+    write t/diff.test 'RUN: echo one | diff - %S/Inputs/data'
+    run 0 tcrun run lit=t
+    run 0 tcrun run lit=t -v
+    assert_equal "$(lit_misses)" ''
+    write t/Inputs/data two
+    run 1 tcrun run lit=t
+    assert_contains '2 failed'
+}
+
 test_the_shells_mean_what_they_mean_in_lit() {
     tools_directory
     write t/bash/lit.local.cfg 'import lit.formats' 'config.test_format = lit.formats.ShTest(True)'
@@ -245,14 +258,14 @@ test_lit_14_keeps_to_what_bash_would_do_and_to_its_triple() {
     run 1 tcrun run lit=t
     assert_equal "$(outcomes verdict | xargs)" 'FAIL PASS FAIL PASS'
     sed -i s/x86/arm/ tcrun.ini
-    run 1 tcrun run lit=t/triple.test
+    run 0 tcrun run lit=t/triple.test
     assert_equal "$(outcomes verdict)" XPASS
 }
 
 test_the_nightly_runs_the_programs_of_lit_tests_every_time() {
     tools_directory "config.environment['PATH'] += ':/usr/lib/llvm-22/bin'"
     write t/jit.test '; RUN: lli %s' 'define i32 @main() { ret i32 0 }'
-    write t/tool.test 'RUN: count 1 <%s'
+    write t/tool.test '; RUN: llvm-as %s -o %t'
     write tcrun.ini '[suite lit]' 'source = t'
     sed -n '/^\[steps libcxx\]/,$p' "$ROOT/buildbot/nightly.ini" >nightly.ini
     run 0 tcrun bot --nightly nightly.ini --arch x86-32

@@ -12,6 +12,7 @@ from typing import Any, Dict, List, Optional, Tuple
 import lit.TestRunner
 import lit.util
 
+from . import builtin
 from .channel import Channel
 
 # What bash and lit's shell read alike: plain words, quotes without expansions, pipes and simple redirections.
@@ -130,7 +131,6 @@ class Commands:
                          repr(seconds), given, '', '', path, str(len(variables)),
                          *[f'{name}={value}' for name, value in variables.items()], *words)
         end, code, output, errors, description, microseconds, _, is_warm = self.engine.receive()
-        self.count += 1
         self.microseconds += int(microseconds)
         self.is_warm |= is_warm == b'1'
         self.has_timed_out |= end == b'timed-out'
@@ -149,7 +149,11 @@ class Commands:
             raise Inexact
         is_merged = stderr == subprocess.STDOUT or stderr is stdout and not isinstance(stderr, int)
         path, given = os.path.join(directory, path).replace('/./', '/'), read_all(stdin)
-        status, output, errors = self.ask(path, words, directory, variables, given, is_merged)
+        self.count += 1
+        if builtin.can_run(words, directory):
+            status, output, errors = builtin.run(words, directory, given, is_merged)
+        else:
+            status, output, errors = self.ask(path, words, directory, variables, given, is_merged)
         # The shells differ in what `not` makes of a crash, and in what becomes of a broken pipe.
         may_break_pipe = isinstance(stdin, Stream) and len(given) > PIPE_BYTES and not is_filecheck(path)
         self.is_inexact |= self.stands_for_bash and (status < 0 or may_break_pipe)

@@ -32,10 +32,9 @@ class Inputs:
         if isinstance(given, int) or self.seen is None:
             return
         path = os.fsdecode(given or '.')
-        # The working directory is the home.
-        if (not path.startswith(os.sep) or path.startswith(self.home)) and '..' not in path:
+        path = path if path.startswith(os.sep) else os.path.join(os.getcwd(), path)
+        if (path + os.sep).startswith(self.home) and '..' not in path:
             return
-        path = os.path.join(self.home, path)
         if (effect, path) not in self.seen and not sys._getframe(2).f_code.co_filename.startswith('<frozen importlib'):
             self.seen.add((effect, path))
             self.engine.send('use', 'test', effect, path)
