@@ -93,11 +93,12 @@ static const CallName NONDETERMINISTIC[] = {
 
 // Harmless with these values of their second argument. Others ask about locks, or about a file's attributes.
 #define CALLS_TCGETS2 0x802c542aU
+#define CALLS_FICLONE 0x40049409U // as cp copies between two files that it has opened
 static const struct {
     CallName call;
     CallRequests requests;
 } CONTROLS[] = {
-    {{ANY(ioctl), 54}, {3, {TCGETS, CALLS_TCGETS2, TIOCGWINSZ}}},
+    {{ANY(ioctl), 54}, {6, {TCGETS, CALLS_TCGETS2, TIOCGWINSZ, FIOCLEX, FIONCLEX, CALLS_FICLONE}}},
     {{ANY(fcntl), 55}, {6, {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL}}},
     {{I386(fcntl64), 221}, {6, {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL}}},
 };

@@ -111,7 +111,7 @@ test_a_change_makes_exactly_the_lit_tests_that_depend_on_it_run_again() {
     tools_directory
     write t/carves.test 'RUN: carve %s %t && FileCheck %s <%t/part' 'CHECK: {{^}}inside' '#--- part' inside
     write t/Inputs/data one
-    write t/reads.test 'RUN: count 1 <%S/Inputs/data'
+    write t/reads.test 'RUN: cp %S/Inputs/data %t && count 1 <%t'
     write t/local/lit.local.cfg "config.substitutions.append(('%word', 'one'))"
     write t/local/a.test 'RUN: echo %word | FileCheck %s' 'CHECK: {{^}}one'
     write t/variable/lit.local.cfg 'import os' "config.environment['WORD'] = os.environ['WORD']"
