@@ -113,6 +113,7 @@ typedef struct SuiteRequest {
     const char *group;   // the part of the harness that it concerns
     const char *pool;    // of which at most so many run at once; or NULL
     unsigned pool_depth; // 0 for any number
+    bool is_light;       // its worker does little but ask for commands, and shares no device with another
 } SuiteRequest;
 
 typedef VECTOR(SuiteRequest) SuiteRequestList;

@@ -64,12 +64,15 @@ static bool engine_start_launcher(Arena *arena, Engine *engine, Error *error) {
     if (!guardian_start(&engine->guardian, site->concurrency, &engine->jobserver, engine_clean_up_after_death,
                         engine, error))
         return false;
-    engine->workers = (WorkerPool){&engine->guardian, site->scratch_directory, .limit = site->concurrency};
     engine->launcher =
         launcher_create(arena, &engine->guardian, (LaunchWatcher){host->self, host->waiting}, error);
-    if (engine->launcher && !engine->settings.no_warm)
+    if (!engine->launcher)
+        return false;
+    engine->workers = (WorkerPool){&engine->guardian, site->scratch_directory,
+                                   .limit = site->concurrency + launcher_spare_waits(engine->launcher)};
+    if (!engine->settings.no_warm)
         launcher_warm(engine->launcher, host->warm_library, site->scratch_directory, &site->environment);
-    return engine->launcher != NULL;
+    return true;
 }
 
 static void engine_open_cache(Arena *arena, Engine *engine) {

@@ -17,7 +17,7 @@ typedef struct Scheduler {
     VECTOR(Graph *) graphs; // oldest first
     VECTOR(Graph *) over;   // to be discarded once the free slots have jobs
     VECTOR(char *) vacant;  // directories, each from malloc
-    size_t running;
+    size_t running, light;  // tasks, and the light sessions among them
     bool exhausted, cancelled;
     bool starved;     // a task is ready, and there is no room for it
     Task *next_alone; // the oldest ready task that must run alone
@@ -55,8 +55,17 @@ static void scheduler_start(Scheduler *scheduler, Task *task) {
     task->state = TASK_RUNNING;
     task->graph->running++;
     scheduler->running++;
+    scheduler->light += session_is_light(scheduler->engine, task);
     ++*scheduler_pool_use(scheduler, task);
     scheduler->running_alone = task->wanted_samples != 0;
+}
+
+// Light sessions may outnumber the slots a little.
+static bool scheduler_has_room(const Scheduler *scheduler, bool is_light) {
+    const Engine *engine = scheduler->engine;
+    if (is_light)
+        return scheduler->running < engine->site.concurrency + launcher_spare_waits(engine->launcher);
+    return scheduler->running < engine->site.concurrency && launcher_has_room(engine->launcher);
 }
 
 static void scheduler_offer(Scheduler *scheduler, Task *task) {
@@ -74,7 +83,7 @@ static void scheduler_offer(Scheduler *scheduler, Task *task) {
         scheduler->next_alone = scheduler->next_alone ? scheduler->next_alone : task;
     else if (task->pool.depth && *scheduler_pool_use(scheduler, task) >= task->pool.depth)
         scheduler->has_full_pool = true;
-    else if (!scheduler->starved && launcher_has_room(scheduler->engine->launcher))
+    else if (!scheduler->starved && scheduler_has_room(scheduler, session_is_light(scheduler->engine, task)))
         scheduler_start(scheduler, task);
     else
         scheduler->starved = true;
@@ -90,6 +99,7 @@ static void scheduler_settle(Scheduler *scheduler, const Launch *launch) {
     }
     task->graph->running--;
     scheduler->running--;
+    scheduler->light -= session_is_light(scheduler->engine, task);
     --*scheduler_pool_use(scheduler, task);
     scheduler->running_alone = false;
 }
@@ -198,7 +208,7 @@ static bool scheduler_wants_graph(const Scheduler *scheduler) {
 
 static bool scheduler_may_admit(Scheduler *scheduler) {
     return !scheduler->starved && scheduler_wants_graph(scheduler) &&
-           launcher_has_room(scheduler->engine->launcher);
+           scheduler_has_room(scheduler, scheduler->light);
 }
 
 // False if nothing more will happen.

@@ -45,6 +45,7 @@ typedef struct WorkRequest {
     TextList identity;      // all of the request that its answer depends on
     const char *group;      // a worker is quickest with the group that it had last
     bool is_whole_identity; // so the worker's own command and environment do not count
+    bool is_light;          // only its commands need a slot, so that one may be ready as another ends
 } WorkRequest;
 
 // As in Ninja: at most `depth` tasks with this name run at once. A depth of 0 is no limit.

@@ -10,7 +10,8 @@ typedef struct Inquiry {
 
 Task hosted_task(const Context *context, Arena *arena, const SuiteRequest *request) {
     const SuiteHarness *harness = request->harness;
-    WorkRequest work = {request->words, request->identity, request->group, harness->is_whole_identity};
+    WorkRequest work = {request->words, request->identity, request->group, harness->is_whole_identity,
+                        request->is_light};
     Task task = {context_job(context, context->site->scratch_directory), .label = request->group,
                  .request = arena_copy(arena, &work, sizeof work)};
     task.pool = (TaskPool){request->pool, request->pool_depth};

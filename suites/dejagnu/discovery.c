@@ -45,8 +45,8 @@ static bool discovery_wants_directory_of(const Discovery *discovery, const char 
 static void discovery_add(Discovery *discovery, size_t index, const char *name, const char *origin,
                           TextList words, TextList identity) {
     Arena *arena = discovery->context->arena;
-    SuiteRequest request = {discovery->harness, words, identity,
-                            .group = discovery->files->items[index].path};
+    SuiteRequest request = {discovery->harness, words, identity, .group = discovery->files->items[index].path,
+                            .is_light = harness_board_is_own(discovery->toolchain->board)};
     TestExtras extras = {.request = arena_copy(arena, &request, sizeof request), .origin = origin};
     VECTOR_PUSH(arena, &discovery->lists[index],
                 (Test){name, .extras = arena_copy(arena, &extras, sizeof extras)});
@@ -152,20 +152,20 @@ static bool discovery_read_canaries(const Discovery *discovery, Arena *arena, By
     return true;
 }
 
-static bool discovery_take_canaries(void *self, Arena *arena, size_t index, const SuiteAnswer *answer) {
-    const Discovery *discovery = self;
-    (void)index;
+static bool discovery_take_canaries(const Discovery *discovery, Arena *arena, const SuiteAnswer *answer) {
     return discovery_read_canaries(discovery, arena, answer->output) &&
            (!answer->failure || error_set(discovery->error, "runtest cannot start: %s\n%s", answer->failure,
                                           discovery_tail(answer->errors)));
 }
 
-// An .exp that kills its worker will do so again as a test, and is then reported.
-static bool discovery_take_listing(void *self, Arena *arena, size_t index, const SuiteAnswer *answer) {
+// The canaries come first. An .exp that kills its worker will do so again as a test, and is then reported.
+static bool discovery_take(void *self, Arena *arena, size_t index, const SuiteAnswer *answer) {
+    if (!index)
+        return discovery_take_canaries(self, arena, answer);
     if (answer->failure)
-        discovery_add_whole(self, index);
+        discovery_add_whole(self, index - 1);
     else
-        discovery_read_listing(self, arena, index, answer->output);
+        discovery_read_listing(self, arena, index - 1, answer->output);
     return true;
 }
 
@@ -187,16 +187,13 @@ bool discovery_list(SuiteContext *context, const SuiteHarness *harness, const Su
         context, harness, toolchain, files, .lists = ARENA_ARRAY(arena, TestList, files->count), error};
     TextList canary = text_list_of(arena, "canary");
     SuiteRequestList requests = {0};
+    VECTOR_PUSH(arena, &requests, (SuiteRequest){harness, canary, canary, .group = "the canaries"});
     VECTOR_EACH (file, files) {
         TextList words = discovery_words(arena, (const char *[]){"list", file->path, file->patterns}, 3);
         VECTOR_PUSH(arena, &requests, (SuiteRequest){harness, words, words, .group = file->path});
     }
     if (!discovery_read_directories(&discovery) ||
-        !host->ask(
-            host->self,
-            &(SuiteRequestList){&(SuiteRequest){harness, canary, canary, .group = "the canaries"}, 1, 1},
-            (SuiteListener){&discovery, discovery_take_canaries}, error) ||
-        !host->ask(host->self, &requests, (SuiteListener){&discovery, discovery_take_listing}, error))
+        !host->ask(host->self, &requests, (SuiteListener){&discovery, discovery_take}, error))
         return false;
     *tests = (TestList){0};
     for (size_t i = 0; i < files->count; i++)

@@ -107,7 +107,8 @@ static void lit_add_test(Listing *listing, const Message *record) {
                             {words, WORD_COUNT + 2, WORD_COUNT + 2},
                             words[WORD_SUITE],
                             lit_share(listing, message_text(record, FIELD_POOL)),
-                            (unsigned)strtoul(message_text(record, FIELD_DEPTH), NULL, 10)};
+                            (unsigned)strtoul(message_text(record, FIELD_DEPTH), NULL, 10),
+                            text_equal(words[WORD_KIND], "shell")};
     TestExtras extras = {.request = arena_copy(arena, &request, sizeof request)};
     VECTOR_PUSH(arena, listing->tests,
                 (Test){text_copy(arena, message_text(record, FIELD_NAME)),

@@ -11,14 +11,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { JOURNAL_BYTES = 60 << 10, JOURNAL_KNOWN_PATHS_COUNT = 4096 };
+enum { JOURNAL_BYTES = 60 << 10, JOURNAL_KNOWN_PATHS_COUNT = 1 << 15 };
 enum { JOURNAL_UNFINISHED, JOURNAL_LOOKS, JOURNAL_WRITES };
 
 // One job's. An entry is one of those kinds, which is stored last, then a path and its NUL.
 typedef struct Journal {
     atomic_int session;   // of the job's latest warm process, by which its stopped calls are known
     atomic_bool untraced; // the kernel refused the server's filter
-    atomic_bool closed;   // by the cache, when it does not know the working directory
+    atomic_bool closed;   // to relative paths, when the cache does not know the working directory
     atomic_uint used;
     char entries[JOURNAL_BYTES];
 } Journal;

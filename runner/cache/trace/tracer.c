@@ -60,7 +60,8 @@ static bool tracee_read_entry(Tracee *tracee) {
     char kind = __atomic_load_n(entry, __ATOMIC_ACQUIRE), path[STOPPED_PATH_BYTES], *end = path;
     size_t room = MINIMUM(JOURNAL_BYTES - tracee->journal_read - 1, (size_t)PATH_MAX);
     size_t length = strnlen(name, room);
-    if ((kind != JOURNAL_LOOKS && kind != JOURNAL_WRITES) || length == room || !tracee->start)
+    if ((kind != JOURNAL_LOOKS && kind != JOURNAL_WRITES) || length == room ||
+        (*name != '/' && !tracee->start))
         return false;
     if (*name != '/') {
         end = mempcpy(end, tracee->start, strnlen(tracee->start, PATH_MAX - 1));

@@ -8,6 +8,7 @@
 #include <assert.h>
 #include <poll.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -31,9 +32,10 @@ struct Launcher {
     Arena *arena;
     const Guardian *guardian;
     LaunchWatcher watcher;
-    Slot *slots;
+    Slot *slots;           // those for jobs, then those for light waits
     struct pollfd *events; // two more than slots
-    size_t capacity, running;
+    size_t capacity, slot_count, running, waiting;
+    VECTOR(Launch *) queue;
     int signal_descriptor, interruption;
     double next_tick;
     Router router;
@@ -57,12 +59,17 @@ static int launcher_listen(void) {
 
 Launcher *launcher_create(Arena *arena, const Guardian *guardian, LaunchWatcher watcher, Error *error) {
     Launcher *launcher = ARENA_NEW(arena, Launcher);
+    // With one job nothing may overlap, and under make every job has its token.
+    size_t capacity = guardian->group_count,
+           spare = capacity > 1 && !guardian->jobserver->held ? (capacity + 3) / 4 : 0;
+    size_t count = capacity + (spare ? capacity + spare : 0);
     *launcher = (Launcher){arena,
                            guardian,
                            watcher,
-                           ARENA_ARRAY(arena, Slot, guardian->group_count),
-                           ARENA_ARRAY(arena, struct pollfd, guardian->group_count + 2),
-                           guardian->group_count,
+                           ARENA_ARRAY(arena, Slot, count),
+                           ARENA_ARRAY(arena, struct pollfd, count + 2),
+                           capacity,
+                           count,
                            .signal_descriptor = launcher_listen()};
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     if (launcher->signal_descriptor >= 0)
@@ -111,12 +118,20 @@ static void launcher_start_process(Launcher *launcher, Slot *slot) {
     slot->reaped = true;
 }
 
+size_t launcher_spare_waits(const Launcher *launcher) {
+    return launcher->slot_count > launcher->capacity ? launcher->slot_count - 2 * launcher->capacity : 0;
+}
+
 void launcher_start(Launcher *launcher, Launch *launch) {
-    assert(launcher->running < launcher->capacity);
-    Slot *slot = launcher->slots;
+    if (!launch->is_light && launcher->running == launcher->capacity) {
+        VECTOR_PUSH(launcher->arena, &launcher->queue, launch);
+        return;
+    }
+    Slot *slot = launcher->slots + (launch->is_light ? launcher->capacity : 0);
     while (slot->launch)
         slot++;
-    launcher->running++;
+    assert(slot < launcher->slots + launcher->slot_count);
+    ++*(launch->is_light ? &launcher->waiting : &launcher->running);
     if (launch->awaited) {
         *slot = (Slot){launch, .process = PROCESS_NONE, .started = clock_seconds()};
         launch->result = (JobResult){0};
@@ -159,7 +174,7 @@ static void launcher_reap(Launcher *launcher) {
     int status;
     struct rusage usage;
     for (pid_t id; (id = wait4(-1, &status, WNOHANG, &usage)) > 0;) {
-        for (Slot *slot = launcher->slots; slot < launcher->slots + launcher->capacity; slot++) {
+        for (Slot *slot = launcher->slots; slot < launcher->slots + launcher->slot_count; slot++) {
             launcher_receive_id(launcher, slot, false);
             if (slot->launch && !slot->reaped && slot->process.id == id)
                 launcher_note_exit(slot, status, &usage);
@@ -203,7 +218,7 @@ static void launcher_enforce_limits(Slot *slot, double now) {
 
 static void launcher_tick(Launcher *launcher, double now) {
     const Slot *oldest = NULL;
-    for (Slot *slot = launcher->slots; slot < launcher->slots + launcher->capacity; slot++) {
+    for (Slot *slot = launcher->slots; slot < launcher->slots + launcher->slot_count; slot++) {
         if (!slot->launch)
             continue;
         launcher_receive_id(launcher, slot, now - slot->started >= slot->launch->job.limits.seconds);
@@ -237,8 +252,13 @@ static void launcher_end_process(Launcher *launcher, Slot *slot) {
 
 static Launch *launcher_release(Launcher *launcher, Slot *slot) {
     Launch *launch = slot->launch;
-    launcher->running--;
+    --*(launch->is_light ? &launcher->waiting : &launcher->running);
     slot->launch = NULL;
+    if (launcher->queue.count && launcher->running < launcher->capacity) {
+        Launch *next = launcher->queue.items[0];
+        memmove(launcher->queue.items, launcher->queue.items + 1, --launcher->queue.count * sizeof(Launch *));
+        launcher_start(launcher, next);
+    }
     return launch;
 }
 
@@ -272,25 +292,25 @@ static bool launcher_sleep(Launcher *launcher, double now, bool wants_room) {
     struct pollfd *events = launcher->events, *end = events;
     *end++ = (struct pollfd){launcher->signal_descriptor, POLLIN, 0};
     *end++ = (struct pollfd){wants_token ? jobserver->descriptor : -1, POLLIN, 0};
-    for (const Slot *slot = launcher->slots; slot < launcher->slots + launcher->capacity; slot++)
+    for (const Slot *slot = launcher->slots; slot < launcher->slots + launcher->slot_count; slot++)
         *end++ =
             (struct pollfd){slot->launch && slot->launch->awaited ? *slot->launch->awaited : -1, POLLIN, 0};
     jobserver_keep(jobserver, launcher->running);
     poll(events, (nfds_t)(end - events), (int)((launcher->next_tick - now) * 1000) + 1);
-    for (size_t i = 0; i < launcher->capacity; i++)
+    for (size_t i = 0; i < launcher->slot_count; i++)
         launcher->slots[i].reaped |= events[i + 2].revents != 0;
     return events[1].revents && launcher_has_room(launcher);
 }
 
 Launch *launcher_wait(Launcher *launcher, bool wants_room) {
-    while (launcher->running && !launcher_interruption(launcher)) {
+    while (launcher->running + launcher->waiting && !launcher_interruption(launcher)) {
         // Reaping comes first: a job that ended while we were suspended has not timed out.
         double now = clock_seconds();
         launcher_reap(launcher);
         bool ticks = now >= launcher->next_tick;
         if (ticks)
             launcher_tick(launcher, now);
-        for (Slot *slot = launcher->slots; slot < launcher->slots + launcher->capacity; slot++)
+        for (Slot *slot = launcher->slots; slot < launcher->slots + launcher->slot_count; slot++)
             if (launcher_advance(launcher, slot, now))
                 return launcher_release(launcher, slot);
         if (ticks || launcher_sleep(launcher, now, wants_room))
@@ -300,13 +320,15 @@ Launch *launcher_wait(Launcher *launcher, bool wants_room) {
 }
 
 void launcher_cancel(Launcher *launcher) {
-    for (Slot *slot = launcher->slots; slot < launcher->slots + launcher->capacity; slot++) {
+    launcher->queue.count = 0;
+    for (Slot *slot = launcher->slots; slot < launcher->slots + launcher->slot_count; slot++) {
         if (!slot->launch)
             continue;
         launcher_receive_id(launcher, slot, true);
         if (launcher_signal_group(slot, SIGKILL) && !slot->reaped)
             waitpid(slot->process.id, NULL, 0);
-        launcher_end_process(launcher, slot);
+        if (!slot->launch->awaited)
+            launcher_end_process(launcher, slot);
         launcher_release(launcher, slot);
     }
     jobserver_keep(launcher->guardian->jobserver, 0);

@@ -16,7 +16,8 @@ typedef struct Launch {
     // If set, no process is started: the slot is held until this descriptor can be read, or the job's time is
     // up.
     const int *awaited;
-    pid_t writer; // of that descriptor, to which the memory limit applies
+    bool is_light; // such a wait then takes none of the slots
+    pid_t writer;  // of that descriptor, to which the memory limit applies
     JobResult result;
 } Launch;
 
@@ -42,7 +43,9 @@ int launcher_interruption(Launcher *launcher);
 
 // Under make, this takes a token if need be. One that finds no use goes back at the next wait.
 bool launcher_has_room(Launcher *launcher);
-// Needs room. A job that cannot start comes back from launcher_wait like any other.
+// How many light waits there may be, beyond one for each slot.
+size_t launcher_spare_waits(const Launcher *launcher);
+// Without room, it is queued. A job that cannot start comes back from launcher_wait like any other.
 void launcher_start(Launcher *launcher, Launch *launch);
 // The next job to finish. NULL after a tenth of a second at most, on an interruption, if none is running, or
 // if the caller `wants_room` and make has a token.

@@ -9,6 +9,8 @@ enum {
     PROGRAM_DRIVES = 1 << 1,   // answers -###
     PROGRAM_THREADED = 1 << 2, // starts a thread for each processor, unless given --threads=1
     PROGRAM_FRUGAL = 1 << 3,   // most of its jobs use too little memory to repay clearing a huge page
+    PROGRAM_SPAWNS =
+        1 << 4, // its children do its work, and under a server they would all wait for one tracer
 };
 
 // By the name of the file, in which links have been resolved. None for a script or an unknown wrapper.

@@ -38,7 +38,7 @@ void router_close(Router *router) {
 }
 
 static void route_take_own_command(Route *route) {
-    route->stage = ROUTE_SHORT;
+    route->stage = route->tool->traits & PROGRAM_SPAWNS ? ROUTE_PLAIN : ROUTE_SHORT;
     route->query = 0;
     VECTOR_PUSH(route->arena, &route->script.steps, (ScriptStep){.command = route->job->command});
 }

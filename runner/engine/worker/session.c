@@ -72,6 +72,11 @@ CacheLookup session_look_up(Engine *engine, Task *task) {
     return task->origin == ORIGIN_OWN ? LOOKUP_MISS : LOOKUP_HIT;
 }
 
+bool session_is_light(const Engine *engine, const Task *task) {
+    return task->request && task->request->is_light && !task->wanted_samples &&
+           launcher_spare_waits(engine->launcher);
+}
+
 static SessionStep session_await_worker(Engine *engine, Session *session) {
     Task *task = session->task;
     session->launch = (Launch){task->job,
@@ -79,6 +84,7 @@ static SessionStep session_await_worker(Engine *engine, Session *session) {
                                &session->scratch,
                                task,
                                .awaited = &session->worker->messages,
+                               session_is_light(engine, task),
                                session->worker->process.id};
     launcher_start(engine->launcher, &session->launch);
     return SESSION_WAITS;

@@ -20,6 +20,9 @@
 // For a task that is ready.
 CacheLookup session_look_up(Engine *engine, Task *task);
 
+// Whether only its commands take a slot.
+bool session_is_light(const Engine *engine, const Task *task);
+
 // Takes a slot, whose launch has the task for its owner.
 bool session_start(Engine *engine, Task *task, Error *error);
 // That launch has ended. True if the task has too; otherwise it has taken the slot again.

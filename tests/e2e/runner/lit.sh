@@ -191,7 +191,7 @@ test_lit_loads_once_for_each_worker_and_keeps_to_pools_and_time_limits() {
         write "t/$name.test" "RUN: mkdir $PWD/busy" 'RUN: sleep 0.1' "RUN: rmdir $PWD/busy"
     done
     run 0 tcrun run lit=t -j2
-    (($(wc -c <loads) <= 2)) || fail "the configuration was loaded $(wc -c <loads) times"
+    (($(wc -c <loads) <= 3)) || fail "the configuration was loaded $(wc -c <loads) times"
     write t/slow.test 'RUN: sleep 30'
     write t/custom/lit.local.cfg 'import lit.formats' 'config.test_format = type("Own", (lit.formats.ShTest,), {})()'
     cp t/slow.test t/custom/

@@ -75,7 +75,7 @@ test_a_program_with_the_same_bytes_does_not_run_again() {
     dejagnu 0 --cflags -g
     plant -DOTHER
     dejagnu 0 --cflags -g
-    assert_equal "$(last_run 'compile_ms IS NOT NULL AND reused')" ''
+    assert_equal "$(last_run "compile_ms IS NOT NULL AND reused AND test LIKE 'gcc.%'")" ''
     assert_equal "$(query 'SELECT count(*), sum(reused) FROM outcomes WHERE run_id = 2 AND run_ms IS NOT NULL')" '3|3'
 }
 

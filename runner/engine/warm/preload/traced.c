@@ -95,7 +95,7 @@ bool traced_note(char kind, const char *path) {
         return false;
     unsigned start = journal->used;
     do {
-        if (journal->closed || start + length + 2 > JOURNAL_BYTES)
+        if ((journal->closed && *path != '/') || start + length + 2 > JOURNAL_BYTES)
             return false;
     } while (!atomic_compare_exchange_weak(&journal->used, &start, start + (unsigned)length + 2));
     memcpy(journal->entries + start + 1, path, length + 1);
