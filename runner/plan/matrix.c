@@ -108,6 +108,30 @@ static void matrix_add_sets(Arena *arena, Matrix *matrix, SuiteSettings *suite, 
     }
 }
 
+// Each name is one Opt, so that equal configurations are found to be.
+static const Opt *matrix_hosted_opt(Context *context, const char *tool, const char *board) {
+    Arena *arena = &context->arena;
+    const char *name = text_format(arena, OPTSET_TOOL_PREFIX "%s,%s", tool, board);
+    if (!table_get(&context->answers, name))
+        table_put(arena, &context->answers, name,
+                  arena_copy(arena, &(Opt){name, .tool = OPT_CC}, sizeof(Opt)));
+    return table_get(&context->answers, name);
+}
+
+// `wanted` has the target and the mattr.
+static void matrix_add_boards(Context *context, Matrix *matrix, SuiteSettings *suite, Configuration wanted,
+                              const MatrixAxes *axes) {
+    wanted.platform.kind = &PLATFORM_SYSTEM;
+    VECTOR_EACH (tool, &axes->harness.tools) {
+        VECTOR_EACH (board, &axes->harness.boards) {
+            wanted.front = matrix_hosted_opt(context, *tool, *board), wanted.tool = *tool,
+            wanted.board = *board;
+            matrix_add_cell(&context->arena, matrix, suite, wanted, axes->filter);
+        }
+    }
+}
+
+// A hosted suite has no `choice`.
 static bool matrix_add_target(Context *context, Matrix *matrix, SuiteSettings *suite, const Target *target,
                               const OptChoice *choice, const MatrixAxes *axes, Error *error) {
     Arena *arena = &context->arena;
@@ -119,10 +143,13 @@ static bool matrix_add_target(Context *context, Matrix *matrix, SuiteSettings *s
         if (!text_equal(*name, MATTR_BASE) && !text_list_contains(&target->mattrs, *name))
             continue;
         has_any = true;
-        VECTOR_EACH (kind, &axes->platforms)
-            matrix_add_sets(arena, matrix, suite,
-                            (Configuration){axes->settings, target, .mattr = mattr, .platform.kind = *kind},
-                            choice, axes);
+        Configuration wanted = {axes->settings, target, .mattr = mattr};
+        if (!choice)
+            matrix_add_boards(context, matrix, suite, wanted, axes);
+        for (size_t i = 0; choice && i < axes->platforms.count; i++) {
+            wanted.platform.kind = axes->platforms.items[i];
+            matrix_add_sets(arena, matrix, suite, wanted, choice, axes);
+        }
     }
     if (!has_any)
         matrix_note(arena, &matrix->notices,
@@ -131,46 +158,12 @@ static bool matrix_add_target(Context *context, Matrix *matrix, SuiteSettings *s
     return true;
 }
 
-// Each name is one Opt, so that equal configurations are found to be.
-static const Opt *matrix_hosted_opt(Context *context, const char *tool, const char *board) {
-    Arena *arena = &context->arena;
-    const char *name = text_format(arena, OPTSET_TOOL_PREFIX "%s,%s", tool, board);
-    if (!table_get(&context->answers, name))
-        table_put(arena, &context->answers, name,
-                  arena_copy(arena, &(Opt){name, .tool = OPT_CC}, sizeof(Opt)));
-    return table_get(&context->answers, name);
-}
-
-static bool matrix_add_hosted_target(Context *context, Matrix *matrix, SuiteSettings *suite,
-                                     const Target *target, const MatrixAxes *axes, Error *error) {
-    Arena *arena = &context->arena;
-    HarnessSettings harness;
-    if (!suite->suite->settle_harness(arena, &axes->harness, &harness, error))
-        return false;
-    VECTOR_EACH (name, &axes->mattrs.names) {
-        const Mattr *mattr = catalog_mattr(arena, &context->catalog, *name, axes->mattrs.place, error);
-        if (!mattr)
-            return false;
-        if (!text_equal(*name, MATTR_BASE) && !text_list_contains(&target->mattrs, *name))
-            continue;
-        VECTOR_EACH (tool, &harness.tools)
-            VECTOR_EACH (board, &harness.boards)
-                matrix_add_cell(arena, matrix, suite,
-                                (Configuration){axes->settings, target,
-                                                matrix_hosted_opt(context, *tool, *board), .mattr = mattr,
-                                                .platform.kind = &PLATFORM_SYSTEM, .tool = *tool,
-                                                .board = *board},
-                                axes->filter);
-    }
-    return true;
-}
-
 // As under runtest, the compiler says what the target is, unless the user does. It need not be one of ours.
 static bool matrix_add_hosted(Context *context, Matrix *matrix, SuiteSettings *suite, const MatrixAxes *axes,
                               Error *error) {
     const Target *own = hosted_own_target(context, axes->settings);
     if (!axes->archs.names.count && own)
-        return matrix_add_hosted_target(context, matrix, suite, own, axes, error);
+        return matrix_add_target(context, matrix, suite, own, NULL, axes, error);
     if (!axes->archs.names.count)
         return error_set(error, "no target is native to this machine; choose one with --arch");
     VECTOR_EACH (name, &axes->archs.names) {
@@ -178,7 +171,7 @@ static bool matrix_add_hosted(Context *context, Matrix *matrix, SuiteSettings *s
             own && text_equal(own->name, *name)
                 ? own
                 : catalog_target(&context->arena, &context->catalog, *name, axes->archs.place, error);
-        if (!target || !matrix_add_hosted_target(context, matrix, suite, target, axes, error))
+        if (!target || !matrix_add_target(context, matrix, suite, target, NULL, axes, error))
             return false;
     }
     return true;
