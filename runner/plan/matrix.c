@@ -182,7 +182,9 @@ bool matrix_add(Context *context, Matrix *matrix, SuiteSettings *suite, MatrixAx
     if (suite && suite->suite->settle_harness) {
         if (!axes.prefers_one_step)
             axes.settings = hosted_settings_for_source(arena, axes.settings, suite->source);
-        return matrix_add_hosted(context, matrix, suite, &axes, error);
+        HarnessSettings given = axes.harness;
+        return suite->suite->settle_harness(arena, &given, &axes.harness, error) &&
+               matrix_add_hosted(context, matrix, suite, &axes, error);
     }
     VECTOR_EACH (target, &context->catalog.targets)
         if (!axes.archs.names.count && target->native)
