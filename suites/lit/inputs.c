@@ -75,7 +75,7 @@ bool inputs_open(SuiteContext *context, const char *source, SuiteSource *opened,
         VECTOR_PUSH(arena, &roots, is_part ? path_absolute(arena, *each) : opened->root);
     }
     opened->root = text_join(arena, &roots, ":");
-    return inputs_choose_program(context, roots.items[0], opened, error);
+    return inputs_choose_program(context, roots.count ? roots.items[0] : "/", opened, error);
 }
 
 // The top of an LLVM build stands for the tests of all its projects.

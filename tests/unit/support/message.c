@@ -8,7 +8,8 @@ UNIT_TEST(a_message_is_taken_only_once_it_is_whole) {
     Bytes packed = message_pack(unit_arena(), &(Message){fields, COUNT_OF(fields), COUNT_OF(fields)});
     Message message;
     for (size_t size = 0; size < packed.size; size++)
-        ck_assert_int_eq(message_take(unit_arena(), &(Bytes){packed.data, size}, &message), MESSAGE_INCOMPLETE);
+        ck_assert_int_eq(message_take(unit_arena(), &(Bytes){packed.data, size}, &message),
+                         MESSAGE_INCOMPLETE);
     ck_assert_int_eq(message_take(unit_arena(), &packed, &message), MESSAGE_TAKEN);
     ck_assert_uint_eq(packed.size, 0);
     ck_assert_uint_eq(message.count, 3);
