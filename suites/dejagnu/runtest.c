@@ -68,7 +68,8 @@ static void runtest_set_drivers(Arena *arena, SuiteHarness *harness, const Suite
     runtest_set(arena, harness, "GCC_BUILD", build ? build : "");
     runtest_set(arena, harness, "TESTS_A_GCC", harness_tool_is_gcc(toolchain->tool) ? "1" : "0");
     size_t length = runtest_driver_length(own);
-    runtest_set(arena, harness, "FLAGS", runtest_join(arena, own->items + length, own->count - length));
+    runtest_set(arena, harness, "FLAGS",
+                length < own->count ? runtest_join(arena, own->items + length, own->count - length) : "");
     runtest_set(arena, harness, "LINK_FLAGS",
                 runtest_join(arena, toolchain->link_flags.items, toolchain->link_flags.count));
 }
