@@ -21,8 +21,9 @@ static bool dejagnu_open(SuiteContext *context, const char *source, SuiteSource 
     SourceLayout layout = {.suite = "dejagnu",
                            .description = "a GCC tree or build, a DejaGnu testsuite, or an archive of one",
                            .settings = "runtest"};
-    text_list_add(context->arena, &layout.archive_parts, "gcc/BASE-VER", "bfd/development.sh",
-                  "ld/configure.tgt", "testsuite/*", NULL);
+    // A few of GCC's tests read its own sources.
+    text_list_add(context->arena, &layout.archive_parts, "gcc/BASE-VER", "gcc/dumpfile.c*",
+                  "gcc/common/config/i386/*", "bfd/development.sh", "ld/configure.tgt", "testsuite/*", NULL);
     const char *build = source ? gcc_build_at(context->arena, source) : NULL;
     if ((build && !gcc_build_find_testsuite(context->arena, build, &source, error)) ||
         (!source && !gcc_tree_find_installed(context->arena, "dejagnu", &source, error)) ||
