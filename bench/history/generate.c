@@ -130,8 +130,8 @@ static bool generate_night(Generator *generator, size_t night, size_t batch, Err
             const Program *program = &generator->programs[order[i] * GENERATE_STEPS + step];
             failed |= program->failing_nights > 0;
             VECTOR_PUSH(&scratch, &results,
-                        (StepResult){steps.items[step].id,
-                                     generate_result(&scratch, &noise, program, order[i], step)});
+                        (StepResult){.step_id = steps.items[step].id,
+                                     .result = generate_result(&scratch, &noise, program, order[i], step)});
         }
         if (results.count < batch && i + 1 < generator->test_count)
             continue;

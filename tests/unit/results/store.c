@@ -101,8 +101,12 @@ UNIT_TEST(logs_come_back_byte_for_byte_and_are_stored_once) {
     ck_assert(add(&recording, 0, result) && add(&recording, 1, result));
     int visits = 0;
     Error error;
-    ResultQuery query = {recording.run.id, recording.steps.items[1].id, result.test, true, check_round_trip,
-                         &visits};
+    ResultQuery query = {.run_id = recording.run.id,
+                         .step_id = recording.steps.items[1].id,
+                         .test = result.test,
+                         .with_logs = true,
+                         .visit = check_round_trip,
+                         .self = &visits};
     ASSERT_SUCCEEDS(store_visit_results(recording.store, &query, &error), error);
     end(&recording);
     ck_assert_int_eq(visits, 1);

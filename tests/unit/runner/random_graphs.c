@@ -135,9 +135,12 @@ UNIT_TEST_ROWS(random_graphs_end_as_a_plain_evaluation_does, SEEDS) {
     World world = {.seed = (unsigned)row + 1};
     for (Model *model = world.models; model < world.models + GRAPHS; model++) {
         model->world = &world;
-        for (size_t i = 0; i < NODES; i++)
-            model->nodes[i] = (Node){draw(&world, 1U << i) & draw(&world, 1U << i),
-                                     .fails = draw(&world, 8) == 0, .is_uncached = draw(&world, 8) == 0};
+        for (size_t i = 0; i < NODES; i++) {
+            // Two draws leave a quarter of the earlier nodes.
+            unsigned half = draw(&world, 1U << i);
+            model->nodes[i] = (Node){half & draw(&world, 1U << i), .fails = draw(&world, 8) == 0,
+                                     .is_uncached = draw(&world, 8) == 0};
+        }
         for (size_t i = 0; i < GOALS; i++)
             model->targets[i] = draw(&world, NODES);
     }

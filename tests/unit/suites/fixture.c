@@ -6,14 +6,16 @@ static bool fixture_probe(void *self, const SuiteProbe *probe, SuiteCommandResul
     const TextList *command = &probe->build;
     const char *input = text_format(unit_arena(), "%s %s %s", fixture_words(command),
                                     fixture_words(&probe->run), probe->source);
-    *result = (SuiteCommandResult){0, text_list_contains(command, "-v") ? fixture->verbose_output : ""};
+    *result =
+        (SuiteCommandResult){.output = text_list_contains(command, "-v") ? fixture->verbose_output : ""};
     VECTOR_EACH (refused, &fixture->refused)
         if (strstr(input, *refused))
             result->status = 1;
     if (strstr(input, "crash-here"))
         result->status = 139;
     if (strstr(input, "crash-below"))
-        *result = (SuiteCommandResult){1, "probe.c:1:1: internal compiler error: Segmentation fault"};
+        *result = (SuiteCommandResult){.status = 1,
+                                       .output = "probe.c:1:1: internal compiler error: Segmentation fault"};
     return true;
 }
 
