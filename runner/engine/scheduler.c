@@ -22,6 +22,7 @@ typedef struct Scheduler {
     bool starved;     // a task is ready, and there is no room for it
     Task *next_alone; // the oldest ready task that must run alone
     bool running_alone;
+    Task *paused;       // has left its slot, until it is known whether the next task can have its worker
     Table pools;        // how many tasks of each are running, by its name
     bool has_full_pool; // for which a task is waiting
 } Scheduler;
@@ -45,19 +46,40 @@ static bool scheduler_launch(Engine *engine, Task *task, Error *error) {
     return true;
 }
 
+static void scheduler_take_slot(Scheduler *scheduler, Task *task) {
+    task->graph->running++;
+    scheduler->running++;
+    scheduler->light += session_is_light(scheduler->engine, task);
+    ++*scheduler_pool_use(scheduler, task);
+    scheduler->running_alone = task->wanted_samples != 0;
+}
+
+static void scheduler_leave_slot(Scheduler *scheduler, Task *task) {
+    task->graph->running--;
+    scheduler->running--;
+    scheduler->light -= session_is_light(scheduler->engine, task);
+    --*scheduler_pool_use(scheduler, task);
+    scheduler->running_alone = false;
+}
+
 static void scheduler_start(Scheduler *scheduler, Task *task) {
     Error error;
+    if (scheduler->paused)
+        session_hand_over(scheduler->engine, scheduler->paused, task);
+    scheduler->paused = NULL;
     if (!(task->request ? session_start : scheduler_launch)(scheduler->engine, task, &error)) {
         task_fail(task, true, error.message);
         action_cache_settle(scheduler->engine, task);
         return;
     }
     task->state = TASK_RUNNING;
-    task->graph->running++;
-    scheduler->running++;
-    scheduler->light += session_is_light(scheduler->engine, task);
-    ++*scheduler_pool_use(scheduler, task);
-    scheduler->running_alone = task->wanted_samples != 0;
+    scheduler_take_slot(scheduler, task);
+}
+
+static void scheduler_resume(Scheduler *scheduler) {
+    session_resume(scheduler->engine, scheduler->paused);
+    scheduler_take_slot(scheduler, scheduler->paused);
+    scheduler->paused = NULL;
 }
 
 // Light sessions may outnumber the slots a little.
@@ -66,6 +88,12 @@ static bool scheduler_has_room(const Scheduler *scheduler, bool is_light) {
     if (is_light)
         return scheduler->running < engine->site.concurrency + launcher_spare_waits(engine->launcher);
     return scheduler->running < engine->site.concurrency && launcher_has_room(engine->launcher);
+}
+
+static bool scheduler_may_start(Scheduler *scheduler, const Task *task) {
+    if (scheduler->paused && !session_may_follow(scheduler->paused, task))
+        scheduler_resume(scheduler);
+    return !scheduler->starved && scheduler_has_room(scheduler, session_is_light(scheduler->engine, task));
 }
 
 static void scheduler_offer(Scheduler *scheduler, Task *task) {
@@ -83,7 +111,7 @@ static void scheduler_offer(Scheduler *scheduler, Task *task) {
         scheduler->next_alone = scheduler->next_alone ? scheduler->next_alone : task;
     else if (task->pool.depth && *scheduler_pool_use(scheduler, task) >= task->pool.depth)
         scheduler->has_full_pool = true;
-    else if (!scheduler->starved && scheduler_has_room(scheduler, session_is_light(scheduler->engine, task)))
+    else if (scheduler_may_start(scheduler, task))
         scheduler_start(scheduler, task);
     else
         scheduler->starved = true;
@@ -91,17 +119,17 @@ static void scheduler_offer(Scheduler *scheduler, Task *task) {
 
 static void scheduler_settle(Scheduler *scheduler, const Launch *launch) {
     Task *task = launch->owner;
-    if (!task->request) {
+    SessionState state = SESSION_OVER;
+    if (task->request) {
+        state = session_continue(scheduler->engine, task);
+    } else {
         task_settle(task, &launch->result);
         action_cache_settle(scheduler->engine, task);
-    } else if (!session_continue(scheduler->engine, task)) {
-        return;
     }
-    task->graph->running--;
-    scheduler->running--;
-    scheduler->light -= session_is_light(scheduler->engine, task);
-    --*scheduler_pool_use(scheduler, task);
-    scheduler->running_alone = false;
+    if (state == SESSION_PAUSED)
+        scheduler->paused = task;
+    if (state != SESSION_BUSY)
+        scheduler_leave_slot(scheduler, task);
 }
 
 static bool scheduler_is_ready(const Task *task) {
@@ -215,6 +243,8 @@ static bool scheduler_may_admit(Scheduler *scheduler) {
 static bool scheduler_wait(Scheduler *scheduler) {
     if (scheduler->client.idle && !scheduler->client.idle(scheduler->client.self))
         return false;
+    if (scheduler->paused)
+        scheduler_resume(scheduler);
     if (!scheduler->running && scheduler->next_alone) {
         scheduler_start(scheduler, scheduler->next_alone);
         if (!scheduler->running)

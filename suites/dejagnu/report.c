@@ -56,7 +56,13 @@ static const char *report_explain_failure(Arena *arena, const TestReport *report
                : "the check failed";
 }
 
-static TestReport report_check(Arena *arena, const Test *test, const Message *record, bool has_timed_out) {
+// `previous` is the record before it, which may say that its program timed out, or that it belongs to no
+// test.
+static TestReport report_check(Arena *arena, const Test *test, const Message *record,
+                               const Message *previous) {
+    bool is_stray = text_equal(message_text(previous, 0), "stray"),
+         has_timed_out = text_equal(message_text(previous, 0), "warning") &&
+                         text_starts_with(message_text(previous, 1), "program timed out");
     const char *status = message_text(record, FIELD_STATUS),
                *name = text_trim(arena, message_text(record, FIELD_NAME));
     TestReport report = {
@@ -78,18 +84,19 @@ static TestReport report_check(Arena *arena, const Test *test, const Message *re
     for (size_t end = strlen(given); end && given[end - 1] == ' '; end--)
         report.trailing_spaces++;
     if (text_starts_with(name, "tcl error sourcing "))
-        report.finding.reason = text_format(arena, "the rest of %s did not run", test->name);
+        report.finding.reason = text_format(arena, "the rest of %s did not run",
+                                            is_stray ? test->extras->request->group : test->name);
     return report;
 }
 
 void report_checks(Arena *arena, const Test *test, const TestOutcome *outcome, TestReportList *reports) {
-    Message record;
-    bool has_timed_out = false;
-    for (Bytes rest = outcome->records; message_take(arena, &rest, &record) == MESSAGE_TAKEN;) {
+    Message record, previous = {0};
+    for (Bytes rest = outcome->records; message_take(arena, &rest, &record) == MESSAGE_TAKEN;
+         previous = record) {
         const char *kind = message_text(&record, 0);
         if (text_equal(kind, "check") && record.count == FIELD_COUNT)
-            VECTOR_PUSH(arena, reports, report_check(arena, test, &record, has_timed_out));
-        else if (!text_equal(kind, "warning"))
+            VECTOR_PUSH(arena, reports, report_check(arena, test, &record, &previous));
+        else if (!text_equal(kind, "warning") && !text_equal(kind, "stray"))
             VECTOR_PUSH(
                 arena, reports,
                 (TestReport){
@@ -99,7 +106,5 @@ void report_checks(Arena *arena, const Test *test, const TestOutcome *outcome, T
                                     ? text_format(arena, "did not run: %s stopped before it came to it",
                                                   test->extras->request->group)
                                     : text_format(arena, "we cannot read the worker's record '%s'", kind)}});
-        has_timed_out =
-            text_equal(kind, "warning") && text_starts_with(message_text(&record, 1), "program timed out");
     }
 }

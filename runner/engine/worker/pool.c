@@ -87,6 +87,19 @@ static Worker *pool_add(WorkerPool *pool, const Job *job, Fingerprint kind, Erro
     return NULL;
 }
 
+static Fingerprint pool_kind(const Job *job) {
+    Fingerprint kind = {0};
+    fingerprint_list(&kind, &job->command);
+    fingerprint_list(&kind, &job->environment);
+    return kind;
+}
+
+static Fingerprint pool_group(const char *name) {
+    Fingerprint group = {0};
+    fingerprint_text(&group, name);
+    return group;
+}
+
 static Worker *pool_find(const WorkerPool *pool, const Fingerprint *kind, const Fingerprint *group) {
     Worker *found = NULL;
     VECTOR_EACH (each, &pool->workers)
@@ -99,10 +112,7 @@ static Worker *pool_find(const WorkerPool *pool, const Fingerprint *kind, const 
 // None of a worker's answers can be kept once its inputs are in doubt, so it serves only its group to the
 // end.
 Worker *pool_acquire(WorkerPool *pool, const Job *job, const char *group, Error *error) {
-    Fingerprint kind = {0}, named = {0};
-    fingerprint_list(&kind, &job->command);
-    fingerprint_list(&kind, &job->environment);
-    fingerprint_text(&named, group);
+    Fingerprint kind = pool_kind(job), named = pool_group(group);
     Worker *worker;
     while ((worker = pool_find(pool, &kind, &named)) &&
            (worker_has_gone(worker, 0) ||
@@ -126,6 +136,11 @@ void pool_close(WorkerPool *pool) {
     while (pool->workers.count)
         pool_retire(pool, pool->workers.items[0], NULL, NULL);
     arena_release(&pool->arena);
+}
+
+bool worker_serves(const Worker *worker, const Job *job, const char *group) {
+    Fingerprint kind = pool_kind(job), named = pool_group(group);
+    return fingerprint_equal(&worker->kind, &kind) && fingerprint_equal(&worker->group, &named);
 }
 
 bool worker_send(Worker *worker, Arena *arena, const Message *message) {

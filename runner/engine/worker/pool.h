@@ -19,7 +19,8 @@ typedef struct Worker {
     size_t capacity, size, taken;
     Fingerprint group; // of its last request
     bool is_busy;
-    InputSet lasting; // what may shape all its answers from now on
+    InputSet lasting;                // what may shape all its answers from now on
+    VECTOR(Fingerprint) provisional; // the keys of the answers that it has yet to confirm
 } Worker;
 
 // Zero it and set the first part.
@@ -41,6 +42,8 @@ void pool_release(WorkerPool *pool, Worker *worker);
 void pool_retire(WorkerPool *pool, Worker *worker, Arena *arena, Bytes *last_words);
 void pool_close(WorkerPool *pool);
 
+// Whether it has the job's command and environment, and its last request was of that group.
+bool worker_serves(const Worker *worker, const Job *job, const char *group);
 // False if the worker does not take it.
 bool worker_send(Worker *worker, Arena *arena, const Message *message);
 // Reads what has arrived, which ends the life of all messages taken so far. False if the worker has gone.

@@ -24,8 +24,8 @@ typedef struct Session {
     size_t output_bytes;
 } Session;
 
-// Whether a session goes on to its next message, waits for a launch, or is over.
-typedef enum SessionStep { SESSION_READS, SESSION_WAITS, SESSION_ENDS } SessionStep;
+// Whether a session goes on to its next message, waits for a launch or for the scheduler, or is over.
+typedef enum SessionStep { SESSION_READS, SESSION_WAITS, SESSION_PAUSES, SESSION_ENDS } SessionStep;
 
 static Fingerprint session_key(Cache *cache, const Task *task) {
     Fingerprint key = cache_begin_key(cache);
@@ -90,18 +90,22 @@ static SessionStep session_await_worker(Engine *engine, Session *session) {
     return SESSION_WAITS;
 }
 
-static bool session_send_request(Engine *engine, Session *session, Error *error) {
-    const Task *task = session->task;
-    session->worker = pool_acquire(&engine->workers, &task->job, task->request->group, error);
-    if (!session->worker)
-        return false;
+static void session_send(Engine *engine, Session *session, const TextList *words) {
     Message message = {0};
-    VECTOR_EACH (word, &task->request->words)
+    VECTOR_EACH (word, words)
         VECTOR_PUSH(&session->scratch, &message, bytes_of_text(*word));
     // If it has gone, its silence will tell.
     worker_send(session->worker, &session->scratch, &message);
     session_await_worker(engine, session);
-    return true;
+}
+
+static bool session_send_request(Engine *engine, Session *session, Error *error) {
+    const Task *task = session->task;
+    if (!session->worker)
+        session->worker = pool_acquire(&engine->workers, &task->job, task->request->group, error);
+    if (session->worker)
+        session_send(engine, session, &task->request->words);
+    return session->worker;
 }
 
 bool session_start(Engine *engine, Task *task, Error *error) {
@@ -113,6 +117,13 @@ static void session_release(Session *session) {
     subtask_release(&session->subtask);
     arena_release(&session->inputs.arena);
     arena_release(&session->scratch);
+    session->worker = NULL;
+}
+
+static void session_retire_worker(Engine *engine, Session *session, Bytes *last_words) {
+    VECTOR_EACH (key, &session->worker->provisional)
+        cache_forget(engine->cache, key);
+    pool_retire(&engine->workers, session->worker, &session->task->graph->arena, last_words);
     session->worker = NULL;
 }
 
@@ -128,7 +139,7 @@ static SessionStep session_fail(Engine *engine, Session *session, const char *fa
     task_fail(task, true, failure);
     session_gather_output(session);
     if (session->worker)
-        pool_retire(&engine->workers, session->worker, &task->graph->arena, &task->result.errors);
+        session_retire_worker(engine, session, &task->result.errors);
     if (engine->cache)
         cache_forget(engine->cache, &session->key);
     session_release(session);
@@ -149,28 +160,46 @@ static const char *session_keep(Engine *engine, Session *session) {
                            &session->worker->lasting, &session->inputs);
 }
 
-static SessionStep session_done(Engine *engine, Session *session, const Message *message) {
+// True if its output is kept.
+static bool session_succeed(Engine *engine, Session *session) {
     Task *task = session->task;
     task->state = TASK_DONE;
     session_gather_output(session);
-    const char *problem =
-        engine->cache && task->policy != CACHE_BYPASS ? session_keep(engine, session) : NULL;
+    if (!engine->cache || task->policy == CACHE_BYPASS)
+        return false;
+    const char *problem = session_keep(engine, session);
     if (problem) {
         task->miss = text_copy(&task->graph->arena, problem);
         cache_forget(engine->cache, &session->key);
     }
+    return !problem;
+}
+
+static SessionStep session_done(Engine *engine, Session *session, const Message *message) {
+    session_succeed(engine, session);
     if (text_equal(message_text(message, 1), "1"))
-        pool_retire(&engine->workers, session->worker, NULL, NULL);
+        session_retire_worker(engine, session, NULL);
     else
         pool_release(&engine->workers, session->worker);
     session_release(session);
     return SESSION_ENDS;
 }
 
+static SessionStep session_pause(Engine *engine, Session *session, const Message *message) {
+    (void)engine, (void)session, (void)message;
+    return SESSION_PAUSES;
+}
+
+static SessionStep session_confirm(Engine *engine, Session *session, const Message *message) {
+    (void)engine, (void)message;
+    session->worker->provisional.count = 0;
+    return SESSION_READS;
+}
+
 static SessionStep session_restart(Engine *engine, Session *session, const Message *message) {
     (void)message;
     Error error;
-    pool_retire(&engine->workers, session->worker, NULL, NULL);
+    session_retire_worker(engine, session, NULL);
     return session_send_request(engine, session, &error) ? SESSION_WAITS
                                                          : session_fail(engine, session, error.message);
 }
@@ -287,9 +316,9 @@ static const struct {
     const char *name;
     SessionStep (*handle)(Engine *engine, Session *session, const Message *message);
 } MESSAGES[] = {
-    {"print", session_print},     {"run", session_run},       {"use", session_use},
-    {"give-up", session_give_up}, {"reject", session_reject}, {"restart", session_restart},
-    {"done", session_done},
+    {"print", session_print},     {"run", session_run},         {"use", session_use},
+    {"give-up", session_give_up}, {"reject", session_reject},   {"restart", session_restart},
+    {"pause", session_pause},     {"confirm", session_confirm}, {"done", session_done},
 };
 
 static SessionStep session_take_message(Engine *engine, Session *session) {
@@ -314,18 +343,35 @@ static SessionStep session_end_wait(Engine *engine, Session *session) {
     return worker_read(session->worker) ? SESSION_READS : session_fail(engine, session, "the worker died");
 }
 
-bool session_continue(Engine *engine, Task *task) {
+SessionState session_continue(Engine *engine, Task *task) {
     Session *session = task->session;
     SessionStep step =
         session->launch.awaited ? session_end_wait(engine, session) : session_end_command(engine, session);
     while (step == SESSION_READS)
         step = session_take_message(engine, session);
-    return step == SESSION_ENDS;
+    return step == SESSION_ENDS ? SESSION_OVER : step == SESSION_PAUSES ? SESSION_PAUSED : SESSION_BUSY;
+}
+
+bool session_may_follow(const Task *paused, const Task *task) {
+    return task->request && worker_serves(paused->session->worker, &task->job, task->request->group);
+}
+
+void session_hand_over(Engine *engine, Task *paused, Task *task) {
+    Session *session = paused->session;
+    Worker *worker = task->session->worker = session->worker;
+    if (session_succeed(engine, session))
+        VECTOR_PUSH(&worker->arena, &worker->provisional, session->key);
+    session_release(session);
+}
+
+void session_resume(Engine *engine, Task *paused) {
+    TextList words = text_list_of(&paused->session->scratch, "end");
+    session_send(engine, paused->session, &words);
 }
 
 void session_cancel(Engine *engine, Task *task) {
     if (!task->session || !task->session->worker)
         return;
-    pool_retire(&engine->workers, task->session->worker, NULL, NULL);
+    session_retire_worker(engine, task->session, NULL);
     session_release(task->session);
 }

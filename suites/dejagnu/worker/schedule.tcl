@@ -1,18 +1,23 @@
 # Takes the engine's requests in place of runtest's walk over the .exp files.
 #
 # An .exp offers each of its files to runtest_file_p before it tests it. We decline all until the one that is
-# wanted, accept it, and wait at the next offer for a new request. One for an earlier file, or for another .exp,
-# lets this pass run out and begins a new one. A file that has given no result by the next offer may have been
-# put aside for later, so its test lasts to the end of the pass.
+# wanted, accept it, and wait at the next offer for a new request. One for an earlier file lets this pass run
+# out and begins a new one. A file that has given no result by the next offer may have been put aside for later,
+# so its test lasts to the end of the pass.
+#
+# What an .exp does at its end may depend on any test before. So every pass runs out, within a test of that .exp,
+# and only then are its tests confirmed.
 #
 #   canary
 #   list EXP PATTERNS                          declines everything, and prints the offers
 #   whole EXP PATTERNS                         accepts everything
 #   test EXP PATTERNS NAME NUMBER TOTAL NEXT   accepts the NUMBERth of NAME's TOTAL offers, and all until NEXT's
+#   end                                        after a pause: lets the pass run out
 
 namespace eval ::tcrun {
     variable request {}
-    # idle, listing, whole; or for a test, seeking, testing, and trailing or draining for the rest of the pass.
+    # idle, listing, whole; or for a test, seeking and testing. For the rest of a pass: trailing while results
+    # are still the test's, closing after a test, and draining before one.
     variable state idle
     variable exp ""
     variable patterns ""
@@ -22,7 +27,11 @@ namespace eval ::tcrun {
     variable takes_offers 1
     variable is_serving 0
     variable has_results 0
-    variable has_tcl_error 0
+    # By a Tcl error, or by a result that belongs to no test.
+    variable is_spoilt 0
+    # An interrupted run loses what is not confirmed, so a pass takes no new test after so long.
+    variable pass_seconds 60
+    variable pass_start 0
 }
 
 proc ::tcrun::is_in_test {} {
@@ -59,6 +68,20 @@ proc ::tcrun::finish {{retires 0}} {
     begin_test
 }
 
+# Returns the next state.
+proc ::tcrun::pause {} {
+    if {$::tcrun::is_spoilt || [clock seconds] - $::tcrun::pass_start > $::tcrun::pass_seconds} {
+        return closing
+    }
+    send pause
+    take_request
+    if {[dict get $::tcrun::request kind] eq "end"} {
+        return closing
+    }
+    begin_test
+    expr {[is_request_ahead] ? "seeking" : "draining"}
+}
+
 # Ends the listing of an .exp that cannot be divided.
 proc ::tcrun::list_as_whole {} {
     print whole
@@ -80,16 +103,19 @@ proc ::tcrun::note_result {status name} {
     set ::tcrun::has_results 1
     if {![is_in_test]} {
         send give-up test "its worker gave a result between tests"
+        print stray
+        set ::tcrun::is_spoilt 1
     }
     if {$status eq "ERROR" && [string match "tcl error sourcing *" $name]} {
-        set ::tcrun::has_tcl_error 1
+        set ::tcrun::is_spoilt 1
     }
 }
 
+# The last test has a pass of its own, since its results cannot be told from those of the .exp's end.
 proc ::tcrun::is_request_ahead {} {
     variable counts
     dict with ::tcrun::request {}
-    expr {$kind eq "test" && $exp eq $::tcrun::exp && $patterns eq $::tcrun::patterns &&
+    expr {$kind eq "test" && $exp eq $::tcrun::exp && $patterns eq $::tcrun::patterns && $next ne "" &&
           (![dict exists $counts $name] || [dict get $counts $name] < $number)}
 }
 
@@ -139,8 +165,7 @@ proc ::tcrun::offer {path is_selected} {
     if {$state eq "testing" && !$::tcrun::has_results} {
         set state trailing
     } elseif {$state eq "testing"} {
-        finish
-        set state [expr {[is_request_ahead] ? "seeking" : "draining"}]
+        set state [pause]
     }
     set last_offer $name
     dict incr counts $name
@@ -179,6 +204,7 @@ proc ::tcrun::pass {original} {
     set ::tcrun::offered_paths {}
     set ::tcrun::takes_offers 1
     set ::tcrun::has_shown_pid 0
+    set ::tcrun::pass_start [clock seconds]
     forget_expected_failure
     set state [dict get {list listing whole whole test seeking} [dict get $request kind]]
     set path [file join $::tcrun::setting(source) $::tcrun::exp]
@@ -207,19 +233,22 @@ proc ::tcrun::serve {original first_exp} {
         pass $original
         set outcome $state
         set state idle
+        if {!$::tcrun::is_spoilt} {
+            send confirm
+        }
         if {$outcome eq "listing"} {
             print_context $::tcrun::offered_paths
         } elseif {$outcome eq "seeking" && $::tcrun::request eq $first_request} {
             print not-offered
             send give-up test "it was not offered"
-        } elseif {$outcome in {seeking draining} && !$::tcrun::has_tcl_error} {
+        } elseif {$outcome in {seeking draining} && !$::tcrun::is_spoilt} {
             continue
         } elseif {$outcome in {seeking draining}} {
             send restart
             flush $::tcrun::outgoing
             exit 0
         }
-        finish $::tcrun::has_tcl_error
+        finish $::tcrun::is_spoilt
     }
 }
 

@@ -220,6 +220,25 @@ test_a_result_between_tests_is_not_kept_with_a_stranger() {
     dejagnu 0 --exp other.exp -j1
 }
 
+test_the_end_of_an_exp_judges_the_tests_before_it_every_time() {
+    copy_sample
+    local ending jobs
+    for ending in 'error late' 'fail late'; do
+        write testsuite/gcc.late/late.exp 'foreach name {a b c d} {' \
+            '    if {[runtest_file_p $runtests $srcdir/$subdir/$name.c]} { pass $name; set ran($name) 1 }' '}' \
+            "if {[array unset ran \[b-d\]; array size ran]} {array unset ran; $ending}"
+        for jobs in 1 2; do
+            if [[ $ending == error* ]]; then
+                dejagnu 2 --exp 'late.exp=[a-c].c' -j$jobs
+                assert_matches '^ERROR: tcl error sourcing gcc.late/late.exp.* the rest of gcc.late/late.exp did not run'
+            else
+                dejagnu 1 --exp late.exp -j$jobs
+                assert_equal "$(last_run 1 | xargs)" 'PASS: a PASS: b PASS: c PASS: d FAIL: late'
+            fi
+        done
+    done
+}
+
 test_repeated_names_stay_apart_and_paths_make_no_new_ones() {
     copy_sample
     write_scripts
