@@ -93,7 +93,7 @@ static const char *lit_share(Listing *listing, const char *text) {
     return copy;
 }
 
-// The digest follows the words in one array, which is the test's identity.
+// One array holds the words, the digest that the worker checks, and the rest of the test's identity.
 static void lit_add_test(Listing *listing, const Message *record) {
     Arena *arena = listing->context->arena;
     const char **words = ARENA_ARRAY(arena, const char *, WORD_COUNT + 2);
@@ -103,7 +103,7 @@ static void lit_add_test(Listing *listing, const Message *record) {
     words[WORD_COUNT] = lit_share(listing, message_text(record, FIELD_DIGEST));
     words[WORD_COUNT + 1] = VECTOR_LAST(&listing->harness->variables);
     SuiteRequest request = {listing->harness,
-                            {words, WORD_COUNT, WORD_COUNT},
+                            {words, WORD_COUNT + 1, WORD_COUNT + 1},
                             {words, WORD_COUNT + 2, WORD_COUNT + 2},
                             words[WORD_SUITE],
                             lit_share(listing, message_text(record, FIELD_POOL)),

@@ -11,7 +11,7 @@ lit_directory() {
 
 test_every_lit_result_has_its_verdict_and_the_source_stays_untouched() {
     lit_directory 'é t' ours
-    write 'é t/a pass.test' 'RUN: touch %t'
+    write 'é t/a pass.test' 'RUN: touch "%t"'
     write 'é t/b-fail.test' 'RUN: sh -c "echo said so; exit 3"'
     write 'é t/c-xfail.test' 'RUN: false' 'XFAIL: *'
     write 'é t/d-xpass.test' 'RUN: true' 'XFAIL: *'
@@ -138,6 +138,19 @@ test_a_change_makes_exactly_the_lit_tests_that_depend_on_it_run_again() {
     assert_contains '2 failed'
 }
 
+test_a_pass_under_a_configuration_that_changed_after_the_listing_is_not_kept() {
+    lit_directory t ours
+    write t/sub/a.test 'RUN: %tool'
+    write t/sub/b.test 'RUN: %tool'
+    write t/sub/lit.local.cfg 'import os' "is_late = os.path.exists('$PWD/late')" "open('$PWD/late', 'w')" \
+        "config.substitutions.append(('%tool', 'sleep 0.5' if is_late else 'false'))"
+    run 1 tcrun run lit=t -j2
+    assert_contains '1 passed, 1 failed'
+    rm late
+    run 1 tcrun run lit=t -j1
+    assert_contains '2 failed'
+}
+
 test_what_lit_s_own_cat_and_diff_read_is_an_input() {
     tools_directory
     write t/Inputs/data one
@@ -172,6 +185,24 @@ test_the_shells_mean_what_they_mean_in_lit() {
     run 1 tcrun run lit=t
     assert_equal "$(outcomes 'test, verdict')" "$(<expected)"
     assert_equal "$(grep -c FAIL expected)" 3
+}
+
+test_a_lit_test_finds_the_files_and_the_name_of_its_directory() {
+    lit_directory suite ours "config.excludes = ['Inputs']"
+    write suite/Inputs/top one
+    write suite/sub/Inputs/data one
+    write suite/sub/relative.test 'RUN: diff Inputs/data ../Inputs/top' 'RUN: touch %t new'
+    write suite/sub/refuses.test 'RUN: not grep two Inputs/data'
+    write suite/sub/name.test 'RUN: echo %t | grep /suite/sub/Output/'
+    write suite/sub/own/lit.local.cfg 'import lit.formats' 'config.test_format = type("Own", (lit.formats.ShTest,), {})()'
+    write suite/sub/own/relative.test 'RUN: grep one ../Inputs/data'
+    local before
+    before=$(find suite)
+    run 0 tcrun run lit=suite
+    assert_equal "$(find suite)" "$before"
+    write suite/sub/Inputs/data two
+    run 1 tcrun run lit=suite
+    assert_equal "$(outcomes verdict | xargs)" 'PASS FAIL FAIL FAIL'
 }
 
 test_a_lit_test_that_fails_once_has_failed() {

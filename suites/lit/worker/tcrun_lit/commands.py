@@ -7,7 +7,7 @@ import re
 import stat
 import subprocess
 import time
-from typing import Any, Dict, List, Optional, Tuple
+from typing import Any, Dict, List, NoReturn, Optional, Tuple
 
 import lit.TestRunner
 import lit.util
@@ -107,6 +107,11 @@ class Commands:
         setattr(subprocess, 'Popen', self.real[0])
         lit.TestRunner.executeScript = self.real[1]
 
+    def refuse(self, reason: str = '') -> NoReturn:
+        """lit makes a result of the exception."""
+        self.is_inexact = True
+        raise Inexact(reason)
+
     def execute_script(self, test: Any, lit_config: Any, base: str, lines: List[str], directory: str) -> Any:
         """Under bash the tools would start cold."""
         texts = [re.sub(r'^%dbg\([^)]*\)', '', line) for line in lines]
@@ -136,8 +141,7 @@ class Commands:
         self.has_timed_out |= end == b'timed-out'
         if end == b'exited' or end == b'signalled' and description.startswith(b'killed by'):
             return int(code) if end == b'exited' else -int(code), output, errors
-        self.is_inexact = True
-        raise Inexact(description.decode(errors='replace'))
+        self.refuse(description.decode(errors='replace'))
 
     def start(self, words: List[str], *, cwd: Optional[str] = None, executable: Optional[str] = None,
               stdin: Any = None, stdout: Any = None, stderr: Any = None, env: Optional[Dict[str, str]] = None,
@@ -145,8 +149,7 @@ class Commands:
         variables, directory = dict(os.environ) if env is None else env, cwd or self.home
         path = executable or (words[0] if os.sep in words[0] else lit.util.which(words[0], variables.get('PATH')))
         if os.umask(self.umask) != self.umask or not path or not has_end(stdin):
-            self.is_inexact = True
-            raise Inexact
+            self.refuse()
         is_merged = stderr == subprocess.STDOUT or stderr is stdout and not isinstance(stderr, int)
         path, given = os.path.join(directory, path).replace('/./', '/'), read_all(stdin)
         self.count += 1

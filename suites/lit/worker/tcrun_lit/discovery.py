@@ -1,7 +1,7 @@
 """Lists lit's tests, and finds one of them again in a worker that has not listed them.
 
 A listed test is the record: test NAME DIGEST POOL DEPTH KIND SUITE DIRECTORY FILE PATH. The last five find it again.
-DIGEST stands for all that its configuration tells it, so no configuration file need be traced.
+DIGEST stands for all that its configuration tells it, and then for the code, so no such file need be traced.
 """
 import collections
 import copy
@@ -32,12 +32,16 @@ def file_digest(path: str) -> str:
         return hashlib.sha256(file.read()).hexdigest()
 
 
+def digest_of(facts: Any) -> str:
+    return hashlib.sha256(repr(facts).encode(errors='replace')).hexdigest()[:32]
+
+
 def code_digest() -> str:
     """Of lit, of us, and of all else that has been imported from outside Python's own library."""
     standard = sysconfig.get_path('stdlib')
     files = {getattr(module, '__file__', None) or '' for module in list(sys.modules.values())}
-    return repr([sys.version] + [file_digest(file) for file in sorted(files) if os.path.isfile(file) and
-                                 (not file.startswith(standard) or '-packages' in file)])
+    return digest_of([sys.version] + [file_digest(file) for file in sorted(files) if os.path.isfile(file) and
+                                      (not file.startswith(standard) or '-packages' in file)])
 
 
 def split(path: str) -> Tuple[str, ...]:
@@ -86,13 +90,13 @@ class Finder:
     def digest(self, test: Any) -> str:
         config = test.config
         if id(config) not in self.digests:
-            facts = [self.code, test.suite.source_root, config.tcrun_files, sorted(config.environment.items()),
+            facts = [test.suite.source_root, config.tcrun_files, sorted(config.environment.items()),
                      [getattr(test.suite.config, name, None) for name in SUITE_FIELDS],
                      [[str(part) for part in pair] for pair in config.substitutions],
                      getattr(config.test_format, '__dict__', None), sorted(config.available_features),
                      sorted(config.limit_to_features), [getattr(config, name, None) for name in CONFIG_FIELDS],
                      [getattr(self.lit_config, name, None) for name in LIT_FIELDS]]
-            self.digests[id(config)] = hashlib.sha256(repr(facts).encode(errors='replace')).hexdigest()[:32]
+            self.digests[id(config)] = digest_of(facts)
         return self.digests[id(config)]
 
     def name_tests(self, listed: List[Tuple[Any, str]]) -> Iterator[Tuple[str, Any, str]]:
@@ -108,7 +112,7 @@ class Finder:
         group = test.config.parallelism_group
         group = group(test) if callable(group) else group
         depth = self.lit_config.parallelism_groups.get(group) if group is not None else None
-        engine.print('test', name, self.digest(test), str(group or ''), str(depth or 0), kind,
+        engine.print('test', name, self.digest(test) + self.code, str(group or ''), str(depth or 0), kind,
                      self.roots[test.suite], SEPARATOR.join(test.tcrun_directory) if kind != 'shell' else '',
                      test.file_path or '', SEPARATOR.join(test.path_in_suite))
 

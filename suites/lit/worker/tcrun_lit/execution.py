@@ -1,10 +1,10 @@
 """Runs one test, and prints: result CODE OUTPUT MICROSECONDS WARM SUFFIX METRIC=VALUE...
 
-A test that the engine has run and that has not passed is run again as lit runs it, and that result stands.
+A test first runs the quick way: in an empty directory, and if we know its format, with the engine's commands. If it
+has not passed, it is run again as lit runs it, and that result stands.
 """
 import os
 import resource
-import shutil
 import signal
 import tempfile
 from typing import Any, Callable, NamedTuple, Optional
@@ -16,6 +16,7 @@ from . import googletest
 from .channel import Channel
 from .commands import Commands
 from .inputs import Inputs
+from .workspace import Workspace, neighbours
 
 OUTPUT_LIMIT = 1 << 20
 
@@ -33,16 +34,6 @@ class Outcome(NamedTuple):
 def processor_microseconds() -> int:
     usages = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
     return round(1e6 * sum(usage.ru_utime + usage.ru_stime for usage in usages))
-
-
-def remove_tree(path: str) -> None:
-    try:
-        shutil.rmtree(path)
-    except OSError:
-        for directory, names, _ in os.walk(path):
-            for name in [name for name in names if not os.path.islink(os.path.join(directory, name))]:
-                os.chmod(os.path.join(directory, name), 0o700)
-        shutil.rmtree(path)
 
 
 class Runner:
@@ -65,59 +56,57 @@ class Runner:
         self.engine.receive()
 
     def execute(self, kind: str, test: Any) -> Any:
-        """In an empty directory of this worker's. We keep the time, so that lit need not."""
-        private = os.path.join(self.home, 'test')
-        kept = test.suite.exec_root, test.config.test_exec_root, dict(test.config.environment), \
-            self.lit_config._maxIndividualTestTime
-        test.suite.exec_root = test.config.test_exec_root = test.config.environment['TMPDIR'] = private
-        os.mkdir(private)
-        self.lit_config._maxIndividualTestTime = 0
+        """We keep the time, so that lit need not."""
+        kept, self.lit_config._maxIndividualTestTime = self.lit_config._maxIndividualTestTime, 0
         try:
             execute = googletest.execute if kind == 'googletest' else lit.worker._execute
             test.setResult(execute(test, self.lit_config))
             return test.result
         finally:
             self.inputs.end()
-            test.suite.exec_root, test.config.test_exec_root, test.config.environment, \
-                self.lit_config._maxIndividualTestTime = kept
-            os.chdir(self.home)
-            remove_tree(private)
+            self.lit_config._maxIndividualTestTime = kept
 
-    def run_plainly(self, kind: str, test: Any) -> Outcome:
-        started = processor_microseconds()
-        signal.setitimer(signal.ITIMER_REAL, self.time_limit())
-        result = self.execute(kind, test)
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        return Outcome(result, processor_microseconds() - started)
+    def run_plainly(self, kind: str, test: Any, with_neighbours: bool) -> Outcome:
+        with Workspace(test, self.home, lambda: None) as workspace:
+            if with_neighbours:
+                workspace.link_neighbours()
+            started = processor_microseconds()
+            signal.setitimer(signal.ITIMER_REAL, self.time_limit())
+            result = self.execute(kind, test)
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            return Outcome(result, processor_microseconds() - started)
 
     def run_by_engine(self, kind: str, test: Any) -> Outcome:
         commands = Commands(self.engine, self.home, self.time_limit())
-        self.inputs.begin()
-        try:
-            with commands:
+        with Workspace(test, self.home, commands.refuse), commands:
+            self.inputs.begin()
+            try:
                 result = self.execute(kind, test)
-        except Exception as problem:
-            result, commands.is_inexact = lit.Test.Result(lit.Test.UNRESOLVED, repr(problem)), True
+            except Exception as problem:
+                result, commands.is_inexact = lit.Test.Result(lit.Test.UNRESOLVED, repr(problem)), True
         if commands.has_timed_out:
             result = lit.Test.Result(lit.Test.TIMEOUT, f'timed out after {self.time_limit():g} s')
         return Outcome(result, commands.microseconds, commands)
 
+    def run_quickly(self, kind: str, test: Any) -> Outcome:
+        return self.run_plainly(kind, test, False) if kind == 'custom' else self.run_by_engine(kind, test)
+
     def confirm(self, kind: str, find: Callable[[], Any], first: Outcome) -> Outcome:
         """A test that fails by chance must not get a second chance. One that only lit can pass does so each time."""
-        plain = self.run_plainly(kind, find())
+        test = find()
+        plain = self.run_plainly(kind, test, True)
         is_inexact = first.commands and first.commands.is_inexact
-        if plain.code == first.code and not is_inexact:
+        if plain.code != first.code or is_inexact or neighbours(test) and plain.code == 'XFAIL':
+            self.engine.send('give-up', 'test', 'only lit itself can run it')
+        if plain.code == first.code or is_inexact or plain.code not in ('PASS', 'FLAKYPASS'):
             return plain
-        self.engine.send('give-up', 'test', 'only lit itself can run it')
-        if is_inexact or plain.code not in ('PASS', 'FLAKYPASS'):
-            return plain
-        is_steady = self.run_by_engine(kind, find()).code == first.code and \
-            self.run_plainly(kind, find()).code == plain.code
+        is_steady = self.run_quickly(kind, find()).code == first.code and \
+            self.run_plainly(kind, find(), True).code == plain.code
         return plain if is_steady else first
 
     def take_samples(self, kind: str, find: Callable[[], Any]) -> Outcome:
         for _ in range(self.samples):
-            outcome = self.run_plainly(kind, find())
+            outcome = self.run_plainly(kind, find(), True)
             if outcome.code != 'PASS':
                 break
             self.engine.print('sample', str(outcome.microseconds))
@@ -126,12 +115,13 @@ class Runner:
     def choose_outcome(self, kind: str, find: Callable[[], Any]) -> Outcome:
         if self.samples:
             return self.take_samples(kind, find)
-        if kind == 'custom':
-            return self.run_plainly(kind, find())
-        outcome = self.run_by_engine(kind, find())
-        commands = outcome.commands
-        is_sure = commands and not commands.is_inexact and \
-            (not commands.count or outcome.code in ('PASS', 'FLAKYPASS', 'XPASS', 'UNSUPPORTED'))
+        test = find()
+        outcome = self.run_quickly(kind, test)
+        commands, is_good = outcome.commands, outcome.code in ('PASS', 'FLAKYPASS', 'XPASS', 'UNSUPPORTED')
+        if commands:
+            is_sure = not commands.is_inexact and (is_good or not commands.count and outcome.code == 'UNRESOLVED')
+        else:
+            is_sure = is_good or not neighbours(test)
         return outcome if is_sure or outcome.code == 'TIMEOUT' else self.confirm(kind, find, outcome)
 
     def print(self, outcome: Outcome, suffix: str = '') -> None:

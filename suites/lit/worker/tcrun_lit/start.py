@@ -37,5 +37,7 @@ def serve(lit_config: Any, find_tests: Any, more: Any) -> Any:
             if not finder.print_tests(engine, lambda: list(find_tests(lit_config, words, *more))):
                 return []
         else:
+            if kind == 'shell' and not words[-1].startswith(finder.digest(finder.find(kind, words))):
+                engine.send('give-up', 'test', 'its configuration has changed since it was listed')
             runner.run(kind, lambda: finder.find(kind, words))
         engine.send('done', '0')
