@@ -174,13 +174,15 @@ static bool sum_read_line(SumReader *sum, const char *line) {
 
 bool sum_read(Reader *reader, const char *text) {
     SumReader sum = {reader, .configuration = label_unknown_step("dejagnu")};
+    // GCC has names with a carriage return in them.
+    const char *line_end = strchr(text, '\n') ? "\n" : "\r";
     for (size_t number = 1; *text; number++) {
-        size_t length = strcspn(text, "\r\n");
+        size_t length = strcspn(text, line_end);
         reader->place = text_format(reader->arena, ":%zu", number);
         if (!sum_read_line(&sum, text_trim(reader->arena, text_copy_range(reader->arena, text, length))))
             return false;
         text += length;
-        text += text_starts_with(text, "\r\n") ? 2 : *text != '\0';
+        text += *text != '\0';
     }
     sum_end_part(&sum);
     return true;

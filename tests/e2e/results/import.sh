@@ -84,6 +84,12 @@ test_importing_twice_is_harmless() {
     assert_equal "$(query 'SELECT machine FROM run_summaries')" $'imported\nother'
 }
 
+test_a_carriage_return_within_a_name_is_part_of_it() {
+    sum_file gcc.sum 1 $'PASS: a [\r] one' $'FAIL: a [\r] two'
+    run 0 tcrun import gcc.sum
+    assert_equal "$(verdicts 1)" $'a [\r] one=PASS a [\r] two=FAIL'
+}
+
 # refuse FILE MESSAGE
 refuse() {
     run 2 tcrun import good.sum "$1"
