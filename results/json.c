@@ -5,6 +5,7 @@
 #include "support/visible.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { RECORD_JSON_FLAGS = JSON_ENCODE_ANY | JSON_REAL_PRECISION(12) };
 
@@ -25,6 +26,14 @@ static json_t *record_json_bytes(Bytes bytes) {
     return value;
 }
 
+const char *record_json_keep(Arena *arena, json_t *object) {
+    char *text = json_object_size(object) ? json_dumps(object, JSON_COMPACT | RECORD_JSON_FLAGS) : NULL;
+    const char *kept = text ? text_copy(arena, text) : NULL;
+    free(text);
+    json_decref(object);
+    return kept;
+}
+
 json_t *record_json_text(const char *text) {
     return text ? record_json_bytes(bytes_of_text(text)) : json_null();
 }
@@ -42,8 +51,8 @@ void record_json_set_count(json_t *object, const char *key, size_t count) {
 }
 
 json_t *record_json_metric(Metric metric, double value) {
-    return metric <= METRIC_RUN ? json_real(metric_in_public_unit(metric, round(value)))
-                                : json_integer(llround(value));
+    return metric_is_time(metric) ? json_real(metric_in_public_unit(metric, round(value)))
+                                  : json_integer(llround(value));
 }
 
 json_t *record_json_tool(const ToolRecord *tool) {
@@ -164,6 +173,8 @@ static void record_json_write_result(void *self, const Result *result) {
                         result->code_hash.known
                             ? json_sprintf("%016llx", (unsigned long long)result->code_hash.value)
                             : json_null());
+    if (result->other_metrics)
+        json_object_set_new(object, "other_metrics", json_loads(result->other_metrics, 0, NULL));
     if (stream->with_logs) {
         json_object_set_new(object, "samples", record_json_samples(result));
         json_object_set_new(object, "commands", record_json_bytes(result->commands));

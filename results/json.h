@@ -30,4 +30,7 @@ void record_json_print(json_t *value);
 bool record_json_print_run(Store *store, const RunRecord *run, const StepRecordList *steps, const char *test,
                            Error *error);
 
+// Takes the object, and gives it as Result.other_metrics holds it; NULL if it is empty.
+const char *record_json_keep(Arena *arena, json_t *object);
+
 #endif

@@ -10,7 +10,8 @@ static const char PRUNE_UNUSED[] =
     " UNION SELECT log_id FROM results WHERE log_id IS NOT NULL);"
     "DELETE FROM messages WHERE id NOT IN (SELECT reason_id FROM results WHERE reason_id IS NOT NULL"
     " UNION SELECT notes_id FROM results WHERE notes_id IS NOT NULL"
-    " UNION SELECT origin_id FROM results WHERE origin_id IS NOT NULL);"
+    " UNION SELECT origin_id FROM results WHERE origin_id IS NOT NULL"
+    " UNION SELECT others_id FROM results WHERE others_id IS NOT NULL);"
     "DELETE FROM tests WHERE id NOT IN (SELECT test_id FROM results);"
     "DELETE FROM tools WHERE id NOT IN (SELECT tool_id FROM step_tools);";
 

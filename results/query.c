@@ -171,6 +171,7 @@ static Result query_result(Store *store, Arena *arena, sqlite3_stmt *row) {
         result.metrics[metric] = database_measure(row, 8 + metric);
     flags_unpack((unsigned)sqlite3_column_int(row, 8 + METRIC_COUNT), &result);
     result.origin = database_text(arena, row, 10 + METRIC_COUNT);
+    result.other_metrics = database_text(arena, row, 11 + METRIC_COUNT);
     // The search is slow, and a result with an origin is newer than format 3.
     SecretList secrets = {0};
     if (result.commands.size && !result.origin)
@@ -198,8 +199,9 @@ static void query_samples(Store *store, const ResultQuery *query, int64_t test_i
     " (SELECT zstd FROM logs WHERE " QUERY_WANTS_LOGS " AND id = commands_id)," \
     " (SELECT zstd FROM logs WHERE " QUERY_WANTS_LOGS \
     " AND id = log_id), code_hash, compile_us, translate_us," \
-    " link_us, run_us, text_bytes, instructions, flags, test_id," \
-    " (SELECT text FROM messages WHERE id = origin_id) AS origin FROM results JOIN tests ON tests.id = test_id" \
+    " link_us, run_us, text_bytes, instructions, iteration_ps, flags, test_id," \
+    " (SELECT text FROM messages WHERE id = origin_id) AS origin," \
+    " (SELECT text FROM messages WHERE id = others_id) FROM results JOIN tests ON tests.id = test_id" \
     " WHERE run_id = ?1 AND configuration_id = ?2 AND (?3 IS NULL OR name = ?3 OR ?6 AND origin_id IN" \
     " (SELECT id FROM messages WHERE ?3 IN (substr(text, instr(text, '=') + 1), substr(text, 1, instr(text, '=') - 1))))"
 

@@ -43,6 +43,7 @@ static const struct {
     [METRIC_RUN] = {"run_ms", "run time", NULL},
     [METRIC_TEXT_BYTES] = {"text_bytes", "code size", "bytes"},
     [METRIC_INSTRUCTIONS] = {"instructions", "instructions", "instructions"},
+    [METRIC_ITERATION] = {"iteration_ns", "iteration time", NULL},
 };
 
 const char *metric_name(Metric metric) {
@@ -57,9 +58,17 @@ double metric_in_public_unit(Metric metric, double value) {
     return METRICS[metric].unit ? value : value / 1000;
 }
 
+double metric_in_seconds(Metric metric, double value) {
+    return value / (metric == METRIC_ITERATION ? 1e12 : 1e6);
+}
+
 char *metric_describe(Arena *arena, Metric metric, double value) {
     if (METRICS[metric].unit)
         return text_format(arena, "%.0f %s", value, METRICS[metric].unit);
+    if (metric == METRIC_ITERATION && value < 1e9)
+        return value < 1e6 ? text_format(arena, "%.2f ns", value / 1e3)
+                           : text_format(arena, "%.2f us", value / 1e6);
+    value /= metric == METRIC_ITERATION ? 1e6 : 1;
     if (value >= 1e6)
         return text_format(arena, "%.2f s", value / 1e6);
     return text_format(arena, "%.*f ms", value < 1e4 ? 2 : 1, value / 1000);
@@ -83,6 +92,7 @@ Result result_copy(Arena *arena, const Result *result) {
     copy.reason = result->reason ? text_copy(arena, result->reason) : NULL;
     copy.notes = result->notes ? text_copy(arena, result->notes) : NULL;
     copy.origin = result->origin ? text_copy(arena, result->origin) : NULL;
+    copy.other_metrics = result->other_metrics ? text_copy(arena, result->other_metrics) : NULL;
     copy.commands.data = arena_copy(arena, result->commands.data, result->commands.size);
     copy.log.data = arena_copy(arena, result->log.data, result->log.size);
     for (SampleList *list = copy.samples; list < copy.samples + METRIC_COUNT; list++)
@@ -94,6 +104,7 @@ void result_mask(Arena *arena, const SecretList *secrets, Result *result) {
     result->test = secrets_mask_text(arena, secrets, result->test);
     result->reason = secrets_mask_text(arena, secrets, result->reason);
     result->notes = secrets_mask_text(arena, secrets, result->notes);
+    result->other_metrics = secrets_mask_text(arena, secrets, result->other_metrics);
     result->commands = secrets_mask(arena, secrets, result->commands);
     result->log = secrets_mask(arena, secrets, result->log);
 }
@@ -165,6 +176,10 @@ static const char *step_record_join_flags(Arena *arena, const StepRecord *step, 
 void step_record_read_flags(Arena *arena, StepRecord *step) {
     step->cflags = step_record_join_flags(arena, step, "cflags");
     step->ldflags = step_record_join_flags(arena, step, "ldflags");
+    // Other suites may share the tools.
+    const ToolRecord *cmake = step_record_tool(step, STEP_ROLE_CMAKE);
+    if (cmake && text_equal(step->suite, "llvm-testsuite"))
+        step->cflags = text_format(arena, "%s%s%s", step->cflags, *step->cflags ? " " : "", cmake->command);
 }
 
 static const char *step_record_or_empty(const char *flags) {

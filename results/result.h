@@ -41,6 +41,7 @@ typedef enum Metric {
     METRIC_RUN,
     METRIC_TEXT_BYTES,
     METRIC_INSTRUCTIONS, // retired by the run phase
+    METRIC_ITERATION,    // of a micro-benchmark, as it timed itself; in picoseconds
     METRIC_COUNT
 } Metric;
 
@@ -64,6 +65,9 @@ typedef struct Measure {
 
 typedef VECTOR(int64_t) SampleList;
 
+// Among the other metrics of a program with micro-benchmarks: how many it has.
+#define RESULT_BENCHMARK_COUNT "MicroBenchmarks"
+
 typedef struct Result {
     const char *test;
     Verdict verdict;
@@ -75,6 +79,9 @@ typedef struct Result {
     uint8_t timings[METRIC_TIME_COUNT]; // the instruction count shares the run's TIMING_REUSED
     SampleList samples[METRIC_COUNT];   // empty unless repeated; the metric is then their minimum
     Measure code_hash;
+    // A JSON object of what has no Metric: sizes under lit's names, or all that a micro-benchmark said of
+    // itself. May be NULL.
+    const char *other_metrics;
     Bytes commands; // a shell script that repeats the test in an empty directory
     Bytes log;
     // Of a check that a hosted harness has named: the part of the harness that it came from, then "=" and its
@@ -100,6 +107,9 @@ typedef struct Tally {
 
 // One suite in one configuration. What an imported file does not say reads STEP_UNKNOWN.
 #define STEP_UNKNOWN "unknown"
+
+// The tool that stands for the user's options for CMake, which count as flags.
+#define STEP_ROLE_CMAKE "CMake options"
 
 typedef struct StepRecord {
     int64_t id; // given by the store; the same in every run
@@ -140,18 +150,24 @@ const char *metric_name(Metric metric);
 const char *metric_title(Metric metric);
 // A stored value in the unit of that column.
 double metric_in_public_unit(Metric metric, double value);
+// A stored time in seconds.
+double metric_in_seconds(Metric metric, double value);
 // Such as "4.12 ms" or "1024 bytes".
 char *metric_describe(Arena *arena, Metric metric, double value);
 
+static inline bool metric_is_time(Metric metric) {
+    return metric <= METRIC_RUN || metric == METRIC_ITERATION;
+}
+
 // Only a change of code can make a regression in it.
 static inline bool metric_follows_code(Metric metric) {
-    return metric == METRIC_RUN || metric == METRIC_INSTRUCTIONS;
+    return metric == METRIC_RUN || metric == METRIC_INSTRUCTIONS || metric == METRIC_ITERATION;
 }
 
 // The TIMING_ flags that bear on a metric. A size is exact, so it has none.
 static inline unsigned metric_timing(const uint8_t *timings, Metric metric) {
-    if (metric <= METRIC_RUN)
-        return timings[metric];
+    if (metric_is_time(metric))
+        return timings[MINIMUM(metric, METRIC_RUN)];
     return metric == METRIC_INSTRUCTIONS ? timings[METRIC_RUN] & TIMING_REUSED : 0;
 }
 

@@ -23,6 +23,16 @@ enum { SCHEMA_OLDEST_VERSION = 2 };
     " AND old = configuration_id) WHERE (run_id, configuration_id) IN (SELECT run_id, old FROM moves);"
 
 // clang-format off
+#define SCHEMA_OUTCOMES(more_columns) \
+    "CREATE VIEW outcomes AS SELECT run_id, revision, suite, tests.name AS test, toolchain, arch, optset," \
+    " filetype, sandbox, mattr, verdicts.name AS verdict, phases.name AS phase, messages.text AS reason," \
+    " flags & 1 AS reused, compile_us / 1000.0 AS compile_ms, translate_us / 1000.0 AS translate_ms," \
+    " link_us / 1000.0 AS link_ms, run_us / 1000.0 AS run_ms, text_bytes, instructions, cflags, ldflags" \
+    more_columns \
+    " FROM results JOIN runs ON runs.id = run_id JOIN configurations ON configurations.id = configuration_id" \
+    " JOIN tests ON tests.id = test_id JOIN verdicts ON verdicts.id = results.verdict" \
+    " LEFT JOIN phases ON phases.id = results.phase LEFT JOIN messages ON messages.id = reason_id;"
+
 static const char OLDEST_TABLES[] =
     "CREATE TABLE verdicts(id INTEGER PRIMARY KEY, name TEXT NOT NULL);"
     "INSERT INTO verdicts VALUES (0, 'PASS'), (1, 'FAIL'), (2, 'XFAIL'), (3, 'XPASS'), (4, 'FLAKY'),"
@@ -101,18 +111,18 @@ static const char *const MIGRATIONS[] = {
     "DROP TABLE configurations;"
     "ALTER TABLE wider RENAME TO configurations;"
 
-    "CREATE VIEW outcomes AS SELECT run_id, revision, suite, tests.name AS test, toolchain, arch, optset,"
-    " filetype, sandbox, mattr, verdicts.name AS verdict, phases.name AS phase, messages.text AS reason,"
-    " flags & 1 AS reused, compile_us / 1000.0 AS compile_ms, translate_us / 1000.0 AS translate_ms,"
-    " link_us / 1000.0 AS link_ms, run_us / 1000.0 AS run_ms, text_bytes, instructions, cflags, ldflags"
-    " FROM results JOIN runs ON runs.id = run_id JOIN configurations ON configurations.id = configuration_id"
-    " JOIN tests ON tests.id = test_id JOIN verdicts ON verdicts.id = results.verdict"
-    " LEFT JOIN phases ON phases.id = results.phase LEFT JOIN messages ON messages.id = reason_id;"
+    SCHEMA_OUTCOMES("")
     "CREATE VIEW run_summaries AS SELECT runs.id AS run_id, revision, machine, started,"
     " statuses.name AS status, planned, recorded, imported, pinned, problem"
     " FROM runs JOIN statuses ON statuses.id = runs.status;",
 
     "ALTER TABLE results ADD COLUMN origin_id INTEGER REFERENCES messages;",
+
+    "ALTER TABLE results ADD COLUMN iteration_ps INTEGER;"
+    "ALTER TABLE results ADD COLUMN others_id INTEGER REFERENCES messages;"
+    "DROP VIEW outcomes;"
+    SCHEMA_OUTCOMES(", iteration_ps / 1000.0 AS iteration_ns,"
+                    " (SELECT text FROM messages WHERE id = others_id) AS other_metrics"),
 };
 // clang-format on
 

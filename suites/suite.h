@@ -7,7 +7,7 @@
 #include "support/file.h"
 #include "support/progress.h"
 
-typedef enum TestLanguage { TEST_LANGUAGE_C, TEST_LANGUAGE_CXX } TestLanguage;
+typedef enum TestLanguage { TEST_LANGUAGE_C, TEST_LANGUAGE_CXX, TEST_LANGUAGE_FORTRAN } TestLanguage;
 
 // The last step that a test takes. Each stops earlier than the one before.
 typedef enum TestGoal {
@@ -34,6 +34,15 @@ typedef struct TestSource {
     TextList flags; // follow the configuration's own, so they may override its -O level
     TestBackEnds back_ends;
 } TestSource;
+
+typedef VECTOR(TestSource) TestSourceList;
+
+// A static library that is built as the test is. Its times are not the test's.
+typedef struct TestLibrary {
+    const char *name; // the word that stands for it among the link flags
+    TestSourceList sources;
+    const char *archiver;
+} TestLibrary;
 
 // An entry that the runner makes in the test's private working directory before the run.
 typedef struct TestFile {
@@ -71,12 +80,15 @@ typedef struct Test {
     const char *name;
     TestState state : 8;
     TestGoal goal : 8;
-    bool merge_output; // in its runs, standard error goes into standard output
+    bool merge_output;              // in its runs, standard error goes into standard output
+    bool is_invalid;                // it passes only if the compiler refuses it
+    bool has_reports;               // its last run is for Suite.report, and so is never reused
+    TestLanguage link_language : 8; // chooses the driver that links, unless it is C
     const char *reason;
     TextList notes; // recorded on the result: flags dropped, checks skipped
 
-    VECTOR(TestSource) sources;
-    TextList link_flags; // follow the objects; any C++ source selects the C++ driver
+    TestSourceList sources; // those in Fortran are compiled one by one, as each may use the modules before it
+    TextList link_flags;    // follow the objects; by default, any C++ source selects the C++ driver
 
     const struct TestExtras *extras; // may be NULL
 
@@ -129,6 +141,8 @@ typedef struct TestExtras {
     // result.
     const SuiteRequest *request;
     const char *origin; // of its checks; see Result
+    VECTOR(TestLibrary) libraries;
+    TextList variables; // NAME=VALUE, for its runs
 } TestExtras;
 
 // A last run that ended by itself, within every limit. Its standard output was a file, opened without
@@ -189,6 +203,9 @@ typedef struct TestReport {
     TestSamples run_samples;           // in microseconds, if it was timed several times
     long long text_bytes;              // 0 if unknown
     const char *code_hash;             // may be NULL
+    // Only for a micro-benchmark.
+    long long iteration_picoseconds; // 0 if unknown
+    const char *other_metrics;       // see Result
 } TestReport;
 
 typedef VECTOR(TestReport) TestReportList;
@@ -207,7 +224,10 @@ typedef struct SuiteToolchain {
     // For a platform that runs only the translator's code: its drivers tell what would link, and this one
     // makes programs that run. Else NULL.
     const struct SuiteToolchain *host;
-    // Only for a hosted suite.
+    bool has_back_end; // so it takes only what clang compiles
+    bool is_cmake_set; // the opt set has no level, and leaves all choices to the suite's CMake
+    TextList fortran_link_flags;
+    // Only for a hosted suite, though SuiteSource.needs_fortran also gets that driver.
     const char *tool, *board;
     const char *machine; // the compiler's own name for its target
     TextList fortran;    // a driver; may be empty
@@ -286,14 +306,15 @@ typedef struct SuiteHost {
 typedef struct SuiteContext {
     Arena *arena;
     SuiteHost host;
-    const char *data_directory;     // the installed suites/ tree: NAME/sample, NAME/known-failures
-    const char *cache_directory;    // outlives the run, and is shared with concurrent runs
-    const char *scratch_directory;  // private to this run
-    TextList directories;           // --dir; empty for the suite's default set
-    TextList options;               // KEY=VALUE settings of the suite, from the config
-    const HarnessSettings *harness; // as the user gave them
-    const TextList *only_parts;     // of the harness, for the discovery in hand; NULL for all
-    size_t toolchain_count;         // how many `discover` will be called for
+    const char *data_directory;           // the installed suites/ tree: NAME/sample, NAME/known-failures
+    const char *cache_directory;          // outlives the run, and is shared with concurrent runs
+    const char *scratch_directory;        // private to this run
+    TextList directories;                 // --dir; empty for the suite's default set
+    TextList options;                     // KEY=VALUE settings of the suite, from the config
+    const HarnessSettings *harness;       // as the user gave them
+    const TextList *only_parts;           // of the harness, for the discovery in hand; NULL for all
+    size_t toolchain_count;               // how many `discover` will be called for
+    TextList cmake_caches, cmake_defines; // -C and -D
     const TestList *earlier_tests; // what the last `discover` gave, whose storage the next may share; or NULL
 } SuiteContext;
 
@@ -302,6 +323,8 @@ typedef struct SuiteSource {
     const char *version;     // gcc-12.2.0, builtin, or "unknown"
     TextList known_failures; // paths of the shipped lists that describe this version
     const char *program;     // the harness of a suite that builds itself, to be recorded among the tools
+    TextList cmake_options;  // those that are to be recorded among the tools
+    bool needs_fortran;
 } SuiteSource;
 
 typedef struct Suite {
@@ -312,6 +335,8 @@ typedef struct Suite {
     bool builds_itself;     // opt sets do not apply, and its SuiteToolchain has only `arch` and `triple`
     bool joins_sources;   // it may be named several times, and is then given its sources separated by colons
     bool needs_reference; // its sources go through both llc and the translator, so only _sz sets apply
+    bool takes_cmake_options;
+    bool records_sizes; // of each executable and its sections
     // Only for a hosted suite, which has a step for each tool on each board, in place of opt sets.
     bool (*settle_harness)(Arena *arena, const HarnessSettings *given, HarnessSettings *settled,
                            Error *error);
@@ -327,7 +352,7 @@ typedef struct Suite {
     void (*criteria)(Arena *arena, const Test *test, TextList *facts, TextList *files);
     // For tests with checks. Sets the finding of each that can be made, and leaves the others.
     void (*check)(Arena *arena, const Test *test, const TestEvidence *evidence, TestFinding *findings);
-    // For a hosted suite, or one whose runs report checks of their own and so are never reused; else NULL.
+    // For a hosted suite, or one with tests that have reports; else NULL.
     void (*report)(Arena *arena, const Test *test, const TestOutcome *outcome, TestReportList *reports);
     // Whether the checks account for all the errors of a compiler that failed. If not, it may give a reason.
     // NULL if they never do.

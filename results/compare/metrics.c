@@ -29,6 +29,7 @@ typedef struct Thresholds {
 
 static const Thresholds METRICS_ONE_TIME = {{1.1, 2000}, {2, 20000}, 200000},
                         METRICS_SAMPLED_TIME = {{1.02, 100}, {1.1, 1000}, 10000},
+                        METRICS_ITERATION = {{1.1, 200}, {2, 1000}, 0},
                         METRICS_INSTRUCTIONS = {{1.01, 1e5}, {1.1, 1e7}, 0},
                         METRICS_SIZE = {{1, 1}, {1.1, 1024}, 0};
 
@@ -64,7 +65,7 @@ static Noise metrics_noise(Comparer *comparer, Metric metric, const double *loga
         if (isnan(logarithms[i]) || metrics_is_copy(pass, metric))
             continue;
         values[count++] = logarithms[i];
-        if (metric == METRIC_RUN && point_same_code(pass->before, pass->after))
+        if (metric_follows_code(metric) && point_same_code(pass->before, pass->after))
             spread = fmax(spread, fabs(logarithms[i]));
     }
     if (count < METRICS_ENOUGH_TESTS || !comparer->alike)
@@ -124,10 +125,11 @@ static const Thresholds *metrics_time_thresholds(Comparer *comparer, const Point
     if (slowest_of_low && metrics_largest_sample(comparer, rose, pass->test_id, metric))
         return (double)slowest_of_low < high ? &METRICS_SAMPLED_TIME : NULL;
     // The noise of the many short tests must not hide a long one that took twice the time.
-    bool stands_out = metrics_reaches(METRICS_ONE_TIME.regression, low, high) ||
-                      (metrics_reaches(METRICS_ONE_TIME.listed, low, high) &&
-                       log(high / low) > (rose ? noise.rise : noise.fall));
-    return stands_out && !metrics_history_explains(comparer, pass, metric) ? &METRICS_ONE_TIME : NULL;
+    const Thresholds *single = metric == METRIC_ITERATION ? &METRICS_ITERATION : &METRICS_ONE_TIME;
+    bool stands_out =
+        metrics_reaches(single->regression, low, high) ||
+        (metrics_reaches(single->listed, low, high) && log(high / low) > (rose ? noise.rise : noise.fall));
+    return stands_out && !metrics_history_explains(comparer, pass, metric) ? single : NULL;
 }
 
 // Whether the two sides did the same work, so that only the machine can have made a difference.
@@ -184,7 +186,7 @@ static void metrics_compare_one(Comparer *comparer, Metric metric) {
         return;
     // Copies count as unchanged, or the few tests that ran again would speak for all.
     comparer->pair->means[metric] = (MeanRatio){exp(sum / (double)count), count};
-    Noise noise = metric <= METRIC_RUN ? metrics_noise(comparer, metric, logarithms) : (Noise){0};
+    Noise noise = metric_is_time(metric) ? metrics_noise(comparer, metric, logarithms) : (Noise){0};
     for (size_t i = 0; i < comparer->passes.count; i++)
         if (!isnan(logarithms[i]) && !metrics_same_work(comparer, &comparer->passes.items[i], metric))
             metrics_judge(comparer, &comparer->passes.items[i], metric, noise);

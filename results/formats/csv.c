@@ -1,5 +1,5 @@
 // CSV as in RFC 4180, with the columns of the view `outcomes`, then the machine, the start, the code hash and
-// the flags. New columns go last, so that the others keep their places.
+// the flags, and the later columns of the view. New columns go last, so that the others keep their places.
 #include "results/formats/export.h"
 
 #include "support/visible.h"
@@ -20,6 +20,12 @@ static void csv_text(const Export *export, FILE *stream, const char *text) {
             quoted ? text_replace(export->arena, text, "\"", "\"\"") : text, quoted ? "\"" : "");
 }
 
+static void csv_metric(FILE *stream, const Result *result, Metric metric) {
+    fputc(',', stream);
+    if (result->metrics[metric].known)
+        fprintf(stream, "%.15g", metric_in_public_unit(metric, (double)result->metrics[metric].value));
+}
+
 static void csv_row(const Export *export, FILE *stream, const StepRecord *step, const Result *result) {
     const char *texts[] = {export->run.revision,
                            step->suite,
@@ -37,16 +43,15 @@ static void csv_row(const Export *export, FILE *stream, const StepRecord *step, 
     fprintf(stream, "%lld", (long long)export->run.id);
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         csv_text(export, stream, texts[i]);
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        fputc(',', stream);
-        if (result->metrics[metric].known)
-            fprintf(stream, "%.15g", metric_in_public_unit(metric, (double)result->metrics[metric].value));
-    }
+    for (Metric metric = 0; metric <= METRIC_INSTRUCTIONS; metric++)
+        csv_metric(stream, result, metric);
     csv_text(export, stream, export->run.machine);
     csv_text(export, stream, export->run.started);
     csv_text(export, stream, export_code_hash(export, result));
     csv_text(export, stream, step->cflags);
     csv_text(export, stream, step->ldflags);
+    csv_metric(stream, result, METRIC_ITERATION);
+    csv_text(export, stream, result->other_metrics);
     fputs("\r\n", stream);
 }
 
@@ -55,9 +60,9 @@ bool csv_write(const Export *export, FILE *stream, Error *error) {
     fputs(
         "run_id,revision,suite,test,toolchain,arch,optset,filetype,sandbox,mattr,verdict,phase,reason,reused",
         stream);
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+    for (Metric metric = 0; metric <= METRIC_INSTRUCTIONS; metric++)
         fprintf(stream, ",%s", metric_name(metric));
-    fputs(",machine,started,code_hash,cflags,ldflags\r\n", stream);
+    fputs(",machine,started,code_hash,cflags,ldflags,iteration_ns,other_metrics\r\n", stream);
     Arena scratch = {0};
     VECTOR_EACH (step, &export->steps) {
         VECTOR_EACH (result, &step->results) {

@@ -48,6 +48,7 @@ static void export_keep(void *self, const Result *result) {
     Result kept = *result;
     kept.test = export_clean(export->arena, result->test);
     kept.reason = export_clean(export->arena, result->reason);
+    kept.other_metrics = result->other_metrics ? text_copy(export->arena, result->other_metrics) : NULL;
     kept.notes = kept.origin = NULL;
     bool bad = verdict_severity(result->verdict, export->run.check_excludes) != SEVERITY_GOOD;
     kept.commands = export_excerpt(loader, bad ? result->commands : (Bytes){0});

@@ -25,5 +25,5 @@ void json_stream_write(const Export *export, FILE *stream, json_t *head, JsonTes
 }
 
 json_t *json_stream_metric(Metric metric, int64_t value) {
-    return metric < (Metric)METRIC_TIME_COUNT ? json_real((double)value / 1e6) : json_integer(value);
+    return metric_is_time(metric) ? json_real(metric_in_seconds(metric, (double)value)) : json_integer(value);
 }

@@ -1,8 +1,10 @@
 // What `lit -o FILE` writes, with the metrics of llvm-test-suite. Our own files add the member "tcrun", and
-// to a test its "phase" and "reason".
+// to a test its "phase" and "reason", and what lit's metrics do not tell: "text_bytes", "iteration_ns" and
+// "time_unit".
 #include "results/formats/json_stream.h"
 #include "results/formats/label.h"
 #include "results/formats/reader.h"
+#include "results/json.h"
 #include "support/visible.h"
 
 #include <string.h>
@@ -25,11 +27,14 @@ static const struct {
     {"NOCHANGE", VERDICT_PASS},
 };
 
-static const char *const METRICS[METRIC_COUNT] = {
+static const char *const METRICS[] = {
     [METRIC_COMPILE] = "compile_time",  [METRIC_TRANSLATE] = "translate_time",
     [METRIC_LINK] = "link_time",        [METRIC_RUN] = "exec_time",
     [METRIC_TEXT_BYTES] = "size..text", [METRIC_INSTRUCTIONS] = "instructions",
 };
+
+// Among the other metrics: a micro-benchmark's time, in its own unit.
+static const char BENCHMARK_TIME[] = "cpu_time", BENCHMARK_UNIT[] = "time_unit";
 
 static void lit_set_text(json_t *object, const char *key, const char *text) {
     if (text && *text)
@@ -38,13 +43,38 @@ static void lit_set_text(json_t *object, const char *key, const char *text) {
 
 static json_t *lit_make_metrics(const Export *export, const Result *result) {
     json_t *metrics = json_object();
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+    for (Metric metric = 0; metric < COUNT_OF(METRICS); metric++) {
         Measure measure = result_fresh_metric(result, metric);
         if (measure.known)
             json_object_set_new(metrics, METRICS[metric], json_stream_metric(metric, measure.value));
     }
     lit_set_text(metrics, "hash", export_code_hash(export, result));
     return metrics;
+}
+
+static void lit_set_column(json_t *test, const Result *result, Metric metric) {
+    if (result->metrics[metric].known)
+        json_object_set_new(test, metric_name(metric),
+                            record_json_metric(metric, (double)result->metrics[metric].value));
+}
+
+// A micro-benchmark has one metric, and the time of its program says nothing.
+static void lit_add_metrics(const Export *export, const Result *result, json_t *test) {
+    json_t *others = result->other_metrics ? json_loads(result->other_metrics, 0, NULL) : NULL;
+    json_t *unit = json_object_get(others, BENCHMARK_UNIT);
+    json_t *metrics = unit ? json_pack("{sO*}", METRICS[METRIC_RUN], json_object_get(others, BENCHMARK_TIME))
+                           : lit_make_metrics(export, result);
+    if (unit) {
+        json_object_set(test, BENCHMARK_UNIT, unit);
+        lit_set_column(test, result, METRIC_ITERATION);
+    } else if (others) {
+        json_object_update(metrics, others);
+        lit_set_column(test, result, METRIC_TEXT_BYTES);
+    }
+    if (json_object_get(others, RESULT_BENCHMARK_COUNT))
+        json_object_del(metrics, METRICS[METRIC_RUN]);
+    json_object_set_new(test, "metrics", metrics);
+    json_decref(others);
 }
 
 static json_t *lit_make_test(const Export *export, const ExportStep *step, const Result *result) {
@@ -60,7 +90,7 @@ static json_t *lit_make_test(const Export *export, const ExportStep *step, const
     lit_set_text(test, "output", export_details(export, result));
     // It never reads the code, and would take a crash for a speed-up.
     if (verdict_passed(result->verdict))
-        json_object_set_new(test, "metrics", lit_make_metrics(export, result));
+        lit_add_metrics(export, result, test);
     return test;
 }
 
@@ -84,24 +114,52 @@ static const char *lit_size_key(const json_t *metrics) {
     return KEYS[0];
 }
 
+static bool lit_is_other(const char *key, const json_t *value) {
+    double number = json_is_number(value) ? json_number_value(value) : -1;
+    return number >= 0 && number < 1e15 &&
+           (text_equal(key, "size") || text_starts_with(key, "size.") ||
+            text_equal(key, RESULT_BENCHMARK_COUNT));
+}
+
+static bool lit_read_benchmark(Reader *reader, json_t *test, Result *result) {
+    const char *key = metric_name(METRIC_ITERATION);
+    result->other_metrics = record_json_keep(
+        reader->arena, json_pack("{sO* sO}", BENCHMARK_TIME,
+                                 json_object_get(json_object_get(test, "metrics"), METRICS[METRIC_RUN]),
+                                 BENCHMARK_UNIT, json_object_get(test, BENCHMARK_UNIT)));
+    return !json_object_get(test, key) ||
+           reader_add_sample(reader, result, METRIC_ITERATION, key, json_object_get(test, key));
+}
+
 static bool lit_read_metrics(Reader *reader, json_t *test, Result *result) {
+    if (json_object_get(test, BENCHMARK_UNIT))
+        return lit_read_benchmark(reader, test, result);
     const char *key;
-    json_t *value, *metrics = json_object_get(test, "metrics");
+    json_t *value, *metrics = json_object_get(test, "metrics"), *others = json_object();
+    const json_t *text_bytes = json_object_get(test, metric_name(METRIC_TEXT_BYTES));
     const char *size_key = lit_size_key(metrics);
+    bool done = true;
     reader_set_hash(result, json_object_get(test, "hash"));
     json_object_foreach(metrics, key, value) {
         Metric metric = 0;
-        while (metric < METRIC_COUNT &&
+        while (metric < COUNT_OF(METRICS) &&
                !text_equal(metric == METRIC_TEXT_BYTES ? size_key : METRICS[metric], key))
             metric++;
+        // Without the size of the file, one of ours has only its text_bytes.
+        bool is_other =
+            lit_is_other(key, value) && (metric != METRIC_TEXT_BYTES || json_object_get(metrics, "size"));
+        if (is_other)
+            json_object_set_new(others, key, json_integer((json_int_t)json_number_value(value)));
         if (text_equal(key, "hash"))
             reader_set_hash(result, value);
-        else if (metric == METRIC_COUNT)
-            reader_ignore(reader, text_starts_with(key, "size.") ? "the sizes of other sections" : key);
-        else if (!reader_add_sample(reader, result, metric, key, value))
-            return false;
+        else if (metric < COUNT_OF(METRICS))
+            done = done && reader_add_sample(reader, result, metric, key,
+                                             metric == METRIC_TEXT_BYTES && text_bytes ? text_bytes : value);
+        else if (!is_other)
+            reader_ignore(reader, key);
     }
-    return true;
+    result->other_metrics = record_json_keep(reader->arena, others);
+    return done;
 }
 
 static void lit_read_verdict(Reader *reader, const json_t *test, const char *code, Result *result) {

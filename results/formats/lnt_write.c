@@ -42,7 +42,8 @@ static json_t *lnt_make_test(const Export *export, const ExportStep *step, const
     if (status != LNT_PASS)
         return test;
     lnt_set_compile_time(test, result);
-    lnt_set_samples(test, "execution_time", result, METRIC_RUN);
+    lnt_set_samples(test, "execution_time", result,
+                    result->metrics[METRIC_ITERATION].known ? METRIC_ITERATION : METRIC_RUN);
     lnt_set_samples(test, "code_size", result, METRIC_TEXT_BYTES);
     if (result->code_hash.known)
         json_object_set_new(test, "hash", json_string(export_code_hash(export, result)));

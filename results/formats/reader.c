@@ -15,6 +15,9 @@ enum { READER_HASH_DIGITS = 16, READER_IGNORED_LIMIT = 20, READER_SECONDS_LIMIT 
 // Far beyond any real measurement, and small enough that sums of them stay exact.
 static const double READER_VALUE_LIMIT = 1e15;
 
+// The test-suite reports NAME.test:BENCHMARK, in a unit that the benchmark chose.
+static const char READER_BENCHMARK_MARK[] = ".test:";
+
 bool reader_fail(Reader *reader, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -50,6 +53,8 @@ void reader_add(Reader *reader, ReaderStep *step, Result result) {
         record->error = result.reason ? result.reason : "results were missing when it was exported";
         return;
     }
+    if (text_equal(record->suite, "llvm-testsuite"))
+        result.test = text_replace(reader->arena, result.test, READER_BENCHMARK_MARK, " ");
     const char *name = result.test;
     size_t *copies = table_get(&step->copies, name);
     while (table_get(&step->copies, result.test))
@@ -104,8 +109,7 @@ size_t reader_non_number_length(const char *text) {
 bool reader_add_sample(Reader *reader, Result *result, Metric metric, const char *key, const json_t *value) {
     if (json_is_null(value))
         return true;
-    // The test-suite reports NAME.test:BENCHMARK in a unit that the benchmark chose, often nanoseconds.
-    if (metric == METRIC_RUN && strstr(result->test, ".test:")) {
+    if (metric == METRIC_RUN && strstr(result->test, READER_BENCHMARK_MARK)) {
         reader_ignore(reader, "the times of micro-benchmarks, whose units the file does not give");
         return true;
     }
@@ -113,7 +117,9 @@ bool reader_add_sample(Reader *reader, Result *result, Metric metric, const char
         reader_ignore(reader, text_format(reader->arena, "%s where it is not finite", key));
         return true;
     }
-    double number = reader_number(value) * (metric < (Metric)METRIC_TIME_COUNT ? 1e6 : 1);
+    double number = reader_number(value) * (metric == METRIC_ITERATION ? 1e3
+                                            : metric_is_time(metric)   ? 1e6
+                                                                       : 1);
     if (!(number >= 0 && number <= READER_VALUE_LIMIT))
         return reader_fail(reader, "%s must be a number that is neither negative nor huge", key);
     int64_t sample = llround(number);

@@ -49,7 +49,8 @@ const char *reader_string(Reader *reader, const json_t *object, const char *key)
 double reader_number(const json_t *value);
 // The length of the NaN, Infinity or -Infinity that begins the text; else 0.
 size_t reader_non_number_length(const char *text);
-// Adds a sample, in seconds if the metric is a time. Null adds nothing; nor does what is not finite.
+// Adds a sample, in seconds for a phase and in nanoseconds for an iteration. Null adds nothing; nor does what
+// is not finite.
 bool reader_add_sample(Reader *reader, Result *result, Metric metric, const char *key, const json_t *value);
 void reader_set_hash(Result *result, const json_t *value);
 // The name that the llvm-testsuite suite gives to "test-suite :: NAME.test"; NULL for other names.

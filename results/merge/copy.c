@@ -29,7 +29,7 @@ static const char *const COPY_VALUES[] = {
     ")",
     "INSERT OR IGNORE INTO main.messages(text) SELECT text FROM $.messages"
     " WHERE id IN (SELECT reason_id" COPY_OF_RUN " UNION SELECT notes_id" COPY_OF_RUN
-    " UNION SELECT origin_id" COPY_OF_RUN ")",
+    " UNION SELECT origin_id" COPY_OF_RUN " UNION SELECT others_id" COPY_OF_RUN ")",
     "INSERT OR IGNORE INTO main.logs(digest, zstd) SELECT digest, zstd FROM $.logs"
     " WHERE id IN (SELECT commands_id" COPY_OF_RUN " UNION SELECT log_id" COPY_OF_RUN ")",
 };
@@ -45,7 +45,7 @@ static const char *const COPY_ROWS[] = {
     COPY_MAP("messages", "text", "reason_id") "," COPY_MAP("messages", "text", "notes_id") ","
     " flags, compile_us, translate_us, link_us, run_us, text_bytes, code_hash,"
     COPY_MAP("logs", "digest", "commands_id") "," COPY_MAP("logs", "digest", "log_id") ", instructions,"
-    COPY_MAP("messages", "text", "origin_id")
+    COPY_MAP("messages", "text", "origin_id") ", iteration_ps," COPY_MAP("messages", "text", "others_id")
     COPY_STEPS("results"),
 
     "REPLACE INTO main.samples SELECT ?2, new," COPY_TEST ", metric, position, value" COPY_STEPS("samples"),

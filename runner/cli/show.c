@@ -10,6 +10,7 @@
 #include "support/visible.h"
 
 #include <limits.h>
+#include <string.h>
 
 enum { SHOW_RUN_LIMIT = 20, SHOW_LISTED_PER_CAUSE = 5 };
 
@@ -177,10 +178,24 @@ static const char *show_measurements(Arena *arena, const Result *result) {
             VECTOR_PUSH(arena, &parts,
                         text_format(arena, "%s%s",
                                     metric_describe(arena, metric, (double)result->metrics[metric].value),
-                                    metric == METRIC_TEXT_BYTES ? " of text" : ""));
+                                    metric == METRIC_TEXT_BYTES  ? " of text"
+                                    : metric == METRIC_ITERATION ? " an iteration"
+                                                                 : ""));
     if (result->code_hash.known)
         VECTOR_PUSH(arena, &parts,
                     text_format(arena, "code hash %016llx", (unsigned long long)result->code_hash.value));
+    return text_join(arena, &parts, ", ");
+}
+
+static const char *show_other_metrics(Arena *arena, const Result *result) {
+    json_t *value, *others = result->other_metrics ? json_loads(result->other_metrics, 0, NULL) : NULL;
+    const char *key;
+    TextList parts = {0};
+    json_object_foreach(others, key, value) if (json_is_string(value) || json_is_number(value))
+        VECTOR_PUSH(arena, &parts,
+                    json_is_string(value) ? text_format(arena, "%s %s", key, json_string_value(value))
+                                          : text_format(arena, "%s %.10g", key, json_number_value(value)));
+    json_decref(others);
     return text_join(arena, &parts, ", ");
 }
 
@@ -202,10 +217,20 @@ static void show_result_in_full(void *self, const Result *result) {
         fwrite(result->log.data, 1, result->log.size, stdout);
         return;
     }
+    // A program may have a thousand micro-benchmarks.
+    Measure iteration = result->metrics[METRIC_ITERATION];
+    if (iteration.known && show->printed && text_starts_with(result->test, show->check_prefix) &&
+        !show->settings->verbose) {
+        console_print(show->console, STYLE_PLAIN, "  %12s  %s",
+                      metric_describe(&show->context->arena, METRIC_ITERATION, (double)iteration.value),
+                      result->test + strlen(show->check_prefix));
+        return;
+    }
     if (show->printed++)
         console_print(show->console, STYLE_PLAIN, "%s", "");
     summary_print_result(show->console, show->step, result, show->run.check_excludes);
     show_section(show, "CPU time and size:", bytes_of_text(show_measurements(&show->context->arena, result)));
+    show_section(show, "Other metrics:", bytes_of_text(show_other_metrics(&show->context->arena, result)));
     show_section(show, "Notes:", bytes_of_text(result->notes ? result->notes : ""));
     const char *triage = remarks_find(&show->remarks, result->test, REMARK_TRIAGE);
     show_section(show, "Triage:", bytes_of_text(triage ? triage : ""));

@@ -9,6 +9,7 @@
 // The `data` of a task in the inspect phase.
 typedef struct CodeMetrics {
     Measure text_bytes, code_hash;
+    const char *sizes; // as Result.other_metrics; NULL unless they were asked for
 } CodeMetrics;
 
 // The graph's arena owns it.
@@ -23,8 +24,15 @@ typedef struct Attempt {
     void (*amend)(Arena *arena, const struct Attempt *attempt, Result *result);
 } Attempt;
 
+// Beside the phase, in the tag of a task that builds a TestLibrary.
+enum { TASK_TAG_LIBRARY = 1 << 8 };
+
 static inline Phase task_phase(const Task *task) {
-    return (Phase)task->tag;
+    return (Phase)(task->tag & ~TASK_TAG_LIBRARY);
+}
+
+static inline bool task_builds_library(const Task *task) {
+    return task->tag & TASK_TAG_LIBRARY;
 }
 
 // How many of its tasks have had their say.

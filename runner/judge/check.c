@@ -1,6 +1,7 @@
-// A check has no measurements, which belong to its test.
+// A planned check has no measurements, which belong to its test.
 #include "runner/judge/check.h"
 
+#include "results/json.h"
 #include "runner/judge/judge.h"
 #include "suites/common/tests.h"
 #include "support/fingerprint.h"
@@ -95,6 +96,22 @@ static void check_add_measures(Arena *arena, const TestReport *report, Result *r
     }
 }
 
+// It shares its program's code, so that a new time with the same code is known to be noise.
+static void check_describe_benchmark(const Attempt *attempt, const TestReport *report, const Result *own,
+                                     Result *result) {
+    result->metrics[METRIC_ITERATION] =
+        (Measure){report->iteration_picoseconds > 0, report->iteration_picoseconds};
+    result->timings[METRIC_RUN] = attempt->samples ? TIMING_ALONE : 0;
+    result->other_metrics = report->other_metrics;
+    result->code_hash = own->code_hash;
+}
+
+static void check_count_benchmarks(Arena *arena, size_t count, Result *own) {
+    json_t *others = json_loads(own->other_metrics ? own->other_metrics : "{}", 0, NULL);
+    json_object_set_new(others, RESULT_BENCHMARK_COUNT, json_integer((json_int_t)count));
+    own->other_metrics = record_json_keep(arena, others);
+}
+
 static void check_describe_hosted(const Attempt *attempt, const TestReport *report, Result *result) {
     static const Phase PHASES[] = {[TEST_STAGE_COMPILE] = PHASE_COMPILE,
                                    [TEST_STAGE_RUN] = PHASE_RUN,
@@ -148,11 +165,15 @@ static void check_add_reported(Arena *arena, const Attempt *attempt, const Resul
         if (is_hosted)
             check_describe_hosted(attempt, report, &result);
         check_add_measures(arena, report, &result);
+        if (!is_hosted)
+            check_describe_benchmark(attempt, report, own, &result);
         if (is_own && report == reports.items)
             results->rows.items[0] = result;
         else
             VECTOR_PUSH(arena, &results->rows, result);
     }
+    if (!is_hosted)
+        check_count_benchmarks(arena, reports.count, results->rows.items);
     if (is_own && !reports.count)
         results->rows.items[0] =
             judge_finding(arena, own->test, (TestFinding){TEST_UNJUDGED, "its worker gave no result"});
@@ -164,7 +185,7 @@ AttemptResults check_judge(Arena *arena, const Attempt *attempt, const Result *o
     if (attempt->test->checks.count)
         check_add_planned(arena, attempt, own, &results);
     if (tests_request(attempt->test) ||
-        (attempt_last_run(attempt) && goal_is_done(attempt->goal) && attempt->suite->report))
+        (attempt->test->has_reports && own->verdict == VERDICT_PASS && attempt_last_run(attempt)))
         check_add_reported(arena, attempt, own, &results);
     return results;
 }

@@ -2,6 +2,7 @@
 #include "runner/judge/judge.h"
 
 #include "runner/judge/metrics.h"
+#include "suites/common/compiler.h"
 #include "suites/common/tests.h"
 #include "support/visible.h"
 
@@ -111,6 +112,8 @@ static void judge_failed_task(Arena *arena, const Task *task, Result *result) {
         result->reason = job_describe_end(arena, &task->job, ending);
     else
         result->reason = judge_tool_failure(arena, task);
+    if (task_builds_library(task))
+        result->reason = text_format(arena, "in a library: %s", result->reason);
 }
 
 Bytes judge_diagnostics(Arena *arena, const Attempt *attempt) {
@@ -130,9 +133,19 @@ Bytes judge_diagnostics(Arena *arena, const Attempt *attempt) {
     return log.count ? (Bytes){log.items, log.count} : bytes_of_text("");
 }
 
+// A compiler that crashes has not refused anything.
+static bool judge_is_refusal(const Task *task) {
+    const JobResult *ending = &task->result;
+    return task_phase(task) == PHASE_COMPILE && !task->failure && ending->end == JOB_EXITED &&
+           ending->code == 1 && ending->output.size &&
+           compiler_has_answered(&(SuiteCommandResult){ending->code, .output = ending->output.data}, false);
+}
+
 // A compiler that gives just the errors that the test asks for has done well.
 static void judge_unfinished(Arena *arena, const Attempt *attempt, Result *result) {
     const Task *task = goal_last_task(attempt->goal);
+    if (attempt->test->is_invalid && judge_is_refusal(task))
+        return;
     Bytes diagnostics = task_phase(task) == PHASE_COMPILE ? judge_diagnostics(arena, attempt) : (Bytes){0};
     const char *excess = NULL;
     if (diagnostics.data && attempt->suite->expects_errors &&
@@ -188,6 +201,10 @@ static void judge_verdict(Arena *arena, const Attempt *attempt, Result *result) 
         result->reason = test->reason ? test->reason : "the test has no sources";
     } else if (!goal_is_done(attempt->goal)) {
         judge_unfinished(arena, attempt, result);
+    } else if (test->is_invalid) {
+        result->verdict = VERDICT_FAIL;
+        result->phase = PHASE_COMPILE;
+        result->reason = "it compiles, but should be refused";
     } else if (test->goal == TEST_GOAL_RUN && attempt_last_run(attempt)->origin == ORIGIN_OWN) {
         // The cache holds only runs that passed by the same criteria.
         judge_run(arena, attempt, result);

@@ -12,7 +12,8 @@ static void metrics_add_task(const Task *task, Result *result) {
         const CodeMetrics *code = task->data;
         result->metrics[METRIC_TEXT_BYTES] = code->text_bytes;
         result->code_hash = code->code_hash;
-    } else if (!task->is_error) {
+        result->other_metrics = code->sizes;
+    } else if (!task->is_error && !task_builds_library(task)) {
         result->metrics[metric] =
             (Measure){true, result->metrics[metric].value + task->result.cpu_microseconds};
         result->timings[metric] |= task->result.warm ? TIMING_WARM : 0;

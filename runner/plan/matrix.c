@@ -36,6 +36,8 @@ static bool matrix_choose_opts(Context *context, const SuiteSettings *suite, con
     VECTOR_EACH (name, &axes->opts.names)
         if (!matrix_choose(context, choice, *name, axes->opts.place, error))
             return false;
+    if (!axes->opts.names.count && axes->prefers_cmake && suite && suite->suite->takes_cmake_options)
+        return matrix_choose(context, choice, OPTSET_CMAKE, "-C or -D", error);
     if (!axes->opts.names.count && axes->prefers_one_step && !(suite && suite->suite->needs_reference))
         return matrix_choose(context, choice, "O2", "--cc", error);
     if (choice->whole.count && !choice->fronts.count && !choice->backs.count)

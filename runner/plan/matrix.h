@@ -32,6 +32,7 @@ typedef struct MatrixAxes {
     HarnessSettings harness;      // its tools and boards, for a hosted suite
     const ToolSettings *settings; // must outlast the matrix
     bool prefers_one_step;        // if no opts are named
+    bool prefers_cmake;           // likewise, and before that, for a suite that takes CMake's options
     const char *filter;           // for each cell
 } MatrixAxes;
 

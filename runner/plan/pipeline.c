@@ -25,12 +25,14 @@ typedef struct Planner {
     Pipeline *pipeline;
     const Test *test;
     const Configuration *configuration;
-    const char *stem; // names what belongs to this configuration alone
+    const char *stem;    // names what belongs to this configuration alone
+    const char *library; // begins the names of its files, while one is planned; else NULL
 } Planner;
 
 static Task pipeline_task(const Planner *planner, Phase phase, JobKind kind, const TextList *tool) {
     const Pipeline *pipeline = planner->pipeline;
-    Task task = {context_job(planner->context, pipeline->directory), .tag = (int)phase};
+    Task task = {context_job(planner->context, pipeline->directory),
+                 .tag = (int)phase | (planner->library ? TASK_TAG_LIBRARY : 0)};
     task.job.kind = pipeline->is_plain ? JOB_PLAIN : kind;
     text_list_append(planner->arena, &task.job.command, tool);
     if (pipeline->attempt.test->goal != TEST_GOAL_RUN)
@@ -73,26 +75,37 @@ static Form pipeline_form(const Planner *planner) {
                                                                                  : (Form){"-c", "o"};
 }
 
+// The modules that it reads are no task's outputs, so it waits for all the Fortran before it.
+static void pipeline_await_modules(const Planner *planner, Task *task) {
+    VECTOR_EACH (earlier, &planner->pipeline->attempt.goal->tasks)
+        if (text_equal((*earlier)->job.command.items[0], task->job.command.items[0]))
+            VECTOR_PUSH(planner->arena, &task->dependencies, *earlier);
+}
+
 static const char *pipeline_compile(const Planner *planner, const TestSource *source, size_t number) {
     Arena *arena = planner->arena;
     const Configuration *configuration = planner->configuration;
     const char *name = path_name(source->path);
     Form form = pipeline_form(planner);
-    Task task = pipeline_task(planner, PHASE_COMPILE, JOB_COMPILE, &configuration->drivers[source->language]);
+    Task task = pipeline_task(planner, PHASE_COMPILE, JOB_COMPILE,
+                              configuration_driver(configuration, source->language));
     TextList *command = &task.job.command;
     text_list_append(arena, command, &configuration->front->flags);
     text_list_append(arena, command, &configuration->settings->cflags);
     *command = tests_flags_for(arena, command, source->language);
     if (tests_examines(planner->test, TEST_SUBJECT_DIAGNOSTICS))
         task.job.excerpt_bytes = PIPELINE_DIAGNOSTICS_BYTES;
+    task.job.expects_errors = planner->test->is_invalid;
+    if (source->language == TEST_LANGUAGE_FORTRAN)
+        pipeline_await_modules(planner, &task);
     text_list_append(arena, command, &source->flags);
     if (text_equal(form.extension, "bc"))
         VECTOR_PUSH(arena, command, "-emit-llvm");
     VECTOR_PUSH(arena, command, form.flag);
     pipeline_add_input(planner, &task, source->path);
     pipeline_add_output(planner, &task,
-                        text_format(arena, "%zu-%.*s.%s", number, (int)MINIMUM(strcspn(name, "."), 64), name,
-                                    form.extension));
+                        text_format(arena, "%s%zu-%.*s.%s", planner->library ? planner->library : "", number,
+                                    (int)MINIMUM(strcspn(name, "."), 64), name, form.extension));
     return pipeline_add_task(planner, &task)->job.outputs.items[0];
 }
 
@@ -117,7 +130,7 @@ static const char *pipeline_join(const Planner *planner, const TextList *modules
 
 static Task pipeline_back_end_task(const Planner *planner, JobKind kind, const TextList *tool) {
     Task task = pipeline_task(planner, PHASE_TRANSLATE, kind, tool);
-    task.wanted_samples = planner->pipeline->attempt.samples;
+    task.wanted_samples = planner->library ? 0 : planner->pipeline->attempt.samples;
     return task;
 }
 
@@ -166,22 +179,63 @@ static TextList pipeline_run_back_ends(const Planner *planner, const TextList *m
     return objects;
 }
 
+static const char *pipeline_assemble(const Planner *planner, const char *assembly) {
+    const TextList *driver = &planner->configuration->platform.linkers[TEST_LANGUAGE_C];
+    return pipeline_make_object(planner, pipeline_task(planner, PHASE_ASSEMBLE, JOB_COMPILE, driver), "-c",
+                                assembly);
+}
+
+// Its files have the same names for every test, so that the cache can answer for all but the first.
+static const char *pipeline_build_library(const Planner *own, const TestLibrary *library) {
+    Arena *arena = own->arena;
+    Planner planner = *own;
+    planner.library = text_format(arena, "%s-", text_replace(arena, library->name, "/", "-"));
+    const char *archive = text_format(arena, "%s%s.a", planner.library, own->stem);
+    Task task = pipeline_task(&planner, PHASE_LINK, JOB_PLAIN, &(TextList){0});
+    text_list_add(arena, &task.job.command, library->archiver, "rcsD", archive, NULL);
+    VECTOR_PUSH(arena, &task.job.outputs, archive);
+    for (size_t i = 0; i < library->sources.count; i++) {
+        const char *member = pipeline_compile(&planner, &library->sources.items[i], i + 1);
+        planner.stem = text_format(arena, "%s.%s", member, own->stem);
+        if (planner.configuration->back)
+            member = pipeline_translate(&planner, member);
+        else if (planner.configuration->writes_assembly)
+            member = pipeline_assemble(&planner, member);
+        pipeline_add_input(&planner, &task, member);
+    }
+    pipeline_add_task(&planner, &task);
+    return archive;
+}
+
+static void pipeline_add_link_flag(const Planner *planner, Task *task, const char *flag) {
+    const TestExtras *extras = planner->test->extras;
+    for (size_t i = 0; extras && i < extras->libraries.count; i++) {
+        if (text_equal(flag, extras->libraries.items[i].name)) {
+            pipeline_add_input(planner, task, pipeline_build_library(planner, &extras->libraries.items[i]));
+            return;
+        }
+    }
+    VECTOR_PUSH(planner->arena, &task->job.command, flag);
+}
+
 // --cflags reach the link too, for the sake of flags such as -fsanitize and -pthread.
 static void pipeline_link(const Planner *planner, const TextList *objects, const char *executable) {
     const Configuration *configuration = planner->configuration;
     const Platform *platform = &configuration->platform;
-    TestLanguage language = TEST_LANGUAGE_C;
-    VECTOR_EACH (source, &planner->test->sources)
-        language = MAXIMUM(language, source->language);
-    Task task = pipeline_task(planner, PHASE_LINK, JOB_LINK, &platform->linkers[language]);
+    TestLanguage language = tests_link_language(planner->test);
+    bool is_fortran = language == TEST_LANGUAGE_FORTRAN;
+    Task task = pipeline_task(planner, PHASE_LINK, JOB_LINK,
+                              is_fortran ? &configuration->fortran : &platform->linkers[language]);
     if (!configuration->writes_assembly)
         text_list_append(planner->arena, &task.job.command, &configuration->settings->cflags);
     VECTOR_EACH (object, objects)
         pipeline_add_input(planner, &task, *object);
     if (platform->runtime)
         pipeline_add_input(planner, &task, platform->runtime);
-    text_list_append(planner->arena, &task.job.command, &platform->link_flags);
-    text_list_append(planner->arena, &task.job.command, &planner->test->link_flags);
+    text_list_append(planner->arena, &task.job.command,
+                     is_fortran ? &configuration->fortran_link_flags : &platform->link_flags);
+    VECTOR_EACH (flag, &planner->test->link_flags)
+        pipeline_add_link_flag(planner, &task, *flag);
     pipeline_add_output(planner, &task, executable);
     pipeline_add_task(planner, &task);
 }
@@ -214,7 +268,7 @@ static const char *pipeline_refuse_caching(const Planner *planner, const Job *jo
     const Suite *suite = planner->pipeline->attempt.suite;
     if (planner->configuration->platform.is_wrapped)
         return "we cannot tell what the run wrapper does";
-    if (suite && suite->report)
+    if (planner->test->has_reports)
         return "its checks come from its run";
     if (!suite || !suite->criteria || planner->test->command.count)
         return "its suite does not say how it is judged";
@@ -242,11 +296,15 @@ static void pipeline_describe_for_cache(const Planner *planner, const TestRun *r
 }
 
 // Of two values for one name, getenv takes the first and the dynamic loader the last.
-static bool pipeline_sets(const Pipeline *pipeline, const char *variable) {
-    VECTOR_EACH (own, &pipeline->variables)
-        if (strncmp(*own, variable, strcspn(variable, "=") + 1) == 0)
-            return true;
-    return false;
+static void pipeline_add_variables(Arena *arena, TextList *environment, const TextList *variables) {
+    size_t settled = environment->count;
+    VECTOR_EACH (variable, variables) {
+        bool is_set = false;
+        for (size_t i = 0; i < settled; i++)
+            is_set |= strncmp(environment->items[i], *variable, strcspn(*variable, "=") + 1) == 0;
+        if (!is_set)
+            VECTOR_PUSH(arena, environment, *variable);
+    }
 }
 
 static void pipeline_make_run_job(const Planner *planner, const TestRun *run, size_t number, Job *job) {
@@ -268,10 +326,10 @@ static void pipeline_make_run_job(const Planner *planner, const TestRun *run, si
         VECTOR_PUSH(arena, &job->command, path_join(arena, top, path_name(pipeline->executable)));
     text_list_append(arena, &job->command, &run->arguments);
     job->environment = (TextList){0};
-    text_list_append(arena, &job->environment, &pipeline->variables);
-    VECTOR_EACH (variable, &planner->context->site->environment)
-        if (!pipeline_sets(pipeline, *variable))
-            VECTOR_PUSH(arena, &job->environment, *variable);
+    TextList own = tests_variables(test);
+    pipeline_add_variables(arena, &job->environment, &pipeline->variables);
+    pipeline_add_variables(arena, &job->environment, &own);
+    pipeline_add_variables(arena, &job->environment, &planner->context->site->environment);
     job->input_path =
         pipeline_generator(test) ? path_join(arena, tests_way_up(arena, working), GENERATED) : run->input;
     const char *streams = text_format(arena, "%s/%s.%zu.%zu", outside, planner->stem,
@@ -326,11 +384,7 @@ static TextList pipeline_compile_sources(const Planner *planner) {
     bool assembles = configuration->writes_assembly && test->goal < TEST_GOAL_ASSEMBLY;
     for (size_t i = 0; assembles && i < outputs.count; i++)
         if (!supplied->count || !supplied->items[i])
-            outputs.items[i] =
-                pipeline_make_object(planner,
-                                     pipeline_task(planner, PHASE_ASSEMBLE, JOB_COMPILE,
-                                                   &configuration->platform.linkers[TEST_LANGUAGE_C]),
-                                     "-c", outputs.items[i]);
+            outputs.items[i] = pipeline_assemble(planner, outputs.items[i]);
     return outputs;
 }
 
@@ -350,7 +404,9 @@ static void pipeline_build(const Planner *planner) {
     // A board's variation, such as unix/-m32, may choose another machine.
     const Target *target =
         planner->configuration->settings->is_as_hosted ? NULL : planner->configuration->target;
-    Task inspection = inspect_task(planner->arena, target, pipeline->directory, pipeline->executable);
+    const Suite *suite = pipeline->attempt.suite;
+    Task inspection = inspect_task(planner->arena, target, pipeline->directory, pipeline->executable,
+                                   suite && suite->records_sizes);
     inspection.tag = PHASE_INSPECT;
     pipeline_add_task(planner, &inspection);
 }
@@ -397,12 +453,13 @@ Pipeline *pipeline_add(const Context *context, Graph *graph, Pipeline model) {
     pipeline->stages = (Stages){0};
     attempt->goal = graph_add_goal(graph, pipeline);
     attempt->amend = configuration->platform.kind->amend;
+    Planner planner = {context, arena, pipeline, test, configuration, stem, NULL};
     if (tests_request(test)) {
-        pipeline_add_request(&(Planner){context, arena, pipeline, test, configuration, stem});
+        pipeline_add_request(&planner);
         return pipeline;
     }
     if (test->state == TEST_READY && (test->sources.count || test->command.count))
-        pipeline_add_tasks(&(Planner){context, arena, pipeline, test, configuration, stem});
+        pipeline_add_tasks(&planner);
     attempt->commands = script_of_attempt(arena, attempt, path_directory(arena, pipeline->executable));
     return pipeline;
 }

@@ -5,6 +5,7 @@
 #include "runner/plan/canary.h"
 #include "runner/plan/expectations.h"
 #include "runner/plan/hosted.h"
+#include "runner/toolchain/fortran.h"
 #include "runner/toolchain/probe.h"
 #include "runner/toolchain/toolchain.h"
 #include "suites/common/tests.h"
@@ -89,6 +90,8 @@ static void plan_add_cell(Context *context, Plan *plan, const MatrixCell *cell) 
         VECTOR_PUSH(&context->arena, &plan->groups, (PlanGroup){.suite = suite, .filter = cell->filter});
         home = &VECTOR_LAST(&plan->groups);
         suite->suite_context.toolchain_count++;
+        suite->suite_context.cmake_caches = cell->configuration->settings->cmake_caches;
+        suite->suite_context.cmake_defines = cell->configuration->settings->cmake_defines;
     }
     VECTOR_PUSH(&context->arena, &home->configurations, cell->configuration);
 }
@@ -97,6 +100,22 @@ static void plan_add_cell(Context *context, Plan *plan, const MatrixCell *cell) 
 static bool plan_resolve(Context *context, const Plan *plan, Configuration *configuration, Error *error) {
     return toolchain_resolve(context, configuration, true, error) ||
            (configuration->problem && !plan->settings->list && context_may_continue(context, error));
+}
+
+// The tools that a suite has turned out to need once it is open.
+static bool plan_complete_tools(Context *context, const PlanGroup *group, Error *error) {
+    const Suite *suite = group->suite->settings->suite;
+    const SuiteSource *source = &group->suite->source;
+    if (source->program)
+        toolchain_record_harness(context, group->configurations.items[0], suite->name, source->program);
+    for (size_t i = 0; suite->takes_cmake_options && i < group->configurations.count; i++) {
+        Configuration *configuration = group->configurations.items[i];
+        toolchain_record_cmake_options(context, configuration, &source->cmake_options);
+        if ((source->needs_fortran || configuration->settings->fc.count) &&
+            !fortran_resolve(context, configuration, error))
+            return false;
+    }
+    return true;
 }
 
 static bool plan_open(Context *context, Plan *plan, Error *error) {
@@ -119,9 +138,8 @@ static bool plan_open(Context *context, Plan *plan, Error *error) {
             return false;
     }
     VECTOR_EACH (group, &plan->groups)
-        if (group->suite->source.program)
-            toolchain_record_harness(context, group->configurations.items[0],
-                                     group->suite->settings->suite->name, group->suite->source.program);
+        if (!plan_complete_tools(context, group, error))
+            return false;
     return true;
 }
 
@@ -333,10 +351,7 @@ static void plan_apply_overlay(Context *context, const Plan *plan) {
 }
 
 static bool plan_test_needs_cxx(const Test *test) {
-    VECTOR_EACH (source, &test->sources)
-        if (test->state == TEST_READY && source->language == TEST_LANGUAGE_CXX)
-            return true;
-    return false;
+    return test->state == TEST_READY && tests_use_language(test, TEST_LANGUAGE_CXX);
 }
 
 static bool plan_group_has_cxx(const PlanGroup *group) {

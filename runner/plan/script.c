@@ -22,9 +22,13 @@ static const char *script_redirection(Arena *arena, const char *sign, const char
     return path ? text_format(arena, " %s%s", sign, command_quote_word(arena, path)) : "";
 }
 
-static const char *script_of_run(Arena *arena, const Job *job, const TestRun *run, const char *working) {
+static const char *script_of_run(Arena *arena, const Job *job, const Test *test, size_t index,
+                                 const char *working) {
+    const TestRun *run = tests_run_at(test, index);
+    TextList variables = tests_variables(test);
     const char *directory = run->directory ? path_join(arena, working, run->directory) : working;
-    return text_format(arena, "(cd %s && %s%s%s%s)", command_quote_word(arena, directory),
+    return text_format(arena, "(cd %s && %s%s%s%s%s)", command_quote_word(arena, directory),
+                       variables.count ? text_format(arena, "env %s ", command_quote(arena, &variables)) : "",
                        command_quote(arena, &job->command),
                        script_redirection(arena, "<", job->input_path ? job->input_path : "/dev/null"),
                        script_redirection(arena, ">", run->output),
@@ -40,8 +44,7 @@ char *script_of_attempt(Arena *arena, const Attempt *attempt, const char *workin
         const Task *task = *each;
         if (task->program) {
             script_add_runfiles(arena, task->program, working, &lines);
-            VECTOR_PUSH(arena, &lines,
-                        script_of_run(arena, &task->job, tests_run_at(attempt->test, runs++), working));
+            VECTOR_PUSH(arena, &lines, script_of_run(arena, &task->job, attempt->test, runs++, working));
         } else if (!task->perform) {
             VECTOR_PUSH(arena, &lines, command_quote(arena, &task->job.command));
         }

@@ -7,6 +7,7 @@
 
 #define MATTR_BASE "base"
 #define FILETYPE_OBJECT "obj"
+#define OPTSET_CMAKE "cmake"
 
 // A [mattr NAME]: how each tool is told of the same processor features.
 typedef struct Mattr {

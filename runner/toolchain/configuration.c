@@ -27,6 +27,10 @@ bool configuration_has_base_mattr(const Configuration *configuration) {
     return text_equal(configuration->mattr->name, MATTR_BASE);
 }
 
+const TextList *configuration_driver(const Configuration *configuration, TestLanguage language) {
+    return language == TEST_LANGUAGE_FORTRAN ? &configuration->fortran : &configuration->drivers[language];
+}
+
 StepRecord configuration_as_step(const Configuration *configuration) {
     StepRecord step = platform_kind_as_step(configuration->platform.kind);
     step.toolchain = configuration->compiler;

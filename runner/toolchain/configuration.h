@@ -12,6 +12,7 @@ typedef struct ToolSettings {
     const char *llvm; // LLVM_AUTO, a version, or an absolute directory
     const char *newlib;
     TextList cc, cxx, translator, run_under, cflags, ldflags;
+    TextList fc, cmake_caches, cmake_defines;
     bool is_as_hosted; // a test has a hosted suite's flags, so the drivers get no more than they would there
 } ToolSettings;
 
@@ -45,7 +46,8 @@ typedef struct Configuration {
     TextList drivers[2];       // by TestLanguage, with the target's flags; the C++ one may be empty
     TextList whole_drivers[2]; // for suites; set only if the compiler writes nothing but assembly
     bool writes_assembly;
-    TextList fortran;    // a driver, if a hosted suite needs one
+    TextList fortran; // a driver, if a suite needs one
+    TextList fortran_link_flags;
     const char *machine; // for a hosted suite, the compiler's own name for its target
     TextList bitcode_linker, back_end;
     TextList assembler; // if the filetype needs one
@@ -66,6 +68,9 @@ void configuration_name(Arena *arena, Configuration *configuration);
 bool configuration_same_front_end(const Configuration *a, const Configuration *b);
 bool configuration_uses(const Configuration *configuration, OptTool tool);
 bool configuration_has_base_mattr(const Configuration *configuration);
+
+// With the target's flags; empty if there is none.
+const TextList *configuration_driver(const Configuration *configuration, TestLanguage language);
 
 // The columns that describe it, and its tools.
 StepRecord configuration_as_step(const Configuration *configuration);

@@ -125,6 +125,9 @@ void monitor_add(Context *context, ToolMonitor *monitor, const Configuration *co
         if (configuration->platform.linkers[i].count)
             monitor_add_driver(context, monitor, &configuration->platform.linkers[i],
                                &configuration->settings->cflags, LANGUAGES[i]);
+    if (configuration->fortran.count)
+        monitor_add_driver(context, monitor, &configuration->fortran, &configuration->settings->cflags,
+                           "f95");
 }
 
 const char *monitor_find_change(Context *context, ToolMonitor *monitor) {

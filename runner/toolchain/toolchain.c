@@ -346,6 +346,17 @@ void toolchain_record_harness(Context *context, Configuration *configuration, co
     resolver_record(&resolver, name, &command, probe_ask_tool(context, &command, "--version"));
 }
 
+void toolchain_record_cmake_options(Context *context, Configuration *configuration, const TextList *options) {
+    Resolver resolver = {context, &context->arena, configuration, configuration->target, NULL};
+    TextList words = {0};
+    // The toolchain is named after its C compiler alone. The directory may differ from night to night.
+    if (configuration->settings->fc.count)
+        text_list_add(&context->arena, &words, "--fc", path_name(configuration->settings->fc.items[0]), NULL);
+    text_list_append(&context->arena, &words, options);
+    if (!step_record_tool(&(StepRecord){.tools = configuration->tools}, STEP_ROLE_CMAKE))
+        resolver_record_flags(&resolver, STEP_ROLE_CMAKE, &words);
+}
+
 // The suites look at one word at a time.
 static TextList toolchain_all_flags(Arena *arena, const Configuration *configuration) {
     TextList flags = {0};
@@ -380,6 +391,9 @@ SuiteToolchain toolchain_for_suites(Arena *arena, const Configuration *configura
                                 .run_prefix = platform->run_prefix,
                                 .optimization = "-O0",
                                 .flags = toolchain_all_flags(arena, configuration),
+                                .has_back_end = configuration->back != NULL,
+                                .is_cmake_set = text_equal(configuration->front->name, OPTSET_CMAKE),
+                                .fortran_link_flags = configuration->fortran_link_flags,
                                 .tool = configuration->tool,
                                 .board = configuration->board,
                                 .machine = configuration->machine,

@@ -13,6 +13,7 @@ bool toolchain_resolve(Context *context, Configuration *configuration, bool will
 // For a suite that builds itself, its harness stands in the place of the compiler.
 void toolchain_record_harness(Context *context, Configuration *configuration, const char *name,
                               const char *program);
+void toolchain_record_cmake_options(Context *context, Configuration *configuration, const TextList *options);
 
 // What a suite is told about the configuration's compiler.
 SuiteToolchain toolchain_for_suites(Arena *arena, const Configuration *configuration);

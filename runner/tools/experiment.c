@@ -109,6 +109,7 @@ static void experiment_note_last_task(ExperimentRun *run, const Task *task) {
     const Test *test = outcome->experiment.test;
     outcome->last = (JobResult){task->result.end, task->result.code,
                                 .output = experiment_copy_bytes(arena, task->result.output)};
+    outcome->ended_in_library = task_builds_library(task);
     for (size_t i = 0; i < test->sources.count; i++)
         if (text_list_contains(&task->job.inputs, test->sources.items[i].path))
             outcome->last_source = i;

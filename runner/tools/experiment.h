@@ -34,8 +34,9 @@ typedef struct Outcome {
     const char *program; // only with Experiments.keeps_programs
     JobResult last;      // of the last job that was tried: only its end, code and output
     size_t last_source;  // the index of the source that it compiled, if it did
-    Bytes output;        // the program's standard output; its `data` is NULL if that was too long to keep
-    double run_seconds;  // on the wall clock
+    bool ended_in_library;
+    Bytes output;       // the program's standard output; its `data` is NULL if that was too long to keep
+    double run_seconds; // on the wall clock
 } Outcome;
 
 // The program always runs afresh. Tools may be answered from the cache.

@@ -23,7 +23,7 @@ const char *collector_text(Collector *collector, const char *text) {
     return kept;
 }
 
-static void collector_keep_list(Collector *collector, TextList *list) {
+void collector_keep_list(Collector *collector, TextList *list) {
     Fingerprint print = {0};
     fingerprint_list(&print, list);
     FingerprintName key = fingerprint_spell(&print);
@@ -59,6 +59,15 @@ static bool collector_same_source(const TestSource *a, const TestSource *b) {
     return same;
 }
 
+TestSourceList collector_sources(Collector *collector, TestSourceList sources) {
+    COLLECTOR_COPY_ITEMS(collector, &sources);
+    VECTOR_EACH (source, &sources) {
+        source->path = text_copy(collector->lasting, source->path);
+        collector_keep_list(collector, &source->flags);
+    }
+    return sources;
+}
+
 static void collector_keep_sources(Collector *collector, Test *kept, const Test *earlier) {
     bool same = earlier && earlier->sources.count == kept->sources.count;
     for (size_t i = 0; same && i < kept->sources.count; i++)
@@ -67,11 +76,7 @@ static void collector_keep_sources(Collector *collector, Test *kept, const Test 
         kept->sources = earlier->sources;
         return;
     }
-    COLLECTOR_COPY_ITEMS(collector, &kept->sources);
-    VECTOR_EACH (source, &kept->sources) {
-        source->path = text_copy(collector->lasting, source->path);
-        collector_keep_list(collector, &source->flags);
-    }
+    kept->sources = collector_sources(collector, kept->sources);
 }
 
 static void collector_keep_checks(Collector *collector, Test *kept) {

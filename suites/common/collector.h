@@ -28,5 +28,8 @@ void collector_add(Collector *collector, const Test *test);
 
 // A lasting copy, or NULL for NULL.
 const char *collector_text(Collector *collector, const char *text);
+// The same for the lists in a test's extras, which collector_add does not copy.
+void collector_keep_list(Collector *collector, TextList *list);
+TestSourceList collector_sources(Collector *collector, TestSourceList sources);
 
 #endif

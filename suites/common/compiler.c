@@ -32,10 +32,10 @@ bool compiler_has_succeeded(const SuiteCommandResult *result, bool has_run) {
 static SuiteProbe compiler_plan(Arena *arena, const SuiteToolchain *toolchain, const CompilerProbe *asked) {
     if (asked->goal == TEST_GOAL_RUN && toolchain->host)
         toolchain = toolchain->host;
-    bool cxx = asked->language == TEST_LANGUAGE_CXX;
-    SuiteProbe probe = {cxx ? "probe.cc" : "probe.c", asked->program,
-                        .timeout_seconds = COMPILER_TIMEOUT_SECONDS};
-    text_list_append(arena, &probe.build, cxx ? &toolchain->cxx : &toolchain->cc);
+    static const char *const NAMES[] = {"probe.c", "probe.cc", "probe.f90"};
+    const TextList *drivers[] = {&toolchain->cc, &toolchain->cxx, &toolchain->fortran};
+    SuiteProbe probe = {NAMES[asked->language], asked->program, .timeout_seconds = COMPILER_TIMEOUT_SECONDS};
+    text_list_append(arena, &probe.build, drivers[asked->language]);
     text_list_add(arena, &probe.build, "-w", probe.source_name, "-o", SUITE_PROBE_OUTPUT, NULL);
     text_list_append(arena, &probe.build, &asked->flags);
     if (asked->goal == TEST_GOAL_COMPILE)
@@ -148,8 +148,10 @@ static void compiler_survey_command(CompilerSurvey *survey, const TextList *comm
 
 static bool compiler_survey_driver(CompilerSurvey *survey, const SuiteToolchain *toolchain,
                                    TestLanguage language, Error *error) {
-    CompilerProbe probe = {
-        language, language == TEST_LANGUAGE_C ? TEST_GOAL_LINK : TEST_GOAL_COMPILE, EMPTY_PROGRAM, {0}};
+    CompilerProbe probe = {language,
+                           language == TEST_LANGUAGE_C ? TEST_GOAL_LINK : TEST_GOAL_COMPILE,
+                           language == TEST_LANGUAGE_FORTRAN ? "end\n" : EMPTY_PROGRAM,
+                           {0}};
     VECTOR_PUSH(survey->context->arena, &probe.flags, "-v");
     SuiteCommandResult result;
     SuiteProbe verbose = compiler_plan(survey->context->arena, toolchain, &probe);
@@ -190,9 +192,13 @@ bool compiler_fingerprint(SuiteContext *context, const SuiteToolchain *toolchain
     fingerprint_list(print, &toolchain->link_flags);
     compiler_survey_command(&survey, &toolchain->cc);
     compiler_survey_command(&survey, &toolchain->cxx);
+    fingerprint_list(print, &toolchain->fortran_link_flags);
+    compiler_survey_command(&survey, &toolchain->fortran);
     compiler_survey_command(&survey, &toolchain->run_prefix);
     return compiler_survey_driver(&survey, toolchain, TEST_LANGUAGE_C, error) &&
            (toolchain->cxx.count == 0 ||
             compiler_survey_driver(&survey, toolchain, TEST_LANGUAGE_CXX, error)) &&
+           (toolchain->fortran.count == 0 ||
+            compiler_survey_driver(&survey, toolchain, TEST_LANGUAGE_FORTRAN, error)) &&
            compiler_survey_libraries(&survey, error);
 }

@@ -56,6 +56,31 @@ const char *tests_origin(const Test *test) {
     return test->extras ? test->extras->origin : NULL;
 }
 
+TextList tests_variables(const Test *test) {
+    return test->extras ? test->extras->variables : (TextList){0};
+}
+
+TestLanguage tests_link_language(const Test *test) {
+    TestLanguage language = test->link_language;
+    for (size_t i = 0; test->link_language == TEST_LANGUAGE_C && i < test->sources.count; i++)
+        language = MAXIMUM(language, test->sources.items[i].language);
+    return language;
+}
+
+static bool tests_have_language(const TestSourceList *sources, TestLanguage language) {
+    VECTOR_EACH (source, sources)
+        if (source->language == language)
+            return true;
+    return false;
+}
+
+bool tests_use_language(const Test *test, TestLanguage language) {
+    for (size_t i = 0; test->extras && i < test->extras->libraries.count; i++)
+        if (tests_have_language(&test->extras->libraries.items[i].sources, language))
+            return true;
+    return tests_link_language(test) == language || tests_have_language(&test->sources, language);
+}
+
 bool tests_selected(const SuiteContext *context, const char *name) {
     return !context->host.selects || context->host.selects(context->host.self, name);
 }
@@ -76,10 +101,15 @@ bool tests_set_aside(Arena *arena, Test *test, TestState state, const char *form
 }
 
 void tests_require_compilers(Arena *arena, Test *test, const SuiteToolchain *toolchain) {
-    VECTOR_EACH (source, &test->sources)
-        if (source->language == TEST_LANGUAGE_CXX && toolchain->cxx.count == 0)
-            tests_set_aside(arena, test, TEST_UNSUPPORTED, "%s has no C++ compiler; name one with --cxx",
-                            toolchain->compiler);
+    if (tests_use_language(test, TEST_LANGUAGE_CXX) && toolchain->cxx.count == 0)
+        tests_set_aside(arena, test, TEST_UNSUPPORTED, "%s has no C++ compiler; name one with --cxx",
+                        toolchain->compiler);
+    if (!tests_use_language(test, TEST_LANGUAGE_FORTRAN))
+        return;
+    if (toolchain->has_back_end)
+        tests_set_aside(arena, test, TEST_UNSUPPORTED, "Fortran needs a one-step set, such as --opt O2");
+    if (toolchain->fortran.count == 0)
+        tests_set_aside(arena, test, TEST_UNSUPPORTED, "there is no Fortran compiler; name one with --fc");
 }
 
 void tests_note(Arena *arena, Test *test, const char *format, ...) {

@@ -25,13 +25,20 @@ const SuiteRequest *tests_request(const Test *test);
 // NULL unless the test is hosted, and stands for its checks alone.
 const char *tests_origin(const Test *test);
 
+TextList tests_variables(const Test *test);
+
+// That of the driver which links it.
+TestLanguage tests_link_language(const Test *test);
+// Whether any part of the test or of its libraries takes the driver of this language.
+bool tests_use_language(const Test *test, TestLanguage language);
+
 bool tests_selected(const SuiteContext *context, const char *name);
 FolderCache tests_folders(const SuiteContext *context);
 
 // Gives a test a state other than READY, with the reason. The first one stands. Returns false.
 bool tests_set_aside(Arena *arena, Test *test, TestState state, const char *format, ...) PRINTF_LIKE(4);
 
-// Sets the test aside if it has C++ sources and the toolchain has no C++ compiler.
+// Sets the test aside if the toolchain cannot compile one of its languages.
 void tests_require_compilers(Arena *arena, Test *test, const SuiteToolchain *toolchain);
 
 // Adds a note, unless the test has it already.

@@ -5,23 +5,38 @@
 #include "support/tree.h"
 
 #include <jansson.h>
+#include <string.h>
 
-// Every test depends on the targets here: lit's helpers, whose work we do ourselves.
 static const char *const HARNESS_DIRECTORIES[] = {"tools", "litsupport"};
-// Sources that CMake hands to the linker as they are.
+// Sources that CMake hands to the linker as they are, unless they are given a language.
 static const char *const PREBUILT_EXTENSIONS[] = {".o", ".a", ".so", ".bc"};
+static const char *const LANGUAGES[] = {
+    [TEST_LANGUAGE_C] = "C", [TEST_LANGUAGE_CXX] = "CXX", [TEST_LANGUAGE_FORTRAN] = "Fortran"};
+// How CMake names the directory of a Fortran target's modules.
+static const char *const MODULE_FLAGS[] = {"-J", "-module-dir"};
 
 typedef struct Codemodel {
     Arena *arena;
     const char *root, *reply;
     const json_t *directories;
-    Table targets; // the index entry of each target, by id
+    Table targets;   // the index entry of each target, by id
+    Table libraries; // those that have been read, likewise
     Error *error;
 } Codemodel;
 
 #define JSON_EACH(item, object, key) \
     for (size_t item##_index = 0; ((item) = json_array_get(json_object_get(object, key), item##_index)); \
          item##_index++)
+
+bool codemodel_is_harness(const char *directory) {
+    for (size_t i = 0; i < COUNT_OF(HARNESS_DIRECTORIES); i++) {
+        size_t length = strlen(HARNESS_DIRECTORIES[i]);
+        if (text_starts_with(directory, HARNESS_DIRECTORIES[i]) &&
+            (!directory[length] || directory[length] == '/'))
+            return true;
+    }
+    return false;
+}
 
 // "" if the member is absent. The text belongs to the object.
 static const char *codemodel_text(const json_t *object, const char *key) {
@@ -55,6 +70,29 @@ static void codemodel_add_fragment(const Codemodel *model, Test *test, const jso
                         error.message);
 }
 
+static bool codemodel_language(const json_t *object, TestLanguage *language) {
+    for (*language = 0; *language < COUNT_OF(LANGUAGES); ++*language)
+        if (text_equal(codemodel_text(object, "language"), LANGUAGES[*language]))
+            return true;
+    *language = TEST_LANGUAGE_C;
+    return false;
+}
+
+// Under Ninja, CMake has all Fortran preprocessed. The modules go where we build.
+static TextList codemodel_fortran_flags(Arena *arena, const TextList *given) {
+    TextList flags = text_list_of(arena, "-cpp");
+    text_list_append(arena, &flags, given);
+    VECTOR_EACH (flag, &flags) {
+        for (size_t i = 0; i < COUNT_OF(MODULE_FLAGS); i++) {
+            if (text_starts_with(*flag, MODULE_FLAGS[i]) && !text_equal(*flag, MODULE_FLAGS[i])) {
+                *flag = text_format(arena, "%s.", MODULE_FLAGS[i]);
+                return flags;
+            }
+        }
+    }
+    return flags;
+}
+
 // In the order in which CMake itself passes them.
 static TextList codemodel_compile_flags(const Codemodel *model, Test *test, const json_t *group) {
     Arena *arena = model->arena;
@@ -76,46 +114,75 @@ static void codemodel_add_source(const Codemodel *model, Test *test, const json_
     const char *path = path_join(arena, model->root, codemodel_text(entry, "path"));
     const json_t *group =
         codemodel_indexed(json_object_get(target, "compileGroups"), entry, "compileGroupIndex");
-    const char *language = codemodel_text(group, "language");
-    bool cxx = text_equal(language, "CXX"), foreign = group && !cxx && !text_equal(language, "C");
-    for (size_t i = 0; i < COUNT_OF(PREBUILT_EXTENSIONS); i++)
+    TestSource source = {.path = path};
+    bool foreign = group && !codemodel_language(group, &source.language);
+    for (size_t i = 0; !group && i < COUNT_OF(PREBUILT_EXTENSIONS); i++)
         foreign |= text_ends_with(path, PREBUILT_EXTENSIONS[i]);
-    if (foreign)
-        tests_set_aside(arena, test, TEST_UNSUPPORTED, "its source %s is neither C nor C++", path_name(path));
-    else if (group && json_is_true(json_object_get(entry, "isGenerated")))
+    if (foreign) {
+        tests_set_aside(arena, test, TEST_UNSUPPORTED, "its source %s is not C, C++ or Fortran",
+                        path_name(path));
+    } else if (group && json_is_true(json_object_get(entry, "isGenerated"))) {
         tests_set_aside(arena, test, TEST_UNSUPPORTED, "its source %s is generated", path_name(path));
-    else if (group)
-        VECTOR_PUSH(arena, &test->sources,
-                    (TestSource){path, cxx ? TEST_LANGUAGE_CXX : TEST_LANGUAGE_C,
-                                 codemodel_compile_flags(model, test, group), false});
+    } else if (group) {
+        source.flags = codemodel_compile_flags(model, test, group);
+        if (source.language == TEST_LANGUAGE_FORTRAN)
+            source.flags = codemodel_fortran_flags(arena, &source.flags);
+        VECTOR_PUSH(arena, &test->sources, source);
+    }
 }
 
-static bool codemodel_add_dependency(const Codemodel *model, SuiteProgram *program,
-                                     const json_t *dependency) {
+static SuiteLibrary *codemodel_read_library(const Codemodel *model, const json_t *target) {
+    SuiteLibrary *library = ARENA_NEW(model->arena, SuiteLibrary);
+    const json_t *item;
+    library->name = text_copy(
+        model->arena, codemodel_text(json_array_get(json_object_get(target, "artifacts"), 0), "path"));
+    JSON_EACH (item, target, "sources")
+        codemodel_add_source(model, &library->build, target, item);
+    if (tests_use_language(&library->build, TEST_LANGUAGE_FORTRAN))
+        tests_set_aside(model->arena, &library->build, TEST_UNSUPPORTED, "it is in Fortran");
+    return library;
+}
+
+// CMake lists the libraries of libraries too.
+static bool codemodel_add_dependency(Codemodel *model, SuiteProgram *program, const json_t *dependency) {
+    Arena *arena = model->arena;
     const json_t *entry = table_get(&model->targets, codemodel_text(dependency, "id"));
-    for (size_t i = 0; i < COUNT_OF(HARNESS_DIRECTORIES); i++)
-        if (text_equal(codemodel_directory(model, entry), HARNESS_DIRECTORIES[i]))
-            return true;
-    json_t *target = codemodel_load(model, codemodel_text(entry, "jsonFile"));
+    if (codemodel_is_harness(codemodel_directory(model, entry)))
+        return true;
+    const char *id = codemodel_text(entry, "id"), *name = text_copy(arena, codemodel_text(entry, "name"));
+    json_t *target = table_get(&model->libraries, id)
+                         ? json_null()
+                         : codemodel_load(model, codemodel_text(entry, "jsonFile"));
     if (!target)
         return false;
-    const char *name = text_copy(model->arena, codemodel_text(target, "name"));
-    if (text_equal(codemodel_text(target, "type"), "UTILITY"))
-        VECTOR_PUSH(model->arena, &program->generators, name);
+    const char *type = codemodel_text(target, "type");
+    if (text_equal(type, "STATIC_LIBRARY"))
+        table_put(arena, &model->libraries, id, codemodel_read_library(model, target));
+    const SuiteLibrary *library = table_get(&model->libraries, id);
+    if (library && library->build.state != TEST_READY)
+        tests_set_aside(arena, &program->build, TEST_UNSUPPORTED, "it needs the library %s, and %s", name,
+                        library->build.reason);
+    else if (library)
+        VECTOR_PUSH(arena, &program->libraries, library);
+    else if (text_equal(type, "UTILITY"))
+        VECTOR_PUSH(arena, &program->generators, name);
     else
-        tests_set_aside(model->arena, &program->build, TEST_UNSUPPORTED,
-                        "it needs %s, another target of the suite", name);
+        tests_set_aside(arena, &program->build, TEST_UNSUPPORTED, "it needs %s, a target of the type %s",
+                        name, type);
     json_decref(target);
     return true;
 }
 
-static bool codemodel_add_program(const Codemodel *model, const json_t *target, Table *programs) {
+static bool codemodel_add_program(Codemodel *model, const json_t *target, Table *programs) {
     if (!text_equal(codemodel_text(target, "type"), "EXECUTABLE"))
         return true;
     SuiteProgram *program = ARENA_NEW(model->arena, SuiteProgram);
     const json_t *item, *link = json_object_get(target, "link");
     JSON_EACH (item, target, "sources")
         codemodel_add_source(model, &program->build, target, item);
+    TestLanguage language;
+    codemodel_language(link, &language);
+    program->build.link_language = language;
     JSON_EACH (item, link, "commandFragments")
         codemodel_add_fragment(model, &program->build, item, &program->build.link_flags);
     // CMake repeats the compiler's flags when it links, where a macro means nothing.

@@ -1,120 +1,96 @@
 #include "suites/llvm-testsuite/configure.h"
 
 #include "suites/common/compiler.h"
-#include "suites/common/source.h"
 #include "suites/common/tests.h"
+#include "suites/llvm-testsuite/options.h"
 #include "support/command.h"
 #include "support/secret.h"
-#include "support/spelling.h"
 #include "support/tree.h"
 #include "support/visible.h"
 
-#include <fnmatch.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { CONFIGURE_TIMEOUT_SECONDS = 3600, QUOTED_OUTPUT_LIMIT = 1200 };
+enum { CONFIGURE_TIMEOUT_SECONDS = 3600, QUOTED_OUTPUT_LIMIT = 1200, CONFIGURE_CACHE_LIMIT = 64 << 20 };
 
+// We measure sizes and times ourselves.
 static const char *const FIXED_ARGUMENTS[] = {
     "-GNinja",
     "-Wno-dev",
-    "-DCMAKE_BUILD_TYPE=Release",
-    "-DCMAKE_C_FLAGS_RELEASE=-DNDEBUG",
-    "-DCMAKE_CXX_FLAGS_RELEASE=-DNDEBUG",
-    "-DCMAKE_EXE_LINKER_FLAGS=",
     "-DCMAKE_SUPPRESS_REGENERATION=ON",
     "-DTEST_SUITE_COLLECT_CODE_SIZE=OFF",
     "-DTEST_SUITE_COLLECT_COMPILE_TIME=OFF",
-    // Otherwise the set of tests would depend on this machine's processor, not on the target.
-    "-DX86CPU_ARCH=unknown",
 };
 
-// From a user these would have no effect, or would quietly make the tests other than the record says.
-static const struct {
-    const char *glob, *remedy;
-} OWN_ARGUMENTS[] = {
-    {"TEST_SUITE_SUBDIRS[:=]*", "use --dir"},
-    {"@(SMALL|LARGE)_PROBLEM_SIZE[:=]*", "use the option size=small, size=default or size=large"},
-    {"CMAKE_@(C_COMPILER|CXX_COMPILER|TOOLCHAIN_FILE)[:=]*", "use --cc, --llvm or --arch"},
-    {"CMAKE_@(C_FLAGS*|CXX_FLAGS*|BUILD_TYPE)[:=]*", "use --opt or --cflags"},
-    {"TEST_SUITE_@(RUN_UNDER|REMOTE_HOST)[:=]*", "use --run-under"},
-    {"-[BGS]*", "tcrun chooses the directories and the generator"},
-};
+// CMake's command line, but for the places that depend on the folder.
+typedef struct CmakeCommand {
+    TextList first;         // the program, and the user's words
+    const char *last_cache; // the text of the cache file that follows those
+    TextList last;
+} CmakeCommand;
 
-// The variable selects the references. Older branches leave it to us to define the macro of the same name.
-static const struct {
-    const char *name, *variable;
-} SIZES[] = {{"small", "SMALL_PROBLEM_SIZE"}, {"default", NULL}, {"large", "LARGE_PROBLEM_SIZE"}};
-
-static bool configure_size(SuiteContext *context, TextList *arguments, Error *error) {
+// CMake looks for an archiver beside the compiler, and the suite for a header near the Fortran compiler, but
+// both see only our scripts.
+static bool configure_add_hints(SuiteContext *context, const SuiteToolchain *toolchain, CmakeCommand *command,
+                                Error *error) {
     Arena *arena = context->arena;
-    const char *size = source_setting(context, "size", SIZES[0].name);
-    TextList names = {0};
-    for (size_t i = 0; i < COUNT_OF(SIZES); i++) {
-        VECTOR_PUSH(arena, &names, SIZES[i].name);
-        if (!text_equal(SIZES[i].name, size))
-            continue;
-        const char *macro = SIZES[i].variable ? text_format(arena, "-D%s", SIZES[i].variable) : "";
-        text_list_add(arena, arguments, text_format(arena, "-DCMAKE_C_FLAGS=%s", macro),
-                      text_format(arena, "-DCMAKE_CXX_FLAGS=%s", macro), NULL);
-        if (*macro)
-            VECTOR_PUSH(arena, arguments, text_format(arena, "%s=ON", macro));
+    VECTOR_PUSH(arena, &command->first,
+                text_format(arena, "-DCMAKE_PROGRAM_PATH=%s", path_directory(arena, toolchain->cc.items[0])));
+    char real[PATH_MAX];
+    if (!toolchain->fortran.count || !realpath(toolchain->fortran.items[0], real))
         return true;
-    }
-    return error_set(error, "suite llvm-testsuite: %s", spelling_unknown(arena, "size", size, &names));
-}
-
-static bool configure_check_argument(const char *argument, Error *error) {
-    const char *setting = argument + (text_starts_with(argument, "-D") ? 2 : 0);
-    for (size_t i = 0; i < COUNT_OF(OWN_ARGUMENTS); i++)
-        if (fnmatch(OWN_ARGUMENTS[i].glob, setting, FNM_EXTMATCH) == 0)
-            return error_set(error, "suite llvm-testsuite: %s cannot go to CMake; %s", argument,
-                             OWN_ARGUMENTS[i].remedy);
+    TextList question = {0};
+    text_list_append(arena, &question, &toolchain->fortran);
+    VECTOR_PUSH(arena, &question, "-print-file-name=include/ISO_Fortran_binding.h");
+    SuiteCommandResult answer;
+    if (!context->host.execute(context->host.self, &question, context->scratch_directory,
+                               CONFIGURE_TIMEOUT_SECONDS, &answer, error))
+        return false;
+    const char *header = text_trim(arena, answer.output);
+    VECTOR_PUSH(arena, &command->first,
+                text_format(arena, "-DTEST_SUITE_FORTRAN_ISO_C_HEADER_DIR=%s",
+                            *header == '/'
+                                ? path_directory(arena, header)
+                                : path_join(arena, path_directory(arena, real), "../include/flang")));
     return true;
 }
 
-static bool configure_user_arguments(SuiteContext *context, TextList *command, Error *error) {
-    TextList arguments = {0};
-    VECTOR_EACH (option, &context->options)
-        if (text_starts_with(*option, "cmake=") &&
-            !command_split(context->arena, strchr(*option, '=') + 1, &arguments, error))
-            return false;
-    VECTOR_EACH (argument, &arguments)
-        if (!configure_check_argument(*argument, error))
-            return false;
-    text_list_append(context->arena, command, &arguments);
-    return true;
-}
-
-// Everything on CMake's command line but the places that depend on the folder.
 static bool configure_command(SuiteContext *context, const char *root, const SuiteToolchain *toolchain,
-                              const TextList *directories, TextList *command, Error *error) {
+                              const TextList *directories, CmakeCommand *command, Error *error) {
     Arena *arena = context->arena;
     const char *cmake = command_find(arena, "cmake"), *ninja = command_find(arena, "ninja");
     if (!cmake || !ninja)
         return error_set(error,
                          "llvm-testsuite needs cmake and ninja: run 'apt-get install cmake ninja-build'");
-    text_list_add(arena, command, cmake, "-S", root, text_format(arena, "-DCMAKE_MAKE_PROGRAM=%s", ninja),
-                  text_format(arena, "-DTEST_SUITE_SUBDIRS=%s", text_join(arena, directories, ";")), NULL);
-    for (size_t i = 0; i < COUNT_OF(FIXED_ARGUMENTS); i++)
-        VECTOR_PUSH(arena, command, FIXED_ARGUMENTS[i]);
+    text_list_add(arena, &command->first, cmake, "-S", root,
+                  text_format(arena, "-DCMAKE_MAKE_PROGRAM=%s", ninja), NULL);
     if (toolchain->run_prefix.count > 0)
-        text_list_add(arena, command, "-DCMAKE_SYSTEM_NAME=Linux",
+        text_list_add(arena, &command->first, "-DCMAKE_SYSTEM_NAME=Linux",
                       text_format(arena, "-DCMAKE_SYSTEM_PROCESSOR=%.*s",
                                   (int)strcspn(toolchain->triple, "-"), toolchain->triple),
                       text_format(arena, "-DCMAKE_CROSSCOMPILING_EMULATOR=%s",
                                   text_join(arena, &toolchain->run_prefix, ";")),
                       NULL);
-    return configure_size(context, command, error) && configure_user_arguments(context, command, error);
+    if (directories->count)
+        VECTOR_PUSH(arena, &command->last,
+                    text_format(arena, "-DTEST_SUITE_SUBDIRS=%s", text_join(arena, directories, ";")));
+    for (size_t i = 0; i < COUNT_OF(FIXED_ARGUMENTS); i++)
+        VECTOR_PUSH(arena, &command->last, FIXED_ARGUMENTS[i]);
+    command->last_cache = options_last_cache(context, toolchain, error);
+    return command->last_cache && configure_add_hints(context, toolchain, command, error);
 }
 
-// A word such as -DROOT=/path makes the result depend on what is there. That covers the suite itself too.
+// A word such as -DROOT=/path makes the result depend on what is there. That covers the suite itself too,
+// and the toolchain's fingerprint covers the compiler's directory as far as it matters.
 static void configure_fingerprint_command(Fingerprint *key, const TextList *command) {
     fingerprint_list(key, command);
     VECTOR_EACH (word, command) {
         const char *equals = **word == '-' ? strchr(*word, '=') : NULL, *path = equals ? equals + 1 : *word;
+        if (text_starts_with(*word, "-DCMAKE_PROGRAM_PATH="))
+            continue;
         if (*path == '/' && file_is_directory(path))
             fingerprint_directory(key, path, TREE_VISIBLE);
         else if (*path == '/')
@@ -139,8 +115,12 @@ static void configure_fingerprint_environment(Arena *arena, Fingerprint *key) {
 
 // CMake writes down all that it is told, so a configuration with a secret must not outlast the run.
 static bool configure_has_secret(Arena *arena, const SuiteToolchain *toolchain, const TextList *command) {
-    const TextList *lists[] = {command, &toolchain->cc, &toolchain->cxx, &toolchain->link_flags,
-                               &toolchain->run_prefix};
+    const TextList *lists[] = {command,
+                               &toolchain->cc,
+                               &toolchain->cxx,
+                               &toolchain->link_flags,
+                               &toolchain->run_prefix,
+                               &toolchain->fortran};
     SecretList secrets = {0};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         secrets_find(arena, &secrets, lists[i]);
@@ -175,15 +155,21 @@ static const char *configure_complaint(Arena *arena, const char *output, const c
 }
 
 static bool configure_run(SuiteContext *context, const char *root, const SuiteToolchain *toolchain,
-                          TextList *command, Configured *configured, Error *error) {
+                          CmakeCommand *parts, Configured *configured, Error *error) {
     Arena *arena = context->arena;
+    TextList *command = &parts->first;
+    const char *last_cache = path_join(arena, configured->folder.directory, "tcrun.cmake");
     const char *query = path_join(arena, configured->build, ".cmake/api/v1/query");
     progress_notice(&context->host.progress, "configuring %s for %s with %s", root, toolchain->arch,
                     toolchain->compiler);
-    text_list_add(arena, command, "-B", configured->build, NULL);
+    text_list_add(arena, command, "-C", last_cache, "-B", configured->build, NULL);
+    text_list_append(arena, command, &parts->last);
     SuiteCommandResult result;
     if (!file_make_directories(query, error) ||
         !file_write(path_join(arena, query, "codemodel-v2"), "", 0, error) ||
+        !file_write(last_cache, parts->last_cache, strlen(parts->last_cache), error) ||
+        !configure_wrap_driver(arena, configured, "Fortran", &toolchain->fortran,
+                               &toolchain->fortran_link_flags, command, error) ||
         !configure_wrap_driver(arena, configured, "C", &toolchain->cc, &toolchain->link_flags, command,
                                error) ||
         !configure_wrap_driver(arena, configured, "CXX", &toolchain->cxx, &toolchain->link_flags, command,
@@ -205,7 +191,7 @@ static const char *configure_state(Arena *arena, const Configured *configured) {
     tree_list(arena, "", configured->build, TREE_VISIBLE, &files, &(Error){0});
     VECTOR_EACH (file, &files)
         if (text_ends_with(*file, ".test") || text_ends_with(*file, ".cfg") ||
-            text_ends_with(*file, ".ninja"))
+            text_ends_with(*file, ".ninja") || text_ends_with(*file, "/CMakeCache.txt"))
             fingerprint_file(&state, *file);
     fingerprint_directory(&state, path_join(arena, configured->build, ".cmake"), TREE_VISIBLE);
     return fingerprint_name(arena, &state);
@@ -214,14 +200,19 @@ static const char *configure_state(Arena *arena, const Configured *configured) {
 bool configure_suite(SuiteContext *context, const char *root, const SuiteToolchain *toolchain,
                      const TextList *directories, Configured *configured, Error *error) {
     Arena *arena = context->arena;
-    TextList command = {0};
+    CmakeOptions options;
+    CmakeCommand command = {0};
     Fingerprint key = {0};
-    if (!configure_command(context, root, toolchain, directories, &command, error) ||
+    if (!options_read(context, root, &options, error) ||
+        !configure_command(context, root, toolchain, directories, &command, error) ||
         !compiler_fingerprint(context, toolchain, &key, error))
         return false;
-    configure_fingerprint_command(&key, &command);
+    text_list_append(arena, &command.first, &options.words);
+    configure_fingerprint_command(&key, &command.first);
+    fingerprint_text(&key, command.last_cache);
+    fingerprint_list(&key, &command.last);
     configure_fingerprint_environment(arena, &key);
-    key.uncertain |= configure_has_secret(arena, toolchain, &command);
+    key.uncertain |= options.reads_more || configure_has_secret(arena, toolchain, &command.first);
     CacheFolder *folder = &configured->folder;
     FolderCache folders = tests_folders(context);
     if (!cache_folder_open(&folders, "cmake", &key, folder, error))
@@ -235,6 +226,18 @@ bool configure_suite(SuiteContext *context, const char *root, const SuiteToolcha
         return true;
     cache_folder_close(folder);
     return false;
+}
+
+bool configure_read_variables(Arena *arena, const Configured *configured, Table *variables, Error *error) {
+    TextList lines;
+    if (!file_read_lines(arena, path_join(arena, configured->build, "CMakeCache.txt"), CONFIGURE_CACHE_LIMIT,
+                         &lines, error))
+        return false;
+    VECTOR_EACH (line, &lines)
+        if (!strchr("#/", **line) && strchr(*line, '='))
+            table_put(arena, variables, text_copy_range(arena, *line, strcspn(*line, ":=")),
+                      strchr(*line, '=') + 1);
+    return true;
 }
 
 bool configure_generate(SuiteContext *context, const Configured *configured, const char *target,

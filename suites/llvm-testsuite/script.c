@@ -1,13 +1,14 @@
 #include "suites/llvm-testsuite/script.h"
 
 #include "suites/common/tests.h"
+#include "suites/llvm-testsuite/benchmarks.h"
+#include "suites/llvm-testsuite/local_config.h"
 #include "support/command.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char OUTPUT[] = "%o";
+static const char OUTPUT[] = "%o", REMOVAL[] = "PREPARE: rm -f ";
 
 typedef struct ScriptReader {
     Arena *arena;
@@ -15,40 +16,8 @@ typedef struct ScriptReader {
     bool captured; // the latest RUN line sends standard output to %o
     // lit gives the lines of each kind one shell, so a `cd` lasts. NULL is the working directory.
     const char *run_directory, *verify_directory;
+    TextList hashed_files; // that a VERIFY line has replaced by their digests
 } ScriptReader;
-
-// Of Python, only the assignment of True or False to a setting is understood.
-static bool script_read_settings(Arena *arena, const char *path, bool *traditional, Error *error) {
-    TextList lines;
-    if (!file_read_lines(arena, path, SCRIPT_SIZE_LIMIT, &lines, error))
-        return false;
-    for (size_t i = 0; i < lines.count; i++) {
-        const char *line =
-            text_trim(arena, text_copy_range(arena, lines.items[i], strcspn(lines.items[i], "#")));
-        char setting[64], value[8];
-        int length = 0;
-        if (!*line)
-            continue;
-        if (sscanf(line, "config.%63[a-z_] = %7s%n", setting, value, &length) != 2 || line[length] ||
-            !(text_equal(value, "True") || text_equal(value, "False")))
-            return error_set(error, "%s:%zu is Python that only lit can run", path, i + 1);
-        if (text_equal(setting, "unsupported") && text_equal(value, "True"))
-            return error_set(error, "%s:%zu marks it unsupported", path, i + 1);
-        if (text_equal(setting, "traditional_output"))
-            *traditional = text_equal(value, "True");
-    }
-    return true;
-}
-
-static bool script_read_ancestors(Arena *arena, const char *build, const char *name, bool *traditional,
-                                  Error *error) {
-    for (const char *slash = name; (slash = strchr(slash, '/')); slash++) {
-        const char *path = text_format(arena, "%s/%.*s/lit.local.cfg", build, (int)(slash - name), name);
-        if (file_exists(path) && !script_read_settings(arena, path, traditional, error))
-            return false;
-    }
-    return true;
-}
 
 // The word as a program in `directory` gets it. NULL if it is a shell's operator, or has a substitution other
 // than %S. A percent sign that lit would leave alone stays.
@@ -97,7 +66,9 @@ static bool script_redirect(ScriptReader *reader, TestRun *run, const char *sign
         return (run->input = script_expand(arena, run->directory, word)) &&
                script_resolve(arena, run->directory, run->input);
     const char **file = text_equal(sign, ">") ? &run->output : &run->errors;
-    if (reader->script->verification.traditional || *file || (file == &run->output && reader->captured))
+    const Verification *verification = &reader->script->verification;
+    if (verification->traditional || *file ||
+        (file == &run->output && (reader->captured || verification->has_benchmarks)))
         return false;
     if (file == &run->output && text_equal(word, OUTPUT))
         return reader->captured = true;
@@ -105,14 +76,32 @@ static bool script_redirect(ScriptReader *reader, TestRun *run, const char *sign
     return script_inside(arena, run->directory, word) != NULL;
 }
 
-// Only the last run's streams can be compared as %o.
-static bool script_run(ScriptReader *reader, const TextList *words) {
+// The words after the suite's `not`, if they begin with that.
+static TextList script_take_negation(Verification *verification, const TextList *words) {
+    if (words->count < 2 || !text_equal(words->items[0], "%b/not") || verification->traditional)
+        return *words;
+    bool crashes = words->count > 2 && text_equal(words->items[1], "--crash");
+    verification->ending = crashes ? ENDING_SIGNAL : ENDING_FAILURE;
+    return (TextList){words->items + 1 + crashes, words->count - 1 - crashes, 0};
+}
+
+// Only the last run can have its streams read, or end badly.
+static bool script_allows_another_run(const ScriptReader *reader) {
+    const Verification *verification = &reader->script->verification;
+    return reader->script->runs.count < SCRIPT_RUN_LIMIT && !verification->traditional && !reader->captured &&
+           !verification->has_benchmarks && verification->ending == ENDING_USUAL;
+}
+
+static bool script_run(ScriptReader *reader, const TextList *line) {
     Script *script = reader->script;
+    if (script->program && !script_allows_another_run(reader))
+        return false;
+    TextList command = script_take_negation(&script->verification, line);
+    const TextList *words = &command;
     TestRun run = {.directory = reader->run_directory};
     const char *program = script_inside(reader->arena, run.directory, words->items[0]);
-    if (!program || !strchr(words->items[0], '/') || script->runs.count == SCRIPT_RUN_LIMIT ||
-        (script->program &&
-         (!text_equal(script->program, program) || script->verification.traditional || reader->captured)))
+    if (!program || !strchr(words->items[0], '/') ||
+        (script->program && !text_equal(script->program, program)))
         return false;
     script->program = program;
     for (size_t i = 1; i < words->count; i++) {
@@ -126,6 +115,8 @@ static bool script_run(ScriptReader *reader, const TextList *words) {
             return false;
         }
     }
+    if (script->verification.has_benchmarks)
+        VECTOR_PUSH(reader->arena, &run.arguments, BENCHMARKS_ARGUMENT);
     VECTOR_PUSH(reader->arena, &script->runs, run);
     return true;
 }
@@ -166,8 +157,13 @@ static bool script_compare(ScriptReader *reader, const TextList *words) {
     if (!text_equal(first, OUTPUT)) {
         check.output = script_inside(arena, directory, first);
         check.reference = script_inside(arena, directory, second);
+        if (!check.output || !check.reference)
+            return false;
+        if (text_list_contains(&reader->hashed_files, check.reference))
+            check = (FileCheck){.output = check.reference, .reference = check.output};
+        check.hashed = text_list_contains(&reader->hashed_files, check.output);
         VECTOR_PUSH(arena, &verification->files, check);
-        return check.output && check.reference;
+        return !text_list_contains(&reader->hashed_files, check.reference);
     }
     if (!script_has_streams(reader))
         return false;
@@ -176,21 +172,51 @@ static bool script_compare(ScriptReader *reader, const TextList *words) {
     return verification->reference != NULL;
 }
 
-static bool script_verify(ScriptReader *reader, const TextList *words) {
+static bool script_hash(ScriptReader *reader, const char *word) {
     Verification *verification = &reader->script->verification;
-    const char *tool = words->items[0];
-    if (text_equal(tool, "%b/HashProgramOutput.sh") && !verification->hashed) {
+    if (text_equal(word, OUTPUT)) {
+        bool is_first = !verification->hashed;
         verification->hashed = true;
-        return script_has_streams(reader) && words->count == 2 && text_equal(words->items[1], OUTPUT);
+        return is_first && script_has_streams(reader);
     }
+    const char *file = script_inside(reader->arena, reader->verify_directory, word);
+    if (!file || text_list_contains(&reader->hashed_files, file))
+        return false;
+    VECTOR_PUSH(reader->arena, &reader->hashed_files, file);
+    return true;
+}
+
+static bool script_verify(ScriptReader *reader, const TextList *words) {
+    const char *tool = words->items[0];
+    if (text_equal(tool, "%b/HashProgramOutput.sh"))
+        return words->count == 2 && script_hash(reader, words->items[1]);
     return (text_equal(tool, "%b/fpcmp") || text_equal(tool, "%b/fpcmp-target")) &&
            script_compare(reader, words);
 }
 
+// Tests clear away what an earlier run has left.
+static bool script_prepare(ScriptReader *reader, const char *line) {
+    TextList words = {0};
+    if (!command_split(reader->arena, line, &words, &(Error){0}))
+        return false;
+    for (size_t i = 0; i < words.count; i++) {
+        const char *glob = text_starts_with(words.items[i], "%S/")
+                               ? script_inside(reader->arena, NULL, words.items[i])
+                               : NULL;
+        if (!glob || strpbrk(glob, "$`;&|<>{"))
+            return false;
+        VECTOR_PUSH(reader->arena, &reader->script->removed, glob);
+    }
+    return true;
+}
+
 static bool script_line(ScriptReader *reader, const char *line) {
     // A metric is a measurement, not a check.
+    reader->script->has_metrics |= text_starts_with(line, "METRIC:");
     if (!*line || *line == '#' || text_starts_with(line, "METRIC:"))
         return true;
+    if (text_starts_with(line, REMOVAL))
+        return script_prepare(reader, line + strlen(REMOVAL));
     bool runs = text_starts_with(line, "RUN:");
     TextList words = {0};
     if ((!runs && !text_starts_with(line, "VERIFY:")) ||
@@ -211,9 +237,13 @@ bool script_read(Arena *arena, const char *build, const char *name, Script *scri
     *script = (Script){0};
     ScriptReader reader = {.arena = arena, .script = script};
     TextList lines;
-    if (!script_read_ancestors(arena, build, name, &script->verification.traditional, error) ||
+    LocalConfig config;
+    if (!local_config_read(arena, build, name, &config, error) ||
         !file_read_lines(arena, path_join(arena, build, name), SCRIPT_SIZE_LIMIT, &lines, error))
         return false;
+    script->verification =
+        (Verification){.traditional = config.traditional, .has_benchmarks = config.has_benchmarks};
+    script->variables = config.variables;
     for (size_t i = 0; i < lines.count; i++)
         if (!script_line(&reader, lines.items[i]))
             return error_set(error, "not understood: %s:%zu: %s", path_name(name), i + 1, lines.items[i]);

@@ -7,11 +7,15 @@
 enum { SCRIPT_SIZE_LIMIT = 1 << 20, SCRIPT_RUN_LIMIT = 1000, SCRIPT_PATH_LIMIT = 1024 };
 
 // The paths of the program and of the checks are relative to the test's working directory, in plain form.
-// A FileCheck has its files in fpcmp's order, since the script does not say which is the reference.
+// A FileCheck has its files in fpcmp's order, since the script does not say which is the reference, unless
+// one is hashed.
 typedef struct Script {
     const char *program;
     TestRunList runs;
     Verification verification;
+    TextList variables; // NAME=VALUE
+    TextList removed;   // globs of the files that must be absent before the first run
+    bool has_metrics;   // which only a shell could take
 } Script;
 
 // `name` is the .test file, relative to `build`. Fails on whatever would need a shell, Python or a tool of

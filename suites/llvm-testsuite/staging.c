@@ -5,6 +5,7 @@
 #include "support/tree.h"
 #include "support/visible.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 enum { NINJA_FILE_LIMIT = 1 << 30 };
@@ -21,14 +22,29 @@ static const char *staging_value(Arena *arena, Bytes line, const char *variable)
     return value;
 }
 
+// Of a line that begins a build statement; NULL unless that is a custom command's.
+static const char *staging_custom_output(Arena *arena, Bytes line) {
+    static const char RULE[] = ": CUSTOM_COMMAND";
+    const char *end = memmem(line.data, line.size, RULE, strlen(RULE));
+    if (!end)
+        return NULL;
+    const char *outputs = staging_value(arena, (Bytes){line.data, (size_t)(end - line.data)}, "build "),
+               *bar = strstr(outputs, " | ");
+    return bar ? text_copy_range(arena, outputs, (size_t)(bar - outputs)) : outputs;
+}
+
 bool staging_read_commands(Arena *arena, const char *build, Table *commands, Error *error) {
     Arena file_arena = {0};
     Bytes rest = {"", 0}, line;
     bool done =
         file_read(&file_arena, path_join(arena, build, "build.ninja"), NINJA_FILE_LIMIT, &rest, error);
     // CMake sorts the variables of a link step, so its commands come before the name of its file.
-    for (const char *latest = NULL; done && bytes_next_line(&rest, &line);) {
-        const char *value = staging_value(arena, line, "  POST_BUILD = ");
+    for (const char *latest = NULL, *output = NULL; done && bytes_next_line(&rest, &line);) {
+        output = text_starts_with(line.data, "build ") ? staging_custom_output(arena, line) : output;
+        const char *value = staging_value(arena, line, "  COMMAND = ");
+        if (value && output)
+            table_put(arena, commands, output, (void *)value);
+        value = staging_value(arena, line, "  POST_BUILD = ");
         latest = value ? value : latest;
         TextList file = {0};
         if ((value = staging_value(arena, line, "  TARGET_FILE = ")))
@@ -55,6 +71,14 @@ void staging_add(Arena *arena, Test *test, const char *name, const char *target)
         }
     }
     VECTOR_PUSH(arena, &test->files, (TestFile){name, target});
+}
+
+void staging_remove(Test *test, const char *glob) {
+    size_t kept = 0;
+    VECTOR_EACH (file, &test->files)
+        if (!file->target || fnmatch(glob, file->name, FNM_PATHNAME | FNM_PERIOD) != 0)
+            test->files.items[kept++] = *file;
+    test->files.count = kept;
 }
 
 static TextList staging_list(Arena *arena, Test *test, const char *directory) {

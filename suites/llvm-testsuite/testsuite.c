@@ -3,8 +3,13 @@
 #include "suites/common/collector.h"
 #include "suites/common/source.h"
 #include "suites/common/tests.h"
+#include "suites/llvm-testsuite/benchmarks.h"
 #include "suites/llvm-testsuite/codemodel.h"
+#include "suites/llvm-testsuite/compile_test.h"
 #include "suites/llvm-testsuite/configure.h"
+#include "suites/llvm-testsuite/local_config.h"
+#include "suites/llvm-testsuite/modules.h"
+#include "suites/llvm-testsuite/options.h"
 #include "suites/llvm-testsuite/release.h"
 #include "suites/llvm-testsuite/script.h"
 #include "suites/llvm-testsuite/staging.h"
@@ -16,13 +21,21 @@ static const char *const DEFAULT_DIRECTORIES[] = {"SingleSource", "MultiSource",
 // The `torture` suite runs the originals.
 static const char TORTURE_COPY[] = "/gcc-c-torture/";
 static const char TEST_SUFFIX[] = ".test";
+// With these, lit does more with each test than we do.
+static const char *const IGNORED_VARIABLES[] = {"TEST_SUITE_PROFILE_GENERATE", "TEST_SUITE_COLLECT_STATS",
+                                                "TEST_SUITE_EXTRA_LIT_MODULES"};
+// One program runs up to thousands of benchmarks, each for half a second or more.
+enum { BENCHMARKS_TIMEOUT_FACTOR = 12 };
 
 typedef struct Discovery {
     Collector *collector;
     SuiteContext *context;
     const SuiteToolchain *toolchain;
+    const char *root;
     Configured configured;
-    Table programs, staging;
+    Table variables, programs, staging;
+    Table libraries; // by name, as the collector keeps them
+    TextList notes;  // for every test
     bool always_compares_numbers;
 } Discovery;
 
@@ -32,7 +45,25 @@ static bool testsuite_open(SuiteContext *context, const char *source, SuiteSourc
                                         .marker = "SingleSource/CMakeLists.txt",
                                         .settings = "size cmake",
                                         .recognize = release_recognize};
-    return source_open(context, &LAYOUT, source, opened, error);
+    CmakeOptions options;
+    if (!source_open(context, &LAYOUT, source, opened, error) ||
+        !options_read(context, opened->root, &options, error))
+        return false;
+    opened->cmake_options = options.recorded;
+    opened->needs_fortran = options.wants_fortran;
+    VECTOR_EACH (directory, &context->directories) {
+        const char *plain;
+        if (!tests_plain_directory(context->arena, *directory, &plain, error))
+            return false;
+        opened->needs_fortran |= text_starts_with(path_join(context->arena, plain, ""), "Fortran/");
+    }
+    return true;
+}
+
+// Its value in CMake's cache; NULL if that is absent or false.
+static const char *testsuite_variable(const Discovery *discovery, const char *name) {
+    const char *value = table_get(&discovery->variables, name);
+    return value && options_is_true(value) ? value : NULL;
 }
 
 // Where a file that the test's script names really is. Its absence makes the test BROKEN.
@@ -79,13 +110,13 @@ static void testsuite_settle_rules(const Discovery *discovery, NumberRules *rule
 
 // Of fpcmp's two files, the reference is the one that is staged.
 static FileCheck testsuite_settle_check(const Discovery *discovery, Test *test, FileCheck check) {
-    check.rules.relative_to_output = !staging_target(test, check.reference);
+    check.rules.relative_to_output = !check.hashed && !staging_target(test, check.reference);
     const char *output = check.rules.relative_to_output ? check.reference : check.output;
     const char *reference = check.rules.relative_to_output ? check.output : check.reference;
     testsuite_require(discovery->context->arena, test, reference);
     testsuite_settle_rules(discovery, &check.rules);
     return (FileCheck){collector_text(discovery->collector, output),
-                       collector_text(discovery->collector, reference), check.rules};
+                       collector_text(discovery->collector, reference), check.rules, check.hashed};
 }
 
 static void testsuite_apply_script(const Discovery *discovery, Test *test, const Script *script) {
@@ -97,6 +128,12 @@ static void testsuite_apply_script(const Discovery *discovery, Test *test, const
     test->program_name =
         path_join(arena, path_name(path_directory(arena, test->name)), path_name(script->program));
     test->runs = script->runs;
+    test->has_reports = verification->has_benchmarks;
+    test->timeout_factor = verification->has_benchmarks ? BENCHMARKS_TIMEOUT_FACTOR : 0;
+    VECTOR_EACH (glob, &script->removed)
+        staging_remove(test, *glob);
+    if (script->has_metrics)
+        tests_note(arena, test, "its METRIC lines need a shell, and are not measured");
     test->merge_output = verification->traditional;
     testsuite_settle_rules(discovery, &verification->rules);
     verification->files.items = ARENA_ARRAY(collector->lasting, FileCheck, verification->files.count);
@@ -109,7 +146,7 @@ static void testsuite_apply_script(const Discovery *discovery, Test *test, const
     if (verification->reference)
         verification->reference =
             collector_text(collector, testsuite_require(arena, test, verification->reference));
-    else if (verification->files.count == 0)
+    else if (verification->files.count == 0 && !verification->has_benchmarks)
         tests_note(arena, test, "it has no reference output, so only its exit status is checked");
     testsuite_check_data(arena, test, verification);
     verification->missing = collector_text(collector, verification->missing);
@@ -139,7 +176,39 @@ static bool testsuite_stage(const Discovery *discovery, Test *test, const SuiteP
     return true;
 }
 
-static bool testsuite_describe(const Discovery *discovery, Test *test, Error *error) {
+// Only the compiler's own archiver can index objects that are meant for link-time optimisation.
+static const TestLibrary *testsuite_keep_library(Discovery *discovery, const SuiteLibrary *library) {
+    Collector *collector = discovery->collector;
+    TestLibrary *kept = table_get(&discovery->libraries, library->name);
+    if (kept)
+        return kept;
+    const char *archiver = testsuite_variable(discovery, "CMAKE_C_COMPILER_AR");
+    kept = ARENA_NEW(discovery->context->arena, TestLibrary);
+    *kept = (TestLibrary){
+        collector_text(collector, library->name), collector_sources(collector, library->build.sources),
+        collector_text(collector, archiver ? archiver : testsuite_variable(discovery, "CMAKE_AR"))};
+    table_put(discovery->context->arena, &discovery->libraries, library->name, kept);
+    return kept;
+}
+
+static void testsuite_add_extras(Discovery *discovery, Test *test, const SuiteProgram *program,
+                                 const Script *script) {
+    Collector *collector = discovery->collector;
+    if (!program->libraries.count && !script->variables.count)
+        return;
+    TestExtras *extras = ARENA_NEW(collector->lasting, TestExtras);
+    extras->variables = script->variables;
+    collector_keep_list(collector, &extras->variables);
+    VECTOR_EACH (library, &program->libraries) {
+        VECTOR_PUSH(collector->lasting, &extras->libraries, *testsuite_keep_library(discovery, *library));
+        if (!VECTOR_LAST(&extras->libraries).archiver)
+            tests_set_aside(discovery->context->arena, test, TEST_BROKEN,
+                            "CMake found no archiver for %s; install binutils", (*library)->name);
+    }
+    test->extras = extras;
+}
+
+static bool testsuite_describe_program(Discovery *discovery, Test *test, Error *error) {
     Arena *arena = discovery->context->arena;
     const char *name = test->name;
     Script script;
@@ -158,12 +227,32 @@ static bool testsuite_describe(const Discovery *discovery, Test *test, Error *er
     }
     *test = program->build;
     test->name = name;
+    test->sources = modules_order(arena, &test->sources);
+    testsuite_add_extras(discovery, test, program, &script);
     tests_require_compilers(arena, test, discovery->toolchain);
     if (test->state != TEST_READY)
         return true;
+    const char *runs = table_get(&discovery->variables, "TEST_SUITE_RUN_BENCHMARKS");
+    if (runs && !options_is_true(runs)) {
+        test->goal = TEST_GOAL_LINK;
+        tests_note(arena, test, "it is only built, since TEST_SUITE_RUN_BENCHMARKS is off");
+        return true;
+    }
     if (!testsuite_stage(discovery, test, program, executable, error))
         return false;
     testsuite_apply_script(discovery, test, &script);
+    return true;
+}
+
+static bool testsuite_describe(Discovery *discovery, Test *test, Error *error) {
+    Arena *arena = discovery->context->arena;
+    const char *build = discovery->configured.build;
+    if (!compile_test_describe(arena, discovery->root, build, &discovery->staging, test))
+        return testsuite_describe_program(discovery, test, error);
+    Error reason;
+    if (!local_config_read(arena, build, test->name, &(LocalConfig){0}, &reason))
+        tests_set_aside(arena, test, TEST_UNSUPPORTED, "%s", reason.message);
+    tests_require_compilers(arena, test, discovery->toolchain);
     return true;
 }
 
@@ -175,7 +264,8 @@ static bool testsuite_list(const Discovery *discovery, const char *directory, Te
     if (file_is_directory(path_join(arena, build, directory)) &&
         !tree_list(arena, build, directory, TREE_VISIBLE, &files, error))
         return false;
-    bool wants_copy = strstr(path_join(arena, directory, ""), TORTURE_COPY);
+    bool wants_copy =
+        discovery->toolchain->is_cmake_set || strstr(path_join(arena, directory, ""), TORTURE_COPY);
     VECTOR_EACH (file, &files) {
         if (!text_ends_with(*file, TEST_SUFFIX) || (!wants_copy && strstr(*file, TORTURE_COPY)))
             continue;
@@ -186,24 +276,43 @@ static bool testsuite_list(const Discovery *discovery, const char *directory, Te
     return true;
 }
 
-static bool testsuite_collect(Discovery *discovery, const char *root, const TextList *directories,
-                              Error *error) {
+static void testsuite_note_ignored(Discovery *discovery) {
+    Arena *arena = discovery->context->arena;
+    for (size_t i = 0; i < COUNT_OF(IGNORED_VARIABLES); i++) {
+        if (!testsuite_variable(discovery, IGNORED_VARIABLES[i]))
+            continue;
+        VECTOR_PUSH(
+            arena, &discovery->notes,
+            text_format(arena, "what lit would collect for %s is not collected", IGNORED_VARIABLES[i]));
+        progress_notice(&discovery->context->host.progress, "%s", VECTOR_LAST(&discovery->notes));
+    }
+}
+
+// Without `directories`, it takes those that CMake has chosen.
+static bool testsuite_collect(Discovery *discovery, TextList directories, Error *error) {
     Arena *arena = discovery->context->arena;
     const char *build = discovery->configured.build;
+    if (!configure_read_variables(arena, &discovery->configured, &discovery->variables, error))
+        return false;
+    testsuite_note_ignored(discovery);
+    const char *chosen = testsuite_variable(discovery, "TEST_SUITE_SUBDIRS");
+    if (!directories.count && chosen)
+        directories = text_split(arena, chosen, ';');
     TextList names = {0};
-    VECTOR_EACH (directory, directories)
-        if (!testsuite_list(discovery, *directory, &names, error))
+    VECTOR_EACH (directory, &directories)
+        if (!codemodel_is_harness(*directory) && !testsuite_list(discovery, *directory, &names, error))
             return false;
     Table homes = {0};
     VECTOR_EACH (name, &names)
         table_put(arena, &homes, path_directory(arena, *name), name);
-    if (!codemodel_read(arena, root, build, &homes, &discovery->programs, error) ||
+    if (!codemodel_read(arena, discovery->root, build, &homes, &discovery->programs, error) ||
         !staging_read_commands(arena, build, &discovery->staging, error))
         return false;
     VECTOR_EACH (name, &names) {
         Test test = {.name = *name};
         if (!testsuite_describe(discovery, &test, error))
             return false;
+        text_list_append(arena, &test.notes, &discovery->notes);
         collector_add(discovery->collector, &test);
     }
     return true;
@@ -214,7 +323,8 @@ static bool testsuite_configure_and_collect(Collector *collector, const SuiteSou
     SuiteContext *context = &collector->context;
     Arena *arena = context->arena;
     TextList directories, tops = {0};
-    if (!tests_directories(context, source->root, DEFAULT_DIRECTORIES, &directories, error))
+    const char *const *defaults = toolchain->is_cmake_set ? (const char *const[]){NULL} : DEFAULT_DIRECTORIES;
+    if (!tests_directories(context, source->root, defaults, &directories, error))
         return false;
     // A directory inherits settings from its parents, so it can only be configured from the top.
     VECTOR_EACH (directory, &directories) {
@@ -224,11 +334,11 @@ static bool testsuite_configure_and_collect(Collector *collector, const SuiteSou
         if (!text_list_contains(&tops, top))
             VECTOR_PUSH(arena, &tops, top);
     }
-    Discovery discovery = {collector, context, toolchain,
+    Discovery discovery = {collector, context, toolchain, source->root,
                            .always_compares_numbers = release_always_compares_numbers(arena, source->root)};
     if (!configure_suite(context, source->root, toolchain, &tops, &discovery.configured, error))
         return false;
-    bool done = testsuite_collect(&discovery, source->root, &directories, error);
+    bool done = testsuite_collect(&discovery, directories, error);
     cache_folder_close(&discovery.configured.folder);
     return done;
 }
@@ -241,10 +351,13 @@ static bool testsuite_discover(SuiteContext *context, const SuiteSource *source,
 const Suite LLVM_TESTSUITE_SUITE = {
     .name = "llvm-testsuite",
     .step_name = "llvm-test-suite",
-    .summary = "SingleSource and MultiSource of a checkout of llvm-test-suite",
+    .summary = "a checkout of llvm-test-suite, as its CMake files describe it",
     .timeout_seconds = 600,
+    .takes_cmake_options = true,
+    .records_sizes = true,
     .open = testsuite_open,
     .discover = testsuite_discover,
     .verify = verify_outcome,
     .criteria = verify_criteria,
+    .report = benchmarks_report,
 };

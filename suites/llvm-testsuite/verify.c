@@ -2,6 +2,7 @@
 
 #include "suites/common/difference.h"
 #include "suites/common/tests.h"
+#include "suites/llvm-testsuite/benchmarks.h"
 
 #include <ctype.h>
 #include <md5.h>
@@ -81,16 +82,36 @@ static TestJudgement verify_file(Arena *arena, const FileCheck *check, const cha
     if (!difference_read(arena, path, &output, reason) ||
         !difference_read(arena, path_join(arena, directory, check->reference), &reference, reason))
         return TEST_UNJUDGED;
-    const char *difference = numbers_compare(arena, &check->rules, output, reference);
+    const char *difference = check->hashed ? verify_digest(arena, output, reference)
+                                           : numbers_compare(arena, &check->rules, output, reference);
     if (difference)
         *reason = text_format(arena, "%s, %s", check->output, difference);
     return difference ? TEST_BAD_OUTPUT : TEST_PASSED;
 }
 
+static TestJudgement verify_ending(Arena *arena, Ending ending, const TestOutcome *outcome,
+                                   const char **reason) {
+    if (ending == ENDING_USUAL ||
+        (ending == ENDING_SIGNAL ? outcome->signal : !outcome->signal && outcome->exit_code))
+        return TEST_PASSED;
+    if (outcome->signal)
+        return TEST_BAD_EXIT;
+    *reason = text_format(arena, "it exited with %d, but should %s", outcome->exit_code,
+                          ending == ENDING_SIGNAL ? "crash" : "fail");
+    return TEST_FAILED;
+}
+
 TestJudgement verify_outcome(Arena *arena, const Test *test, const TestOutcome *outcome,
                              const char **reason) {
     const Verification *verification = test->expectation;
-    TestJudgement judgement = verify_streams(arena, verification, outcome, reason);
+    TestOutcome excused = *outcome;
+    if (verification->ending != ENDING_USUAL)
+        excused.exit_code = excused.signal = 0;
+    TestJudgement judgement = verify_ending(arena, verification->ending, outcome, reason);
+    if (judgement == TEST_PASSED)
+        judgement = verify_streams(arena, verification, &excused, reason);
+    if (judgement == TEST_PASSED && verification->has_benchmarks)
+        judgement = benchmarks_verify(arena, outcome, reason);
     for (size_t i = 0; judgement == TEST_PASSED && i < verification->files.count; i++)
         judgement = verify_file(arena, &verification->files.items[i], outcome->directory, reason);
     if (judgement == TEST_PASSED || judgement == TEST_UNJUDGED || !verification->missing)
@@ -108,11 +129,12 @@ void verify_criteria(Arena *arena, const Test *test, TextList *facts, TextList *
     const Verification *verification = test->expectation;
     text_list_add(arena, facts, verification->traditional ? "traditional" : "",
                   verification->hashed ? "hashed" : "", verification->reference ? "compared" : "",
-                  verify_describe_rules(arena, &verification->rules), NULL);
+                  verify_describe_rules(arena, &verification->rules),
+                  text_format(arena, "%d", verification->ending), NULL);
     if (verification->reference)
         VECTOR_PUSH(arena, files, verification->reference);
     VECTOR_EACH (check, &verification->files) {
-        text_list_add(arena, facts, check->output, check->reference,
+        text_list_add(arena, facts, check->output, check->reference, check->hashed ? "hashed" : "",
                       verify_describe_rules(arena, &check->rules), NULL);
         if (*check->output == '/')
             VECTOR_PUSH(arena, files, check->output);

@@ -9,7 +9,11 @@
 typedef struct FileCheck {
     const char *output, *reference;
     NumberRules rules;
+    bool hashed; // the reference holds the MD5 of the file
 } FileCheck;
+
+// How the last run must end. Usually that is with 0, or as a traditional reference says.
+typedef enum Ending { ENDING_USUAL, ENDING_FAILURE, ENDING_SIGNAL } Ending;
 
 // Test.expectation.
 typedef struct Verification {
@@ -19,6 +23,8 @@ typedef struct Verification {
     NumberRules rules;
     VECTOR(FileCheck) files;
     const char *missing; // a staged file that is absent, though the command line does not name it; or NULL
+    Ending ending;
+    bool has_benchmarks; // so it must print their report
 } Verification;
 
 TestJudgement verify_outcome(Arena *arena, const Test *test, const TestOutcome *outcome, const char **reason);

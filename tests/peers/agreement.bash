@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # What the checks that set tcrun beside another runner share. Each defines `reference` and `ours`, which write
 # lines of "LEVEL<tab>TEST<tab>VERDICT<tab>DETAIL" to standard output, and then calls `agreement_main`.
+# One may also define `compare_more`, which fails if the two sides differ in another way.
 #
 # JOBS is the number of jobs at once (default: 1).
 source "$(dirname "${BASH_SOURCE[0]}")/common.bash"
@@ -29,12 +30,14 @@ measure() {
 }
 
 compare() {
-    local side
+    local side status=0
     for side in reference ours; do
         [[ -s $work/$side.tsv ]] || refuse "there are no verdicts in $work/$side.tsv: run the step '$side'"
         awk -v side="$side" '{ printf "%s: %.0f s of CPU time\n", side, $1 + $2 }' "$work/$side.seconds"
     done
-    awk -f "$(dirname "${BASH_SOURCE[0]}")/agreement.awk" "$work/reference.tsv" "$work/ours.tsv"
+    awk -f "$(dirname "${BASH_SOURCE[0]}")/agreement.awk" "$work/reference.tsv" "$work/ours.tsv" || status=$?
+    [[ $(type -t compare_more) != function ]] || compare_more || status=$?
+    return "$status"
 }
 
 # agreement_main SOURCE WORK [STEP...]

@@ -45,15 +45,17 @@ function formatRatio(ratio) {
 
 /**
  * @param {number} metric
- * @param {number | null} value times are in microseconds
+ * @param {number | null} value times are in thousandths of the unit that their name ends in
  */
 function formatMetric(metric, value) {
     const {name} = OUTLINE.metrics[metric];
     if (value === null)
         return '–';
-    if (!name.endsWith('_ms'))
+    if (!/_[mn]s$/.test(name))
         return formatCount(Math.round(value)) + (name.endsWith('_bytes') ? ' B' : '');
-    const [scaled, unit] = value >= 1e6 ? [value / 1e6, 's'] : [value / 1e3, 'ms'];
+    const units = name.endsWith('_ns') ? ['ns', 'µs', 'ms', 's'] : ['ms', 's'];
+    const steps = units.filter((_, index) => index && value >= 1e3 ** (index + 1)).length;
+    const [scaled, unit] = [value / 1e3 ** (steps + 1), units[steps]];
     return `${scaled.toFixed(scaled < 10 ? 2 : 1)} ${unit}`;
 }
 

@@ -35,6 +35,8 @@ bool axes_add(Context *context, const Settings *settings, Matrix *matrix, SuiteS
                           .harness = settings->plan.selection.harness,
                           .settings = &settings->tools,
                           .prefers_one_step = settings_origin(settings, "cc").layer != LAYER_DEFAULT,
+                          .prefers_cmake = settings_origin(settings, "cmake-cache").layer != LAYER_DEFAULT ||
+                                           settings_origin(settings, "define").layer != LAYER_DEFAULT,
                           .filter = axes.filter};
     settled.harness.tools =
         axes_settle(settings, "tool", &settled.harness.tools, (MatrixAxis){axes.tools, ""}).names;
@@ -113,6 +115,17 @@ static bool axes_check_hosted(const Settings *settings, const Matrix *matrix, Er
                "--opt would not be used: a DejaGnu testsuite chooses its own levels; add flags with --target-board, as in unix/-O2");
 }
 
+static bool axes_check_cmake(const Settings *settings, const Matrix *matrix, Error *error) {
+    static const char *const OPTIONS[] = {"cmake-cache", "define", "fc"};
+    VECTOR_EACH (cell, &matrix->cells)
+        if (cell->suite && cell->suite->suite->takes_cmake_options)
+            return true;
+    for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
+        if (settings_origin(settings, OPTIONS[i]).layer == LAYER_COMMAND_LINE)
+            return error_set(error, "--%s would not be used: it applies to llvm-testsuite", OPTIONS[i]);
+    return true;
+}
+
 bool axes_check(Context *context, const Settings *settings, const Matrix *matrix, Error *error) {
     const char *left_out = text_join(&context->arena, &matrix->left_out, " or ");
     if (!matrix->cells.count && *left_out)
@@ -129,6 +142,7 @@ bool axes_check(Context *context, const Settings *settings, const Matrix *matrix
                         "the translator does not support %s: the _sz sets are left out there", left_out);
     static const char ONE_STEP[] = "one-step sets such as --opt O2; --llvm chooses the tools of the others";
     return axes_check_hosted(settings, matrix, error) && axes_check_own_tools(settings, matrix, error) &&
+           axes_check_cmake(settings, matrix, error) &&
            axes_check_features(context, settings, matrix, error) &&
            axes_check_use(settings, matrix, "llvm", OPT_CLANG,
                           "sets such as O3f,O2b; --cc chooses the compiler of the others", error) &&

@@ -18,6 +18,7 @@ void secrets_find_in_settings(Arena *arena, SecretList *secrets, const Settings 
     for (size_t i = 0; (option = option_at(i)); i++)
         if (option->type == OPTION_COMMAND || option->type == OPTION_WORDS)
             secrets_find(arena, secrets, (const TextList *)((const char *)settings + option->offset));
+    secrets_find(arena, secrets, &settings->tools.cmake_defines);
     secrets_find_in_word(arena, secrets, settings->lnt_url);
     VECTOR_EACH (name, &settings->engine.kept_variables) {
         const char *value = getenv(*name);

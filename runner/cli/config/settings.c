@@ -9,6 +9,7 @@
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     RUNS = FOR_RUN | FOR_BOT,
@@ -47,6 +48,8 @@ static const Option OPTIONS[] = {
      "the compiler of one-step sets, or a toolchain from tcrun.ini", "cc"},
     {"cxx", 0, OPTION_COMMAND, AT(tools.cxx), TOOLS | FOR_CONFIG, "Tools", "CMD",
      "its C++ compiler, if the name does not follow from --cc", NULL},
+    {"fc", 0, OPTION_COMMAND, AT(tools.fc), TRIES | FOR_CONFIG, "Tools", "CMD",
+     "for llvm-testsuite: the Fortran compiler, if it does not follow from --cc", NULL},
     {"translator", 0, OPTION_COMMAND, AT(tools.translator), TOOLS | FOR_CONFIG, "Tools", "PATH",
      "the translator of _sz sets, in place of tcrun-sz", NULL},
     {"newlib", 0, OPTION_PATH, AT(tools.newlib), TOOLS | FOR_CONFIG, "Tools", "ARCHIVE",
@@ -57,6 +60,10 @@ static const Option OPTIONS[] = {
      NULL},
     {"ldflags", 0, OPTION_WORDS, AT(tools.ldflags), TOOLS | FOR_CONFIG, "Tools", "FLAGS", "more link flags",
      NULL},
+    {"cmake-cache", 'C', OPTION_TEXTS, AT(tools.cmake_caches), TRIES | FOR_CONFIG, "Tools", "FILE",
+     "for llvm-testsuite: a cache file for CMake, such as cmake/caches/O3.cmake", NULL},
+    {"define", 'D', OPTION_TEXTS, AT(tools.cmake_defines), TRIES | FOR_CONFIG, "Tools", "VAR=VALUE",
+     "for llvm-testsuite: a variable for CMake", NULL},
     {"overlay", 0, OPTION_PATHS, AT(plan.overlays), TRIES | FOR_CONFIG, "Tools", "FILE",
      "more flags for single tests", NULL},
 
@@ -270,8 +277,8 @@ static bool settings_check_single(const Settings *settings, const Option *option
                      option->name);
 }
 
-bool settings_assign(Arena *arena, Settings *settings, const Option *option, const char *value,
-                     SettingOrigin origin, Error *error) {
+static bool settings_store(Arena *arena, Settings *settings, const Option *option, const char *value,
+                           SettingOrigin origin, Error *error) {
     void *field = (char *)settings + option->offset;
     if (!settings_check_single(settings, option, origin, error))
         return false;
@@ -282,9 +289,50 @@ bool settings_assign(Arena *arena, Settings *settings, const Option *option, con
         settings->plan.selection.excluding_place = origin.place;
     if (field == &settings->tools.llvm && *value && !text_equal(value, LLVM_AUTO) && !llvm_is_version(value))
         value = path_absolute(arena, value_read_path(arena, value, origin.base));
+    // Any other is looked for in the suite.
+    if (field == &settings->tools.cmake_caches && *value &&
+        file_exists(value_read_path(arena, value, origin.base)) &&
+        !file_is_directory(value_read_path(arena, value, origin.base)))
+        value = path_absolute(arena, value_read_path(arena, value, origin.base));
     return (settings_read(arena, option->type, value, origin.base, field, error) &&
             settings_check_choice(arena, option, field, error)) ||
            error_set(error, "%s: %s", origin.place, error->message);
+}
+
+// Some of CMake's variables are other spellings of our own options.
+static bool settings_define(Arena *arena, Settings *settings, const Option *option, const char *definition,
+                            SettingOrigin origin, Error *error) {
+    static const struct {
+        const char *variable, *option;
+    } ALIASES[] = {{"CMAKE_C_COMPILER", "cc"},
+                   {"CMAKE_CXX_COMPILER", "cxx"},
+                   {"CMAKE_Fortran_COMPILER", "fc"},
+                   {"TEST_SUITE_SUBDIRS", "dir"},
+                   {"TEST_SUITE_RUN_UNDER", "run-under"}};
+    const char *variable = text_copy_range(arena, definition, strcspn(definition, ":=")),
+               *equals = strchr(definition, '=');
+    if (!*variable || !equals)
+        return error_set(error, "%s: write VAR=VALUE, not '%s'", origin.place, definition);
+    if (!settings_store(arena, settings, option, definition, origin, error))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(ALIASES); i++) {
+        if (!text_equal(variable, ALIASES[i].variable))
+            continue;
+        settings->tools.cmake_defines.count--;
+        const Option *alias = option_find(ALIASES[i].option);
+        TextList values =
+            option_repeats(alias) ? text_split(arena, equals + 1, ';') : text_list_of(arena, equals + 1);
+        VECTOR_EACH (value, &values)
+            if (**value && !settings_store(arena, settings, alias, *value, origin, error))
+                return false;
+    }
+    return true;
+}
+
+bool settings_assign(Arena *arena, Settings *settings, const Option *option, const char *value,
+                     SettingOrigin origin, Error *error) {
+    return (option->offset == AT(tools.cmake_defines) ? settings_define : settings_store)(
+        arena, settings, option, value, origin, error);
 }
 
 bool settings_choose_tools(const Settings *settings) {

@@ -146,7 +146,7 @@ static bool comparison_deserves_row(const Printer *printer, const StepPair *pair
     bool always = printer->verbose || (pair->before && pair->after && pair->before->id != pair->after->id);
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         if (pair->means[metric].count &&
-            (always || fabs(pair->means[metric].ratio - 1) >= (metric <= METRIC_RUN ? 0.05 : 0.001)))
+            (always || fabs(pair->means[metric].ratio - 1) >= (metric_is_time(metric) ? 0.05 : 0.001)))
             return true;
     return false;
 }

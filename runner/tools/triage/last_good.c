@@ -26,7 +26,7 @@ static const Configuration *last_good_resolve(Triage *triage, Error *error) {
     const StepRecord *step = &triage->finding->last_good.step;
     const TriageSettings *settings = triage->request->settings;
     ToolSettings tools;
-    if (last_good_differs(triage, &step->tools, "cflags,ldflags")) {
+    if (last_good_differs(triage, &step->tools, "cflags,ldflags," STEP_ROLE_CMAKE)) {
         error_set(error, "triage keeps to the flags of the failing run");
         return NULL;
     }

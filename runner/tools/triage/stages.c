@@ -121,8 +121,9 @@ Test *triage_test_with_flags(Triage *triage, const Test *test, size_t source, ..
 
 TextList triage_compile_command(Triage *triage, const Configuration *configuration,
                                 const TestSource *source) {
-    const TextList *parts[] = {&configuration->drivers[source->language], &configuration->front->flags,
-                               &configuration->settings->cflags, &source->flags};
+    const TextList *parts[] = {configuration_driver(configuration, source->language),
+                               &configuration->front->flags, &configuration->settings->cflags,
+                               &source->flags};
     TextList command = {0};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         text_list_append(triage->arena, &command, parts[i]);

@@ -1,6 +1,7 @@
 // The course of a triage: reproduce, find the layer, narrow, and check that chance played no part.
 #include "runner/tools/triage/folder.h"
 #include "runner/tools/triage/stages.h"
+#include "suites/common/tests.h"
 #include "support/clock.h"
 
 #include <math.h>
@@ -159,6 +160,15 @@ static void triage_study_check(Triage *triage) {
         triage_give_up(triage, "the test passes, and only this check of it fails");
 }
 
+// Why the stages, which take a program apart, cannot tell more of the failure; or NULL.
+static const char *triage_find_obstacle(const Triage *triage) {
+    if (triage->bad.ended_in_library)
+        return "it is a library of the suite that does not build";
+    if (tests_use_language(triage->request->test, TEST_LANGUAGE_FORTRAN))
+        return "triage cannot narrow down Fortran";
+    return NULL;
+}
+
 static void triage_investigate(Triage *triage) {
     Finding *finding = triage->finding;
     if (triage->request->recorded.verdict == VERDICT_TIMEOUT)
@@ -170,6 +180,10 @@ static void triage_investigate(Triage *triage) {
     if (!triage->request->test->sources.count) {
         if (finding->steadiness == STEADINESS_STEADY)
             triage_give_up(triage, "the suite %s builds its own tests", triage->request->step->suite);
+        return;
+    }
+    if (triage_find_obstacle(triage)) {
+        triage_give_up(triage, "%s", triage_find_obstacle(triage));
         return;
     }
     if (triage->experiments.check) {
@@ -249,8 +263,8 @@ bool triage_failure(Context *context, Store *store, const TriageRequest *given, 
     triage_investigate(&triage);
     if (!context_may_continue(context, error))
         return false;
-    bool written =
-        !folder || !finding->failed_tries || triage.experiments.check || folder_fill(&triage, folder, error);
+    bool written = !folder || !finding->failed_tries || triage.experiments.check ||
+                   triage_find_obstacle(&triage) || folder_fill(&triage, folder, error);
     if (finding->folder && written && request->settings->reduce && finding->steadiness == STEADINESS_STEADY)
         crash_reduce(&triage);
     finding->runs = triage.experiments.runs;

@@ -126,11 +126,12 @@ test_a_bad_file_changes_nothing() {
 
 test_lit_codes() {
     lit_file lit.json "$(lit_test a NOEXE)" "$(lit_test b EXCLUDED)" "$(lit_test c SKIPPED)" "$(lit_test d NOVEL)" \
-        "$(lit_test e PASS '"metrics": {"exec_time": 0.0213, "size": 9, "size..text": 5}')" \
+        "$(lit_test e PASS '"metrics": {"exec_time": 0.0213, "size": 9, "size..text": 5, "score": 1}')" \
         "$(lit_test f PASS '"metrics": {"size": 7}')"
     touch -d 2023-05-06T07:08:09Z lit.json
     run 0 tcrun import lit.json
-    assert_contains 'left out size'
+    assert_contains 'left out score'
+    assert_equal "$(query "SELECT other_metrics FROM outcomes WHERE test = 'e'")" '{"size":9,"size..text":5}'
     assert_equal "$(verdicts 1)" 'a=FAIL d=ERROR e=PASS f=PASS'
     assert_equal "$(query 'SELECT group_concat(text_bytes) FROM outcomes')" 5,7
     assert_equal "$(query "SELECT suite, run_ms FROM outcomes WHERE test = 'e'")" 'llvm-testsuite|21.3'
@@ -145,7 +146,7 @@ test_lit_metrics_that_are_no_seconds_and_unchanged_programs() {
     assert_contains 'left out exec_time where it is not finite'
     assert_contains 'the times of micro-benchmarks'
     assert_equal "$(query 'SELECT test, verdict, reused, compile_ms, link_ms, run_ms FROM outcomes ORDER BY test')" \
-        $'a|PASS|0|2000.0||\nb " NaN|PASS|1|||\nm.test:BM/8|PASS|0|||'
+        $'a|PASS|0|2000.0||\nb " NaN|PASS|1|||\nm BM/8|PASS|0|||'
     lnt_file bad 1 '{"name": "a", "execution_status": NaN}'
     run 2 tcrun import bad
     assert_contains 'must be 0, 1 or 2'

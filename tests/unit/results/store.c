@@ -62,7 +62,7 @@ UNIT_TEST(the_public_views_have_the_promised_columns) {
     ck_assert_str_eq(
         sql("SELECT name FROM pragma_table_info('outcomes')"),
         "run_id revision suite test toolchain arch optset filetype sandbox mattr verdict phase reason "
-        "reused compile_ms translate_ms link_ms run_ms text_bytes instructions cflags ldflags");
+        "reused compile_ms translate_ms link_ms run_ms text_bytes instructions cflags ldflags iteration_ns other_metrics");
     ck_assert_str_eq(sql("SELECT name FROM pragma_table_info('run_summaries')"),
                      "run_id revision machine started status planned recorded imported pinned problem");
 }
@@ -163,8 +163,8 @@ static long record_night(unsigned *seed, size_t tests) {
         Result result = {.test = text_format(unit_arena(), "gcc.c-torture/execute/%zu.c", i / 4),
                          .code_hash = {true, INT64_MIN + rand_r(seed)},
                          .commands = bytes_of_text(text_format(unit_arena(), "cc %zu", i))};
-        static const int64_t TYPICAL[METRIC_COUNT] = {40000, 25000, 60000, 700, 600, 900000};
-        for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        static const int64_t TYPICAL[] = {40000, 25000, 60000, 700, 600, 900000};
+        for (Metric metric = 0; metric < COUNT_OF(TYPICAL); metric++)
             result.metrics[metric] = (Measure){true, TYPICAL[metric] + rand_r(seed) % TYPICAL[metric]};
         if (!add(&recording, i % 4, result))
             ck_abort_msg("cannot record");

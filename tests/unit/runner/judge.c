@@ -55,8 +55,10 @@ static Attempt attempt_that_ends(Ending ending, const Suite *suite, const char *
         goal->next += task.state == TASK_DONE;
         VECTOR_PUSH(arena, &goal->tasks, arena_copy(arena, &task, sizeof task));
     }
-    return (Attempt){arena_copy(arena, &(Test){"a.c", .expectation = reports}, sizeof(Test)), suite,
-                     .goal = goal, .commands = ""};
+    return (Attempt){arena_copy(arena,
+                                &(Test){"a.c", .has_reports = suite->report != NULL, .expectation = reports},
+                                sizeof(Test)),
+                     suite, .goal = goal, .commands = ""};
 }
 
 static const struct {

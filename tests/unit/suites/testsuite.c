@@ -1,4 +1,5 @@
 // Reading llvm-test-suite's scripts and staging commands, and judging as lit does.
+#include "suites/llvm-testsuite/modules.h"
 #include "suites/llvm-testsuite/script.h"
 #include "suites/llvm-testsuite/staging.h"
 #include "support/visible.h"
@@ -61,6 +62,11 @@ static const struct {
     {{LOOSE, .hashed = true}, DIGEST, "5\n", -11, TEST_BAD_EXIT},
     {{0}, "5\n", "5\n", 0, TEST_PASSED},
     {{0}, "exit 1\n", "exit 1\n", 1, TEST_BAD_EXIT},
+    {{.ending = ENDING_SIGNAL}, NULL, "", -6, TEST_PASSED},
+    {{.ending = ENDING_SIGNAL}, NULL, "", 134, TEST_FAILED},
+    {{.ending = ENDING_FAILURE}, NULL, "", 1, TEST_PASSED},
+    {{.ending = ENDING_FAILURE}, NULL, "", 0, TEST_FAILED},
+    {{.ending = ENDING_FAILURE}, NULL, "", -6, TEST_BAD_EXIT},
     {{.missing = "big.in"}, "5\n", "5\n", 0, TEST_PASSED},
     {{.missing = "big.in"}, "5\n", "", 0, TEST_UNJUDGED},
 };
@@ -122,6 +128,43 @@ UNIT_TEST(a_script_may_run_several_times_and_check_files) {
     ck_assert_str_eq(script.verification.files.items[0].reference, "a/out");
 }
 
+#define BENCHMARKS \
+    "test_modules = config.test_modules\nif 'run' in test_modules:\n" \
+    "  test_modules.insert(test_modules.index('run')+1, 'microbenchmark')\n" \
+    "  if 'timeit' in test_modules:\n    test_modules.remove('timeit')\n"
+
+UNIT_TEST(settings_give_variables_and_benchmarks) {
+    Script script;
+    Error error;
+    ASSERT_SUCCEEDS(read_script("config.environment['A'] = 'old'\n" BENCHMARKS
+                                "config.environment[\"A\"] = \"b=1 c\"",
+                                "RUN: %S/t -x", &script, &error),
+                    error);
+    ck_assert_str_eq(text_join(unit_arena(), &script.variables, "|"), "A=b=1 c");
+    ck_assert_str_eq(fixture_words(&script.runs.items[0].arguments), "-x --benchmark_format=json");
+    ck_assert(script.verification.has_benchmarks && !script.verification.traditional);
+}
+
+UNIT_TEST(fortran_sources_follow_the_modules_that_they_use) {
+    static const char *const TEXTS[][2] = {
+        {"main", "program p; USE, non_intrinsic :: Top, only: x\nend"},
+        {"leaf", "submodule (base:branch) leaf\nend"},
+        {"top", "module top ! use main\n use &\n  & base\n module procedure base\nend module top"},
+        {"branch", "submodule (base) branch\nend"},
+        {"base", "module base\n use iso_c_binding\nend"},
+    };
+    TestSourceList sources = {0};
+    for (size_t i = 0; i < COUNT_OF(TEXTS); i++)
+        VECTOR_PUSH(
+            unit_arena(), &sources,
+            (TestSource){.path = unit_write(TEXTS[i][0], TEXTS[i][1]), .language = TEST_LANGUAGE_FORTRAN});
+    TestSourceList ordered = modules_order(unit_arena(), &sources);
+    TextList names = {0};
+    VECTOR_EACH (source, &ordered)
+        VECTOR_PUSH(unit_arena(), &names, path_name(source->path));
+    ck_assert_str_eq(fixture_words(&names), "base top main branch leaf");
+}
+
 static const struct {
     const char *settings, *text, *message;
 } REFUSALS[] = {
@@ -144,6 +187,15 @@ static const struct {
     {"", "RUN: %S/t\nVERIFY: %b/fpcmp -r x %o %S/ref", "t.test:2"},
     {"", "RUN: %S/t\nVERIFY: %b/fpcmp %S/../result %S/ref", "t.test:2"},
     {MODERN, "RUN: %S/t\nVERIFY: %b/fpcmp %o %S/ref", "t.test:2"},
+    {"", "PREPARE: rm -f /etc/x\nRUN: %S/t", "t.test:1"},
+    {"", "PREPARE: rm -f %S/x ; true\nRUN: %S/t", "t.test:1"},
+    {"", "RUN: %b/not %S/t", "t.test:1"},
+    {MODERN, "RUN: %b/not %S/t\nRUN: %S/t", "t.test:2"},
+    {MODERN, "RUN: %S/t\nVERIFY: %b/HashProgramOutput.sh a\nVERIFY: %b/HashProgramOutput.sh a", "t.test:3"},
+    {BENCHMARKS, "RUN: %S/t > log", "t.test:1"},
+    {BENCHMARKS, "RUN: %S/t\nRUN: %S/t", "t.test:2"},
+    {"test_modules = config.test_modules", "RUN: %S/t", "lit.local.cfg:1"},
+    {"config.environment['A'] = 'b' + c", "RUN: %S/t", "lit.local.cfg:1"},
     {"config.unsupported = True", "RUN: %S/t", "marks it unsupported"},
     {"\nimport os", "RUN: %S/t", "lit.local.cfg:2"},
 };

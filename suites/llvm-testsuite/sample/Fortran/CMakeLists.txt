@@ -1,0 +1,2 @@
+add_subdirectory(area)
+add_subdirectory(checks)

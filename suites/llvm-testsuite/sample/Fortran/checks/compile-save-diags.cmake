@@ -1,0 +1,6 @@
+separate_arguments(words UNIX_COMMAND "${CMD}")
+execute_process(COMMAND ${words} RESULT_VARIABLE status ERROR_VARIABLE printed)
+if(status EQUAL 0)
+  set(printed "")
+endif()
+file(WRITE ${OUTPUT_FILE} "${printed}")

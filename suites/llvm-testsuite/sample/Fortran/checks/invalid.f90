@@ -1,0 +1,3 @@
+implicit none
+undeclared = 1
+end

@@ -1,0 +1,4 @@
+implicit none
+integer :: count
+count = 1
+end
