@@ -159,10 +159,8 @@ static const Option options[] = {
     {"Om1", NULL, command_set_recipe, "translate fastest, keeping every value on the stack (the default)", 0},
     {"O-1", NULL, command_set_recipe, NULL, 0},
     {"O2", NULL, command_set_recipe, "allocate registers across the whole function", 0},
-    {"target", "NAME", command_set_target, "x8632, x8664 or arm32; by default, that of the module's triple",
-     0},
-    {"mattr", "LIST", command_set_attributes,
-     "base (the default); sse2, sse4.1 on x86; neon, hwdiv-arm on ARM", 0},
+    {"target", "NAME", command_set_target, "one of those below; by default, that of the module's triple", 0},
+    {"mattr", "LIST", command_set_attributes, "base (the default), or those that the target lists below", 0},
     {"filetype", "TYPE", command_set_filetype,
      "obj (the default), asm, or iasm: assembly that spells code as bytes", 0},
     {"relocation-model", "MODEL", command_set_model, "static (the default) or pic", 0},
@@ -199,6 +197,16 @@ static const Option options[] = {
     {"exit-success", NULL, command_refuse_switch, NULL, 0},
 };
 
+static void command_print_targets(FILE *stream) {
+    fputs("\nTargets, with their values of -mattr:\n", stream);
+    for (const Target *const *target = targets; *target; target++) {
+        fprintf(stream, "  %-8sbase", (*target)->names[0]);
+        for (const TargetFeature *feature = (*target)->features; feature->name; feature++)
+            fprintf(stream, ", %s", feature->name);
+        fputc('\n', stream);
+    }
+}
+
 void command_print_help(FILE *stream) {
     fputs(
         "Usage: tcrun-sz [OPTION...] [-o OUT.o] [IN.bc]\n\nTranslates LLVM bitcode to a native object file.\n\n",
@@ -210,10 +218,11 @@ void command_print_help(FILE *stream) {
                             option->value ? option->value : "");
         fprintf(stream, "%*s%s\n", 30 - width, "", option->help);
     }
+    command_print_targets(stream);
     fputs("\nExample:\n"
-          "  clang-14 --target=i686-linux-gnu -march=pentium4 -O2 -c -emit-llvm hello.c\n"
+          "  clang-14 -fno-pie -O2 -c -emit-llvm hello.c\n"
           "  tcrun-sz -O2 -o hello.o hello.bc\n"
-          "Link the object with szrt_native_x8632.a and -no-pie, or let 'tcrun build' do all three steps.\n"
+          "Link the object with szrt_native_TARGET.a and -no-pie, or let 'tcrun build' do all three steps.\n"
           "\nExit status: 0, or 1 with a message and no output file.\n",
           stream);
 }

@@ -1,7 +1,7 @@
 #include "translator/functions.h"
 
 #include "translator/codegen/allocator.h"
-#include "translator/codegen/restrictions.h"
+
 #include "translator/dump.h"
 #include "translator/legalize/check.h"
 #include "translator/optimize/optimize.h"
@@ -55,7 +55,7 @@ static const FunctionCode *functions_run_passes(const Translation *translation, 
         selector_run(arena, failure, translation->legal.module, legal, target->selector, &flow);
     if (functions_end_stage(work, STAGE_SELECT, VERBOSE_SELECTED, "selected"))
         dump_machine(&work->dump, machine, false);
-    restrictions_check(machine);
+
     (optimizes ? allocator_scan : allocator_use_stack)(machine);
     if (functions_end_stage(work, STAGE_ALLOCATE, VERBOSE_ALLOCATED, "allocated"))
         dump_machine(&work->dump, machine, true);

@@ -2,20 +2,28 @@
 #ifndef TRANSLATOR_TARGET_H
 #define TRANSLATOR_TARGET_H
 
+#include "translator/bitcode/requests.h"
 #include "translator/codegen/selector.h"
 #include "translator/emit/object.h"
 #include "translator/legalize/legalize.h"
 
 typedef struct Target Target;
 
+// A value of -mattr, and the bit that it sets in CodeOptions.features.
+typedef struct TargetFeature {
+    const char *name;
+    unsigned bit;
+} TargetFeature;
+
 // Lists end with NULL.
 struct Target {
     const char *const *names; // for -target; the first is the usual one
     const char *const *triple_prefixes;
     const char *triple_suffix;     // or NULL for any
-    const char *const *attributes; // for -mattr
+    const TargetFeature *features; // beside "base"
     unsigned pointer_bits;
-    bool has_sandbox;
+    const char *sandbox_triple; // that its sandboxed code is compiled for; NULL if it has no sandbox
+    const RequestTarget *requests;
     LegalTarget legal;
     const SelectorHooks *selector;
     FunctionCode *(*emit)(MachineFunction *function);
@@ -25,6 +33,7 @@ struct Target {
     void (*configure)(Target *target, const CodeOptions *options);
 };
 
-extern const Target target_x86_32, target_x86_64, target_arm32;
+// targets.c has the table of targets. It ends with NULL.
+extern const Target *const targets[];
 
 #endif

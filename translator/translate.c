@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-static const Target *const targets[] = {&target_x86_32, &target_x86_64, &target_arm32};
-
 static bool translate_lists(const char *const *list, const char *text,
                             bool (*matches)(const char *, const char *)) {
     for (; *list; list++)
@@ -16,7 +14,7 @@ static bool translate_lists(const char *const *list, const char *text,
 }
 
 const Target *translate_find_target(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(targets); i++)
+    for (size_t i = 0; targets[i]; i++)
         if (translate_lists(targets[i]->names, name, text_equal))
             return targets[i];
     return NULL;
@@ -24,13 +22,13 @@ const Target *translate_find_target(const char *name) {
 
 const char *translate_target_names(Arena *arena) {
     TextList names = {0};
-    for (size_t i = 0; i < COUNT_OF(targets); i++)
+    for (size_t i = 0; targets[i]; i++)
         VECTOR_PUSH(arena, &names, targets[i]->names[0]);
     return text_join(arena, &names, ", ");
 }
 
 static const Target *translate_target_of(Translation *translation, const char *triple) {
-    for (size_t i = 0; i < COUNT_OF(targets); i++)
+    for (size_t i = 0; targets[i]; i++)
         if (translate_lists(targets[i]->triple_prefixes, triple, text_starts_with))
             return targets[i];
     failure_unsupported(&translation->failure, "the triple '%s'; the targets are %s", triple,
@@ -38,22 +36,36 @@ static const Target *translate_target_of(Translation *translation, const char *t
 }
 
 static void translate_check_sandbox(Translation *translation, const Module *module, const Target *target) {
-    if (!target->has_sandbox)
+    if (!target->sandbox_triple)
         failure_unsupported(&translation->failure, "-sandbox on the target %s", target->names[0]);
     if (module->options.is_position_independent)
         failure_unsupported(&translation->failure,
                             "-relocation-model=pic with -sandbox, whose programs are static; leave it out");
     if (module->types.layout.pointer_bits != 32)
-        failure_unsupported(&translation->failure,
-                            "bitcode with 64-bit pointers in the sandbox; for x8664, compile it with "
-                            "--target=x86_64-linux-gnux32");
+        failure_unsupported(
+            &translation->failure,
+            "bitcode with 64-bit pointers in the sandbox; for %s, compile it with --target=%s",
+            target->names[0], target->sandbox_triple);
+}
+
+static unsigned translate_feature_bit(Translation *translation, const Target *target, const char *name) {
+    for (const TargetFeature *feature = target->features; feature->name; feature++)
+        if (text_equal(feature->name, name))
+            return feature->bit;
+    if (!text_equal(name, "base"))
+        failure_unsupported(&translation->failure, "-mattr=%s on the target %s", name, target->names[0]);
+    return 0;
 }
 
 // The front end has built the target's ABI into the bitcode, so it cannot be translated for another.
-static const Target *translate_choose_target(Translation *translation, const Module *module) {
+static const Target *translate_choose_target(Translation *translation, Module *module) {
     const Target *named = translation->options->target;
     Target *target = arena_copy(
         translation->arena, named ? named : translate_target_of(translation, module->triple), sizeof *target);
+    module->options = translation->options->code;
+    module->options.has_sandbox_abi |= module->options.is_sandboxed;
+    VECTOR_EACH (attribute, &translation->options->attributes)
+        module->options.features |= translate_feature_bit(translation, target, *attribute);
     if (target->configure)
         target->configure(target, &module->options);
     if (module->options.has_sandbox_abi)
@@ -65,25 +77,7 @@ static const Target *translate_choose_target(Translation *translation, const Mod
         failure_unsupported(&translation->failure,
                             "bitcode for '%s' on the target %s; compile it for that target and Linux",
                             module->triple, target->names[0]);
-    VECTOR_EACH (attribute, &translation->options->attributes)
-        if (!translate_lists(target->attributes, *attribute, text_equal))
-            failure_unsupported(&translation->failure, "-mattr=%s on the target %s", *attribute,
-                                target->names[0]);
     return target;
-}
-
-static CodeOptions translate_code_options(const TranslateOptions *options) {
-    static const struct {
-        const char *attribute;
-        unsigned feature;
-    } features[] = {
-        {"sse4.1", FEATURE_SSE41}, {"neon", FEATURE_NEON}, {"hwdiv-arm", FEATURE_HARDWARE_DIVIDE}};
-    CodeOptions code = options->code;
-    code.has_sandbox_abi |= code.is_sandboxed;
-    for (size_t i = 0; i < COUNT_OF(features); i++)
-        code.features |=
-            text_list_contains(&options->attributes, features[i].attribute) ? features[i].feature : 0;
-    return code;
 }
 
 static void translate_require_function(Translation *translation, const Module *module, const char *option,
@@ -129,11 +123,11 @@ static bool translate_module(Translation *translation, Bytes file, Bytes *output
     Failure *failure = &translation->failure;
     Statistics *statistics = &translation->statistics;
     statistics_start(statistics);
-    Bitcode *bitcode =
-        bitcode_read_module(arena, failure, file, translate_code_options(translation->options));
+    Bitcode *bitcode = bitcode_open(arena, failure, file);
     Module *module = bitcode_module(bitcode);
     translation->bitcode = bitcode;
     translation->target = translate_choose_target(translation, module);
+    bitcode_read_module(bitcode, arena, failure, translation->target->requests);
     if (module->problem)
         failure_unsupported(failure, "%s", module->problem);
     translate_adjust_globals(translation, module);

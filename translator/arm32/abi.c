@@ -197,7 +197,7 @@ ArmConvention arm_abi_assign(const MachineFunction *function, const IrSignature 
     if (convention != IR_CONVENTION_C && convention != IR_CONVENTION_FAST && convention != CONVENTION_AAPCS &&
         convention != CONVENTION_AAPCS_VFP)
         failure_unsupported(function->failure, "calling convention %u", convention);
-    Assigner assigner = abi_new_assigner(signature, function->module->options.features & FEATURE_NEON);
+    Assigner assigner = abi_new_assigner(signature, function->module->options.features & ARM_FEATURE_NEON);
     ArmSlot *slots = ARENA_ARRAY(function->arena, ArmSlot, (size_t)count + signature->result_count);
     for (uint32_t first = 0, end = 1; first < count; first = end++) {
         while (end < count && signature->parameters[end].part)

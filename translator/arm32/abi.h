@@ -17,6 +17,8 @@ enum {
     ARM_SINGLE_WORDS = 32,     // only these have names as s registers
 };
 
+enum { ARM_FEATURE_NEON = 1, ARM_FEATURE_DIVIDE = 2 };
+
 #define ARM_CORE_REGISTERS (0x0fffU | REGISTER_BIT(ARM_LR))
 #define ARM_SAVED_CORE_REGISTERS 0x0ff0U
 #define ARM_UNITS 0xffff0000U
@@ -28,7 +30,7 @@ static inline RegisterSet arm_usable_registers(const MachineFunction *function) 
 }
 
 static inline unsigned arm_unit_words(const MachineFunction *function) {
-    return function->module->options.features & FEATURE_NEON ? 4 : 2;
+    return function->module->options.features & ARM_FEATURE_NEON ? 4 : 2;
 }
 
 // The units that make up this many words from s0.

@@ -143,7 +143,7 @@ uint32_t arm_encode(const ArmInstruction *instruction) {
     return word;
 }
 
-bool arm_store_addend(uint8_t type, uint8_t *place, int32_t addend) {
+bool arm_store_addend(RelocationType type, uint8_t *place, int32_t addend) {
     uint32_t field = UINT32_MAX, bits = (uint32_t)addend;
     unsigned width = 32;
     switch (type) {

@@ -64,7 +64,7 @@ uint32_t arm_reach(ArmForm form);
 // The field of a symbol is left zero.
 uint32_t arm_encode(const ArmInstruction *instruction);
 // For ObjectTarget.
-bool arm_store_addend(uint8_t type, uint8_t *place, int32_t addend);
+bool arm_store_addend(RelocationType type, uint8_t *place, int32_t addend);
 
 // For GNU as, with the marks of CodeLine for a symbol and a label.
 const char *arm_print(Arena *arena, const ArmInstruction *instruction);

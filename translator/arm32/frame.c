@@ -18,7 +18,7 @@ enum {
 };
 
 static uint32_t frame_size_of(RegisterSet registers) {
-    return ARM_WORD * (uint32_t)__builtin_popcount(registers);
+    return ARM_WORD * (uint32_t)__builtin_popcountll(registers);
 }
 
 // Saving one more register keeps the stack aligned at no cost in instructions.

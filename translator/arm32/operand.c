@@ -26,7 +26,7 @@ static RegisterSet operand_add(Selector *selector, Value value, OperandRole role
     ArmOperandKind kind = arm_forms[VECTOR_LAST(&selector->machine->instructions).form].operands[position];
     RegisterSet allowed = arm_operand_kinds[kind].bank == ARM_BANK_SINGLE
                               ? arm_units_below(selector->machine, ARM_SINGLE_WORDS)
-                              : UINT32_MAX;
+                              : REGISTER_ANY;
     selector_add_operand(selector, value, role, allowed, position + word * ARM_FIELD_WORD);
     return allowed;
 }

@@ -136,4 +136,4 @@ static void select_enter(Selector *selector) {
     arm_select_entry(selector);
 }
 
-const SelectorHooks arm_selector_hooks = {select_begin, select_instruction, select_enter};
+const SelectorHooks arm_selector_hooks = {select_begin, select_instruction, select_enter, "VFPv3"};

@@ -1,48 +1,18 @@
-#include "translator/target.h"
+#include "translator/arm32/target.h"
 #include "translator/arm32/emitter.h"
 #include "translator/arm32/select.h"
+#include "translator/legalize/assembly.h"
 
 #include <elf.h>
 
-// Build attributes, from the addenda to ARM's ABI. Linkers learn from them that they may use blx and movw.
-enum {
-    TAG_ARCHITECTURE = 6,
-    TAG_PROFILE = 7,
-    TAG_ARM = 8,
-    TAG_THUMB = 9,
-    TAG_VFP = 10,
-    TAG_NEON = 12,
-    TAG_ALIGNMENT_NEEDED = 24,
-    TAG_ALIGNMENT_PRESERVED = 25,
-    TAG_VFP_ARGUMENTS = 28,
-    TAG_UNALIGNED_ACCESS = 34,
-    TAG_DIVIDE = 44,
-};
-
-enum { ARMV7 = 10, THUMB2 = 2, VFPV3 = 3, VFPV3_D16 = 4, DIVIDE_EXTENSION = 2 };
-
 #define SANDBOX_HALT 0xe7fedeffU
-
-#define ATTRIBUTES(neon, divide) \
-    { \
-        {TAG_ARCHITECTURE, ARMV7}, {TAG_PROFILE, 'A'}, {TAG_ARM, 1}, {TAG_THUMB, THUMB2}, \
-            {TAG_VFP, (neon) ? VFPV3 : VFPV3_D16}, {TAG_NEON, neon}, {TAG_ALIGNMENT_NEEDED, 1}, \
-            {TAG_ALIGNMENT_PRESERVED, 1}, {TAG_VFP_ARGUMENTS, 1}, {TAG_UNALIGNED_ACCESS, 1}, \
-            {TAG_DIVIDE, divide}, \
-    }
 
 #define HEADER(unit, extension) ".syntax unified\n.arch armv7-a\n" extension ".fpu " unit "\n.arm\n"
 #define WITH_DIVIDE ".arch_extension idiv\n"
 
 // By NEON, and by hardware division.
-static const struct {
-    const char *header;
-    BuildAttribute attributes[12];
-} variants[2][2] = {
-    {{HEADER("vfpv3-d16", ""), ATTRIBUTES(0, 0)},
-     {HEADER("vfpv3-d16", WITH_DIVIDE), ATTRIBUTES(0, DIVIDE_EXTENSION)}},
-    {{HEADER("neon", ""), ATTRIBUTES(1, 0)}, {HEADER("neon", WITH_DIVIDE), ATTRIBUTES(1, DIVIDE_EXTENSION)}},
-};
+static const char *const headers[2][2] = {{HEADER("vfpv3-d16", ""), HEADER("vfpv3-d16", WITH_DIVIDE)},
+                                          {HEADER("neon", ""), HEADER("neon", WITH_DIVIDE)}};
 
 static const char *const relocation_names[] = {
     RELOCATION_NAME(R_ARM_NONE),         RELOCATION_NAME(R_ARM_ABS32),       RELOCATION_NAME(R_ARM_REL32),
@@ -56,38 +26,48 @@ static const char *const relocation_names[] = {
 static const char *const form_names[] = {ARM_PSEUDO_FORMS(X) ARM_FORMS(X)};
 #undef X
 
+// With .reloc, the assembler would add the symbol's own offset to the field of these.
+static const char *target_relocation_operator(RelocationType type) {
+    return type == R_ARM_TLS_LE32 ? "(tpoff)" : type == R_ARM_TLS_IE32 ? "(gottpoff)" : NULL;
+}
+
+static const AssemblyTarget assembly = {
+    .special_registers = (const char *const[]){"sp}", "lr}", "pc}", "r11}", "r13}", "r14}", "r15}", NULL}};
+
 static void target_configure(Target *target, const CodeOptions *options) {
-    bool has_neon = options->features & FEATURE_NEON, divides = options->features & FEATURE_HARDWARE_DIVIDE;
+    bool has_neon = options->features & ARM_FEATURE_NEON, divides = options->features & ARM_FEATURE_DIVIDE;
     target->legal.has_vector_operation = has_neon ? arm_has_vector_operation : NULL;
     target->legal.returns_in_registers =
         has_neon ? arm_abi_returns_in_neon_registers : arm_abi_returns_in_registers;
-    target->legal.lacks_divide = !divides;
-    target->object.assembly_header = variants[has_neon][divides].header;
-    target->object.build_attributes = variants[has_neon][divides].attributes;
+    target->legal.has_operation[IR_SDIV] = divides;
+    target->object.assembly_header = headers[has_neon][divides];
     if (options->is_sandboxed) {
         target->object.function_alignment = ARM_BUNDLE_SIZE;
         target->object.code_filler = SANDBOX_HALT;
     }
 }
 
-const Target target_arm32 = {
+const Target arm32_target = {
     .names = (const char *const[]){"arm32", "arm", NULL},
     .triple_prefixes =
         (const char *const[]){"arm-", "armv6-", "armv6k", "armv7-", "armv7a-", "armv7l-", "armv7ve-", "armv8",
                               "thumbv7-", "thumbv7a-", "thumbv7ve-", "thumbv8-", "thumbv8a-", NULL},
     .triple_suffix = "eabihf",
-    .attributes = (const char *const[]){"base", "neon", "hwdiv-arm", NULL},
+    .features = (const TargetFeature[]){{"neon", ARM_FEATURE_NEON}, {"hwdiv-arm", ARM_FEATURE_DIVIDE}, {0}},
+    .requests = &arm_requests,
     .pointer_bits = 32,
-    .has_sandbox = true,
+    .sandbox_triple = "arm-linux-gnueabihf",
     .legal =
         {
             .word = TYPE_I32,
             .stack_alignment = ARM_STACK_ALIGNMENT,
             .va_list_size = ARM_WORD,
-            .converts_unsigned = true,
-            .moves_float_words = true,
-            .needs_aligned_floats = true,
-            .has_gnu_half_helpers = true,
+            .has_operation = {[IR_FPTOUI] = true, [IR_FLOAT_TO_WORDS] = true},
+            .half_helpers = &(const HalfHelpers){"__gnu_h2f_ieee", "__gnu_f2h_ieee", "__gnu_d2h_ieee"},
+            .float_alignment = ARM_WORD,
+            .other_vectors = "NEON without -mattr=neon",
+            .without_float_passing = IR_FUNCTION_NO_VECTOR_REGISTERS,
+            .assembly = &assembly,
             .makes_tail_calls = true,
             .cleanup_end = "__cxa_end_cleanup",
         },
@@ -103,6 +83,10 @@ const Target target_arm32 = {
             .relocation_names = relocation_names,
             .store_addend = arm_store_addend,
             .function_alignment = ARM_WORD,
+            .relocation_operator = target_relocation_operator,
+            .code_mark = "$a",
+            .add_unwind_table = arm_add_unwind_table,
+            .describe_module = arm_add_build_attributes,
         },
     .configure = target_configure,
 };

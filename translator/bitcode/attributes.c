@@ -41,12 +41,11 @@ static void attributes_refuse(AttributeGroup *group, Answer answer, const char *
 static AttributeGroup attributes_read_features(const Reader *reader, const char *features) {
     unsigned added = reader->bitcode->module.options.features;
     AttributeGroup group = {0};
-    if (strstr(features, "+avx") || (strstr(features, "+x87") && !strstr(features, "+sse2")) ||
-        (strstr(features, "+neon") && !(added & FEATURE_NEON)))
+    if (reader->bitcode->requests->passes_other_vectors(features, added))
         group.flags = IR_FUNCTION_OTHER_VECTORS;
     TextList names = text_split(reader->arena, features, ',');
     VECTOR_EACH (name, &names) {
-        const Request *request = request_find(REQUEST_FEATURE, *name, "");
+        const Request *request = reader_request(reader, REQUEST_FEATURE, *name, "");
         if (request->answer == ANSWER_HONOURED)
             group.flags |= request->flags;
         else if (request->answer == ANSWER_REFUSED_IN_BODY && **name)
@@ -97,7 +96,7 @@ static const char *attributes_read_text(const Reader *reader, const Entry *recor
 static void attributes_read_keyed(GroupReader *groups, const Entry *record, size_t *index, bool has_value) {
     const char *key = attributes_read_text(groups->reader, record, index);
     const char *value = has_value ? attributes_read_text(groups->reader, record, index) : "";
-    attributes_answer(groups, request_find(REQUEST_ATTRIBUTE, key, value), key, value);
+    attributes_answer(groups, reader_request(groups->reader, REQUEST_ATTRIBUTE, key, value), key, value);
 }
 
 static void attributes_answer_number(GroupReader *groups, uint64_t number) {
@@ -108,7 +107,7 @@ static void attributes_answer_number(GroupReader *groups, uint64_t number) {
         return;
     }
     if (!groups->numbered[number])
-        groups->numbered[number] = request_find(REQUEST_ATTRIBUTE, name, "");
+        groups->numbered[number] = reader_request(groups->reader, REQUEST_ATTRIBUTE, name, "");
     attributes_answer(groups, groups->numbered[number], name, "");
 }
 
@@ -131,7 +130,7 @@ static void attributes_read_numbered(GroupReader *groups, const Entry *record, s
         group->alignment = (uint32_t)value;
     if (number == ATTRIBUTE_BY_VALUE && kind == KIND_TYPED)
         group->by_value = reader_type(reader, value);
-    // clang gives ARM's over-aligned float aggregates a stack alignment, which llc ignores on Linux.
+    // A parameter's stack alignment is for the target's calling convention.
     if (number != ATTRIBUTE_STACK_ALIGNMENT || group->position == ATTRIBUTES_OF_FUNCTION)
         attributes_answer_number(groups, number);
 }

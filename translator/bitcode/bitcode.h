@@ -3,12 +3,15 @@
 #define TRANSLATOR_BITCODE_BITCODE_H
 
 #include "support/file.h"
+#include "translator/bitcode/requests.h"
 #include "translator/ir/module.h"
 
 typedef struct Bitcode Bitcode;
 
-// The result lives in `arena` and borrows `file`.
-Bitcode *bitcode_read_module(Arena *arena, Failure *failure, Bytes file, CodeOptions options);
+// Reads as far as the triple and the data layout. The result lives in `arena` and borrows `file`.
+Bitcode *bitcode_open(Arena *arena, Failure *failure, Bytes file);
+// Reads the rest, once the module has its options.
+void bitcode_read_module(Bitcode *bitcode, Arena *arena, Failure *failure, const RequestTarget *requests);
 Module *bitcode_module(Bitcode *bitcode);
 
 // Source IR for a defined function, in `arena`.

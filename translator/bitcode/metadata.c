@@ -99,7 +99,7 @@ static void metadata_read_flag(const MetadataReader *metadata, uint64_t node) {
     Module *module = metadata->module;
     const char *name = metadata_text(metadata, node, FLAG_NAME),
                *value = metadata_text(metadata, node, FLAG_VALUE);
-    Answer answer = request_find(REQUEST_MODULE_FLAG, name, value)->answer;
+    Answer answer = reader_request(metadata->reader, REQUEST_MODULE_FLAG, name, value)->answer;
     unsigned long number = strtoul(value, NULL, 10);
     if (answer == ANSWER_WIDE_CHARACTER_SIZE)
         module->wide_character_size = (uint8_t)number;
@@ -115,7 +115,7 @@ static void metadata_read_flag(const MetadataReader *metadata, uint64_t node) {
 // An empty list asks for nothing.
 static void metadata_read_list(MetadataReader *metadata, const Entry *record) {
     Module *module = metadata->module;
-    Answer answer = request_find(REQUEST_NAMED_METADATA, metadata->name, "")->answer;
+    Answer answer = reader_request(metadata->reader, REQUEST_NAMED_METADATA, metadata->name, "")->answer;
     for (size_t i = 0; i < record->count && answer != ANSWER_HINT; i++) {
         if (answer == ANSWER_REFUSED)
             failure_unsupported(metadata->reader->failure, "the metadata !%s", metadata->name);
@@ -134,7 +134,7 @@ void reader_check_attachments(const Reader *reader, const Entry *record, size_t 
         const char *name = record->fields[i] < kinds->count ? kinds->items[record->fields[i]] : NULL;
         if (!name)
             failure_invalid(reader->failure, "undefined kind of metadata");
-        if (request_find(REQUEST_ATTACHMENT, name, "")->answer == ANSWER_REFUSED)
+        if (reader_request(reader, REQUEST_ATTACHMENT, name, "")->answer == ANSWER_REFUSED)
             failure_unsupported(reader->failure, "the metadata !%s%s", name,
                                 metadata_option_note(reader->arena, name));
     }

@@ -28,7 +28,7 @@ typedef struct ModuleReader {
     Reader reader;
     Bitcode *bitcode;
     Module *module;
-    Bytes strings;
+
     TextList sections, comdats;
     uint32_t next_body; // bodies come in the order of their functions
 } ModuleReader;
@@ -96,9 +96,9 @@ static Value module_optional_constant(uint64_t field) {
 // The name whose place in the string table starts the record.
 static const char *module_name(const ModuleReader *modules, const Entry *record) {
     uint64_t offset = module_field(modules, record, 0), size = module_field(modules, record, 1);
-    if (offset > modules->strings.size || size > modules->strings.size - offset)
+    if (offset > modules->bitcode->strings.size || size > modules->bitcode->strings.size - offset)
         failure_invalid(modules->reader.failure, "a name lies outside the string table");
-    const char *name = text_copy_range(modules->reader.arena, modules->strings.data + offset, size);
+    const char *name = text_copy_range(modules->reader.arena, modules->bitcode->strings.data + offset, size);
     return name + (name[0] == '\1'); // "do not mangle"
 }
 
@@ -365,7 +365,7 @@ static void module_read_strings(ModuleReader *modules) {
     BitstreamBlock block = bitstream_enter(&modules->reader.stream, BLOCK_STRING_TABLE);
     for (Entry record; bitstream_next_record(&modules->reader.stream, &block, &record);)
         if (record.blob)
-            modules->strings = (Bytes){(const char *)record.blob, record.blob_size};
+            modules->bitcode->strings = (Bytes){(const char *)record.blob, record.blob_size};
 }
 
 // Returns where the module starts. The names that it needs come after it.
@@ -397,23 +397,36 @@ static uint64_t module_read_top_level(ModuleReader *modules) {
     return module_position;
 }
 
-Bitcode *bitcode_read_module(Arena *arena, Failure *failure, Bytes file, CodeOptions options) {
+static ModuleReader module_reader_at(Bitcode *bitcode, Arena *arena, Failure *failure, uint64_t position) {
+    Bitstream start = {(const uint8_t *)bitcode->file.data,
+                       bitcode->file.size,
+                       position,
+                       &bitcode->block_info,
+                       arena,
+                       failure,
+                       {0}};
+    return (ModuleReader){{start, bitcode, arena, failure}, bitcode, .module = &bitcode->module};
+}
+
+Bitcode *bitcode_open(Arena *arena, Failure *failure, Bytes file) {
     static const char magic[] = {'B', 'C', '\xc0', '\xde'};
     if (file.size < sizeof magic || memcmp(file.data, magic, sizeof magic) != 0)
         failure_invalid(failure,
                         "this is not a bitcode file; make one with 'clang -c -emit-llvm' or llvm-as");
     Bitcode *bitcode = ARENA_NEW(arena, Bitcode);
     bitcode->file = file;
-    bitcode->module.options = options;
+    bitcode->strings = (Bytes){"", 0};
     bitcode->module.triple = bitcode->module.source_name = "";
-    Bitstream start = {
-        (const uint8_t *)file.data, file.size, sizeof magic * 8, &bitcode->block_info, arena, failure, {0}};
-    ModuleReader modules = {{start, bitcode, arena, failure}, bitcode, &bitcode->module, .strings = {"", 0}};
-    Bitstream *stream = &modules.reader.stream;
-
-    uint64_t position = stream->position = module_read_top_level(&modules);
+    ModuleReader modules = module_reader_at(bitcode, arena, failure, sizeof magic * 8);
+    bitcode->module_position = modules.reader.stream.position = module_read_top_level(&modules);
     module_read_target(&modules);
-    stream->position = position;
+    return bitcode;
+}
+
+void bitcode_read_module(Bitcode *bitcode, Arena *arena, Failure *failure, const RequestTarget *requests) {
+    bitcode->requests = requests;
+    ModuleReader modules = module_reader_at(bitcode, arena, failure, bitcode->module_position);
+    Bitstream *stream = &modules.reader.stream;
     BitstreamBlock block = bitstream_enter(stream, BLOCK_MODULE);
     for (Entry entry; bitstream_next(stream, &block, &entry) != ENTRY_END;) {
         if (entry.kind == ENTRY_BLOCK)
@@ -423,7 +436,6 @@ Bitcode *bitcode_read_module(Arena *arena, Failure *failure, Bytes file, CodeOpt
     }
     module_check_globals(&modules);
     module_mark_retained(&bitcode->module);
-    return bitcode;
 }
 
 Module *bitcode_module(Bitcode *bitcode) {

@@ -48,6 +48,9 @@ typedef VECTOR(uint32_t) AttributeList; // indices of groups
 struct Bitcode {
     Module module;
     Bytes file;
+    Bytes strings;            // the names of globals
+    uint64_t module_position; // in bits
+    const RequestTarget *requests;
     BlockInfo block_info;
     VECTOR(Type) types; // by the file's numbers
     Type metadata_type;
@@ -71,6 +74,11 @@ static inline Type reader_type(const Reader *reader, uint64_t number) {
     if (number >= reader->bitcode->types.count)
         failure_invalid(reader->failure, "undefined type");
     return reader->bitcode->types.items[number];
+}
+
+static inline const Request *reader_request(const Reader *reader, RequestKind kind, const char *name,
+                                            const char *value) {
+    return request_find(reader->bitcode->requests, kind, name, value);
 }
 
 // Decodes "0, or 1 + its logarithm".

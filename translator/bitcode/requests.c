@@ -1,7 +1,6 @@
 #include "translator/bitcode/requests.h"
 
 #include "translator/ir/function.h"
-#include "translator/ir/options.h"
 
 #include <string.h>
 
@@ -53,11 +52,6 @@ static const Request attributes[] = {
     {ANSWER_HONOURED, IR_PARAMETER_ZERO_EXTEND, "zeroext", NULL},
     {ANSWER_HONOURED, 0, "align, noredzone, null_pointer_is_valid, strictfp", NULL},
     {ANSWER_FEATURES, 0, "target-features", NULL},
-    // Code for these must do without SSE2. i686 lacks it too, but is what clang takes unasked.
-    {ANSWER_REFUSED_IN_BODY, 0,
-     "target-cpu",
-     "i386, i486, i586, pentium, pentium-mmx, pentiumpro, pentium2, pentium3, pentium3m, lakemont, geode, "
-     "winchip-c6, winchip2, c3, c3-2, k6, k6-2, k6-3, athlon, athlon-tbird, athlon-4, athlon-xp, athlon-mp"},
     {ANSWER_HINT, 0, "target-cpu", NULL},
     // Details of protection and tracing that matter only beside an attribute that is refused.
     {ANSWER_HINT, 0,
@@ -99,37 +93,8 @@ static const Request attributes[] = {
 };
 
 static const Request features[] = {
-    {ANSWER_HONOURED, IR_FUNCTION_NO_VECTOR_REGISTERS | IR_FUNCTION_NO_IMPLICIT_VECTORS,
-     "-sse, -sse2, -fpregs, -fp64, -vfp3d16",
-     NULL},
-    {ANSWER_HONOURED, IR_FUNCTION_NO_X87, "-x87", NULL},
-    {ANSWER_LACKING_FEATURE, FEATURE_SSE41, "-sse3, -ssse3, -sse4.1", NULL},
-    {ANSWER_REFUSED_IN_BODY, 0, "-cmov, -cx8, -64bit, -dsp", NULL},
-    // We use no other extension, but for those of ARM that -mattr adds in spite of the front end.
+    // The target's table has those that we would miss.
     {ANSWER_HONOURED, 0, "-*", NULL},
-    {ANSWER_HONOURED, 0, "+read-tp-hard, +read-tp-tpidruro", NULL},
-    // Instructions that may be used, and advice on them. -mattr says which we use.
-    {ANSWER_HINT, 0,
-     "+cmov, +cx8, +fxsr, +mmx, +sse, +sse2, +x87, +64bit, +3dnow, +3dnowa, +adx, +aes, +bmi, +bmi2, "
-     "+ccmp, +cf, +cldemote, +clflushopt, +clwb, +clzero, +cmpccxadd, +crc32, +cx16, +egpr, +enqcmd, "
-     "+evex512, +f16c, +fma, +fma4, +fsgsbase, +gfni, +hreset, +inline-asm-use-gpr32, +invpcid, +jmpabs, "
-     "+kl, +lwp, +lzcnt, +movbe, +movdir64b, +movdiri, +movrs, +mwaitx, +ndd, +nf, +pclmul, +pconfig, "
-     "+pku, +popcnt, +ppx, +prefer-no-gather, +prefer-no-scatter, +prefetchi, +prefetchwt1, +prfchw, "
-     "+ptwrite, +push2pop2, +raoint, +rdpid, +rdpru, +rdrnd, +rdseed, +rtm, +sahf, +serialize, +sgx, +sha, "
-     "+sha512, +shstk, +sm3, +sm4, +sse3, +sse4.1, +sse4.2, +sse4a, +ssse3, +tbm, +tsxldtrk, +uintr, "
-     "+usermsr, +vaes, +vpclmulqdq, +vzeroupper, +waitpkg, +wbnoinvd, +widekl, +xop, +xsave, +xsavec, "
-     "+xsaveopt, +xsaves, +zu",
-     NULL},
-    {ANSWER_HINT, 0,
-     "+armv7-a, +armv7ve, +dsp, +fp64, +fpregs, +vfp2, +vfp2sp, +vfp3, +vfp3d16, +vfp3d16sp, +vfp3sp, "
-     "+vfp4, +vfp4d16, +vfp4d16sp, +vfp4sp, +d32, +neon, +hwdiv, +hwdiv-arm, +bf16, +crc, +crypto, "
-     "+dotprod, +fp-armv8, +fp-armv8d16, +fp-armv8d16sp, +fp-armv8sp, +fp16, +fp16fml, +fullfp16, +i8mm, "
-     "+mp, +ras, +sb, +sha2, +trustzone, +virtualization, +fix-cortex-a57-aes-1742098, +no-neg-immediates",
-     NULL},
-    {ANSWER_HINT, 0, "+avx*", NULL},
-    {ANSWER_HINT, 0, "+amx-*", NULL},
-    {ANSWER_HINT, 0, "+armv8*", NULL},
-    {ANSWER_HINT, 0, "+armv9*", NULL},
     {ANSWER_REFUSED_IN_BODY, 0, "*", NULL},
 };
 
@@ -222,12 +187,16 @@ static bool request_matches(const Request *request, const char *name, const char
     return is_named && (!request->values || request_lists(request->values, value));
 }
 
-const Request *request_find(RequestKind kind, const char *name, const char *value) {
+const Request *request_find(const RequestTarget *target, RequestKind kind, const char *name,
+                            const char *value) {
     static const Request *const tables[] = {[REQUEST_ATTRIBUTE] = attributes,
                                             [REQUEST_FEATURE] = features,
                                             [REQUEST_MODULE_FLAG] = module_flags,
                                             [REQUEST_NAMED_METADATA] = named_metadata,
                                             [REQUEST_ATTACHMENT] = attachments};
+    for (const Request *own = target->tables[kind]; own && own->names; own++)
+        if (request_matches(own, name, value))
+            return own;
     const Request *request = tables[kind];
     while (!request_matches(request, name, value))
         request++;

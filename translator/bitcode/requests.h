@@ -3,6 +3,7 @@
 #ifndef TRANSLATOR_BITCODE_REQUESTS_H
 #define TRANSLATOR_BITCODE_REQUESTS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum RequestKind {
@@ -11,6 +12,7 @@ typedef enum RequestKind {
     REQUEST_MODULE_FLAG,
     REQUEST_NAMED_METADATA,
     REQUEST_ATTACHMENT, // metadata on a function or variable
+    REQUEST_KIND_COUNT,
 } RequestKind;
 
 typedef enum Answer {
@@ -20,7 +22,7 @@ typedef enum Answer {
     ANSWER_HONOURED,        // by its `flags`, or without any by all our code
     // These are honoured by what they say.
     ANSWER_FEATURES,
-    ANSWER_LACKING_FEATURE, // `flags` are the FEATURE_... that -mattr must then not add
+    ANSWER_LACKING_FEATURE, // `flags` are the features that -mattr must then not add
     ANSWER_TRAP_FUNCTION,
     ANSWER_CALL_ERROR,
     ANSWER_CALL_WARNING,
@@ -40,8 +42,17 @@ typedef struct Request {
     const char *names, *values;
 } Request;
 
+// A target's own answers, which come before the shared ones.
+typedef struct RequestTarget {
+    const Request *tables[REQUEST_KIND_COUNT]; // each ends with a nameless row; or NULL
+    // Whether code with these target-features passes vectors elsewhere than we do with those `added` by
+    // -mattr.
+    bool (*passes_other_vectors)(const char *features, unsigned added);
+} RequestTarget;
+
 // Never NULL. Without a value, give "".
-const Request *request_find(RequestKind kind, const char *name, const char *value);
+const Request *request_find(const RequestTarget *target, RequestKind kind, const char *name,
+                            const char *value);
 
 // The name of an attribute that the file gives by number, or NULL.
 const char *request_attribute_name(uint64_t number);

@@ -7,7 +7,7 @@
 #include "translator/ir/flow.h"
 #include "translator/ir/module.h"
 
-typedef uint32_t RegisterSet;
+typedef uint64_t RegisterSet;
 
 typedef enum RegisterClass { CLASS_INTEGER, CLASS_VECTOR, CLASS_COUNT } RegisterClass;
 
@@ -15,13 +15,14 @@ typedef enum RegisterClass { CLASS_INTEGER, CLASS_VECTOR, CLASS_COUNT } Register
 typedef uint32_t Location;
 
 enum {
-    REGISTER_LIMIT = 32,
+    REGISTER_LIMIT = 63,
     LOCATION_HOME = REGISTER_LIMIT, // the value's own slot, or the constant that it is
     LOCATION_FRAME,                 // plus the index of a frame object
 };
 
+#define REGISTER_ANY (((RegisterSet)1 << REGISTER_LIMIT) - 1)
 // The empty set for LOCATION_HOME.
-#define REGISTER_BIT(number) ((RegisterSet)((uint64_t)1 << (number)))
+#define REGISTER_BIT(number) ((RegisterSet)1 << (number)&REGISTER_ANY)
 
 typedef enum ValueKind {
     VALUE_ORDINARY,
@@ -49,8 +50,8 @@ typedef enum OperandRole {
 } OperandRole;
 
 typedef struct MachineOperand {
-    Value value;
     RegisterSet allowed;
+    Value value;
     uint8_t role;
     uint8_t field;    // for the target
     uint8_t location; // from the allocator: a register or LOCATION_HOME
@@ -64,8 +65,8 @@ enum {
 
 // Moves may be inserted before any instruction, so they must leave condition flags alone.
 typedef struct MachineInstruction {
-    uint32_t first_operand;
     RegisterSet clobbers;
+    uint32_t first_operand;
     uint8_t operand_count, properties;
     // For the target.
     uint8_t size, condition, scale;

@@ -167,8 +167,8 @@ void scan_choose_loop_entry(Scan *scan, const MachineEdge *primary) {
         int pressure = usage.pressure[function->values.items[candidate->value].register_class];
         // Under heavy pressure something spills anyway, and it should not be the busiest values.
         if (candidate->benefit > 0)
-            pressure = MINIMUM(pressure, __builtin_popcount(all) / 2);
-        if (__builtin_popcount(available) <= MAXIMUM(pressure, 1) ||
+            pressure = MINIMUM(pressure, __builtin_popcountll(all) / 2);
+        if (__builtin_popcountll(available) <= MAXIMUM(pressure, 1) ||
             (candidate->benefit == 0 && candidate->entry_register == REGISTER_NONE))
             continue;
         // Only phis change inside the loop. The rest count as clean, so that any store happens before it.

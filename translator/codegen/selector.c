@@ -80,7 +80,7 @@ void selector_add_operand(Selector *selector, Value value, OperandRole role, Reg
     if (role != ROLE_DEFINE)
         selector_need(selector, value);
     VECTOR_PUSH(machine->arena, &machine->operands,
-                (MachineOperand){value, allowed, (uint8_t)role, (uint8_t)field, LOCATION_HOME});
+                (MachineOperand){allowed, value, (uint8_t)role, (uint8_t)field, LOCATION_HOME});
     VECTOR_LAST(&machine->instructions).operand_count++;
 }
 
@@ -275,6 +275,14 @@ static void selector_select_block(Selector *selector, const SelectorHooks *hooks
     }
 }
 
+static void selector_refuse_vectors(const MachineFunction *machine, const SelectorHooks *hooks) {
+    VECTOR_EACH (operand, &machine->operands)
+        if (machine->values.items[operand->value].register_class == CLASS_VECTOR)
+            failure_unsupported(machine->failure,
+                                "floats or vectors in code whose target-features leave out %s",
+                                hooks->float_unit);
+}
+
 MachineFunction *selector_run(Arena *arena, Failure *failure, const Module *module, const IrFunction *ir,
                               const SelectorHooks *hooks, const Flow *flow) {
     MachineFunction *machine = ARENA_NEW(arena, MachineFunction);
@@ -307,6 +315,8 @@ MachineFunction *selector_run(Arena *arena, Failure *failure, const Module *modu
     }
     selector_call_hook(&selector, hooks->enter);
     selector_reverse_from(machine, 0);
+    if (ir->signature.flags & IR_FUNCTION_NO_VECTOR_REGISTERS)
+        selector_refuse_vectors(machine, hooks);
     for (uint32_t position = 0, first = 0; position < machine->block_count; position++) {
         machine->blocks[position].first = first;
         first = machine->blocks[position].end =

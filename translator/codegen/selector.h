@@ -29,6 +29,7 @@ typedef struct SelectorHooks {
     void (*select)(Selector *selector);
     // After the walk: emits what comes first in the function.
     void (*enter)(Selector *selector);
+    const char *float_unit; // its name, for messages
 } SelectorHooks;
 
 MachineFunction *selector_run(Arena *arena, Failure *failure, const Module *module, const IrFunction *ir,

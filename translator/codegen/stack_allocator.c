@@ -74,11 +74,11 @@ static void stack_allocate_instruction(MachineFunction *function, const Range *s
     const MachineInstruction *instruction = &function->instructions.items[index];
     MachineOperand *operands = machine_operands(function, instruction),
                    *end = operands + instruction->operand_count;
-    RegisterSet allowed = ~(RegisterSet)0;
+    RegisterSet allowed = REGISTER_ANY;
     bool defines = false;
     for (const MachineOperand *operand = operands; operand < end; operand++)
         allowed &= operand->allowed;
-    RegisterSet taken = ~allowed ? stack_choose_constrained(function, operands, end) : 0;
+    RegisterSet taken = allowed != REGISTER_ANY ? stack_choose_constrained(function, operands, end) : 0;
     for (MachineOperand *operand = operands; operand < end; operand++) {
         if (stack_needs_register(function, operand))
             stack_choose_register(function, operand, &taken);

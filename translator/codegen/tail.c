@@ -7,7 +7,7 @@ static bool tail_has_parameter(const IrSignature *signature, uint32_t flags) {
     return false;
 }
 
-// Only integers may be dropped: x86 leaves some floats on a stack, for the caller to pop.
+// Only integers may be dropped: a target may leave floats on a stack, for the caller to pop.
 static bool tail_passes_results_on(const IrSignature *callee, Value call, const IrInstruction *exit) {
     if (exit->count && exit->count != callee->result_count)
         return false;

@@ -154,23 +154,6 @@ static void print_line(Printer *printer) {
     assert(printer->relocation == printer->relocations_end || printer->relocation->offset >= printer->offset);
 }
 
-static const char *print_relocation_name(const ObjectTarget *target, uint8_t type) {
-    // Those of ARM's unwind tables, which no back end asks for.
-    static const char *const arm_names[] = {RELOCATION_NAME(R_ARM_NONE), RELOCATION_NAME(R_ARM_TARGET2),
-                                            RELOCATION_NAME(R_ARM_PREL31)};
-    if (target->machine == EM_ARM && type < COUNT_OF(arm_names) && arm_names[type])
-        return arm_names[type];
-    assert(target->relocation_names && target->relocation_names[type]);
-    return target->relocation_names[type];
-}
-
-// With .reloc, the assembler would add the symbol's own offset to the field of these. NULL for other types.
-static const char *print_thread_operator(const ObjectTarget *target, uint8_t type) {
-    if (target->machine != EM_ARM)
-        return NULL;
-    return type == R_ARM_TLS_LE32 ? "(tpoff)" : type == R_ARM_TLS_IE32 ? "(gottpoff)" : NULL;
-}
-
 // A plain address is an expression. So is a distance to another section; one to a symbol is not, since the
 // assembler might work it out although the linker can replace the symbol. The rest annotate their bytes.
 static void print_relocation(Printer *printer) {
@@ -187,14 +170,15 @@ static void print_relocation(Printer *printer) {
         printer->offset += size;
         return;
     }
-    if (print_thread_operator(target, relocation->type)) {
+    const char *suffix = target->relocation_operator ? target->relocation_operator(relocation->type) : NULL;
+    if (suffix) {
         print_text(printer, "\t.long\t");
         print_reference(printer, relocation->symbol, 0);
-        print_format(printer, "%s%+" PRId64 "\n", print_thread_operator(target, relocation->type), addend);
+        print_format(printer, "%s%+" PRId64 "\n", suffix, addend);
         printer->offset += OBJECT_FIELD;
         return;
     }
-    print_format(printer, "\t.reloc\t., %s, ", print_relocation_name(target, relocation->type));
+    print_format(printer, "\t.reloc\t., %s, ", target->relocation_names[relocation->type]);
     print_reference(printer, relocation->symbol, target->has_addends ? addend : 0);
     print_text(printer, "\n");
 }
@@ -319,8 +303,8 @@ static void print_file_header(Printer *printer) {
                      (unsigned char)*next);
     print_text(printer, "\"\n");
     print_text(printer, target->assembly_header ? target->assembly_header : "");
-    VECTOR_EACH (attribute, &printer->object->build_attributes)
-        print_format(printer, "\t.eabi_attribute\t%u, %u\n", attribute->tag, attribute->value);
+    if (printer->object->build_attributes.name)
+        print_text(printer, printer->object->build_attributes.directives);
 }
 
 Bytes object_write_assembly(const Object *object) {

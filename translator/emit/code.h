@@ -32,12 +32,14 @@ typedef struct Reference {
     int32_t offset;
 } Reference;
 
+typedef uint16_t RelocationType; // as in ELF
+
 // A field that the linker fills in. Its addend is target.offset + bias.
 typedef struct Fixup {
     uint32_t offset;
     bool is_in_data;
     Reference target;
-    uint8_t type;     // as in ELF
+    RelocationType type;
     int32_t bias;     // what an assembler adds by itself, such as the distance to the instruction's end
     const char *name; // if not NULL, an outside symbol in place of target.index
 } Fixup;
@@ -73,7 +75,7 @@ typedef struct FunctionCode {
     uint32_t alignment; // of the text, if its padding counts on more than the target's
     VECTOR(Fixup) fixups;
     uint32_t *block_offsets;     // for each source block; 0 if it cannot be reached
-    ByteList unwind;             // DWARF call frame instructions, or ARM's unwinding instructions
+    ByteList unwind;             // DWARF call frame instructions, or the target's own kind
     VECTOR(CallSite) call_sites; // in order
     VECTOR(CodeRange) literals;  // data within the text, in order
     VECTOR(CodeLine) lines;      // in order; only for FILETYPE_ASM

@@ -74,7 +74,7 @@ void dwarf_add_function(Object *object, const FunctionCode *code) {
         Section *handlers = object_section(object, object_section_name(object, ".gcc_except_table", global),
                                            global->comdat, SHT_PROGBITS, SHF_ALLOC);
         object_add_field(object, section, object->target->relative, handlers->symbol, handlers->size);
-        handlers_add_table(object, handlers, code);
+        handlers_add_table(object, handlers, code, &handlers_usual_format);
     }
     byte_list_append(object->arena, &section->bytes, code->unwind.items, code->unwind.count);
     dwarf_close_entry(object, section, start);

@@ -192,23 +192,6 @@ static void elf_add_symbols(ElfWriter *writer) {
                                                  writer->symbols.items[i].far_section);
 }
 
-// One vendor's attributes, "aeabi", for the whole file.
-static void elf_add_build_attributes(ElfWriter *writer) {
-    static const char vendor[] = "aeabi";
-    enum { FORMAT = 'A', WHOLE_FILE = 1 };
-    const BuildAttribute *attributes = writer->object->build_attributes.items;
-    size_t size = 1 + OBJECT_FIELD + writer->object->build_attributes.count * sizeof *attributes;
-    ByteList bytes = {0};
-    byte_list_add(writer->arena, &bytes, FORMAT, 1);
-    byte_list_add(writer->arena, &bytes, OBJECT_FIELD + sizeof vendor + size, OBJECT_FIELD);
-    byte_list_append(writer->arena, &bytes, vendor, sizeof vendor);
-    byte_list_add(writer->arena, &bytes, WHOLE_FILE, 1);
-    byte_list_add(writer->arena, &bytes, size, OBJECT_FIELD);
-    byte_list_append(writer->arena, &bytes, attributes, size - 1 - OBJECT_FIELD);
-    elf_add_section(writer, ".ARM.attributes", (GElf_Shdr){.sh_type = SHT_ARM_ATTRIBUTES, .sh_addralign = 1},
-                    (Elf_Data){.d_buf = bytes.items, .d_size = bytes.count});
-}
-
 // Returns the number of the table of names.
 static size_t elf_add_sections(ElfWriter *writer) {
     const Object *object = writer->object;
@@ -221,8 +204,10 @@ static size_t elf_add_sections(ElfWriter *writer) {
     Elf_Data *names = elf_add_section(writer, NULL, header, (Elf_Data){0});
     size_t count = 0;
     writer->is_sound &= elf_getshdrnum(writer->elf, &count) == 0;
-    if (object->build_attributes.count)
-        elf_add_build_attributes(writer);
+    const BuildAttributes *attributes = &object->build_attributes;
+    if (attributes->name)
+        elf_add_section(writer, attributes->name, (GElf_Shdr){.sh_type = attributes->type, .sh_addralign = 1},
+                        (Elf_Data){.d_buf = attributes->bytes.items, .d_size = attributes->bytes.count});
     if (names) {
         names->d_buf = writer->names.items;
         names->d_size = writer->names.count;

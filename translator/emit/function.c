@@ -34,9 +34,9 @@ static void function_apply_fixup(Object *object, const FunctionCode *code, const
             object_outside_symbol(object, code->function->helpers.items[reference.index - globals]);
     }
     // A local function needs no linkage table, and the assembler says so too.
-    if (object->target->machine == EM_X86_64 && relocation.type == R_X86_64_PLT32 &&
+    if (relocation.type && relocation.type == object->target->linked_call &&
         object->symbols.items[relocation.symbol].binding == STB_LOCAL)
-        relocation.type = R_X86_64_PC32;
+        relocation.type = object->target->relative;
     object_relocate(object, fixup->is_in_data ? placement->data : placement->text, relocation);
 }
 
@@ -67,7 +67,7 @@ static Placement function_place(Object *object, const FunctionCode *code) {
 
 static void function_add_mapping(Object *object, const Placement *placement, uint32_t offset,
                                  Mapping mapping) {
-    object_add_symbol(object, (Symbol){.name = mapping == MAPPING_CODE ? "$a" : "$d",
+    object_add_symbol(object, (Symbol){.name = mapping == MAPPING_CODE ? object->target->code_mark : "$d",
                                        .section = placement->text,
                                        .offset = placement->text_offset + offset,
                                        .binding = STB_LOCAL,
@@ -98,8 +98,8 @@ void object_add_function(Object *object, const FunctionCode *code) {
         VECTOR_PUSH(object->arena, &placement.text->lines,
                     (CodeLine){placement.text_offset + line->offset, line->size,
                                placement.text_offset + line->target, text_copy(object->arena, line->text)});
-    if (object->target->machine == EM_ARM)
+    if (object->target->code_mark)
         function_add_mappings(object, &placement, code);
     if (!object->module->options.has_sandbox_abi)
-        (object->target->machine == EM_ARM ? ehabi_add_function : dwarf_add_function)(object, code);
+        object->target->add_unwind_table(object, code);
 }

@@ -70,30 +70,15 @@ static ByteList handlers_sites_and_actions(Arena *arena, const FunctionCode *cod
     return both;
 }
 
-static void handlers_add_type(Object *object, Section *section, uint32_t symbol) {
-    if (object->target->machine == EM_ARM)
-        object_add_field(object, section, R_ARM_TARGET2, symbol, 0);
-    else
-        handlers_add_indirect(object, section, symbol);
+static void handlers_add_filters(Object *object, Section *section, const IrExceptions *exceptions) {
+    byte_list_append(object->arena, &section->bytes, exceptions->filters.items, exceptions->filters.count);
 }
 
-// ARM's filters list the types themselves, and actions count in words. An entry is repeated for each byte of
-// its number, so that the actions keep their meaning.
-static void handlers_add_arm_filters(Object *object, Section *section, const IrExceptions *exceptions) {
-    size_t number = 0, length = 0;
-    VECTOR_EACH (byte, &exceptions->filters) {
-        number |= (size_t)(*byte & 0x7f) << 7 * length++;
-        if (*byte & 0x80)
-            continue;
-        for (; length; length--)
-            handlers_add_type(object, section,
-                              number ? exceptions->caught_types.items[number - 1] : INDEX_NONE);
-        number = 0;
-    }
-}
+const HandlerFormat handlers_usual_format = {handlers_add_indirect, handlers_add_filters};
 
 // The caught types are indexed backwards from one point, and the filters forwards from it.
-void handlers_add_table(Object *object, Section *section, const FunctionCode *code) {
+void handlers_add_table(Object *object, Section *section, const FunctionCode *code,
+                        const HandlerFormat *format) {
     const IrExceptions *exceptions = &code->function->exceptions;
     Arena scratch = {0};
     ByteList middle = handlers_sites_and_actions(&scratch, code), *bytes = &section->bytes;
@@ -110,10 +95,7 @@ void handlers_add_table(Object *object, Section *section, const FunctionCode *co
     arena_release(&scratch);
     object_settle(object, section);
     for (size_t i = exceptions->caught_types.count; i--;)
-        handlers_add_type(object, section, exceptions->caught_types.items[i]);
-    if (object->target->machine == EM_ARM)
-        handlers_add_arm_filters(object, section, exceptions);
-    else
-        byte_list_append(object->arena, bytes, exceptions->filters.items, exceptions->filters.count);
+        format->add_type(object, section, exceptions->caught_types.items[i]);
+    format->add_filters(object, section, exceptions);
     object_settle(object, section);
 }

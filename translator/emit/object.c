@@ -53,20 +53,6 @@ static void object_add_notes(Object *object) {
                            &module->command_lines);
 }
 
-// The last two let the linker warn of objects that disagree on wchar_t or on enums.
-static void object_add_build_attributes(Object *object) {
-    enum { TAG_WIDE_CHARACTER_SIZE = 18, TAG_ENUM_SIZE = 26, ENUMS_SMALLEST = 1, ENUMS_WORDS = 2 };
-    const Module *module = object->module;
-    for (const BuildAttribute *attribute = object->target->build_attributes; attribute->tag; attribute++)
-        VECTOR_PUSH(object->arena, &object->build_attributes, *attribute);
-    if (module->wide_character_size)
-        VECTOR_PUSH(object->arena, &object->build_attributes,
-                    (BuildAttribute){TAG_WIDE_CHARACTER_SIZE, module->wide_character_size});
-    if (module->enum_size)
-        VECTOR_PUSH(object->arena, &object->build_attributes,
-                    (BuildAttribute){TAG_ENUM_SIZE, module->enum_size == 1 ? ENUMS_SMALLEST : ENUMS_WORDS});
-}
-
 Object *object_new(Arena *arena, Failure *failure, const Module *module, const ObjectTarget *target) {
     Object *object = ARENA_NEW(arena, Object);
     *object = (Object){.arena = arena,
@@ -80,8 +66,8 @@ Object *object_new(Arena *arena, Failure *failure, const Module *module, const O
     // Its presence says that the code needs no executable stack.
     object_section(object, ".note.GNU-stack", NULL, SHT_PROGBITS, 0);
     object_add_notes(object);
-    if (target->build_attributes)
-        object_add_build_attributes(object);
+    if (target->describe_module)
+        target->describe_module(object);
     return object;
 }
 
@@ -175,7 +161,8 @@ void object_relocate(Object *object, Section *section, Relocation relocation) {
     VECTOR_PUSH(object->arena, &section->relocations, relocation);
 }
 
-void object_add_field(Object *object, Section *section, uint8_t type, uint32_t symbol, uint32_t addend) {
+void object_add_field(Object *object, Section *section, RelocationType type, uint32_t symbol,
+                      uint32_t addend) {
     uint32_t offset = (uint32_t)section->bytes.count;
     byte_list_extend(object->arena, &section->bytes, OBJECT_FIELD);
     if (symbol != INDEX_NONE)

@@ -19,33 +19,37 @@ enum {
 // One entry of ObjectTarget's relocation_names.
 #define RELOCATION_NAME(type) [type] = #type
 
-// One of ARM's build attributes.
-typedef struct BuildAttribute {
-    uint8_t tag, value;
-} BuildAttribute;
+typedef struct Object Object;
 
 typedef struct ObjectTarget {
     uint16_t machine;
     uint32_t flags; // of the ELF header
     bool is_64_bit;
-    bool has_addends;           // RELA; otherwise they are in the sections' bytes
-    uint8_t absolute, relative; // ELF relocation types: of a pointer, and of a 32-bit distance from the place
-    uint8_t signed_absolute; // if not 0, for a pointer with a negative addend, where `absolute` cannot wrap
+    bool has_addends;                  // RELA; otherwise they are in the sections' bytes
+    RelocationType absolute, relative; // of a pointer, and of a 32-bit distance from the place
+    RelocationType
+        signed_absolute; // if not 0, for a pointer with a negative addend, where `absolute` cannot wrap
+    RelocationType linked_call;          // if not 0, it becomes `relative` for a local function
     const char *const *relocation_names; // by type, for each that the back end uses
+    // For data that .reloc would get wrong, what follows its symbol in assembly; else NULL. May itself be
+    // NULL.
+    const char *(*relocation_operator)(RelocationType type);
     // Without has_addends. False if it does not fit; NULL if every field is a plain word.
-    bool (*store_addend)(uint8_t type, uint8_t *place, int32_t addend);
+    bool (*store_addend)(RelocationType type, uint8_t *place, int32_t addend);
     uint32_t function_alignment;             // in the sandbox, a bundle
     uint32_t code_filler;                    // a word, repeated from the start of the section
     uint8_t stack_register, return_register; // in DWARF's numbering
     const char *assembly_header;             // directives that select the instruction set, or NULL
-    const BuildAttribute *build_attributes;  // ended by tag 0; or NULL
+    const char *code_mark;                   // the symbol that marks the start of instructions, or NULL
+    void (*add_unwind_table)(Object *object, const FunctionCode *code);
+    void (*describe_module)(Object *object); // for the linker; may be NULL
 } ObjectTarget;
 
 // ELF's addend is addend + bias, as in a Fixup.
 typedef struct Relocation {
     uint32_t offset, symbol;
     uint32_t block; // 1 + a block of that symbol's function whose offset is still to be added, or 0
-    uint8_t type;
+    RelocationType type;
     int32_t bias;
     int64_t addend;
 } Relocation;
@@ -64,13 +68,13 @@ struct Section {
     uint32_t alignment, size;
     uint32_t number, symbol;
     Group *group;             // or NULL
-    const Section *described; // the code that an ARM unwind index is for
+    const Section *described; // the code that an unwind index is for
     ByteList bytes;           // none if it only holds zeros
     VECTOR(Relocation) relocations;
     VECTOR(CodeLine) lines;
 };
 
-// On ARM, a symbol says whether instructions or data follow.
+// On some targets, a symbol says whether instructions or data follow.
 typedef enum Mapping { MAPPING_NONE, MAPPING_CODE, MAPPING_DATA } Mapping;
 
 // The first symbols are the module's globals, with the same numbers.
@@ -92,7 +96,14 @@ typedef struct FrameTemplate {
     uint32_t offset;
 } FrameTemplate;
 
-typedef struct Object {
+// A last section, which describes the object to the linker, and the directives that make it.
+typedef struct BuildAttributes {
+    const char *name, *directives;
+    uint32_t type;
+    ByteList bytes;
+} BuildAttributes;
+
+struct Object {
     Arena *arena;
     Failure *failure;
     const Module *module;
@@ -104,8 +115,8 @@ typedef struct Object {
     Table sections_by_name, symbols_by_name, groups_by_name; // without grouped sections and local symbols
     uint32_t indexed_symbols; // symbols_by_name is filled on demand, and has met this many
     VECTOR(FrameTemplate) frame_templates;
-    VECTOR(BuildAttribute) build_attributes;
-} Object;
+    BuildAttributes build_attributes; // if they have a name
+};
 
 Object *object_new(Arena *arena, Failure *failure, const Module *module, const ObjectTarget *target);
 void object_add_function(Object *object, const FunctionCode *code);
@@ -129,7 +140,8 @@ uint32_t object_append(Object *object, Section *section, const ByteList *bytes, 
 void object_relocate(Object *object, Section *section, Relocation relocation);
 // Tables are written straight into a section's bytes, and then settled: padded, and counted in its size.
 // A field with INDEX_NONE for a symbol is 0.
-void object_add_field(Object *object, Section *section, uint8_t type, uint32_t symbol, uint32_t addend);
+void object_add_field(Object *object, Section *section, RelocationType type, uint32_t symbol,
+                      uint32_t addend);
 void object_settle(Object *object, Section *section);
 // The offset of a block from the start of its function.
 uint32_t object_block_offset(const Object *object, uint32_t function, uint32_t block);

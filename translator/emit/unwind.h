@@ -13,11 +13,19 @@ static inline bool unwind_is_wanted(const FunctionCode *code) {
 }
 
 void dwarf_add_function(Object *object, const FunctionCode *code);
-void ehabi_add_function(Object *object, const FunctionCode *code);
+
+// How a table of handlers names the types that it catches, and lists those that a filter lets through.
+typedef struct HandlerFormat {
+    void (*add_type)(Object *object, Section *section, uint32_t symbol);
+    void (*add_filters)(Object *object, Section *section, const IrExceptions *exceptions);
+} HandlerFormat;
+
+extern const HandlerFormat handlers_usual_format;
 
 // INDEX_NONE if the function has no handlers.
 uint32_t handlers_personality(const Object *object, const FunctionCode *code);
-void handlers_add_table(Object *object, Section *section, const FunctionCode *code);
+void handlers_add_table(Object *object, Section *section, const FunctionCode *code,
+                        const HandlerFormat *format);
 // Appends a field in the encoding RELATIVE | INDIRECT.
 void handlers_add_indirect(Object *object, Section *section, uint32_t symbol);
 

@@ -7,7 +7,7 @@
 
 // `index` takes the position of each set bit, lowest first.
 #define BITS_EACH(index, set) \
-    for (uint32_t index##_rest = (set), index; index##_rest && ((index) = bits_lowest(index##_rest), true); \
+    for (uint64_t index##_rest = (set), index; index##_rest && ((index) = bits_lowest(index##_rest), true); \
          index##_rest &= index##_rest - 1)
 
 static inline uint64_t bits_mask(unsigned count) {

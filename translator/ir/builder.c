@@ -93,7 +93,7 @@ Value build_select(Builder *builder, Value condition, Value if_true, Value if_fa
     if (if_true == if_false || (ir_integer_constant(builder->function, if_true, &known) &&
                                 build_is_constant(builder, if_false, known)))
         return if_true;
-    // Between truth values, a constant arm makes it plain logic.
+    // Between truth values, a constant choice makes it plain logic.
     if (b->unsigned_bits == 1 && c->unsigned_bits == 1 && b->type == TYPE_I32) {
         if (build_is_constant(builder, if_false, 0))
             return build_binary(builder, IR_AND, condition, if_true);

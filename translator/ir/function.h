@@ -107,11 +107,11 @@ enum {
     IR_FUNCTION_FRAME_POINTER = 32,
     IR_FUNCTION_CLOBBERS_ALL = 64,   // not even callee-saved registers survive
     IR_FUNCTION_OTHER_VECTORS = 128, // built for a processor that passes vectors in other registers, or none
-    IR_FUNCTION_NO_VECTOR_REGISTERS = 256, // SSE2 or VFPv3 may not be used
+    IR_FUNCTION_NO_VECTOR_REGISTERS = 256, // nor those of floats
     IR_FUNCTION_TAIL_CALL = 512,           // of a call: it may become a jump
     IR_FUNCTION_KEEPS_FRAME = 1024,        // none of its calls may
     IR_FUNCTION_NO_BUILTINS = 2048,        // library functions may not be what their names say
-    IR_FUNCTION_NO_X87 = 4096,
+    IR_FUNCTION_NO_EXTENDED_FLOATS = 4096,
     IR_FUNCTION_NO_IMPLICIT_VECTORS =
         8192, // their registers serve only where the source has floats or vectors
     IR_FUNCTION_NO_JUMP_TABLES = 16384,
@@ -119,12 +119,7 @@ enum {
 };
 
 // LLVM's numbering.
-typedef enum IrConvention {
-    IR_CONVENTION_C = 0,
-    IR_CONVENTION_FAST = 8,
-    IR_CONVENTION_X86_STDCALL = 64,
-    IR_CONVENTION_X86_FASTCALL = 65,
-} IrConvention;
+enum { IR_CONVENTION_C = 0, IR_CONVENTION_FAST = 8 };
 
 // Of a function, or of one call with its actual arguments. Source IR has at most one result.
 typedef struct IrSignature {

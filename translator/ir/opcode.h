@@ -108,7 +108,7 @@ enum {
     X(TRAILING_ZEROS, "trailing-zeros", 1, 0) \
     X(BYTE_SWAP, "byte-swap", 1, 0) \
     X(FSQRT, "fsqrt", 1, 0) \
-    X(FARCTAN, "farctan", 2, 0)                     /* the angle of the point (b, a), on the x87 */ \
+    X(FARCTAN, "farctan", 2, 0)                     /* the angle of the point (b, a) */ \
     X(FROUND, "fround", 1, 0)                       /* to a whole number; predicate holds an IrRounding */ \
     X(FLOAT_TO_WORDS, "float-to-words", 1, 0)       /* a double's high word is a RESULT */ \
     X(FLOAT_FROM_WORDS, "float-from-words", 2, 0)   /* b:a; for a float, b is a */ \
@@ -132,6 +132,7 @@ typedef enum IrOpcode {
 #define X(opcode, name, operands, properties) IR_##opcode,
     IR_OPCODES(X)
 #undef X
+        IR_OPCODE_COUNT
 } IrOpcode;
 
 typedef struct IrOpcodeInfo {

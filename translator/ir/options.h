@@ -4,13 +4,10 @@
 
 #include <stdbool.h>
 
-// What -mattr adds to a target's base.
-enum { FEATURE_SSE41 = 1, FEATURE_NEON = 2, FEATURE_HARDWARE_DIVIDE = 4 };
-
 typedef enum Filetype { FILETYPE_OBJ, FILETYPE_ASM, FILETYPE_IASM } Filetype;
 
 typedef struct CodeOptions {
-    unsigned features;
+    unsigned features; // what -mattr adds to the target's base, in the target's own bits
     bool is_position_independent;
     // The sandbox's ABI has 32-bit pointers, one thread and no unwinding. Only a benchmark's baseline has
     // that ABI without being sandboxed.

@@ -20,19 +20,16 @@ static bool assembly_is_blank(const char *text) {
     }
 }
 
-const char *assembly_register(const char *constraint) {
-    if (*constraint != '{')
-        return "";
-    bool has_size = constraint[1] == 'e' || (constraint[1] == 'r' && isalpha((unsigned char)constraint[2]));
-    return constraint + 1 + has_size;
+static const char *assembly_register(const Legalizer *legalizer, const char *constraint) {
+    const AssemblyTarget *target = legalizer->shared->target->assembly;
+    return *constraint != '{' ? "" : target->register_of ? target->register_of(constraint) : constraint + 1;
 }
 
 // Nothing puts a value there, so the program wants what the register really holds.
 static bool assembly_is_special(const Legalizer *legalizer, const char *name) {
-    static const char *const registers[] = {"sp}", "bp}", "lr}", "pc}", "r11}", "r13}", "r14}", "r15}"};
-    // The numbered ones are special only on ARM.
-    for (size_t i = 0; i < (legalizer->word_bits == 64 ? 4 : COUNT_OF(registers)); i++)
-        if (text_equal(name, registers[i]))
+    for (const char *const *special = legalizer->shared->target->assembly->special_registers; *special;
+         special++)
+        if (text_equal(name, *special))
             return true;
     return false;
 }
@@ -41,9 +38,9 @@ static void assembly_tie(Legalizer *legalizer, AssemblyOperands *operands, const
                          Value input) {
     for (size_t i = 0; i < operands->outputs.count; i++) {
         bool by_number = isdigit((unsigned char)*constraint) && strtoul(constraint, NULL, 10) == i;
-        if (by_number ||
-            (*constraint == '{' && text_equal(assembly_register(constraint),
-                                              assembly_register(operands->outputs.items[i].constraint))))
+        if (by_number || (*constraint == '{' &&
+                          text_equal(assembly_register(legalizer, constraint),
+                                     assembly_register(legalizer, operands->outputs.items[i].constraint))))
             operands->outputs.items[i].value = lower_value(legalizer, input);
     }
 }
@@ -63,7 +60,7 @@ static AssemblyOperands assembly_read_constraints(Legalizer *legalizer, const Ir
         Value operand = !is_output || is_indirect ? call->list[next++] : VALUE_NONE;
         if (is_output && text_starts_with(*item + modifiers, "{@"))
             failure_unsupported(legalizer->failure, "inline assembly with a flag output");
-        if (is_output && assembly_is_special(legalizer, assembly_register(*item + modifiers)))
+        if (is_output && assembly_is_special(legalizer, assembly_register(legalizer, *item + modifiers)))
             failure_unsupported(legalizer->failure, "inline assembly that reads the stack or frame pointer");
         if (is_indirect &&
             module_type_of(legalizer->module, legalizer->source, operand) != legalizer->module->pointer)
@@ -86,7 +83,7 @@ static Lowered assembly_reinterpret(Legalizer *legalizer, Lowered value, Type ty
     if (!type_is_number(value.type) || !type_is_number(type) ||
         MAXIMUM(type_total_bits(value.type), type_total_bits(type)) > TYPE_WIDTH_LIMIT)
         failure_unsupported(legalizer->failure, "inline assembly that ties operands of unlike types");
-    // The x87 holds every float in one format.
+    // A register may hold every float in one format.
     if (type_is_float(value.type) && type_is_float(type) && type_width(value.type) != type_width(type))
         failure_unsupported(legalizer->failure, "inline assembly that ties floats of different widths");
     value = lower_bitcast(legalizer, value, type_integer(type_total_bits(value.type)));
@@ -97,7 +94,9 @@ static Lowered assembly_reinterpret(Legalizer *legalizer, Lowered value, Type ty
 Lowered lower_inline_assembly(Legalizer *legalizer, const IrInstruction *call,
                               const InlineAssembly *assembly) {
     AssemblyOperands operands = assembly_read_constraints(legalizer, call, assembly->constraints);
-    if (!assembly_is_blank(assembly->text) && !assembly_lower_idiom(legalizer, assembly->text, &operands)) {
+    const AssemblyTarget *target = legalizer->shared->target->assembly;
+    if (!assembly_is_blank(assembly->text) &&
+        !(target->lower_idiom && target->lower_idiom(legalizer, assembly->text, &operands))) {
         const char *first = text_trim(legalizer->arena, assembly->text);
         failure_unsupported(legalizer->failure, "inline assembly with instructions ('%.*s')",
                             (int)MINIMUM(strcspn(first, "\n"), 40), first);

@@ -17,10 +17,14 @@ typedef struct AssemblyOperands {
     const char *constraints;
 } AssemblyOperands;
 
-// The rest of a constraint that names a register, or "". "{rax}", "{eax}" and "{ax}" all give "ax}".
-const char *assembly_register(const char *constraint);
-
-// assembly_idiom.c: gives the outputs the values that the text leaves in them. False if it is no known idiom.
-bool assembly_lower_idiom(Legalizer *legalizer, const char *text, AssemblyOperands *operands);
+struct AssemblyTarget {
+    // What all names of the register in a constraint such as "{name}" have in common. May be NULL.
+    const char *(*register_of)(const char *constraint);
+    // Registers whose contents an empty statement cannot be asked for, as register_of gives them; ended by
+    // NULL.
+    const char *const *special_registers;
+    // Gives the outputs the values that the text leaves in them. False if it is no known idiom. May be NULL.
+    bool (*lower_idiom)(Legalizer *legalizer, const char *text, AssemblyOperands *operands);
+};
 
 #endif

@@ -70,7 +70,7 @@ static Lowered atomic_by_library(Legalizer *legalizer, Lowered address, Lowered 
 static Lowered atomic_load(Legalizer *legalizer, AtomicPlace place, Type type) {
     if (atomic_needs_library(place, type))
         return atomic_by_library(legalizer, place.address, lowered_zero(legalizer, type), NULL);
-    if (type_width(type) <= legalizer->word_bits && legalizer->shared->target->has_ordered_loads)
+    if (type_width(type) <= legalizer->word_bits && lower_target_has(legalizer, IR_LOAD))
         return lower_load(legalizer, type, place.address.parts[0], IR_ATOMIC);
     const Lowered arguments[] = {place.address, lowered_number(legalizer, TYPE_I32, type_store_size(type))};
     return lower_cast(legalizer, IR_TRUNC,

@@ -5,7 +5,7 @@
 static bool bitcast_has_image(const Legalizer *legalizer, Type type) {
     if (type_is_vector(type))
         return vector_is_packed(legalizer, type) && !vector_is_mask(type);
-    return type_is_float(type) && !legalizer->shared->target->moves_float_words;
+    return type_is_float(type) && !lower_target_has(legalizer, IR_FLOAT_TO_WORDS);
 }
 
 static Lowered bitcast_float_to_words(Legalizer *legalizer, Lowered value) {

@@ -5,22 +5,19 @@
 // llc has ways of its own for masks and odd vectors, and passing them in ours would be silently wrong.
 static void call_check_vector(Legalizer *legalizer, Type type) {
     unsigned lanes = type_lanes(type);
-    // x86-64 passes up to 128 bits in the same way on every processor, and small structs of floats travel so.
-    bool may_differ = legalizer->word_bits == 32 || type_total_bits(type) > IR_VECTOR_BYTES * 8;
-    if (lanes && may_differ && (legalizer->source->signature.flags & IR_FUNCTION_OTHER_VECTORS))
-        failure_unsupported(
-            legalizer->failure,
-            "passing a vector in code for a processor with AVX or without SSE2, or for NEON without -mattr=neon");
+    const LegalTarget *target = legalizer->shared->target;
+    if (lanes && type_total_bits(type) > target->common_vector_bits &&
+        (legalizer->source->signature.flags & IR_FUNCTION_OTHER_VECTORS))
+        failure_unsupported(legalizer->failure, "passing a vector in code for %s", target->other_vectors);
     bool is_regular = bits_is_single(lanes) || (lanes == 3 && type_width(type) == 32);
-    if (lanes > 1 && legalizer->shared->target->has_vector_operation &&
+    if (lanes > 1 && target->has_vector_operation &&
         (!is_regular || !vector_is_packed(legalizer, type) || vector_is_mask(type)))
         failure_unsupported(legalizer->failure, "passing a %s", type_name(legalizer->arena, type));
 }
 
 // Whether the function may not use the registers in which the ABI passes floats.
 static bool call_lacks_float_registers(const Legalizer *legalizer) {
-    return legalizer->source->signature.flags &
-           (IR_FUNCTION_NO_VECTOR_REGISTERS | (legalizer->word_bits == 32 ? IR_FUNCTION_NO_X87 : 0));
+    return legalizer->source->signature.flags & legalizer->shared->target->without_float_passing;
 }
 
 typedef VECTOR(IrParameter) ParameterList;

@@ -51,11 +51,12 @@ static Lowered convert_by_instruction(Legalizer *legalizer, IrOpcode opcode, Low
 }
 
 static Lowered convert_half(Legalizer *legalizer, IrOpcode opcode, Lowered value, Type to) {
-    if (!legalizer->shared->target->has_gnu_half_helpers || type_width(value.type) > 64)
+    const HalfHelpers *helpers = legalizer->shared->target->half_helpers;
+    if (!helpers || type_width(value.type) > 64)
         return convert_by_libgcc(legalizer, opcode, value, to);
-    const char *name = to != TYPE_F16           ? "__gnu_h2f_ieee"
-                       : value.type == TYPE_F32 ? "__gnu_f2h_ieee"
-                                                : "__gnu_d2h_ieee";
+    const char *name = to != TYPE_F16           ? helpers->to_float
+                       : value.type == TYPE_F32 ? helpers->from_float
+                                                : helpers->from_double;
     Lowered bits = lower_integer_extend(
         legalizer, lower_bitcast(legalizer, value, type_integer(type_width(value.type))), false);
     return lower_bitcast(legalizer,
@@ -123,7 +124,7 @@ static Lowered convert_to_integer(Legalizer *legalizer, IrOpcode opcode, Lowered
     // A narrower unsigned result fits in the signed type.
     opcode = wide == to ? opcode : IR_FPTOSI;
     bool is_legal = is_ordinary && type_width(wide) <= legalizer->word_bits;
-    if (is_legal && opcode == IR_FPTOUI && !legalizer->shared->target->converts_unsigned)
+    if (is_legal && opcode == IR_FPTOUI && !lower_target_has(legalizer, IR_FPTOUI))
         return convert_to_unsigned_word(legalizer, value);
     Lowered result = (is_legal ? convert_by_instruction : convert_by_call)(legalizer, opcode, value, wide);
     return lower_integer_resize(legalizer, result, to, false);
@@ -208,7 +209,7 @@ static Lowered convert_from_integer(Legalizer *legalizer, IrOpcode opcode, Lower
     if (!wide)
         return convert_from_wide_integer(legalizer, is_signed, value, to);
     value = lower_integer_resize(legalizer, value, wide, is_signed);
-    if (value.count > 1 && !ir_is_wide(to) && legalizer->shared->target->converts_pairs) {
+    if (value.count > 1 && !ir_is_wide(to) && lower_target_has(legalizer, IR_PAIR_TO_FLOAT)) {
         IrInstruction pair = {.opcode = IR_PAIR_TO_FLOAT,
                               .predicate = is_signed,
                               .type = to,
@@ -221,7 +222,7 @@ static Lowered convert_from_integer(Legalizer *legalizer, IrOpcode opcode, Lower
     is_signed |= ir_at(legalizer->builder.function, value.parts[0])->unsigned_bits < type_width(wide);
     if (to == TYPE_F80)
         return convert_through_double(legalizer, is_signed, value, to);
-    if (is_signed || legalizer->shared->target->converts_unsigned)
+    if (is_signed || lower_target_has(legalizer, IR_FPTOUI))
         return convert_by_instruction(legalizer, is_signed ? IR_SITOFP : IR_UITOFP, value, to);
     if (wide == TYPE_I64)
         return convert_from_unsigned_word(legalizer, value, to);

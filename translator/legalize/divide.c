@@ -146,7 +146,7 @@ static Lowered divide_extended(Legalizer *legalizer, IrOpcode opcode, Lowered a,
     if (type_width(a.type) <= 64 && divide_known_divisor(legalizer, b, &divisor) &&
         divide_by_constant(legalizer, opcode, a, divisor, &result))
         return result;
-    if (a.count == 1 && !legalizer->shared->target->lacks_divide)
+    if (a.count == 1 && lower_target_has(legalizer, IR_SDIV))
         return lowered_single(legalizer, a.type,
                               build_binary(&legalizer->builder, opcode, a.parts[0], b.parts[0]));
     const char *name = text_format(legalizer->arena, "__%s%s3", verbs[opcode], lower_library_mode(a.type));

@@ -15,7 +15,10 @@ Lowered lower_math_call(Legalizer *legalizer, const char *name, Type result, con
     for (uint32_t i = 0; i < count; i++)
         promoted[i] = float_promote(legalizer, arguments[i]);
     Type type = promoted[0].type;
-    const char *suffix = type == TYPE_F32 ? "f" : type == TYPE_F80 ? "l" : type == TYPE_F128 ? "f128" : "";
+    const char *suffix = type == TYPE_F32                                                     ? "f"
+                         : ir_is_wide(type) && type == legalizer->shared->target->long_double ? "l"
+                         : type == TYPE_F128                                                  ? "f128"
+                                                                                              : "";
     Lowered value = lower_helper_call(legalizer, text_format(legalizer->arena, "%s%s", name, suffix), 0,
                                       result == TYPE_F16 ? TYPE_F32 : result, promoted, count);
     return float_demote(legalizer, value, result);

@@ -14,14 +14,14 @@ static bool intrinsic_matches(const char *name, const char *base) {
     return !rest[0] || (rest[0] == '.' && rest[1] && isdigit((unsigned char)rest[2]));
 }
 
-const Intrinsic *intrinsic_find(const char *name) {
-    static const Intrinsic *const groups[] = {system_intrinsics,   integer_intrinsics, float_intrinsics,
-                                              classify_intrinsics, vector_intrinsics,  sse_intrinsics};
+const Intrinsic *intrinsic_find(const LegalTarget *target, const char *name) {
+    const Intrinsic *const groups[] = {system_intrinsics,   integer_intrinsics, float_intrinsics,
+                                       classify_intrinsics, vector_intrinsics,  target->intrinsics};
     static const char prefix[] = "llvm.";
     if (!text_starts_with(name, prefix))
         return NULL;
     for (size_t i = 0; i < COUNT_OF(groups); i++)
-        for (const Intrinsic *intrinsic = groups[i]; intrinsic->name; intrinsic++)
+        for (const Intrinsic *intrinsic = groups[i]; intrinsic && intrinsic->name; intrinsic++)
             if (intrinsic_matches(name + strlen(prefix), intrinsic->name))
                 return intrinsic;
     return &unknown_intrinsic;

@@ -31,10 +31,10 @@ struct Intrinsic {
 
 // Each ends with a nameless entry.
 extern const Intrinsic integer_intrinsics[], float_intrinsics[], classify_intrinsics[], system_intrinsics[],
-    vector_intrinsics[], sse_intrinsics[];
+    vector_intrinsics[];
 
 // NULL unless the name starts with "llvm.".
-const Intrinsic *intrinsic_find(const char *name);
+const Intrinsic *intrinsic_find(const LegalTarget *target, const char *name);
 Lowered intrinsic_lower(Legalizer *legalizer, const Intrinsic *intrinsic, const char *name,
                         const IrInstruction *instruction);
 

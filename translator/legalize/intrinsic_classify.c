@@ -32,7 +32,7 @@ static void classify_thresholds(Legalizer *legalizer, Lowered value, Lowered rea
                                lowered_bit_range(legalizer, bits.type, fraction - 1, sign));
     if (value.type != TYPE_F80)
         return;
-    // An exponent without the leading one is no number to the x87. It counts as a quiet NaN, as with llc.
+    // In an x86_fp80, an exponent without the leading one is no number. It counts as a quiet NaN, as with llc.
     Lowered one =
         lower_binary(legalizer, IR_AND, bits, lowered_bit_range(legalizer, bits.type, fraction, exponent));
     Lowered is_unsupported =
@@ -126,7 +126,7 @@ static Lowered classify_sine_and_cosine(Legalizer *legalizer, const IntrinsicCal
     Lowered members[COUNT_OF(names)];
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         IntrinsicCall part = *call;
-        part.intrinsic = intrinsic_find(names[i]);
+        part.intrinsic = intrinsic_find(legalizer->shared->target, names[i]);
         part.type = call->arguments[0].type;
         members[i] = intrinsic_apply(legalizer, &part);
     }

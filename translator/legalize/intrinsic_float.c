@@ -21,7 +21,7 @@ static Lowered float_round_to_integer(Legalizer *legalizer, const IntrinsicCall 
 // `detail` is an IrRounding.
 static Lowered float_round(Legalizer *legalizer, const IntrinsicCall *call) {
     Type element = type_element(call->type);
-    if (!legalizer->shared->target->rounds_floats || (element != TYPE_F32 && element != TYPE_F64))
+    if (!lower_target_has(legalizer, IR_FROUND) || (element != TYPE_F32 && element != TYPE_F64))
         return type_is_vector(call->type) ? intrinsic_each_lane(legalizer, call)
                                           : float_library(legalizer, call);
     Lowered result = lowered_new(legalizer, call->type);

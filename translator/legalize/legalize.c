@@ -199,6 +199,6 @@ IrFunction *legalize_function(const LegalModule *shared, Arena *arena, Failure *
 LegalModule legalize_module(Arena *arena, const Module *module, const LegalTarget *target) {
     const Intrinsic **intrinsics = ARENA_ARRAY(arena, const Intrinsic *, module->globals.count);
     for (size_t i = 0; i < module->globals.count; i++)
-        intrinsics[i] = intrinsic_find(module->globals.items[i].name);
+        intrinsics[i] = intrinsic_find(target, module->globals.items[i].name);
     return (LegalModule){module, target, intrinsics};
 }

@@ -5,6 +5,14 @@
 
 #include "translator/ir/module.h"
 
+typedef struct Intrinsic Intrinsic;
+typedef struct AssemblyTarget AssemblyTarget;
+
+// Library functions that convert halves, and take and give all floats in integer registers.
+typedef struct HalfHelpers {
+    const char *to_float, *from_float, *from_double;
+} HalfHelpers;
+
 // What the legaliser must know of a target.
 typedef struct LegalTarget {
     Type word;
@@ -14,23 +22,30 @@ typedef struct LegalTarget {
     bool (*has_vector_operation)(IrOpcode opcode, Type type);
     // If not, the results go through memory at a hidden first parameter.
     bool (*returns_in_registers)(const IrSignature *signature);
-    bool shifts_by_vector; // the amount for all lanes may be the low 64 bits of a vector, not only a constant
-    bool copies_by_halves; // a short copy goes in pieces of 8 bytes, not whole vector registers
-    bool lacks_divide;     // then even words are divided by the library
-    bool converts_unsigned;    // IR_FPTOUI and IR_UITOFP are legal for i32
-    bool converts_pairs;       // IR_PAIR_TO_FLOAT is legal for float and double
-    bool moves_float_words;    // IR_FLOAT_TO_WORDS and IR_FLOAT_FROM_WORDS are legal
-    bool needs_aligned_floats; // to 4 bytes, for loads and stores of scalars
-    bool has_ordered_loads;    // a plain load of up to a word serves as an atomic one
-    bool rounds_floats;        // IR_FROUND is legal for float, double and their vectors
-    bool has_x87;              // x86_fp80 is legal, with loads and stores of its 10 bytes
-    bool has_fp128;            // in libgcc, and in a vector register
-    bool has_gnu_half_helpers; // libgcc converts half with __gnu_h2f_ieee and the like, in integer registers
-    bool makes_tail_calls;     // so a shared return is worth copying to the calls before it
-    const char *cleanup_end;   // if set, C++ resumes by calling this without arguments
+    // The operations that are legal only where a target says so. One stands for its family:
+    //
+    //   IR_SDIV            division and remainders of words
+    //   IR_FPTOUI          with IR_UITOFP, for words and i32
+    //   IR_PAIR_TO_FLOAT   for float and double
+    //   IR_FLOAT_TO_WORDS  with IR_FLOAT_FROM_WORDS
+    //   IR_FROUND          for float, double and their vectors
+    //   IR_SHL             shifts of all lanes by the low 64 bits of a vector, not only by a constant
+    //   IR_LOAD            as an atomic load of up to a word
+    bool has_operation[IR_OPCODE_COUNT];
+    // Both travel in a vector register. An x86_fp80 is legal, and libgcc computes with an fp128.
+    Type long_double, other_wide_float;
+    const HalfHelpers *half_helpers; // or NULL for libgcc's usual ones
+    uint32_t float_alignment;        // that loads and stores of scalars need; 0 or 4
+    uint32_t short_copy_piece;       // if not 0, the most bytes that a short copy moves at once
+    uint32_t common_vector_bits;     // vectors up to this size are passed alike on every processor
+    const char *other_vectors;       // the processors that pass the rest elsewhere, for messages
+    uint32_t
+        without_float_passing;   // the IR_FUNCTION_... that rule out the registers in which floats are passed
+    bool makes_tail_calls;       // so a shared return is worth copying to the calls before it
+    const char *cleanup_end;     // if set, C++ resumes by calling this without arguments
+    const Intrinsic *intrinsics; // its own, ended by a nameless one; or NULL
+    const AssemblyTarget *assembly;
 } LegalTarget;
-
-typedef struct Intrinsic Intrinsic;
 
 // Shared by all functions of a module, and constant.
 typedef struct LegalModule {

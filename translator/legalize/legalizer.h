@@ -72,6 +72,10 @@ typedef struct Operation {
     Lowered a, b, c;
 } Operation;
 
+static inline bool lower_target_has(const Legalizer *legalizer, IrOpcode opcode) {
+    return legalizer->shared->target->has_operation[opcode];
+}
+
 // The type of each part of an integer.
 static inline Type lowered_word(const Legalizer *legalizer, Type integer) {
     return type_width(integer) <= 32 ? TYPE_I32 : legalizer->word;

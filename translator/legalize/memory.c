@@ -1,10 +1,10 @@
-// Loads and stores of any type, as accesses of 1, 2, 4, 8 or 16 bytes, or 10 for the x87. They touch
+// Loads and stores of any type, as accesses of 1, 2, 4, 8 or 16 bytes, or 10 for an x86_fp80. They touch
 // exactly the bytes of the value.
 #include "translator/legalize/legalizer.h"
 
 // The first two count the widest pieces.
 enum { INLINE_COPY_LIMIT = 8, INLINE_MOVE_LIMIT = 4, INLINE_PIECE_LIMIT = 16 };
-enum { HALVED_COPY_LIMIT = 64 };
+enum { SHORT_COPY_LIMIT = 64 };
 enum { INLINE_EQUALITY_LIMIT = 4, INLINE_ORDER_LIMIT = 2 }; // words
 
 static Value memory_at(Legalizer *legalizer, Value address, uint64_t offset) {
@@ -78,7 +78,7 @@ static bool memory_needs_bitcast(const Legalizer *legalizer, Type type, uint32_t
     if (type_is_vector(type))
         return vector_is_mask(type) || !vector_is_packed(legalizer, type);
     return type == TYPE_F16 ||
-           (type_is_float(type) && (flags & IR_UNALIGNED) && legalizer->shared->target->needs_aligned_floats);
+           (type_is_float(type) && (flags & IR_UNALIGNED) && legalizer->shared->target->float_alignment);
 }
 
 static Type memory_bit_string(Legalizer *legalizer, Type type) {
@@ -179,8 +179,8 @@ bool lower_inline_copy(Legalizer *legalizer, Value to, Value from, uint64_t size
         return false;
     // A load that spans two recent stores waits for both to reach the cache, and a short copy often follows
     // the stores that made its source.
-    if (legalizer->shared->target->copies_by_halves && size <= HALVED_COPY_LIMIT)
-        widest = MINIMUM(widest, IR_VECTOR_BYTES / 2);
+    if (legalizer->shared->target->short_copy_piece && size <= SHORT_COPY_LIMIT)
+        widest = MINIMUM(widest, legalizer->shared->target->short_copy_piece);
     Builder *builder = &legalizer->builder;
     Value pieces[INLINE_PIECE_LIMIT] = {0};
     for (unsigned i = 0, offset = 0, piece; offset < size; i++, offset += piece) {

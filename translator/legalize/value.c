@@ -4,10 +4,12 @@
 #include <string.h>
 
 static void lowered_check_type(Legalizer *legalizer, Type type) {
-    if (type_element(type) == TYPE_F128 && !legalizer->shared->target->has_fp128)
-        failure_unsupported(legalizer->failure, "a value of type fp128 on this target");
-    if (type_element(type) == TYPE_F80 && !legalizer->shared->target->has_x87)
-        failure_unsupported(legalizer->failure, "a value of type x86_fp80 on this target");
+    const LegalTarget *target = legalizer->shared->target;
+    Type element = type_element(type);
+    if ((element == TYPE_F128 || element == TYPE_F80) && element != target->long_double &&
+        element != target->other_wide_float)
+        failure_unsupported(legalizer->failure, "a value of type %s on this target",
+                            type_name(legalizer->arena, element));
     if (type_is_number(type))
         return;
     type_alignment(legalizer->types, legalizer->failure, type);

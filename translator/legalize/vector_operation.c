@@ -92,8 +92,7 @@ static bool vector_shift(Legalizer *legalizer, const Operation *operation, Lower
         return true;
     }
     if (!is_constant)
-        return legalizer->shared->target->shifts_by_vector &&
-               vector_expand_shift(legalizer, operation, result);
+        return lower_target_has(legalizer, IR_SHL) && vector_expand_shift(legalizer, operation, result);
     Lowered counts = lowered_new(legalizer, operation->type);
     for (unsigned i = 0; i < counts.count; i++)
         counts.parts[i] = build_constant(&legalizer->builder, TYPE_I32, amount);

@@ -12,9 +12,9 @@ const X86Registers *x86_registers(const MachineFunction *function) {
     };
     static const X86Registers narrow = {0xff & ~STACK, 0x0f, 0xffU << X86_XMM0,
                                         KEPT | REGISTER_BIT(X86_ESI) | REGISTER_BIT(X86_EDI)};
-    static const X86Registers wide = {0xffff & ~STACK, UINT32_MAX, 0xffffU << X86_XMM0,
+    static const X86Registers wide = {0xffff & ~STACK, REGISTER_ANY, 0xffffU << X86_XMM0,
                                       KEPT | 0xf << X86_R12};
-    static const X86Registers sandboxed = {0xffff & ~STACK & ~RESERVED, UINT32_MAX, 0xffffU << X86_XMM0,
+    static const X86Registers sandboxed = {0xffff & ~STACK & ~RESERVED, REGISTER_ANY, 0xffffU << X86_XMM0,
                                            (KEPT | 0xf << X86_R12) & ~RESERVED};
     return x86_word(function) == 4 ? &narrow : function->module->options.is_sandboxed ? &sandboxed : &wide;
 }
@@ -31,8 +31,8 @@ typedef struct ConventionRules {
 static const ConventionRules conventions[] = {
     {IR_CONVENTION_C, {X86_EAX, X86_EDX, X86_ECX}, 3, true, false},
     {IR_CONVENTION_FAST, {X86_ECX, X86_EDX}, 2, false, false},
-    {IR_CONVENTION_X86_STDCALL, {X86_EAX, X86_EDX, X86_ECX}, 3, true, true},
-    {IR_CONVENTION_X86_FASTCALL, {X86_ECX, X86_EDX}, 2, true, true},
+    {X86_CONVENTION_STDCALL, {X86_EAX, X86_EDX, X86_ECX}, 3, true, true},
+    {X86_CONVENTION_FASTCALL, {X86_ECX, X86_EDX}, 2, true, true},
 };
 
 typedef struct Assigner {

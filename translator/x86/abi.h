@@ -7,6 +7,9 @@
 #include "translator/x86/encode.h"
 
 enum { X86_STACK_ALIGNMENT = 16, X86_64_INTEGER_ARGUMENTS = 6, X86_64_VECTOR_ARGUMENTS = 8 };
+enum { X86_FEATURE_SSE41 = 1 };
+// LLVM's numbering.
+enum { X86_CONVENTION_STDCALL = 64, X86_CONVENTION_FASTCALL = 65 };
 
 typedef struct X86Registers {
     RegisterSet integers, bytes, vectors, callee_saved;

@@ -11,7 +11,7 @@ void x86_lay_out_frame(X86Emitter *emitter) {
     frame->saved = function->used_registers & function->callee_saved & function->allocatable[CLASS_INTEGER];
     if (x86_has_table_register(function))
         frame->saved |= REGISTER_BIT(X86_EBX);
-    frame->pushed = word * (1U + function->has_frame_pointer + (unsigned)__builtin_popcount(frame->saved));
+    frame->pushed = word * (1U + function->has_frame_pointer + (unsigned)__builtin_popcountll(frame->saved));
     frame->outgoing = (uint32_t)bits_align(function->outgoing_size,
                                            function->has_frame_pointer ? X86_STACK_ALIGNMENT : word);
     frame->size = slots_lay_out_frame(function, frame->outgoing, frame->pushed, alignment);

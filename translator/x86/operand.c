@@ -201,7 +201,7 @@ X86Operand x86_source(Selector *selector, Value value, unsigned size) {
 }
 
 static RegisterSet x86_registers_of_size(const Selector *selector, unsigned size) {
-    return size == 1 ? x86_registers(selector->machine)->bytes : X86_ANY_REGISTER;
+    return size == 1 ? x86_registers(selector->machine)->bytes : REGISTER_ANY;
 }
 
 // The low half of an i64 is read where the whole is, which spares a copy. A load is better narrowed.
@@ -219,9 +219,9 @@ void x86_add_place(Selector *selector, X86Operand operand) {
         return;
     }
     if (operand.base)
-        selector_add_operand(selector, operand.base, ROLE_USE, X86_ANY_REGISTER, X86_FIELD_BASE);
+        selector_add_operand(selector, operand.base, ROLE_USE, REGISTER_ANY, X86_FIELD_BASE);
     if (operand.index)
-        selector_add_operand(selector, operand.index, ROLE_USE, X86_ANY_REGISTER, X86_FIELD_INDEX);
+        selector_add_operand(selector, operand.index, ROLE_USE, REGISTER_ANY, X86_FIELD_INDEX);
     MachineInstruction *instruction = &VECTOR_LAST(&selector->machine->instructions);
     instruction->scale = operand.scale;
     instruction->displacement = operand.displacement;
@@ -250,7 +250,7 @@ MachineInstruction *x86_emit_rm(Selector *selector, X86Form form, Value reg, X86
 MachineInstruction *x86_emit_dm(Selector *selector, X86Form form, Value result, X86Operand operand) {
     MachineInstruction *instruction = selector_emit(selector, form);
     instruction->size = (uint8_t)x86_size(selector, result);
-    selector_add_operand(selector, result, ROLE_DEFINE, X86_ANY_REGISTER, X86_FIELD_REG);
+    selector_add_operand(selector, result, ROLE_DEFINE, REGISTER_ANY, X86_FIELD_REG);
     x86_add_place(selector, operand);
     return instruction;
 }
@@ -259,8 +259,8 @@ static MachineInstruction *x86_emit_tied(Selector *selector, X86Form form, Value
                                          X86Field field) {
     MachineInstruction *instruction = selector_emit(selector, form);
     instruction->size = (uint8_t)x86_size(selector, result);
-    selector_add_operand(selector, result, ROLE_DEFINE, X86_ANY_REGISTER, field);
-    selector_add_operand(selector, input, ROLE_TIED, X86_ANY_REGISTER, X86_IMPLIED);
+    selector_add_operand(selector, result, ROLE_DEFINE, REGISTER_ANY, field);
+    selector_add_operand(selector, input, ROLE_TIED, REGISTER_ANY, X86_IMPLIED);
     return instruction;
 }
 

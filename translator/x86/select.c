@@ -174,6 +174,13 @@ static void select_classify_constants(Selector *selector) {
     }
 }
 
+static void select_refuse_x87(const Selector *selector) {
+    VECTOR_EACH (instruction, &selector->ir->instructions)
+        if (instruction->type == TYPE_F80 || instruction->opcode == IR_PAIR_TO_FLOAT)
+            failure_unsupported(selector->machine->failure,
+                                "a use of the x87 in code with target-features=-x87");
+}
+
 static void select_begin(Selector *selector) {
     selector->target_state = ARENA_NEW(selector->machine->arena, X86Selection);
     selector->machine->has_frame_pointer = selector->ir->signature.flags & IR_FUNCTION_FRAME_POINTER;
@@ -200,8 +207,10 @@ static void select_enter(Selector *selector) {
                                           ~(needs_table ? REGISTER_BIT(X86_EBX) : 0);
     machine->allocatable[CLASS_VECTOR] = registers->vectors;
     machine->callee_saved = registers->callee_saved;
+    if (selector->ir->signature.flags & IR_FUNCTION_NO_EXTENDED_FLOATS)
+        select_refuse_x87(selector);
     x86_select_entry(selector);
 }
 
-const SelectorHooks x86_32_selector_hooks = {select_begin, select_instruction, select_enter};
-const SelectorHooks x86_64_selector_hooks = {select_begin_64, select_instruction, select_enter};
+const SelectorHooks x86_32_selector_hooks = {select_begin, select_instruction, select_enter, "SSE2"};
+const SelectorHooks x86_64_selector_hooks = {select_begin_64, select_instruction, select_enter, "SSE2"};

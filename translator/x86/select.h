@@ -8,8 +8,6 @@
 // MachineOperand.field: where an operand goes in the encoding.
 typedef enum X86Field { X86_IMPLIED, X86_FIELD_REG, X86_FIELD_RM, X86_FIELD_BASE, X86_FIELD_INDEX } X86Field;
 
-#define X86_ANY_REGISTER UINT32_MAX
-
 // A register-or-memory operand: a value, or if that is VALUE_NONE an address. A displacement in the frame
 // takes the place of the base. So does a symbol in position-independent code, where in 64-bit mode it also
 // rules out an index.
@@ -45,7 +43,7 @@ static inline Value x86_new_pointer(Selector *selector) {
 }
 
 static inline bool x86_has_sse41(const Selector *selector) {
-    return selector->module->options.features & FEATURE_SSE41;
+    return selector->module->options.features & X86_FEATURE_SSE41;
 }
 
 // operand.c

@@ -101,7 +101,7 @@ static void integer_shift(Selector *selector, X86Form form, Value input, Value i
     MachineInstruction *shift =
         x86_emit_t(selector, is_constant ? form : X86_BY_CL(form), selector->current, input);
     if (incoming)
-        selector_add_operand(selector, incoming, ROLE_USE, X86_ANY_REGISTER, X86_FIELD_REG);
+        selector_add_operand(selector, incoming, ROLE_USE, REGISTER_ANY, X86_FIELD_REG);
     if (is_constant)
         shift->immediate = x86_number_reference(number & mask);
     else

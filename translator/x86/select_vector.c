@@ -193,8 +193,8 @@ void x86_compare_to_mask(Selector *selector, Value result, const IrInstruction *
 
 void x86_move_from_vector(Selector *selector, Value result, Value vector) {
     selector_emit(selector, x86_size(selector, result) == 8 ? X86_MOVQ_MR : X86_MOVD_MR);
-    selector_add_operand(selector, result, ROLE_DEFINE, X86_ANY_REGISTER, X86_FIELD_RM);
-    selector_add_operand(selector, vector, ROLE_USE, X86_ANY_REGISTER, X86_FIELD_REG);
+    selector_add_operand(selector, result, ROLE_DEFINE, REGISTER_ANY, X86_FIELD_RM);
+    selector_add_operand(selector, vector, ROLE_USE, REGISTER_ANY, X86_FIELD_REG);
 }
 
 static void vector_transfer(Selector *selector, const IrInstruction *instruction) {

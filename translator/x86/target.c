@@ -1,4 +1,5 @@
-#include "translator/target.h"
+#include "translator/x86/target.h"
+#include "translator/emit/unwind.h"
 #include "translator/x86/emitter.h"
 #include "translator/x86/relocation.h"
 #include "translator/x86/select.h"
@@ -10,14 +11,14 @@ enum { FUNCTION_ALIGNMENT = 16, NARROW_VA_LIST_SIZE = 16 };
 #define BREAKPOINTS 0xccccccccU
 #define HALTS 0xf4f4f4f4U
 
-static const char *const attributes[] = {"base", "sse2", "sse4.1", NULL};
+static const TargetFeature features[] = {{"sse2", 0}, {"sse4.1", X86_FEATURE_SSE41}, {0}};
 
 #define X(form, ...) #form,
 static const char *const form_names[] = {X86_FORMS(X)};
 #undef X
 
 static void target_configure(Target *target, const CodeOptions *options) {
-    target->legal.rounds_floats = options->features & FEATURE_SSE41;
+    target->legal.has_operation[IR_FROUND] = options->features & X86_FEATURE_SSE41;
     if (options->is_sandboxed) {
         target->object.function_alignment = X86_BUNDLE;
         target->object.code_filler = HALTS;
@@ -42,15 +43,30 @@ static void target_configure_64(Target *target, const CodeOptions *options) {
     target->object.signed_absolute = R_X86_64_32S;
 }
 
-const Target target_x86_32 = {
+#define LEGAL_IN_BOTH_MODES \
+    .stack_alignment = X86_STACK_ALIGNMENT, .has_vector_operation = x86_has_vector_operation, \
+    .long_double = TYPE_F80, .other_wide_float = TYPE_F128, \
+    .other_vectors = "a processor with AVX or without SSE2", .intrinsics = x86_intrinsics, \
+    .assembly = &x86_assembly
+#define OPERATIONS_IN_BOTH_MODES [IR_SDIV] = true, [IR_SHL] = true, [IR_LOAD] = true
+
+const Target x86_32_target = {
     .names = (const char *const[]){"x8632", "x86-32", "x86_32", NULL},
     .triple_prefixes = (const char *const[]){"i386-", "i486-", "i586-", "i686-", NULL},
-    .attributes = attributes,
+    .features = features,
+    .requests = &x86_requests,
     .pointer_bits = 32,
-    .has_sandbox = true,
-    .legal = {TYPE_I32, X86_STACK_ALIGNMENT, .va_list_size = 4, x86_has_vector_operation,
-              x86_32_returns_in_registers, .shifts_by_vector = true, .copies_by_halves = true,
-              .converts_pairs = true, .has_ordered_loads = true, .has_x87 = true, .has_fp128 = true},
+    .sandbox_triple = "i686-linux-gnu",
+    .legal =
+        {
+            .word = TYPE_I32,
+            .va_list_size = 4,
+            .returns_in_registers = x86_32_returns_in_registers,
+            .has_operation = {OPERATIONS_IN_BOTH_MODES, [IR_PAIR_TO_FLOAT] = true},
+            .short_copy_piece = IR_VECTOR_BYTES / 2,
+            .without_float_passing = IR_FUNCTION_NO_VECTOR_REGISTERS | IR_FUNCTION_NO_EXTENDED_FLOATS,
+            LEGAL_IN_BOTH_MODES,
+        },
     .selector = &x86_32_selector_hooks,
     .emit = x86_emit_function,
     .form_names = form_names,
@@ -62,21 +78,30 @@ const Target target_x86_32 = {
             .relocation_names = x86_32_relocation_names,
             .function_alignment = FUNCTION_ALIGNMENT,
             .code_filler = BREAKPOINTS,
+            .add_unwind_table = dwarf_add_function,
             .stack_register = 4,
             .return_register = 8,
         },
     .configure = target_configure_32,
 };
 
-const Target target_x86_64 = {
+const Target x86_64_target = {
     .names = (const char *const[]){"x8664", "x86-64", "x86_64", NULL},
     .triple_prefixes = (const char *const[]){"x86_64-", NULL},
-    .attributes = attributes,
+    .features = features,
+    .requests = &x86_requests,
     .pointer_bits = 64,
-    .has_sandbox = true,
-    .legal = {TYPE_I64, X86_STACK_ALIGNMENT, .va_list_size = 24, x86_has_vector_operation,
-              x86_64_returns_in_registers, .shifts_by_vector = true, .has_ordered_loads = true,
-              .has_x87 = true, .has_fp128 = true},
+    .sandbox_triple = "x86_64-linux-gnux32",
+    .legal =
+        {
+            .word = TYPE_I64,
+            .va_list_size = 24,
+            .returns_in_registers = x86_64_returns_in_registers,
+            .has_operation = {OPERATIONS_IN_BOTH_MODES},
+            .common_vector_bits = 128, // small structs of floats travel so
+            .without_float_passing = IR_FUNCTION_NO_VECTOR_REGISTERS,
+            LEGAL_IN_BOTH_MODES,
+        },
     .selector = &x86_64_selector_hooks,
     .emit = x86_emit_function,
     .form_names = form_names,
@@ -87,9 +112,11 @@ const Target target_x86_64 = {
             .has_addends = true,
             .absolute = R_X86_64_64,
             .relative = R_X86_64_PC32,
+            .linked_call = R_X86_64_PLT32,
             .relocation_names = x86_64_relocation_names,
             .function_alignment = FUNCTION_ALIGNMENT,
             .code_filler = BREAKPOINTS,
+            .add_unwind_table = dwarf_add_function,
             .stack_register = 7,
             .return_register = 16,
         },

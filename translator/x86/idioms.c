@@ -1,6 +1,7 @@
 // Single x86 instructions that C libraries and arithmetic packages write as inline assembly, and that the IR
 // can say exactly. There is no assembler here: an idiom applies only with the operands that it expects.
 #include "translator/legalize/assembly.h"
+#include "translator/x86/target.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -18,6 +19,14 @@ typedef struct Idiom {
     bool (*lower)(const IdiomUse *use);
 } Idiom;
 
+// "{rax}", "{eax}" and "{ax}" all give "ax}".
+static const char *idiom_register_of(const char *constraint) {
+    if (*constraint != '{')
+        return "";
+    bool has_size = constraint[1] == 'e' || (constraint[1] == 'r' && isalpha((unsigned char)constraint[2]));
+    return constraint + 1 + has_size;
+}
+
 static bool idiom_is_word(const IdiomUse *use, Lowered value) {
     unsigned width = type_width(value.type);
     return value.parts && value.count == 1 && type_is_scalar_integer(value.type) &&
@@ -32,7 +41,7 @@ static AssemblyOutput *idiom_only_output(const IdiomUse *use) {
 
 static AssemblyOutput *idiom_output_in(const IdiomUse *use, const char *name) {
     VECTOR_EACH (output, &use->operands->outputs)
-        if (text_equal(assembly_register(output->constraint), name))
+        if (text_equal(idiom_register_of(output->constraint), name))
             return output;
     return NULL;
 }
@@ -139,12 +148,7 @@ static char *idiom_plain_text(Arena *arena, const char *text) {
     return plain;
 }
 
-static bool idiom_is_for_x86(const Module *module) {
-    return text_starts_with(module->triple, "x86_64-") ||
-           (*module->triple == 'i' && module->triple[1] && text_starts_with(module->triple + 2, "86-"));
-}
-
-bool assembly_lower_idiom(Legalizer *legalizer, const char *text, AssemblyOperands *operands) {
+static bool idiom_lower(Legalizer *legalizer, const char *text, AssemblyOperands *operands) {
     char *plain = idiom_plain_text(legalizer->arena, text), *dollar = strchr(plain, '$');
     IdiomUse use = {legalizer, operands, 0, 0};
     if (dollar) {
@@ -153,10 +157,13 @@ bool assembly_lower_idiom(Legalizer *legalizer, const char *text, AssemblyOperan
         use.operand = (size_t)(dollar[1] - '0');
         dollar[1] = '\0';
     }
-    for (size_t i = 0; i < COUNT_OF(IDIOMS) && idiom_is_for_x86(legalizer->module); i++) {
+    for (size_t i = 0; i < COUNT_OF(IDIOMS); i++) {
         use.bits = IDIOMS[i].bits;
         if (text_equal(plain, IDIOMS[i].text))
             return IDIOMS[i].lower(&use);
     }
     return false;
 }
+
+const AssemblyTarget x86_assembly = {idiom_register_of, (const char *const[]){"sp}", "bp}", NULL},
+                                     idiom_lower};

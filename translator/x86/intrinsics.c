@@ -1,5 +1,6 @@
 // SSE's own intrinsics, as far as the IR can say exactly what they do.
 #include "translator/legalize/intrinsic.h"
+#include "translator/x86/target.h"
 
 // Unless the first operand wins, SSE gives the second, even if that is a NaN.
 static Lowered sse_extreme(Legalizer *legalizer, const IntrinsicCall *call) {
@@ -30,7 +31,7 @@ static Lowered sse_shift(Legalizer *legalizer, const IntrinsicCall *call) {
                : lower_select(legalizer, is_beyond, lowered_zero(legalizer, call->type), shifted);
 }
 
-const Intrinsic sse_intrinsics[] = {
+const Intrinsic x86_intrinsics[] = {
     {"x86.sse.max.ps", "WWW", sse_extreme, IR_FLOAT_GREATER, false},
     {"x86.sse.min.ps", "WWW", sse_extreme, IR_FLOAT_LESS, false},
     {"x86.sse2.max.pd", "WWW", sse_extreme, IR_FLOAT_GREATER, false},

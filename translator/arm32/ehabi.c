@@ -1,4 +1,5 @@
 // .ARM.exidx and .ARM.extab, as the Exception Handling ABI for the Arm Architecture describes them.
+#include "translator/arm32/target.h"
 #include "translator/emit/unwind.h"
 
 #include <assert.h>
@@ -37,6 +38,24 @@ static Section *ehabi_section(Object *object, const char *kind, const Section *t
     return object_section(object, name, text->group ? text->group->name : NULL, type, SHF_ALLOC | flags);
 }
 
+static void ehabi_add_type(Object *object, Section *section, uint32_t symbol) {
+    object_add_field(object, section, R_ARM_TARGET2, symbol, 0);
+}
+
+// Filters list the types themselves, and actions count in words. An entry is repeated for each byte of
+// its number, so that the actions keep their meaning.
+static void ehabi_add_filters(Object *object, Section *section, const IrExceptions *exceptions) {
+    size_t number = 0, length = 0;
+    VECTOR_EACH (byte, &exceptions->filters) {
+        number |= (size_t)(*byte & 0x7f) << 7 * length++;
+        if (*byte & 0x80)
+            continue;
+        for (; length; length--)
+            ehabi_add_type(object, section, number ? exceptions->caught_types.items[number - 1] : INDEX_NONE);
+        number = 0;
+    }
+}
+
 static void ehabi_add_long_entry(Object *object, Section *index, const FunctionCode *code) {
     Section *table = ehabi_section(object, ".ARM.extab", index->described, SHT_PROGBITS, 0);
     uint32_t personality = handlers_personality(object, code);
@@ -47,13 +66,13 @@ static void ehabi_add_long_entry(Object *object, Section *index, const FunctionC
     } else {
         object_add_field(object, table, R_ARM_PREL31, personality, 0);
         ehabi_add_instructions(object, table, 0, &code->unwind);
-        handlers_add_table(object, table, code);
+        handlers_add_table(object, table, code, &(HandlerFormat){ehabi_add_type, ehabi_add_filters});
     }
     object_settle(object, table);
 }
 
 // Every function has an entry, since each reaches as far as the next.
-void ehabi_add_function(Object *object, const FunctionCode *code) {
+void arm_add_unwind_table(Object *object, const FunctionCode *code) {
     Symbol function = object->symbols.items[code->function->global];
     Section *index = ehabi_section(object, ".ARM.exidx", function.section, SHT_ARM_EXIDX, SHF_LINK_ORDER);
     bool is_short = code->unwind.count < OBJECT_FIELD && !code->call_sites.count;

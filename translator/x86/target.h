@@ -1,0 +1,14 @@
+// The two x86 targets, and the parts of them that have files of their own.
+#ifndef TRANSLATOR_X86_TARGET_H
+#define TRANSLATOR_X86_TARGET_H
+
+#include "translator/legalize/intrinsic.h"
+#include "translator/target.h"
+
+extern const Target x86_32_target, x86_64_target;
+
+extern const RequestTarget x86_requests;
+extern const Intrinsic x86_intrinsics[];
+extern const AssemblyTarget x86_assembly;
+
+#endif
