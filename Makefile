@@ -43,6 +43,7 @@ RUNTIME_FLAGS := -O2 -fPIC -fno-builtin -I.
 RUNTIME_FLAGS_x8632 := --target=i686-linux-gnu -march=pentium4
 RUNTIME_FLAGS_x8664 := --target=x86_64-linux-gnu -march=x86-64
 RUNTIME_FLAGS_arm32 := --target=arm-linux-gnueabihf -march=armv7-a -marm -mfpu=vfpv3-d16 -mfloat-abi=hard
+RUNTIME_FLAGS_arm64 := --target=aarch64-linux-gnu -march=armv8-a -mno-outline-atomics
 
 # A folder named `sample` holds programs for the runner to test: they are data.
 files_in = $(sort $(shell find $(wildcard $(1)) /dev/null -name sample -prune -o -name '$(2)' -print))
@@ -61,7 +62,8 @@ USES_translator := translator support
 USES_sandbox := runtime/sandbox/validator support
 
 PROGRAMS := $(BUILD)/bin/tcrun $(if $(wildcard translator),$(BUILD)/bin/tcrun-sz)
-RUNTIME_TARGETS := x8632 x8664 arm32
+SANDBOX_TARGETS := x8632 x8664 arm32
+RUNTIME_TARGETS := $(SANDBOX_TARGETS) arm64
 RUNTIME_MEMBERS := $(filter-out runtime/szrt.c,$(wildcard runtime/*.c))
 runtime_cc = $(RUNTIME_CC) $(RUNTIME_FLAGS_$(1)) $(RUNTIME_FLAGS) -ffreestanding $(WARNINGS)
 PRELOAD := $(if $(wildcard runner/engine/warm/preload),$(BUILD)/lib/tcrun/warm.so)

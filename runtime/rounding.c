@@ -13,6 +13,13 @@ HELPER(void, set_rounding_mode, (int mode)) {
     __builtin_arm_set_fpscr((__builtin_arm_get_fpscr() & ~(3U << SHIFT)) | (unsigned)fields[mode & 3]
                                                                                << SHIFT);
 }
+#elif defined __aarch64__
+HELPER(void, set_rounding_mode, (int mode)) {
+    enum { SHIFT = 22 };
+    static const uint8_t fields[] = {3, 0, 1, 2};
+    __builtin_arm_wsr64("fpcr", (__builtin_arm_rsr64("fpcr") & ~(3UL << SHIFT)) | (uint64_t)fields[mode & 3]
+                                                                                      << SHIFT);
+}
 #else
 HELPER(void, set_rounding_mode, (int mode)) {
     enum { X87_SHIFT = 10, SSE_SHIFT = 13 };

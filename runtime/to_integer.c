@@ -1,7 +1,7 @@
 // From float and double. A 64-bit target has instructions for all but uint64_t.
 #include "runtime/szrt.h"
 
-#ifndef __x86_64__
+#if !defined __x86_64__ && !defined __aarch64__
 CONVERSION(fptoui_f32_i32, float, uint32_t)
 CONVERSION(fptoui_f64_i32, double, uint32_t)
 CONVERSION(fptosi_f32_i64, float, int64_t)

@@ -1,5 +1,5 @@
 # The Makefile's rules for tcrun-sandbox and the linker scripts of sandboxed programs.
-SANDBOX_SCRIPTS := $(RUNTIME_TARGETS:%=$(BUILD)/runtime/sandbox_%.ld)
+SANDBOX_SCRIPTS := $(SANDBOX_TARGETS:%=$(BUILD)/runtime/sandbox_%.ld)
 # A linker script gives its filler in the order of the bytes.
 SANDBOX_HALT_x8632 := 0xF4F4F4F4
 SANDBOX_HALT_x8664 := 0xF4F4F4F4

@@ -44,6 +44,7 @@ try_seeds() {
     local arch=$1 directory=$2 seed emulator='' filters=()
     shift 2
     [[ $arch != arm ]] || emulator='qemu-arm -L /usr/arm-linux-gnueabihf'
+    [[ $arch != arm64 ]] || emulator='qemu-aarch64 -L /usr/aarch64-linux-gnu'
     # shellcheck disable=SC2016
     printf '%s\n' "$@" | xargs -P "$jobs" -n 1 bash -c 'generate "$0"' || refuse "csmith failed"
     for seed; do

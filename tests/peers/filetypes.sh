@@ -24,6 +24,7 @@ object=${*: -2:1}
 case $* in
 *-target=x8632*) assembler=i686-linux-gnu-as ;;
 *-target=x8664*) assembler=x86_64-linux-gnu-as ;;
+*-target=arm64*) assembler=aarch64-linux-gnu-as ;;
 *) assembler=arm-linux-gnueabihf-as ;;
 esac
 assemble() {

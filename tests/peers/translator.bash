@@ -6,7 +6,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/common.bash"
 
 # shellcheck disable=SC2034 # for the checks
-archs=${ARCHS:-x86-32,x86-64,arm}
+archs=${ARCHS:-x86-32,x86-64,arm,arm64}
 jobs=${JOBS:-$(nproc)}
 known_failures=(--no-default-known-failures)
 

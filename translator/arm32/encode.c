@@ -36,15 +36,6 @@ bool arm_is_flexible(uint32_t number) {
     return encode_rotated(number) >= 0;
 }
 
-// The code is a sign, an exponent from -3 to 4, and four bits of fraction.
-bool arm_float_code(uint64_t bits, unsigned size, int32_t *code) {
-    unsigned width = size * 8, fraction = size == ARM_WORD ? 23 : 52;
-    int bias = (int)bits_mask(width - fraction - 2);
-    int exponent = (int)((bits & bits_mask(width - 1)) >> fraction) - bias;
-    *code = (int32_t)(bits >> (width - 1) << 7 | (bits >> (fraction - 4) & 0x7f));
-    return exponent >= -3 && exponent <= 4 && !(bits & bits_mask(fraction - 4));
-}
-
 uint32_t arm_reach(ArmForm form) {
     switch (arm_forms[form].operands[1]) {
     case ARM_ADDRESS: return 0xfff;

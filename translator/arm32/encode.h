@@ -56,8 +56,6 @@ typedef struct ArmInstruction {
 
 // Whether the number is 8 bits rotated by an even amount.
 bool arm_is_flexible(uint32_t number);
-// The 8 bits that stand for a float of this size in bytes; false if there are none.
-bool arm_float_code(uint64_t bits, unsigned size, int32_t *code);
 // The bits that the magnitude of this form's offset may have.
 uint32_t arm_reach(ArmForm form);
 

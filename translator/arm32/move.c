@@ -2,6 +2,7 @@
 // movt cannot make is read from the function's data.
 #include "translator/arm32/emitter.h"
 #include "translator/arm32/select.h"
+#include "translator/emit/minifloat.h"
 
 #include <elf.h>
 #include <string.h>
@@ -126,7 +127,7 @@ static void move_pooled(ArmEmitter *emitter, unsigned to, const MachineValue *va
     if (is_vector && memcmp(bytes, bytes + 1, IR_VECTOR_BYTES - 1) == 0) {
         arm_append(emitter, ARM_VMOV_BYTES, to, 0, bytes[0]);
     } else if (!is_vector && (!is_single || to < ARM_SINGLE_WORDS) &&
-               arm_float_code(bits, value->size, &code)) {
+               minifloat_code(bits, value->size, &code)) {
         arm_append(emitter, is_single ? ARM_VMOV_CODE_F32 : ARM_VMOV_CODE_F64, to, 0, (uint32_t)code);
     } else if (!is_vector &&
                (!bits || (is_single && (to >= ARM_SINGLE_WORDS || arm_is_flexible((uint32_t)bits))))) {

@@ -1,5 +1,6 @@
 // Instructions as text, in the unified syntax.
 #include "translator/arm32/encode.h"
+#include "translator/emit/minifloat.h"
 
 #include <string.h>
 
@@ -50,12 +51,6 @@ static const char *print_core_list(Arena *arena, uint32_t set) {
     return text_format(arena, "{%s}", text_join(arena, &names, ", "));
 }
 
-// Seven decimals hold every such number exactly.
-static const char *print_float_code(Arena *arena, uint32_t code) {
-    uint32_t in_128ths = (16 + code % 16) << ((code / 16 % 8) ^ 4);
-    return text_format(arena, "#%s%u.%07u", code & 0x80 ? "-" : "", in_128ths / 128, in_128ths % 128 * 78125);
-}
-
 static const char *print_operand(Arena *arena, const ArmInstruction *instruction, ArmOperandKind kind,
                                  const uint8_t *registers) {
     const char *name = print_register(arena, arm_operand_kinds[kind].bank, *registers);
@@ -76,7 +71,7 @@ static const char *print_operand(Arena *arena, const ArmInstruction *instruction
     case ARM_BIT_FIELD: return text_format(arena, "#%u, #%u", instruction->amount, number);
     case ARM_CORE_LIST: return print_core_list(arena, number);
     case ARM_TARGET: return instruction->immediate.kind == REFERENCE_NUMBER ? CODE_LABEL : CODE_FIXUP;
-    case ARM_FLOAT_CODE: return print_float_code(arena, number);
+    case ARM_FLOAT_CODE: return minifloat_text(arena, number);
     case ARM_ZERO: return "#0";
     case ARM_THREAD: return "c13, c0, 3";
     default:

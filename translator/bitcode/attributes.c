@@ -41,7 +41,8 @@ static void attributes_refuse(AttributeGroup *group, Answer answer, const char *
 static AttributeGroup attributes_read_features(const Reader *reader, const char *features) {
     unsigned added = reader->bitcode->module.options.features;
     AttributeGroup group = {0};
-    if (reader->bitcode->requests->passes_other_vectors(features, added))
+    const RequestTarget *target = reader->bitcode->requests;
+    if (target->passes_other_vectors && target->passes_other_vectors(features, added))
         group.flags = IR_FUNCTION_OTHER_VECTORS;
     TextList names = text_split(reader->arena, features, ',');
     VECTOR_EACH (name, &names) {
@@ -133,6 +134,8 @@ static void attributes_read_numbered(GroupReader *groups, const Entry *record, s
     // A parameter's stack alignment is for the target's calling convention.
     if (number != ATTRIBUTE_STACK_ALIGNMENT || group->position == ATTRIBUTES_OF_FUNCTION)
         attributes_answer_number(groups, number);
+    else if (bits_is_single(value) && value <= BY_VALUE_LIMIT)
+        group->stack_alignment = (uint32_t)value;
 }
 
 static AttributeGroup attributes_read_group(GroupReader *groups, const Entry *record) {
@@ -186,6 +189,7 @@ static void attributes_apply_to_parameter(const Reader *reader, const AttributeG
                                           IrParameter *parameter) {
     const Module *module = &reader->bitcode->module;
     parameter->flags |= group->flags;
+    parameter->stack_alignment = MAXIMUM(parameter->stack_alignment, group->stack_alignment);
     if ((group->flags & (IR_PARAMETER_BY_VALUE | IR_PARAMETER_RESULT_ADDRESS)) &&
         parameter->type != module->pointer)
         failure_invalid(reader->failure, "byval or sret on something other than a pointer");

@@ -103,6 +103,8 @@ static void metadata_read_flag(const MetadataReader *metadata, uint64_t node) {
     unsigned long number = strtoul(value, NULL, 10);
     if (answer == ANSWER_WIDE_CHARACTER_SIZE)
         module->wide_character_size = (uint8_t)number;
+    if (answer == ANSWER_EXECUTABLE)
+        module->is_executable = number;
     if (answer == ANSWER_ENUM_SIZE)
         module->enum_size = (uint8_t)number;
     if (answer == ANSWER_REFUSED ||

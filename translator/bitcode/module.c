@@ -131,8 +131,8 @@ static uint8_t module_choice(const ModuleReader *modules, const Entry *record, s
 
 static void module_read_thread_model(const ModuleReader *modules, const Entry *record, size_t index,
                                      Global *global) {
-    enum { LOCAL_EXEC = 4 };
-    global->thread_model = module_choice(modules, record, index, LOCAL_EXEC, "thread-local model");
+
+    global->thread_model = module_choice(modules, record, index, THREAD_LOCAL_EXEC, "thread-local model");
     global->is_thread_local = global->thread_model;
 }
 

@@ -33,7 +33,7 @@ enum { ADDRESS_FLAGS = 7 };
 typedef struct AttributeGroup {
     uint32_t position; // ATTRIBUTES_OF_FUNCTION, 0 for the result, or 1 + the parameter's index
     uint32_t flags;    // IR_FUNCTION_... or IR_PARAMETER_...
-    uint32_t alignment;
+    uint32_t alignment, stack_alignment;
     Type by_value;
     const char *trap_function;
     Diagnostics diagnostics;

@@ -102,8 +102,9 @@ static const Request module_flags[] = {
     {ANSWER_WIDE_CHARACTER_SIZE, 0, "wchar_size", "2, 4"},
     {ANSWER_ENUM_SIZE, 0, "min_enum_size", "1, 4"},
     {ANSWER_STACK_ALIGNMENT, 0, "override-stack-alignment", NULL},
+    {ANSWER_EXECUTABLE, 0, "PIE Level", NULL},
     // Each function or variable says this again. As with llc, -relocation-model decides on PIC.
-    {ANSWER_HINT, 0, "uwtable, frame-pointer, PIC Level, PIE Level, SemanticInterposition", NULL},
+    {ANSWER_HINT, 0, "uwtable, frame-pointer, PIC Level,  SemanticInterposition", NULL},
     {ANSWER_HINT, 0, "direct-access-external-data", "1"},
     // Debug information is dropped.
     {ANSWER_HINT, 0,

@@ -30,6 +30,7 @@ typedef enum Answer {
     ANSWER_STACK_ALIGNMENT,
     ANSWER_WIDE_CHARACTER_SIZE,
     ANSWER_ENUM_SIZE,
+    ANSWER_EXECUTABLE,
     ANSWER_MODULE_FLAGS,
     ANSWER_LIBRARIES,
     ANSWER_COMMAND_LINES,
@@ -46,7 +47,7 @@ typedef struct Request {
 typedef struct RequestTarget {
     const Request *tables[REQUEST_KIND_COUNT]; // each ends with a nameless row; or NULL
     // Whether code with these target-features passes vectors elsewhere than we do with those `added` by
-    // -mattr.
+    // -mattr. May be NULL.
     bool (*passes_other_vectors)(const char *features, unsigned added);
 } RequestTarget;
 

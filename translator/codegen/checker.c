@@ -138,6 +138,14 @@ static void checker_constraints(Checker *checker, const MachineOperand *operands
     }
 }
 
+static void checker_cut_by_call(Checker *checker, unsigned number) {
+    const Name *kept = NULL;
+    for (const Name *name = checker->names[number]; name; name = name->next)
+        if (!machine_too_narrow_for(checker->function, name->value))
+            kept = checker_name(checker, name->value, kept);
+    checker_set(checker, number, kept);
+}
+
 static void checker_instruction(Checker *checker, const MachineInstruction *instruction) {
     const MachineOperand *operands = machine_operands(checker->function, instruction),
                          *end = operands + instruction->operand_count;
@@ -147,6 +155,8 @@ static void checker_instruction(Checker *checker, const MachineInstruction *inst
             checker_use(checker, operand);
     BITS_EACH (number, instruction->clobbers)
         checker_set(checker, number, NULL);
+    BITS_EACH (number, instruction->properties & MACHINE_CALLS ? checker->function->half_saved : 0)
+        checker_cut_by_call(checker, number);
     for (const MachineOperand *operand = operands; operand < end; operand++)
         if (operand->role == ROLE_DEFINE)
             checker_write(checker, operand->value, operand->location,

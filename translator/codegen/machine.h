@@ -126,6 +126,7 @@ typedef struct MachineFunction {
 
     // From the target's selector.
     RegisterSet allocatable[CLASS_COUNT], callee_saved;
+    RegisterSet half_saved;              // those of callee_saved of which a call keeps only the low 8 bytes
     uint8_t register_sizes[CLASS_COUNT]; // in bytes; 4 and 16 unless the target says otherwise
     uint32_t outgoing_size, popped_by_return;
     uint32_t pushed_argument_size; // of argument registers that must lie next to the stack arguments
@@ -150,6 +151,11 @@ static inline bool machine_is_constant(const MachineFunction *function, Value va
 
 static inline RegisterSet machine_registers_for(const MachineFunction *function, Value value) {
     return function->allocatable[function->values.items[value].register_class];
+}
+
+// Those of callee_saved in which the value would still not survive a call.
+static inline RegisterSet machine_too_narrow_for(const MachineFunction *function, Value value) {
+    return function->values.items[value].size > sizeof(uint64_t) ? function->half_saved : 0;
 }
 
 // The edges into a block.

@@ -85,7 +85,8 @@ unsigned scan_choose_register(const Scan *scan, Value value, RegisterSet choices
     const LiveValue *live = &scan->liveness.values[value];
     const ScanValue *web = scan_web(scan, value);
     if (live->crosses_call)
-        choices = scan_narrow(choices, function->callee_saved | REGISTER_BIT(web->resident));
+        choices = scan_narrow(choices, (function->callee_saved & ~machine_too_narrow_for(function, value)) |
+                                           REGISTER_BIT(web->resident));
     choices = scan_narrow(scan_narrow(choices, REGISTER_BIT(web->resident)), REGISTER_BIT(web->hint));
     if (scan->loop != INDEX_NONE)
         choices = scan_narrow(choices, ~scan->entries[function->flow.loops[scan->loop].first].occupied);
@@ -98,6 +99,8 @@ static void scan_vacate(Scan *scan, unsigned number) {
     Value value = scan->state.holders[number];
     bool is_dirty = scan->state.dirty & REGISTER_BIT(number);
     RegisterSet unsafe = scan_outlives_instruction(scan, value) ? scan->reserved : scan->demanded;
+    if (scan->function->instructions.items[scan->index].properties & MACHINE_CALLS)
+        unsafe |= machine_too_narrow_for(scan->function, value);
     RegisterSet spare_registers =
         machine_registers_for(scan->function, value) & ~(scan->state.occupied | scan->locked | unsafe);
     scan_release(scan, number);
@@ -295,6 +298,16 @@ static void scan_place_definitions(Scan *scan, MachineOperand *operands, const M
     }
 }
 
+// The registers whose holders a call would cut short.
+static RegisterSet scan_cut_by_call(Scan *scan) {
+    RegisterSet cut = 0;
+    BITS_EACH (number, scan->function->half_saved & scan->state.occupied)
+        cut |= REGISTER_BIT(number) & machine_too_narrow_for(scan->function, scan->state.holders[number]);
+    scan->reserved |= cut;
+    scan->remembered &= ~scan->function->half_saved;
+    return cut;
+}
+
 static void scan_instruction(Scan *scan) {
     const MachineInstruction *instruction = &scan->function->instructions.items[scan->index];
     MachineOperand *operands = machine_operands(scan->function, instruction),
@@ -313,6 +326,8 @@ static void scan_instruction(Scan *scan) {
     if (instruction->operand_count > 1 && operands[1].role == ROLE_TIED)
         scan_place_tied(scan, &operands[0], &operands[1]);
     scan_release_dead(scan, operands, end);
+    if (instruction->properties & MACHINE_CALLS)
+        destroyed |= scan_cut_by_call(scan);
     scan_vacate_all(scan, destroyed);
     scan->function->used_registers |= destroyed;
     scan->remembered &= ~destroyed;

@@ -8,12 +8,13 @@
 
 typedef enum ReferenceKind {
     REFERENCE_NUMBER,
-    REFERENCE_SYMBOL,        // a global, or after those a helper
-    REFERENCE_BLOCK,         // a source block of a global
-    REFERENCE_THREAD_OFFSET, // of a thread-local global from the thread pointer
-    REFERENCE_THREAD_SLOT,   // where the linker stores that offset
-    REFERENCE_TEXT,          // this function's code
-    REFERENCE_DATA,          // this function's constants
+    REFERENCE_SYMBOL,            // a global, or after those a helper
+    REFERENCE_BLOCK,             // a source block of a global
+    REFERENCE_THREAD_OFFSET,     // of a thread-local global from the thread pointer
+    REFERENCE_THREAD_SLOT,       // where the linker stores that offset
+    REFERENCE_THREAD_DESCRIPTOR, // what the dynamic linker needs to find such a global
+    REFERENCE_TEXT,              // this function's code
+    REFERENCE_DATA,              // this function's constants
     // These never leave the back end.
     REFERENCE_LABEL,
     REFERENCE_WIDE_NUMBER, // `index` is the high half
@@ -84,6 +85,9 @@ typedef struct FunctionCode {
 // Whether a branch may name this symbol. In the sandbox a direct branch must stay in the code, whereas a
 // variable lies outside it, and so may a weak function that nothing defines.
 bool code_may_branch_to(const Module *module, uint32_t symbol);
+
+// How code finds a thread-local global: one of the three REFERENCE_THREAD_ kinds.
+Reference code_thread_reference(const Module *module, uint32_t global);
 
 void code_add_line(Arena *arena, FunctionCode *code, CodeLine line, const char *format, ...) PRINTF_LIKE(4);
 

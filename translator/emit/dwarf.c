@@ -6,6 +6,13 @@
 #include <elf.h>
 #include <string.h>
 
+void dwarf_add_instruction(Arena *arena, ByteList *instructions, unsigned operation, unsigned count,
+                           uint32_t first, uint32_t second) {
+    byte_list_add(arena, instructions, operation, 1);
+    for (unsigned i = 0; i < count; i++)
+        byte_list_add_unsigned(arena, instructions, i ? second : first);
+}
+
 void dwarf_advance(Arena *arena, ByteList *instructions, uint32_t distance) {
     enum { ADVANCE = 0x40, ADVANCE_1 = 0x02, ADVANCE_2 = 0x03, ADVANCE_4 = 0x04 };
     unsigned size = distance < ADVANCE ? 0 : distance <= UINT8_MAX ? 1 : distance <= UINT16_MAX ? 2 : 4;
@@ -23,7 +30,7 @@ static void dwarf_close_entry(Object *object, Section *section, uint32_t start) 
     bits_store(section->bytes.items + start, section->size - start - OBJECT_FIELD, OBJECT_FIELD);
 }
 
-// At entry, the frame starts one word above the stack pointer, and that word is the return address.
+// At entry, the frame starts at the stack pointer, or above the return address if that is on the stack.
 static uint32_t dwarf_template(Object *object, Section *section, uint32_t personality) {
     VECTOR_EACH (known, &object->frame_templates)
         if (known->personality == personality)
@@ -45,13 +52,11 @@ static uint32_t dwarf_template(Object *object, Section *section, uint32_t person
         handlers_add_indirect(object, section, personality);
         byte_list_add(arena, bytes, ENCODING_RELATIVE, 1);
     }
-    const uint8_t rest[] = {ENCODING_RELATIVE,
-                            DWARF_FRAME,
-                            target->stack_register,
-                            (uint8_t)object->word,
-                            (uint8_t)(DWARF_SAVED_REGISTER + target->return_register),
-                            1};
-    byte_list_append(arena, bytes, rest, sizeof rest);
+    byte_list_add(arena, bytes, ENCODING_RELATIVE, 1);
+    dwarf_add_instruction(arena, bytes, DWARF_FRAME, 2, target->stack_register,
+                          target->has_link_register ? 0 : object->word);
+    if (!target->has_link_register)
+        dwarf_add_instruction(arena, bytes, DWARF_SAVED_REGISTER + target->return_register, 1, 1, 0);
     dwarf_close_entry(object, section, start);
     VECTOR_PUSH(arena, &object->frame_templates, (FrameTemplate){personality, start});
     return start;

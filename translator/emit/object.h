@@ -39,6 +39,7 @@ typedef struct ObjectTarget {
     uint32_t function_alignment;             // in the sandbox, a bundle
     uint32_t code_filler;                    // a word, repeated from the start of the section
     uint8_t stack_register, return_register; // in DWARF's numbering
+    bool has_link_register;                  // a call leaves the return address there, not on the stack
     const char *assembly_header;             // directives that select the instruction set, or NULL
     const char *code_mark;                   // the symbol that marks the start of instructions, or NULL
     void (*add_unwind_table)(Object *object, const FunctionCode *code);

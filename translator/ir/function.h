@@ -92,6 +92,7 @@ typedef struct IrParameter {
     Type type;
     uint32_t flags;
     uint32_t size, alignment;
+    uint32_t stack_alignment; // that it asks for if it goes on the stack, or 0
     // Legal IR: this is part number `part` of a source value of type `whole`, within a scalar or vector
     // `leaf`.
     Type whole, leaf;

@@ -57,6 +57,14 @@ typedef enum Linkage {
 // LLVM's numbering.
 typedef enum Visibility { VISIBILITY_DEFAULT, VISIBILITY_HIDDEN, VISIBILITY_PROTECTED } Visibility;
 
+// LLVM's numbering.
+typedef enum ThreadModel {
+    THREAD_GENERAL_DYNAMIC = 1,
+    THREAD_LOCAL_DYNAMIC,
+    THREAD_INITIAL_EXEC,
+    THREAD_LOCAL_EXEC
+} ThreadModel;
+
 // What the author of a function wants to be told.
 typedef struct Diagnostics {
     const char *call_error, *call_warning; // for each call of it that remains; or NULL
@@ -76,7 +84,7 @@ typedef struct Global {
     bool is_defined, is_constant, is_thread_local;
     bool is_retained;     // the linker must keep it, even if nothing refers to it
     bool is_dso_local;    // known to be in the same executable or library
-    uint8_t thread_model; // LLVM's: 1 general dynamic, 2 local dynamic, 3 initial exec, 4 local exec
+    uint8_t thread_model; // a ThreadModel, or 0
     Value initializer;    // of a variable, or what an alias stands for
 
     // Functions.
@@ -94,6 +102,7 @@ typedef struct Module {
     Type pointer;
     unsigned release; // of the LLVM that wrote it, from 14 on
     CodeOptions options;
+    bool is_executable; // it was compiled with -fPIE
     // For the linker and other readers of the object.
     TextList libraries, command_lines;
     uint8_t wide_character_size, enum_size; // the least, in bytes; 0 if unspecified

@@ -96,6 +96,7 @@ enum {
     X(USUB_SATURATE, "usub-saturate", 2, 0) \
     X(SSUB_SATURATE, "ssub-saturate", 2, 0) \
     X(AVERAGE, "average", 2, IR_COMMUTES)           /* unsigned, and rounded up */ \
+    X(SHIFT_LANES, "shift-lanes", 2, 0)             /* each to the left by its lane of b; predicate: signed */ \
     X(AND_NOT, "and-not", 2, 0)                     /* ~a & b, on vectors */ \
     X(ADD_PAIR, "add-pair", 4, 0)                   /* b:a + d:c; the high word is a RESULT */ \
     X(SUB_PAIR, "sub-pair", 4, 0) \
@@ -110,6 +111,8 @@ enum {
     X(FSQRT, "fsqrt", 1, 0) \
     X(FARCTAN, "farctan", 2, 0)                     /* the angle of the point (b, a) */ \
     X(FROUND, "fround", 1, 0)                       /* to a whole number; predicate holds an IrRounding */ \
+    X(MULTIPLY_ADD, "multiply-add", 3, 0)           /* a * b + c, rounded once */ \
+    X(TO_HALF, "to-half", 1, 0)                     /* from; the result lies in the low bits of a float */ \
     X(FLOAT_TO_WORDS, "float-to-words", 1, 0)       /* a double's high word is a RESULT */ \
     X(FLOAT_FROM_WORDS, "float-from-words", 2, 0)   /* b:a; for a float, b is a */ \
     X(PAIR_TO_FLOAT, "pair-to-float", 2, 0)         /* the integer b:a; predicate is 1 if it is signed */ \
@@ -123,6 +126,8 @@ enum {
     X(RETURN_ADDRESS, "return-address", 0, 0) \
     X(VARARGS_START, "varargs-start", 1, IR_EFFECT) \
     X(EXCEPTION, "exception", 0, IR_EFFECT)         /* the unwinder's pointer; its selector is a RESULT */ \
+    X(COMPARE_SWAP, "compare-swap", 3, IR_EFFECT)   /* `size` bytes at a become c if they are b; gives them */ \
+    X(ORDER, "order", 0, IR_EFFECT)                 /* a fence between all accesses, for all threads */ \
     X(BARRIER, "barrier", 0, IR_EFFECT) \
     X(TRAP, "trap", 0, IR_EFFECT) \
     X(JUMP_TABLE, "jump-table", 1, IR_ENDS)         /* takes edge list[a]; the list has `index` items */

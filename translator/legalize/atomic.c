@@ -77,12 +77,30 @@ static Lowered atomic_load(Legalizer *legalizer, AtomicPlace place, Type type) {
                       lower_helper_call(legalizer, "__Sz_atomic_load", 0, TYPE_I64, arguments, 2), type);
 }
 
+static bool atomic_has_instructions(const Legalizer *legalizer, AtomicPlace place, Type type) {
+    return lower_target_has(legalizer, IR_COMPARE_SWAP) && type_total_bits(type) <= legalizer->word_bits &&
+           !atomic_needs_library(place, type);
+}
+
+static Lowered atomic_instruction(Legalizer *legalizer, IrOpcode opcode, AtomicPlace place, Lowered b,
+                                  Value c) {
+    IrInstruction instruction = {.opcode = (uint8_t)opcode,
+                                 .size = (uint8_t)type_store_size(b.type),
+                                 .type = opcode == IR_STORE ? TYPE_VOID : lowered_word(legalizer, b.type),
+                                 .a = place.address.parts[0],
+                                 .b = b.parts[0],
+                                 .c = c};
+    return lowered_single(legalizer, b.type, build_instruction(&legalizer->builder, instruction));
+}
+
 // Takes integers, and returns the old contents.
 static Lowered atomic_compare_exchange(Legalizer *legalizer, AtomicPlace place, Lowered expected,
                                        Lowered desired) {
     Type type = atomic_integer_type(legalizer, expected.type);
     if (atomic_needs_library(place, type))
         return atomic_by_library(legalizer, place.address, expected, &desired);
+    if (atomic_has_instructions(legalizer, place, type))
+        return atomic_instruction(legalizer, IR_COMPARE_SWAP, place, expected, desired.parts[0]);
     Lowered arguments[4] = {place.address, lowered_number(legalizer, TYPE_I32, type_store_size(type))};
     arguments[2] = lower_cast(legalizer, IR_ZEXT, expected, TYPE_I64);
     arguments[3] = lower_cast(legalizer, IR_ZEXT, desired, TYPE_I64);
@@ -166,6 +184,10 @@ static Lowered atomic_update(Legalizer *legalizer, AtomicPlace place, Lowered op
 }
 
 Lowered lower_atomic(Legalizer *legalizer, const IrInstruction *instruction) {
+    if (instruction->opcode == IR_FENCE && lower_target_has(legalizer, IR_COMPARE_SWAP)) {
+        build_operation(&legalizer->builder, IR_ORDER, TYPE_VOID, VALUE_NONE, VALUE_NONE);
+        return (Lowered){0};
+    }
     if (instruction->opcode == IR_FENCE)
         return lower_helper_call(legalizer, "__Sz_atomic_fence", 0, TYPE_VOID, NULL, 0);
     AtomicPlace place = {lower_value(legalizer, instruction->a), instruction->access_alignment};
@@ -174,6 +196,10 @@ Lowered lower_atomic(Legalizer *legalizer, const IrInstruction *instruction) {
         return lower_bitcast(legalizer, atomic_load(legalizer, place, atomic_integer_type(legalizer, type)),
                              type);
     Lowered operand = lower_value(legalizer, instruction->b);
+    Type integer = atomic_integer_type(legalizer, operand.type);
+    if (instruction->opcode == IR_STORE && atomic_has_instructions(legalizer, place, integer))
+        return atomic_instruction(legalizer, IR_STORE, place, lower_bitcast(legalizer, operand, integer),
+                                  IR_ATOMIC);
     if (instruction->opcode != IR_ATOMIC_EXCHANGE)
         return atomic_update(legalizer, place, operand,
                              instruction->opcode == IR_STORE ? ATOMIC_EXCHANGE : instruction->predicate);

@@ -51,6 +51,10 @@ static Lowered convert_by_instruction(Legalizer *legalizer, IrOpcode opcode, Low
 }
 
 static Lowered convert_half(Legalizer *legalizer, IrOpcode opcode, Lowered value, Type to) {
+    if (lower_target_has(legalizer, IR_TO_HALF) && type_width(value.type) <= 64)
+        return lowered_single(legalizer, to,
+                              build_conversion(&legalizer->builder, to == TYPE_F16 ? IR_TO_HALF : IR_FPEXT,
+                                               TYPE_F32, value.type, value.parts[0]));
     const HalfHelpers *helpers = legalizer->shared->target->half_helpers;
     if (!helpers || type_width(value.type) > 64)
         return convert_by_libgcc(legalizer, opcode, value, to);
@@ -119,7 +123,8 @@ static Lowered convert_to_integer(Legalizer *legalizer, IrOpcode opcode, Lowered
     if (!wide)
         return convert_to_wide_integer(legalizer, value, to);
     bool is_ordinary = !ir_is_wide(value.type);
-    if (is_ordinary && opcode == IR_FPTOUI && to == TYPE_I32 && legalizer->word == TYPE_I64)
+    if (is_ordinary && opcode == IR_FPTOUI && to == TYPE_I32 && legalizer->word == TYPE_I64 &&
+        !lower_target_has(legalizer, IR_FPTOUI))
         wide = TYPE_I64;
     // A narrower unsigned result fits in the signed type.
     opcode = wide == to ? opcode : IR_FPTOSI;

@@ -32,7 +32,8 @@ static void classify_thresholds(Legalizer *legalizer, Lowered value, Lowered rea
                                lowered_bit_range(legalizer, bits.type, fraction - 1, sign));
     if (value.type != TYPE_F80)
         return;
-    // In an x86_fp80, an exponent without the leading one is no number. It counts as a quiet NaN, as with llc.
+    // In an x86_fp80, an exponent without the leading one is no number. It counts as a quiet NaN, as with
+    // llc.
     Lowered one =
         lower_binary(legalizer, IR_AND, bits, lowered_bit_range(legalizer, bits.type, fraction, exponent));
     Lowered is_unsupported =

@@ -89,6 +89,26 @@ static Lowered float_copy_sign(Legalizer *legalizer, const IntrinsicCall *call) 
     return result;
 }
 
+static bool float_can_fuse(const Legalizer *legalizer, Type type) {
+    return lower_target_has(legalizer, IR_MULTIPLY_ADD) &&
+           (type_element(type) == TYPE_F32 || type_element(type) == TYPE_F64);
+}
+
+static Lowered float_fused(Legalizer *legalizer, const IntrinsicCall *call) {
+    if (!float_can_fuse(legalizer, call->type))
+        return (type_is_vector(call->type) ? intrinsic_each_lane : float_library)(legalizer, call);
+    const Lowered *operands = call->arguments;
+    Lowered result = lowered_new(legalizer, call->type);
+    const Type *types = lowered_part_types(legalizer, call->type);
+    for (unsigned i = 0; i < result.count; i++)
+        result.parts[i] = build_instruction(
+            &legalizer->builder,
+            (IrInstruction){.opcode = IR_MULTIPLY_ADD,
+                            .type = types[i],
+                            .operands = {operands[0].parts[i], operands[1].parts[i], operands[2].parts[i]}});
+    return result;
+}
+
 // If the source negates this operand, gives what it negates.
 static bool float_drop_negation(Legalizer *legalizer, Value operand, Lowered *value) {
     const IrInstruction *negation = resume_definition_of(legalizer, operand);
@@ -99,8 +119,10 @@ static bool float_drop_negation(Legalizer *legalizer, Value operand, Lowered *va
 }
 
 // Front ends write a subtraction as the addition of a negated operand.
-// Fusing is allowed but not required, and llc does not fuse without FMA instructions either.
+// Fusing is allowed but not required, and like llc we fuse where the target has an instruction for it.
 static Lowered float_multiply_add(Legalizer *legalizer, const IntrinsicCall *call) {
+    if (float_can_fuse(legalizer, call->type))
+        return float_fused(legalizer, call);
     Lowered a = call->arguments[0], b = call->arguments[1], c = call->arguments[2];
     bool is_taken_away = float_drop_negation(legalizer, call->operands[0], &a) !=
                          float_drop_negation(legalizer, call->operands[1], &b);
@@ -185,7 +207,7 @@ const Intrinsic float_intrinsics[] = {
     {"exp", "FF", float_library, 0, true},
     {"exp2", "FF", float_library, 0, true},
     {"floor", "FF", float_round, IR_ROUND_DOWN, false},
-    {"fma", "FFFF", float_library, 0, true},
+    {"fma", "FFFF", float_fused, 0, false},
     {"llrint", "jF", float_round_to_integer, 0, true},
     {"llround", "jF", float_round_to_integer, 0, true},
     {"log", "FF", float_library, 0, true},

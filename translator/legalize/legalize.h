@@ -29,8 +29,11 @@ typedef struct LegalTarget {
     //   IR_PAIR_TO_FLOAT   for float and double
     //   IR_FLOAT_TO_WORDS  with IR_FLOAT_FROM_WORDS
     //   IR_FROUND          for float, double and their vectors
+    //   IR_MULTIPLY_ADD    the same
     //   IR_SHL             shifts of all lanes by the low 64 bits of a vector, not only by a constant
+    //   IR_TO_HALF         with IR_FPEXT from a half to a float
     //   IR_LOAD            as an atomic load of up to a word
+    //   IR_COMPARE_SWAP    with IR_ORDER and atomic stores, of up to a word
     bool has_operation[IR_OPCODE_COUNT];
     // Both travel in a vector register. An x86_fp80 is legal, and libgcc computes with an fp128.
     Type long_double, other_wide_float;

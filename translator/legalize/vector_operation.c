@@ -91,6 +91,15 @@ static bool vector_shift(Legalizer *legalizer, const Operation *operation, Lower
         *result = vector_expand_signed_shift(legalizer, operation->a, operation->b);
         return true;
     }
+    if (!is_constant && vector_target_has(legalizer, IR_SHIFT_LANES, operation->type)) {
+        Lowered amounts =
+            operation->opcode == IR_SHL
+                ? operation->b
+                : lower_binary(legalizer, IR_SUB, lowered_zero(legalizer, operation->type), operation->b);
+        *result =
+            vector_apply(legalizer, IR_SHIFT_LANES, operation->opcode == IR_ASHR, operation->a, amounts);
+        return true;
+    }
     if (!is_constant)
         return lower_target_has(legalizer, IR_SHL) && vector_expand_shift(legalizer, operation, result);
     Lowered counts = lowered_new(legalizer, operation->type);

@@ -55,10 +55,8 @@ static void frame_describe(X86Emitter *emitter, unsigned operation, unsigned cou
     if (!emitter->unwind.count || VECTOR_LAST(&emitter->instructions).form != X86_LABEL ||
         VECTOR_LAST(&emitter->instructions).immediate.index != VECTOR_LAST(&emitter->unwind).label)
         VECTOR_PUSH(arena, &emitter->unwind, (UnwindStep){x86_label_here(emitter), {0}});
-    ByteList *instructions = &VECTOR_LAST(&emitter->unwind).instructions;
-    byte_list_add(arena, instructions, operation, 1);
-    for (unsigned i = 0; i < count; i++)
-        byte_list_add_unsigned(arena, instructions, i ? second : first);
+    dwarf_add_instruction(arena, &VECTOR_LAST(&emitter->unwind).instructions, operation, count, first,
+                          second);
 }
 
 static void frame_describe_depth(X86Emitter *emitter, uint32_t depth) {

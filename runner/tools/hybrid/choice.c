@@ -54,7 +54,8 @@ static int choice_compare_names(const void *a, const void *b) {
 TextList choice_listing(Arena *arena, const Object *object) {
     TextList names = {0};
     VECTOR_EACH (symbol, &object->symbols) {
-        bool marks_code = object->header.e_machine == EM_ARM && *symbol->name == '$';
+        bool marks_code = (object->header.e_machine == EM_ARM || object->header.e_machine == EM_AARCH64) &&
+                          *symbol->name == '$';
         if (*symbol->name && object_type(symbol) != STT_FILE && object_type(symbol) != STT_SECTION &&
             !marks_code)
             VECTOR_PUSH(arena, &names, symbol->name);

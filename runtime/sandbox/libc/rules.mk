@@ -10,7 +10,7 @@ sandbox_base_cc = $(call runtime_cc,$(1)) $(SANDBOX_BASE_FLAGS_$(1)) -fno-pic -f
 sandbox_base_work = $(BUILD)/objects/$(SANDBOX_BASE)/$(1)
 
 .PHONY: sandbox-base lint-sandbox-base
-sandbox-base: $(RUNTIME_TARGETS:%=$(BUILD)/runtime/szrt_sandbox_%.a)
+sandbox-base: $(SANDBOX_TARGETS:%=$(BUILD)/runtime/szrt_sandbox_%.a)
 
 $(call sandbox_base_work,%)/compiled: $(SANDBOX_BASE_SOURCES) $(SANDBOX_BASE_HEADERS) $(SANDBOX_BASE)/%.S \
 		$(SANDBOX_BASE)/routine.inc
@@ -27,5 +27,5 @@ $(BUILD)/runtime/szrt_sandbox_%.a: $(call sandbox_base_work,%)/compiled $(BUILD)
 	$(AR) rcsD $@ $(<D)/*.o
 
 lint-sandbox-base:
-	$(foreach target,$(RUNTIME_TARGETS),\
+	$(foreach target,$(SANDBOX_TARGETS),\
 		$(call sandbox_base_cc,$(target)) -Werror -fsyntax-only $(SANDBOX_BASE_SOURCES) &&) true

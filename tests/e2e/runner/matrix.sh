@@ -49,9 +49,9 @@ test_only_sz_programs_link_with_the_runtime_beside_tcrun() {
 
 test_one_step_sets_are_added_and_sz_sets_are_left_out_with_a_notice() {
     program good.c ''
-    run 0 tcrun run programs=p --arch arm64 --opt O0f,O2b,O2b_sz,Os --cc clang-14 --filetype obj,asm --sandbox off --mattr base
+    run 0 tcrun run programs=p --arch riscv64 --opt O0f,O2b,O2b_sz,Os --cc clang-14 --filetype obj,asm --sandbox off --mattr base
     assert_equal "$(outcomes 'optset, filetype, sandbox, mattr')" $'O0f,O2b|obj|0|base\nOs|obj|0|base'
-    assert_contains 'the translator does not support arm64' "$STDERR"
+    assert_contains 'the translator does not support riscv64' "$STDERR"
 }
 
 test_the_nightly_goes_on_after_a_failed_step() {

@@ -78,8 +78,8 @@ test_nothing_to_run_is_not_green() {
     program good.c ''
     run 2 quick --filter absent
     assert_contains 'nothing to run: --filter absent selects none of the tests of programs (1)'
-    run 2 tcrun run programs=p --arch arm64 --opt O2b_sz
-    assert_contains 'the translator does not support arm64'
+    run 2 tcrun run programs=p --arch riscv64 --opt O2b_sz
+    assert_contains 'the translator does not support riscv64'
     [[ ! -e .tcrun/results.db ]] || fail 'a run was recorded'
 
     write q/only.cpp 'int main() {}'

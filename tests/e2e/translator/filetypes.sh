@@ -2,19 +2,6 @@
 # obj, asm and iasm describe one object; and the sections and groups in it.
 source "$HERE/translator.bash"
 
-declare -A ASSEMBLERS=([x8632]=i686-linux-gnu-as [x8664]=x86_64-linux-gnu-as [arm32]=arm-linux-gnueabihf-as)
-
-# agree NAME FLAG...: assembling either text of NAME.bc gives its object.
-agree() {
-    local type
-    run 0 "${TRANSLATOR[@]}" "${@:2}" -o obj.o "$1.bc"
-    for type in asm iasm; do
-        run 0 "${TRANSLATOR[@]}" "${@:2}" "-filetype=$type" -o "$type.s" "$1.bc"
-        run 0 "${ASSEMBLERS[$TARGET]}" --fatal-warnings -o "$type.o" "$type.s"
-    done
-    run 0 "$HERE/same_object.py" obj.o asm.o iasm.o
-}
-
 samples_agree() {
     local model sample
     for model in static pic; do
@@ -32,6 +19,15 @@ samples_agree() {
 test_filetypes_agree_on_x86_32() { samples_agree x8632; }
 test_filetypes_agree_on_x86_64() { samples_agree x8664; }
 test_filetypes_agree_on_arm() { samples_agree arm32; }
+
+test_filetypes_agree_on_arm64() {
+    local choice
+    for choice in static:control.c pic:exceptions.cpp; do
+        use_target arm64 "${choice%:*}"
+        bitcode sample.bc "$HERE/sample/${choice#*:}" -O1
+        agree sample -O2
+    done
+}
 
 test_the_comparison_sees_a_wrong_byte_addend_or_binding() {
     module small '@v = external global [4 x i32]' '@p = global i32* getelementptr ([4 x i32], [4 x i32]* @v, i32 0, i32 2)' \
@@ -68,7 +64,7 @@ test_thread_local_variables_keep_their_offsets() {
     write own.c 'extern _Thread_local int outside; _Thread_local int first, second; static _Thread_local int third;' \
         'int f(void) { return ++first + ++second + ++third + ++outside; }'
     local target model
-    for target in x8632 x8664 arm32; do
+    for target in x8632 x8664 arm32 arm64; do
         for model in static pic; do
             use_target "$target" "$model"
             bitcode own.bc own.c

@@ -1,4 +1,4 @@
-"""Prints a random module with arbitrary control flow: flow.py SEED [arm32] [ballast].
+"""Prints a random module with arbitrary control flow: flow.py SEED [arm32|arm64] [ballast].
 
 Variables are allocas, so run it through `opt -passes=mem2reg` to get the phis. It has no undefined
 behaviour, and prints one hash for each call of each function. Link it with sample/flow_support.cpp.
@@ -6,16 +6,17 @@ behaviour, and prints one hash for each call of each function. Link it with samp
 import random
 import sys
 
-IS_ARM = "arm32" in sys.argv[2:]
+ARM_CONVENTIONS = {"arm32": ["arm_aapcscc"], "arm64": []}
+ARM = next((word for word in sys.argv[2:] if word in ARM_CONVENTIONS), None)
 # So many values live across so many blocks, at the start of each tested function, spend the budget for exact liveness.
 BALLAST = 1500 if "ballast" in sys.argv[2:] else 0
-FLOAT_BITS = {"float": 32, "double": 64} | ({} if IS_ARM else {"x86_fp80": 80})
+FLOAT_BITS = {"float": 32, "double": 64} | ({} if ARM else {"x86_fp80": 80})
 SCALARS = ["i1", "i8", "i16", "i32", "i64"] * 3 + ["i32"] * 6 + ["i5", "i24", "i33", "i128", *FLOAT_BITS, "double"]
 VECTORS = ["<4 x i32>", "<8 x i16>", "<16 x i8>", "<2 x i64>", "<4 x float>", "<2 x double>", "<4 x i1>",
            "<4 x i8>", "<2 x i32>", "<2 x float>", "<8 x i32>", "<3 x i16>", "<8 x i1>", "<2 x i1>"]
 INTEGER_PREDICATES = "eq ne ugt uge ult ule sgt sge slt sle".split()
 FLOAT_PREDICATES = "oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno".split()
-CONVENTIONS = ["ccc", "fastcc"] + (["arm_aapcscc"] if IS_ARM else ["x86_stdcallcc", "x86_fastcallcc"])
+CONVENTIONS = ["ccc", "fastcc"] + ARM_CONVENTIONS.get(ARM, ["x86_stdcallcc", "x86_fastcallcc"])
 MEMORY_BYTES = 128
 
 

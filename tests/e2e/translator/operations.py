@@ -11,8 +11,8 @@ import struct
 import sys
 
 TARGET = sys.argv[1]
-LACKING = {"x8632": ["fp128"], "x8664": [], "arm32": ["x86_fp80", "fp128"]}
-LIBRARY_BITS = 128 if TARGET == "x8664" else 64  # llc 14 divides and converts no wider integers
+LACKING = {"x8632": ["fp128"], "x8664": [], "arm32": ["x86_fp80", "fp128"], "arm64": ["x86_fp80"]}
+LIBRARY_BITS = 128 if TARGET.endswith("64") else 64  # llc 14 divides and converts no wider integers
 OPERAND_BYTES = 128
 FLOAT_BITS = {"half": 16, "float": 32, "double": 64, "x86_fp80": 80, "fp128": 128}
 INTEGER_PREDICATES = "eq ne ugt uge ult ule sgt sge slt sle".split()

@@ -8,11 +8,12 @@ import struct
 import sys
 from collections import namedtuple
 
-I386, ARM, X86_64 = 3, 40, 62
+I386, ARM, X86_64, ARM64 = 3, 40, 62, 183
 SYMTAB, RELA, NOBITS, REL, GROUP = 2, 4, 8, 9, 17
 ALLOC, LINK_ORDER = 2, 0x80
 ARM_BRANCHES, ARM_PREL31, ARM_LOW_HALVES, ARM_HIGH_HALVES = {28, 29}, 42, {43, 45}, {44, 46}
-DISTANCES = {I386: {2, 4}, X86_64: {2, 4}, ARM: {3, 28, 29, 45, 46}}
+ARM64_BRANCHES = {282, 283}
+DISTANCES = {I386: {2, 4}, X86_64: {2, 4}, ARM: {3, 28, 29, 45, 46}, ARM64: ARM64_BRANCHES}
 
 Section = namedtuple('Section', 'name type flags address offset size link info alignment entry_size')
 Symbol = namedtuple('Symbol', 'name info other section value size')
@@ -26,6 +27,8 @@ def field(machine, kind):
     """The bits of a word that a relocation fills, how to read its addend, and how to write its result."""
     if machine == ARM and kind in ARM_BRANCHES:
         return 0xffffff, lambda word: signed(word, 24) * 4, lambda value: value >> 2
+    if machine == ARM64 and kind in ARM64_BRANCHES:
+        return 0x3ffffff, None, lambda value: value >> 2
     if machine == ARM and kind in ARM_LOW_HALVES | ARM_HIGH_HALVES:
         shift = 16 * (kind in ARM_HIGH_HALVES)
         return (0xf0fff, lambda word: signed(word >> 4 & 0xf000 | word & 0xfff, 16),

@@ -18,6 +18,7 @@ STRUCTS += ["float a; struct { float b, c; } d;", "float a; int b;", "double a; 
             "_Alignas(8) float a; float b;", "_Alignas(16) int a[4];", "_Alignas(16) int a[20];"]
 VECTORS = [("char", 4), ("short", 4), ("char", 8), ("int", 8), ("float", 8), ("long long", 8), ("double", 8),
            ("char", 16), ("int", 16), ("float", 16), ("long long", 16), ("double", 16), ("float", 32)]
+WIDE_ON_ARM64 = ["__int128", "long double"]
 
 PRELUDE = """#include <stdarg.h>
 #include <stdio.h>
@@ -41,13 +42,16 @@ int main(void) {
 }"""
 
 
-def declare_types():
+def declare_types(target):
     for number, (element, size) in enumerate(VECTORS):
         print(f"typedef {element} V{number} __attribute__((vector_size({size})));")
     structs = STRUCTS + [f"V{number} a[{2 + number % 3}];" for number in range(2, len(VECTORS), 2)]
+    wide = WIDE_ON_ARM64 if target == "arm64" else []
+    structs += [f"{kind} a[{count}];" for kind in wide for count in (1, 3)]
+    structs += ["_Alignas(16) double a[2];", "_Float16 a[3];"] if wide else []
     for number, members in enumerate(structs):
         print(f"typedef struct {{ {members} }} S{number};")
-    return SCALARS * 4 + [f"V{i}" for i in range(len(VECTORS))] + [f"S{i}" for i in range(len(structs))]
+    return (SCALARS + wide) * 4 + [f"V{i}" for i in range(len(VECTORS))] + [f"S{i}" for i in range(len(structs))]
 
 
 def can_be_variadic(kind, target):
@@ -77,8 +81,8 @@ def make_function(chance, types, name, target):
 def main():
     chance = random.Random(int(sys.argv[1]))
     print(PRELUDE)
-    types = declare_types()
     target = sys.argv[3] if len(sys.argv) > 3 else None
+    types = declare_types(target)
     functions = [make_function(chance, types, f"f{number}", target) for number in range(int(sys.argv[2]))]
     print("#ifdef CALLEE", *(f"{head} {{ {body} }}" for head, body, _ in functions), "#else", sep="\n")
     for number, (head, _, call) in enumerate(functions):

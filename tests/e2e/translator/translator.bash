@@ -3,7 +3,7 @@
 
 RECIPES=(Om1 O2)
 
-# use_target x8632|x8664|arm32 [static|pic]: what the other functions build for. Callers may then add to the arrays.
+# use_target x8632|x8664|arm32|arm64 [static|pic]: what the other functions build for. Callers may then add to the arrays.
 use_target() {
     TARGET=$1 EMULATOR=()
     local model=${2:-static} triple
@@ -20,6 +20,11 @@ use_target() {
         triple=armv7-unknown-linux-gnueabihf CLANG=(-marm -mfpu=vfpv3-d16) LLC=(-float-abi=hard)
         LAYOUT=e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64
         EMULATOR=(qemu-arm -L /usr/arm-linux-gnueabihf)
+        ;;
+    arm64)
+        triple=aarch64-unknown-linux-gnu CLANG=(-march=armv8-a) LLC=()
+        LAYOUT=e-m:e-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128
+        EMULATOR=(qemu-aarch64 -L /usr/aarch64-linux-gnu)
         ;;
     *) fail "no target $1" ;;
     esac
@@ -119,4 +124,18 @@ code_of() {
 count() {
     code_of "$1"
     [[ $(grep -cP "^\t($2)" "$1.s") == "$3" ]] || fail "$1 lacks exactly $3 of $2:"$'\n'"$(<"$1.s")"
+}
+
+declare -A ASSEMBLERS=([x8632]=i686-linux-gnu-as [x8664]=x86_64-linux-gnu-as [arm32]=arm-linux-gnueabihf-as
+    [arm64]=aarch64-linux-gnu-as)
+
+# agree NAME FLAG...: assembling either text of NAME.bc gives its object.
+agree() {
+    local type
+    run 0 "${TRANSLATOR[@]}" "${@:2}" -o obj.o "$1.bc"
+    for type in asm iasm; do
+        run 0 "${TRANSLATOR[@]}" "${@:2}" "-filetype=$type" -o "$type.s" "$1.bc"
+        run 0 "${ASSEMBLERS[$TARGET]}" --fatal-warnings -o "$type.o" "$type.s"
+    done
+    run 0 "$ROOT/tests/e2e/translator/same_object.py" obj.o asm.o iasm.o
 }

@@ -20,6 +20,7 @@ seed() {
 seed x8632 14 calls.c control.c exceptions.cpp fast_callee.ll fast_caller.ll globals.c indirect.ll
 seed x8664 14 calls.c atomics.ll wide_floats.c widths.c
 seed arm32 14 control.c exceptions.cpp operations.c
+seed arm64 14 control.c exceptions.cpp
 seed x8664 19 exceptions.cpp globals.c recent.c
 seed arm32 19 globals.c recent.c
 seed x8632 22 exceptions.cpp recent.c

@@ -2,6 +2,7 @@
 // and Capstone must read that text back from the word.
 #include "tests/unit/unit.h"
 #include "translator/arm32/encode.h"
+#include "translator/emit/minifloat.h"
 
 #include <capstone/capstone.h>
 #include <elf.h>
@@ -216,8 +217,8 @@ UNIT_TEST(a_float_has_a_code_only_if_the_code_means_that_float) {
             uint64_t bits;
         } wide = {single.number};
         int32_t code, wide_code;
-        bool has_code = arm_float_code(single.bits, sizeof single, &code);
-        if (has_code != arm_float_code(wide.bits, sizeof wide, &wide_code))
+        bool has_code = minifloat_code(single.bits, sizeof single, &code);
+        if (has_code != minifloat_code(wide.bits, sizeof wide, &wide_code))
             ck_abort_msg("the precisions disagree on %g", wide.number);
         if (!has_code)
             continue;

@@ -110,6 +110,10 @@ APART static int stack(int count) {
     return total;
 }
 
+#ifdef __aarch64__ // clang lacks these there
+#define __builtin_setjmp(buffer) setjmp(library_buffer)
+#define __builtin_longjmp(buffer, value) longjmp(library_buffer, value)
+#endif
 static jmp_buf library_buffer;
 static void *builtin_buffer[5];
 APART static void leave(int how) {

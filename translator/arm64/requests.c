@@ -1,0 +1,27 @@
+// What bitcode may ask of an AArch64 back end in particular.
+#include "translator/arm64/target.h"
+
+// clang-format off
+static const Request attributes[] = {
+    // Every function that calls has a frame record, and x29 serves for nothing else.
+    {ANSWER_HONOURED, 0, "frame-pointer", "non-leaf, non-leaf-no-reserve, reserved"},
+    {0},
+};
+
+static const Request features[] = {
+    {ANSWER_HONOURED, IR_FUNCTION_NO_VECTOR_REGISTERS | IR_FUNCTION_NO_IMPLICIT_VECTORS, "-fp-armv8, -neon", NULL},
+    {ANSWER_HONOURED, 0, "+reserve-x18", NULL},
+    // Instructions that may be used, and advice on them. We use those of ARMv8.0.
+    {ANSWER_HINT, 0,
+     "+fp-armv8, +neon, +outline-atomics, +aes, +altnzcv, +bf16, +bti, +ccdp, +ccidx, +ccpp, +complxnum, +crc, "
+     "+crypto, +dit, +dotprod, +flagm, +fp16fml, +fptoint, +fullfp16, +i8mm, +jsconv, +lse, +lse2, +mte, +pauth, "
+     "+perfmon, +predres, +rand, +ras, +rcpc, +rcpc-immo, +rdm, +sb, +sha2, +sha3, +sm4, +spe, +specrestrict, +ssbs, "
+     "+zcm, +zcz", NULL},
+    {ANSWER_HINT, 0, "+v8*", NULL},
+    {ANSWER_HINT, 0, "+v9*", NULL},
+    {ANSWER_HINT, 0, "+sve*", NULL},
+    {0},
+};
+// clang-format on
+
+const RequestTarget a64_requests = {{[REQUEST_ATTRIBUTE] = attributes, [REQUEST_FEATURE] = features}, NULL};

@@ -1,0 +1,11 @@
+// The AArch64 target, and the parts of it that have files of their own.
+#ifndef TRANSLATOR_ARM64_TARGET_H
+#define TRANSLATOR_ARM64_TARGET_H
+
+#include "translator/target.h"
+
+extern const Target arm64_target;
+
+extern const RequestTarget a64_requests;
+
+#endif
