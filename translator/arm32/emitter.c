@@ -45,6 +45,21 @@ static void emit_copy_words(ArmEmitter *emitter) {
     emit_branch(emitter, ARM_NE, start.index);
 }
 
+// Nothing may be stored between the exclusive load and its store, so the allocator never sees this loop.
+static void emit_compare_swap(ArmEmitter *emitter, unsigned order) {
+    enum { ADDRESS, EXPECTED, DESIRED, FOUND, LENGTH = 6 };
+    uint32_t start = (uint32_t)emitter->instructions.count + 1;
+    Reference again = arm_new_label(emitter, start), done = arm_new_label(emitter, start + LENGTH);
+    arm_append(emitter, ARM_DMB, 0, 0, 0);
+    arm_append(emitter, ARM_LDREXB + order, FOUND, ADDRESS, 0);
+    arm_append_registers(emitter, ARM_CMP, FOUND, EXPECTED, 0);
+    emit_branch(emitter, ARM_NE, done.index);
+    arm_append(emitter, ARM_STREXB + order, ARM_IP, DESIRED, 0)->registers[2] = ADDRESS;
+    arm_append(emitter, ARM_CMP, ARM_IP, 0, 0);
+    emit_branch(emitter, ARM_NE, again.index);
+    arm_append(emitter, ARM_DMB, 0, 0, 0);
+}
+
 static ArmInstruction emit_resolve(const ArmEmitter *emitter, const MachineInstruction *source) {
     ArmInstruction result = {source->form,
                              source->condition,
@@ -76,6 +91,7 @@ static void emit_instruction(ArmEmitter *emitter, const MachineBlock *block,
         break;
     case ARM_BRANCH: emit_two_way(emitter, block, source->condition); break;
     case ARM_JUMP_TABLE: emit_jump_table(emitter, block, instruction.registers[0]); break;
+    case ARM_COMPARE_SWAP: emit_compare_swap(emitter, source->scale); break;
     case ARM_COPY_WORDS: emit_copy_words(emitter); break;
     default: arm_keep(emitter, &instruction); break;
     }

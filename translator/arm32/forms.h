@@ -67,6 +67,7 @@
     X(TAIL_CALL, NULL, 0, ARM_R0)       /* to the register, unless there is a symbol */ \
     X(END, NULL, 0, ARM_NO_OPERAND)     /* is never reached */ \
     X(MAKE_CONSTANT, NULL, 0, ARM_R12) \
+    X(COMPARE_SWAP, NULL, 0, ARM_NO_OPERAND) /* r3 gets what is at r0, and that becomes r2 if it was r1 */ \
     X(COPY_WORDS, NULL, 0, ARM_NO_OPERAND) /* r2 of them, from r1 to r0 */
 
 // X(form, text, bits, operands). A form whose top four bits are clear takes a condition there.
@@ -116,6 +117,13 @@
     X(STRH, "strh", 0x010000b0, ARM_R12, ARM_HALF_ADDRESS) \
     X(LDRSB, "ldrsb", 0x011000d0, ARM_R12, ARM_HALF_ADDRESS) \
     X(LDRSH, "ldrsh", 0x011000f0, ARM_R12, ARM_HALF_ADDRESS) \
+    X(LDREXB, "ldrexb", 0x01d00f9f, ARM_R12, ARM_BARE_ADDRESS) /* by size, like the next three */ \
+    X(LDREXH, "ldrexh", 0x01f00f9f, ARM_R12, ARM_BARE_ADDRESS) \
+    X(LDREX, "ldrex", 0x01900f9f, ARM_R12, ARM_BARE_ADDRESS) \
+    X(STREXB, "strexb", 0x01c00f90, ARM_R12, ARM_R0, ARM_BARE_ADDRESS) \
+    X(STREXH, "strexh", 0x01e00f90, ARM_R12, ARM_R0, ARM_BARE_ADDRESS) \
+    X(STREX, "strex", 0x01800f90, ARM_R12, ARM_R0, ARM_BARE_ADDRESS) \
+    X(DMB, "dmb ish", 0xf57ff05b, ARM_NO_OPERAND) \
     X(PUSH, "push", 0x092d0000, ARM_CORE_LIST) /* of two or more: assemblers encode one otherwise */ \
     X(POP, "pop", 0x08bd0000, ARM_CORE_LIST) \
     X(B, "b", 0x0a000000, ARM_TARGET) \

@@ -92,15 +92,17 @@ static void move_linked(ArmEmitter *emitter, unsigned to, Reference target) {
     static const uint8_t types[] = {[REFERENCE_SYMBOL] = R_ARM_ABS32,
                                     [REFERENCE_BLOCK] = R_ARM_ABS32,
                                     [REFERENCE_THREAD_OFFSET] = R_ARM_TLS_LE32,
-                                    [REFERENCE_THREAD_SLOT] = R_ARM_TLS_IE32};
+                                    [REFERENCE_THREAD_SLOT] = R_ARM_TLS_IE32,
+                                    [REFERENCE_THREAD_DESCRIPTOR] = R_ARM_TLS_GD32};
     bool is_near = move_is_near(emitter->function->module, target);
     int32_t rest = is_near && arm_magnitude(target.offset) < SYMBOL_OFFSET_LIMIT ? 0 : target.offset;
     target.offset -= rest;
     move_near_address(emitter, to, is_near ? target : move_linked_word(emitter, types[target.kind], target));
-    if (target.kind == REFERENCE_THREAD_SLOT) {
-        // The word holds the distance from itself to the slot.
+    if (target.kind == REFERENCE_THREAD_SLOT || target.kind == REFERENCE_THREAD_DESCRIPTOR) {
+        // The word holds the distance from itself to the slot or the descriptor.
         arm_append(emitter, ARM_LDR, ARM_IP, to, 0);
-        arm_append_registers(emitter, ARM_LDR, to, to, ARM_IP);
+        arm_append_registers(emitter, target.kind == REFERENCE_THREAD_SLOT ? ARM_LDR : ARM_ADD, to, to,
+                             ARM_IP);
     } else if (!is_near) {
         arm_append(emitter, ARM_LDR, to, to, 0);
     }

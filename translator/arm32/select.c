@@ -38,15 +38,26 @@ static void select_stack(Selector *selector, const IrInstruction *instruction) {
                          (Reference){.kind = allocates ? REFERENCE_OUTGOING_END : REFERENCE_OUTGOING});
 }
 
-// In an executable, the linker knows the offset of its own variables. That of a library's comes from a slot.
-static void select_thread_address(Selector *selector, uint32_t global) {
-    bool is_known = selector->module->globals.items[global].is_defined &&
-                    !selector->module->options.is_position_independent;
-    Value thread = arm_new_word(selector), offset = selector_new_number(selector, 0);
-    selector->machine->values.items[offset].constant =
-        (Reference){.kind = is_known ? REFERENCE_THREAD_OFFSET : REFERENCE_THREAD_SLOT, .index = global};
+static void select_thread_call(Selector *selector, Value descriptor, uint32_t helper) {
+    MachineInstruction *call = arm_begin(selector, ARM_BL);
+    call->immediate = (Reference){.kind = REFERENCE_SYMBOL, .index = helper};
+    call->properties = MACHINE_CALLS;
+    call->clobbers = (ARM_CORE_REGISTERS | ARM_UNITS) & ~selector->machine->callee_saved;
+    arm_fix(selector, selector->current, ROLE_DEFINE, 0);
+    arm_fix(selector, descriptor, ROLE_USE, 0);
+    selector->machine->has_calls = true;
+}
+
+static void select_thread_address(Selector *selector, const IrInstruction *address) {
+    Reference variable = code_thread_reference(selector->module, address->index);
+    Value thread = arm_new_word(selector), linked = selector_new_number(selector, 0);
+    selector->machine->values.items[linked].constant = variable;
+    if (variable.kind == REFERENCE_THREAD_DESCRIPTOR) {
+        select_thread_call(selector, linked, address->count);
+        return;
+    }
     arm_emit(selector, ARM_MRC, thread, VALUE_NONE, VALUE_NONE);
-    arm_emit_flexible(selector, ARM_ADD, selector->current, thread, (ArmFlexible){.value = offset});
+    arm_emit_flexible(selector, ARM_ADD, selector->current, thread, (ArmFlexible){.value = linked});
 }
 
 static void select_exception(Selector *selector) {
@@ -105,7 +116,9 @@ static void select_instruction(Selector *selector) {
     case IR_FRAME_ADDRESS:
     case IR_RETURN_ADDRESS: select_outer_frame(selector, instruction); break;
     case IR_VARARGS_START: arm_select_varargs_start(selector, instruction->a); break;
-    case IR_THREAD_ADDRESS: select_thread_address(selector, instruction->index); break;
+    case IR_THREAD_ADDRESS: select_thread_address(selector, instruction); break;
+    case IR_COMPARE_SWAP: arm_select_compare_swap(selector, instruction); break;
+    case IR_ORDER: arm_begin(selector, ARM_DMB); break;
     case IR_EXCEPTION: select_exception(selector); break;
     case IR_TRAP: arm_begin(selector, ARM_UDF); break;
     case IR_BARRIER: break;

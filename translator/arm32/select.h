@@ -87,6 +87,7 @@ void arm_store(Selector *selector, ArmForm form, Value value, ArmAddress address
 void arm_take_address(Selector *selector, Value result, Reference place);
 void arm_select_load(Selector *selector, const IrInstruction *load);
 void arm_select_store(Selector *selector, const IrInstruction *store);
+void arm_select_compare_swap(Selector *selector, const IrInstruction *swap);
 
 // select_integer.c
 void arm_select_integer(Selector *selector, const IrInstruction *instruction);

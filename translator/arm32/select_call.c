@@ -111,6 +111,7 @@ void arm_select_call(Selector *selector, const IrInstruction *call) {
     ArmConvention convention = arm_abi_assign(machine, signature);
     ArmTransfer arguments = {signature->parameters, convention.parameters, signature->parameter_count, {0}},
                 results = {signature->results, convention.results, signature->result_count, {0}};
+    tail_check_plain_call(selector, signature);
     machine->has_calls = true;
     machine->outgoing_size = MAXIMUM(machine->outgoing_size, convention.stack_size);
     arm_send(selector, &arguments, call->list + 1);

@@ -97,7 +97,8 @@ static void integer_and(Selector *selector, Value a, Value b) {
 static void integer_sign_extend(Selector *selector, const IrInstruction *extension) {
     const IrInstruction *load = selector_at(selector, extension->a);
     ArmForm form = extension->size == 1 ? ARM_LDRSB : ARM_LDRSH;
-    if (selector_can_fold_load(selector, extension->a) && load->size == extension->size)
+    if (selector_can_fold_load(selector, extension->a) && load->size == extension->size &&
+        !(load->flags & IR_ATOMIC))
         arm_load(selector, form, selector->current, arm_address(selector, form, load->a, 0));
     else
         integer_extract_low(selector, ARM_SBFX, extension->a, extension->size * 8U);

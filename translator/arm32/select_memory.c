@@ -94,6 +94,8 @@ void arm_select_load(Selector *selector, const IrInstruction *load) {
     ArmForm form = arm_load_form(selector_value(selector, selector->current)->register_class, load->size,
                                  !type_is_vector(load->type));
     arm_load(selector, form, selector->current, arm_address(selector, form, load->a, 0));
+    if (load->flags & IR_ATOMIC)
+        arm_begin(selector, ARM_DMB);
 }
 
 void arm_select_store(Selector *selector, const IrInstruction *store) {
@@ -103,5 +105,17 @@ void arm_select_store(Selector *selector, const IrInstruction *store) {
                       : store->b;
     ArmForm form = arm_store_form(selector->machine->values.items[value].register_class, store->size,
                                   !type_is_vector(source->type));
+    if (store->flags & IR_ATOMIC)
+        arm_begin(selector, ARM_DMB);
     arm_store(selector, form, value, arm_address(selector, form, store->a, 0));
+    if (store->flags == IR_ATOMIC)
+        arm_begin(selector, ARM_DMB);
+}
+
+void arm_select_compare_swap(Selector *selector, const IrInstruction *swap) {
+    enum { OPERANDS = 3 };
+    arm_begin(selector, ARM_COMPARE_SWAP)->scale = (uint8_t)bits_lowest(swap->size);
+    arm_fix(selector, selector->current, ROLE_DEFINE, OPERANDS);
+    for (unsigned i = 0; i < OPERANDS; i++)
+        arm_fix(selector, swap->operands[i], ROLE_USE, i);
 }

@@ -28,7 +28,10 @@ static const char *const form_names[] = {ARM_PSEUDO_FORMS(X) ARM_FORMS(X)};
 
 // With .reloc, the assembler would add the symbol's own offset to the field of these.
 static const char *target_relocation_operator(RelocationType type) {
-    return type == R_ARM_TLS_LE32 ? "(tpoff)" : type == R_ARM_TLS_IE32 ? "(gottpoff)" : NULL;
+    return type == R_ARM_TLS_LE32   ? "(tpoff)"
+           : type == R_ARM_TLS_IE32 ? "(gottpoff)"
+           : type == R_ARM_TLS_GD32 ? "(tlsgd)"
+                                    : NULL;
 }
 
 static const AssemblyTarget assembly = {
@@ -40,6 +43,9 @@ static void target_configure(Target *target, const CodeOptions *options) {
     target->legal.returns_in_registers =
         has_neon ? arm_abi_returns_in_neon_registers : arm_abi_returns_in_registers;
     target->legal.has_operation[IR_SDIV] = divides;
+    // The sandbox has one thread, and its validator knows none of these instructions.
+    target->legal.has_operation[IR_LOAD] = target->legal.has_operation[IR_COMPARE_SWAP] =
+        !options->has_sandbox_abi;
     target->object.assembly_header = headers[has_neon][divides];
     if (options->is_sandboxed) {
         target->object.function_alignment = ARM_BUNDLE_SIZE;
@@ -69,6 +75,7 @@ const Target arm32_target = {
             .without_float_passing = IR_FUNCTION_NO_VECTOR_REGISTERS,
             .assembly = &assembly,
             .makes_tail_calls = true,
+            .thread_helper = "__tls_get_addr",
             .cleanup_end = "__cxa_end_cleanup",
         },
     .selector = &arm_selector_hooks,

@@ -141,6 +141,8 @@ static void emit_instruction(A64Emitter *emitter, const MachineBlock *block,
             VECTOR_PUSH(emitter->function->arena, &emitter->instructions, instruction);
         if (source->handler)
             emit_note_call_site(emitter, source->handler);
+        if ((source->properties & MACHINE_RESUMES) && emitter->layout.is_marked)
+            a64_append(emitter, A64_BTI_J, 0, 0, 0);
         break;
     }
 }
@@ -168,6 +170,8 @@ static void emit_body(A64Emitter *emitter) {
         emitter->next_label =
             i + 1 < emitter->layout.labels.count ? emitter->layout.labels.items[i + 1] : INDEX_NONE;
         emitter->labels.items[label] = (uint32_t)emitter->instructions.count;
+        if (emitter->layout.is_marked && emitter->layout.is_marked[label])
+            a64_append(emitter, A64_BTI_J, 0, 0, 0);
         (label < emitter->function->block_count ? emit_block_code : emit_stub)(emitter, label);
     }
 }

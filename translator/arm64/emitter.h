@@ -12,6 +12,7 @@ typedef struct A64Frame {
     uint32_t pushed;   // bytes from the first stack argument down to the record; 0 if there is none
     uint32_t size;     // and to the stack pointer
     uint32_t outgoing;
+    bool is_signed, is_probed;
 } A64Frame;
 
 // DWARF call frame instructions that take effect at a position in the list.

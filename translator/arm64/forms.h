@@ -155,6 +155,10 @@ typedef enum A64Immediate {
     A64_FIXED(X, BRK, "brk #1", 0xd4200020) \
     A64_FIXED(X, THREAD_POINTER, "mrs Xd, tpidr_el0", 0xd53bd040) \
     A64_FIXED(X, XPACLRI, "hint #7", 0xd50320ff) /* hints do nothing where their extension is missing */ \
+    A64_FIXED(X, PACIASP, "hint #25", 0xd503233f) \
+    A64_FIXED(X, AUTIASP, "hint #29", 0xd50323bf) \
+    A64_FIXED(X, BTI_C, "hint #34", 0xd503245f) \
+    A64_FIXED(X, BTI_J, "hint #36", 0xd503249f) \
     /* Floats */ \
     A64_FLOAT3(X, FADD, "fadd", 0x1e202800, 0x4e20d400) \
     A64_FLOAT3(X, FSUB, "fsub", 0x1e203800, 0x4ea0d400) \

@@ -3,7 +3,9 @@
 #include "translator/codegen/slots.h"
 #include "translator/emit/dwarf.h"
 
-enum { PAIR_SIZE = 2 * A64_WORD, DWARF_V0 = 64 };
+enum { PAIR_SIZE = 2 * A64_WORD, DWARF_V0 = 64, DWARF_TOGGLE_SIGNATURE = 0x2d };
+// A caller may leave this much of the stack untouched.
+enum { UNPROBED_LIMIT = 1024 };
 
 // Registers are saved in pairs, and each class has an even number to choose from.
 static RegisterSet frame_choose_saved(RegisterSet used, RegisterSet candidates) {
@@ -19,10 +21,14 @@ void a64_lay_out_frame(A64Emitter *emitter) {
                    frame_choose_saved(function->used_registers, A64_SAVED_VECTORS);
     frame->outgoing = (uint32_t)bits_align(function->outgoing_size, A64_STACK_ALIGNMENT);
     frame->size = slots_lay_out_frame(function, frame->outgoing, 0, A64_STACK_ALIGNMENT);
-    if (frame->saved || function->has_calls || function->has_frame_pointer ||
+    uint32_t flags = function->ir->signature.flags;
+    frame->is_probed = (flags & IR_FUNCTION_PROBES_STACK) && frame->size > UNPROBED_LIMIT;
+    if (frame->saved || frame->is_probed || function->has_calls || function->has_frame_pointer ||
         frame->size >= A64_TWELVE_BIT_LIMIT)
         frame->pushed = PAIR_SIZE + A64_WORD * (uint32_t)__builtin_popcountll(frame->saved);
     frame->size += frame->pushed;
+    frame->is_signed =
+        flags & (IR_FUNCTION_SIGNS_EVERY_RETURN | (frame->pushed ? IR_FUNCTION_SIGNS_SAVED_RETURN : 0));
 }
 
 unsigned a64_locate(const A64Emitter *emitter, Reference place, int64_t *offset) {
@@ -79,8 +85,37 @@ static void frame_move_saved(A64Emitter *emitter, A64Form form) {
     }
 }
 
+static void frame_step_and_probe(A64Emitter *emitter, uint32_t size) {
+    a64_emit_addition(emitter, A64_SP, A64_SP, -(int64_t)size);
+    a64_append(emitter, A64_STR, A64_SIZE_64, A64_ZR, A64_SP);
+}
+
+static void frame_allocate_with_probes(A64Emitter *emitter, uint32_t size) {
+    if (size % IR_PAGE_SIZE)
+        frame_step_and_probe(emitter, size % IR_PAGE_SIZE);
+    if (size < IR_PAGE_SIZE)
+        return;
+    a64_emit_addition(emitter, A64_IP1, A64_SP, -(int64_t)(size - size % IR_PAGE_SIZE));
+    Reference again = a64_label_ahead(emitter, 0);
+    frame_step_and_probe(emitter, IR_PAGE_SIZE);
+    a64_append_three(emitter, A64_SUBS_EXTENDED, A64_SIZE_64, A64_ZR, A64_SP, A64_IP1)->modifier = A64_UXTX;
+    A64Instruction *branch = a64_append(emitter, A64_B_IF, 0, 0, 0);
+    branch->modifier = A64_NE;
+    branch->immediate = again;
+}
+
+static void frame_toggle_signature(A64Emitter *emitter, A64Form form) {
+    a64_append(emitter, form, 0, 0, 0);
+    frame_describe(emitter, DWARF_TOGGLE_SIGNATURE, 0, 0, 0);
+}
+
+// Signing also marks the entry as a target.
 void a64_emit_prologue(A64Emitter *emitter) {
     const A64Frame *frame = &emitter->frame;
+    if (frame->is_signed)
+        frame_toggle_signature(emitter, A64_PACIASP);
+    else if (emitter->layout.is_marked)
+        a64_append(emitter, A64_BTI_C, 0, 0, 0);
     if (frame->pushed) {
         uint32_t depth = frame->pushed;
         frame_pair(emitter, A64_STP, A64_FP, A64_LR, A64_PRE_INDEX, -(int32_t)depth);
@@ -93,7 +128,10 @@ void a64_emit_prologue(A64Emitter *emitter) {
         BITS_EACH (number, frame->saved)
             frame_describe_saved(emitter, number, depth -= A64_WORD);
     }
-    a64_emit_addition(emitter, A64_SP, A64_SP, (int64_t)frame->pushed - frame->size);
+    if (frame->is_probed)
+        frame_allocate_with_probes(emitter, frame->size - frame->pushed);
+    else
+        a64_emit_addition(emitter, A64_SP, A64_SP, (int64_t)frame->pushed - frame->size);
     if (frame->size && !frame->pushed)
         frame_describe(emitter, DWARF_FRAME_OFFSET, 1, frame->size, 0);
 }
@@ -121,11 +159,14 @@ void a64_emit_epilogue(A64Emitter *emitter, const A64Instruction *exit) {
     bool is_indirect = exit->form == A64_TAIL_CALL && exit->immediate.kind == REFERENCE_NUMBER;
     if (is_indirect)
         a64_append_three(emitter, A64_ORR, A64_SIZE_64, A64_IP1, A64_ZR, exit->registers[A64_N]);
-    bool is_described = emitter->frame.size, code_follows = is_described && emitter->next_label != INDEX_NONE;
+    bool code_follows =
+        (emitter->frame.size || emitter->frame.is_signed) && emitter->next_label != INDEX_NONE;
     if (code_follows)
         frame_describe(emitter, DWARF_REMEMBER, 0, 0, 0);
     if (emitter->frame.size)
         frame_release(emitter);
+    if (emitter->frame.is_signed)
+        frame_toggle_signature(emitter, A64_AUTIASP);
     if (is_indirect)
         a64_append(emitter, A64_BR, 0, 0, A64_IP1);
     else

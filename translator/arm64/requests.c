@@ -5,6 +5,13 @@
 static const Request attributes[] = {
     // Every function that calls has a frame record, and x29 serves for nothing else.
     {ANSWER_HONOURED, 0, "frame-pointer", "non-leaf, non-leaf-no-reserve, reserved"},
+    {ANSWER_HONOURED, IR_FUNCTION_PROBES_STACK, "probe-stack", "inline-asm"},
+    {ANSWER_HONOURED, 0, "branch-target-enforcement", "false"},
+    {ANSWER_HONOURED, IR_FUNCTION_MARKS_TARGETS, "branch-target-enforcement", NULL},
+    {ANSWER_HONOURED, IR_FUNCTION_SIGNS_SAVED_RETURN, "sign-return-address", "non-leaf"},
+    {ANSWER_HONOURED, IR_FUNCTION_SIGNS_EVERY_RETURN, "sign-return-address", "all"},
+    {ANSWER_HONOURED, 0, "sign-return-address-key", "a_key"},
+    {ANSWER_HONOURED, 0, "guarded-control-stack", NULL},
     {0},
 };
 
@@ -22,6 +29,17 @@ static const Request features[] = {
     {ANSWER_HINT, 0, "+sve*", NULL},
     {0},
 };
+
+// With the value 2, each function also says this itself.
+static const Request module_flags[] = {
+    {ANSWER_HONOURED, IR_FUNCTION_MARKS_TARGETS, "branch-target-enforcement", "1, 2"},
+    {ANSWER_HONOURED, IR_FUNCTION_SIGNS_SAVED_RETURN, "sign-return-address", "1, 2"},
+    {ANSWER_HONOURED, IR_FUNCTION_SIGNS_EVERY_RETURN, "sign-return-address-all", "1, 2"},
+    {ANSWER_HONOURED, IR_FUNCTION_SHADOW_STACK, "guarded-control-stack", "1, 2"},
+    {0},
+};
 // clang-format on
 
-const RequestTarget a64_requests = {{[REQUEST_ATTRIBUTE] = attributes, [REQUEST_FEATURE] = features}, NULL};
+const RequestTarget a64_requests = {
+    {[REQUEST_ATTRIBUTE] = attributes, [REQUEST_FEATURE] = features, [REQUEST_MODULE_FLAG] = module_flags},
+    NULL};

@@ -55,14 +55,16 @@ static void call_unpack(Selector *selector, const IrParameter *part, Value value
 
 // Stores the parts that go on the stack. Returns what the slots hold, for call_fix_uses.
 static const Value *call_send(Selector *selector, const IrParameter *parts, const A64Slot *slots,
-                              const Value *values, uint32_t count) {
+                              const Value *values, uint32_t count, bool jumps) {
     Value *packed = ARENA_ARRAY(selector->machine->arena, Value, count);
     for (uint32_t i = 0; i < count; i++) {
         packed[i] = call_pack(selector, &parts[i], values[i]);
-        if (slots[i].where == A64_ON_STACK)
-            a64_store(selector, a64_size_of_bytes(slots[i].size), packed[i],
-                      (A64Address){
-                          .displacement = {.kind = REFERENCE_OUTGOING, .offset = (int32_t)slots[i].offset}});
+        if (slots[i].where != A64_ON_STACK)
+            continue;
+        A64Address outgoing = {
+            .displacement = {.kind = REFERENCE_OUTGOING, .offset = (int32_t)slots[i].offset}};
+        a64_store(selector, a64_size_of_bytes(slots[i].size), packed[i],
+                  jumps ? a64_incoming(selector, slots[i].offset) : outgoing);
     }
     return packed;
 }
@@ -92,7 +94,7 @@ void a64_select_parameters(Selector *selector) {
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
         const A64Slot *slot = &state->convention.parameters[i];
         MachineValue *value = &selector->machine->values.items[call_first_parameter(selector) + i];
-        if (slot->where == A64_ON_STACK && slot->size == value->size) {
+        if (slot->where == A64_ON_STACK && slot->size == value->size && !tail_is_required(signature)) {
             value->kind = VALUE_INCOMING;
             value->slot = a64_incoming(selector, slot->offset).displacement.index;
         }
@@ -176,7 +178,7 @@ static MachineInstruction *call_emit(Selector *selector, const IrInstruction *ca
     const IrInstruction *callee = selector_at(selector, call->list[0]);
     bool is_direct = callee->opcode == IR_SYMBOL && !callee->bits;
     const Value *packed = call_send(selector, signature->parameters, convention->parameters, call->list + 1,
-                                    signature->parameter_count);
+                                    signature->parameter_count, direct == A64_TAIL_CALL);
     MachineInstruction *instruction = a64_emit(selector, is_direct ? direct : indirect, 0, VALUE_NONE,
                                                is_direct ? VALUE_NONE : call->list[0], VALUE_NONE);
     if (is_direct)
@@ -191,10 +193,12 @@ void a64_select_call(Selector *selector, const IrInstruction *call) {
         return;
     const IrSignature *signature = &selector->ir->signatures.items[call->index];
     A64Convention convention = a64_abi_assign(machine, signature);
+    tail_check_plain_call(selector, signature);
     machine->has_calls = true;
     machine->outgoing_size = MAXIMUM(machine->outgoing_size, convention.stack_size);
     MachineInstruction *instruction = call_emit(selector, call, &convention, A64_BL, A64_BLR);
-    instruction->properties = MACHINE_CALLS;
+    instruction->properties =
+        MACHINE_CALLS | (signature->flags & IR_FUNCTION_RETURNS_TWICE ? MACHINE_RESUMES : 0);
     instruction->clobbers = (A64_INTEGERS | A64_VECTORS) &
                             ~(signature->flags & IR_FUNCTION_CLOBBERS_ALL ? 0 : machine->callee_saved);
     instruction->handler = signature->handler;
@@ -217,7 +221,8 @@ static bool call_select_tail(Selector *selector) {
         if (own->results[i].leaf != signature->results[i].leaf)
             return false;
     A64Convention convention = a64_abi_assign(selector->machine, signature);
-    if (convention.stack_size)
+    if (convention.stack_size &&
+        !(tail_is_required(signature) && convention.stack_size == state->convention.stack_size))
         return false;
     call_emit(selector, call, &convention, A64_TAIL_CALL, A64_TAIL_CALL);
     state->tail_call = number;
@@ -229,7 +234,7 @@ void a64_select_return(Selector *selector, const IrInstruction *exit) {
         return;
     const A64Slot *slots = ((const A64Selection *)selector->target_state)->convention.results;
     const Value *packed =
-        call_send(selector, selector->ir->signature.results, slots, exit->list, exit->count);
+        call_send(selector, selector->ir->signature.results, slots, exit->list, exit->count, false);
     selector_emit(selector, A64_LEAVE);
     call_fix_uses(selector, slots, packed, exit->count);
 }

@@ -17,6 +17,16 @@ static const AssemblyTarget assembly = {.special_registers =
                                             (const char *const[]){"sp}", "wsp}", "fp}", "lr}", "x18}", "w18}",
                                                                   "x29}", "w29}", "x30}", "w30}", NULL}};
 
+static void target_describe_module(Object *object) {
+    enum { GUARDED_CONTROL_STACK = 4 };
+    uint32_t flags = object->module->function_flags;
+    object_add_property(
+        object, GNU_PROPERTY_AARCH64_FEATURE_1_AND,
+        (flags & IR_FUNCTION_MARKS_TARGETS ? GNU_PROPERTY_AARCH64_FEATURE_1_BTI : 0) |
+            (flags & IR_FUNCTION_SIGNS_SAVED_RETURN ? GNU_PROPERTY_AARCH64_FEATURE_1_PAC : 0) |
+            (flags & IR_FUNCTION_SHADOW_STACK ? GUARDED_CONTROL_STACK : 0));
+}
+
 const Target arm64_target = {
     .names = (const char *const[]){"arm64", "aarch64", NULL},
     .triple_prefixes = (const char *const[]){"aarch64-", "arm64-", NULL},
@@ -60,5 +70,6 @@ const Target arm64_target = {
             .has_link_register = true,
             .code_mark = "$x",
             .add_unwind_table = dwarf_add_function,
+            .describe_module = target_describe_module,
         },
 };

@@ -115,6 +115,7 @@ static void body_declare_parameters(Body *body, const Global *global) {
     IrFunction *function = body->function;
     function->signature = body_signature(body, global->type, 0);
     function->signature.convention = global->convention;
+    function->signature.flags |= body->module->function_flags;
     reader_apply_attributes(&body->reader, global->attributes, &function->signature, true);
     VECTOR_PUSH(body->reader.arena, &function->instructions, (IrInstruction){0});
     for (uint32_t i = 0; i < function->signature.parameter_count; i++) {

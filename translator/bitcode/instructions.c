@@ -183,10 +183,11 @@ static void instructions_read_alignment(Body *body, IrInstruction *access) {
     access->flags = access->access_alignment == 1 || access->access_alignment == 2 ? IR_UNALIGNED : 0;
 }
 
-// Every ordering is taken as the strongest, and every scope as the whole system.
-static void instructions_skip_ordering(Body *body) {
-    instructions_choice(body, STRONGEST_ORDERING);
+// Every scope is taken as the whole system.
+static uint64_t instructions_read_ordering(Body *body) {
+    uint64_t ordering = instructions_choice(body, STRONGEST_ORDERING);
     instructions_choice(body, UINT32_MAX);
+    return ordering;
 }
 
 static uint32_t instructions_atomic_alignment(Body *body) {
@@ -201,7 +202,7 @@ static void instructions_load(Body *body, IrInstruction *load) {
     if (body->record.code != CODE_ATOMIC_LOAD)
         return;
     load->flags |= IR_ATOMIC;
-    instructions_skip_ordering(body);
+    instructions_read_ordering(body);
 }
 
 static void instructions_store(Body *body, IrInstruction *store) {
@@ -212,8 +213,8 @@ static void instructions_store(Body *body, IrInstruction *store) {
     instructions_choice(body, true); // volatile, as all our stores are
     if (body->record.code != CODE_ATOMIC_STORE)
         return;
-    store->flags |= IR_ATOMIC;
-    instructions_skip_ordering(body);
+    store->flags |=
+        IR_ATOMIC | (instructions_read_ordering(body) < STRONGEST_ORDERING ? IR_ONLY_RELEASES : 0);
 }
 
 static void instructions_atomic_update(Body *body, IrInstruction *update) {
@@ -223,7 +224,7 @@ static void instructions_atomic_update(Body *body, IrInstruction *update) {
     update->type = operand.type;
     update->predicate = (uint8_t)instructions_choice(body, UINT8_MAX);
     instructions_choice(body, true); // volatile
-    instructions_skip_ordering(body);
+    instructions_read_ordering(body);
     update->access_alignment = instructions_atomic_alignment(body);
 }
 
@@ -233,7 +234,7 @@ static void instructions_atomic_exchange(Body *body, IrInstruction *exchange) {
     exchange->b = expected.value;
     exchange->c = body_operand(body);
     instructions_choice(body, true); // volatile
-    instructions_skip_ordering(body);
+    instructions_read_ordering(body);
     instructions_choice(body, STRONGEST_ORDERING); // on failure
     instructions_choice(body, true);               // weak
     exchange->access_alignment = instructions_atomic_alignment(body);
@@ -243,7 +244,7 @@ static void instructions_atomic_exchange(Body *body, IrInstruction *exchange) {
 
 static void instructions_fence(Body *body, IrInstruction *instruction) {
     instruction->opcode = IR_FENCE;
-    instructions_skip_ordering(body);
+    instructions_read_ordering(body);
 }
 
 // A direct call also has the attributes of its callee; those of parameters only if both agree on the type.
@@ -309,12 +310,14 @@ static void instructions_call_operands(Body *body, IrInstruction *call, uint64_t
 
 static void instructions_call(Body *body, IrInstruction *call) {
     uint64_t attributes = body_field(body), flags = instructions_choice(body, 2 * CALL_HAS_FAST_MATH - 1);
-    if (flags & CALL_MUST_TAIL)
-        failure_unsupported(body->reader.failure, "a musttail call");
     if (flags & CALL_HAS_FAST_MATH)
         instructions_choice(body, ARITHMETIC_FLAGS);
     instructions_call_operands(body, call, attributes, flags >> 1);
     body->function->signatures.items[call->index].flags |= flags & CALL_TAIL ? IR_FUNCTION_TAIL_CALL : 0;
+    if (flags & CALL_MUST_TAIL) {
+        body->function->signatures.items[call->index].flags |= IR_FUNCTION_REQUIRED_JUMP;
+        body->function->signature.flags |= IR_FUNCTION_REQUIRED_JUMP;
+    }
 }
 
 static void instructions_invoke(Body *body, IrInstruction *instruction) {

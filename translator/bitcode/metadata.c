@@ -99,8 +99,10 @@ static void metadata_read_flag(const MetadataReader *metadata, uint64_t node) {
     Module *module = metadata->module;
     const char *name = metadata_text(metadata, node, FLAG_NAME),
                *value = metadata_text(metadata, node, FLAG_VALUE);
-    Answer answer = reader_request(metadata->reader, REQUEST_MODULE_FLAG, name, value)->answer;
+    const Request *request = reader_request(metadata->reader, REQUEST_MODULE_FLAG, name, value);
+    Answer answer = request->answer;
     unsigned long number = strtoul(value, NULL, 10);
+    module->function_flags |= request->flags;
     if (answer == ANSWER_WIDE_CHARACTER_SIZE)
         module->wide_character_size = (uint8_t)number;
     if (answer == ANSWER_EXECUTABLE)

@@ -143,7 +143,9 @@ static Global *module_add_global(ModuleReader *modules, const Entry *record, Glo
         uint8_t visibility, dso_local, partition_size, end;
     } places[] = {[GLOBAL_VARIABLE] = {"variable", 8, 15, 17, 20},
                   [GLOBAL_FUNCTION] = {"function", 9, 17, 20, 21},
-                  [GLOBAL_ALIAS] = {"alias", 6, 10, 12, 13}};
+                  [GLOBAL_ALIAS] = {"alias", 6, 10, 12, 13},
+                  [GLOBAL_ALIAS + 1] = {"ifunc", 6, 7, 9, 10}};
+    unsigned layout = kind + (record->code == CODE_INDIRECT_FUNCTION);
     Reader *reader = &modules->reader;
     Module *module = modules->module;
     if (module->constants.count != module->globals.count)
@@ -151,17 +153,17 @@ static Global *module_add_global(ModuleReader *modules, const Entry *record, Glo
     Global global = {.name = module_name(modules, record), .kind = kind};
     if (!*global.name)
         global.name = text_format(reader->arena, "__unnamed_%zu", module->globals.count);
-    reader->failure->subject_kind = places[kind].kind;
+    reader->failure->subject_kind = places[layout].kind;
     reader->failure->subject_name = global.name;
-    if (bitstream_optional_field(record, places[kind].partition_size))
+    if (bitstream_optional_field(record, places[layout].partition_size))
         failure_unsupported(reader->failure, "a symbol partition");
-    reader_require_end(reader, record, places[kind].end, "module");
+    reader_require_end(reader, record, places[layout].end, "module");
     global.type = reader_type(reader, module_field(modules, record, 2));
     global.linkage = module_linkage(modules, module_field(modules, record, 5));
     global.visibility =
-        module_choice(modules, record, places[kind].visibility, VISIBILITY_PROTECTED, "visibility");
+        module_choice(modules, record, places[layout].visibility, VISIBILITY_PROTECTED, "visibility");
     global.is_dso_local =
-        bitstream_optional_field(record, places[kind].dso_local) || global.linkage == LINKAGE_INTERNAL;
+        bitstream_optional_field(record, places[layout].dso_local) || global.linkage == LINKAGE_INTERNAL;
     VECTOR_PUSH(reader->arena, &module->constants,
                 (Constant){CONSTANT_GLOBAL, module->pointer, .global = (uint32_t)module->globals.count});
     VECTOR_PUSH(reader->arena, &module->globals, global);
@@ -218,12 +220,17 @@ static void module_read_function(ModuleReader *modules, const Entry *record) {
 }
 
 static void module_read_alias(ModuleReader *modules, const Entry *record) {
-    if (record->code == CODE_INDIRECT_FUNCTION)
-        failure_unsupported(modules->reader.failure, "the ifunc '%s'", module_name(modules, record));
     Global *global = module_add_global(modules, record, GLOBAL_ALIAS);
     global->initializer = module_optional_constant(MAXIMUM(module_field(modules, record, 4) + 1, 1));
     global->is_defined = true;
-    module_read_thread_model(modules, record, 8, global);
+    global->is_indirect = record->code == CODE_INDIRECT_FUNCTION;
+    if (global->is_indirect && modules->module->options.has_sandbox_abi)
+        failure_unsupported(modules->reader.failure, "an ifunc in the sandbox");
+    // The address of an ifunc is known only at load time.
+    if (global->is_indirect)
+        global->is_dso_local = false;
+    else
+        module_read_thread_model(modules, record, 8, global);
 }
 
 static void module_read_record(ModuleReader *modules, const Entry *record) {

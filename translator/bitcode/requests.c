@@ -51,12 +51,18 @@ static const Request attributes[] = {
     {ANSWER_HONOURED, IR_PARAMETER_SIGN_EXTEND, "signext", NULL},
     {ANSWER_HONOURED, IR_PARAMETER_ZERO_EXTEND, "zeroext", NULL},
     {ANSWER_HONOURED, 0, "align, noredzone, null_pointer_is_valid, strictfp", NULL},
+    {ANSWER_HONOURED, IR_FUNCTION_GUARDS_ARRAYS, "ssp", NULL},
+    {ANSWER_HONOURED, IR_FUNCTION_GUARDS_ARRAYS | IR_FUNCTION_GUARDS_ADDRESSES, "sspstrong", NULL},
+    {ANSWER_HONOURED, IR_FUNCTION_GUARDS_ALWAYS, "sspreq", NULL},
+    // We guard arrays of any size, and probe every page of the least size.
+    {ANSWER_HONOURED, 0, "stack-protector-buffer-size", NULL},
+    {ANSWER_HONOURED, 0, "stack-probe-size", "4096, 8192, 16384, 32768, 65536"},
     {ANSWER_FEATURES, 0, "target-features", NULL},
     {ANSWER_HINT, 0, "target-cpu", NULL},
     // Details of protection and tracing that matter only beside an attribute that is refused.
     {ANSWER_HINT, 0,
-     "stack-protector-buffer-size, stack-probe-size, no-stack-arg-probe, nocf_check, "
-     "sign-return-address-key, xray-skip-entry, xray-skip-exit, xray-ignore-loops, xray-log-args, thunk, "
+     "no-stack-arg-probe, nocf_check, "
+     "xray-skip-entry, xray-skip-exit, xray-ignore-loops, xray-log-args, thunk, "
      "cfi-canonical-jump-table",
      NULL},
     // For passes that the front end has already run, and for debug information.
@@ -81,7 +87,7 @@ static const Request attributes[] = {
      "sign-return-address, branch-target-enforcement",
      "none, false, 0, skip, xray-never"},
     {ANSWER_REFUSED_IN_BODY, 0,
-     "naked, alignstack, stackrealign, ssp, sspreq, sspstrong, safestack, shadowcallstack, split-stack, "
+     "naked, alignstack, stackrealign, stack-probe-size, sign-return-address-key, safestack, shadowcallstack, split-stack, "
      "probe-stack, speculative_load_hardening, fn_ret_thunk_extern, zero-call-used-regs, "
      "no_caller_saved_registers, interrupt, cmse_nonsecure_entry, patchable-function, "
      "patchable-function-entry, patchable-function-prefix, fentry-call, instrument-function-entry, "
@@ -104,7 +110,7 @@ static const Request module_flags[] = {
     {ANSWER_STACK_ALIGNMENT, 0, "override-stack-alignment", NULL},
     {ANSWER_EXECUTABLE, 0, "PIE Level", NULL},
     // Each function or variable says this again. As with llc, -relocation-model decides on PIC.
-    {ANSWER_HINT, 0, "uwtable, frame-pointer, PIC Level,  SemanticInterposition", NULL},
+    {ANSWER_HINT, 0, "uwtable, frame-pointer, probe-stack, stack-probe-size, PIC Level,  SemanticInterposition", NULL},
     {ANSWER_HINT, 0, "direct-access-external-data", "1"},
     // Debug information is dropped.
     {ANSWER_HINT, 0,
@@ -118,8 +124,7 @@ static const Request module_flags[] = {
      "nosanitize_address, nosanitize_thread, nosanitize_memory, nosanitize_hwaddress, openmp, SkipRaxSetup",
      NULL},
     // Details of what is refused.
-    {ANSWER_HINT, 0, "stack-protector-guard*", NULL},
-    {ANSWER_HINT, 0, "stack-probe-size, Large Data Threshold", NULL},
+    {ANSWER_HINT, 0, "Large Data Threshold", NULL},
     // Switched off, and the small code model.
     {ANSWER_HONOURED, 0,
      "NumRegisterParameters, cf-protection-branch, cf-protection-return, kcfi, branch-target-enforcement, "
@@ -218,6 +223,7 @@ const char *request_option(const char *name) {
         {"RtLibUseGOT", "-fno-plt"},
         {"cf-protection-branch", "-fcf-protection"},
         {"cf-protection-return", "-fcf-protection"},
+        {"stack-protector-guard", "-mstack-protector-guard"},
         {"func_sanitize", "-fsanitize=function"},
     };
     for (size_t i = 0; i < COUNT_OF(options); i++)

@@ -154,6 +154,20 @@ static void layout_arrange_loops(const MachineFunction *function, Layout *layout
     }
 }
 
+static const bool *layout_find_marked(const MachineFunction *function, const Layout *layout) {
+    if (!(function->ir->signature.flags & IR_FUNCTION_MARKS_TARGETS))
+        return NULL;
+    bool *is_marked = ARENA_ARRAY(function->arena, bool, function->block_count + function->ir->edges.count);
+    for (uint32_t edge = 0; edge < function->ir->edges.count; edge++) {
+        IrOpcode way = function->blocks[function->edges[edge].from].terminator->opcode;
+        is_marked[layout_edge_label(function, layout, edge)] |=
+            way == IR_JUMP_TABLE || way == IR_INDIRECT_JUMP;
+    }
+    VECTOR_EACH (handler, &function->ir->exceptions.handlers)
+        is_marked[function->flow.order.positions[handler->block]] = true;
+    return is_marked;
+}
+
 Layout layout_arrange(const MachineFunction *function, bool has_conditional_runs) {
     Layout layout = {.destinations = layout_find_destinations(function),
                      .has_conditional_runs = has_conditional_runs};
@@ -170,6 +184,7 @@ Layout layout_arrange(const MachineFunction *function, bool has_conditional_runs
     VECTOR_EACH (label, &deferred)
         VECTOR_PUSH(function->arena, &layout.labels, *label);
     layout_arrange_loops(function, &layout);
+    layout.is_marked = layout_find_marked(function, &layout);
     return layout;
 }
 

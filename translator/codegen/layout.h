@@ -10,6 +10,8 @@ typedef struct Layout {
     uint32_t *destinations;    // for each block, itself or the block that it does nothing but jump to
     uint32_t *loop_lengths;    // for each label, how many make the hot innermost loop that it starts, or 0
     bool has_conditional_runs; // the target replaces a short forward branch with conditional instructions
+    const bool *is_marked; // for each label, whether an indirect jump or the unwinder goes there; NULL unless
+                           // the function marks such places
 } Layout;
 
 Layout layout_arrange(const MachineFunction *function, bool has_conditional_runs);

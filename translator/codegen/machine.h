@@ -61,6 +61,7 @@ enum {
     MACHINE_COMMUTES = 1, // the values of operands 1 (tied) and 2 may be exchanged
     MACHINE_CALLS = 2,
     MACHINE_PLAIN_JUMP = 4, // a terminator that only goes to its one edge
+    MACHINE_RESUMES = 8,    // a call that may return again, by an indirect jump
 };
 
 // Moves may be inserted before any instruction, so they must leave condition flags alone.
@@ -106,6 +107,7 @@ typedef struct FrameObject {
     uint32_t size, alignment;
     int32_t offset; // incoming: from the first stack argument; others: set by the target's frame layout
     bool is_incoming;
+    uint8_t exposure; // an IrExposure
 } FrameObject;
 
 typedef struct MachineFunction {

@@ -122,7 +122,9 @@ static void selector_describe_values(Selector *selector) {
     VECTOR_RESERVE(machine->arena, &machine->instructions, operations + operations / 4);
     VECTOR_RESERVE(machine->arena, &machine->operands, operations * 5 / 2);
     VECTOR_EACH (local, &selector->ir->locals)
-        machine_add_frame_object(machine, (FrameObject){.size = local->size, .alignment = local->alignment});
+        machine_add_frame_object(machine, (FrameObject){.size = local->size,
+                                                        .alignment = local->alignment,
+                                                        .exposure = (uint8_t)local->exposure});
     VECTOR_EACH (signature, &selector->ir->signatures)
         machine->may_resume |= (signature->flags & IR_FUNCTION_RETURNS_TWICE) != 0;
 }

@@ -110,13 +110,16 @@ static Placement *slots_order(const MachineFunction *function, uint64_t offset) 
 
 // Grouping by alignment leaves few gaps.
 static unsigned slots_group(const FrameObject *object) {
+    if (object->exposure)
+        return GROUP_COUNT - 1U + object->exposure;
     return 2U * (object->size > SMALL_OBJECT) + (object->alignment > USUAL_ALIGNMENT);
 }
 
 uint32_t slots_lay_out_frame(MachineFunction *function, uint64_t offset, uint32_t pushed,
                              uint32_t alignment) {
     const Placement *placements = slots_order(function, offset);
-    for (unsigned group = 0; group < GROUP_COUNT; group++) {
+    unsigned groups = GROUP_COUNT + (function->ir->signature.flags & IR_FUNCTION_GUARDS ? IR_GUARD : 0);
+    for (unsigned group = 0; group < groups; group++) {
         for (size_t i = 0; i < function->frame.count; i++) {
             FrameObject *object = &function->frame.items[placements[i].object];
             if (object->is_incoming || slots_group(object) != group)

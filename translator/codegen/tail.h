@@ -9,4 +9,12 @@
 // It then selects the jump for the return, and nothing for the call.
 Value tail_find_call(const Selector *selector);
 
+// For a call that stays one: refuses it if it must not.
+void tail_check_plain_call(const Selector *selector, const IrSignature *callee);
+
+// Such a call overwrites the function's stack arguments, so no value may stay there.
+static inline bool tail_is_required(const IrSignature *signature) {
+    return signature->flags & IR_FUNCTION_REQUIRED_JUMP;
+}
+
 #endif

@@ -85,8 +85,10 @@ static void print_label(Printer *printer, uint32_t offset) {
 }
 
 static void print_declaration(Printer *printer, const Symbol *symbol) {
-    static const char *const types[] = {
-        [STT_OBJECT] = ", %object", [STT_FUNC] = ", %function", [STT_TLS] = ", %tls_object"};
+    static const char *const types[] = {[STT_OBJECT] = ", %object",
+                                        [STT_FUNC] = ", %function",
+                                        [STT_TLS] = ", %tls_object",
+                                        [STT_GNU_IFUNC] = ", %gnu_indirect_function"};
     if (symbol->binding != STB_LOCAL)
         print_directive(printer, symbol->binding == STB_WEAK ? ".weak" : ".globl", symbol->name, "");
     if (symbol->visibility != STV_DEFAULT)

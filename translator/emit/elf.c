@@ -225,7 +225,10 @@ static int64_t elf_lay_out(ElfWriter *writer, int descriptor) {
         !gelf_getehdr(writer->elf, &header))
         return -1;
     header.e_ident[EI_DATA] = ELFDATA2LSB;
-    // Only then does GNU ld heed the flag.
+    // Only then does GNU ld heed the type and the flag.
+    VECTOR_EACH (symbol, &writer->object->symbols)
+        if (symbol->type == STT_GNU_IFUNC)
+            header.e_ident[EI_OSABI] = ELFOSABI_GNU;
     VECTOR_EACH (section, &writer->object->sections)
         if ((*section)->flags & SHF_GNU_RETAIN)
             header.e_ident[EI_OSABI] = ELFOSABI_GNU;

@@ -35,7 +35,8 @@ static void function_apply_fixup(Object *object, const FunctionCode *code, const
     }
     // A local function needs no linkage table, and the assembler says so too.
     if (relocation.type && relocation.type == object->target->linked_call &&
-        object->symbols.items[relocation.symbol].binding == STB_LOCAL)
+        object->symbols.items[relocation.symbol].binding == STB_LOCAL &&
+        object->symbols.items[relocation.symbol].type != STT_GNU_IFUNC)
         relocation.type = object->target->relative;
     object_relocate(object, fixup->is_in_data ? placement->data : placement->text, relocation);
 }

@@ -30,6 +30,8 @@ static Symbol object_describe_global(const Global *global) {
         symbol.binding = STB_LOCAL;
     if (global->is_thread_local)
         symbol.type = STT_TLS;
+    else if (global->is_indirect && global->is_defined)
+        symbol.type = STT_GNU_IFUNC;
     else if (global->is_defined)
         symbol.type = global->kind == GLOBAL_FUNCTION ? STT_FUNC : STT_OBJECT;
     return symbol;
@@ -51,6 +53,26 @@ static void object_add_notes(Object *object) {
     if (module->command_lines.count)
         object_add_strings(object, object_section(object, ".GCC.command.line", NULL, SHT_PROGBITS, 0),
                            &module->command_lines);
+}
+
+void object_add_property(Object *object, uint32_t kind, uint32_t bits) {
+    static const char owner[] = "GNU";
+    if (!bits)
+        return;
+    uint32_t size = (uint32_t)bits_align((size_t)3 * OBJECT_FIELD, object->word);
+    const uint32_t fields[] = {sizeof owner,
+                               size,
+                               NT_GNU_PROPERTY_TYPE_0,
+                               (uint32_t)bits_load((const uint8_t *)owner, sizeof owner),
+                               kind,
+                               OBJECT_FIELD,
+                               bits};
+    ByteList note = {0};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        byte_list_add(object->arena, &note, fields[i], OBJECT_FIELD);
+    byte_list_align(object->arena, &note, object->word);
+    object_append(object, object_section(object, ".note.gnu.property", NULL, SHT_NOTE, SHF_ALLOC), &note,
+                  object->word);
 }
 
 Object *object_new(Arena *arena, Failure *failure, const Module *module, const ObjectTarget *target) {

@@ -131,6 +131,8 @@ Bytes object_write_assembly(const Object *object);
 uint32_t object_add_symbol(Object *object, Symbol symbol);
 // Finds or declares a symbol that is not local.
 uint32_t object_outside_symbol(Object *object, const char *name);
+// Tells the linker which protections of this kind all our code keeps. Does nothing for none.
+void object_add_property(Object *object, uint32_t kind, uint32_t bits);
 // `comdat` may be NULL.
 Section *object_section(Object *object, const char *name, const char *comdat, uint32_t type, uint32_t flags);
 // `kind`, such as ".text", with the global's name if that is to have sections of its own.

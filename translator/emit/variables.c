@@ -117,11 +117,13 @@ static void variables_place(Object *object, uint32_t number) {
 static void variables_place_alias(Object *object, uint32_t number) {
     LinkedNumber target = {.symbol = number};
     const Global *globals = object->module->globals.items;
+    bool is_indirect = false;
     for (int depth = 0;
          target.symbol < object->module->globals.count && globals[target.symbol].kind == GLOBAL_ALIAS;
          depth++) {
         if (depth > CONSTANT_DEPTH_LIMIT)
             failure_invalid(object->failure, "aliases form a cycle");
+        is_indirect |= globals[target.symbol].is_indirect;
         LinkedNumber next = initializer_evaluate(object, variables_contents(object, &globals[target.symbol]));
         target = (LinkedNumber){next.symbol, target.offset + next.offset, next.origin};
     }
@@ -131,7 +133,7 @@ static void variables_place_alias(Object *object, uint32_t number) {
     alias->section = aliased.section;
     alias->offset = aliased.offset + (uint32_t)target.offset;
     alias->size = target.offset ? 0 : aliased.size;
-    alias->type = aliased.type == STT_SECTION ? STT_NOTYPE : aliased.type;
+    alias->type = is_indirect ? STT_GNU_IFUNC : aliased.type == STT_SECTION ? STT_NOTYPE : aliased.type;
 }
 
 // An entry with a key is dropped if the key's group is.

@@ -25,7 +25,15 @@ enum { IR_VECTOR_BYTES = 16, IR_ANY_BYTE = 0xff };
 // With 64-bit addresses, a symbol or a local takes only offsets below this, which instructions can hold.
 enum { IR_OFFSET_LIMIT = 1 << 19 };
 
-enum { IR_VOLATILE = 1, IR_ATOMIC = 2, IR_UNALIGNED = 4 /* source only: to less than 4 bytes */ };
+enum {
+    IR_VOLATILE = 1,
+    IR_ATOMIC = 2,
+    IR_UNALIGNED = 4,     // source only: to less than 4 bytes
+    IR_ONLY_RELEASES = 8, // of an atomic store: later loads may pass it
+};
+
+// The least size of the gap below a stack.
+enum { IR_PAGE_SIZE = 4096 };
 
 typedef struct IrInstruction {
     uint8_t opcode;
@@ -116,7 +124,19 @@ enum {
     IR_FUNCTION_NO_IMPLICIT_VECTORS =
         8192, // their registers serve only where the source has floats or vectors
     IR_FUNCTION_NO_JUMP_TABLES = 16384,
-    IR_FUNCTION_UNIQUE_CALLS = 32768, // of a call, and so of its caller: no code is merged or copied
+    IR_FUNCTION_UNIQUE_CALLS = 32768,    // of a call, and so of its caller: no code is merged or copied
+    IR_FUNCTION_REQUIRED_JUMP = 1 << 16, // of a call, and so of its caller: it must become a jump
+    // A guard lies above the locals: if there are arrays, also if an address is taken, or always.
+    IR_FUNCTION_GUARDS_ARRAYS = 1 << 17,
+    IR_FUNCTION_GUARDS_ADDRESSES = 1 << 18,
+    IR_FUNCTION_GUARDS_ALWAYS = 1 << 19,
+    IR_FUNCTION_PROBES_STACK = 1 << 20,  // the stack pointer passes no page without touching it
+    IR_FUNCTION_MARKS_TARGETS = 1 << 21, // indirect branches may land only on marks
+    IR_FUNCTION_UNMARKED = 1 << 22,      // its entry has none
+    IR_FUNCTION_SIGNS_SAVED_RETURN = 1 << 23,
+    IR_FUNCTION_SIGNS_EVERY_RETURN = 1 << 24,
+    IR_FUNCTION_SHADOW_STACK = 1 << 25, // each return must match its call
+    IR_FUNCTION_GUARDS = IR_FUNCTION_GUARDS_ARRAYS | IR_FUNCTION_GUARDS_ADDRESSES | IR_FUNCTION_GUARDS_ALWAYS,
 };
 
 // LLVM's numbering.
@@ -131,9 +151,13 @@ typedef struct IrSignature {
     const char *trap_function; // source calls: what llvm.trap calls, or NULL
 } IrSignature;
 
+// In a frame with a guard, each kind lies above those before it, so that an overrun meets the guard first.
+typedef enum IrExposure { IR_UNEXPOSED, IR_EXPOSED_ADDRESS, IR_EXPOSED_ARRAY, IR_GUARD } IrExposure;
+
 // Stack memory of a fixed size.
 typedef struct IrLocal {
     uint32_t size, alignment;
+    IrExposure exposure;
 } IrLocal;
 
 // Where a call unwinds to. A positive action catches caught_types[action - 1], a negative one is the

@@ -43,3 +43,14 @@ uint32_t module_global_of(const Module *module, const IrFunction *function, Valu
     }
     return INDEX_NONE;
 }
+
+// In an executable, the linker knows the offset of its own variables, and the others come from slots. A
+// library may be loaded late, and must ask. The general dynamic model also serves where the local dynamic one
+// is allowed.
+ThreadModel module_thread_model(const Module *module, uint32_t global) {
+    const Global *variable = &module->globals.items[global];
+    if (!module->options.is_position_independent)
+        return variable->is_defined ? THREAD_LOCAL_EXEC : THREAD_INITIAL_EXEC;
+    return module->is_executable || variable->thread_model >= THREAD_INITIAL_EXEC ? THREAD_INITIAL_EXEC
+                                                                                  : THREAD_GENERAL_DYNAMIC;
+}

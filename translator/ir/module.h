@@ -82,6 +82,7 @@ typedef struct Global {
     Type type;          // of its contents
     uint32_t alignment; // 0 if unspecified
     bool is_defined, is_constant, is_thread_local;
+    bool is_indirect;     // an alias whose function is called, at load time, for the real address
     bool is_retained;     // the linker must keep it, even if nothing refers to it
     bool is_dso_local;    // known to be in the same executable or library
     uint8_t thread_model; // a ThreadModel, or 0
@@ -102,7 +103,8 @@ typedef struct Module {
     Type pointer;
     unsigned release; // of the LLVM that wrote it, from 14 on
     CodeOptions options;
-    bool is_executable; // it was compiled with -fPIE
+    bool is_executable;      // it was compiled with -fPIE
+    uint32_t function_flags; // the IR_FUNCTION_... that its flags give to every function
     // For the linker and other readers of the object.
     TextList libraries, command_lines;
     uint8_t wide_character_size, enum_size; // the least, in bytes; 0 if unspecified
@@ -130,6 +132,8 @@ static inline Type module_type_of(const Module *module, const IrFunction *functi
 // True if `value` is a known scalar of up to 64 bits. An undefined one counts as 0.
 bool module_number(const Module *module, const IrFunction *function, Value value, uint64_t *bits);
 
+// The model that code uses for a thread-local global; never the local dynamic one.
+ThreadModel module_thread_model(const Module *module, uint32_t global);
 // A member or lane of a constant that is not an expression.
 Constant module_constant_member(const Module *module, const IrFunction *function, Failure *failure,
                                 const Constant *whole, uint64_t index);

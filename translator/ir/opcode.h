@@ -84,7 +84,7 @@ enum {
     X(SYMBOL, "symbol", 0, IR_FLOATING)             /* global `index`, plus bits */ \
     X(BLOCK_ADDRESS, "blockaddress", 0, IR_FLOATING) /* source block `count` of global `index` */ \
     X(FRAME, "frame", 0, IR_FLOATING)               /* local `index`, plus bits */ \
-    X(THREAD_ADDRESS, "thread-local", 0, 0)         /* global `index` */ \
+    X(THREAD_ADDRESS, "thread-local", 0, 0)         /* global `index`; `count` is the symbol of any thread_helper */ \
     X(RESULT, "result", 1, 0)                       /* a further result of a, which it follows directly */ \
     X(SIGN_EXTEND, "sign-extend", 1, 0)             /* the low `size` bytes; may also turn i32 into i64 */ \
     X(ZERO_EXTEND, "zero-extend", 1, 0)             /* i32 to i64 */ \
@@ -127,7 +127,10 @@ enum {
     X(VARARGS_START, "varargs-start", 1, IR_EFFECT) \
     X(EXCEPTION, "exception", 0, IR_EFFECT)         /* the unwinder's pointer; its selector is a RESULT */ \
     X(COMPARE_SWAP, "compare-swap", 3, IR_EFFECT)   /* `size` bytes at a become c if they are b; gives them */ \
+    X(SWAP, "swap", 2, IR_EFFECT)                   /* they become b */ \
+    X(FETCH_ADD, "fetch-add", 2, IR_EFFECT)         /* they grow by b */ \
     X(ORDER, "order", 0, IR_EFFECT)                 /* a fence between all accesses, for all threads */ \
+    X(STACK_GUARD, "stack-guard", 0, IR_EFFECT)     /* the thread's own value for guards */ \
     X(BARRIER, "barrier", 0, IR_EFFECT) \
     X(TRAP, "trap", 0, IR_EFFECT) \
     X(JUMP_TABLE, "jump-table", 1, IR_ENDS)         /* takes edge list[a]; the list has `index` items */

@@ -22,7 +22,7 @@ Value lower_new_local(Legalizer *legalizer, uint64_t size, uint32_t alignment) {
     IrInstruction frame = {
         .opcode = IR_FRAME, .type = legalizer->module->pointer, .index = (uint32_t)function->locals.count};
     VECTOR_PUSH(legalizer->arena, &function->locals,
-                (IrLocal){(uint32_t)MAXIMUM(size, 1) + slack, alignment - slack});
+                (IrLocal){(uint32_t)MAXIMUM(size, 1) + slack, alignment - slack, IR_UNEXPOSED});
     Value address = build_instruction(&legalizer->builder, frame);
     return slack ? address_round_up(legalizer, address, alignment) : address;
 }
@@ -34,15 +34,19 @@ Value lower_alloca(Legalizer *legalizer, const IrInstruction *instruction) {
     uint32_t alignment = instruction->alignment
                              ? instruction->alignment
                              : type_alignment(legalizer->types, legalizer->failure, instruction->from);
-    if (legalizer->block == 0 && module_number(legalizer->module, legalizer->source, instruction->a, &count))
-        return lower_new_local(legalizer, __builtin_mul_overflow(size, count, &total) ? UINT64_MAX : total,
-                               alignment);
+    if (legalizer->block == 0 &&
+        module_number(legalizer->module, legalizer->source, instruction->a, &count)) {
+        Value local = lower_new_local(
+            legalizer, __builtin_mul_overflow(size, count, &total) ? UINT64_MAX : total, alignment);
+        VECTOR_LAST(&builder->function->locals).exposure = guard_exposure(legalizer, instruction);
+        return local;
+    }
     uint32_t slack = address_slack(legalizer, alignment);
     Value bytes =
         lower_integer_resize(legalizer, lower_value(legalizer, instruction->a), pointer, false).parts[0];
     bytes = build_immediate(builder, IR_ADD, build_immediate(builder, IR_MUL, bytes, size), slack);
     bytes = address_round_up(legalizer, bytes, legalizer->shared->target->stack_alignment);
-    Value address = build_operation(builder, IR_STACK_ALLOCATE, pointer, bytes, VALUE_NONE);
+    Value address = guard_allocate(legalizer, bytes);
     return slack ? address_round_up(legalizer, address, alignment) : address;
 }
 

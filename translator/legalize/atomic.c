@@ -1,5 +1,6 @@
-// Atomic operations, from an atomic load and a compare-and-exchange. The runtime has aligned ones of up to 64
-// bits, and libatomic the rest, as with llc. Every ordering is treated as sequentially consistent.
+// Atomic operations, from an atomic load and a compare-and-exchange where the target has nothing closer.
+// Aligned ones of up to a word are instructions, the runtime has the others of up to 64 bits, and libatomic
+// the rest, as with llc. All but stores are treated as sequentially consistent.
 #include "translator/legalize/legalizer.h"
 
 // LLVM's numbering.
@@ -100,7 +101,8 @@ static Lowered atomic_compare_exchange(Legalizer *legalizer, AtomicPlace place, 
     if (atomic_needs_library(place, type))
         return atomic_by_library(legalizer, place.address, expected, &desired);
     if (atomic_has_instructions(legalizer, place, type))
-        return atomic_instruction(legalizer, IR_COMPARE_SWAP, place, expected, desired.parts[0]);
+        return atomic_instruction(legalizer, IR_COMPARE_SWAP, place,
+                                  lower_integer_extend(legalizer, expected, false), desired.parts[0]);
     Lowered arguments[4] = {place.address, lowered_number(legalizer, TYPE_I32, type_store_size(type))};
     arguments[2] = lower_cast(legalizer, IR_ZEXT, expected, TYPE_I64);
     arguments[3] = lower_cast(legalizer, IR_ZEXT, desired, TYPE_I64);
@@ -199,7 +201,16 @@ Lowered lower_atomic(Legalizer *legalizer, const IrInstruction *instruction) {
     Type integer = atomic_integer_type(legalizer, operand.type);
     if (instruction->opcode == IR_STORE && atomic_has_instructions(legalizer, place, integer))
         return atomic_instruction(legalizer, IR_STORE, place, lower_bitcast(legalizer, operand, integer),
-                                  IR_ATOMIC);
+                                  instruction->flags & (IR_ATOMIC | IR_ONLY_RELEASES));
+    if (instruction->opcode == IR_ATOMIC_UPDATE && instruction->predicate <= ATOMIC_SUBTRACT &&
+        operand.type == integer && lower_target_has(legalizer, IR_FETCH_ADD) &&
+        atomic_has_instructions(legalizer, place, integer)) {
+        if (instruction->predicate == ATOMIC_SUBTRACT)
+            operand = lower_binary(legalizer, IR_SUB, lowered_zero(legalizer, integer), operand);
+        return atomic_instruction(legalizer,
+                                  instruction->predicate == ATOMIC_EXCHANGE ? IR_SWAP : IR_FETCH_ADD, place,
+                                  operand, VALUE_NONE);
+    }
     if (instruction->opcode != IR_ATOMIC_EXCHANGE)
         return atomic_update(legalizer, place, operand,
                              instruction->opcode == IR_STORE ? ATOMIC_EXCHANGE : instruction->predicate);

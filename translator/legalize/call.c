@@ -120,9 +120,13 @@ void lower_parameters(Legalizer *legalizer) {
         legalizer->values[1 + i] = call_receive(legalizer, source->parameters[i].type, next);
         next += legalizer->values[1 + i].count;
     }
+    guard_set(legalizer);
 }
 
 void lower_return(Legalizer *legalizer, const IrInstruction *instruction) {
+    if (!legalizer->has_jumped)
+        guard_check(legalizer);
+    legalizer->has_jumped = false;
     IrInstruction exit = {.opcode = IR_RETURN, .count = legalizer->builder.function->signature.result_count};
     exit.list = ARENA_ARRAY(legalizer->arena, Value, exit.count);
     if (instruction->count && legalizer->result_address)
@@ -143,6 +147,8 @@ static Lowered call_emit(Legalizer *legalizer, const IrSignature *source, Value 
         buffer = lower_new_local(legalizer, type_size(legalizer->types, legalizer->failure, type),
                                  type_alignment(legalizer->types, legalizer->failure, type));
 
+    if (buffer && (source->flags & IR_FUNCTION_REQUIRED_JUMP))
+        failure_unsupported(legalizer->failure, "a musttail call whose results do not fit in registers");
     IrInstruction call = {.opcode = IR_CALL, .count = 1 + signature.parameter_count};
     Value *next = call.list = ARENA_ARRAY(legalizer->arena, Value, call.count);
     *next++ = callee;
@@ -168,19 +174,23 @@ static Lowered call_emit(Legalizer *legalizer, const IrSignature *source, Value 
     return buffer ? lower_load(legalizer, type, buffer, 0) : call_receive(legalizer, type, first);
 }
 
-Lowered lower_helper_call(Legalizer *legalizer, const char *name, uint32_t flags, Type result,
-                          const Lowered *arguments, uint32_t count) {
+Value lower_helper(Legalizer *legalizer, const char *name) {
     TextList *helpers = &legalizer->builder.function->helpers;
-    IrInstruction callee = {.opcode = IR_SYMBOL,
+    IrInstruction symbol = {.opcode = IR_SYMBOL,
                             .type = legalizer->module->pointer,
                             .index = (uint32_t)(legalizer->module->globals.count + helpers->count)};
     VECTOR_PUSH(legalizer->arena, helpers, name);
+    return build_instruction(&legalizer->builder, symbol);
+}
+
+Lowered lower_helper_call(Legalizer *legalizer, const char *name, uint32_t flags, Type result,
+                          const Lowered *arguments, uint32_t count) {
     IrSignature signature = {.flags = flags, .parameter_count = count, .result_count = result != TYPE_VOID};
     signature.results = &(IrParameter){.type = result};
     signature.parameters = ARENA_ARRAY(legalizer->arena, IrParameter, count);
     for (uint32_t i = 0; i < count; i++)
         signature.parameters[i].type = arguments[i].type;
-    return call_emit(legalizer, &signature, build_instruction(&legalizer->builder, callee), arguments, false);
+    return call_emit(legalizer, &signature, lower_helper(legalizer, name), arguments, false);
 }
 
 // Whether the callee's name may be taken to mean the C library's function.
@@ -277,7 +287,10 @@ Lowered lower_call(Legalizer *legalizer, const IrInstruction *instruction) {
     const Global *global = constant && constant->kind == CONSTANT_GLOBAL
                                ? &legalizer->module->globals.items[constant->global]
                                : NULL;
-    if (!is_invoke && global && call_is_to_library(legalizer, global, signature)) {
+    legalizer->has_jumped = signature->flags & IR_FUNCTION_REQUIRED_JUMP;
+    if (legalizer->has_jumped) {
+        guard_check(legalizer);
+    } else if (!is_invoke && global && call_is_to_library(legalizer, global, signature)) {
         if (call_is_square_root(legalizer, global->name, signature, arguments))
             return call_square_root(legalizer, signature, lower_scalar(legalizer, callee), arguments[0]);
         Value comparison = call_short_comparison(legalizer, global->name, signature, arguments);

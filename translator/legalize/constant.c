@@ -44,10 +44,15 @@ static Lowered lower_constant_address(Legalizer *legalizer, const Constant *cons
     IrOpcode opcode = constant->kind == CONSTANT_BLOCK_ADDRESS                             ? IR_BLOCK_ADDRESS
                       : legalizer->module->globals.items[constant->global].is_thread_local ? IR_THREAD_ADDRESS
                                                                                            : IR_SYMBOL;
-    *build_start(&legalizer->builder) = (IrInstruction){.opcode = (uint8_t)opcode,
-                                                        .type = constant->type,
-                                                        .count = constant->block,
-                                                        .index = constant->global};
+    const char *helper = legalizer->shared->target->thread_helper;
+    uint32_t count = constant->block;
+    if (opcode == IR_THREAD_ADDRESS && helper &&
+        module_thread_model(legalizer->module, constant->global) == THREAD_GENERAL_DYNAMIC) {
+        Value symbol = lower_helper(legalizer, helper);
+        count = ir_at(legalizer->builder.function, symbol)->index;
+    }
+    *build_start(&legalizer->builder) = (IrInstruction){
+        .opcode = (uint8_t)opcode, .type = constant->type, .count = count, .index = constant->global};
     return lowered_single(legalizer, constant->type, build_finish(&legalizer->builder));
 }
 

@@ -119,14 +119,21 @@ static Lowered system_outer_frame(Legalizer *legalizer, const IntrinsicCall *cal
     return lowered_single(legalizer, call->type, build_instruction(&legalizer->builder, address));
 }
 
+static void system_refuse_protected_jump(Legalizer *legalizer, const IntrinsicCall *call) {
+    if (legalizer->source->signature.flags & (IR_FUNCTION_MARKS_TARGETS | IR_FUNCTION_SHADOW_STACK))
+        failure_unsupported(legalizer->failure, "llvm.%s with -fcf-protection", call->intrinsic->name);
+}
+
 // The jump back restores only the frame and stack pointers, which the front end has stored in the buffer.
 static Lowered system_set_jump(Legalizer *legalizer, const IntrinsicCall *call) {
+    system_refuse_protected_jump(legalizer, call);
     return lower_helper_call(legalizer, "__Sz_builtin_setjmp",
                              IR_FUNCTION_RETURNS_TWICE | IR_FUNCTION_CLOBBERS_ALL, call->type,
                              call->arguments, 1);
 }
 
 static Lowered system_long_jump(Legalizer *legalizer, const IntrinsicCall *call) {
+    system_refuse_protected_jump(legalizer, call);
     return lower_helper_call(legalizer, "__Sz_builtin_longjmp", 0, TYPE_VOID, call->arguments, 1);
 }
 

@@ -34,6 +34,8 @@ typedef struct LegalTarget {
     //   IR_TO_HALF         with IR_FPEXT from a half to a float
     //   IR_LOAD            as an atomic load of up to a word
     //   IR_COMPARE_SWAP    with IR_ORDER and atomic stores, of up to a word
+    //   IR_FETCH_ADD       with IR_SWAP
+    //   IR_STACK_GUARD     else it comes from __stack_chk_guard
     bool has_operation[IR_OPCODE_COUNT];
     // Both travel in a vector register. An x86_fp80 is legal, and libgcc computes with an fp128.
     Type long_double, other_wide_float;
@@ -46,6 +48,7 @@ typedef struct LegalTarget {
         without_float_passing;   // the IR_FUNCTION_... that rule out the registers in which floats are passed
     bool makes_tail_calls;       // so a shared return is worth copying to the calls before it
     const char *cleanup_end;     // if set, C++ resumes by calling this without arguments
+    const char *thread_helper;   // if set, what code calls to find a library's thread-local variable
     const Intrinsic *intrinsics; // its own, ended by a nameless one; or NULL
     const AssemblyTarget *assembly;
 } LegalTarget;

@@ -54,6 +54,8 @@ typedef struct Legalizer {
     Lowered *values;      // by source value; no parts until it is defined
     uint32_t block;       // of the source
     Value result_address; // if the results go through memory
+    Value guard;          // the address of the frame's guard, if it has one
+    bool has_jumped;      // the latest call must be a jump, so the return after it does nothing
     unsigned constant_depth;
     VECTOR(SharedExpression) expressions; // those already built for the current operand
     FoldedExpression folded[32];          // by the low bits of `constant`
@@ -222,6 +224,13 @@ Value lower_new_local(Legalizer *legalizer, uint64_t size, uint32_t alignment);
 Value lower_alloca(Legalizer *legalizer, const IrInstruction *instruction);
 Lowered lower_element_address(Legalizer *legalizer, const IrInstruction *instruction);
 
+// guard.c
+void guard_set(Legalizer *legalizer);
+void guard_check(Legalizer *legalizer);
+IrExposure guard_exposure(const Legalizer *legalizer, const IrInstruction *allocation);
+// Moves the stack pointer down, with probes if the function asks for them.
+Value guard_allocate(Legalizer *legalizer, Value bytes);
+
 // atomic.c
 Lowered lower_atomic(Legalizer *legalizer, const IrInstruction *instruction);
 
@@ -229,6 +238,8 @@ Lowered lower_atomic(Legalizer *legalizer, const IrInstruction *instruction);
 void lower_parameters(Legalizer *legalizer);
 void lower_return(Legalizer *legalizer, const IrInstruction *instruction);
 Lowered lower_call(Legalizer *legalizer, const IrInstruction *instruction);
+// The address of a function or variable of the runtime or the C library.
+Value lower_helper(Legalizer *legalizer, const char *name);
 // Calls a function of the runtime or the C library. `flags` are IR_FUNCTION_....
 Lowered lower_helper_call(Legalizer *legalizer, const char *name, uint32_t flags, Type result,
                           const Lowered *arguments, uint32_t count);

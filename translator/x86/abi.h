@@ -48,8 +48,26 @@ static inline bool x86_has_table_register(const MachineFunction *function) {
 
 const X86Registers *x86_registers(const MachineFunction *function);
 
-// It holds no argument, and no epilogue restores it.
-enum { X86_TAIL_TARGET = X86_R11 };
+// No epilogue restores it, and only regparm passes an argument in it.
+static inline X86Register x86_tail_target(const MachineFunction *function) {
+    return x86_word(function) == 8 ? X86_R11 : X86_EAX;
+}
+
+// Counts the probes of a large frame. It holds no argument.
+static inline X86Register x86_probe_counter(const MachineFunction *function) {
+    return x86_word(function) == 8 ? X86_R11 : X86_ESI;
+}
+
+// Such a frame has a frame pointer, so that the loop needs no unwind information.
+static inline bool x86_probes_in_loop(const MachineFunction *function) {
+    enum { UNROLLED_PROBES = 8 };
+    if (!(function->ir->signature.flags & IR_FUNCTION_PROBES_STACK))
+        return false;
+    uint64_t size = function->outgoing_size;
+    VECTOR_EACH (local, &function->ir->locals)
+        size += local->size;
+    return size / IR_PAGE_SIZE > UNROLLED_PROBES;
+}
 
 enum { X86_ON_STACK = 0xfe, X86_ON_X87 = 0xfd };
 

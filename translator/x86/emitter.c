@@ -210,10 +210,24 @@ static void emit_call(X86Emitter *emitter, const MachineInstruction *source) {
                          handler};
         VECTOR_PUSH(function->arena, &emitter->code->call_sites, site);
     }
+    if (source->properties & MACHINE_RESUMES)
+        x86_mark_target(emitter);
     if (source->popped)
         x86_emit_stack_repair(emitter, source->popped);
     if (source->clobbers & REGISTER_BIT(X86_EBX))
         x86_load_table_register(emitter);
+}
+
+// The linker may rewrite these two, and relies on their very bytes.
+static void emit_thread_call(X86Emitter *emitter, const MachineInstruction *source) {
+    bool is_wide = emitter->mode.word == 8;
+    X86Place descriptor = {true, X86_NO_REGISTER, is_wide ? X86_NO_REGISTER : X86_EBX, 0,
+                           source->displacement};
+    x86_append(emitter, (X86Instruction){.form = is_wide ? X86_PADDED_LEA : X86_LEA_RM,
+                                         .reg = is_wide ? X86_EDI : X86_EAX,
+                                         .place = descriptor});
+    x86_append(emitter, (X86Instruction){.form = is_wide ? X86_PADDED_CALL : X86_CALL_I,
+                                         .immediate = source->immediate});
 }
 
 static void emit_move_if(X86Emitter *emitter, X86Instruction move) {
@@ -245,6 +259,7 @@ static void emit_instruction(X86Emitter *emitter, const MachineBlock *block, uin
         break;
     case X86_LEAVE:
     case X86_TAIL_CALL: x86_emit_epilogue(emitter, source); break;
+    case X86_THREAD_CALL: emit_thread_call(emitter, source); break;
     case X86_MOVE_IF: emit_move_if(emitter, *emit_resolve(emitter, source)); break;
     case X86_CALL_I:
     case X86_CALL_M: emit_call(emitter, source); break;
@@ -275,8 +290,14 @@ static void emit_block_code(X86Emitter *emitter, uint32_t number) {
     }
 }
 
+static void emit_label(X86Emitter *emitter, uint32_t label) {
+    x86_bind_label(emitter, label);
+    if (emitter->layout.is_marked && emitter->layout.is_marked[label])
+        x86_mark_target(emitter);
+}
+
 static void emit_block(X86Emitter *emitter, uint32_t number) {
-    x86_bind_label(emitter, number);
+    emit_label(emitter, number);
     if (number == 0)
         x86_emit_prologue(emitter);
     emit_block_code(emitter, number);
@@ -284,7 +305,7 @@ static void emit_block(X86Emitter *emitter, uint32_t number) {
 
 static void emit_stub(X86Emitter *emitter, uint32_t label) {
     uint32_t edge = label - emitter->function->block_count;
-    x86_bind_label(emitter, label);
+    emit_label(emitter, label);
     emit_edge_moves(emitter, edge);
     emit_jump(emitter, emitter->layout.destinations[emitter->function->edges[edge].to]);
 }

@@ -100,6 +100,8 @@ static inline void x86_resolve_object(const X86Emitter *emitter, X86Place *place
     place->displacement.offset = (int32_t)(offset + (uint32_t)place->displacement.offset);
 }
 
+// Lets an indirect branch land here, if the function marks such places.
+void x86_mark_target(X86Emitter *emitter);
 void x86_emit_prologue(X86Emitter *emitter);
 void x86_load_table_register(X86Emitter *emitter);
 // For an X86_LEAVE or an X86_TAIL_CALL.

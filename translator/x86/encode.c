@@ -205,8 +205,10 @@ static void encode_instruction(Encoder *encoder, X86Instruction *instruction) {
         *encoder->next++ = 0x67;
         encoding.truncates_address = true;
     }
-    if (size == 2 || form->prefix)
-        *encoder->next++ = size == 2 ? 0x66 : form->prefix;
+    if (size == 2 || instruction->form == X86_PADDED_CALL)
+        *encoder->next++ = 0x66;
+    if (form->prefix)
+        *encoder->next++ = form->prefix;
     if (rex)
         *encoder->next++ = (uint8_t)rex;
     for (unsigned shift = 16; shift; shift -= 8)

@@ -120,7 +120,8 @@ typedef enum X86Shortcut {
     X86_FORM(X, MOVE_IF, "", 0, 0, X86_PSEUDO, X86_READS_FLAGS) /* cmov for vector registers */ \
     X86_MARKER(X, JUMP_TABLE)    /* JMP_M, and the table that it goes by */ \
     X86_MARKER(X, LEAVE)         /* the epilogue */ \
-    X86_MARKER(X, TAIL_CALL)     /* the same, ending in a jump to the symbol or else to X86_TAIL_TARGET */ \
+    X86_MARKER(X, TAIL_CALL)     /* the same, ending in a jump to the symbol or else to x86_tail_target */ \
+    X86_MARKER(X, THREAD_CALL)   /* eax gets the address of the displacement, from the function in the immediate */ \
     X86_ALU(X, ADD, "add", 0, 0) \
     X86_ALU(X, OR, "or", 1, 0) \
     X86_ALU(X, ADC, "adc", 2, X86_READS_FLAGS) \
@@ -183,6 +184,14 @@ typedef enum X86Shortcut {
     X(RET_I, "ret I", 0, 0xc2, X86_BARE, X86_HALF, 0, 0) \
     X(CALL_I, "call T", 0, 0xe8, X86_BARE, X86_RELATIVE, X86_SETS_FLAGS, 0) \
     X86_FORM(X, CALL_M, "call *Q", 0, 0xff, 2, X86_SETS_FLAGS) \
+    X86_FORM(X, PADDED_LEA, "data16 leaq A, R", 0x66, 0x8d, X86_MODRM, X86_ONLY_64) \
+    X(PADDED_CALL, ".byte 0x66, 0x66, 0x48; call T", 0x66, 0xe8, X86_BARE, X86_RELATIVE, X86_ONLY_64 | X86_SETS_FLAGS, 0) \
+    X86_PLAIN(X, ENDBR32, "endbr32", 0xf3, 0x0f1efb, X86_BARE) \
+    X86_PLAIN(X, ENDBR64, "endbr64", 0xf3, 0x0f1efa, X86_BARE) \
+    X86_FORM(X, LOCK_CMPXCHG_MR, "lock cmpxchgZ R, A", 0xf0, 0x0fb1, X86_MODRM, X86_ARITHMETIC) \
+    X86_FORM(X, LOCK_XADD_MR, "lock xaddZ R, A", 0xf0, 0x0fc1, X86_MODRM, X86_ARITHMETIC) \
+    X86_FORM(X, XCHG_MR, "xchgZ R, A", 0, 0x87, X86_MODRM, X86_SIZED) \
+    X86_PLAIN(X, MFENCE, "mfence", 0, 0x0faef0, X86_BARE) \
     X86_SSE(X, MOVAPS_RM, "movaps", 0, 0x28) \
     X86_SSE(X, MOVUPS_RM, "movups", 0, 0x10) \
     X86_PLAIN(X, MOVUPS_MR, "movups X, A", 0, 0x0f11, X86_MODRM) \

@@ -8,6 +8,8 @@ void x86_lay_out_frame(X86Emitter *emitter) {
     MachineFunction *function = emitter->function;
     X86Frame *frame = &emitter->frame;
     uint32_t word = emitter->mode.word, alignment = function->has_calls ? X86_STACK_ALIGNMENT : word;
+    if (x86_probes_in_loop(function))
+        function->used_registers |= REGISTER_BIT(x86_probe_counter(function));
     frame->saved = function->used_registers & function->callee_saved & function->allocatable[CLASS_INTEGER];
     if (x86_has_table_register(function))
         frame->saved |= REGISTER_BIT(X86_EBX);
@@ -91,9 +93,53 @@ void x86_load_table_register(X86Emitter *emitter) {
                                          .immediate = {.kind = REFERENCE_SLOT_TABLE, .offset = 1}});
 }
 
+static void frame_probe(X86Emitter *emitter) {
+    x86_append(emitter,
+               (X86Instruction){.form = X86_OR_MI, .place = x86_memory_place(X86_ESP, (Reference){0})});
+}
+
+static void frame_probe_in_loop(X86Emitter *emitter, uint32_t pages) {
+    X86Register counter = x86_probe_counter(emitter->function);
+    x86_append(emitter,
+               (X86Instruction){.form = X86_MOV_RI, .reg = counter, .immediate.offset = (int32_t)pages});
+    uint32_t again = x86_label_here(emitter);
+    frame_adjust(emitter, X86_SUB_MI, IR_PAGE_SIZE);
+    frame_probe(emitter);
+    x86_append(emitter, (X86Instruction){
+                            .form = X86_SUB_MI, .place = x86_register_place(counter), .immediate.offset = 1});
+    x86_append(emitter,
+               (X86Instruction){.form = X86_BRANCH, .condition = X86_NOT_EQUAL, .immediate.index = again});
+}
+
+// What is left without a probe is less than a page, even with the return address of a call.
+static void frame_allocate(X86Emitter *emitter) {
+    const X86Frame *frame = &emitter->frame;
+    bool probes = emitter->function->ir->signature.flags & IR_FUNCTION_PROBES_STACK;
+    uint32_t depth = frame->pushed;
+    if (x86_probes_in_loop(emitter->function)) {
+        uint32_t pages = (frame->size - depth) / IR_PAGE_SIZE;
+        frame_probe_in_loop(emitter, pages);
+        depth += pages * IR_PAGE_SIZE;
+    }
+    while (depth < frame->size) {
+        uint32_t step = probes ? MINIMUM(frame->size - depth, IR_PAGE_SIZE) : frame->size - depth;
+        frame_adjust(emitter, X86_SUB_MI, step);
+        frame_describe_depth(emitter, depth += step);
+        if (probes && step > IR_PAGE_SIZE - X86_STACK_ALIGNMENT)
+            frame_probe(emitter);
+    }
+}
+
+void x86_mark_target(X86Emitter *emitter) {
+    if (emitter->layout.is_marked)
+        x86_append_form(emitter, emitter->mode.word == 8 ? X86_ENDBR64 : X86_ENDBR32);
+}
+
 void x86_emit_prologue(X86Emitter *emitter) {
     const X86Frame *frame = &emitter->frame;
     uint32_t word = emitter->mode.word, depth = word;
+    if (!(emitter->function->ir->signature.flags & IR_FUNCTION_UNMARKED))
+        x86_mark_target(emitter);
     if (emitter->function->has_frame_pointer) {
         frame_push(emitter, X86_EBP, depth += word);
         frame_describe(emitter, DWARF_FRAME_OFFSET, 1, depth, 0);
@@ -107,10 +153,7 @@ void x86_emit_prologue(X86Emitter *emitter) {
         frame_push(emitter, number, depth += word);
         frame_describe_depth(emitter, depth);
     }
-    if (frame->size > frame->pushed) {
-        frame_adjust(emitter, X86_SUB_MI, frame->size - frame->pushed);
-        frame_describe_depth(emitter, frame->size);
-    }
+    frame_allocate(emitter);
     x86_load_table_register(emitter);
 }
 
@@ -119,7 +162,7 @@ static X86Instruction frame_exit(const MachineFunction *function, const MachineI
         return (X86Instruction){.form = function->popped_by_return ? X86_RET_I : X86_RET,
                                 .immediate.offset = (int32_t)function->popped_by_return};
     if (exit->immediate.kind == REFERENCE_NUMBER)
-        return (X86Instruction){.form = X86_JMP_M, .place = x86_register_place(X86_TAIL_TARGET)};
+        return (X86Instruction){.form = X86_JMP_M, .place = x86_register_place(x86_tail_target(function))};
     return (X86Instruction){.form = X86_JMP_I, .immediate = exit->immediate};
 }
 

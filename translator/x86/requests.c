@@ -7,6 +7,8 @@
 
 // clang-format off
 static const Request attributes[] = {
+    {ANSWER_HONOURED, IR_FUNCTION_PROBES_STACK, "probe-stack", "inline-asm"},
+    {ANSWER_HONOURED, IR_FUNCTION_UNMARKED, "nocf_check", NULL},
     // Code for these must do without SSE2. i686 lacks it too, but is what clang takes unasked.
     {ANSWER_REFUSED_IN_BODY, 0,
      "target-cpu",
@@ -36,6 +38,12 @@ static const Request features[] = {
     {ANSWER_HINT, 0, "+amx-*", NULL},
     {0},
 };
+
+static const Request module_flags[] = {
+    {ANSWER_HONOURED, IR_FUNCTION_MARKS_TARGETS, "cf-protection-branch", "1"},
+    {ANSWER_HONOURED, IR_FUNCTION_SHADOW_STACK, "cf-protection-return", "1"},
+    {0},
+};
 // clang-format on
 
 static bool requests_pass_other_vectors(const char *list, unsigned added) {
@@ -43,5 +51,6 @@ static bool requests_pass_other_vectors(const char *list, unsigned added) {
     return strstr(list, "+avx") || (strstr(list, "+x87") && !strstr(list, "+sse2"));
 }
 
-const RequestTarget x86_requests = {{[REQUEST_ATTRIBUTE] = attributes, [REQUEST_FEATURE] = features},
-                                    requests_pass_other_vectors};
+const RequestTarget x86_requests = {
+    {[REQUEST_ATTRIBUTE] = attributes, [REQUEST_FEATURE] = features, [REQUEST_MODULE_FLAG] = module_flags},
+    requests_pass_other_vectors};

@@ -3,6 +3,8 @@
 
 #include "translator/x86/branch.h"
 
+enum { GUARD_WORD = 5 }; // of the C library's block for each thread
+
 // Each frame pointer points at the caller's, with the return address above it.
 static void select_outer_frame(Selector *selector, const IrInstruction *instruction) {
     unsigned word = x86_word(selector->machine), size = x86_pointer_size(selector->machine);
@@ -35,20 +37,35 @@ static void select_stack(Selector *selector, const IrInstruction *instruction) {
     }
 }
 
-// In an executable, the linker knows the offset of its own variables. Any other comes from a slot, so a
-// library that is loaded late takes its variables from the C library's reserve.
-static void select_thread_address(Selector *selector, uint32_t global) {
+static void select_from_thread(Selector *selector, Value result, int32_t offset) {
+    x86_emit_dm(selector, x86_word(selector->machine) == 8 ? X86_MOV_RM_FS : X86_MOV_RM_GS, result,
+                (X86Operand){.displacement.offset = offset});
+}
+
+static void select_thread_call(Selector *selector, Reference variable, uint32_t helper) {
+    const X86Registers *registers = x86_registers(selector->machine);
+    MachineInstruction *call = selector_emit(selector, X86_THREAD_CALL);
+    call->displacement = variable;
+    call->immediate = (Reference){.kind = REFERENCE_SYMBOL_SLOT, .index = helper};
+    call->properties = MACHINE_CALLS;
+    call->clobbers = (registers->integers | registers->vectors) & ~registers->callee_saved;
+    x86_fix(selector, selector->current, ROLE_DEFINE, X86_EAX);
+    selector->machine->has_calls = true;
+}
+
+static void select_thread_address(Selector *selector, const IrInstruction *address) {
+    Reference variable = code_thread_reference(selector->module, address->index);
+    if (variable.kind == REFERENCE_THREAD_DESCRIPTOR) {
+        select_thread_call(selector, variable, address->count);
+        return;
+    }
     Value thread = x86_new_pointer(selector);
-    x86_emit_dm(selector, x86_word(selector->machine) == 8 ? X86_MOV_RM_FS : X86_MOV_RM_GS, thread,
-                (X86Operand){0});
-    if (selector->module->globals.items[global].is_defined &&
-        !selector->module->options.is_position_independent)
-        x86_emit_dm(
-            selector, X86_LEA_RM, selector->current,
-            (X86Operand){.base = thread, .displacement = {.kind = REFERENCE_THREAD_OFFSET, .index = global}});
+    select_from_thread(selector, thread, 0);
+    if (variable.kind == REFERENCE_THREAD_OFFSET)
+        x86_emit_dm(selector, X86_LEA_RM, selector->current,
+                    (X86Operand){.base = thread, .displacement = variable});
     else
-        x86_emit_tm(selector, X86_ADD_RM, selector->current, thread,
-                    (X86Operand){.displacement = {.kind = REFERENCE_THREAD_SLOT, .index = global}});
+        x86_emit_tm(selector, X86_ADD_RM, selector->current, thread, (X86Operand){.displacement = variable});
 }
 
 static void select_exception(Selector *selector) {
@@ -130,7 +147,12 @@ static void select_instruction(Selector *selector) {
     case IR_FRAME_ADDRESS:
     case IR_RETURN_ADDRESS: select_outer_frame(selector, instruction); break;
     case IR_VARARGS_START: x86_select_varargs_start(selector, instruction->a); break;
-    case IR_THREAD_ADDRESS: select_thread_address(selector, instruction->index); break;
+    case IR_THREAD_ADDRESS: select_thread_address(selector, instruction); break;
+    case IR_STACK_GUARD:
+        select_from_thread(selector, selector->current, GUARD_WORD * (int32_t)x86_word(selector->machine));
+        break;
+    case IR_COMPARE_SWAP ... IR_FETCH_ADD: x86_select_atomic(selector, instruction); break;
+    case IR_ORDER: selector_emit(selector, X86_MFENCE); break;
     case IR_EXCEPTION: select_exception(selector); break;
     case IR_TRAP: selector_emit(selector, X86_UD2); break;
     case IR_BARRIER: break;
@@ -146,7 +168,7 @@ static bool select_may_be_replaced(const Selector *selector, uint32_t symbol) {
     if (symbol >= module->globals.count)
         return true;
     const Global *global = &module->globals.items[symbol];
-    return !global->is_dso_local && !(global->is_defined && global->linkage == LINKAGE_INTERNAL);
+    return !global->is_dso_local;
 }
 
 // Marks the constants that no instruction can hold, and so must be made in a register.
@@ -202,6 +224,7 @@ static void select_enter(Selector *selector) {
     const X86Registers *registers = x86_registers(machine);
     bool needs_table = x86_word(machine) == 4 && selector->module->options.is_position_independent &&
                        (state->has_symbols || machine->data.count);
+    machine->has_frame_pointer |= x86_probes_in_loop(machine);
     machine->allocatable[CLASS_INTEGER] = registers->integers &
                                           ~(machine->has_frame_pointer ? REGISTER_BIT(X86_EBP) : 0) &
                                           ~(needs_table ? REGISTER_BIT(X86_EBX) : 0);

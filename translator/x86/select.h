@@ -88,6 +88,7 @@ X86Form x86_store_form(RegisterClass register_class, unsigned size);
 void x86_load(Selector *selector, Value result, X86Operand address, unsigned size);
 void x86_store(Selector *selector, X86Operand address, Value value, unsigned size);
 void x86_select_store(Selector *selector, const IrInstruction *store);
+void x86_select_atomic(Selector *selector, const IrInstruction *atomic);
 
 // select_integer.c. `form` is the _RM one of an arithmetic instruction.
 void x86_arithmetic(Selector *selector, X86Form form, Value result, Value left, Value right);

@@ -16,6 +16,11 @@ static Value call_parameter_value(const Selector *selector, uint32_t index) {
     return selector->ir->blocks.items[0].first + index;
 }
 
+static bool call_loads_at_entry(const IrSignature *signature, uint32_t index) {
+    const IrParameter *parameter = &signature->parameters[index];
+    return tail_is_required(signature) && !(parameter->flags & IR_PARAMETER_BY_VALUE);
+}
+
 void x86_select_parameters(Selector *selector) {
     MachineFunction *machine = selector->machine;
     X86Selection *state = selector->target_state;
@@ -23,7 +28,7 @@ void x86_select_parameters(Selector *selector) {
     state->convention = x86_abi_assign(machine, signature);
     machine->popped_by_return = state->convention.popped_by_callee;
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
-        if (state->convention.parameters[i].where != X86_ON_STACK)
+        if (state->convention.parameters[i].where != X86_ON_STACK || call_loads_at_entry(signature, i))
             continue;
         uint32_t object = machine_add_frame_object(
             machine,
@@ -79,6 +84,13 @@ void x86_select_entry(Selector *selector) {
                     state->convention.parameters[i].where);
     if (state->saved_arguments)
         call_save_unnamed_arguments(selector);
+    for (uint32_t i = 0; i < selector->ir->signature.parameter_count; i++) {
+        const X86Slot *slot = &state->convention.parameters[i];
+        if (slot->where == X86_ON_STACK && call_loads_at_entry(&selector->ir->signature, i))
+            x86_load(selector, call_parameter_value(selector, i),
+                     x86_incoming(selector, (int32_t)slot->offset),
+                     type_store_size(selector->ir->signature.parameters[i].type));
+    }
 }
 
 void x86_select_varargs_start(Selector *selector, Value list) {
@@ -137,8 +149,7 @@ static void call_copy_argument(Selector *selector, X86Operand to, Value from, ui
 }
 
 static void call_store_argument(Selector *selector, const IrParameter *parameter, Value value,
-                                uint32_t offset) {
-    X86Operand slot = call_outgoing(offset);
+                                X86Operand slot) {
     if (parameter->flags & IR_PARAMETER_BY_VALUE) {
         call_copy_argument(selector, slot, value, parameter->size);
     } else if (parameter->type == TYPE_F80) {
@@ -185,7 +196,7 @@ static void call_pass_on_stack(Selector *selector, const IrInstruction *call, co
     for (uint32_t i = 0; i < signature->parameter_count; i++)
         if (convention->parameters[i].where == X86_ON_STACK && convention->parameters[i].offset >= pushed)
             call_store_argument(selector, &signature->parameters[i], call->list[1 + i],
-                                convention->parameters[i].offset);
+                                call_outgoing(convention->parameters[i].offset));
     for (uint32_t i = pushed ? signature->parameter_count : 0; i--;) {
         uint32_t offset = convention->parameters[i].offset;
         if (convention->parameters[i].where == X86_ON_STACK && offset < pushed)
@@ -238,6 +249,11 @@ void x86_select_call(Selector *selector, const IrInstruction *call) {
         return;
     const IrSignature *signature = &selector->ir->signatures.items[call->index];
     X86Convention convention = x86_abi_assign(machine, signature);
+    tail_check_plain_call(selector, signature);
+    if ((signature->flags & IR_FUNCTION_UNMARKED) &&
+        (selector->ir->signature.flags & IR_FUNCTION_MARKS_TARGETS) &&
+        !x86_is_direct_callee(selector, call->list[0]))
+        failure_unsupported(machine->failure, "an indirect call with the attribute nocf_check");
     machine->has_calls = true;
     machine->outgoing_size = MAXIMUM(machine->outgoing_size, convention.stack_size);
     if (convention.stack_alignment > X86_STACK_ALIGNMENT)
@@ -245,7 +261,8 @@ void x86_select_call(Selector *selector, const IrInstruction *call) {
     call_pass_on_stack(selector, call, signature, &convention);
 
     MachineInstruction *instruction = call_emit(selector, call, signature, &convention);
-    instruction->properties |= MACHINE_CALLS;
+    instruction->properties |=
+        MACHINE_CALLS | (signature->flags & IR_FUNCTION_RETURNS_TWICE ? MACHINE_RESUMES : 0);
     const X86Registers *registers = x86_registers(machine);
     instruction->clobbers = (registers->integers | registers->vectors) &
                             ~(signature->flags & IR_FUNCTION_CLOBBERS_ALL ? 0 : registers->callee_saved);
@@ -260,28 +277,49 @@ void x86_select_call(Selector *selector, const IrInstruction *call) {
     }
 }
 
-// In 32-bit mode nearly every call has arguments on the stack. False if the block ends in no such call.
+// In 32-bit mode nearly every call has arguments on the stack, so only those that must are jumps.
+static bool call_may_jump(Selector *selector, const IrSignature *signature, const X86Convention *convention) {
+    const X86Convention *own = &((const X86Selection *)selector->target_state)->convention;
+    for (uint32_t i = 0; i < selector->ir->signature.result_count; i++)
+        if (i >= signature->result_count || convention->results[i].where != own->results[i].where)
+            return false;
+    if (!tail_is_required(signature))
+        return selector->machine->is_optimized && x86_word(selector->machine) == 8 &&
+               !convention->stack_size && !(signature->flags & IR_FUNCTION_UNMARKED);
+    for (uint32_t i = 0; i < signature->parameter_count; i++)
+        if (convention->parameters[i].where == x86_tail_target(selector->machine))
+            return false;
+    return convention->stack_size == own->stack_size &&
+           convention->popped_by_callee == own->popped_by_callee &&
+           !(signature->flags & IR_FUNCTION_UNMARKED);
+}
+
+// False if the block ends in no call that can be a jump. In 32-bit mode, the linkage table would need ebx.
 static bool call_select_tail(Selector *selector) {
     X86Selection *state = selector->target_state;
     MachineFunction *machine = selector->machine;
-    bool may_jump = machine->is_optimized && x86_pointer_size(machine) == 8;
-    Value number = may_jump ? tail_find_call(selector) : VALUE_NONE;
+    const CodeOptions *options = &selector->module->options;
+    bool may_jump =
+        tail_is_required(&selector->ir->signature) || (machine->is_optimized && x86_word(machine) == 8);
+    Value number = may_jump && !options->has_sandbox_abi ? tail_find_call(selector) : VALUE_NONE;
     if (!number)
         return false;
     const IrInstruction *call = selector_at(selector, number);
     const IrSignature *signature = &selector->ir->signatures.items[call->index];
     X86Convention convention = x86_abi_assign(machine, signature);
-    for (uint32_t i = 0; i < selector->ir->signature.result_count; i++)
-        if (i >= signature->result_count || convention.results[i].where != state->convention.results[i].where)
-            return false;
-    if (convention.stack_size)
+    if (!call_may_jump(selector, signature, &convention))
         return false;
+    for (uint32_t i = 0; i < signature->parameter_count; i++)
+        if (convention.parameters[i].where == X86_ON_STACK)
+            call_store_argument(selector, &signature->parameters[i], call->list[1 + i],
+                                x86_incoming(selector, (int32_t)convention.parameters[i].offset));
     MachineInstruction *jump = selector_emit(selector, X86_TAIL_CALL);
     call_fix_arguments(selector, call, signature, &convention);
-    if (x86_is_direct_callee(selector, call->list[0]))
+    if (x86_is_direct_callee(selector, call->list[0]) &&
+        (x86_word(machine) == 8 || !options->is_position_independent))
         jump->immediate = selector_value(selector, call->list[0])->constant;
     else
-        x86_fix(selector, call->list[0], ROLE_USE, (X86Register)X86_TAIL_TARGET);
+        x86_fix(selector, call->list[0], ROLE_USE, x86_tail_target(machine));
     state->tail_call = number;
     return true;
 }

@@ -93,9 +93,34 @@ static bool memory_update(Selector *selector, const IrInstruction *store) {
     return true;
 }
 
+// A store is an exchange whose result is dropped.
+void x86_select_atomic(Selector *selector, const IrInstruction *atomic) {
+    bool compares = atomic->opcode == IR_COMPARE_SWAP;
+    Value result = atomic->opcode == IR_STORE
+                       ? selector_new_value(selector, selector_at(selector, atomic->b)->type)
+                       : selector->current;
+    RegisterSet allowed = atomic->size == 1 ? x86_registers(selector->machine)->bytes : REGISTER_ANY;
+    X86Operand address = x86_address(selector, atomic->a);
+    X86Form form = compares                         ? X86_LOCK_CMPXCHG_MR
+                   : atomic->opcode == IR_FETCH_ADD ? X86_LOCK_XADD_MR
+                                                    : X86_XCHG_MR;
+    selector_emit(selector, form)->size = atomic->size;
+    if (compares) {
+        x86_fix(selector, result, ROLE_DEFINE, X86_EAX);
+        x86_fix(selector, atomic->b, ROLE_USE, X86_EAX);
+        selector_add_operand(selector, atomic->c, ROLE_USE, allowed, X86_FIELD_REG);
+    } else {
+        selector_add_operand(selector, result, ROLE_DEFINE, allowed, X86_FIELD_REG);
+        selector_add_operand(selector, atomic->b, ROLE_TIED, allowed, X86_IMPLIED);
+    }
+    x86_add_place(selector, address);
+}
+
 void x86_select_store(Selector *selector, const IrInstruction *store) {
     if (store->size == type_store_size(TYPE_F80))
         x86_store_extended(selector, x86_address(selector, store->a), store->b);
+    else if (store->flags == IR_ATOMIC)
+        x86_select_atomic(selector, store);
     else if (!memory_update(selector, store))
         x86_store(selector, x86_address(selector, store->a), store->b, store->size);
 }

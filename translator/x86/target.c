@@ -17,8 +17,18 @@ static const TargetFeature features[] = {{"sse2", 0}, {"sse4.1", X86_FEATURE_SSE
 static const char *const form_names[] = {X86_FORMS(X)};
 #undef X
 
+static void target_describe_module(Object *object) {
+    uint32_t flags = object->module->function_flags;
+    object_add_property(object, GNU_PROPERTY_X86_FEATURE_1_AND,
+                        (flags & IR_FUNCTION_MARKS_TARGETS ? GNU_PROPERTY_X86_FEATURE_1_IBT : 0) |
+                            (flags & IR_FUNCTION_SHADOW_STACK ? GNU_PROPERTY_X86_FEATURE_1_SHSTK : 0));
+}
+
 static void target_configure(Target *target, const CodeOptions *options) {
     target->legal.has_operation[IR_FROUND] = options->features & X86_FEATURE_SSE41;
+    // The sandbox has one thread, and its validator knows none of these instructions.
+    target->legal.has_operation[IR_COMPARE_SWAP] = target->legal.has_operation[IR_FETCH_ADD] =
+        !options->has_sandbox_abi;
     if (options->is_sandboxed) {
         target->object.function_alignment = X86_BUNDLE;
         target->object.code_filler = HALTS;
@@ -48,7 +58,7 @@ static void target_configure_64(Target *target, const CodeOptions *options) {
     .long_double = TYPE_F80, .other_wide_float = TYPE_F128, \
     .other_vectors = "a processor with AVX or without SSE2", .intrinsics = x86_intrinsics, \
     .assembly = &x86_assembly
-#define OPERATIONS_IN_BOTH_MODES [IR_SDIV] = true, [IR_SHL] = true, [IR_LOAD] = true
+#define OPERATIONS_IN_BOTH_MODES [IR_SDIV] = true, [IR_SHL] = true, [IR_LOAD] = true, [IR_STACK_GUARD] = true
 
 const Target x86_32_target = {
     .names = (const char *const[]){"x8632", "x86-32", "x86_32", NULL},
@@ -61,6 +71,7 @@ const Target x86_32_target = {
         {
             .word = TYPE_I32,
             .va_list_size = 4,
+            .thread_helper = "___tls_get_addr",
             .returns_in_registers = x86_32_returns_in_registers,
             .has_operation = {OPERATIONS_IN_BOTH_MODES, [IR_PAIR_TO_FLOAT] = true},
             .short_copy_piece = IR_VECTOR_BYTES / 2,
@@ -79,6 +90,7 @@ const Target x86_32_target = {
             .function_alignment = FUNCTION_ALIGNMENT,
             .code_filler = BREAKPOINTS,
             .add_unwind_table = dwarf_add_function,
+            .describe_module = target_describe_module,
             .stack_register = 4,
             .return_register = 8,
         },
@@ -96,6 +108,7 @@ const Target x86_64_target = {
         {
             .word = TYPE_I64,
             .va_list_size = 24,
+            .thread_helper = "__tls_get_addr",
             .returns_in_registers = x86_64_returns_in_registers,
             .has_operation = {OPERATIONS_IN_BOTH_MODES},
             .common_vector_bits = 128, // small structs of floats travel so
@@ -117,6 +130,7 @@ const Target x86_64_target = {
             .function_alignment = FUNCTION_ALIGNMENT,
             .code_filler = BREAKPOINTS,
             .add_unwind_table = dwarf_add_function,
+            .describe_module = target_describe_module,
             .stack_register = 7,
             .return_register = 16,
         },

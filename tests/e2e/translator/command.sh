@@ -22,9 +22,7 @@ test_what_it_cannot_translate_is_refused_by_name() {
     refused_c "callbr (asm goto), in function 'f'" 'void f(void) { asm goto("" :::: out); out:; }'
     refused_c "the intrinsic llvm.x86.sse2.pause, in function 'f'" 'void f(void) { __builtin_ia32_pause(); }'
     refused_c "address space 256, in function 'f'" 'int f(int __seg_gs *p) { return *p; }'
-    refused_c "the attribute sspreq, in function 'f'" 'void f(void) {}' -fstack-protector-all
     refused_c "calling convention 70, in function 'f'" '__attribute__((thiscall)) void f(int a) {}'
-    refused_c "the ifunc 'f'" 'void *r(void) { return 0; } void f(void) __attribute__((ifunc("r")));'
     refused_c "a local variable of more than" 'void f(void) { char huge[2000000000]; }'
     refused_c "reads the stack or frame pointer" 'void f(void) { register int p asm("esp"); asm("" : "=r"(p)); }'
     refused_c "the attribute data-section=mine, in variable 'x'" $'#pragma clang section data="mine"\nint x = 1;'
@@ -45,7 +43,7 @@ test_what_it_cannot_translate_is_refused_by_name() {
 test_hardening_is_refused_rather_than_left_out() {
     local choice
     for choice in -mretpoline:+retpoline -fxray-instrument:xray-instruction-threshold \
-        -fcf-protection=branch:cf-protection-branch -fsanitize=kcfi:kcfi -fzero-call-used-regs=all:zero-call-used-regs; do
+        -mstack-protector-guard=global:stack-protector-guard -fsanitize=kcfi:kcfi -fzero-call-used-regs=all:zero-call-used-regs; do
         use_target x8664
         CLANG[0]=clang-19
         refused_c "${choice#*:}" 'void f(void) {}' "${choice%:*}"

@@ -77,14 +77,16 @@ static ArmInstruction pick_instruction(unsigned *seed, unsigned index) {
     ArmOperandKind last = ARM_NO_OPERAND;
     instruction.condition =
         (uint8_t)(form->bits >> 28 || pick(seed, 2) ? ARM_ALWAYS : pick(seed, ARM_ALWAYS));
-    // Two results may not share a register.
+    // Two results may not share a register, and nor may that of an exclusive store and its operands.
     do {
         for (unsigned i = 0; i < ARM_OPERAND_LIMIT; i++) {
             instruction.registers[i] = pick_register(seed, form->operands[i]);
             last = form->operands[i] ? form->operands[i] : last;
         }
-    } while (form->operands[1] == ARM_R16 && last != ARM_FLEXIBLE &&
-             instruction.registers[0] == instruction.registers[1]);
+    } while (form->operands[2] == ARM_BARE_ADDRESS
+                 ? memchr(instruction.registers + 1, instruction.registers[0], 2) != NULL
+                 : form->operands[1] == ARM_R16 && last != ARM_FLEXIBLE &&
+                       instruction.registers[0] == instruction.registers[1]);
     instruction.immediate.offset = (int32_t)pick_last_operand(seed, &instruction, last);
     return instruction;
 }

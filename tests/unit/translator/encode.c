@@ -38,8 +38,7 @@ UNIT_TEST(every_form_knows_whether_it_reads_and_writes_flags) {
         ZydisAccessedFlagsMask written = flags.modified | flags.set_0 | flags.set_1 | flags.undefined;
         ck_assert_msg(!(flags.tested & ~ZYDIS_CPUFLAG_DF) == !(info->properties & X86_READS_FLAGS),
                       "%s reads flags", info->text);
-        ck_assert_msg(text_starts_with(info->text, "call") ||
-                          !written == !(info->properties & X86_SETS_FLAGS),
+        ck_assert_msg(strstr(info->text, "call") || !written == !(info->properties & X86_SETS_FLAGS),
                       "%s writes flags", info->text);
     }
 }
