@@ -176,6 +176,8 @@ static const Option options[] = {
     {"externalize", NULL, command_set_switch, "make local symbols global", AT(options.externalizes)},
     {"translate-only", "FUNCTION", command_set_text, "leave the other functions undefined",
      AT(options.only_function)},
+    {"assembler", "PROGRAM", command_set_text, "the GNU as for modules with inline assembly",
+     AT(options.assembler)},
     {"threads", "N", command_set_threads, "translate N functions at once; the output is the same", 0},
     {"verbose", "LIST", command_set_verbose,
      "log each function: status, source, legal, select, regalloc, all", 0},

@@ -2,6 +2,7 @@
 #include "support/version.h"
 #include "translator/command.h"
 #include "translator/heap.h"
+#include "translator/process.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -44,6 +45,7 @@ static bool main_translate_with_log(Arena *arena, Command *command, Error *error
     if (!log)
         return error_set_system(error, "cannot write %s", command->log);
     command->options.warn = main_warn;
+    command->options.assemble = process_assemble;
     struct stat input;
     void *gap = heap_prepare(stat(command->input, &input) == 0 ? (size_t)input.st_size : 0);
     bool succeeded = main_translate(arena, command, error);

@@ -118,6 +118,20 @@ static void translate_adjust_globals(Translation *translation, Module *module) {
         global->is_thread_local &= !module->options.has_sandbox_abi;
 }
 
+static bool translate_write(Translation *translation, Bytes *output) {
+    const TranslateOptions *options = translation->options;
+    const Object *object = translation->object;
+    bool is_text = options->code.filetype != FILETYPE_OBJ;
+    *output = (is_text || object->needs_assembler ? object_write_assembly : object_write_elf)(object);
+    if (is_text || !object->needs_assembler)
+        return true;
+    if (!options->assemble)
+        failure_unsupported(&translation->failure, "inline assembly without an assembler");
+    return options->assemble(translation->arena,
+                             options->assembler ? options->assembler : object->target->assembler, *output,
+                             output, &translation->failure.error);
+}
+
 static bool translate_module(Translation *translation, Bytes file, Bytes *output) {
     Arena *arena = translation->arena;
     Failure *failure = &translation->failure;
@@ -140,9 +154,9 @@ static bool translate_module(Translation *translation, Bytes file, Bytes *output
     object_add_variables(object);
     object_finish(object);
     statistics_charge(statistics, STAGE_VARIABLES);
-    *output = (module->options.filetype == FILETYPE_OBJ ? object_write_elf : object_write_assembly)(object);
+    bool is_written = translate_write(translation, output);
     statistics_charge(statistics, STAGE_WRITE);
-    return true;
+    return is_written;
 }
 
 static bool translate_or_recover(Translation *translation, Bytes bitcode, Bytes *output) {

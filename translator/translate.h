@@ -29,7 +29,10 @@ typedef struct TranslateOptions {
     // For the warnings that the module asks for, in its order. May be NULL.
     void (*warn)(const char *message, const char *function);
 
-    FILE *log; // needed only if one of the following asks for something
+    // Makes the object of a module that has inline assembly. Without, such a module is refused.
+    bool (*assemble)(Arena *arena, const char *assembler, Bytes text, Bytes *object, Error *error);
+    const char *assembler; // or NULL for the target's usual one
+    FILE *log;             // needed only if one of the following asks for something
     unsigned verbose;
     const char *verbose_focus; // a function, or NULL for all
     bool reports_times, reports_counters;

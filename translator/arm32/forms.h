@@ -67,6 +67,7 @@
     X(TAIL_CALL, NULL, 0, ARM_R0)       /* to the register, unless there is a symbol */ \
     X(END, NULL, 0, ARM_NO_OPERAND)     /* is never reached */ \
     X(MAKE_CONSTANT, NULL, 0, ARM_R12) \
+    X(STATEMENT, NULL, 0, ARM_NO_OPERAND)  /* inline assembly; it lasts until the output */ \
     X(COMPARE_SWAP, NULL, 0, ARM_NO_OPERAND) /* r3 gets what is at r0, and that becomes r2 if it was r1 */ \
     X(COPY_WORDS, NULL, 0, ARM_NO_OPERAND) /* r2 of them, from r1 to r0 */
 

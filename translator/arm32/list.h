@@ -21,8 +21,9 @@ bool arm_ends_run(const ArmInstruction *instruction);
 // The position that it may branch or unwind to, or INDEX_NONE.
 uint32_t arm_target(const ArmEmitter *emitter, const ArmInstruction *instruction);
 
+// Inline assembly may do all that a call does.
 static inline bool arm_is_call(const ArmInstruction *instruction) {
-    return instruction->form == ARM_BL || instruction->form == ARM_BLX;
+    return instruction->form == ARM_BL || instruction->form == ARM_BLX || instruction->form == ARM_STATEMENT;
 }
 
 // Within the function, with or without a condition.

@@ -23,6 +23,11 @@ static Fixup output_fixup(const ArmInstruction *instruction, uint32_t offset) {
 
 static void output_encode(ArmEmitter *emitter, ArmInstruction instruction, uint32_t offset) {
     Arena *arena = emitter->function->arena;
+    if (instruction.form == ARM_STATEMENT) {
+        VECTOR_PUSH(arena, &emitter->code->statements,
+                    (CodeStatement){offset, ARM_WORD, instruction.immediate.index});
+        return;
+    }
     if (instruction.immediate.kind == REFERENCE_LABEL)
         instruction.immediate =
             (Reference){.offset = (int32_t)(arm_target(emitter, &instruction) * ARM_WORD - offset)};

@@ -121,6 +121,10 @@ static void select_instruction(Selector *selector) {
     case IR_ORDER: arm_begin(selector, ARM_DMB); break;
     case IR_EXCEPTION: select_exception(selector); break;
     case IR_TRAP: arm_begin(selector, ARM_UDF); break;
+    case IR_STATEMENT:
+        arm_begin(selector, ARM_STATEMENT);
+        selector_add_statement(selector, ARM_FIELD_IMPLIED);
+        break;
     case IR_BARRIER: break;
     default:
         (ir_has_property(instruction, IR_TERMINATOR) ? select_terminator : select_arithmetic)(selector,

@@ -1,7 +1,6 @@
 #include "translator/arm32/target.h"
 #include "translator/arm32/emitter.h"
 #include "translator/arm32/select.h"
-#include "translator/legalize/assembly.h"
 
 #include <elf.h>
 
@@ -33,9 +32,6 @@ static const char *target_relocation_operator(RelocationType type) {
            : type == R_ARM_TLS_GD32 ? "(tlsgd)"
                                     : NULL;
 }
-
-static const AssemblyTarget assembly = {
-    .special_registers = (const char *const[]){"sp}", "lr}", "pc}", "r11}", "r13}", "r14}", "r15}", NULL}};
 
 static void target_configure(Target *target, const CodeOptions *options) {
     bool has_neon = options->features & ARM_FEATURE_NEON, divides = options->features & ARM_FEATURE_DIVIDE;
@@ -73,7 +69,7 @@ const Target arm32_target = {
             .float_alignment = ARM_WORD,
             .other_vectors = "NEON without -mattr=neon",
             .without_float_passing = IR_FUNCTION_NO_VECTOR_REGISTERS,
-            .assembly = &assembly,
+            .assembly = &arm_assembly,
             .makes_tail_calls = true,
             .thread_helper = "__tls_get_addr",
             .cleanup_end = "__cxa_end_cleanup",
@@ -84,6 +80,8 @@ const Target arm32_target = {
     .object =
         {
             .machine = EM_ARM,
+            .assembler = "arm-linux-gnueabihf-as",
+            .jump = "b",
             .flags = EF_ARM_EABI_VER5,
             .absolute = R_ARM_ABS32,
             .relative = R_ARM_REL32,

@@ -7,6 +7,7 @@
 extern const Target arm32_target;
 
 extern const RequestTarget arm_requests;
+extern const AssemblyTarget arm_assembly;
 void arm_add_unwind_table(Object *object, const FunctionCode *code);
 void arm_add_build_attributes(Object *object);
 

@@ -129,6 +129,12 @@ static void emit_instruction(A64Emitter *emitter, const MachineBlock *block,
     case A64_JUMP_TABLE: emit_jump_table(emitter, block, instruction.registers[A64_N]); break;
     case A64_LEAVE:
     case A64_TAIL_CALL: a64_emit_epilogue(emitter, &instruction); break;
+    case A64_STATEMENT:
+        VECTOR_PUSH(emitter->function->arena, &emitter->code->statements,
+                    (CodeStatement){(uint32_t)emitter->instructions.count, A64_INSTRUCTION_SIZE,
+                                    source->immediate.index});
+        a64_append(emitter, A64_BRK, 0, 0, 0);
+        break;
     case A64_FRAME_RECORD: a64_emit_addition(emitter, instruction.registers[A64_D], A64_FP, 0); break;
     case A64_RETURN_ADDRESS: emit_return_address(emitter, &instruction); break;
     case A64_COMPARE_SWAP: emit_compare_swap(emitter, &instruction); break;

@@ -81,6 +81,7 @@ typedef enum A64Immediate {
     A64_FIXED(X, JUMP_TABLE, NULL, 0)     /* by the index in n */ \
     A64_FIXED(X, LEAVE, NULL, 0) \
     A64_FIXED(X, TAIL_CALL, NULL, 0)      /* to register n, unless there is a symbol */ \
+    A64_FIXED(X, STATEMENT, NULL, 0)      /* inline assembly */ \
     A64_FIXED(X, FRAME_RECORD, NULL, 0)   /* d gets its address */ \
     A64_FIXED(X, RETURN_ADDRESS, NULL, 0) /* d from the frame record at n */ \
     A64_FIXED(X, COMPARE_SWAP, NULL, 0)   /* d gets what is at n, and that becomes a if it was m */ \

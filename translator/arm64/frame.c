@@ -134,6 +134,10 @@ void a64_emit_prologue(A64Emitter *emitter) {
         a64_emit_addition(emitter, A64_SP, A64_SP, (int64_t)frame->pushed - frame->size);
     if (frame->size && !frame->pushed)
         frame_describe(emitter, DWARF_FRAME_OFFSET, 1, frame->size, 0);
+    for (size_t i = 0; emitter->function->ir->statements.count && i < emitter->unwind.count; i++)
+        byte_list_append(emitter->function->arena, &emitter->code->prologue_unwind,
+                         emitter->unwind.items[i].instructions.items,
+                         emitter->unwind.items[i].instructions.count);
 }
 
 static void frame_release(A64Emitter *emitter) {

@@ -77,6 +77,8 @@ static void output_finish(A64Emitter *emitter, const uint32_t *offsets, const ui
                 (Reference){.kind = REFERENCE_TEXT, .offset = (int32_t)labels[fixup->target.index]};
     VECTOR_EACH (site, &code->call_sites)
         *site = (CallSite){offsets[site->start], offsets[site->end], labels[site->landing], site->handler};
+    VECTOR_EACH (statement, &code->statements)
+        statement->offset = offsets[statement->offset];
     code->block_offsets = layout_block_offsets(function, &emitter->layout, labels);
     uint32_t described = 0;
     VECTOR_EACH (step, &emitter->unwind) {

@@ -123,6 +123,10 @@ static void select_instruction(Selector *selector) {
     case IR_THREAD_ADDRESS: select_thread_address(selector, instruction->index); break;
     case IR_EXCEPTION: select_exception(selector); break;
     case IR_TRAP: selector_emit(selector, A64_BRK); break;
+    case IR_STATEMENT:
+        selector_emit(selector, A64_STATEMENT);
+        selector_add_statement(selector, A64_IMPLIED);
+        break;
     case IR_BARRIER: break;
     default:
         (ir_has_property(instruction, IR_TERMINATOR) ? select_terminator : select_arithmetic)(selector,

@@ -3,7 +3,6 @@
 #include "translator/arm64/emitter.h"
 #include "translator/arm64/select.h"
 #include "translator/emit/unwind.h"
-#include "translator/legalize/assembly.h"
 
 #include <elf.h>
 
@@ -12,10 +11,6 @@
 #define X(form, ...) #form,
 static const char *const form_names[] = {A64_PSEUDO_FORMS(X) A64_FORMS(X)};
 #undef X
-
-static const AssemblyTarget assembly = {.special_registers =
-                                            (const char *const[]){"sp}", "wsp}", "fp}", "lr}", "x18}", "w18}",
-                                                                  "x29}", "w29}", "x30}", "w30}", NULL}};
 
 static void target_describe_module(Object *object) {
     enum { GUARDED_CONTROL_STACK = 4 };
@@ -50,7 +45,7 @@ const Target arm64_target = {
             .long_double = TYPE_F128,
             .without_float_passing = IR_FUNCTION_NO_VECTOR_REGISTERS,
             .makes_tail_calls = true,
-            .assembly = &assembly,
+            .assembly = &a64_assembly,
         },
     .selector = &a64_selector_hooks,
     .emit = a64_emit_function,
@@ -58,6 +53,9 @@ const Target arm64_target = {
     .object =
         {
             .machine = EM_AARCH64,
+            .assembler = "aarch64-linux-gnu-as",
+            .jump = "b",
+            .assembly_header = ".arch armv8.5-a+crypto+sha3+fp16+sve+memtag+rng\n", // for inline assembly
             .is_64_bit = true,
             .has_addends = true,
             .absolute = R_AARCH64_ABS64,

@@ -7,5 +7,6 @@
 extern const Target arm64_target;
 
 extern const RequestTarget a64_requests;
+extern const AssemblyTarget a64_assembly;
 
 #endif

@@ -226,6 +226,8 @@ static Constant constants_read_assembly(const ConstantReader *constants) {
     const Bitstream *stream = &constants->reader->stream;
     InlineAssembly *assembly = ARENA_NEW(stream->arena, InlineAssembly);
     uint64_t length = constants_field(constants, 2);
+    enum { OTHER_DIALECT = 4 };
+    assembly->has_other_dialect = constants_field(constants, 1) & OTHER_DIALECT;
     assembly->text = bitstream_text(stream, &constants->record, 3, length);
     assembly->constraints =
         bitstream_text(stream, &constants->record, 4 + length, constants_field(constants, 3 + length));

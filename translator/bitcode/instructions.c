@@ -329,6 +329,16 @@ static void instructions_invoke(Body *body, IrInstruction *instruction) {
     body_start_instruction(body)->opcode = IR_INVOKE;
 }
 
+static void instructions_assembly_jump(Body *body, IrInstruction *instruction) {
+    uint64_t attributes = body_field(body), convention = body_field(body) >> 1;
+    body_add_edge(body, body_block_number(body));
+    for (uint64_t count = body_field(body); count--;)
+        body_add_edge(body, body_block_number(body));
+    instructions_call_operands(body, instruction, attributes, convention);
+    body_add_instruction(body);
+    body_start_instruction(body)->opcode = IR_ASSEMBLY_JUMP;
+}
+
 // A clause is a filter if its type is an array, so its kind need not be kept.
 static void instructions_landing_pad(Body *body, IrInstruction *pad) {
     pad->opcode = IR_LANDING_PAD;
@@ -430,7 +440,7 @@ static const struct {
     [52] = {.name = "catchswitch"},
     [CODE_BUNDLE] = {.name = "operand bundle"},
     [56] = {.decode = instructions_negate},
-    [57] = {.name = "callbr (asm goto)"},
+    [57] = {.decode = instructions_assembly_jump},
     [58] = {.decode = instructions_freeze},
     [59] = {.decode = instructions_atomic_update},
     [60] = {.name = "users of block addresses", .is_skipped = true},

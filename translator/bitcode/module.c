@@ -233,6 +233,15 @@ static void module_read_alias(ModuleReader *modules, const Entry *record) {
         module_read_thread_model(modules, record, 8, global);
 }
 
+static void module_read_assembly(ModuleReader *modules, const Entry *record) {
+    const char *text = module_record_text(modules, record);
+    if (!*text_trim(modules->reader.arena, text))
+        return;
+    if (modules->module->options.has_sandbox_abi)
+        failure_unsupported(modules->reader.failure, "module-level inline assembly in the sandbox");
+    modules->module->assembly = text;
+}
+
 static void module_read_record(ModuleReader *modules, const Entry *record) {
     Reader *reader = &modules->reader;
     switch (record->code) {
@@ -244,10 +253,7 @@ static void module_read_record(ModuleReader *modules, const Entry *record) {
     case CODE_FUNCTION: module_read_function(modules, record); break;
     case CODE_ALIAS:
     case CODE_INDIRECT_FUNCTION: module_read_alias(modules, record); break;
-    case CODE_ASSEMBLY:
-        if (*text_trim(reader->arena, module_record_text(modules, record)))
-            failure_unsupported(reader->failure, "module-level inline assembly");
-        break;
+    case CODE_ASSEMBLY: module_read_assembly(modules, record); break;
     case CODE_COMDAT: module_read_comdat(modules, record); break;
     case CODE_VERSION:
         if (module_field(modules, record, 0) != MODULE_VERSION)

@@ -84,6 +84,25 @@ void selector_add_operand(Selector *selector, Value value, OperandRole role, Reg
     VECTOR_LAST(&machine->instructions).operand_count++;
 }
 
+void selector_add_statement(Selector *selector, unsigned field) {
+    const IrInstruction *source = ir_at(selector->ir, selector->current);
+    const IrStatement *statement = &selector->ir->statements.items[source->index];
+    MachineInstruction *instruction = &VECTOR_LAST(&selector->machine->instructions);
+    instruction->immediate.index = source->index;
+    instruction->clobbers = statement->clobbers;
+    for (uint32_t i = 0; i < statement->result_count + source->count; i++) {
+        bool defines = i < statement->result_count;
+        RegisterSet place = REGISTER_BIT(statement->registers[i]);
+        selector_add_operand(selector,
+                             defines ? selector->current + i : source->list[i - statement->result_count],
+                             defines ? ROLE_DEFINE : ROLE_USE, place, field);
+        instruction->clobbers |= defines ? place : 0;
+        selector->statement_registers |= place;
+    }
+    selector->statement_registers |= statement->clobbers;
+    selector->machine->has_calls = true; // it may make one
+}
+
 static void selector_describe_instruction(MachineValue *value, const IrInstruction *instruction) {
     IrOpcode opcode = instruction->opcode;
     selector_describe(value, instruction->type);
@@ -317,6 +336,11 @@ MachineFunction *selector_run(Arena *arena, Failure *failure, const Module *modu
     }
     selector_call_hook(&selector, hooks->enter);
     selector_reverse_from(machine, 0);
+    if (selector.statement_registers &
+        ~(machine->allocatable[CLASS_INTEGER] | machine->allocatable[CLASS_VECTOR]))
+        failure_unsupported(
+            failure,
+            "inline assembly that takes the register of the frame pointer or of the global offset table");
     if (ir->signature.flags & IR_FUNCTION_NO_VECTOR_REGISTERS)
         selector_refuse_vectors(machine, hooks);
     for (uint32_t position = 0, first = 0; position < machine->block_count; position++) {

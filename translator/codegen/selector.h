@@ -19,6 +19,7 @@ typedef struct Selector {
     bool *is_needed, *feeds_phi;
     bool sinks_operands;  // from the target: an operand may be selected straight after its user, out of order
     bool *has_local_user; // then, for the values that have been looked at
+    RegisterSet statement_registers; // those that inline assembly names
     void *target_state;
 } Selector;
 
@@ -40,6 +41,9 @@ MachineInstruction *selector_emit(Selector *selector, unsigned form);
 void selector_add_operand(Selector *selector, Value value, OperandRole role, RegisterSet allowed,
                           unsigned field);
 
+// Gives the latest instruction the operands and clobbers of the current IR_STATEMENT, whose index goes in its
+// immediate.
+void selector_add_statement(Selector *selector, unsigned field);
 Value selector_new_value(Selector *selector, Type type);
 Value selector_new_number(Selector *selector, int32_t number);
 Value selector_new_pooled(Selector *selector, const uint8_t *bytes, unsigned size);

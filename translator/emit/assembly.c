@@ -30,6 +30,7 @@ typedef struct Printer {
     const Mark *mark, *marks_end;
     const Relocation *relocation, *relocations_end;
     const CodeLine *line, *lines_end;
+    size_t detour;
     Mapping mapping;
 } Printer;
 
@@ -89,7 +90,9 @@ static void print_declaration(Printer *printer, const Symbol *symbol) {
                                         [STT_FUNC] = ", %function",
                                         [STT_TLS] = ", %tls_object",
                                         [STT_GNU_IFUNC] = ", %gnu_indirect_function"};
-    if (symbol->binding != STB_LOCAL)
+    // The module's own assembly may define a symbol that we lack, and keep it local.
+    if (symbol->binding == STB_WEAK ||
+        (symbol->binding == STB_GLOBAL && (symbol->section || !printer->object->module->assembly)))
         print_directive(printer, symbol->binding == STB_WEAK ? ".weak" : ".globl", symbol->name, "");
     if (symbol->visibility != STV_DEFAULT)
         print_directive(printer, symbol->visibility == STV_HIDDEN ? ".hidden" : ".protected", symbol->name,
@@ -212,9 +215,37 @@ static uint32_t print_bytes(Printer *printer, uint32_t size) {
     return size;
 }
 
+static const char *print_detour_label(const Printer *printer, const Detour *detour) {
+    return text_format(printer->arena, ".Lstatement%u_%x", printer->section->number, detour->offset);
+}
+
+static uint32_t print_next_detour(const Printer *printer) {
+    const Section *section = printer->section;
+    return printer->detour < section->detours.count ? section->detours.items[printer->detour].offset
+                                                    : section->size;
+}
+
+static void print_jump_to_detour(Printer *printer) {
+    const Detour *detour = &printer->section->detours.items[printer->detour++];
+    print_format(printer, "\t%s %s\n", printer->object->target->jump, print_detour_label(printer, detour));
+    printer->line += printer->line < printer->lines_end && printer->line->offset == detour->offset;
+    printer->offset += detour->size;
+}
+
+static void print_detour(Printer *printer, const Detour *detour) {
+    const char *label = print_detour_label(printer, detour);
+    print_format(printer, "%s:\n%s", label, detour->unwind.count ? "\t.cfi_startproc\n" : "");
+    VECTOR_EACH (byte, &detour->unwind)
+        print_format(printer, "\t.cfi_escape\t%#x\n", *byte);
+    print_text(printer, text_format(printer->arena, "\t%s\n",
+                                    text_replace(printer->arena, detour->text, IR_STATEMENT_LABEL, label)));
+    print_format(printer, "\t%s .Lsection%u+%u\n%s", printer->object->target->jump, printer->section->number,
+                 detour->offset + detour->size, detour->unwind.count ? "\t.cfi_endproc\n" : "");
+}
+
 // How far plain bytes go from here.
 static uint32_t print_next_event(const Printer *printer) {
-    uint32_t end = printer->section->size;
+    uint32_t end = print_next_detour(printer);
     if (printer->mark < printer->marks_end)
         end = MINIMUM(end, printer->mark->offset);
     if (printer->relocation < printer->relocations_end)
@@ -225,7 +256,9 @@ static uint32_t print_next_event(const Printer *printer) {
 static void print_contents(Printer *printer) {
     while (printer->offset < printer->section->size) {
         print_marks(printer, printer->offset);
-        if (printer->line < printer->lines_end && printer->line->offset <= printer->offset)
+        if (print_next_detour(printer) == printer->offset)
+            print_jump_to_detour(printer);
+        else if (printer->line < printer->lines_end && printer->line->offset <= printer->offset)
             print_line(printer);
         else if (printer->relocation < printer->relocations_end &&
                  printer->relocation->offset <= printer->offset)
@@ -234,6 +267,8 @@ static void print_contents(Printer *printer) {
             printer->offset += print_bytes(printer, print_next_event(printer) - printer->offset);
     }
     print_marks(printer, UINT32_MAX);
+    VECTOR_EACH (detour, &printer->section->detours)
+        print_detour(printer, detour);
 }
 
 static void print_section_header(Printer *printer, const Section *section) {
@@ -307,6 +342,9 @@ static void print_file_header(Printer *printer) {
     print_text(printer, target->assembly_header ? target->assembly_header : "");
     if (printer->object->build_attributes.name)
         print_text(printer, printer->object->build_attributes.directives);
+    if (printer->object->module->assembly)
+        print_text(printer, text_format(printer->arena, "%s\n%s", printer->object->module->assembly,
+                                        target->assembly_header ? target->assembly_header : ""));
 }
 
 Bytes object_write_assembly(const Object *object) {

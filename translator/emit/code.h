@@ -57,6 +57,11 @@ typedef struct CodeLine {
     const char *text;
 } CodeLine;
 
+// Room in the text for a jump to the inline assembly with this index.
+typedef struct CodeStatement {
+    uint32_t offset, size, index;
+} CodeStatement;
+
 typedef struct CodeRange {
     uint32_t start, end;
 } CodeRange;
@@ -75,11 +80,14 @@ typedef struct FunctionCode {
     uint32_t frame_size;
     uint32_t alignment; // of the text, if its padding counts on more than the target's
     VECTOR(Fixup) fixups;
-    uint32_t *block_offsets;     // for each source block; 0 if it cannot be reached
-    ByteList unwind;             // DWARF call frame instructions, or the target's own kind
-    VECTOR(CallSite) call_sites; // in order
-    VECTOR(CodeRange) literals;  // data within the text, in order
-    VECTOR(CodeLine) lines;      // in order; only for FILETYPE_ASM
+    uint32_t *block_offsets;          // for each source block; 0 if it cannot be reached
+    ByteList unwind;                  // DWARF call frame instructions, or the target's own kind
+    VECTOR(CallSite) call_sites;      // in order
+    VECTOR(CodeRange) literals;       // data within the text, in order
+    VECTOR(CodeLine) lines;           // in order; only for FILETYPE_ASM
+    VECTOR(CodeStatement) statements; // in order
+    ByteList prologue_unwind; // with statements: DWARF's instructions for the state after the prologue, if we
+                              // use them
 } FunctionCode;
 
 // Whether a branch may name this symbol. In the sandbox a direct branch must stay in the code, whereas a

@@ -84,6 +84,21 @@ static void function_add_mappings(Object *object, const Placement *placement, co
     }
 }
 
+static void function_add_detours(Object *object, const Placement *placement, const FunctionCode *code) {
+    ByteList unwind = {0};
+    if (!code->statements.count)
+        return;
+    if (code->prologue_unwind.count && unwind_is_wanted(code))
+        byte_list_append(object->arena, &unwind, code->prologue_unwind.items, code->prologue_unwind.count);
+    VECTOR_EACH (statement, &code->statements)
+        VECTOR_PUSH(
+            object->arena, &placement->text->detours,
+            (Detour){placement->text_offset + statement->offset, statement->size,
+                     text_copy(object->arena, code->function->statements.items[statement->index].text),
+                     unwind});
+    object->needs_assembler = true;
+}
+
 void object_add_function(Object *object, const FunctionCode *code) {
     Placement placement = function_place(object, code);
     Symbol *symbol = &object->symbols.items[code->function->global];
@@ -99,6 +114,7 @@ void object_add_function(Object *object, const FunctionCode *code) {
         VECTOR_PUSH(object->arena, &placement.text->lines,
                     (CodeLine){placement.text_offset + line->offset, line->size,
                                placement.text_offset + line->target, text_copy(object->arena, line->text)});
+    function_add_detours(object, &placement, code);
     if (object->target->code_mark)
         function_add_mappings(object, &placement, code);
     if (!object->module->options.has_sandbox_abi)

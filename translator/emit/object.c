@@ -81,7 +81,8 @@ Object *object_new(Arena *arena, Failure *failure, const Module *module, const O
                        .failure = failure,
                        .module = module,
                        .target = target,
-                       .word = module->types.layout.pointer_bits / 8};
+                       .word = module->types.layout.pointer_bits / 8,
+                       .needs_assembler = module->assembly};
     VECTOR_EACH (global, &module->globals)
         object_add_symbol(object, object_describe_global(global));
     object_section(object, ".text", NULL, SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR);

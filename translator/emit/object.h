@@ -41,6 +41,8 @@ typedef struct ObjectTarget {
     uint8_t stack_register, return_register; // in DWARF's numbering
     bool has_link_register;                  // a call leaves the return address there, not on the stack
     const char *assembly_header;             // directives that select the instruction set, or NULL
+    const char *assembler;                   // the usual name of GNU as for it
+    const char *jump;                        // in assembly; of the size that the back end leaves for a Detour
     const char *code_mark;                   // the symbol that marks the start of instructions, or NULL
     void (*add_unwind_table)(Object *object, const FunctionCode *code);
     void (*describe_module)(Object *object); // for the linker; may be NULL
@@ -54,6 +56,14 @@ typedef struct Relocation {
     int32_t bias;
     int64_t addend;
 } Relocation;
+
+// Inline assembly, whose size only an assembler knows. So it follows all other code of its section, and a
+// jump leads there and back.
+typedef struct Detour {
+    uint32_t offset, size; // of the first jump
+    const char *text;
+    ByteList unwind;
+} Detour;
 
 typedef struct Section Section;
 
@@ -73,6 +83,7 @@ struct Section {
     ByteList bytes;           // none if it only holds zeros
     VECTOR(Relocation) relocations;
     VECTOR(CodeLine) lines;
+    VECTOR(Detour) detours;
 };
 
 // On some targets, a symbol says whether instructions or data follow.
@@ -116,6 +127,7 @@ struct Object {
     Table sections_by_name, symbols_by_name, groups_by_name; // without grouped sections and local symbols
     uint32_t indexed_symbols; // symbols_by_name is filled on demand, and has met this many
     VECTOR(FrameTemplate) frame_templates;
+    bool needs_assembler;             // it cannot be written as ELF
     BuildAttributes build_attributes; // if they have a name
 };
 

@@ -174,6 +174,17 @@ typedef struct IrExceptions {
     ByteList filters;              // lists of positive actions in LEB128, each ended by 0
 } IrExceptions;
 
+// In the text of a statement: a label that is its alone, to which more may be added.
+#define IR_STATEMENT_LABEL "\2"
+
+// Inline assembly whose operands have their registers. Results follow it as they do a call.
+typedef struct IrStatement {
+    const char *text;
+    uint32_t result_count;
+    const uint8_t *registers; // of the results, and then of the operands, as the allocator numbers them
+    uint64_t clobbers;
+} IrStatement;
+
 typedef struct Constant Constant;
 
 typedef struct IrFunction {
@@ -190,6 +201,7 @@ typedef struct IrFunction {
     // Legal IR.
     VECTOR(uint32_t) order; // the blocks in use, dominators first
     VECTOR(IrLocal) locals;
+    VECTOR(IrStatement) statements;
     TextList helpers; // names of library functions, numbered as symbols after the module's globals
     TextList warnings;
     IrExceptions exceptions;

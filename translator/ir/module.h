@@ -24,6 +24,7 @@ typedef enum ConstantKind {
 
 typedef struct InlineAssembly {
     const char *text, *constraints;
+    bool has_other_dialect;
 } InlineAssembly;
 
 struct Constant {
@@ -98,7 +99,8 @@ typedef struct Global {
 
 typedef struct Module {
     const char *triple, *source_name;
-    const char *problem; // a flag that we cannot honour, or NULL
+    const char *assembly; // at the level of the module, or NULL
+    const char *problem;  // a flag that we cannot honour, or NULL
     TypeTable types;
     Type pointer;
     unsigned release; // of the LLVM that wrote it, from 14 on

@@ -78,6 +78,7 @@ enum {
     X(SHUFFLE_VECTOR, "shufflevector", 3, 0) \
     X(LANDING_PAD, "landingpad", IR_OPERAND_LIST, IR_EFFECT) /* clauses; predicate is 1 for a cleanup */ \
     X(SWITCH, "switch", IR_OPERAND_LIST, IR_ENDS)   /* item i > 0 selects edge i; edge 0 is the default */ \
+    X(ASSEMBLY_JUMP, "callbr", 0, IR_ENDS)          /* the asm goto before it fell through, or chose a later edge */ \
     X(RESUME, "resume", 1, IR_ENDS) \
     /* Legal only. */ \
     X(CONSTANT, "constant", 0, IR_FLOATING)         /* bits, or 16 bytes */ \
@@ -131,6 +132,7 @@ enum {
     X(FETCH_ADD, "fetch-add", 2, IR_EFFECT)         /* they grow by b */ \
     X(ORDER, "order", 0, IR_EFFECT)                 /* a fence between all accesses, for all threads */ \
     X(STACK_GUARD, "stack-guard", 0, IR_EFFECT)     /* the thread's own value for guards */ \
+    X(STATEMENT, "statement", IR_OPERAND_LIST, IR_EFFECT) /* inline assembly; index of the IrStatement */ \
     X(BARRIER, "barrier", 0, IR_EFFECT) \
     X(TRAP, "trap", 0, IR_EFFECT) \
     X(JUMP_TABLE, "jump-table", 1, IR_ENDS)         /* takes edge list[a]; the list has `index` items */

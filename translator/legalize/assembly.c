@@ -1,6 +1,6 @@
-// Inline assembly without instructions, which programs use to hide values from the optimiser. All that is
-// left of it is that each output gets the value of the input that shares its register. A few idioms then
-// change those values.
+// Inline assembly that needs no assembler. Programs use a statement without instructions to hide values from
+// the optimiser, and all that is left of it is that each output gets the value of the input that shares its
+// register. A few idioms then change those values.
 #include "translator/legalize/assembly.h"
 
 #include <ctype.h>
@@ -58,8 +58,6 @@ static AssemblyOperands assembly_read_constraints(Legalizer *legalizer, const Ir
         if ((!is_output || is_indirect) && next == call->count)
             failure_invalid(legalizer->failure, "inline assembly has too few operands");
         Value operand = !is_output || is_indirect ? call->list[next++] : VALUE_NONE;
-        if (is_output && text_starts_with(*item + modifiers, "{@"))
-            failure_unsupported(legalizer->failure, "inline assembly with a flag output");
         if (is_output && assembly_is_special(legalizer, assembly_register(legalizer, *item + modifiers)))
             failure_unsupported(legalizer->failure, "inline assembly that reads the stack or frame pointer");
         if (is_indirect &&
@@ -76,8 +74,7 @@ static AssemblyOperands assembly_read_constraints(Legalizer *legalizer, const Ir
     return operands;
 }
 
-// The same register, read as another type.
-static Lowered assembly_reinterpret(Legalizer *legalizer, Lowered value, Type type) {
+Lowered assembly_reinterpret(Legalizer *legalizer, Lowered value, Type type) {
     if (!value.parts || value.type == type)
         return value.parts ? value : lowered_zero(legalizer, type);
     if (!type_is_number(value.type) || !type_is_number(type) ||
@@ -93,14 +90,13 @@ static Lowered assembly_reinterpret(Legalizer *legalizer, Lowered value, Type ty
 
 Lowered lower_inline_assembly(Legalizer *legalizer, const IrInstruction *call,
                               const InlineAssembly *assembly) {
+    if (call[1].opcode == IR_ASSEMBLY_JUMP || strstr(assembly->constraints, "{@"))
+        return statement_lower(legalizer, call, assembly);
     AssemblyOperands operands = assembly_read_constraints(legalizer, call, assembly->constraints);
     const AssemblyTarget *target = legalizer->shared->target->assembly;
-    if (!assembly_is_blank(assembly->text) &&
-        !(target->lower_idiom && target->lower_idiom(legalizer, assembly->text, &operands))) {
-        const char *first = text_trim(legalizer->arena, assembly->text);
-        failure_unsupported(legalizer->failure, "inline assembly with instructions ('%.*s')",
-                            (int)MINIMUM(strcspn(first, "\n"), 40), first);
-    }
+    if (!assembly_is_blank(assembly->text) && (assembly->has_other_dialect || !target->lower_idiom ||
+                                               !target->lower_idiom(legalizer, assembly->text, &operands)))
+        return statement_lower(legalizer, call, assembly);
     build_instruction(&legalizer->builder, (IrInstruction){.opcode = IR_BARRIER});
     VECTOR(Lowered) results = {0};
     VECTOR_EACH (output, &operands.outputs) {

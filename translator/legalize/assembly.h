@@ -17,6 +17,25 @@ typedef struct AssemblyOperands {
     const char *constraints;
 } AssemblyOperands;
 
+typedef enum StatementKind {
+    STATEMENT_REGISTER,
+    STATEMENT_MEMORY,
+    STATEMENT_NUMBER,
+    STATEMENT_TEXT
+} StatementKind;
+
+// What the text of a statement may name.
+typedef struct StatementOperand {
+    StatementKind kind;
+    unsigned number; // of the register, which for memory holds the address
+    Type type;       // of what the register holds
+    int64_t value;
+    const char *text; // a symbol with its offset, or a label
+} StatementOperand;
+
+typedef VECTOR(StatementOperand) StatementOperands;
+
+// Sets of registers go by the allocator's numbers.
 struct AssemblyTarget {
     // What all names of the register in a constraint such as "{name}" have in common. May be NULL.
     const char *(*register_of)(const char *constraint);
@@ -25,6 +44,31 @@ struct AssemblyTarget {
     const char *const *special_registers;
     // Gives the outputs the values that the text leaves in them. False if it is no known idiom. May be NULL.
     bool (*lower_idiom)(Legalizer *legalizer, const char *text, AssemblyOperands *operands);
+    const char *memory_letters; // constraints
+    char vector_letter;
+    uint64_t vector_registers, cheap_registers; // the latter need not be saved
+    // The registers that a constraint's letter allows for this part of a value; none for another kind of
+    // letter.
+    uint64_t (*registers_of_letter)(const Module *module, char letter, Type type, unsigned part);
+    // The set is empty for a register in which we keep nothing. False if the name is unknown, or the register
+    // cannot serve as an operand or a clobber.
+    bool (*registers_named)(const Module *module, const char *name, bool is_operand, uint64_t *set);
+    // The modifier may be 0. NULL if it does not fit the operand.
+    const char *(*print_operand)(Arena *arena, const Module *module, const StatementOperand *operand,
+                                 char modifier);
+    // Instructions, in which $0 is a register and ? a label, a number or a condition. The last may be NULL.
+    const char *jump, *set_number, *set_by_condition;
+    const char *comment;
 };
+
+// assembly.c: the same register, read as another type.
+Lowered assembly_reinterpret(Legalizer *legalizer, Lowered value, Type type);
+
+// statement.c: for text that an assembler must read.
+Lowered statement_lower(Legalizer *legalizer, const IrInstruction *call, const InlineAssembly *assembly);
+// statement_text.c: puts the operands into the text.
+const char *statement_fill_in(Legalizer *legalizer, const char *text, const StatementOperands *operands);
+// For targets: whether the name is one of the letters and then a number below the limit.
+bool statement_register_number(const char *name, const char *letters, unsigned limit, unsigned *number);
 
 #endif

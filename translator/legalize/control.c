@@ -117,6 +117,18 @@ static void control_branch(Legalizer *legalizer, Value condition, IrEdge if_true
     build_branch(builder, condition, if_true, if_false);
 }
 
+static void control_assembly_jump(Legalizer *legalizer) {
+    Value chosen = legalizer->chosen_edge;
+    if (!chosen)
+        failure_invalid(legalizer->failure, "a callbr of something other than inline assembly");
+    legalizer->chosen_edge = VALUE_NONE;
+    for (uint32_t i = 1; i < legalizer->source->blocks.items[legalizer->block].edge_count; i++) {
+        IrEdge edge = lower_edge(legalizer, i, NULL);
+        lower_leave_if(legalizer, build_compare_immediate(&legalizer->builder, IR_EQ, chosen, i), edge);
+    }
+    build_jump(&legalizer->builder, lower_edge(legalizer, 0, NULL));
+}
+
 void lower_branch(Legalizer *legalizer, const IrInstruction *instruction) {
     Builder *builder = &legalizer->builder;
     switch (instruction->opcode) {
@@ -128,6 +140,7 @@ void lower_branch(Legalizer *legalizer, const IrInstruction *instruction) {
         control_branch(legalizer, lower_scalar(legalizer, instruction->a), if_true, if_false, 0);
         break;
     }
+    case IR_ASSEMBLY_JUMP: control_assembly_jump(legalizer); break;
     case IR_INDIRECT_JUMP: lower_indirect_jump(legalizer, instruction); break;
     default: build_terminator(builder, (IrInstruction){.opcode = IR_UNREACHABLE}, NULL, 0); break;
     }

@@ -55,6 +55,7 @@ typedef struct Legalizer {
     uint32_t block;       // of the source
     Value result_address; // if the results go through memory
     Value guard;          // the address of the frame's guard, if it has one
+    Value chosen_edge;    // by the latest asm goto
     bool has_jumped;      // the latest call must be a jump, so the return after it does nothing
     unsigned constant_depth;
     VECTOR(SharedExpression) expressions; // those already built for the current operand

@@ -230,6 +230,13 @@ static void emit_thread_call(X86Emitter *emitter, const MachineInstruction *sour
                                          .immediate = source->immediate});
 }
 
+static void emit_statement(X86Emitter *emitter, uint32_t index) {
+    enum { JUMP_SIZE = 5 };
+    VECTOR_PUSH(emitter->function->arena, &emitter->code->statements,
+                (CodeStatement){x86_label_here(emitter), JUMP_SIZE, index});
+    x86_append_form(emitter, X86_JMP_I);
+}
+
 static void emit_move_if(X86Emitter *emitter, X86Instruction move) {
     uint32_t skip = emitter->label_count++;
     emit_branch(emitter, move.condition ^ 1U, skip);
@@ -260,6 +267,7 @@ static void emit_instruction(X86Emitter *emitter, const MachineBlock *block, uin
     case X86_LEAVE:
     case X86_TAIL_CALL: x86_emit_epilogue(emitter, source); break;
     case X86_THREAD_CALL: emit_thread_call(emitter, source); break;
+    case X86_STATEMENT: emit_statement(emitter, source->immediate.index); break;
     case X86_MOVE_IF: emit_move_if(emitter, *emit_resolve(emitter, source)); break;
     case X86_CALL_I:
     case X86_CALL_M: emit_call(emitter, source); break;
@@ -335,6 +343,8 @@ static void emit_finish(const X86Emitter *emitter, const uint32_t *offsets) {
                 (Reference){.kind = REFERENCE_TEXT, .offset = (int32_t)offsets[fixup->target.index]};
     VECTOR_EACH (site, &code->call_sites)
         *site = (CallSite){offsets[site->start], offsets[site->end], offsets[site->landing], site->handler};
+    VECTOR_EACH (statement, &code->statements)
+        statement->offset = offsets[statement->offset];
     code->block_offsets = layout_block_offsets(function, &emitter->layout, offsets);
     uint32_t described = 0;
     VECTOR_EACH (step, &emitter->unwind) {

@@ -76,6 +76,8 @@ unsigned x86_measure(X86Mode mode, X86Instruction instruction);
 const uint32_t *x86_encode(Arena *arena, X86Mode mode, X86InstructionList *instructions, uint32_t label_count,
                            FunctionCode *code);
 
+// print.c: of a general register, for its low 1, 2, 4 or 8 bytes.
+const char *x86_register_name(unsigned number, unsigned size);
 // print.c: adds the lines of assembly for what x86_encode made.
 void x86_print(Arena *arena, X86Mode mode, const X86InstructionList *instructions, const uint32_t *labels,
                FunctionCode *code);

@@ -121,6 +121,7 @@ typedef enum X86Shortcut {
     X86_MARKER(X, JUMP_TABLE)    /* JMP_M, and the table that it goes by */ \
     X86_MARKER(X, LEAVE)         /* the epilogue */ \
     X86_MARKER(X, TAIL_CALL)     /* the same, ending in a jump to the symbol or else to x86_tail_target */ \
+    X86_MARKER(X, STATEMENT)     /* inline assembly */ \
     X86_MARKER(X, THREAD_CALL)   /* eax gets the address of the displacement, from the function in the immediate */ \
     X86_ALU(X, ADD, "add", 0, 0) \
     X86_ALU(X, OR, "or", 1, 0) \

@@ -155,6 +155,10 @@ void x86_emit_prologue(X86Emitter *emitter) {
     }
     frame_allocate(emitter);
     x86_load_table_register(emitter);
+    for (size_t i = 0; emitter->function->ir->statements.count && i < emitter->unwind.count; i++)
+        byte_list_append(emitter->function->arena, &emitter->code->prologue_unwind,
+                         emitter->unwind.items[i].instructions.items,
+                         emitter->unwind.items[i].instructions.count);
 }
 
 static X86Instruction frame_exit(const MachineFunction *function, const MachineInstruction *exit) {

@@ -1,5 +1,6 @@
 // Single x86 instructions that C libraries and arithmetic packages write as inline assembly, and that the IR
-// can say exactly. There is no assembler here: an idiom applies only with the operands that it expects.
+// can say exactly. They need no assembler, and so work in the sandbox. An idiom applies only with the
+// operands that it expects.
 #include "translator/legalize/assembly.h"
 #include "translator/x86/target.h"
 
@@ -20,7 +21,7 @@ typedef struct Idiom {
 } Idiom;
 
 // "{rax}", "{eax}" and "{ax}" all give "ax}".
-static const char *idiom_register_of(const char *constraint) {
+const char *x86_register_of(const char *constraint) {
     if (*constraint != '{')
         return "";
     bool has_size = constraint[1] == 'e' || (constraint[1] == 'r' && isalpha((unsigned char)constraint[2]));
@@ -41,7 +42,7 @@ static AssemblyOutput *idiom_only_output(const IdiomUse *use) {
 
 static AssemblyOutput *idiom_output_in(const IdiomUse *use, const char *name) {
     VECTOR_EACH (output, &use->operands->outputs)
-        if (text_equal(idiom_register_of(output->constraint), name))
+        if (text_equal(x86_register_of(output->constraint), name))
             return output;
     return NULL;
 }
@@ -148,7 +149,7 @@ static char *idiom_plain_text(Arena *arena, const char *text) {
     return plain;
 }
 
-static bool idiom_lower(Legalizer *legalizer, const char *text, AssemblyOperands *operands) {
+bool x86_lower_idiom(Legalizer *legalizer, const char *text, AssemblyOperands *operands) {
     char *plain = idiom_plain_text(legalizer->arena, text), *dollar = strchr(plain, '$');
     IdiomUse use = {legalizer, operands, 0, 0};
     if (dollar) {
@@ -164,6 +165,3 @@ static bool idiom_lower(Legalizer *legalizer, const char *text, AssemblyOperands
     }
     return false;
 }
-
-const AssemblyTarget x86_assembly = {idiom_register_of, (const char *const[]){"sp}", "bp}", NULL},
-                                     idiom_lower};

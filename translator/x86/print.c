@@ -25,17 +25,25 @@ static PRINTF_LIKE(2) void print_text(Printer *printer, const char *format, ...)
     va_end(arguments);
 }
 
+const char *x86_register_name(unsigned number, unsigned size) {
+#define OLD(stem, low) \
+    { low "l", stem, "e" stem, "r" stem }
+#define NEW(stem) \
+    { stem "b", stem "w", stem "d", stem }
+    static const char *const names[][4] = {OLD("ax", "a"),  OLD("cx", "c"),  OLD("dx", "d"),  OLD("bx", "b"),
+                                           OLD("sp", "sp"), OLD("bp", "bp"), OLD("si", "si"), OLD("di", "di"),
+                                           NEW("r8"),       NEW("r9"),       NEW("r10"),      NEW("r11"),
+                                           NEW("r12"),      NEW("r13"),      NEW("r14"),      NEW("r15")};
+#undef OLD
+#undef NEW
+    return names[number][bits_lowest(size)];
+}
+
 static void print_register(Printer *printer, unsigned number, unsigned size) {
-    static const char *const stems[] = {"ax", "cx", "dx", "bx", "sp", "bp", "si", "di"};
-    static const char *const endings[] = {[1] = "b", [2] = "w", [4] = "d", [8] = ""};
     if (number >= X86_XMM0)
         print_text(printer, "%%xmm%u", number - X86_XMM0);
-    else if (number >= X86_R8)
-        print_text(printer, "%%r%u%s", number, endings[size]);
-    else if (size == 1)
-        print_text(printer, "%%%.*sl", number < X86_ESP ? 1 : 2, stems[number]);
     else
-        print_text(printer, "%%%s%s", size == 8 ? "r" : size == 4 ? "e" : "", stems[number]);
+        print_text(printer, "%%%s", x86_register_name(number, size));
 }
 
 // Fixups come in the order of the bytes, where a displacement precedes an immediate.

@@ -155,6 +155,10 @@ static void select_instruction(Selector *selector) {
     case IR_ORDER: selector_emit(selector, X86_MFENCE); break;
     case IR_EXCEPTION: select_exception(selector); break;
     case IR_TRAP: selector_emit(selector, X86_UD2); break;
+    case IR_STATEMENT:
+        selector_emit(selector, X86_STATEMENT);
+        selector_add_statement(selector, X86_IMPLIED);
+        break;
     case IR_BARRIER: break;
     default:
         (ir_has_property(instruction, IR_TERMINATOR) ? select_terminator : select_arithmetic)(selector,

@@ -84,6 +84,8 @@ const Target x86_32_target = {
     .object =
         {
             .machine = EM_386,
+            .assembler = "i686-linux-gnu-as",
+            .jump = "{disp32} jmp",
             .absolute = R_386_32,
             .relative = R_386_PC32,
             .relocation_names = x86_32_relocation_names,
@@ -121,6 +123,8 @@ const Target x86_64_target = {
     .object =
         {
             .machine = EM_X86_64,
+            .assembler = "x86_64-linux-gnu-as",
+            .jump = "{disp32} jmp",
             .is_64_bit = true,
             .has_addends = true,
             .absolute = R_X86_64_64,

@@ -2,6 +2,7 @@
 #ifndef TRANSLATOR_X86_TARGET_H
 #define TRANSLATOR_X86_TARGET_H
 
+#include "translator/legalize/assembly.h"
 #include "translator/legalize/intrinsic.h"
 #include "translator/target.h"
 
@@ -10,5 +11,7 @@ extern const Target x86_32_target, x86_64_target;
 extern const RequestTarget x86_requests;
 extern const Intrinsic x86_intrinsics[];
 extern const AssemblyTarget x86_assembly;
+const char *x86_register_of(const char *constraint);
+bool x86_lower_idiom(Legalizer *legalizer, const char *text, AssemblyOperands *operands);
 
 #endif

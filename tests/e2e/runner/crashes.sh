@@ -5,7 +5,7 @@
 source "$HERE/triage.bash"
 
 test_a_refusal_is_narrowed_and_reduced() {
-    write p/odd.c 'int plain(int x) { return x * 101; }' 'void odd(void) { __asm__ volatile("vmcall; hlt"); }' \
+    write p/odd.c 'int plain(int x) { return x * 101; }' 'void odd(void) { __asm__ volatile("vmcall" :: "t"(1.0)); }' \
         'int main(int n, char **v) { return plain(n) - 101; }'
     run 1 tcrun run programs=p --opt O2b_sz
     run 0 tcrun triage odd.c --reduce --json -o bug

@@ -17,7 +17,7 @@ test_each_architecture_runs_its_own_code() {
 
 test_back_ends_share_the_front_end_and_a_refusal_fails_only_its_step() {
     program plain.c ''
-    program odd.c '__asm__ volatile("xchg %%ebx, %%ebx" ::: "memory");'
+    program odd.c '__asm__ volatile("nop" :: "t"(1.0));'
     tool translator "echo \"\$*\" >>'$PWD/translator.calls'" 'exec tcrun-sz "$@"'
     local name
     for name in clang llc llvm-link; do

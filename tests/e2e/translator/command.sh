@@ -17,9 +17,6 @@ refused_c() {
 }
 
 test_what_it_cannot_translate_is_refused_by_name() {
-    refused_c "unsupported: inline assembly with instructions ('rdtsc'), in function 'f'" 'void f(void) { asm("rdtsc"); }'
-    refused_c "unsupported: module-level inline assembly" 'asm(".globl x");'
-    refused_c "callbr (asm goto), in function 'f'" 'void f(void) { asm goto("" :::: out); out:; }'
     refused_c "the intrinsic llvm.x86.sse2.pause, in function 'f'" 'void f(void) { __builtin_ia32_pause(); }'
     refused_c "address space 256, in function 'f'" 'int f(int __seg_gs *p) { return *p; }'
     refused_c "calling convention 70, in function 'f'" '__attribute__((thiscall)) void f(int a) {}'
@@ -124,7 +121,7 @@ test_the_output_and_the_first_error_are_the_same_for_any_number_of_threads() {
             cmp alone.log shared.log
         done
     done
-    seq 200 | sed 's/.*/void f&(void) { if (& >= 150) asm("nop"); }/' >late.c
+    seq 200 | sed 's/.*/void f&(void) { if (& >= 150) asm("nop" : : : "ebp"); }/' >late.c
     bitcode late.bc late.c
     refused "in function 'f150'" -threads=8 late.bc
     refused '-threads=many is not a number from 0 to 256' -threads=many late.bc

@@ -13,7 +13,7 @@ test_idioms_compute_what_their_instructions_do() {
     done
 }
 
-test_idioms_with_other_operands_are_refused() {
+test_idioms_with_other_operands_are_not_taken_for_them() {
     local statement
     for statement in '"mull %3" : "=a"(a), "=d"(b) : "0"(a), "m"(b)' '"mull %2" : "=a"(a), "=d"(b) : "r"(b)' \
         '"mull %1" : "+a"(a), "+d"(b)' '"mull %3; nop" : "=a"(a), "=d"(b) : "0"(a), "r"(b)' \
@@ -21,7 +21,7 @@ test_idioms_with_other_operands_are_refused() {
         '"movl %%esp, %0" : "=m"(a)' '"fpatan" : "=t"(real) : "0"(real), "u"(real) : "st(1)"'; do
         write odd.c 'int a, b; short narrow; long long wide; double real;' "void f(void) { asm($statement); }"
         bitcode odd.bc odd.c
-        run 1 tcrun-sz -o odd.o odd.bc
+        run 1 tcrun-sz -sandbox -o odd.o odd.bc
         assert_contains 'unsupported: inline assembly with instructions' "$STDERR"
     done
 }
