@@ -61,7 +61,7 @@ USES_runner := runner suites results buildbot support
 USES_translator := translator support
 USES_sandbox := runtime/sandbox/validator support
 
-PROGRAMS := $(BUILD)/bin/tcrun $(if $(wildcard translator),$(BUILD)/bin/tcrun-sz)
+PROGRAMS := $(BUILD)/bin/tcrun $(if $(wildcard translator),$(addprefix $(BUILD)/bin/,tcrun-sz tcrun-cc tcrun-c++))
 SANDBOX_TARGETS := x8632 x8664 arm32
 RUNTIME_TARGETS := $(SANDBOX_TARGETS) arm64
 RUNTIME_MEMBERS := $(filter-out runtime/szrt.c,$(wildcard runtime/*.c))
@@ -107,6 +107,10 @@ else
 $(BUILD)/bin/tcrun-sz: $(call archives_of,$(USES_translator))
 	$(link) $(TRANSLATOR_LIBRARIES)
 endif
+
+# The program acts on the name of its file, so that users can still link to it under any other.
+$(BUILD)/bin/tcrun-cc $(BUILD)/bin/tcrun-c++: $(BUILD)/bin/tcrun-sz
+	ln -f $< $@
 
 # Never with sanitizers, whose runtime the tools lack.
 $(BUILD)/lib/tcrun/warm.so: $(wildcard runner/engine/warm/preload/*.[ch]) runner/engine/warm/protocol.h \

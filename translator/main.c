@@ -1,9 +1,11 @@
-// tcrun-sz: translates LLVM bitcode to native code.
+// tcrun-sz: translates LLVM bitcode to native code. Under other names it is the compiler driver.
 #include "support/version.h"
 #include "translator/command.h"
+#include "translator/driver.h"
 #include "translator/heap.h"
 #include "translator/process.h"
 
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -55,22 +57,30 @@ static bool main_translate_with_log(Arena *arena, Command *command, Error *error
     return succeeded;
 }
 
-int main(int count, char **arguments) {
-    // A closed pipe or a full quota is an error like any other.
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    Arena arena = {0};
+static int main_as_translator(Arena *arena, int count, char **arguments) {
     Command command;
     Error error;
-    bool succeeded = command_parse(&arena, count, arguments, &command, &error);
+    bool succeeded = command_parse(arena, count, arguments, &command, &error);
     if (succeeded && command.shows_help)
         command_print_help(stdout);
     else if (succeeded && command.shows_version)
         puts("tcrun-sz " TCRUN_VERSION);
     else if (succeeded)
-        succeeded = main_translate_with_log(&arena, &command, &error);
+        succeeded = main_translate_with_log(arena, &command, &error);
     if (!succeeded)
         fprintf(stderr, "tcrun-sz: error: %s\n", error.message);
-    arena_release(&arena);
     return !succeeded;
+}
+
+int main(int count, char **arguments) {
+    // A closed pipe or a full quota is an error like any other.
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    Arena arena = {0};
+    char self[PATH_MAX] = "";
+    bool is_driver = readlink("/proc/self/exe", self, sizeof self - 1) > 0 && driver_is_named_by(self);
+    int status = is_driver ? driver_main(&arena, self, count, arguments)
+                           : main_as_translator(&arena, count, arguments);
+    arena_release(&arena);
+    return status;
 }

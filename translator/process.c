@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 // Returns an errno. The program gets back the signals that we ignore.
-static int process_start(char *const *arguments, const char *errors, pid_t *child) {
+static int process_start(char *const *arguments, const char *output, pid_t *child) {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     sigset_t ignored;
@@ -25,9 +25,11 @@ static int process_start(char *const *arguments, const char *errors, pid_t *chil
     posix_spawnattr_setsigdefault(&attributes, &ignored);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
     posix_spawn_file_actions_init(&actions);
-    int problem = errors ? posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, errors,
+    int problem = output ? posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, output,
                                                             O_WRONLY | O_CREAT | O_TRUNC, 0600)
                          : 0;
+    if (!problem && output)
+        problem = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     if (!problem)
         problem = posix_spawnp(child, arguments[0], &actions, &attributes, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
@@ -35,12 +37,12 @@ static int process_start(char *const *arguments, const char *errors, pid_t *chil
     return problem;
 }
 
-bool process_run(Arena *arena, const TextList *words, const char *errors, int *status, Error *error) {
+bool process_run(Arena *arena, const TextList *words, const char *output, int *status, Error *error) {
     char **arguments = ARENA_ARRAY(arena, char *, words->count + 1);
     memcpy(arguments, words->items, words->count * sizeof *arguments);
     pid_t child = 0;
     int ending = 0;
-    errno = process_start(arguments, errors, &child);
+    errno = process_start(arguments, output, &child);
     if (errno || TEMP_FAILURE_RETRY(waitpid(child, &ending, 0)) < 0)
         return error_set_system(error, "cannot run %s", words->items[0]);
     *status = WEXITSTATUS(ending);

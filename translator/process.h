@@ -4,9 +4,9 @@
 
 #include "support/file.h"
 
-// Waits for the program, which is looked for on PATH. If `errors` is not NULL, that file gets its standard
-// error. False if it could not be started, or a signal ended it.
-bool process_run(Arena *arena, const TextList *words, const char *errors, int *status, Error *error);
+// Waits for the program, which is looked for on PATH. If `output` is not NULL, that file gets all
+// that it prints. False if it could not be started, or a signal ended it.
+bool process_run(Arena *arena, const TextList *words, const char *output, int *status, Error *error);
 
 // A new folder for files that are soon removed, or NULL.
 const char *process_make_folder(Arena *arena, Error *error);

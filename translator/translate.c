@@ -27,12 +27,11 @@ const char *translate_target_names(Arena *arena) {
     return text_join(arena, &names, ", ");
 }
 
-static const Target *translate_target_of(Translation *translation, const char *triple) {
+const Target *translate_find_target_of(const char *triple) {
     for (size_t i = 0; targets[i]; i++)
         if (translate_lists(targets[i]->triple_prefixes, triple, text_starts_with))
             return targets[i];
-    failure_unsupported(&translation->failure, "the triple '%s'; the targets are %s", triple,
-                        translate_target_names(translation->arena));
+    return NULL;
 }
 
 static void translate_check_sandbox(Translation *translation, const Module *module, const Target *target) {
@@ -59,9 +58,12 @@ static unsigned translate_feature_bit(Translation *translation, const Target *ta
 
 // The front end has built the target's ABI into the bitcode, so it cannot be translated for another.
 static const Target *translate_choose_target(Translation *translation, Module *module) {
-    const Target *named = translation->options->target;
-    Target *target = arena_copy(
-        translation->arena, named ? named : translate_target_of(translation, module->triple), sizeof *target);
+    const Target *named = translation->options->target ? translation->options->target
+                                                       : translate_find_target_of(module->triple);
+    if (!named)
+        failure_unsupported(&translation->failure, "the triple '%s'; the targets are %s", module->triple,
+                            translate_target_names(translation->arena));
+    Target *target = arena_copy(translation->arena, named, sizeof *target);
     module->options = translation->options->code;
     module->options.has_sandbox_abi |= module->options.is_sandboxed;
     VECTOR_EACH (attribute, &translation->options->attributes)

@@ -40,6 +40,7 @@ typedef struct TranslateOptions {
 
 // NULL if there is no such target.
 const Target *translate_find_target(const char *name);
+const Target *translate_find_target_of(const char *triple);
 // The usual names of all targets, for messages.
 const char *translate_target_names(Arena *arena);
 

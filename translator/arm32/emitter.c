@@ -102,6 +102,9 @@ static void emit_block(ArmEmitter *emitter, uint32_t number) {
     const MachineBlock *block = &function->blocks[number];
     uint32_t next_move = block->first_move;
     for (uint32_t index = block->first; index < block->end; index++) {
+        if (machine_starts_line(function, emitter->code, index))
+            VECTOR_LAST(&emitter->code->places).offset =
+                arm_new_label(emitter, (uint32_t)emitter->instructions.count).index;
         for (; next_move < block->end_move && function->moves.items[next_move].before == index; next_move++)
             arm_emit_move(emitter, &function->moves.items[next_move]);
         emit_instruction(emitter, block, &function->instructions.items[index]);

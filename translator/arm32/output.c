@@ -65,5 +65,7 @@ void arm_write_code(ArmEmitter *emitter) {
         if (fixup->target.kind == REFERENCE_LABEL)
             fixup->target =
                 (Reference){.kind = REFERENCE_TEXT, .offset = (int32_t)offsets[fixup->target.index]};
+    VECTOR_EACH (place, &code->places)
+        place->offset = offsets[place->offset];
     code->block_offsets = layout_block_offsets(function, &emitter->layout, offsets);
 }

@@ -158,6 +158,8 @@ static void emit_block_code(A64Emitter *emitter, uint32_t number) {
     const MachineBlock *block = &function->blocks[number];
     uint32_t next_move = block->first_move;
     for (uint32_t index = block->first; index < block->end; index++) {
+        if (machine_starts_line(function, emitter->code, index))
+            VECTOR_LAST(&emitter->code->places).offset = (uint32_t)emitter->instructions.count;
         for (; next_move < block->end_move && function->moves.items[next_move].before == index; next_move++)
             a64_emit_move(emitter, &function->moves.items[next_move]);
         emit_instruction(emitter, block, &function->instructions.items[index]);

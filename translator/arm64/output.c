@@ -79,6 +79,8 @@ static void output_finish(A64Emitter *emitter, const uint32_t *offsets, const ui
         *site = (CallSite){offsets[site->start], offsets[site->end], labels[site->landing], site->handler};
     VECTOR_EACH (statement, &code->statements)
         statement->offset = offsets[statement->offset];
+    VECTOR_EACH (place, &code->places)
+        place->offset = offsets[place->offset];
     code->block_offsets = layout_block_offsets(function, &emitter->layout, labels);
     uint32_t described = 0;
     VECTOR_EACH (step, &emitter->unwind) {

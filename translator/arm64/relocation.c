@@ -7,6 +7,7 @@
 // clang-format off
 #define RELOCATIONS(X) \
     X(R_AARCH64_ABS64, "") \
+    X(R_AARCH64_ABS32, "") \
     X(R_AARCH64_PREL32, "") \
     X(R_AARCH64_CALL26, "") \
     X(R_AARCH64_JUMP26, "") \

@@ -59,6 +59,7 @@ const Target arm64_target = {
             .is_64_bit = true,
             .has_addends = true,
             .absolute = R_AARCH64_ABS64,
+            .short_absolute = R_AARCH64_ABS32,
             .relative = R_AARCH64_PREL32,
             .relocation_names = a64_relocation_names,
             .function_alignment = A64_INSTRUCTION_SIZE,

@@ -5,7 +5,7 @@
 // Marks the file's number of a value that is defined later.
 #define VALUE_FORWARD 0x40000000U
 
-enum { CODE_DECLARE_BLOCKS = 1, USUAL_INSTRUCTION_BYTES = 6 };
+enum { CODE_DECLARE_BLOCKS = 1, KIND_DEBUG = 0, USUAL_INSTRUCTION_BYTES = 6 };
 
 static uint32_t body_next_number(const Body *body) {
     return (uint32_t)(body->module->constants.count + body->values.count);
@@ -155,8 +155,12 @@ static void body_check_attachments(Body *body) {
     uint64_t start = stream->position;
     BitstreamBlock block = bitstream_enter(stream, BLOCK_ATTACHMENTS);
     Entry record;
-    if (bitstream_next_record(stream, &block, &record) && record.count % 2 == 0)
+    if (bitstream_next_record(stream, &block, &record) && record.count % 2 == 0) {
         reader_check_attachments(&body->reader, &record, 0);
+        for (size_t i = 0; i < record.count && body->module->unit_name; i += 2)
+            if (record.fields[i] == KIND_DEBUG)
+                body_set_start(body, record.fields[i + 1]);
+    }
     stream->position = start;
     bitstream_skip(stream);
 }
@@ -242,6 +246,9 @@ IrFunction *bitcode_read_function(const Bitcode *bitcode, Arena *arena, Failure 
             body_read_constants(&body);
         else if (body.record.kind == ENTRY_BLOCK && body.record.code == BLOCK_ATTACHMENTS)
             body_check_attachments(&body);
+        else if (body.record.kind == ENTRY_BLOCK && body.record.code == BLOCK_METADATA &&
+                 body.module->unit_name)
+            body_read_metadata(&body);
         else if (body.record.kind == ENTRY_BLOCK)
             reader_skip_block(&body.reader, body.record.code);
         else if (body.record.code == CODE_DECLARE_BLOCKS)

@@ -5,6 +5,11 @@
 
 #include "translator/bitcode/reader.h"
 
+typedef struct SourceFile {
+    const Metadata *metadata;
+    const char *path;
+} SourceFile;
+
 typedef struct Body {
     Reader reader;
     const Module *module;
@@ -15,6 +20,11 @@ typedef struct Body {
     uint32_t block;       // the one being filled
     const char *bundle;   // the tag of an operand bundle for the next call, or NULL
     bool refers_forward;
+    // Only for line tables.
+    MetadataList metadata; // numbered after the module's
+    VECTOR(SourceFile) files;
+    IrPlace place;    // the last that was given
+    Value last_start; // the first instruction of the last record that made any
 } Body;
 
 // An operand with its type, which a later definition does not yet give.
@@ -53,5 +63,11 @@ IrSignature body_signature(Body *body, Type function_type, size_t extra);
 
 // Decodes the current record. A phi leaves its values in `list`, followed by the blocks they come from.
 void body_read_instruction(Body *body);
+
+// places.c. These are only for a module that has a unit.
+void body_read_metadata(Body *body);
+// The current record gives the place of the last instruction, or says that it is the same as before.
+void body_read_place(Body *body, bool is_same);
+void body_set_start(Body *body, uint64_t subprogram);
 
 #endif

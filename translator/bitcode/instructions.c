@@ -13,7 +13,13 @@ enum {
 // The highest values of fields whose every value we know. Flags are promises for an optimiser.
 enum { ARITHMETIC_FLAGS = 0xff, STRONGEST_ORDERING = 6 };
 
-enum { CODE_ATOMIC_LOAD = 41, CODE_ATOMIC_STORE = 45, CODE_BUNDLE = 55 };
+enum {
+    CODE_ATOMIC_LOAD = 41,
+    CODE_ATOMIC_STORE = 45,
+    CODE_SAME_PLACE = 33,
+    CODE_PLACE = 35,
+    CODE_BUNDLE = 55
+};
 
 typedef void (*Decoder)(Body *body, IrInstruction *instruction);
 
@@ -422,9 +428,9 @@ static const struct {
     [28] = {.decode = instructions_compare},
     [29] = {.decode = instructions_select},
     [31] = {.decode = instructions_indirect_jump},
-    [33] = {.name = "the same debug location", .is_skipped = true},
+    [CODE_SAME_PLACE] = {.name = "the same debug location", .is_skipped = true},
     [34] = {.decode = instructions_call},
-    [35] = {.name = "debug location", .is_skipped = true},
+    [CODE_PLACE] = {.name = "debug location", .is_skipped = true},
     [36] = {.decode = instructions_fence},
     [39] = {.decode = instructions_resume},
     [CODE_ATOMIC_LOAD] = {.decode = instructions_load},
@@ -453,12 +459,15 @@ void body_read_instruction(Body *body) {
         (!instruction_records[code].decode && !instruction_records[code].name))
         failure_unsupported(body->reader.failure, "instruction record %u", (unsigned)code);
     if (instruction_records[code].decode) {
+        body->last_start = (Value)body->function->instructions.count;
         instruction_records[code].decode(body, body_start_instruction(body));
         if (body_has_field(body))
             reader_require_end(&body->reader, &body->record, body->next_field, "instruction");
         body_add_instruction(body);
     } else if (code == CODE_BUNDLE) {
         instructions_note_bundle(body);
+    } else if ((code == CODE_PLACE || code == CODE_SAME_PLACE) && body->module->unit_name) {
+        body_read_place(body, code == CODE_SAME_PLACE);
     } else if (!instruction_records[code].is_skipped) {
         failure_unsupported(body->reader.failure, "the instruction %s", instruction_records[code].name);
     }

@@ -1,5 +1,6 @@
 // The metadata that asks something of a back end: named lists, the module's flags among them, and what is
-// attached to functions and variables. Of all other metadata, only its number matters.
+// attached to functions and variables. It also keeps what places.c needs. Of all other metadata, only its
+// number matters.
 #include "translator/bitcode/reader.h"
 #include "translator/bitcode/requests.h"
 
@@ -11,27 +12,21 @@ enum {
     CODE_NAME = 4,
     CODE_DISTINCT_NODE = 5,
     CODE_NAMED_NODE = 10,
-    CODE_STRINGS = 35,
+
     CODE_GLOBAL_ATTACHMENT = 36,
     CODE_INDEX_OFFSET = 38,
     CODE_INDEX = 39,
     CODE_LAST_KNOWN = 49,
 };
 
-enum { FLAG_NAME = 1, FLAG_VALUE = 2, FLAG_OPERANDS = 3, KIND_LIMIT = 1 << 16 };
-
-typedef struct Metadata {
-    uint32_t code;
-    // Of a short node, each 0 or 1 + a number. A value has its constant first; a string its place and length.
-    uint32_t operands[FLAG_OPERANDS];
-} Metadata;
+enum { FLAG_NAME = 1, FLAG_VALUE = 2, KIND_LIMIT = 1 << 16 };
 
 typedef struct MetadataReader {
     Reader *reader;
     Module *module;
-    const char *characters;
+
     const char *name; // of the list that comes next
-    VECTOR(Metadata) numbered;
+    MetadataList *numbered;
 } MetadataReader;
 
 static uint32_t metadata_narrow(uint64_t field) {
@@ -39,37 +34,53 @@ static uint32_t metadata_narrow(uint64_t field) {
 }
 
 // The blob holds the lengths, and then the characters.
-static void metadata_read_strings(MetadataReader *metadata, const Entry *record) {
-    Reader *reader = metadata->reader;
+static void metadata_read_strings(const Reader *reader, MetadataList *list, const Entry *record) {
     uint64_t offset = reader_field(reader, record, 1);
-    if (metadata->characters || !record->blob)
+    if (!record->blob)
         failure_invalid(reader->failure, "malformed metadata strings");
-    metadata->characters = (const char *)record->blob;
+    size_t start = (size_t)((const char *)record->blob - reader->bitcode->file.data);
     Bitstream lengths = {
         .bytes = record->blob, .size = MINIMUM(offset, record->blob_size), .failure = reader->failure};
     for (uint64_t count = record->fields[0]; count--;) {
         uint64_t length = bitstream_read_variable(&lengths, 6);
         if (offset > record->blob_size || length > record->blob_size - offset)
             failure_invalid(reader->failure, "a string runs past its record");
-        VECTOR_PUSH(reader->arena, &metadata->numbered,
-                    (Metadata){CODE_STRINGS, {(uint32_t)offset, (uint32_t)length}});
+        VECTOR_PUSH(reader->arena, list,
+                    (Metadata){METADATA_STRINGS, {(uint32_t)(start + offset), (uint32_t)length}});
         offset += length;
     }
 }
 
-static void metadata_add(MetadataReader *metadata, const Entry *record) {
+void reader_add_metadata(const Reader *reader, MetadataList *list, const Entry *record) {
+    // 1 + the field that each operand comes from.
+    static const uint8_t kept[CODE_LAST_KNOWN + 1][METADATA_OPERANDS] = {
+        [CODE_VALUE] = {2},       [CODE_NODE] = {1, 2, 3},    [METADATA_LOCATION] = {2, 4, 5},
+        [METADATA_FILE] = {2, 3}, [METADATA_UNIT] = {3, 9},   [METADATA_FUNCTION] = {5, 6, 8},
+        [METADATA_BLOCK] = {3},   [METADATA_BLOCK_FILE] = {3}};
+    if (record->code > CODE_LAST_KNOWN)
+        failure_unsupported(reader->failure, "metadata record %u", (unsigned)record->code);
+    if (record->code == METADATA_STRINGS) {
+        metadata_read_strings(reader, list, record);
+        return;
+    }
     Metadata item = {.code = record->code == CODE_DISTINCT_NODE ? CODE_NODE : (uint32_t)record->code};
-    if (item.code == CODE_VALUE)
-        item.operands[0] = metadata_narrow(reader_field(metadata->reader, record, 1));
-    for (size_t i = 0; item.code == CODE_NODE && i < MINIMUM(record->count, FLAG_OPERANDS); i++)
-        item.operands[i] = metadata_narrow(record->fields[i]);
-    VECTOR_PUSH(metadata->reader->arena, &metadata->numbered, item);
+    for (size_t i = 0; i < METADATA_OPERANDS; i++) {
+        size_t field = kept[item.code][i];
+        if (field && (field <= record->count || item.code != CODE_NODE))
+            item.operands[i] = metadata_narrow(reader_field(reader, record, field - 1));
+    }
+    VECTOR_PUSH(reader->arena, list, item);
+}
+
+const char *reader_metadata_string(const Reader *reader, const Metadata *string) {
+    return text_copy_range(reader->arena, reader->bitcode->file.data + string->operands[0],
+                           string->operands[1]);
 }
 
 static const Metadata *metadata_at(const MetadataReader *metadata, uint64_t number) {
-    if (number >= metadata->numbered.count)
+    if (number >= metadata->numbered->count)
         failure_invalid(metadata->reader->failure, "undefined metadata in !%s", metadata->name);
-    return &metadata->numbered.items[number];
+    return &metadata->numbered->items[number];
 }
 
 // An operand of a node that is a string or a number, as text. Anything else gives "".
@@ -82,8 +93,8 @@ static const char *metadata_text(const MetadataReader *metadata, uint64_t node, 
     item = metadata_at(metadata, item->operands[operand] - 1);
     Arena *arena = metadata->reader->arena;
     uint64_t number;
-    if (item->code == CODE_STRINGS)
-        return text_copy_range(arena, metadata->characters + item->operands[0], item->operands[1]);
+    if (item->code == METADATA_STRINGS)
+        return reader_metadata_string(metadata->reader, item);
     if (item->code == CODE_VALUE && item->operands[0] < metadata->module->constants.count &&
         module_number(metadata->module, NULL, item->operands[0] | VALUE_CONSTANT, &number))
         return text_format(arena, "%llu", (unsigned long long)number);
@@ -155,22 +166,22 @@ static void metadata_read_global_attachments(const MetadataReader *metadata, con
     failure->subject_name = NULL;
 }
 
-void reader_read_metadata(Reader *reader, Module *module) {
-    MetadataReader metadata = {reader, module, .name = ""};
+void reader_read_metadata(Reader *reader, Bitcode *bitcode) {
+    MetadataReader metadata = {reader, &bitcode->module, "", &bitcode->metadata};
     BitstreamBlock block = bitstream_enter(&reader->stream, BLOCK_METADATA);
     for (Entry record; bitstream_next_record(&reader->stream, &block, &record);) {
-        if (record.code > CODE_LAST_KNOWN)
-            failure_unsupported(reader->failure, "metadata record %u", (unsigned)record.code);
+
         switch (record.code) {
-        case CODE_STRINGS: metadata_read_strings(&metadata, &record); break;
+
         case CODE_NAME: metadata.name = bitstream_text(&reader->stream, &record, 0, record.count); break;
         case CODE_NAMED_NODE: metadata_read_list(&metadata, &record); break;
         case CODE_GLOBAL_ATTACHMENT: metadata_read_global_attachments(&metadata, &record); break;
         case CODE_INDEX_OFFSET:
         case CODE_INDEX: break;
-        default: metadata_add(&metadata, &record); break;
+        default: reader_add_metadata(reader, metadata.numbered, &record); break;
         }
     }
+    reader_find_unit(reader, &bitcode->module);
 }
 
 void reader_read_metadata_kinds(Reader *reader, Bitcode *bitcode) {

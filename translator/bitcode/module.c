@@ -302,7 +302,7 @@ static void module_read_block(ModuleReader *modules, uint64_t id) {
     case BLOCK_ATTRIBUTE_GROUPS: reader_read_attribute_groups(reader, modules->bitcode); break;
     case BLOCK_ATTRIBUTE_LISTS: reader_read_attribute_lists(reader, modules->bitcode); break;
     case BLOCK_CONSTANTS: reader_read_constants(reader, modules->module, NULL); break;
-    case BLOCK_METADATA: reader_read_metadata(reader, modules->module); break;
+    case BLOCK_METADATA: reader_read_metadata(reader, modules->bitcode); break;
     case BLOCK_METADATA_KINDS: reader_read_metadata_kinds(reader, modules->bitcode); break;
     case BLOCK_BUNDLE_TAGS: module_read_bundle_tags(modules); break;
     case BLOCK_FUNCTION: module_note_body(modules); break;

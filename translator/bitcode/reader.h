@@ -45,6 +45,26 @@ typedef struct AttributeGroup {
 
 typedef VECTOR(uint32_t) AttributeList; // indices of groups
 
+// Codes of metadata, with the operands that we keep. One that names other metadata is 0 or 1 + its number.
+enum {
+    METADATA_LOCATION = 7,    // the line, the scope's plain number, and the location that it is inlined at
+    METADATA_FILE = 16,       // the name and the directory
+    METADATA_UNIT = 20,       // the file, and how much debug information is wanted
+    METADATA_FUNCTION = 21,   // the file, the line, and that of the body
+    METADATA_BLOCK = 22,      // the file
+    METADATA_BLOCK_FILE = 23, // the file
+    METADATA_STRINGS = 35,    // of one string: its place in the bitcode, and its length
+};
+
+enum { METADATA_OPERANDS = 3 };
+
+// A plain node keeps its first operands, and a value its constant.
+typedef struct Metadata {
+    uint32_t code, operands[METADATA_OPERANDS];
+} Metadata;
+
+typedef VECTOR(Metadata) MetadataList;
+
 struct Bitcode {
     Module module;
     Bytes file;
@@ -56,6 +76,7 @@ struct Bitcode {
     Type metadata_type;
     VECTOR(AttributeGroup) attribute_groups;
     VECTOR(AttributeList) attribute_lists;
+    MetadataList metadata;
     TextList metadata_kinds, bundle_tags; // by number; a kind may be NULL
 };
 
@@ -91,7 +112,7 @@ size_t reader_skip_range(const Reader *reader, const Entry *record, size_t index
 void reader_read_types(Reader *reader, Bitcode *bitcode);
 void reader_read_attribute_groups(Reader *reader, Bitcode *bitcode);
 void reader_read_attribute_lists(Reader *reader, Bitcode *bitcode);
-void reader_read_metadata(Reader *reader, Module *module);
+void reader_read_metadata(Reader *reader, Bitcode *bitcode);
 void reader_read_metadata_kinds(Reader *reader, Bitcode *bitcode);
 // Appends to the function's constants, or with no function to the module's.
 void reader_read_constants(Reader *reader, Module *module, IrFunction *function);
@@ -104,6 +125,12 @@ void reader_require_end(const Reader *reader, const Entry *record, size_t first,
 
 // From field `first` on, the record pairs kinds of metadata with nodes. Refuses those that ask for code.
 void reader_check_attachments(const Reader *reader, const Entry *record, size_t first);
+
+// For a record that takes one or more numbers.
+void reader_add_metadata(const Reader *reader, MetadataList *list, const Entry *record);
+const char *reader_metadata_string(const Reader *reader, const Metadata *string);
+// Sets the module's unit, if its metadata asks for debug information.
+void reader_find_unit(const Reader *reader, Module *module);
 
 // What attribute list `number` says of a function or variable itself.
 AttributeGroup reader_own_attributes(const Reader *reader, uint64_t number);

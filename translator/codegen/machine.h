@@ -121,6 +121,7 @@ typedef struct MachineFunction {
     MachineEdge *edges;
     uint32_t block_count;
     VECTOR(MachineInstruction) instructions;
+    IrPlaceList places;
     VECTOR(MachineOperand) operands;
     VECTOR(MachineValue) values;
     VECTOR(FrameObject) frame; // starts with the IR's locals
@@ -158,6 +159,17 @@ static inline RegisterSet machine_registers_for(const MachineFunction *function,
 // Those of callee_saved in which the value would still not survive a call.
 static inline RegisterSet machine_too_narrow_for(const MachineFunction *function, Value value) {
     return function->values.items[value].size > sizeof(uint64_t) ? function->half_saved : 0;
+}
+
+// If the instruction starts another line of the source, adds that to the code. The caller then gives its
+// offset.
+static inline bool machine_starts_line(const MachineFunction *function, FunctionCode *code, uint32_t index) {
+    IrPlace place = ir_place_at(&function->places, index);
+    if (!place.file || (code->places.count && VECTOR_LAST(&code->places).place.file == place.file &&
+                        VECTOR_LAST(&code->places).place.line == place.line))
+        return false;
+    VECTOR_PUSH(function->arena, &code->places, (CodePlace){.place = place});
+    return true;
 }
 
 // The edges into a block.

@@ -193,10 +193,22 @@ static void selector_reverse_from(MachineFunction *machine, size_t first) {
     }
 }
 
+static void selector_reverse_places(IrPlaceList *places) {
+    for (size_t low = 0, high = places->count; low + 1 < high; low++) {
+        IrPlace swapped = places->items[low];
+        places->items[low] = places->items[--high];
+        places->items[high] = swapped;
+    }
+}
+
 static void selector_call_hook(Selector *selector, void (*hook)(Selector *)) {
     size_t first = selector->machine->instructions.count;
     hook(selector);
     selector_reverse_from(selector->machine, first);
+    if (selector->ir->places.count)
+        ir_extend_places(selector->machine->arena, &selector->machine->places,
+                         selector->machine->instructions.count,
+                         ir_place_at(&selector->ir->places, selector->current));
 }
 
 // An integer operation on one value, which can wait in a register as well as its result can. A phi cannot:
@@ -334,8 +346,10 @@ MachineFunction *selector_run(Arena *arena, Failure *failure, const Module *modu
         selector.block = &ir->blocks.items[machine->flow.order.blocks[position]];
         selector_select_block(&selector, hooks, &machine->blocks[position]);
     }
+    selector.current = VALUE_NONE;
     selector_call_hook(&selector, hooks->enter);
     selector_reverse_from(machine, 0);
+    selector_reverse_places(&machine->places);
     if (selector.statement_registers &
         ~(machine->allocatable[CLASS_INTEGER] | machine->allocatable[CLASS_VECTOR]))
         failure_unsupported(

@@ -62,6 +62,12 @@ typedef struct CodeStatement {
     uint32_t offset, size, index;
 } CodeStatement;
 
+// Where the code of a line of the source starts.
+typedef struct CodePlace {
+    uint32_t offset;
+    IrPlace place;
+} CodePlace;
+
 typedef struct CodeRange {
     uint32_t start, end;
 } CodeRange;
@@ -86,6 +92,7 @@ typedef struct FunctionCode {
     VECTOR(CodeRange) literals;       // data within the text, in order
     VECTOR(CodeLine) lines;           // in order; only for FILETYPE_ASM
     VECTOR(CodeStatement) statements; // in order
+    VECTOR(CodePlace) places;         // in order
     ByteList prologue_unwind; // with statements: DWARF's instructions for the state after the prologue, if we
                               // use them
 } FunctionCode;

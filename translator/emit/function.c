@@ -1,4 +1,5 @@
 // Gives a translated function its place in the object.
+#include "translator/emit/lines.h"
 #include "translator/emit/unwind.h"
 
 #include <elf.h>
@@ -115,6 +116,7 @@ void object_add_function(Object *object, const FunctionCode *code) {
                     (CodeLine){placement.text_offset + line->offset, line->size,
                                placement.text_offset + line->target, text_copy(object->arena, line->text)});
     function_add_detours(object, &placement, code);
+    lines_add_function(object, code);
     if (object->target->code_mark)
         function_add_mappings(object, &placement, code);
     if (!object->module->options.has_sandbox_abi)

@@ -1,5 +1,6 @@
 // Sections, symbols and relocations.
 #include "translator/emit/object.h"
+#include "translator/emit/lines.h"
 
 #include <elf.h>
 #include <string.h>
@@ -246,6 +247,7 @@ static void object_fit_addend(Object *object, Section *section, Relocation *relo
 }
 
 void object_finish(Object *object) {
+    lines_finish(object);
     VECTOR_EACH (section, &object->sections) {
         // Whole bundles leave the linker no gap to fill with instructions of its own choice.
         if (object->module->options.is_sandboxed && ((*section)->flags & SHF_EXECINSTR))

@@ -29,6 +29,7 @@ typedef struct ObjectTarget {
     RelocationType absolute, relative; // of a pointer, and of a 32-bit distance from the place
     RelocationType
         signed_absolute; // if not 0, for a pointer with a negative addend, where `absolute` cannot wrap
+    RelocationType short_absolute;       // with 64-bit pointers, that of a 32-bit offset in a section
     RelocationType linked_call;          // if not 0, it becomes `relative` for a local function
     const char *const *relocation_names; // by type, for each that the back end uses
     // For data that .reloc would get wrong, what follows its symbol in assembly; else NULL. May itself be
@@ -115,6 +116,12 @@ typedef struct BuildAttributes {
     ByteList bytes;
 } BuildAttributes;
 
+// The rows of one function, as a line program that starts at its address.
+typedef struct LineSequence {
+    uint32_t symbol;
+    ByteList program;
+} LineSequence;
+
 struct Object {
     Arena *arena;
     Failure *failure;
@@ -127,6 +134,9 @@ struct Object {
     Table sections_by_name, symbols_by_name, groups_by_name; // without grouped sections and local symbols
     uint32_t indexed_symbols; // symbols_by_name is filled on demand, and has met this many
     VECTOR(FrameTemplate) frame_templates;
+    VECTOR(LineSequence) line_sequences;
+    TextList source_files;
+    Table source_file_numbers;
     bool needs_assembler;             // it cannot be written as ELF
     BuildAttributes build_attributes; // if they have a name
 };

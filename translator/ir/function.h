@@ -185,6 +185,25 @@ typedef struct IrStatement {
     uint64_t clobbers;
 } IrStatement;
 
+// A line of the source. `file` is NULL if it is not known.
+typedef struct IrPlace {
+    const char *file;
+    uint32_t line;
+} IrPlace;
+
+// By instruction. It may stop short, and is empty without debug information.
+typedef VECTOR(IrPlace) IrPlaceList;
+
+static inline IrPlace ir_place_at(const IrPlaceList *places, size_t index) {
+    return index < places->count ? places->items[index] : (IrPlace){0};
+}
+
+// Gives the place to those of the first `count` instructions that the list does not yet reach.
+static inline void ir_extend_places(Arena *arena, IrPlaceList *places, size_t count, IrPlace place) {
+    while (places->count < count)
+        VECTOR_PUSH(arena, places, place);
+}
+
 typedef struct Constant Constant;
 
 typedef struct IrFunction {
@@ -194,6 +213,8 @@ typedef struct IrFunction {
     VECTOR(IrBlock) blocks; // block 0 is the entry
     VECTOR(IrEdge) edges;
     VECTOR(IrSignature) signatures;
+    IrPlace start; // of its body
+    IrPlaceList places;
 
     // Source IR: the constants that are numbered after the module's.
     VECTOR(Constant) constants;

@@ -99,8 +99,9 @@ typedef struct Global {
 
 typedef struct Module {
     const char *triple, *source_name;
-    const char *assembly; // at the level of the module, or NULL
-    const char *problem;  // a flag that we cannot honour, or NULL
+    const char *unit_name, *unit_directory; // NULL unless it is to have line tables
+    const char *assembly;                   // at the level of the module, or NULL
+    const char *problem;                    // a flag that we cannot honour, or NULL
     TypeTable types;
     Type pointer;
     unsigned release; // of the LLVM that wrote it, from 14 on

@@ -76,6 +76,13 @@ Lowered lower_instruction(Legalizer *legalizer, const IrInstruction *instruction
     }
 }
 
+static void lower_note_place(Legalizer *legalizer, Value source) {
+    IrFunction *function = legalizer->builder.function;
+    if (function->start.file)
+        ir_extend_places(legalizer->arena, &function->places, function->instructions.count,
+                         ir_place_at(&legalizer->source->places, source));
+}
+
 static void lower_block(Legalizer *legalizer, uint32_t number) {
     const IrBlock *block = &legalizer->source->blocks.items[number];
     uint32_t *address = &legalizer->builder.function->address_blocks[number];
@@ -85,11 +92,13 @@ static void lower_block(Legalizer *legalizer, uint32_t number) {
     if (number == 0)
         lower_parameters(legalizer);
     lower_phis(legalizer);
+    lower_note_place(legalizer, VALUE_NONE);
     for (Value value = block->first; value < block->end; value++) {
         if (value >= block->first + block->phi_count)
             legalizer->values[value] = lower_instruction(legalizer, ir_at(legalizer->source, value));
         if (legalizer->pins)
             resume_pin(legalizer, value);
+        lower_note_place(legalizer, value);
     }
 }
 
@@ -153,6 +162,7 @@ static IrFunction *legalize_new_function(Arena *arena, const IrFunction *source)
     IrFunction *function = ARENA_NEW(arena, IrFunction);
     size_t count = source->blocks.count;
     function->global = source->global;
+    function->start = source->start;
     function->blocks.items = ARENA_ARRAY(arena, IrBlock, count);
     function->blocks.count = function->blocks.capacity = count;
     function->source_block_count = (uint32_t)count;

@@ -90,14 +90,27 @@ static void optimizer_walk_block(Optimizer *optimizer, uint32_t position) {
     }
 }
 
+// The function's instructions in their last order.
+typedef struct Final {
+    IrInstruction *instructions;
+    Value count;
+    IrPlaceList places;
+} Final;
+
+static void optimizer_add_final(const Optimizer *optimizer, Final *final, Value value) {
+    const IrFunction *function = optimizer->function;
+    final->instructions[final->count++] = *ir_at(function, value);
+    if (function->places.count)
+        ir_extend_places(optimizer->builder.arena, &final->places, final->count,
+                         ir_place_at(&function->places, value));
+}
+
 // Gives the values of a chain their final numbers, which overwrite their positions.
-static Value optimizer_number_chain(const Optimizer *optimizer, ValueChain chain, Value next,
-                                    IrInstruction *final) {
+static void optimizer_number_chain(const Optimizer *optimizer, ValueChain chain, Final *final) {
     for (Value value = chain.first; value; value = optimizer_note(optimizer, value)->next) {
-        optimizer_note(optimizer, value)->position = next;
-        final[next++] = *ir_at(optimizer->function, value);
+        optimizer_note(optimizer, value)->position = final->count;
+        optimizer_add_final(optimizer, final, value);
     }
-    return next;
 }
 
 static Value *optimizer_renumber(const Optimizer *optimizer, Value *to, const Value *from, uint32_t count) {
@@ -115,17 +128,20 @@ static Value *optimizer_renumbered_list(const Optimizer *optimizer, const Value 
 static void optimizer_lay_out(const Optimizer *optimizer) {
     IrFunction *function = optimizer->function;
     size_t capacity = function->instructions.count;
-    IrInstruction *final = arena_allocate_uninitialized(optimizer->builder.arena, capacity * sizeof *final);
-    final[VALUE_NONE] = (IrInstruction){0};
-    Value first = optimizer_number_chain(optimizer, optimizer->constants, 1, final), next = first;
+    Final final = {.instructions = arena_allocate_uninitialized(optimizer->builder.arena,
+                                                                capacity * sizeof(IrInstruction))};
+    optimizer_add_final(optimizer, &final, VALUE_NONE);
+    optimizer_number_chain(optimizer, optimizer->constants, &final);
+    Value first = final.count;
     for (uint32_t position = 0; position < optimizer->flow->order.count; position++) {
         IrBlock *block = &function->blocks.items[optimizer->flow->order.blocks[position]];
-        block->first = next;
-        next = optimizer_number_chain(optimizer, optimizer->chains[position], next, final);
-        final[next++] = *ir_at(function, block->end - 1);
-        block->end = next;
+        block->first = final.count;
+        optimizer_number_chain(optimizer, optimizer->chains[position], &final);
+        optimizer_add_final(optimizer, &final, block->end - 1);
+        block->end = final.count;
     }
-    for (IrInstruction *instruction = final + first; instruction < final + next; instruction++) {
+    for (IrInstruction *instruction = final.instructions + first;
+         instruction < final.instructions + final.count; instruction++) {
         uint32_t count = ir_opcodes[instruction->opcode].operand_count;
         if (count == IR_OPERAND_LIST)
             instruction->list = optimizer_renumbered_list(optimizer, instruction->list, instruction->count);
@@ -136,8 +152,9 @@ static void optimizer_lay_out(const Optimizer *optimizer) {
         if (function->blocks.items[edge->to].phi_count)
             edge->arguments = optimizer_renumbered_list(optimizer, edge->arguments,
                                                         function->blocks.items[edge->to].phi_count);
-    function->instructions.items = final;
-    function->instructions.count = next;
+    function->places = final.places;
+    function->instructions.items = final.instructions;
+    function->instructions.count = final.count;
     function->instructions.capacity = capacity;
 }
 

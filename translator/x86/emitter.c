@@ -289,6 +289,8 @@ static void emit_block_code(X86Emitter *emitter, uint32_t number) {
         emitter->current_table = emitter->tables[number] - 1;
     }
     for (uint32_t index = block->first; index < block->end; index++) {
+        if (machine_starts_line(function, emitter->code, index))
+            VECTOR_LAST(&emitter->code->places).offset = x86_label_here(emitter);
         for (; next_move < block->end_move && function->moves.items[next_move].before == index; next_move++) {
             const MachineMove *move = &function->moves.items[next_move];
             emit_move(emitter, move,
@@ -345,6 +347,8 @@ static void emit_finish(const X86Emitter *emitter, const uint32_t *offsets) {
         *site = (CallSite){offsets[site->start], offsets[site->end], offsets[site->landing], site->handler};
     VECTOR_EACH (statement, &code->statements)
         statement->offset = offsets[statement->offset];
+    VECTOR_EACH (place, &code->places)
+        place->offset = offsets[place->offset];
     code->block_offsets = layout_block_offsets(function, &emitter->layout, offsets);
     uint32_t described = 0;
     VECTOR_EACH (step, &emitter->unwind) {

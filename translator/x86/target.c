@@ -128,6 +128,7 @@ const Target x86_64_target = {
             .is_64_bit = true,
             .has_addends = true,
             .absolute = R_X86_64_64,
+            .short_absolute = R_X86_64_32,
             .relative = R_X86_64_PC32,
             .linked_call = R_X86_64_PLT32,
             .relocation_names = x86_64_relocation_names,

@@ -1,0 +1,274 @@
+#include "translator/driver.h"
+
+#include "support/command.h"
+#include "translator/process.h"
+#include "translator/translate.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define CXX_DRIVER "tcrun-c++"
+
+enum { OLDEST_CLANG = 14, NEWEST_CLANG = 22 };
+
+typedef struct Driver {
+    Arena *arena;
+    const char *prefix; // of our installation
+    const char *folder; // for files between the jobs
+    const char *triple;
+    const Target *target;
+    TextList command; // clang's, as the user gave it
+    VECTOR(TextList) jobs;
+    int status;  // of the last program, which has said what went wrong
+    Error error; // unless it is empty
+} Driver;
+
+// Options of `clang -cc1` for its own back end, which leave nothing in the bitcode. Each is a prefix.
+static const struct {
+    const char *option, *usual_name;
+} refused_options[] = {
+    {"-flto", "-flto"},
+    {"-fembed-bitcode=", "-fembed-bitcode"},
+    {"-femulated-tls", "-femulated-tls"},
+    {"-fno-use-init-array", "-fno-use-init-array"},
+    {"-fno-zero-initialized-in-bss", "-fno-zero-initialized-in-bss"},
+    {"-fbasic-block-", "-fbasic-block-sections"},
+    {"-fsplit-machine-functions", "-fsplit-machine-functions"},
+    {"-fstack-size-section", "-fstack-size-section"},
+    {"-stack-usage-file", "-fstack-usage"},
+    {"-split-dwarf-", "-gsplit-dwarf"},
+    {"-mtls-size=", "-mtls-size"},
+    {"-inline-asm=intel", "-masm=intel"},
+    {"-fcuda-", "CUDA"},
+    {"-fopenmp-targets=", "-fopenmp-targets"},
+};
+
+bool driver_is_named_by(const char *self) {
+    return text_equal(path_name(self), "tcrun-cc") || text_equal(path_name(self), CXX_DRIVER);
+}
+
+static bool driver_run(Driver *driver, const TextList *words, const char *output) {
+    return process_run(driver->arena, words, output, &driver->status, &driver->error) && !driver->status;
+}
+
+static const char *driver_find_clang(Driver *driver) {
+    const char *named = getenv("TCRUN_CLANG");
+    if (named && *named)
+        return named;
+    const char *found = command_find(driver->arena, "clang");
+    for (int release = NEWEST_CLANG; !found && release >= OLDEST_CLANG; release--)
+        found = command_find(driver->arena, text_format(driver->arena, "clang-%d", release));
+    if (!found)
+        error_set(&driver->error, "there is no clang on PATH; install it, or name one in TCRUN_CLANG");
+    return found;
+}
+
+// A line of `clang -###`. Old releases exit with 0 after an error.
+static bool driver_read_line(Driver *driver, const char *line, TextList *messages) {
+    static const char target[] = "Target: ";
+    bool is_job = text_starts_with(line, " \""), is_error = !is_job && strstr(line, "error: ");
+    if (is_error || (!is_job && (strstr(line, "warning: ") || strstr(line, "note: "))) ||
+        text_list_contains(&driver->command, "-v"))
+        VECTOR_PUSH(driver->arena, messages, line);
+    driver->status |= is_error;
+    if (text_starts_with(line, target))
+        driver->triple = line + strlen(target);
+    if (!is_job)
+        return true;
+    VECTOR_PUSH(driver->arena, &driver->jobs, (TextList){0});
+    return command_split(driver->arena, line, &VECTOR_LAST(&driver->jobs), &driver->error);
+}
+
+// The files that clang names for its own use then lie in our folder.
+static bool driver_ask_for_jobs(Driver *driver, TextList *messages) {
+    Arena *arena = driver->arena;
+    const char *path = path_join(arena, driver->folder, "jobs");
+    TextList words = {0};
+    text_list_add(arena, &words, driver->command.items[0], "-###", NULL);
+    for (size_t i = 1; i < driver->command.count; i++)
+        VECTOR_PUSH(arena, &words, driver->command.items[i]);
+    setenv("TMPDIR", driver->folder, true);
+    Bytes text;
+    if (!process_run(arena, &words, path, &driver->status, &driver->error) ||
+        !file_read(arena, path, SIZE_MAX / 2, &text, &driver->error))
+        return false;
+    TextList lines = text_split(arena, text.data, '\n');
+    VECTOR_EACH (line, &lines)
+        if (**line && !driver_read_line(driver, *line, messages))
+            return false;
+    return true;
+}
+
+static bool driver_is_front_end(const TextList *job) {
+    return job->count > 1 && text_equal(job->items[1], "-cc1");
+}
+
+// The word after the last `option`, or NULL.
+static const char **driver_value(const TextList *job, const char *option) {
+    for (size_t i = job->count; i-- > 1;)
+        if (text_equal(job->items[i - 1], option))
+            return &job->items[i];
+    return NULL;
+}
+
+// The word that asks a job for machine code, or NULL.
+static const char **driver_action(const TextList *job) {
+    for (size_t i = 0; driver_is_front_end(job) && i < job->count; i++)
+        if (text_equal(job->items[i], "-emit-obj") || text_equal(job->items[i], "-S"))
+            return &job->items[i];
+    return NULL;
+}
+
+static bool driver_is_link(const TextList *job) {
+    return driver_value(job, "-m") && !text_starts_with(job->items[1], "-cc1");
+}
+
+static bool driver_check_job(Driver *driver, const TextList *job) {
+    if (driver_is_link(job))
+        VECTOR_EACH (word, job)
+            if (strstr(*word, "LLVMgold") || text_starts_with(*word, "-plugin-opt=mcpu"))
+                return error_set(&driver->error,
+                                 "unsupported: -flto, with which the linker would make the code");
+    for (size_t i = 0; driver_is_front_end(job) && i < COUNT_OF(refused_options); i++)
+        VECTOR_EACH (word, job)
+            if (text_starts_with(*word, refused_options[i].option))
+                return error_set(&driver->error, "unsupported: %s; leave it out",
+                                 refused_options[i].usual_name);
+    return true;
+}
+
+// NULL if the environment names no opt set of ours.
+static const char *driver_recipe(Driver *driver, const TextList *job) {
+    const char *set = getenv("TCRUN_OPT"), *recipe = "-Om1";
+    if (set && *set) {
+        recipe = text_equal(set, "O0b_sz") ? "-Om1" : text_equal(set, "O2b_sz") ? "-O2" : NULL;
+        if (!recipe)
+            error_set(&driver->error, "TCRUN_OPT is '%s'; it must be O0b_sz or O2b_sz", set);
+        return recipe;
+    }
+    VECTOR_EACH (word, job)
+        if (text_starts_with(*word, "-O"))
+            recipe = text_equal(*word, "-O0") ? "-Om1" : "-O2";
+    return recipe;
+}
+
+static bool driver_has_feature(const TextList *job, const char *name) {
+    bool has_it = false;
+    for (size_t i = 1; i < job->count; i++)
+        if (text_equal(job->items[i - 1], "-target-feature") && *job->items[i] &&
+            text_equal(job->items[i] + 1, name))
+            has_it = *job->items[i] == '+';
+    return has_it;
+}
+
+static void driver_add_code_options(const Driver *driver, const TextList *job, TextList *words) {
+    static const char *const same_options[] = {"-ffunction-sections", "-fdata-sections"};
+    const char **model = driver_value(job, "-mrelocation-model");
+    if (model)
+        text_list_add(driver->arena, words, "-relocation-model", *model, NULL);
+    for (size_t i = 0; i < COUNT_OF(same_options); i++)
+        if (text_list_contains(job, same_options[i]))
+            VECTOR_PUSH(driver->arena, words, same_options[i]);
+    for (const TargetFeature *feature = driver->target->features; feature->name; feature++)
+        if (driver_has_feature(job, feature->name))
+            text_list_add(driver->arena, words, "-mattr", feature->name, NULL);
+}
+
+// Like clang, it leaves no older output behind if it fails.
+static bool driver_compile(Driver *driver, const TextList *job) {
+    Arena *arena = driver->arena;
+    const char **action = driver_action(job), **output = driver_value(job, "-o"),
+               *recipe = driver_recipe(driver, job);
+    if (!recipe)
+        return false;
+    if (!output)
+        return error_set(&driver->error, "clang names no output for its job");
+    const char *bitcode = path_join(arena, driver->folder, "module.bc"), *result = *output;
+    TextList words = {0};
+    text_list_add(arena, &words, path_join(arena, driver->prefix, "bin/tcrun-sz"), recipe, "-filetype",
+                  text_equal(*action, "-S") ? "asm" : "obj", "-o", result, bitcode, NULL);
+    driver_add_code_options(driver, job, &words);
+    *action = "-emit-llvm-bc";
+    *output = bitcode;
+    if (driver_run(driver, job, NULL) && driver_run(driver, &words, NULL))
+        return true;
+    struct stat old;
+    if (!text_equal(result, "-") && lstat(result, &old) == 0 && S_ISREG(old.st_mode))
+        unlink(result);
+    return false;
+}
+
+// The runtime comes before libgcc and the C library, which it needs. A partial link leaves it for the last.
+static bool driver_link(Driver *driver, const TextList *job) {
+    Arena *arena = driver->arena;
+    const char *runtime =
+        text_format(arena, "%s/lib/tcrun/szrt_native_%s.a", driver->prefix, driver->target->names[0]);
+    if (!file_exists(runtime))
+        runtime = text_format(arena, "%s/runtime/%s", driver->prefix, path_name(runtime));
+    bool is_placed = text_list_contains(job, "-r");
+    TextList words = {0};
+    VECTOR_EACH (word, job) {
+        if (text_equal(*word, "-lgcc") && !text_list_contains(job, "-r")) {
+            VECTOR_PUSH(arena, &words, runtime);
+            is_placed = true;
+        }
+        VECTOR_PUSH(arena, &words, *word);
+    }
+    if (!is_placed)
+        VECTOR_PUSH(arena, &words, runtime);
+    return driver_run(driver, &words, NULL);
+}
+
+static bool driver_run_jobs(Driver *driver) {
+    driver->target = translate_find_target_of(driver->triple);
+    if (!driver->target)
+        return error_set(&driver->error, "unsupported: the target '%s'; the targets are %s", driver->triple,
+                         translate_target_names(driver->arena));
+    VECTOR_EACH (job, &driver->jobs)
+        if (!(driver_action(job)    ? driver_compile(driver, job)
+              : driver_is_link(job) ? driver_link(driver, job)
+                                    : driver_run(driver, job, NULL)))
+            return false;
+    return true;
+}
+
+// A command that makes no code and links nothing, such as -E or --version, is left to clang.
+static bool driver_work(Driver *driver) {
+    TextList messages = {0};
+    if (text_list_contains(&driver->command, "-###"))
+        return driver_run(driver, &driver->command, NULL);
+    if (!driver_ask_for_jobs(driver, &messages))
+        return false;
+    bool is_ours = driver->status;
+    VECTOR_EACH (job, &driver->jobs) {
+        if (!driver_check_job(driver, job))
+            return false;
+        is_ours |= driver_action(job) || driver_is_link(job);
+    }
+    if (!is_ours)
+        return driver_run(driver, &driver->command, NULL);
+    VECTOR_EACH (message, &messages)
+        fprintf(stderr, "%s\n", *message);
+    return !driver->status && driver_run_jobs(driver);
+}
+
+int driver_main(Arena *arena, const char *self, int count, char **arguments) {
+    Driver driver = {
+        .arena = arena, .prefix = path_directory(arena, path_directory(arena, self)), .triple = ""};
+    const char *clang = driver_find_clang(&driver);
+    driver.command = text_list_of(arena, clang);
+    if (text_equal(path_name(self), CXX_DRIVER))
+        VECTOR_PUSH(arena, &driver.command, "--driver-mode=g++");
+    for (int i = 1; i < count; i++)
+        VECTOR_PUSH(arena, &driver.command, arguments[i]);
+    driver.folder = clang ? process_make_folder(arena, &driver.error) : NULL;
+    bool succeeded = driver.folder && driver_work(&driver);
+    if (driver.folder)
+        process_remove_folder(driver.folder);
+    if (*driver.error.message)
+        fprintf(stderr, "%s: error: %s\n", path_name(self), driver.error.message);
+    return succeeded ? 0 : driver.status ? driver.status : 1;
+}
