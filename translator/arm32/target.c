@@ -64,6 +64,7 @@ const Target arm32_target = {
             .word = TYPE_I32,
             .stack_alignment = ARM_STACK_ALIGNMENT,
             .va_list_size = ARM_WORD,
+            .intrinsics = arm_intrinsics,
             .has_operation = {[IR_FPTOUI] = true, [IR_FLOAT_TO_WORDS] = true},
             .half_helpers = &(const HalfHelpers){"__gnu_h2f_ieee", "__gnu_f2h_ieee", "__gnu_d2h_ieee"},
             .float_alignment = ARM_WORD,

@@ -2,6 +2,7 @@
 #ifndef TRANSLATOR_ARM32_TARGET_H
 #define TRANSLATOR_ARM32_TARGET_H
 
+#include "translator/legalize/intrinsic.h"
 #include "translator/target.h"
 
 extern const Target arm32_target;
@@ -10,5 +11,7 @@ extern const RequestTarget arm_requests;
 extern const AssemblyTarget arm_assembly;
 void arm_add_unwind_table(Object *object, const FunctionCode *code);
 void arm_add_build_attributes(Object *object);
+
+extern const Intrinsic arm_intrinsics[];
 
 #endif

@@ -127,6 +127,10 @@ static void select_instruction(Selector *selector) {
         selector_emit(selector, A64_STATEMENT);
         selector_add_statement(selector, A64_IMPLIED);
         break;
+    case IR_NATIVE:
+        a64_emit_over(selector, instruction->index, 0, selector->current, instruction->list[0],
+                      instruction->list[1], instruction->list[2]);
+        break;
     case IR_BARRIER: break;
     default:
         (ir_has_property(instruction, IR_TERMINATOR) ? select_terminator : select_arithmetic)(selector,

@@ -35,6 +35,7 @@ const Target arm64_target = {
             .va_list_size = A64_VA_LIST_SIZE,
             .has_vector_operation = a64_has_vector_operation,
             .returns_in_registers = a64_abi_returns_in_registers,
+            .intrinsics = a64_intrinsics,
             .has_operation = {[IR_SDIV] = true,
                               [IR_FPTOUI] = true,
                               [IR_FROUND] = true,

@@ -133,6 +133,8 @@ enum {
     X(ORDER, "order", 0, IR_EFFECT)                 /* a fence between all accesses, for all threads */ \
     X(STACK_GUARD, "stack-guard", 0, IR_EFFECT)     /* the thread's own value for guards */ \
     X(STATEMENT, "statement", IR_OPERAND_LIST, IR_EFFECT) /* inline assembly; index of the IrStatement */ \
+    X(NATIVE, "native", IR_OPERAND_LIST, 0)         /* for a target's own intrinsic; it gives `index` a meaning */ \
+    X(NATIVE_EFFECT, "native-effect", IR_OPERAND_LIST, IR_EFFECT) \
     X(BARRIER, "barrier", 0, IR_EFFECT) \
     X(TRAP, "trap", 0, IR_EFFECT) \
     X(JUMP_TABLE, "jump-table", 1, IR_ENDS)         /* takes edge list[a]; the list has `index` items */

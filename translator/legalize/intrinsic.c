@@ -37,6 +37,7 @@ static bool intrinsic_fits(const Legalizer *legalizer, char letter, Type type, T
     case 'i': return type_is_scalar_integer(type);
     case 'j': return type_is_integer(type) && type_lanes(type) == type_lanes(overloaded);
     case 'b': return type == type_with_element(overloaded, TYPE_I1);
+    case 'x': return type_is_vector(type);
     case 'p': return type == legalizer->module->pointer;
     case '-': return type == TYPE_VOID;
     case 'O':
@@ -63,6 +64,56 @@ static bool intrinsic_lower_arguments(Legalizer *legalizer, const IrInstruction 
     for (size_t i = 0; i < count; i++)
         fits &= intrinsic_fits(legalizer, shape[i + 1], call->arguments[i].type, overloaded);
     return fits;
+}
+
+void intrinsic_require(Legalizer *legalizer, const IntrinsicCall *call, bool condition) {
+    if (!condition)
+        failure_unsupported(legalizer->failure, "the intrinsic llvm.%s with these types",
+                            call->intrinsic->name);
+}
+
+uint64_t intrinsic_number(Legalizer *legalizer, const IntrinsicCall *call, unsigned operand, uint64_t least,
+                          uint64_t most) {
+    uint64_t number = 0;
+    intrinsic_require(
+        legalizer, call,
+        operand < call->count &&
+            module_number(legalizer->module, legalizer->source, call->operands[operand], &number) &&
+            number >= least && number <= most);
+    return number;
+}
+
+static Value intrinsic_register(Legalizer *legalizer, const IntrinsicCall *call, Lowered value) {
+    intrinsic_require(legalizer, call,
+                      value.count == 1 &&
+                          (type_is_vector(value.type)
+                               ? vector_is_packed(legalizer, value.type) && !vector_is_mask(value.type)
+                               : type_is_scalar_integer(value.type)));
+    return value.parts[0];
+}
+
+Lowered intrinsic_native(Legalizer *legalizer, const IntrinsicCall *call, uint32_t index,
+                         const Lowered *operands, uint32_t count) {
+    if (legalizer->module->options.has_sandbox_abi)
+        failure_unsupported(legalizer->failure, "the intrinsic llvm.%s in the sandbox",
+                            call->intrinsic->name);
+    IrInstruction native = {.opcode = IR_NATIVE_EFFECT,
+                            .count = count,
+                            .index = index,
+                            .list = ARENA_ARRAY(legalizer->arena, Value, count)};
+    for (uint32_t i = 0; i < count; i++)
+        native.list[i] = intrinsic_register(legalizer, call, operands[i]);
+    if (call->type == TYPE_VOID) {
+        build_instruction(&legalizer->builder, native);
+        return (Lowered){0};
+    }
+    Lowered result = lowered_new(legalizer, call->type);
+    intrinsic_register(legalizer, call, result);
+    native.opcode = IR_NATIVE;
+    native.type = type_is_vector(call->type) ? vector_register_type(type_element(call->type))
+                                             : lowered_word(legalizer, call->type);
+    result.parts[0] = build_instruction(&legalizer->builder, native);
+    return result;
 }
 
 Lowered intrinsic_each_lane(Legalizer *legalizer, const IntrinsicCall *call) {

@@ -23,6 +23,7 @@ struct Intrinsic {
     //   I, F  the overloaded type, of integers or of floats; V, W the same, but a vector; e its element
     //   j, b  integers of any width, and i1, with as many lanes as that
     //   i     a scalar integer     p  a pointer     O  {I, i1}     -  void     *  anything
+    //   x     any vector
     const char *shape;
     IntrinsicLowering lower; // NULL if it has no effect on the code
     unsigned detail;         // for the lowering: an opcode, a predicate or a flag
@@ -40,6 +41,14 @@ Lowered intrinsic_lower(Legalizer *legalizer, const Intrinsic *intrinsic, const 
 
 // For a call whose arguments are lowered and fit the shape.
 Lowered intrinsic_apply(Legalizer *legalizer, const IntrinsicCall *call);
+// Refuses the call unless the condition holds.
+void intrinsic_require(Legalizer *legalizer, const IntrinsicCall *call, bool condition);
+// An operand that must be a constant integer from `least` to `most`.
+uint64_t intrinsic_number(Legalizer *legalizer, const IntrinsicCall *call, unsigned operand, uint64_t least,
+                          uint64_t most);
+// IR_NATIVE, or without a result IR_NATIVE_EFFECT. Each operand, and the result, must fit one register.
+Lowered intrinsic_native(Legalizer *legalizer, const IntrinsicCall *call, uint32_t index,
+                         const Lowered *operands, uint32_t count);
 // Calls the intrinsic's lowering for each lane of its vectors.
 Lowered intrinsic_each_lane(Legalizer *legalizer, const IntrinsicCall *call);
 // `count` lanes from `first`, as a vector.

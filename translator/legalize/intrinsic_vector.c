@@ -4,15 +4,9 @@
 // The details of masked accesses.
 enum { ACCESS_STORES = 1, ACCESS_SCATTERED = 2, ACCESS_COMPACT = 4 };
 
-static void lanes_require(Legalizer *legalizer, const IntrinsicCall *call, bool condition) {
-    if (!condition)
-        failure_unsupported(legalizer->failure, "the intrinsic llvm.%s with these types",
-                            call->intrinsic->name);
-}
-
 static Lowered lanes_reverse(Legalizer *legalizer, const IntrinsicCall *call) {
     unsigned count = type_lanes(call->type);
-    lanes_require(legalizer, call, count && call->arguments[0].type == call->type);
+    intrinsic_require(legalizer, call, count && call->arguments[0].type == call->type);
     uint32_t *lanes = ARENA_ARRAY(legalizer->arena, uint32_t, count);
     for (unsigned i = 0; i < count; i++)
         lanes[i] = count - 1 - i;
@@ -22,7 +16,7 @@ static Lowered lanes_reverse(Legalizer *legalizer, const IntrinsicCall *call) {
 // The lane of `whole` where `part` starts, which is the last operand.
 static unsigned lanes_start_of_part(Legalizer *legalizer, const IntrinsicCall *call, Type whole, Type part) {
     uint64_t first = 0;
-    lanes_require(
+    intrinsic_require(
         legalizer, call,
         type_is_vector(whole) && type_is_vector(part) && type_element(whole) == type_element(part) &&
             module_number(legalizer->module, legalizer->source, call->operands[call->count - 1], &first) &&
@@ -38,7 +32,7 @@ static Lowered lanes_extract(Legalizer *legalizer, const IntrinsicCall *call) {
 
 static Lowered lanes_insert(Legalizer *legalizer, const IntrinsicCall *call) {
     Lowered whole = call->arguments[0], part = call->arguments[1];
-    lanes_require(legalizer, call, whole.type == call->type);
+    intrinsic_require(legalizer, call, whole.type == call->type);
     unsigned first = lanes_start_of_part(legalizer, call, whole.type, part.type);
     for (unsigned i = 0; i < type_lanes(part.type); i++)
         whole = lowered_with_member(legalizer, whole, first + i, lowered_member(legalizer, part, i));
@@ -59,9 +53,9 @@ static Lowered lanes_first_active(Legalizer *legalizer, const IntrinsicCall *cal
 
 static Lowered lanes_last_active(Legalizer *legalizer, const IntrinsicCall *call) {
     Lowered values = call->arguments[0], mask = call->arguments[1], last = call->arguments[2];
-    lanes_require(legalizer, call,
-                  type_is_vector(values.type) && mask.type == type_with_element(values.type, TYPE_I1) &&
-                      last.type == type_element(values.type) && last.type == call->type);
+    intrinsic_require(legalizer, call,
+                      type_is_vector(values.type) && mask.type == type_with_element(values.type, TYPE_I1) &&
+                          last.type == type_element(values.type) && last.type == call->type);
     for (unsigned lane = 0; lane < type_lanes(values.type); lane++)
         last = lower_select(legalizer, lowered_member(legalizer, mask, lane),
                             lowered_member(legalizer, values, lane), last);
@@ -71,7 +65,7 @@ static Lowered lanes_last_active(Legalizer *legalizer, const IntrinsicCall *call
 // Lane i says whether base + i is below the limit, as if the sum could not wrap.
 static Lowered lanes_below_limit(Legalizer *legalizer, const IntrinsicCall *call) {
     Lowered base = call->arguments[0], limit = call->arguments[1];
-    lanes_require(legalizer, call, vector_is_mask(call->type) && base.type == limit.type);
+    intrinsic_require(legalizer, call, vector_is_mask(call->type) && base.type == limit.type);
     Lowered left =
         lower_select(legalizer, lower_compare(legalizer, IR_ULT, base, limit),
                      lower_binary(legalizer, IR_SUB, limit, base), lowered_zero(legalizer, base.type));
@@ -95,7 +89,7 @@ static MaskedAccess lanes_masked_operands(Legalizer *legalizer, const IntrinsicC
                            lower_value(legalizer, call->operands[stores]),
                            lower_value(legalizer, call->operands[stores ? last : last - 1])};
     Type type = access.values.type, pointer = legalizer->module->pointer;
-    lanes_require(
+    intrinsic_require(
         legalizer, call,
         type_is_vector(type) && type_width(type) % 8 == 0 && call->type == (stores ? TYPE_VOID : type) &&
             access.mask.type == type_with_element(type, TYPE_I1) &&

@@ -83,7 +83,7 @@ static void optimizer_walk_block(Optimizer *optimizer, uint32_t position) {
         }
         if (instruction->opcode == IR_PHI)
             simplify_phi(optimizer, number, value);
-        else if (instruction->opcode == IR_CALL)
+        else if (instruction->opcode == IR_CALL || instruction->opcode == IR_NATIVE_EFFECT)
             optimizer->scope.number = ++optimizer->scope_count;
         if (value + 1 < block->end)
             optimizer_append(optimizer, value, position);

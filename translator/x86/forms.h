@@ -29,12 +29,14 @@ typedef enum X86Register {
 
 // The processor's numbering, in which the lowest bit inverts. The last two also test the parity flag.
 typedef enum X86Condition {
+    X86_OVERFLOW,
     X86_BELOW = 2,
     X86_ABOVE_OR_EQUAL,
     X86_EQUAL,
     X86_NOT_EQUAL,
     X86_BELOW_OR_EQUAL,
     X86_ABOVE,
+    X86_SIGN,
     X86_PARITY = 10,
     X86_NO_PARITY,
     X86_LESS,
@@ -309,7 +311,55 @@ typedef enum X86Shortcut {
     X86_PLAIN(X, FDIVP, "fdivrp %st, %st(1)", 0, 0xdef9, X86_BARE) \
     X86_PLAIN(X, FPATAN, "fpatan", 0, 0xd9f3, X86_BARE) \
     X86_PLAIN(X, FSQRT, "fsqrt", 0, 0xd9fa, X86_BARE) \
-    X86_FORM(X, FUCOMIP, "fucomip %st(1), %st", 0, 0xdfe9, X86_BARE, X86_SETS_FLAGS)
+    X86_FORM(X, FUCOMIP, "fucomip %st(1), %st", 0, 0xdfe9, X86_BARE, X86_SETS_FLAGS) \
+    /* These are only for intrinsics. */ \
+    X86_SSE(X, RCPPS, "rcpps", 0, 0x53) \
+    X86_SSE(X, RCPSS, "rcpss", 0xf3, 0x53) \
+    X86_SSE(X, RSQRTPS, "rsqrtps", 0, 0x52) \
+    X86_SSE(X, RSQRTSS, "rsqrtss", 0xf3, 0x52) \
+    X86_SSE(X, CVTPS2DQ, "cvtps2dq", 0x66, 0x5b) \
+    X86_SSE(X, CVTPD2DQ, "cvtpd2dq", 0xf2, 0xe6) \
+    X86_SSE(X, PACKSSWB, "packsswb", 0x66, 0x63) \
+    X86_SSE(X, PMADDWD, "pmaddwd", 0x66, 0xf5) \
+    X86_SSE(X, PSADBW, "psadbw", 0x66, 0xf6) \
+    X86_SSE(X, ADDSUBPS, "addsubps", 0xf2, 0xd0) \
+    X86_SSE(X, ADDSUBPD, "addsubpd", 0x66, 0xd0) \
+    X86_SSE(X, HADDPS, "haddps", 0xf2, 0x7c) \
+    X86_SSE(X, HADDPD, "haddpd", 0x66, 0x7c) \
+    X86_SSE(X, HSUBPS, "hsubps", 0xf2, 0x7d) \
+    X86_SSE(X, HSUBPD, "hsubpd", 0x66, 0x7d) \
+    X86_PLAIN(X, PHADDW, "phaddw Y, X", 0x66, 0x0f3801, X86_MODRM) \
+    X86_PLAIN(X, PHADDD, "phaddd Y, X", 0x66, 0x0f3802, X86_MODRM) \
+    X86_PLAIN(X, PHADDSW, "phaddsw Y, X", 0x66, 0x0f3803, X86_MODRM) \
+    X86_PLAIN(X, PMADDUBSW, "pmaddubsw Y, X", 0x66, 0x0f3804, X86_MODRM) \
+    X86_PLAIN(X, PHSUBW, "phsubw Y, X", 0x66, 0x0f3805, X86_MODRM) \
+    X86_PLAIN(X, PHSUBD, "phsubd Y, X", 0x66, 0x0f3806, X86_MODRM) \
+    X86_PLAIN(X, PHSUBSW, "phsubsw Y, X", 0x66, 0x0f3807, X86_MODRM) \
+    X86_PLAIN(X, PSIGNB, "psignb Y, X", 0x66, 0x0f3808, X86_MODRM) \
+    X86_PLAIN(X, PSIGNW, "psignw Y, X", 0x66, 0x0f3809, X86_MODRM) \
+    X86_PLAIN(X, PSIGND, "psignd Y, X", 0x66, 0x0f380a, X86_MODRM) \
+    X86_PLAIN(X, PMULHRSW, "pmulhrsw Y, X", 0x66, 0x0f380b, X86_MODRM) \
+    X86_PLAIN(X, PACKUSDW, "packusdw Y, X", 0x66, 0x0f382b, X86_MODRM) \
+    X86_PLAIN(X, PHMINPOSUW, "phminposuw Y, X", 0x66, 0x0f3841, X86_MODRM) \
+    X86_SSE_BYTE(X, INSERTPS, "insertps", 0x66, 0x0f3a21) \
+    X86_SSE_BYTE(X, DPPS, "dpps", 0x66, 0x0f3a40) \
+    X86_SSE_BYTE(X, DPPD, "dppd", 0x66, 0x0f3a41) \
+    X86_SSE_BYTE(X, MPSADBW, "mpsadbw", 0x66, 0x0f3a42) \
+    X(PCMPESTRM, "pcmpestrm I, Y, X", 0x66, 0x0f3a60, X86_MODRM, X86_BYTE, X86_SETS_FLAGS, 0) \
+    X(PCMPESTRI, "pcmpestri I, Y, X", 0x66, 0x0f3a61, X86_MODRM, X86_BYTE, X86_SETS_FLAGS, 0) \
+    X(PCMPISTRM, "pcmpistrm I, Y, X", 0x66, 0x0f3a62, X86_MODRM, X86_BYTE, X86_SETS_FLAGS, 0) \
+    X(PCMPISTRI, "pcmpistri I, Y, X", 0x66, 0x0f3a63, X86_MODRM, X86_BYTE, X86_SETS_FLAGS, 0) \
+    X86_FORM(X, PTEST, "ptest Y, X", 0x66, 0x0f3817, X86_MODRM, X86_SETS_FLAGS) \
+    X86_FORM(X, CVTSS2SI, "cvtss2si Y, R", 0xf3, 0x0f2d, X86_MODRM, X86_WIDE) \
+    X86_FORM(X, CVTSD2SI, "cvtsd2si Y, R", 0xf2, 0x0f2d, X86_MODRM, X86_WIDE) \
+    X86_FORM(X, CRC32_RM8, "crc32b B, R", 0xf2, 0x0f38f0, X86_MODRM, X86_BYTE_PLACE) \
+    X86_FORM(X, CRC32_RM, "crc32Z M, R", 0xf2, 0x0f38f1, X86_MODRM, X86_WIDE) \
+    X86_PLAIN(X, PAUSE, "pause", 0xf3, 0x90, X86_BARE) \
+    X86_PLAIN(X, LFENCE, "lfence", 0, 0x0faee8, X86_BARE) \
+    X86_PLAIN(X, SFENCE, "sfence", 0, 0x0faef8, X86_BARE) \
+    X86_PLAIN(X, LDMXCSR, "ldmxcsr A", 0, 0x0fae, 2) \
+    X86_PLAIN(X, STMXCSR, "stmxcsr A", 0, 0x0fae, 3) \
+    X86_PLAIN(X, CLFLUSH, "clflush A", 0, 0x0fae, 7)
 // clang-format on
 
 typedef enum X86Form {

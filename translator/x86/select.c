@@ -159,6 +159,8 @@ static void select_instruction(Selector *selector) {
         selector_emit(selector, X86_STATEMENT);
         selector_add_statement(selector, X86_IMPLIED);
         break;
+    case IR_NATIVE:
+    case IR_NATIVE_EFFECT: x86_select_native(selector, instruction); break;
     case IR_BARRIER: break;
     default:
         (ir_has_property(instruction, IR_TERMINATOR) ? select_terminator : select_arithmetic)(selector,

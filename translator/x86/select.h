@@ -130,6 +130,14 @@ void x86_compare_to_mask(Selector *selector, Value result, const IrInstruction *
 bool x86_select_between_floats(Selector *selector, const IrInstruction *select);
 bool x86_select_packed_extreme(Selector *selector, const IrInstruction *either);
 
+// select_native.c. The index of an IR_NATIVE is a form, plus a multiple of each of these.
+enum {
+    X86_NATIVE_IMMEDIATE = 1 << 16,
+    X86_NATIVE_CONDITION = 1 << 24,
+    X86_NATIVE_TESTS = 1 << 28, // the low byte of the result says whether the condition then holds
+};
+void x86_select_native(Selector *selector, const IrInstruction *native);
+
 // select_shuffle.c
 void x86_select_shuffle(Selector *selector, const IrInstruction *shuffle);
 

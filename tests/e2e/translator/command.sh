@@ -17,7 +17,7 @@ refused_c() {
 }
 
 test_what_it_cannot_translate_is_refused_by_name() {
-    refused_c "the intrinsic llvm.x86.sse2.pause, in function 'f'" 'void f(void) { __builtin_ia32_pause(); }'
+    refused_c "the intrinsic llvm.x86.rdtsc, in function 'f'" 'void f(void) { __builtin_ia32_rdtsc(); }'
     refused_c "address space 256, in function 'f'" 'int f(int __seg_gs *p) { return *p; }'
     refused_c "calling convention 70, in function 'f'" '__attribute__((thiscall)) void f(int a) {}'
     refused_c "a local variable of more than" 'void f(void) { char huge[2000000000]; }'

@@ -1,0 +1,16 @@
+# shellcheck shell=bash
+# The targets' own vector intrinsics, against llc.
+source "$HERE/translator.bash"
+
+# compare_intrinsics RELEASE FLAG...
+compare_intrinsics() {
+    "clang-$1" "${CLANG[@]:1}" -w -O1 "${@:2}" -c -emit-llvm -o sample.bc "$HERE/sample/intrinsics.c"
+    LLC[0]=llc-$1
+    same_as_llc sample
+    (($(wc -l <O2.txt) > 80)) || fail 'too few checks ran'
+}
+
+test_x86_32() { use_target x8632; compare_intrinsics 14 -msse4.2; agree sample -O2; }
+test_x86_64() { use_target x8664; compare_intrinsics 22 -msse4.2; agree sample -O2; }
+test_arm() { use_target arm32; TRANSLATOR+=(-mattr=neon); compare_intrinsics 14 -mfpu=neon; }
+test_arm64() { use_target arm64; compare_intrinsics 22; }
