@@ -129,6 +129,11 @@ static bool command_set_attributes(const Parsing *parsing) {
     return true;
 }
 
+static bool command_omit_function(const Parsing *parsing) {
+    VECTOR_PUSH(parsing->arena, &parsing->command->options.omitted_functions, parsing->value);
+    return true;
+}
+
 static bool command_set_filetype(const Parsing *parsing) {
     parsing->command->options.code.filetype = text_equal(parsing->value, "asm")    ? FILETYPE_ASM
                                               : text_equal(parsing->value, "iasm") ? FILETYPE_IASM
@@ -176,6 +181,7 @@ static const Option options[] = {
     {"externalize", NULL, command_set_switch, "make local symbols global", AT(options.externalizes)},
     {"translate-only", "FUNCTION", command_set_text, "leave the other functions undefined",
      AT(options.only_function)},
+    {"leave-out", "FUNCTION", command_omit_function, "leave this one undefined; may be repeated", 0},
     {"assembler", "PROGRAM", command_set_text, "the GNU as for modules with inline assembly",
      AT(options.assembler)},
     {"threads", "N", command_set_threads, "translate N functions at once; the output is the same", 0},

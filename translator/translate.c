@@ -93,18 +93,21 @@ static void translate_require_function(Translation *translation, const Module *m
                             name);
 }
 
-// Whether the global is another function than `kept`, or an alias of one.
-static bool translate_leaves_out(const Module *module, const Global *global, const char *kept) {
+// An alias goes with its function.
+static bool translate_leaves_out(const Module *module, const Global *global,
+                                 const TranslateOptions *options) {
     for (int depth = 0; global->kind == GLOBAL_ALIAS && depth < CONSTANT_DEPTH_LIMIT; depth++) {
         uint32_t target = module_global_of(module, NULL, global->initializer);
         if (target == INDEX_NONE)
             return false;
         global = &module->globals.items[target];
     }
-    return global->kind == GLOBAL_FUNCTION && !text_equal(global->name, kept);
+    return global->kind == GLOBAL_FUNCTION &&
+           ((options->only_function && !text_equal(global->name, options->only_function)) ||
+            text_list_contains(&options->omitted_functions, global->name));
 }
 
-// With -translate-only, the other functions are left for some other object to define.
+// Functions that are left out are for some other object to define.
 static void translate_adjust_globals(Translation *translation, Module *module) {
     const TranslateOptions *options = translation->options;
     if (options->prefix)
@@ -113,8 +116,10 @@ static void translate_adjust_globals(Translation *translation, Module *module) {
         rename_externalize(module);
     translate_require_function(translation, module, "verbose-focus", options->verbose_focus);
     translate_require_function(translation, module, "translate-only", options->only_function);
+    VECTOR_EACH (name, &options->omitted_functions)
+        translate_require_function(translation, module, "leave-out", *name);
     VECTOR_EACH (global, &module->globals)
-        if (options->only_function && translate_leaves_out(module, global, options->only_function))
+        if (translate_leaves_out(module, global, options))
             global->is_defined = false;
     VECTOR_EACH (global, &module->globals)
         global->is_thread_local &= !module->options.has_sandbox_abi;

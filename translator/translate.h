@@ -25,6 +25,7 @@ typedef struct TranslateOptions {
     const char *prefix;  // or NULL
     bool externalizes;
     const char *only_function; // or NULL for all
+    TextList omitted_functions;
     unsigned threads;
     // For the warnings that the module asks for, in its order. May be NULL.
     void (*warn)(const char *message, const char *function);

@@ -66,13 +66,20 @@ static bool arguments_read_long(ArgumentReader *reader, const char *word) {
     return arguments_take(reader, option, equals ? equals + 1 : NULL);
 }
 
+// Options of different commands may share a letter.
+static const Option *arguments_find_letter(const ArgumentReader *reader, char letter) {
+    const Option *found = NULL, *option;
+    for (size_t i = 0; (option = option_at(i)); i++)
+        if (option->letter == letter && (!found || option->uses & reader->command->use))
+            found = option;
+    return found;
+}
+
 static bool arguments_read_letters(ArgumentReader *reader, const char *word) {
     if (option_find(word + 1))
         return arguments_refuse(reader, word, NULL);
     for (const char *letter = word + 1; *letter; letter++) {
-        const Option *option;
-        for (size_t i = 0; (option = option_at(i)) && option->letter != *letter;)
-            i++;
+        const Option *option = arguments_find_letter(reader, *letter);
         if (!option || !(option->uses & reader->command->use))
             return arguments_refuse(reader, word, option);
         if (option->type != OPTION_FLAG)

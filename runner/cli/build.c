@@ -9,6 +9,7 @@
 #include "suites/common/tests.h"
 #include "support/command.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
 typedef struct Build {
@@ -28,6 +29,40 @@ static bool build_same_file(const char *a, const char *b) {
            first.st_ino == second.st_ino;
 }
 
+static TextList build_compiler_flags(Arena *arena, const Settings *settings) {
+    TextList flags = {0};
+    VECTOR_EACH (macro, &settings->macros)
+        VECTOR_PUSH(arena, &flags, text_format(arena, "-D%s", *macro));
+    VECTOR_EACH (directory, &settings->header_directories)
+        VECTOR_PUSH(arena, &flags, text_format(arena, "-I%s", path_absolute(arena, *directory)));
+    if (settings->shared || settings->pie)
+        VECTOR_PUSH(arena, &flags, settings->shared ? "-fPIC" : "-fPIE");
+    return flags;
+}
+
+static TextList build_link_flags(Arena *arena, const Settings *settings) {
+    TextList flags = {0};
+    if (settings->shared || settings->pie)
+        VECTOR_PUSH(arena, &flags, settings->shared ? "-shared" : "-pie");
+    VECTOR_EACH (library, &settings->libraries)
+        VECTOR_PUSH(arena, &flags, text_format(arena, "-l%s", *library));
+    VECTOR_PUSH(arena, &flags, "-lm");
+    return flags;
+}
+
+// With the relocation model that the options ask for. An old llc takes only one.
+static const Configuration *build_relocate(Build *build, const Configuration *configuration) {
+    Arena *arena = &build->context->arena;
+    if (!configuration->back || !(build->settings->shared || build->settings->pie))
+        return configuration;
+    Configuration *copy = arena_copy(arena, configuration, sizeof *copy);
+    copy->back_end = (TextList){0};
+    VECTOR_EACH (word, &configuration->back_end)
+        if (!text_starts_with(*word, "-relocation-model="))
+            VECTOR_PUSH(arena, &copy->back_end, *word);
+    return variant_with_flag(arena, copy, "-relocation-model=pic");
+}
+
 static bool build_add_source(Build *build, const char *path) {
     Arena *arena = &build->context->arena;
     TestSource source = {.path = path_absolute(arena, path)};
@@ -40,6 +75,7 @@ static bool build_add_source(Build *build, const char *path) {
         return error_set(build->error, "%s needs a C++ compiler; name one with --cxx", path);
     if (build_same_file(path, build->settings->output))
         return error_set(build->error, "-o would overwrite the source %s", path);
+    source.flags = build_compiler_flags(arena, build->settings);
     VECTOR_PUSH(arena, &build->test.sources, source);
     return true;
 }
@@ -127,6 +163,34 @@ static bool build_link(Build *build, Experiment experiment) {
     return !build_try(build, experiment, TEST_GOAL_LINK, &outcome) || build_deliver(build, outcome.program);
 }
 
+// The function that the translator names in a refusal, or NULL.
+static const char *build_refused_function(Arena *arena, const Result *result) {
+    static const char MARK[] = ", in function '";
+    if (result->phase != PHASE_TRANSLATE || !result->log.size)
+        return NULL;
+    const char *refusal =
+                   strstr(text_copy_range(arena, result->log.data, result->log.size), "error: unsupported: "),
+               *mark = refusal ? strstr(refusal, MARK) : NULL;
+    return mark ? text_copy_range(arena, mark + strlen(MARK), strcspn(mark + strlen(MARK), "'")) : NULL;
+}
+
+// The translator may refuse functions that the hybrid does not take from it.
+static const Configuration *build_leave_out_refused(Build *build, const Configuration *configuration) {
+    Arena *arena = &build->context->arena;
+    for (;;) {
+        Outcome outcome = experiment_try_until(&build->experiments,
+                                               (Experiment){&build->test, .configuration = configuration},
+                                               TEST_GOAL_COMPILE);
+        const char *name = build->experiments.halt ? NULL : build_refused_function(arena, &outcome.result);
+        if (!name || !choice_rules_out(&build->choice, name))
+            return configuration;
+        const char *flag = text_format(arena, "-leave-out=%s", name);
+        if (text_list_contains(&configuration->back->flags, flag))
+            return configuration;
+        configuration = variant_with_flag(arena, configuration, flag);
+    }
+}
+
 static bool build_hybrid(Build *build) {
     Arena *arena = &build->context->arena;
     if (!configuration_uses(build->configuration, OPT_TRANSLATOR))
@@ -137,10 +201,11 @@ static bool build_hybrid(Build *build) {
     if (!partner)
         return false;
     Outcome sides[SIDE_COUNT];
-    Experiment experiment = {&build->test, .configuration = variant_split(arena, build->configuration)};
+    Experiment experiment = {&build->test, .configuration = build_leave_out_refused(
+                                               build, variant_split(arena, build->configuration))};
     if (!build_try(build, experiment, TEST_GOAL_COMPILE, &sides[SIDE_SUSPECT]))
         return true;
-    experiment = (Experiment){&build->test, variant_split(arena, partner),
+    experiment = (Experiment){&build->test, variant_split(arena, build_relocate(build, partner)),
                               .supplied = experiment_front_stages(&sides[SIDE_SUSPECT])};
     return !build_try(build, experiment, TEST_GOAL_COMPILE, &sides[SIDE_TRUSTED]) ||
            (build_splice(build, sides, &experiment) && build_link(build, experiment));
@@ -170,10 +235,11 @@ static bool build_program(Build *build, const TextList *paths) {
     build->configuration = build_configuration(build->context, build->settings, build->error);
     if (!build->configuration)
         return false;
+    build->configuration = build_relocate(build, build->configuration);
     VECTOR_EACH (path, paths)
         if (!build_add_source(build, *path))
             return false;
-    VECTOR_PUSH(arena, &build->test.link_flags, "-lm");
+    build->test.link_flags = build_link_flags(arena, build->settings);
     bool done = build->choice.patterns.count
                     ? build_hybrid(build)
                     : build_link(build, (Experiment){&build->test, .configuration = build->configuration});
@@ -184,6 +250,8 @@ static bool cli_build(Context *context, const Settings *settings, const TextList
                       Error *error) {
     if (!operands->count || !settings->output)
         return error_set(error, "name the sources and the output, as in 'tcrun build main.c -o main'");
+    if (settings->pie && settings->shared)
+        return error_set(error, "--pie makes a program and --shared a library; give one of them");
     Build build = {context,
                    settings,
                    {context, .keeps_programs = true},
@@ -201,11 +269,11 @@ const Subcommand SUBCOMMAND_BUILD = {
     .operands = "FILE... -o EXE ",
     .summary = "build one program through one configuration",
     .description =
-        "Builds C and C++ sources into one executable, exactly as a test would be built.\n"
+        "Builds C and C++ sources into one executable or library, exactly as a test would be built.\n"
         "With --include or --exclude, some symbols come from the translator and the rest from llc.\n"
         "Exits with 1 if a tool refuses the program. Paths inside --cflags must be absolute.",
     .examples = "  tcrun build hello.c -o hello --arch x86-32 --opt O3f,O2b_sz\n"
-                "  tcrun build main.c util.c -o main --arch arm --cflags -DNDEBUG -v\n"
+                "  tcrun build main.c util.c -o main --arch arm -DNDEBUG -Iinclude -lpthread --pie\n"
                 "  tcrun build main.c util.c -o main --opt O2b_sz --include 'parse_.*' --exclude 0:10\n",
     .perform = cli_build,
 };

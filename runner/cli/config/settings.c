@@ -64,6 +64,12 @@ static const Option OPTIONS[] = {
      "for llvm-testsuite: a cache file for CMake, such as cmake/caches/O3.cmake", NULL},
     {"define", 'D', OPTION_TEXTS, AT(tools.cmake_defines), TRIES | FOR_CONFIG, "Tools", "VAR=VALUE",
      "for llvm-testsuite: a variable for CMake", NULL},
+    {"macro", 'D', OPTION_TEXTS, AT(macros), FOR_BUILD, "Tools", "NAME[=VALUE]", "define a macro", NULL},
+    {"header-dir", 'I', OPTION_TEXTS, AT(header_directories), FOR_BUILD, "Tools", "DIR",
+     "look for headers here too", NULL},
+    {"library", 'l', OPTION_TEXTS, AT(libraries), FOR_BUILD, "Tools", "NAME", "link with this library", NULL},
+    {"pie", 0, OPTION_FLAG, AT(pie), FOR_BUILD, "Tools", NULL, "make a position-independent program", NULL},
+    {"shared", 0, OPTION_FLAG, AT(shared), FOR_BUILD, "Tools", NULL, "make a shared library", NULL},
     {"overlay", 0, OPTION_PATHS, AT(plan.overlays), TRIES | FOR_CONFIG, "Tools", "FILE",
      "more flags for single tests", NULL},
 

@@ -19,6 +19,8 @@ typedef struct Settings {
 
     // build and triage.
     TextList included_symbols, excluded_symbols;
+    TextList macros, header_directories, libraries;
+    bool pie, shared;
     double budget;
     unsigned triage_budget;
     bool reduce, bisect;

@@ -72,6 +72,19 @@ static bool choice_matches(const ChoicePattern *pattern, const char *name, size_
     return regexec(pattern->expression, name, 1, &match, 0) == 0 && match.rm_so == 0 && !name[match.rm_eo];
 }
 
+bool choice_rules_out(Choice *choice, const char *name) {
+    unsigned mark = 0;
+    VECTOR_EACH (pattern, &choice->patterns) {
+        if (!pattern->expression)
+            return false;
+        if (choice_matches(pattern, name, 0)) {
+            pattern->matched = true;
+            mark |= pattern->excludes ? CHOICE_EXCLUDED : CHOICE_INCLUDED;
+        }
+    }
+    return (mark & CHOICE_EXCLUDED) || (!mark && choice->has_inclusions);
+}
+
 bool *choice_apply(Arena *arena, Choice *choice, const Hybrid *hybrid, const TextList *listing) {
     unsigned *marks = ARENA_ARRAY(arena, unsigned, hybrid->pieces.count);
     Table marks_by_name = {0};

@@ -25,6 +25,10 @@ typedef struct Choice {
 bool choice_add(Arena *arena, Choice *choice, const TextList *patterns, bool excludes, Error *error);
 void choice_release(Choice *choice);
 
+// Whether the patterns take this symbol from the trusted side. Never if one of them is a position, since
+// those depend on what the suspect object defines.
+bool choice_rules_out(Choice *choice, const char *name);
+
 // The suspect object's symbols as nm lists them in the C locale.
 TextList choice_listing(Arena *arena, const Object *object);
 

@@ -69,3 +69,26 @@ test_statics_labels_and_exceptions_cross_sides_on_x86_64() {
 test_statics_labels_and_exceptions_cross_sides_on_arm() {
     check_interleaved arm O3f,O0b_sz
 }
+
+test_a_function_that_the_translator_refuses_can_come_from_llc() {
+    write odd.c 'static __attribute__((naked)) int odd(void) { __asm__("mov $7, %eax; ret"); }' \
+        '__attribute__((naked)) void unused(void) { __asm__("ret"); }' 'int main(void) { return odd(); }'
+    run 0 tcrun build odd.c -o odd --arch x86-64 --opt O0f,O2b_sz --exclude 'odd|unused' -v
+    assert_matches ' O2b_sz +main$'
+    assert_lacks 'matches nothing'
+    run 7 ./odd
+    run 1 tcrun build odd.c -o odd --arch x86-64 --opt O0f,O2b_sz --exclude unused
+    assert_contains "the attribute naked, in function 'odd'"
+}
+
+test_a_library_and_its_program_are_built_from_both_back_ends() {
+    write headers/step.h '#define STEP (BASE + ONE)'
+    write count.c '#include <step.h>' '_Thread_local int count;' 'int step(void) { return STEP; }' \
+        'int next(void) { return count += step(); }'
+    write main.c 'int next(void);' 'int main(void) { return next() + next(); }'
+    run 0 tcrun build count.c -o libcount.so --opt O0f,O2b_sz --shared -DBASE=4 -D ONE -Iheaders --include next
+    run 0 tcrun build main.c -o main --opt O0f,O2b_sz --pie -lcount --ldflags "-L$PWD"
+    LD_LIBRARY_PATH=. run 15 ./main
+    run 0 readelf -d main
+    assert_contains PIE
+}

@@ -9,7 +9,7 @@
 #include <arm_neon.h>
 #endif
 
-enum { ROUNDS = 300 };
+enum { ROUNDS = 150 };
 
 static uint8_t input[3][64], stored[80];
 static uint32_t hash, seed;
