@@ -4,6 +4,7 @@
 #include "results/formats/sum_words.h"
 #include "results/formats/timestamp.h"
 #include "support/sum_name.h"
+#include "support/visible.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,6 +46,8 @@ static bool sum_add(SumReader *sum, size_t row, const char *name) {
     Reader *reader = sum->reader;
     if (!sum->step && !(sum->step = reader_step(reader, &sum->configuration)))
         return false;
+    // As a run names its checks, so that the two compare.
+    name = visible_text(reader->arena, bytes_of_text(name), "\t");
     Result result = {*name ? name : "(no name)", .verdict = STATUSES[row].verdict};
     if (!sum->label)
         result.test = sum_name_stable(reader->arena, result.test, row == SUM_ERROR);

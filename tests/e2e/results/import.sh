@@ -87,7 +87,7 @@ test_importing_twice_is_harmless() {
 test_a_carriage_return_within_a_name_is_part_of_it() {
     sum_file gcc.sum 1 $'PASS: a [\r] one' $'FAIL: a [\r] two'
     run 0 tcrun import gcc.sum
-    assert_equal "$(verdicts 1)" $'a [\r] one=PASS a [\r] two=FAIL'
+    assert_equal "$(verdicts 1)" 'a [\x0d] one=PASS a [\x0d] two=FAIL'
 }
 
 # refuse FILE MESSAGE
