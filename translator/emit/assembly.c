@@ -228,7 +228,8 @@ static uint32_t print_next_detour(const Printer *printer) {
 static void print_jump_to_detour(Printer *printer) {
     const Detour *detour = &printer->section->detours.items[printer->detour++];
     print_format(printer, "\t%s %s\n", printer->object->target->jump, print_detour_label(printer, detour));
-    printer->line += printer->line < printer->lines_end && printer->line->offset == detour->offset;
+    if (printer->line < printer->lines_end && printer->line->offset == detour->offset)
+        printer->line++;
     printer->offset += detour->size;
 }
 
