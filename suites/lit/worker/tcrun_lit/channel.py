@@ -6,8 +6,8 @@ Field = Union[str, bytes]
 
 
 def pack(fields: Sequence[Field]) -> bytes:
-    parts = [field if isinstance(field, bytes) else field.encode(errors='surrogateescape') for field in fields]
-    return b'%s\n%s\0' % (b' '.join([b'%d' % len(part) for part in parts]), b'\0'.join(parts))
+    parts = [field if isinstance(field, bytes) else field.encode('utf-8', 'surrogateescape') for field in fields]
+    return (b'%d ' * len(parts) % tuple(map(len, parts)))[:-1] + b'\n' + b'\0'.join(parts) + b'\0'
 
 
 class Channel:

@@ -6,6 +6,7 @@ DIGEST stands for all that its configuration tells it, and then for the code, so
 import collections
 import copy
 import hashlib
+import itertools
 import os
 import sys
 import sysconfig
@@ -17,12 +18,13 @@ import lit.Test
 import lit.TestingConfig
 
 from . import googletest
-from .channel import Channel
+from .channel import Channel, pack
 
 SUITE_FIELDS = 'name', 'target_triple'
 CONFIG_FIELDS = 'unsupported', 'pipefail', 'recursiveExpansionLimit', 'maxRetriesPerTest', 'test_retry_attempts', \
     'maxIndividualTestTime'
 LIT_FIELDS = 'maxIndividualTestTime', 'maxRetriesPerTest', 'valgrindArgs', 'path', 'per_test_coverage', 'noExecute'
+RECORDS_A_MESSAGE = 200
 # No part of a path holds it.
 SEPARATOR = '\1'
 
@@ -108,13 +110,13 @@ class Finder:
                 suites[name].append(test.suite)
                 yield name if len(suites[name]) == 1 else f'{name} #{len(suites[name])}', test, kind
 
-    def print_test(self, engine: Channel, name: str, test: Any, kind: str) -> None:
+    def record(self, name: str, test: Any, kind: str) -> bytes:
         group = test.config.parallelism_group
         group = group(test) if callable(group) else group
         depth = self.lit_config.parallelism_groups.get(group) if group is not None else None
-        engine.print('test', name, self.digest(test) + self.code, str(group or ''), str(depth or 0), kind,
+        return pack(['test', name, self.digest(test) + self.code, str(group or ''), str(depth or 0), kind,
                      self.roots[test.suite], SEPARATOR.join(test.tcrun_directory) if kind != 'shell' else '',
-                     test.file_path or '', SEPARATOR.join(test.path_in_suite))
+                     test.file_path or '', SEPARATOR.join(test.path_in_suite)])
 
     def print_tests(self, engine: Channel, find_tests: Callable[[], List[Any]]) -> bool:
         warn = self.lit_config.warning
@@ -129,8 +131,9 @@ class Finder:
         self.code = code_digest()
         listed = [(test, kind_of(test)) for test in tests if not googletest.is_shard(test)]
         listed += [(test, 'googletest') for test in googletest.cases(list(filter(googletest.is_shard, tests)))]
-        for name, test, kind in self.name_tests(listed):
-            self.print_test(engine, name, test, kind)
+        records = (self.record(*each) for each in self.name_tests(listed))
+        while batch := b''.join(itertools.islice(records, RECORDS_A_MESSAGE)):
+            engine.send('print', batch)
         return bool(tests)
 
     def find(self, kind: str, words: List[str]) -> Any:

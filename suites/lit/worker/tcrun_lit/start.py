@@ -1,5 +1,6 @@
 """Lets lit read its arguments, and takes over where it would look for tests."""
 import builtins
+import gc
 import os
 import sys
 from typing import Any
@@ -34,8 +35,11 @@ def serve(lit_config: Any, find_tests: Any, more: Any) -> Any:
     while True:
         kind, *words = engine.receive_words()
         if kind == 'list':
+            # A listing makes many objects and no garbage.
+            gc.disable()
             if not finder.print_tests(engine, lambda: list(find_tests(lit_config, words, *more))):
                 return []
+            gc.enable()
         else:
             if kind == 'shell' and not words[-1].startswith(finder.digest(finder.find(kind, words))):
                 engine.send('give-up', 'test', 'its configuration has changed since it was listed')
