@@ -44,7 +44,7 @@ void points_read(Store *store, const PointQuery *query) {
     database_execute(
         store,
         "SELECT points_take(test_id, verdict, flags, code_hash, compile_us, translate_us, link_us,"
-        " run_us, text_bytes, instructions, iteration_ps) FROM results"
+        " run_us, text_bytes, instructions, iteration_ps, peak_memory) FROM results"
         " WHERE run_id = ? AND configuration_id = ? AND test_id BETWEEN ? AND ?",
         "iiii", query->run_id, query->step_id, query->first_test, query->last_test);
     store->point_query = NULL;

@@ -199,7 +199,7 @@ static void query_samples(Store *store, const ResultQuery *query, int64_t test_i
     " (SELECT zstd FROM logs WHERE " QUERY_WANTS_LOGS " AND id = commands_id)," \
     " (SELECT zstd FROM logs WHERE " QUERY_WANTS_LOGS \
     " AND id = log_id), code_hash, compile_us, translate_us," \
-    " link_us, run_us, text_bytes, instructions, iteration_ps, flags, test_id," \
+    " link_us, run_us, text_bytes, instructions, iteration_ps, peak_memory, flags, test_id," \
     " (SELECT text FROM messages WHERE id = origin_id) AS origin," \
     " (SELECT text FROM messages WHERE id = others_id) FROM results JOIN tests ON tests.id = test_id" \
     " WHERE run_id = ?1 AND configuration_id = ?2 AND (?3 IS NULL OR name = ?3 OR ?6 AND origin_id IN" \

@@ -154,13 +154,14 @@ static void record_result(Store *store, int64_t run_id, int64_t step_id, const R
     database_execute(store,
                      "INSERT INTO results(run_id, configuration_id, test_id, verdict, phase, reason_id,"
                      " notes_id, flags, compile_us, translate_us, link_us, run_us, text_bytes, instructions,"
-                     " code_hash, commands_id, log_id, origin_id, iteration_ps, others_id)"
-                     " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                     "iiiirrrimmmmmmmrrrmr", run_id, step_id, test, (int64_t)result->verdict,
+                     " code_hash, commands_id, log_id, origin_id, iteration_ps, others_id, peak_memory)"
+                     " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                     "iiiirrrimmmmmmmrrrmrm", run_id, step_id, test, (int64_t)result->verdict,
                      (int64_t)result->phase, reason, notes, (int64_t)flags_pack(result),
                      metrics[METRIC_COMPILE], metrics[METRIC_TRANSLATE], metrics[METRIC_LINK],
                      metrics[METRIC_RUN], metrics[METRIC_TEXT_BYTES], metrics[METRIC_INSTRUCTIONS],
-                     result->code_hash, commands, log, origin, metrics[METRIC_ITERATION], others);
+                     result->code_hash, commands, log, origin, metrics[METRIC_ITERATION], others,
+                     metrics[METRIC_PEAK_MEMORY]);
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         for (size_t i = 0; i < result->samples[metric].count; i++)
             database_execute(store, "INSERT INTO samples VALUES (?, ?, ?, ?, ?, ?)", "iiiiii", run_id,

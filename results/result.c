@@ -44,6 +44,7 @@ static const struct {
     [METRIC_TEXT_BYTES] = {"text_bytes", "code size", "bytes"},
     [METRIC_INSTRUCTIONS] = {"instructions", "instructions", "instructions"},
     [METRIC_ITERATION] = {"iteration_ns", "iteration time", NULL},
+    [METRIC_PEAK_MEMORY] = {"peak_memory_bytes", "peak memory", "bytes"},
 };
 
 const char *metric_name(Metric metric) {
@@ -63,6 +64,8 @@ double metric_in_seconds(Metric metric, double value) {
 }
 
 char *metric_describe(Arena *arena, Metric metric, double value) {
+    if (metric == METRIC_PEAK_MEMORY)
+        return text_format(arena, "%.1f MiB", value / (1 << 20));
     if (METRICS[metric].unit)
         return text_format(arena, "%.0f %s", value, METRICS[metric].unit);
     if (metric == METRIC_ITERATION && value < 1e9)

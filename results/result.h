@@ -42,6 +42,7 @@ typedef enum Metric {
     METRIC_TEXT_BYTES,
     METRIC_INSTRUCTIONS, // retired by the run phase
     METRIC_ITERATION,    // of a micro-benchmark, as it timed itself; in picoseconds
+    METRIC_PEAK_MEMORY,  // the largest resident size among its compile and translate jobs, in bytes
     METRIC_COUNT
 } Metric;
 
@@ -168,6 +169,8 @@ static inline bool metric_follows_code(Metric metric) {
 static inline unsigned metric_timing(const uint8_t *timings, Metric metric) {
     if (metric_is_time(metric))
         return timings[MINIMUM(metric, METRIC_RUN)];
+    if (metric == METRIC_PEAK_MEMORY)
+        return (timings[METRIC_COMPILE] | timings[METRIC_TRANSLATE]) & (TIMING_WARM | TIMING_REUSED);
     return metric == METRIC_INSTRUCTIONS ? timings[METRIC_RUN] & TIMING_REUSED : 0;
 }
 

@@ -123,6 +123,12 @@ static const char *const MIGRATIONS[] = {
     "DROP VIEW outcomes;"
     SCHEMA_OUTCOMES(", iteration_ps / 1000.0 AS iteration_ns,"
                     " (SELECT text FROM messages WHERE id = others_id) AS other_metrics"),
+
+    "ALTER TABLE results ADD COLUMN peak_memory INTEGER;"
+    "DROP VIEW outcomes;"
+    SCHEMA_OUTCOMES(", iteration_ps / 1000.0 AS iteration_ns,"
+                    " (SELECT text FROM messages WHERE id = others_id) AS other_metrics,"
+                    " peak_memory AS peak_memory_bytes"),
 };
 // clang-format on
 

@@ -31,6 +31,7 @@ static const Thresholds METRICS_ONE_TIME = {{1.1, 2000}, {2, 20000}, 200000},
                         METRICS_SAMPLED_TIME = {{1.02, 100}, {1.1, 1000}, 10000},
                         METRICS_ITERATION = {{1.1, 200}, {2, 1000}, 0},
                         METRICS_INSTRUCTIONS = {{1.01, 1e5}, {1.1, 1e7}, 0},
+                        METRICS_MEMORY = {{1.1, 4 << 20}, {2, 256 << 20}, 0},
                         METRICS_SIZE = {{1, 1}, {1.1, 1024}, 0};
 
 static bool metrics_reaches(Threshold threshold, double low, double high) {
@@ -154,7 +155,8 @@ static bool metrics_regresses(const Thresholds *thresholds, Metric metric, doubl
 static void metrics_judge(Comparer *comparer, const PointPair *pass, Metric metric, Noise noise) {
     int64_t before = pass->before->values[metric], after = pass->after->values[metric];
     double low = (double)MINIMUM(before, after), high = (double)MAXIMUM(before, after);
-    const Thresholds *thresholds = metric == METRIC_TEXT_BYTES ? &METRICS_SIZE
+    const Thresholds *thresholds = metric == METRIC_TEXT_BYTES    ? &METRICS_SIZE
+                                   : metric == METRIC_PEAK_MEMORY ? &METRICS_MEMORY
                                    : metric == METRIC_INSTRUCTIONS
                                        ? &METRICS_INSTRUCTIONS
                                        : metrics_time_thresholds(comparer, pass, metric, low, high, noise);

@@ -52,6 +52,7 @@ static void csv_row(const Export *export, FILE *stream, const StepRecord *step, 
     csv_text(export, stream, step->ldflags);
     csv_metric(stream, result, METRIC_ITERATION);
     csv_text(export, stream, result->other_metrics);
+    csv_metric(stream, result, METRIC_PEAK_MEMORY);
     fputs("\r\n", stream);
 }
 
@@ -62,7 +63,8 @@ bool csv_write(const Export *export, FILE *stream, Error *error) {
         stream);
     for (Metric metric = 0; metric <= METRIC_INSTRUCTIONS; metric++)
         fprintf(stream, ",%s", metric_name(metric));
-    fputs(",machine,started,code_hash,cflags,ldflags,iteration_ns,other_metrics\r\n", stream);
+    fputs(",machine,started,code_hash,cflags,ldflags,iteration_ns,other_metrics,peak_memory_bytes\r\n",
+          stream);
     Arena scratch = {0};
     VECTOR_EACH (step, &export->steps) {
         VECTOR_EACH (result, &step->results) {

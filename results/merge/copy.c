@@ -46,7 +46,7 @@ static const char *const COPY_ROWS[] = {
     " flags, compile_us, translate_us, link_us, run_us, text_bytes, code_hash,"
     COPY_MAP("logs", "digest", "commands_id") "," COPY_MAP("logs", "digest", "log_id") ", instructions,"
     COPY_MAP("messages", "text", "origin_id") ", iteration_ps," COPY_MAP("messages", "text", "others_id")
-    COPY_STEPS("results"),
+    ", peak_memory" COPY_STEPS("results"),
 
     "REPLACE INTO main.samples SELECT ?2, new," COPY_TEST ", metric, position, value" COPY_STEPS("samples"),
 

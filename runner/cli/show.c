@@ -178,9 +178,10 @@ static const char *show_measurements(Arena *arena, const Result *result) {
             VECTOR_PUSH(arena, &parts,
                         text_format(arena, "%s%s",
                                     metric_describe(arena, metric, (double)result->metrics[metric].value),
-                                    metric == METRIC_TEXT_BYTES  ? " of text"
-                                    : metric == METRIC_ITERATION ? " an iteration"
-                                                                 : ""));
+                                    metric == METRIC_TEXT_BYTES    ? " of text"
+                                    : metric == METRIC_ITERATION   ? " an iteration"
+                                    : metric == METRIC_PEAK_MEMORY ? " to compile"
+                                                                   : ""));
     if (result->code_hash.known)
         VECTOR_PUSH(arena, &parts,
                     text_format(arena, "code hash %016llx", (unsigned long long)result->code_hash.value));

@@ -20,7 +20,7 @@ test_formats_2_and_3_open_as_format_4() {
         before=$(sqlite3 $format.db "$rows")
         run 0 tcrun show 4 math.c --db $format.db
         assert_contains math.c
-        assert_equal "$(sqlite3 $format.db 'PRAGMA user_version; SELECT count(*), count(origin_id) FROM results')" $'5\n4|0'
+        assert_equal "$(sqlite3 $format.db 'PRAGMA user_version; SELECT count(*), count(origin_id) FROM results')" $'6\n4|0'
         assert_equal "$(sqlite3 $format.db "$rows")" "$before"
     done
 }

@@ -62,7 +62,7 @@ UNIT_TEST(the_public_views_have_the_promised_columns) {
     ck_assert_str_eq(
         sql("SELECT name FROM pragma_table_info('outcomes')"),
         "run_id revision suite test toolchain arch optset filetype sandbox mattr verdict phase reason "
-        "reused compile_ms translate_ms link_ms run_ms text_bytes instructions cflags ldflags iteration_ns other_metrics");
+        "reused compile_ms translate_ms link_ms run_ms text_bytes instructions cflags ldflags iteration_ns other_metrics peak_memory_bytes");
     ck_assert_str_eq(sql("SELECT name FROM pragma_table_info('run_summaries')"),
                      "run_id revision machine started status planned recorded imported pinned problem");
 }
@@ -173,9 +173,9 @@ static long record_night(unsigned *seed, size_t tests) {
     return strtol(sql("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"), NULL, 10);
 }
 
-UNIT_TEST(another_night_costs_at_most_sixty_bytes_a_result) {
+UNIT_TEST(another_night_costs_at_most_64_bytes_a_result) {
     enum { TESTS = 1000 };
     unsigned seed = 1;
     long first = record_night(&seed, TESTS), second = record_night(&seed, TESTS);
-    ck_assert_int_le(second - first, 60 * 4 * TESTS);
+    ck_assert_int_le(second - first, 64 * 4 * TESTS);
 }
