@@ -153,6 +153,15 @@ void cache_forget(Cache *cache, const Fingerprint *key) {
     storage_remove(&cache->storage, key);
 }
 
+void cache_rename(Cache *cache, const Fingerprint *from, const Fingerprint *to) {
+    Arena arena = {0};
+    Bytes record;
+    if (storage_read(&cache->storage, &arena, from, &record) == STORAGE_FOUND)
+        storage_write(&cache->storage, to, record);
+    storage_remove(&cache->storage, from);
+    arena_release(&arena);
+}
+
 const char *cache_refuse_program(Cache *cache, Arena *arena, const char *path) {
     const Input *input = *path == '/' ? inputs_meet_path(&cache->inputs, INPUT_PROGRAM, path) : NULL;
     return input && input->problem ? text_format(arena, "%s %s", path, input->problem) : NULL;

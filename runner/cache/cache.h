@@ -39,6 +39,8 @@ typedef struct CacheAnswer {
 
 bool cache_find(Cache *cache, Arena *arena, const Fingerprint *key, CacheAnswer *answer);
 void cache_forget(Cache *cache, const Fingerprint *key);
+// Moves a record, if it is still there, to another key.
+void cache_rename(Cache *cache, const Fingerprint *from, const Fingerprint *to);
 
 // Why a job of this program would be traced in vain; or NULL.
 const char *cache_refuse_program(Cache *cache, Arena *arena, const char *path);

@@ -109,6 +109,8 @@ static void trace_note_scratch(Trace *trace, CallEffect effect, const char *path
     if ((!trace->is_test || (trace->shares_home && !trace->wrote_home)) &&
         !text_list_contains(&trace->own_files, whole))
         VECTOR_PUSH(&trace->arena, &trace->own_files, whole);
+    if (effect == CALL_LISTS && !text_list_contains(&trace->own_listings, whole))
+        VECTOR_PUSH(&trace->arena, &trace->own_listings, whole);
 }
 
 static bool trace_is_harmless(const Trace *trace, CallEffect effect, const char *path) {

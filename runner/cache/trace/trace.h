@@ -20,13 +20,14 @@ typedef struct Trace {
     Nondeterminism nondeterminism; // of such a program; its arena becomes the trace's
 
     Arena arena;
-    InputList used;       // in order, with repeats
-    TextList own_files;   // the paths in its home that a tool has named
-    const char *problem;  // why the job cannot be reused; or NULL
-    size_t executions;    // of programs
-    bool interrupted;     // a signal failed a call that was waiting for us
-    bool may_linger;      // a process may outlive the job, as by leaving its group
-    bool ran_own_program; // a tool has executed a file of the scratch directory
+    InputList used;        // in order, with repeats
+    TextList own_files;    // the paths in its home that a tool has named
+    TextList own_listings; // the directories there that the job has listed
+    const char *problem;   // why the job cannot be reused; or NULL
+    size_t executions;     // of programs
+    bool interrupted;      // a signal failed a call that was waiting for us
+    bool may_linger;       // a process may outlive the job, as by leaving its group
+    bool ran_own_program;  // a tool has executed a file of the scratch directory
     bool wrote_home;
     bool altered_home; // it may have done more there than read files
 } Trace;

@@ -120,9 +120,26 @@ static void session_release(Session *session) {
     session->worker = NULL;
 }
 
+// Where a record waits until its worker confirms it. Nobody looks there, so a runner that is killed leaves
+// nothing that another would use.
+static Fingerprint session_draft_key(const Worker *worker, Fingerprint key) {
+    fingerprint_text(&key, worker->directory);
+    return key;
+}
+
+static void session_settle_drafts(Engine *engine, Worker *worker, bool are_confirmed) {
+    VECTOR_EACH (key, &worker->provisional) {
+        Fingerprint draft = session_draft_key(worker, *key);
+        if (are_confirmed)
+            cache_rename(engine->cache, &draft, key);
+        else
+            cache_forget(engine->cache, &draft);
+    }
+    worker->provisional.count = 0;
+}
+
 static void session_retire_worker(Engine *engine, Session *session, Bytes *last_words) {
-    VECTOR_EACH (key, &session->worker->provisional)
-        cache_forget(engine->cache, key);
+    session_settle_drafts(engine, session->worker, false);
     pool_retire(&engine->workers, session->worker, &session->task->graph->arena, last_words);
     session->worker = NULL;
 }
@@ -147,7 +164,7 @@ static SessionStep session_fail(Engine *engine, Session *session, const char *fa
 }
 
 // NULL if it is kept; else why not.
-static const char *session_keep(Engine *engine, Session *session) {
+static const char *session_keep(Engine *engine, Session *session, const Fingerprint *key) {
     const Task *task = session->task;
     Packet packet = {.arena = &session->scratch};
     if (action_cache_shows_secret(&session->scratch, engine->host.secrets, &task->result))
@@ -156,27 +173,29 @@ static const char *session_keep(Engine *engine, Session *session) {
     packet_put_number(&packet, expiry_turn(cache_expiry(engine->cache), &session->key));
     packet_put_number(&packet, !engine->settings.no_warm);
     packet_put_bytes(&packet, task->result.output);
-    return cache_keep_sets(engine->cache, &session->scratch, &session->key, packet_contents(&packet),
+    return cache_keep_sets(engine->cache, &session->scratch, key, packet_contents(&packet),
                            &session->worker->lasting, &session->inputs);
 }
 
-// True if its output is kept.
-static bool session_succeed(Engine *engine, Session *session) {
+static void session_succeed(Engine *engine, Session *session, bool is_provisional) {
     Task *task = session->task;
+    Worker *worker = session->worker;
     task->state = TASK_DONE;
     session_gather_output(session);
     if (!engine->cache || task->policy == CACHE_BYPASS)
-        return false;
-    const char *problem = session_keep(engine, session);
-    if (problem) {
+        return;
+    Fingerprint key = is_provisional ? session_draft_key(worker, session->key) : session->key;
+    const char *problem = session_keep(engine, session, &key);
+    if (problem)
         task->miss = text_copy(&task->graph->arena, problem);
+    else if (is_provisional)
+        VECTOR_PUSH(&worker->arena, &worker->provisional, session->key);
+    if (problem || is_provisional)
         cache_forget(engine->cache, &session->key);
-    }
-    return !problem;
 }
 
 static SessionStep session_done(Engine *engine, Session *session, const Message *message) {
-    session_succeed(engine, session);
+    session_succeed(engine, session, false);
     if (text_equal(message_text(message, 1), "1"))
         session_retire_worker(engine, session, NULL);
     else
@@ -191,8 +210,8 @@ static SessionStep session_pause(Engine *engine, Session *session, const Message
 }
 
 static SessionStep session_confirm(Engine *engine, Session *session, const Message *message) {
-    (void)engine, (void)message;
-    session->worker->provisional.count = 0;
+    (void)message;
+    session_settle_drafts(engine, session->worker, true);
     return SESSION_READS;
 }
 
@@ -270,7 +289,7 @@ static SessionStep session_answer(Engine *engine, Session *session) {
         return session_fail(engine, session, task->failure);
     if (engine->cache)
         session_note_command(session);
-    Message answer = subtask_answer(&session->subtask);
+    Message answer = subtask_answer(&session->subtask, engine->cache != NULL);
     bool is_taken = worker_send(session->worker, &session->scratch, &answer);
     subtask_release(&session->subtask);
     return is_taken ? SESSION_READS : session_fail(engine, session, "the worker stopped listening");
@@ -308,6 +327,7 @@ static SessionStep session_end_command(Engine *engine, Session *session) {
     action_cache_settle(engine, task);
     if (task->state == TASK_WAITING)
         return session_launch_command(engine, session);
+    subtask_note_sought(&session->subtask);
     engine_accept(engine, task, job_succeeded(&task->result) || (task->program && session->subtask.is_setup));
     return session_answer(engine, session);
 }
@@ -358,9 +378,8 @@ bool session_may_follow(const Task *paused, const Task *task) {
 
 void session_hand_over(Engine *engine, Task *paused, Task *task) {
     Session *session = paused->session;
-    Worker *worker = task->session->worker = session->worker;
-    if (session_succeed(engine, session))
-        VECTOR_PUSH(&worker->arena, &worker->provisional, session->key);
+    task->session->worker = session->worker;
+    session_succeed(engine, session, true);
     session_release(session);
 }
 

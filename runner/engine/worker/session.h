@@ -16,8 +16,8 @@
 // SCOPE is "test" for this task alone, or "lasting" for all that the worker does from now on.
 //
 // After a pause the worker is sent either another request of the same group, or "end", on which it finishes
-// the group's work as part of the task that paused. If it goes without confirming, the cache forgets those
-// tasks.
+// the group's work as part of the task that paused. The cache has those tasks only once they are
+// confirmed.
 #ifndef RUNNER_ENGINE_WORKER_SESSION_H
 #define RUNNER_ENGINE_WORKER_SESSION_H
 

@@ -141,7 +141,21 @@ bool subtask_read(Subtask *subtask, const Message *message, const Task *host, co
     return true;
 }
 
-Message subtask_answer(Subtask *subtask) {
+void subtask_note_sought(Subtask *subtask) {
+    Arena *arena = &subtask->graph.arena;
+    const CacheEntry *entry = subtask->task->entry;
+    const Trace *trace = entry && entry->tracee ? tracee_finish(entry->tracee) : NULL;
+    subtask->is_unwatched = !trace || trace->problem || (trace->is_test && trace->wrote_home);
+    if (!trace)
+        return;
+    VECTOR_EACH (path, &trace->own_files)
+        if (!file_exists(*path))
+            VECTOR_PUSH(arena, &subtask->sought, text_copy(arena, *path));
+    VECTOR_EACH (path, &trace->own_listings)
+        VECTOR_PUSH(arena, &subtask->sought, text_copy(arena, *path));
+}
+
+Message subtask_answer(Subtask *subtask, bool run_traces) {
     Arena *arena = &subtask->graph.arena;
     const Task *task = subtask->task;
     const JobResult *result = &task->result;
@@ -158,8 +172,14 @@ Message subtask_answer(Subtask *subtask) {
         bytes_of_text(text_format(arena, "%lld", (long long)result->cpu_microseconds)),
         bytes_of_text(task->origin == ORIGIN_EARLIER_RUN ? "1" : "0"),
         bytes_of_text(result->warm ? "1" : "0"),
+        bytes_of_text(!run_traces             ? "never"
+                      : subtask->is_unwatched ? "no"
+                                              : "yes"),
     };
-    return (Message){arena_copy(arena, fields, sizeof fields), COUNT_OF(fields), COUNT_OF(fields)};
+    Message answer = {arena_copy(arena, fields, sizeof fields), COUNT_OF(fields), COUNT_OF(fields)};
+    VECTOR_EACH (path, &subtask->sought)
+        VECTOR_PUSH(arena, &answer, bytes_of_text(*path));
+    return answer;
 }
 
 void subtask_release(Subtask *subtask) {

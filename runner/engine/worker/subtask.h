@@ -16,8 +16,10 @@
 //   emulated         it runs under an emulator that we know
 //   wrapped          or under something that we do not
 //
-// The answer is END CODE OUTPUT ERRORS DESCRIPTION MICROSECONDS REUSED WARM, where END is "exited",
-// "signalled", "timed-out" or "failed".
+// The answer is END CODE OUTPUT ERRORS DESCRIPTION MICROSECONDS REUSED WARM WATCHED SOUGHT..., where END is
+// "exited", "signalled", "timed-out" or "failed". SOUGHT are the paths in the worker's directory that the
+// command has listed, or has looked for in vain. WATCHED is "yes" if those are all, "no" if not, and "never"
+// if this run traces no command.
 #ifndef RUNNER_ENGINE_WORKER_SUBTASK_H
 #define RUNNER_ENGINE_WORKER_SUBTASK_H
 
@@ -31,12 +33,16 @@ typedef struct Subtask {
     Task *task;
     InputSet inputs; // once it has ended
     bool is_setup, is_shared;
+    TextList sought;
+    bool is_unwatched; // it may have sought more
 } Subtask;
 
 // `host` is the worker's task, and `home` its directory. Release the command even if this fails.
 bool subtask_read(Subtask *subtask, const Message *message, const Task *host, const char *home, Error *error);
+// For a command that has run, while its trace is held.
+void subtask_note_sought(Subtask *subtask);
 // It lasts as long as the command.
-Message subtask_answer(Subtask *subtask);
+Message subtask_answer(Subtask *subtask, bool run_traces);
 void subtask_release(Subtask *subtask);
 
 #endif

@@ -205,6 +205,21 @@ test_a_lit_test_finds_the_files_and_the_name_of_its_directory() {
     assert_equal "$(outcomes verdict | xargs)" 'PASS FAIL FAIL FAIL'
 }
 
+test_a_lit_tool_that_looks_for_a_neighbour_by_itself_finds_it() {
+    lit_directory t ours
+    write opens '#!/bin/sh' '! test -e poison'
+    write lists '#!/bin/sh' 'for name in *; do test "$name" != poison || exit; done'
+    chmod +x opens lists
+    write t/opens.test "RUN: $PWD/opens"
+    write t/lists.test "RUN: $PWD/lists"
+    run 0 tcrun run lit=t
+    touch t/poison
+    run 1 tcrun run lit=t
+    assert_equal "$(outcomes verdict | xargs)" 'FAIL FAIL'
+    run 1 tcrun run lit=t --no-cache -j1
+    assert_equal "$(outcomes verdict | xargs)" 'FAIL FAIL'
+}
+
 test_a_lit_test_that_fails_once_has_failed() {
     lit_directory t ours
     write t/once.test "RUN: sh -c 'test -e $PWD/again || ! touch $PWD/again'"

@@ -220,6 +220,19 @@ test_a_result_between_tests_is_not_kept_with_a_stranger() {
     dejagnu 0 --exp other.exp -j1
 }
 
+test_a_killed_runner_keeps_no_test_whose_exp_has_not_ended() {
+    copy_sample
+    write testsuite/gcc.late/late.exp 'foreach name {a b c d} {' \
+        '    if {[runtest_file_p $runtests $srcdir/$subdir/$name.c]} { pass $name; set ran($name) 1 }' '}' \
+        "if {[array size ran] > 1} {close [open $PWD/at-end w]; after 600000}" \
+        'if {[info exists ran(a)]} {array unset ran; fail late}'
+    tcrun run dejagnu=testsuite --cc gcc --exp late.exp -j1 &
+    while [[ ! -e at-end ]] && kill -0 $!; do sleep 0.1; done
+    kill -KILL $!
+    dejagnu 1 --exp late.exp=a.c -j1
+    assert_equal "$(last_run 1 | xargs)" 'PASS: a FAIL: late'
+}
+
 test_the_end_of_an_exp_judges_the_tests_before_it_every_time() {
     copy_sample
     local ending jobs

@@ -7,7 +7,7 @@ import re
 import stat
 import subprocess
 import time
-from typing import Any, Dict, List, NoReturn, Optional, Tuple
+from typing import Any, Dict, List, NoReturn, Optional, Set, Tuple
 
 import lit.TestRunner
 import lit.util
@@ -95,6 +95,8 @@ class Commands:
         self.engine, self.home, self.deadline = engine, home + os.sep, time.monotonic() + seconds
         self.count = self.microseconds = 0
         self.is_warm = self.is_inexact = self.has_timed_out = self.stands_for_bash = False
+        self.watched: Set[str] = set()
+        self.sought: Set[str] = set()
         self.umask = os.umask(0)
         os.umask(self.umask)
         self.real = subprocess.Popen, lit.TestRunner.executeScript
@@ -135,7 +137,9 @@ class Commands:
         self.engine.send('run', kind, subject, 'warm erroneous fed' + ('' if is_merged else ' apart'), directory,
                          repr(seconds), given, '', '', path, str(len(variables)),
                          *[f'{name}={value}' for name, value in variables.items()], *words)
-        end, code, output, errors, description, microseconds, _, is_warm = self.engine.receive()
+        end, code, output, errors, description, microseconds, _, is_warm, watched, *sought = self.engine.receive()
+        self.watched.add(watched.decode())
+        self.sought.update(map(os.fsdecode, sought))
         self.microseconds += int(microseconds)
         self.is_warm |= is_warm == b'1'
         self.has_timed_out |= end == b'timed-out'

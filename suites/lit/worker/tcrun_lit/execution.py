@@ -1,7 +1,7 @@
 """Runs one test, and prints: result CODE OUTPUT MICROSECONDS WARM SUFFIX METRIC=VALUE...
 
-A test first runs the quick way: in an empty directory, and if we know its format, with the engine's commands. If it
-has not passed, it is run again as lit runs it, and that result stands.
+If we know its format, a test first runs the quick way: in an empty directory, with the engine's commands. If it has
+not passed, it is run again as lit runs it, and that result stands.
 """
 import os
 import resource
@@ -16,9 +16,10 @@ from . import googletest
 from .channel import Channel
 from .commands import Commands
 from .inputs import Inputs
-from .workspace import Workspace, neighbours
+from .workspace import Workspace, has_content, neighbours
 
 OUTPUT_LIMIT = 1 << 20
+GOOD = 'PASS', 'FLAKYPASS', 'XPASS', 'UNSUPPORTED'
 
 
 class Outcome(NamedTuple):
@@ -42,6 +43,7 @@ class Runner:
         self.seconds = float(os.environ.pop('TCRUN_SECONDS'))
         self.samples = int(os.environ.pop('TCRUN_SAMPLES', '0'))
         self.inputs = Inputs(engine, self.home)
+        self.is_traced = True
         tempfile.tempdir = self.home
         signal.signal(signal.SIGALRM, self.time_out)
 
@@ -66,47 +68,55 @@ class Runner:
             self.inputs.end()
             self.lit_config._maxIndividualTestTime = kept
 
-    def run_plainly(self, kind: str, test: Any, with_neighbours: bool) -> Outcome:
+    def run_plainly(self, kind: str, test: Any) -> Outcome:
         with Workspace(test, self.home, lambda: None) as workspace:
-            if with_neighbours:
-                workspace.link_neighbours()
+            workspace.link_neighbours()
             started = processor_microseconds()
             signal.setitimer(signal.ITIMER_REAL, self.time_limit())
             result = self.execute(kind, test)
             signal.setitimer(signal.ITIMER_REAL, 0)
             return Outcome(result, processor_microseconds() - started)
 
+    def lacked_neighbour(self, workspace: Workspace, commands: Commands) -> bool:
+        """One that appears later must end the test's record too."""
+        paths = workspace.counterparts(commands.sought)
+        for path in paths:
+            self.engine.send('use', 'test', 'lists' if os.path.isdir(path) else 'reads', path)
+        return any(map(has_content, paths)) or bool(workspace.neighbours and commands.watched - {'yes'})
+
     def run_by_engine(self, kind: str, test: Any) -> Outcome:
         commands = Commands(self.engine, self.home, self.time_limit())
-        with Workspace(test, self.home, commands.refuse), commands:
+        is_empty = self.is_traced
+        with Workspace(test, self.home, commands.refuse if is_empty else lambda: None) as workspace, commands:
+            if not is_empty:
+                workspace.link_neighbours()
             self.inputs.begin()
             try:
                 result = self.execute(kind, test)
             except Exception as problem:
                 result, commands.is_inexact = lit.Test.Result(lit.Test.UNRESOLVED, repr(problem)), True
+        self.is_traced &= 'never' not in commands.watched
+        commands.is_inexact |= is_empty and result.code.name in GOOD and self.lacked_neighbour(workspace, commands)
         if commands.has_timed_out:
             result = lit.Test.Result(lit.Test.TIMEOUT, f'timed out after {self.time_limit():g} s')
         return Outcome(result, commands.microseconds, commands)
 
-    def run_quickly(self, kind: str, test: Any) -> Outcome:
-        return self.run_plainly(kind, test, False) if kind == 'custom' else self.run_by_engine(kind, test)
-
     def confirm(self, kind: str, find: Callable[[], Any], first: Outcome) -> Outcome:
         """A test that fails by chance must not get a second chance. One that only lit can pass does so each time."""
         test = find()
-        plain = self.run_plainly(kind, test, True)
+        plain = self.run_plainly(kind, test)
         is_inexact = first.commands and first.commands.is_inexact
         if plain.code != first.code or is_inexact or neighbours(test) and plain.code == 'XFAIL':
             self.engine.send('give-up', 'test', 'only lit itself can run it')
         if plain.code == first.code or is_inexact or plain.code not in ('PASS', 'FLAKYPASS'):
             return plain
-        is_steady = self.run_quickly(kind, find()).code == first.code and \
-            self.run_plainly(kind, find(), True).code == plain.code
+        is_steady = self.run_by_engine(kind, find()).code == first.code and \
+            self.run_plainly(kind, find()).code == plain.code
         return plain if is_steady else first
 
     def take_samples(self, kind: str, find: Callable[[], Any]) -> Outcome:
         for _ in range(self.samples):
-            outcome = self.run_plainly(kind, find(), True)
+            outcome = self.run_plainly(kind, find())
             if outcome.code != 'PASS':
                 break
             self.engine.print('sample', str(outcome.microseconds))
@@ -115,13 +125,12 @@ class Runner:
     def choose_outcome(self, kind: str, find: Callable[[], Any]) -> Outcome:
         if self.samples:
             return self.take_samples(kind, find)
-        test = find()
-        outcome = self.run_quickly(kind, test)
-        commands, is_good = outcome.commands, outcome.code in ('PASS', 'FLAKYPASS', 'XPASS', 'UNSUPPORTED')
-        if commands:
-            is_sure = not commands.is_inexact and (is_good or not commands.count and outcome.code == 'UNRESOLVED')
-        else:
-            is_sure = is_good or not neighbours(test)
+        if kind == 'custom':
+            return self.run_plainly(kind, find())
+        outcome = self.run_by_engine(kind, find())
+        commands, is_good = outcome.commands, outcome.code in GOOD
+        is_sure = commands and not commands.is_inexact and \
+            (is_good or not commands.count and outcome.code == 'UNRESOLVED')
         return outcome if is_sure or outcome.code == 'TIMEOUT' else self.confirm(kind, find, outcome)
 
     def print(self, outcome: Outcome, suffix: str = '') -> None:

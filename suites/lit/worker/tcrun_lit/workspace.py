@@ -1,13 +1,14 @@
 """The directory that stands for a suite's own while one test runs, so that nothing is written into a build.
 
-It is empty, unless the test needs its neighbours: the files among which lit would have started it.
+It is empty for as long as we can see that the test does not need its neighbours: the files among which lit would have
+started it. The cache cannot follow links to those.
 """
 import fnmatch
 import functools
 import os
 import re
 import shutil
-from typing import Any, Callable, FrozenSet, List
+from typing import Any, Callable, FrozenSet, Iterable, List
 
 import lit.TestRunner
 
@@ -34,6 +35,10 @@ def entries(directory: str) -> FrozenSet[str]:
 
 def neighbours(test: Any) -> FrozenSet[str]:
     return entries(os.path.dirname(test.getExecPath()))
+
+
+def has_content(path: str) -> bool:
+    return bool(entries(path)) if os.path.isdir(path) else os.path.lexists(path)
 
 
 class Workspace:
@@ -66,6 +71,11 @@ class Workspace:
             for name in entries(real) - {part, *os.listdir(private)}:
                 os.symlink(os.path.join(real, name), os.path.join(private, name))
             real, private = os.path.join(real, part), os.path.join(private, part)
+
+    def counterparts(self, sought: Iterable[str]) -> List[str]:
+        """What commands that sought these paths would have met under lit."""
+        parts = [os.path.relpath(path, self.private).split(os.sep) for path in sorted(sought)]
+        return [os.path.join(self.real, *each) for each in parts if each[0] != '..' and OUTPUT not in each]
 
     def names_neighbour(self, script: List[str]) -> bool:
         parts = {part for line in script for part in FIRST_PART.findall(line)}
