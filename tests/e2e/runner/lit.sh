@@ -208,7 +208,7 @@ test_a_lit_test_finds_the_files_and_the_name_of_its_directory() {
 test_a_lit_tool_that_looks_for_a_neighbour_by_itself_finds_it() {
     lit_directory t ours
     write opens '#!/bin/sh' '! test -e poison'
-    write lists '#!/bin/sh' 'for name in *; do test "$name" != poison || exit; done'
+    write lists '#!/bin/sh' '! echo * | grep -q poison'
     chmod +x opens lists
     write t/opens.test "RUN: $PWD/opens"
     write t/lists.test "RUN: $PWD/lists"

@@ -69,8 +69,7 @@ class Runner:
             self.lit_config._maxIndividualTestTime = kept
 
     def run_plainly(self, kind: str, test: Any) -> Outcome:
-        with Workspace(test, self.home, lambda: None) as workspace:
-            workspace.link_neighbours()
+        with Workspace(test, self.home):
             started = processor_microseconds()
             signal.setitimer(signal.ITIMER_REAL, self.time_limit())
             result = self.execute(kind, test)
@@ -87,9 +86,7 @@ class Runner:
     def run_by_engine(self, kind: str, test: Any) -> Outcome:
         commands = Commands(self.engine, self.home, self.time_limit())
         is_empty = self.is_traced
-        with Workspace(test, self.home, commands.refuse if is_empty else lambda: None) as workspace, commands:
-            if not is_empty:
-                workspace.link_neighbours()
+        with Workspace(test, self.home, commands.refuse if is_empty else None) as workspace, commands:
             self.inputs.begin()
             try:
                 result = self.execute(kind, test)

@@ -8,7 +8,7 @@ import functools
 import os
 import re
 import shutil
-from typing import Any, Callable, FrozenSet, Iterable, List
+from typing import Any, Callable, FrozenSet, Iterable, List, Optional
 
 import lit.TestRunner
 
@@ -42,9 +42,12 @@ def has_content(path: str) -> bool:
 
 
 class Workspace:
-    """It has the name of the suite's directory, which a test may find in the value of %t."""
-    def __init__(self, test: Any, home: str, before_linking: Callable[[], None]) -> None:
-        self.test, self.home, self.before_linking = test, home, before_linking
+    """It has the name of the suite's directory, which a test may find in the value of %t.
+
+    With `refuse` it is empty, and that is called for a script that names a neighbour. Else it has links to them.
+    """
+    def __init__(self, test: Any, home: str, refuse: Optional[Callable[[], None]] = None) -> None:
+        self.test, self.home, self.refuse = test, home, refuse
         self.kept = test.suite.exec_root, test.config.test_exec_root, dict(test.config.environment)
         self.real, self.neighbours = os.path.abspath(test.suite.exec_root), neighbours(test)
         self.private = os.path.join(home, os.path.basename(self.real) or 'test')
@@ -52,6 +55,8 @@ class Workspace:
 
     def __enter__(self) -> 'Workspace':
         os.mkdir(self.private)
+        if not self.refuse:
+            self.link_neighbours()
         config = self.test.config
         self.test.suite.exec_root = config.test_exec_root = config.environment['TMPDIR'] = self.private
         lit.TestRunner._runShTest = self.watch_script
@@ -84,7 +89,6 @@ class Workspace:
 
     def watch_script(self, test: Any, lit_config: Any, is_external: bool, script: List[str], *more: Any) -> Any:
         """A script must not pass for want of a file, as `not tool FILE` would."""
-        if self.names_neighbour(script):
-            self.before_linking()
-            self.link_neighbours()
+        if self.refuse and self.names_neighbour(script):
+            self.refuse()
         return self.run_script(test, lit_config, is_external, script, *more)
