@@ -153,6 +153,7 @@ bool store_read_steps(Store *store, Arena *arena, int64_t run_id, StepRecordList
         VECTOR_PUSH(arena, steps,
                     (StepRecord){0, "set-up", STEP_UNKNOWN, STEP_UNKNOWN, STEP_UNKNOWN, "obj", "base",
                                  .cflags = "", .ldflags = "", .error = problem});
+    step_records_find_rivals(steps);
     return database_finish(store, error);
 }
 

@@ -215,6 +215,22 @@ bool step_record_alike(const StepRecord *a, const StepRecord *b) {
            text_equal(a->mattr, b->mattr) && a->sandbox == b->sandbox;
 }
 
+void step_records_find_rivals(StepRecordList *steps) {
+    VECTOR_EACH (step, steps)
+        VECTOR_EACH (other, steps)
+            step->has_rival |= other != step && step_record_alike(step, other);
+}
+
+const char *step_record_build_label(const StepRecord *step) {
+    const char *mark = strrchr(step->toolchain, TOOLCHAIN_LABEL_MARK);
+    return mark ? mark + 1 : NULL;
+}
+
+bool step_record_same_label(const StepRecord *a, const StepRecord *b) {
+    const char *ours = step_record_build_label(a), *theirs = step_record_build_label(b);
+    return ours && theirs && text_equal(ours, theirs);
+}
+
 bool step_record_same_configuration(const StepRecord *a, const StepRecord *b) {
     return step_record_alike(a, b) && text_equal(a->toolchain, b->toolchain) && step_record_same_flags(a, b);
 }

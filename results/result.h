@@ -112,6 +112,9 @@ typedef struct Tally {
 // The tool that stands for the user's options for CMake, which count as flags.
 #define STEP_ROLE_CMAKE "CMake options"
 
+// In a toolchain's name, between the compiler and the label of one build of it: "gcc-12~patched".
+#define TOOLCHAIN_LABEL_MARK '~'
+
 typedef struct StepRecord {
     int64_t id; // given by the store; the same in every run
     const char *suite, *toolchain, *arch, *optset, *filetype, *mattr;
@@ -121,7 +124,8 @@ typedef struct StepRecord {
     const char *error; // why the step could not be tried, or NULL
     size_t planned;
     ToolRecordList tools;
-    Tally tally; // counted, not stored
+    Tally tally;    // counted, not stored
+    bool has_rival; // another step of its run is alike, so that only the toolchain tells which is meant
 } StepRecord;
 
 typedef VECTOR(StepRecord) StepRecordList;
@@ -226,6 +230,11 @@ bool step_record_has_checks(const StepRecord *step);
 bool step_record_same_flags(const StepRecord *a, const StepRecord *b);
 // They differ at most in the compiler and its flags.
 bool step_record_alike(const StepRecord *a, const StepRecord *b);
+void step_records_find_rivals(StepRecordList *steps);
+// NULL if the toolchain has no label.
+const char *step_record_build_label(const StepRecord *step);
+// Whether both toolchains have a label, and the same. Then they are one line of builds, whatever the version.
+bool step_record_same_label(const StepRecord *a, const StepRecord *b);
 bool step_record_same_configuration(const StepRecord *a, const StepRecord *b);
 // "x86-32 O3f,O2b_sz", and then "asm", "sandbox" or "sse4.1" where they differ from the default.
 const char *step_record_configuration(Arena *arena, const StepRecord *step);

@@ -44,7 +44,8 @@ bool command_split(Arena *arena, const char *text, TextList *words, Error *error
 
 const char *command_quote_word(Arena *arena, const char *word) {
     const char *end = word;
-    while (isalnum((unsigned char)*end) || (*end && strchr("+,-./:=_%", *end)))
+    while (isalnum((unsigned char)*end) || (*end && strchr("+,-./:=_%", *end)) ||
+           (*end == '~' && end > word && isalnum((unsigned char)end[-1])))
         end++;
     if (*word && !*end)
         return word;

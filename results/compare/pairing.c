@@ -9,15 +9,16 @@
 // The fields that two steps share, the most telling highest.
 enum {
     PAIRING_TOOLCHAIN = 1 << 0,
-    PAIRING_FLAGS = 1 << 1,
-    PAIRING_SANDBOX = 1 << 2,
-    PAIRING_FILETYPE = 1 << 3,
-    PAIRING_MATTR = 1 << 4,
-    PAIRING_OPTSET = 1 << 5,
-    PAIRING_ARCH = 1 << 6,
-    PAIRING_SUITE = 1 << 7,
-    PAIRING_ALL = (1 << 8) - 1,
-    PAIRING_ALIKE = PAIRING_ALL - PAIRING_TOOLCHAIN - PAIRING_FLAGS,
+    PAIRING_LABEL = 1 << 1, // or the whole name, if they have none
+    PAIRING_FLAGS = 1 << 2,
+    PAIRING_SANDBOX = 1 << 3,
+    PAIRING_FILETYPE = 1 << 4,
+    PAIRING_MATTR = 1 << 5,
+    PAIRING_OPTSET = 1 << 6,
+    PAIRING_ARCH = 1 << 7,
+    PAIRING_SUITE = 1 << 8,
+    PAIRING_ALL = (1 << 9) - 1,
+    PAIRING_ALIKE = PAIRING_ALL - PAIRING_TOOLCHAIN - PAIRING_LABEL - PAIRING_FLAGS,
     PAIRING_MAIN = PAIRING_SUITE | PAIRING_ARCH | PAIRING_OPTSET,
 };
 
@@ -32,7 +33,8 @@ static bool pairing_is_sum_of(const StepRecord *imported, const StepRecord *host
 
 static unsigned pairing_score(const StepRecord *a, const StepRecord *b) {
     bool is_sum = pairing_is_sum_of(a, b) || pairing_is_sum_of(b, a);
-    return PAIRING_TOOLCHAIN * text_equal(a->toolchain, b->toolchain) +
+    bool is_same = text_equal(a->toolchain, b->toolchain);
+    return PAIRING_TOOLCHAIN * is_same + PAIRING_LABEL * (is_same || step_record_same_label(a, b)) +
            PAIRING_FLAGS * step_record_same_flags(a, b) + PAIRING_SANDBOX * (a->sandbox == b->sandbox) +
            PAIRING_FILETYPE * text_equal(a->filetype, b->filetype) +
            PAIRING_MATTR * text_equal(a->mattr, b->mattr) +

@@ -159,15 +159,26 @@ bool compare_find_previous(Store *store, Arena *arena, const RunRecord *run, int
     return database_finish(store, error);
 }
 
+// Where the version has changed, the label still tells which compiler a step follows. Without one, it is not
+// that of a step which the run has too.
+static int previous_kinship(const StepRecord *step, const StepRecord *other, const StepRecordList *own) {
+    bool is_taken = false;
+    VECTOR_EACH (each, own)
+        is_taken |= each->id == other->id && each->id != step->id;
+    return 2 * step_record_same_label(step, other) + !is_taken;
+}
+
 bool compare_step(Store *store, Arena *arena, const RunRecord *run, const StepRecord *step,
                   Comparison *comparison, Error *error) {
     *comparison =
         (Comparison){.after = {*run, {arena_copy(arena, step, sizeof *step), 1, 1}}, .looks_between = true};
     RunRecord previous = previous_find(store, arena, run, step->id);
     StepRecordList steps = query_steps(store, arena, previous.id);
+    StepRecordList own = query_bare_steps(store, arena, run->id);
     int best = 0;
     VECTOR_EACH (other, &steps) {
         int score = previous_step_score(run, step, other) & ~PREVIOUS_COVERS;
+        score += score ? previous_kinship(step, other, &own) : 0;
         if (score > best)
             comparison->before = (CompareSide){previous, {other, 1, 1}};
         best = MAXIMUM(best, score);

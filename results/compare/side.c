@@ -13,6 +13,8 @@ static TextList side_attributes_of(Arena *arena, const StepRecord *step) {
     Error ignored;
     command_split(arena, step->cflags, &words, &ignored);
     command_split(arena, step->ldflags, &words, &ignored);
+    if (step_record_build_label(step))
+        VECTOR_PUSH(arena, &words, step_record_build_label(step));
     if (step->sandbox)
         VECTOR_PUSH(arena, &words, "sandbox");
     return words;

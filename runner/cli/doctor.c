@@ -2,6 +2,7 @@
 #include "results/json.h"
 #include "runner/cli/commands.h"
 #include "runner/cli/config/axes.h"
+#include "runner/cli/config/compilers.h"
 #include "runner/judge/sinks/grid.h"
 #include "runner/judge/sinks/summary.h"
 #include "runner/plan/canary.h"
@@ -94,10 +95,13 @@ static FindingList doctor_check_sandboxes(Context *context, const Settings *sett
     VECTOR_EACH (target, &context->catalog.targets) {
         Error error;
         if (target->sandbox.name && (!archs->count || text_list_contains(archs, target->name)))
-            VECTOR_PUSH(&context->arena, &findings,
-                        (Finding){target->name, sandbox_check(context, &settings->tools, target, &error)
-                                                    ? NULL
-                                                    : text_copy(&context->arena, error.message)});
+            VECTOR_PUSH(
+                &context->arena, &findings,
+                (Finding){target->name,
+                          sandbox_check(context, &compilers_choose(&context->arena, settings, 0)->tools,
+                                        target, &error)
+                              ? NULL
+                              : text_copy(&context->arena, error.message)});
     }
     return findings;
 }

@@ -72,9 +72,13 @@ static bool cli_make_bot_matrix(Context *context, const Settings *settings, Stor
 
 static void cli_list_tests(Context *context, const Settings *settings, const Plan *plan) {
     json_t *tests = json_array();
+    Table listed = {0};
     VECTOR_EACH (suite, &plan->suites) {
         TextList names = plan_test_names(&context->arena, *suite);
         VECTOR_EACH (name, &names) {
+            if (table_get(&listed, *name) == (*suite)->settings)
+                continue;
+            table_put(&context->arena, &listed, *name, (void *)(*suite)->settings);
             if (settings->json)
                 json_array_append_new(tests, json_pack("{ss so}", "suite", (*suite)->settings->suite->name,
                                                        "test", record_json_text(*name)));
@@ -103,10 +107,7 @@ static bool cli_run_plan(Recorder *recorder, const Plan *plan, int *status, Erro
     TriageSettings triage = {recorder->path, settings->run.retries, .self = &(Replay){context, settings},
                              replay_read_tools};
     RunRequest request = {
-        &settings->run,
-        recorder_describe(recorder),
-        context_hide(context, replay_describe(context, settings)),
-        recorder->is_nightly,
+        &settings->run, recorder_describe(recorder), recorder->is_nightly,
         &(NewFailures){context, recorder->store, &triage, settings->triage_budget, settings->triage_budget},
         recorder->is_nightly && settings->triage_budget ? new_failures_triage : NULL};
     bool is_named = settings->bisect || settings_origin(settings, "db").layer == LAYER_COMMAND_LINE;
@@ -178,6 +179,7 @@ const Subcommand SUBCOMMAND_RUN = {
     .examples = "  tcrun run torture --arch x86-32,arm --opt O0f,O3f,O2b\n"
                 "  tcrun run torture llvm-testsuite=DIR --arch x86-32 --opt O3f,O2b,O0b,O2b_sz --annotate\n"
                 "  tcrun run torture --cc build/bin/clang --opt O0,O2 -x known-failures.txt -c\n"
+                "  tcrun run torture --cc gcc-12 --cc /opt/gcc-16/bin/gcc\n"
                 "  tcrun run programs=my-tests --filter '^float/' -v\n"
                 "  tcrun run --failed\n"
                 "  git bisect run sh -c 'make || exit 125; tcrun run --failed --bisect --cc ./mycc'\n",

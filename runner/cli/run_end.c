@@ -33,6 +33,27 @@ static void run_end_explain(Context *context, const Settings *settings, const Ru
                                       summary_configuration(arena, step), step_record_problem(arena, step)));
 }
 
+// Each compiler against the first that did the same work.
+static void run_end_suggest_comparisons(Context *context, const RunView *view, const char *database) {
+    Arena *arena = &context->arena;
+    TextList commands = {0};
+    VECTOR_EACH (step, &view->steps) {
+        const StepRecord *first = view->steps.items;
+        while (!step_record_alike(first, step))
+            first++;
+        TextList words = {0};
+        text_list_add(arena, &words, "tcrun", "compare",
+                      text_format(arena, "%lld:%s", (long long)view->run.id, first->toolchain),
+                      text_format(arena, "%lld:%s", (long long)view->run.id, step->toolchain),
+                      database ? "--db" : NULL, database, NULL);
+        const char *command = command_quote(arena, &words);
+        if (first != step && !text_list_contains(&commands, command))
+            VECTOR_PUSH(arena, &commands, command);
+    }
+    VECTOR_EACH (command, &commands)
+        console_print(&context->console, STYLE_DIM, "To set one compiler against the other: %s", *command);
+}
+
 static void run_end_summarize(Context *context, RunEnd *end, const char *database) {
     Console *console = &context->console;
     Arena *arena = &context->arena;
@@ -50,6 +71,8 @@ static void run_end_summarize(Context *context, RunEnd *end, const char *databas
                       "For a log and the commands that reproduce it: tcrun show %lld %s%s%s",
                       (long long)view->run.id, command_quote_word(arena, end->first_failure),
                       database ? " --db " : "", database ? command_quote_word(arena, database) : "");
+    if (!console->quiet)
+        run_end_suggest_comparisons(context, view, database);
     summary_print_verdict(console, &view->run, &view->steps);
 }
 

@@ -1,5 +1,6 @@
 // `tcrun triage`: finds the recorded failure, sets its run's tools up again, and hands it to triage.
 #include "runner/tools/triage/triage.h"
+#include "results/compare/compare.h"
 #include "results/hosted.h"
 #include "results/json.h"
 #include "runner/cli/commands.h"
@@ -115,11 +116,11 @@ static bool triage_search(Picker *picker, Store *store, const StepRecordList *st
 static bool triage_pick(Context *context, const Settings *settings, Store *store, const TextList *operands,
                         TriageRequest *request, Settings *repeat, Error *error) {
     Arena *arena = &context->arena;
-    RunRecord run;
-    StepRecordList steps;
-    if (!store_find_run(store, arena, operands->count == 2 ? operands->items[0] : "last", &run, error) ||
-        !store_read_steps(store, arena, run.id, &steps, error))
+    CompareSide side;
+    if (!compare_read_side(store, arena, operands->count == 2 ? operands->items[0] : "last", &side, error))
         return false;
+    RunRecord run = side.run;
+    StepRecordList steps = side.steps;
     if (run.imported)
         return error_set(error,
                          "run %lld was imported, so its tools are not known; run the test with tcrun first",
@@ -136,8 +137,11 @@ static bool triage_pick(Context *context, const Settings *settings, Store *store
         return error_set(error, "nothing to triage: %s did not fail in run %lld%s", test, (long long)run.id,
                          picker.is_narrowed ? ", in the configurations that the options pick" : "");
     if (picker.failing.count > 1)
-        console_notice(&context->console, "it failed in %s; --arch, --opt and --filetype pick one",
-                       text_join(arena, &picker.failing, "; "));
+        console_notice(&context->console, "it failed in %s; --arch, --opt and --filetype pick one%s",
+                       text_join(arena, &picker.failing, "; "),
+                       request->step->has_rival ? text_format(arena, ", as does a RUN such as %lld:%s",
+                                                              (long long)run.id, request->step->toolchain)
+                                                : "");
     RemarkList remarks;
     if (!store_read_remarks(store, arena, run.id, request->step->id, &remarks, error))
         return false;
@@ -261,6 +265,7 @@ const Subcommand SUBCOMMAND_TRIAGE = {
         "those of the run. Exits with 1 if it could not narrow.",
     .examples = "  tcrun triage pr123.c\n"
                 "  tcrun triage 12 Olden/bh --arch arm --opt O2b_sz -o bug\n"
+                "  tcrun triage last:gcc-16 pr123.c\n"
                 "  tcrun triage pr123.c --reduce --budget 1800\n"
                 "  tcrun triage pr123.c --json | jq .functions\n",
     .perform = cli_triage,

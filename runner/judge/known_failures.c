@@ -57,7 +57,8 @@ static bool known_failures_read_expiry(const char *date, const char *today, Know
 bool vocabulary_has(const Vocabulary *vocabulary, AttributeKind kind, const char *word) {
     return kind == ATTRIBUTE_TOOL || kind == ATTRIBUTE_BOARD ||
            text_list_contains(&vocabulary->words[kind], word) ||
-           (kind == ATTRIBUTE_COMPILER && compiler_name_is_known(word));
+           (kind == ATTRIBUTE_COMPILER &&
+            (compiler_name_is_known(word) || (strchr(word, TOOLCHAIN_LABEL_MARK) && !strchr(word, '='))));
 }
 
 static bool known_failures_set(KnownFailure *line, AttributeKind kind, const char *word, Error *error) {

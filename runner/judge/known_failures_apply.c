@@ -4,6 +4,7 @@
 #include "results/hosted.h"
 #include "suites/common/compiler_name.h"
 
+#include <ctype.h>
 #include <string.h>
 
 Attributes attributes_of_step(Arena *arena, const StepRecord *step) {
@@ -19,14 +20,22 @@ Attributes attributes_of_step(Arena *arena, const StepRecord *step) {
                          [ATTRIBUTE_COMPILER] = step->toolchain}};
 }
 
+// "gcc" stands for each version, and "gcc-12" for each labelled build.
+static bool attributes_cover_compiler(const char *wanted, const char *actual) {
+    if (!text_starts_with(actual, wanted))
+        return false;
+    const char *rest = actual + strlen(wanted);
+    if (*rest == '-' && isdigit((unsigned char)rest[1]) && !strchr(wanted, '-') &&
+        compiler_name_is_known(wanted))
+        rest += 1 + strspn(rest + 1, "0123456789");
+    return !*rest || *rest == TOOLCHAIN_LABEL_MARK;
+}
+
 bool attributes_fit(const Attributes *set, const Attributes *configuration) {
     for (AttributeKind kind = 0; kind < ATTRIBUTE_KIND_COUNT; kind++) {
         const char *wanted = set->values[kind], *actual = configuration->values[kind];
-        if (!wanted || (actual && text_equal(wanted, actual)))
-            continue;
-        bool family = kind == ATTRIBUTE_COMPILER && actual && compiler_name_is_known(actual) &&
-                      text_starts_with(actual, wanted) && actual[strlen(wanted)] == '-';
-        if (!family)
+        if (wanted && !(actual && (kind == ATTRIBUTE_COMPILER ? attributes_cover_compiler
+                                                              : text_equal)(wanted, actual)))
             return false;
     }
     return true;

@@ -17,7 +17,7 @@ Attributes expectations_attributes(const Configuration *configuration) {
                          [ATTRIBUTE_FILETYPE] = configuration->filetype,
                          [ATTRIBUTE_PLATFORM] = step_record_platform(&step),
                          [ATTRIBUTE_MATTR] = configuration->mattr->name,
-                         [ATTRIBUTE_COMPILER] = configuration->compiler}};
+                         [ATTRIBUTE_COMPILER] = configuration->toolchain}};
 }
 
 Vocabulary expectations_vocabulary(Context *context) {
@@ -53,12 +53,26 @@ static bool expectations_read(Context *context, const TextList *paths, KnownFail
     return true;
 }
 
-bool expectations_read_user_lists(Context *context, Plan *plan, Error *error) {
-    return expectations_read(context, &plan->settings->known_failures, &plan->user_failures, error);
+bool expectations_read_user_lists(Context *context, Plan *plan, PlanSuite *suite, Error *error) {
+    Arena *arena = &context->arena;
+    VECTOR_EACH (path, &suite->steps->plan.known_failures) {
+        KnownFailureList *list = table_get(&plan->user_lists, *path);
+        if (!list) {
+            list = ARENA_NEW(arena, KnownFailureList);
+            table_put(arena, &plan->user_lists, *path, list);
+            if (!expectations_read(context, &(TextList){path, 1, 0}, list, error))
+                return false;
+            VECTOR_EACH (line, list)
+                VECTOR_PUSH(arena, &plan->user_failures, *line);
+        }
+        VECTOR_EACH (line, list)
+            VECTOR_PUSH(arena, &suite->user_failures, *line);
+    }
+    return true;
 }
 
-bool expectations_read_shipped_lists(Context *context, const Plan *plan, PlanSuite *suite, Error *error) {
-    return plan->settings->no_default_known_failures ||
+bool expectations_read_shipped_lists(Context *context, PlanSuite *suite, Error *error) {
+    return suite->steps->plan.no_default_known_failures ||
            expectations_read(context, &suite->source.known_failures, &suite->shipped_failures, error);
 }
 
@@ -123,7 +137,7 @@ void expectations_bind(Context *context, Plan *plan) {
         KnownFailureList lines = {0};
         VECTOR_EACH (line, &suite->shipped_failures)
             VECTOR_PUSH(arena, &lines, *line);
-        VECTOR_EACH (line, &plan->user_failures)
+        VECTOR_EACH (line, &suite->user_failures)
             VECTOR_PUSH(arena, &lines, *line);
         suite->known_failures = suite->settings->suite->settle_harness
                                     ? expectations_index_hosted(arena, plan, suite, &lines)
@@ -132,7 +146,7 @@ void expectations_bind(Context *context, Plan *plan) {
     expectations_find_stale(arena, plan, &plan->user_failures, true, &warnings);
     VECTOR_EACH (suite, &plan->suites)
         expectations_find_stale(arena, plan, &(*suite)->shipped_failures,
-                                !plan->settings->selection.directories.count, &warnings);
+                                !(*suite)->steps->plan.selection.directories.count, &warnings);
     size_t shown =
         context->console.verbose ? warnings.count : MINIMUM(warnings.count, EXPECTATIONS_WARNING_LIMIT);
     for (size_t i = 0; i < shown; i++)

@@ -62,7 +62,9 @@ static void matrix_note(Arena *arena, TextList *list, const char *text) {
 }
 
 static void matrix_add_cell(Arena *arena, Matrix *matrix, SuiteSettings *suite, Configuration wanted,
-                            const char *filter) {
+                            const MatrixAxes *axes) {
+    if (axes->skipped_fronts >> wanted.front->tool & 1)
+        return;
     bool translates = configuration_uses(&wanted, OPT_TRANSLATOR);
     bool needs_reference = suite && suite->suite->needs_reference;
     if (translates && !wanted.target->translator) {
@@ -86,11 +88,12 @@ static void matrix_add_cell(Arena *arena, Matrix *matrix, SuiteSettings *suite, 
     configuration->needs_reference |= needs_reference;
     VECTOR_EACH (cell, &matrix->cells) {
         if (cell->suite == suite && cell->configuration == configuration) {
-            cell->filter = cell->filter && filter ? text_format(arena, "%s|%s", cell->filter, filter) : NULL;
+            const char **own = &cell->details.filter, *other = axes->details.filter;
+            *own = *own && other ? text_format(arena, "%s|%s", *own, other) : NULL;
             return;
         }
     }
-    VECTOR_PUSH(arena, &matrix->cells, (MatrixCell){suite, configuration, filter});
+    VECTOR_PUSH(arena, &matrix->cells, (MatrixCell){suite, configuration, axes->details});
 }
 
 // `wanted` has the target, the mattr and the kind of platform.
@@ -100,13 +103,13 @@ static void matrix_add_sets(Arena *arena, Matrix *matrix, SuiteSettings *suite, 
         VECTOR_EACH (back, &choice->backs) {
             VECTOR_EACH (filetype, &axes->filetypes.names) {
                 wanted.front = *front, wanted.back = *back, wanted.filetype = *filetype;
-                matrix_add_cell(arena, matrix, suite, wanted, axes->filter);
+                matrix_add_cell(arena, matrix, suite, wanted, axes);
             }
         }
     }
     VECTOR_EACH (whole, &choice->whole) {
         wanted.front = *whole, wanted.back = NULL;
-        matrix_add_cell(arena, matrix, suite, wanted, axes->filter);
+        matrix_add_cell(arena, matrix, suite, wanted, axes);
     }
 }
 
@@ -128,7 +131,7 @@ static void matrix_add_boards(Context *context, Matrix *matrix, SuiteSettings *s
         VECTOR_EACH (board, &axes->harness.boards) {
             wanted.front = matrix_hosted_opt(context, *tool, *board), wanted.tool = *tool,
             wanted.board = *board;
-            matrix_add_cell(&context->arena, matrix, suite, wanted, axes->filter);
+            matrix_add_cell(&context->arena, matrix, suite, wanted, axes);
         }
     }
 }
@@ -205,6 +208,56 @@ bool matrix_add(Context *context, Matrix *matrix, SuiteSettings *suite, MatrixAx
         if (!target || !matrix_add_target(context, matrix, suite, target, &choice, &axes, error))
             return false;
     }
+    return true;
+}
+
+// Only the compiler's name can tell their steps apart.
+static bool matrix_are_rivals(const MatrixCell *a, const MatrixCell *b) {
+    StepRecord ours = configuration_as_step(a->configuration),
+               theirs = configuration_as_step(b->configuration);
+    ours.suite = theirs.suite = "";
+    return a != b && a->suite == b->suite && ours.toolchain && theirs.toolchain &&
+           step_record_alike(&ours, &theirs);
+}
+
+static bool matrix_has_namesake(const Matrix *matrix, const MatrixCell *cell) {
+    VECTOR_EACH (other, &matrix->cells)
+        if (matrix_are_rivals(cell, other) &&
+            text_equal(cell->configuration->toolchain, other->configuration->toolchain))
+            return true;
+    return false;
+}
+
+static bool matrix_has_rival(const Matrix *matrix, const Configuration *configuration) {
+    VECTOR_EACH (cell, &matrix->cells)
+        for (size_t i = 0; cell->configuration == configuration && i < matrix->cells.count; i++)
+            if (matrix_are_rivals(cell, &matrix->cells.items[i]))
+                return true;
+    return false;
+}
+
+// Both namesakes get a label, as a known failure of "gcc-12" is one of "gcc-12~2" too.
+bool matrix_tell_apart(Arena *arena, Matrix *matrix, Error *error) {
+    ConfigurationList namesakes = {0};
+    VECTOR_EACH (cell, &matrix->cells)
+        if (matrix_has_namesake(matrix, cell))
+            VECTOR_PUSH(arena, &namesakes, cell->configuration);
+    VECTOR_EACH (each, &namesakes) {
+        const ToolLabels *labels = &(*each)->settings->labels;
+        const char *given = (*each)->back ? labels->llvm : labels->cc;
+        configuration_name_compiler(arena, *each, (*each)->compiler,
+                                    given ? text_format(arena, "%s-%s", given, labels->spare)
+                                          : labels->spare);
+    }
+    VECTOR_EACH (cell, &matrix->cells)
+        if (matrix_has_namesake(matrix, cell))
+            return error_set(
+                error,
+                "two steps would both be %s %s; give each compiler a label of its own, as in --cc old=CMD",
+                cell->configuration->label, cell->configuration->toolchain);
+    VECTOR_EACH (each, &matrix->configurations)
+        if (matrix_has_rival(matrix, *each))
+            (*each)->label = text_format(arena, "%s %s", (*each)->label, (*each)->toolchain);
     return true;
 }
 

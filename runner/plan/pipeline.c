@@ -33,6 +33,8 @@ static Task pipeline_task(const Planner *planner, Phase phase, JobKind kind, con
     const Pipeline *pipeline = planner->pipeline;
     Task task = {context_job(planner->context, pipeline->directory),
                  .tag = (int)phase | (planner->library ? TASK_TAG_LIBRARY : 0)};
+    if (pipeline->limits)
+        task.job.limits = *pipeline->limits;
     task.job.kind = pipeline->is_plain ? JOB_PLAIN : kind;
     text_list_append(planner->arena, &task.job.command, tool);
     if (pipeline->attempt.test->goal != TEST_GOAL_RUN)

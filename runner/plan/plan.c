@@ -5,10 +5,10 @@
 #include "runner/plan/canary.h"
 #include "runner/plan/expectations.h"
 #include "runner/plan/hosted.h"
+#include "runner/plan/lacks.h"
 #include "runner/toolchain/fortran.h"
 #include "runner/toolchain/probe.h"
 #include "runner/toolchain/toolchain.h"
-#include "suites/common/tests.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +27,7 @@ static PlanEntry *plan_entry(PlanSuite *suite, const char *name) {
         return entry;
     entry = ARENA_NEW(arena, PlanEntry);
     entry->kept = (suite->settings->suite->settle_harness ? selection_may_keep_checks
-                                                          : selection_keeps)(suite->selection, name);
+                                                          : selection_keeps)(&suite->selection, name);
     VECTOR_PUSH(arena, &suite->names, text_copy(arena, name));
     table_put(arena, &suite->entries, VECTOR_LAST(&suite->names), entry);
     return entry;
@@ -52,13 +52,20 @@ static bool plan_host_ask(void *self, const SuiteRequestList *requests, SuiteLis
     return hosted_ask(((PlanSuite *)self)->context, requests, listener, error);
 }
 
-static PlanSuite *plan_suite(Context *context, Plan *plan, const SuiteSettings *settings) {
+static PlanSuite *plan_suite(Context *context, Plan *plan, const MatrixCell *cell) {
     Arena *arena = &context->arena;
-    VECTOR_EACH (known, &plan->suites)
-        if ((*known)->settings == settings)
+    const SuiteSettings *settings = cell->suite;
+    const SelectionSettings *selection = &cell->details.settings->plan.selection;
+    const char *folder = settings->suite->name;
+    VECTOR_EACH (known, &plan->suites) {
+        if ((*known)->settings != settings)
+            continue;
+        if ((*known)->steps == cell->details.settings)
             return *known;
+        folder = text_format(arena, "%s-%zu", settings->suite->name, plan->suites.count);
+    }
     PlanSuite *suite = ARENA_NEW(arena, PlanSuite);
-    *suite = (PlanSuite){.context = context, .selection = &plan->selection, .settings = settings};
+    *suite = (PlanSuite){context, settings, .steps = cell->details.settings};
     suite->suite_context = (SuiteContext){
         .arena = arena,
         .host = {.self = suite,
@@ -70,24 +77,25 @@ static PlanSuite *plan_suite(Context *context, Plan *plan, const SuiteSettings *
                  .selects_checks = selection_names_checks(&plan->settings->selection)},
         .data_directory = path_join(arena, context->catalog.data_directory, "suites"),
         .cache_directory = context->site->cache_directory,
-        .scratch_directory = path_join(arena, context->site->scratch_directory, settings->suite->name),
-        .directories = plan->settings->selection.directories,
+        .scratch_directory = path_join(arena, context->site->scratch_directory, folder),
+        .directories = selection->directories,
         .options = settings->options,
-        .harness = &plan->settings->selection.harness,
+        .harness = &selection->harness,
     };
     VECTOR_PUSH(arena, &plan->suites, suite);
     return suite;
 }
 
 static void plan_add_cell(Context *context, Plan *plan, const MatrixCell *cell) {
-    PlanSuite *suite = plan_suite(context, plan, cell->suite);
+    PlanSuite *suite = plan_suite(context, plan, cell);
     PlanGroup *home = NULL;
     VECTOR_EACH (group, &plan->groups)
-        if (group->suite == suite && group->filter == cell->filter &&
+        if (group->suite == suite && group->filter == cell->details.filter &&
             configuration_same_front_end(group->configurations.items[0], cell->configuration))
             home = group;
     if (!home) {
-        VECTOR_PUSH(&context->arena, &plan->groups, (PlanGroup){.suite = suite, .filter = cell->filter});
+        VECTOR_PUSH(&context->arena, &plan->groups,
+                    (PlanGroup){.suite = suite, .filter = cell->details.filter});
         home = &VECTOR_LAST(&plan->groups);
         suite->suite_context.toolchain_count++;
         suite->suite_context.cmake_caches = cell->configuration->settings->cmake_caches;
@@ -118,32 +126,41 @@ static bool plan_complete_tools(Context *context, const PlanGroup *group, Error 
     return true;
 }
 
+static bool plan_read_settings(Context *context, Plan *plan, PlanSuite *suite, Error *error) {
+    const PlanSettings *own = &suite->steps->plan;
+    SelectionSettings selection = own->selection;
+    selection.filters = plan->settings->selection.filters;
+    VECTOR_EACH (path, &own->overlays)
+        if (!overlay_read(&context->arena, *path, &suite->overlay, error))
+            return false;
+    return selection_read(&context->arena, &selection, &suite->selection, error) &&
+           expectations_read_user_lists(context, plan, suite, error);
+}
+
 static bool plan_open(Context *context, Plan *plan, Error *error) {
     VECTOR_EACH (configuration, &plan->matrix.configurations)
         if (!plan_resolve(context, plan, *configuration, error))
             return false;
-    if (!expectations_read_user_lists(context, plan, error))
-        return false;
-    VECTOR_EACH (path, &plan->settings->overlays)
-        if (!overlay_read(&context->arena, *path, &plan->overlay, error))
-            return false;
     VECTOR_EACH (cell, &plan->matrix.cells)
         plan_add_cell(context, plan, cell);
+    VECTOR_EACH (suite, &plan->suites)
+        if (!plan_read_settings(context, plan, *suite, error))
+            return false;
     VECTOR_EACH (each, &plan->suites) {
         PlanSuite *suite = *each;
         if (!file_make_directories(suite->suite_context.scratch_directory, error) ||
             !suite->settings->suite->open(&suite->suite_context, suite->settings->source, &suite->source,
                                           error) ||
-            !expectations_read_shipped_lists(context, plan, suite, error))
+            !expectations_read_shipped_lists(context, suite, error))
             return false;
     }
     VECTOR_EACH (group, &plan->groups)
         if (!plan_complete_tools(context, group, error))
             return false;
-    return true;
+    return matrix_tell_apart(&context->arena, &plan->matrix, error);
 }
 
-static bool plan_group_works(const PlanGroup *group) {
+bool plan_group_works(const PlanGroup *group) {
     VECTOR_EACH (configuration, &group->configurations)
         if (!(*configuration)->problem)
             return true;
@@ -170,7 +187,7 @@ static void plan_note_test(PlanSuite *suite, Test *test) {
     PlanEntry *entry = plan_entry(suite, test->name);
     entry->found = true;
     VECTOR_EACH (check, &test->checks) {
-        check->is_left_out = !selection_keeps_check(suite->selection, test->name, check->name);
+        check->is_left_out = !selection_keeps_check(&suite->selection, test->name, check->name);
         entry->kept |= !check->is_left_out;
     }
 }
@@ -223,7 +240,7 @@ static bool plan_discover(Context *context, const Plan *plan, PlanGroup *group, 
     PlanSuite *suite = group->suite;
     SuiteToolchain toolchain = toolchain_for_suites(&context->arena, group->configurations.items[0]);
     toolchain.run_seconds =
-        context_run_seconds(context, suite->settings, group->configurations.items[0]->target);
+        limits_run_seconds(&suite->steps->limits, suite->settings, group->configurations.items[0]->target);
     suite->is_wrapped = group->configurations.items[0]->platform.is_wrapped;
     suite->suite_context.only_parts = plan_failed_parts(&context->arena, plan, group);
     if (!suite->settings->suite->discover(&suite->suite_context, &suite->source, &toolchain, &group->tests,
@@ -251,13 +268,26 @@ static PlanEntry *plan_find_owner(Arena *arena, const PlanSuite *suite, const ch
     return entry;
 }
 
+// Other steps may have other tests of the same suite.
+static bool plan_has_lost(Arena *arena, const Plan *plan, const PlanSuite *suite, const char *name) {
+    const PlanSuite *first = NULL;
+    VECTOR_EACH (other, &plan->suites) {
+        if ((*other)->settings != suite->settings)
+            continue;
+        if (plan_find_owner(arena, *other, name))
+            return false;
+        first = first ? first : *other;
+    }
+    return first == suite && suite->names.count;
+}
+
 static void plan_mark_failed(Context *context, const Plan *plan, PlanSuite *suite) {
     const TextList *names = table_get(&plan->failed, suite->settings->suite->name);
     for (size_t i = 0; names && i < names->count; i++) {
         PlanEntry *entry = plan_find_owner(&context->arena, suite, names->items[i]);
         if (entry)
             entry->failed = true;
-        else if (suite->names.count)
+        else if (plan_has_lost(&context->arena, plan, suite, names->items[i]))
             console_warning(&context->console, "%s failed in the last run, but is not among the tests now",
                             names->items[i]);
     }
@@ -342,87 +372,18 @@ static bool plan_has_test_for(const Plan *plan, const OverlayLine *line) {
 }
 
 static void plan_apply_overlay(Context *context, const Plan *plan) {
-    VECTOR_EACH (line, &plan->overlay)
-        if (!plan_has_test_for(plan, line))
-            console_warning(&context->console, "%s: '%s' matches no test", line->place, line->name);
-    VECTOR_EACH (group, &plan->groups)
-        VECTOR_EACH (test, &group->tests)
-            overlay_apply(&context->arena, &plan->overlay, test);
-}
-
-static bool plan_test_needs_cxx(const Test *test) {
-    return test->state == TEST_READY && tests_use_language(test, TEST_LANGUAGE_CXX);
-}
-
-static bool plan_group_has_cxx(const PlanGroup *group) {
-    VECTOR_EACH (test, &group->tests)
-        if (plan_test_needs_cxx(test))
-            return true;
-    return false;
-}
-
-// What all of a group's working configurations lack, since they share their tests.
-typedef struct PlanLacks {
-    const char *cxx; // the reason; or NULL
-    bool arguments;
-} PlanLacks;
-
-static PlanLacks plan_group_lacks(const PlanGroup *group) {
-    PlanLacks lacks = {"", true};
-    VECTOR_EACH (configuration, &group->configurations) {
-        if ((*configuration)->problem)
-            continue;
-        lacks.cxx = lacks.cxx ? (*configuration)->cxx_problem : NULL;
-        lacks.arguments &= (*configuration)->lacks_arguments;
-    }
-    return lacks;
-}
-
-// Only a lack that the target declares is UNSUPPORTED: a machine that has lost its library must not be green.
-static void plan_set_aside(Arena *arena, Test *test, const Target *target, PlanLacks lacks) {
-    if (plan_test_needs_cxx(test) && !target->has_cxx_library)
-        tests_set_aside(arena, test, TEST_UNSUPPORTED, "%s has no C++ library", target->name);
-    if (plan_test_needs_cxx(test) && lacks.cxx)
-        tests_set_aside(arena, test, TEST_BROKEN, "%s", lacks.cxx);
-    VECTOR_EACH (run, &test->runs)
-        if (run->arguments.count && lacks.arguments)
-            tests_set_aside(arena, test, TEST_BROKEN,
-                            "it needs arguments, which do not reach a program on %s", target->name);
-}
-
-// What only some of a group's back ends lack is their own fault, and no missing part of the target.
-static void plan_apply_lacks(Context *context, PlanGroup *group) {
-    if (!plan_group_works(group))
-        return;
-    PlanLacks lacks = plan_group_lacks(group);
-    VECTOR_EACH (each, &group->configurations) {
-        Configuration *configuration = *each;
-        if (!configuration->problem && !lacks.cxx && plan_group_has_cxx(group))
-            configuration->problem = configuration->cxx_problem;
-        if (!configuration->problem && !lacks.arguments && configuration->lacks_arguments)
-            configuration->problem = "cannot trust how programs run: a canary lost its argument";
-    }
-    VECTOR_EACH (test, &group->tests)
-        plan_set_aside(&context->arena, test, group->configurations.items[0]->target, lacks);
-}
-
-static bool plan_check_cxx(Context *context, const Plan *plan, Error *error) {
-    ConfigurationList needing = {0};
     Table seen = {0};
-    VECTOR_EACH (group, &plan->groups) {
-        for (size_t i = 0, count = plan_group_has_cxx(group) ? group->configurations.count : 0; i < count;
-             i++) {
-            Configuration *configuration = group->configurations.items[i];
-            if (!table_get(&seen, configuration->label))
-                VECTOR_PUSH(&context->arena, &needing, configuration);
-            table_put(&context->arena, &seen, configuration->label, configuration);
+    VECTOR_EACH (suite, &plan->suites) {
+        VECTOR_EACH (line, &(*suite)->overlay) {
+            if (!table_get(&seen, line->place) && !(*suite)->steps->plan.selection.directories.count &&
+                !plan_has_test_for(plan, line))
+                console_warning(&context->console, "%s: '%s' matches no test", line->place, line->name);
+            table_put(&context->arena, &seen, line->place, line);
         }
     }
-    if (!canary_check(context, &needing, TEST_LANGUAGE_CXX, true, error))
-        return false;
     VECTOR_EACH (group, &plan->groups)
-        plan_apply_lacks(context, group);
-    return true;
+        VECTOR_EACH (test, &group->tests)
+            overlay_apply(&context->arena, &group->suite->overlay, test);
 }
 
 static void plan_monitor_tools(Context *context, Plan *plan) {
@@ -459,11 +420,13 @@ bool plan_make(Context *context, Plan *plan, Error *error) {
     plan_apply_overlay(context, plan);
     if (!will_run)
         plan_list_checks(context, plan);
-    return !will_run || plan_check_cxx(context, plan, error);
+    return !will_run || lacks_apply(context, plan, error);
 }
 
 void plan_release(Plan *plan) {
     selection_release(&plan->selection);
+    VECTOR_EACH (suite, &plan->suites)
+        selection_release(&(*suite)->selection);
 }
 
 size_t plan_count_results(const PlanGroup *group) {

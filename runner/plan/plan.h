@@ -4,28 +4,23 @@
 
 #include "runner/judge/known_failures.h"
 #include "runner/plan/matrix.h"
-#include "runner/plan/selection.h"
 #include "runner/toolchain/monitor.h"
 #include "suites/common/overlay.h"
 
-typedef struct PlanSettings {
-    SelectionSettings selection;
-    TextList overlays, known_failures;
-    bool no_default_known_failures;
-    bool list; // nothing is to be run
-} PlanSettings;
-
+// A suite as the steps with the same settings see it.
 typedef struct PlanSuite {
     Context *context;
-    const Selection *selection;
     const SuiteSettings *settings;
+    const StepSettings *steps;
+    Selection selection;
     bool is_wrapped; // the platform of the discovery in hand
     SuiteContext suite_context;
     SuiteSource source;
     TextList names;  // of every test that the suite has mentioned, selected or not
     TextList checks; // the names of those that are planned, once for each group; only under --list
     Table entries;   // what the planner knows of each, by name
-    KnownFailureList shipped_failures;
+    Overlay overlay;
+    KnownFailureList shipped_failures, user_failures;
     KnownFailureIndex known_failures;
 } PlanSuite;
 
@@ -40,15 +35,15 @@ typedef struct PlanGroup {
 // Zero it, fill in the first part, and release it whatever happens.
 typedef struct Plan {
     const PlanSettings *settings;
-    Selection selection; // as read from those
+    Selection selection; // as read from those; each suite has its own too
     Matrix matrix;
     Table failed;         // for --failed: a suite's name to the TextList of its tests that failed
     Table failed_origins; // of hosted checks: an opt set, or "" for any, to a TextList
     StepRecordList failed_steps;
 
-    KnownFailureList user_failures;
-    Overlay overlay;
-    ToolMonitor *monitor; // NULL under --list
+    Table user_lists;               // a path to its KnownFailureList
+    KnownFailureList user_failures; // of them all
+    ToolMonitor *monitor;           // NULL under --list
     VECTOR(PlanSuite *) suites;
     VECTOR(PlanGroup) groups; // in the order of the steps
 } Plan;
@@ -57,6 +52,9 @@ typedef struct Plan {
 // whose canary fails stays in the plan with its problem. Fails if nothing is selected.
 bool plan_make(Context *context, Plan *plan, Error *error);
 void plan_release(Plan *plan);
+
+// Whether any of its configurations has no problem.
+bool plan_group_works(const PlanGroup *group);
 
 // How many results each of a group's configurations is to give.
 size_t plan_count_results(const PlanGroup *group);

@@ -45,16 +45,27 @@ typedef struct Run {
     Error *error;
 } Run;
 
-static const char *run_step_name(Arena *arena, const SuiteSettings *suite,
-                                 const Configuration *configuration) {
-    if (configuration_uses(configuration, OPT_NONE))
-        return text_format(arena, "%s %s", suite->step_name, configuration->target->name);
-    TextList words = text_split(arena, configuration->optset, ',');
-    text_list_append(arena, &words, &configuration->variant);
-    if (configuration->compiler_is_chosen)
-        VECTOR_PUSH(arena, &words, configuration->compiler);
-    return text_format(arena, "%s %s %s", suite->step_name, configuration->target->name,
-                       text_join(arena, &words, " "));
+static const char *run_step_name(Arena *arena, const MatrixCell *cell) {
+    const Configuration *configuration = cell->configuration;
+    TextList words = {0}, opts = text_split(arena, configuration->optset, ',');
+    text_list_add(arena, &words, cell->details.name ? cell->details.name : cell->suite->step_name,
+                  configuration->target->name, NULL);
+    if (!configuration_uses(configuration, OPT_NONE)) {
+        text_list_append(arena, &words, &opts);
+        text_list_append(arena, &words, &configuration->variant);
+    }
+    if (configuration->compiler_is_chosen) {
+        TextList parts = text_split(arena, configuration->toolchain, TOOLCHAIN_LABEL_MARK);
+        text_list_append(arena, &words, &parts);
+    }
+    return text_join(arena, &words, " ");
+}
+
+static const MatrixCell *run_find_cell(const Run *run, const RunStep *step) {
+    const MatrixCell *cell = run->plan->matrix.cells.items;
+    while (cell->suite != step->group->suite->settings || cell->configuration != step->configuration)
+        cell++;
+    return cell;
 }
 
 static void run_add_step(Run *run, PlanGroup *group, const Configuration *configuration) {
@@ -71,26 +82,31 @@ static void run_add_step(Run *run, PlanGroup *group, const Configuration *config
     record.planned = configuration->problem ? 0 : plan_count_results(group);
     VECTOR_PUSH(arena, &run->steps, (RunStep){run->steps.count, group, .configuration = configuration});
     VECTOR_PUSH(arena, &run->view->steps, record);
-    VECTOR_PUSH(arena, &run->view->step_names, run_step_name(arena, settings, configuration));
+    VECTOR_PUSH(arena, &run->view->step_names,
+                run_step_name(arena, run_find_cell(run, &VECTOR_LAST(&run->steps))));
 }
 
 static bool run_begin(Run *run) {
     RunView *view = run->view;
-    Remark remark = {NULL, REMARK_OPTIONS, run->request->options};
     VECTOR_EACH (group, &run->plan->groups)
         VECTOR_EACH (configuration, &group->configurations)
             run_add_step(run, group, *configuration);
+    step_records_find_rivals(&view->steps);
     view->awaits_triage = ARENA_ARRAY(&run->context->arena, bool, run->steps.count);
     VECTOR_EACH (step, &run->steps)
-        if (run->settings->samples && step->configuration->tool)
+        if (step->group->suite->steps->samples && step->configuration->tool)
             return error_set(run->error, "--samples cannot time the tests of %s, whose own harness runs them",
                              step->group->suite->settings->suite->name);
     if (!context_may_continue(run->context, run->error) ||
         !store_begin_run(view->store, &view->run, &view->steps, run->error))
         return false;
-    VECTOR_EACH (step, &view->steps)
-        if (!store_set_remark(view->store, view->run.id, step->id, &remark, run->error))
+    VECTOR_EACH (step, &run->steps) {
+        Remark remark = {NULL, REMARK_OPTIONS,
+                         context_hide(run->context, run_find_cell(run, step)->details.options)};
+        if (!store_set_remark(view->store, view->run.id, view->steps.items[step->index].id, &remark,
+                              run->error))
             return false;
+    }
     return true;
 }
 
@@ -103,10 +119,12 @@ static void run_insist_on_fresh(Pipeline *pipeline) {
 static void run_add_pipeline(Run *run, Graph *graph, RunStep *step, const Test *test) {
     const PlanSuite *suite = step->group->suite;
     Attributes attributes = expectations_attributes(step->configuration);
-    Pipeline pipeline = {{test, suite->settings->suite, .samples = run->settings->samples},
-                         step->configuration,
-                         context_run_seconds(run->context, suite->settings, step->configuration->target),
-                         .owner = step};
+    Pipeline pipeline = {
+        {test, suite->settings->suite, .samples = suite->steps->samples},
+        step->configuration,
+        limits_run_seconds(&suite->steps->limits, suite->settings, step->configuration->target),
+        .owner = step,
+        .limits = &suite->steps->limits.tool};
     if (known_failures_mention(&graph->arena, &suite->known_failures, &attributes, test))
         run_insist_on_fresh(&pipeline);
     else if (run->request->runs_every_program && test->goal == TEST_GOAL_RUN)
@@ -213,8 +231,8 @@ static bool run_may_continue(const Run *run) {
 }
 
 // The checks that a filter wants may be among those that were never made.
-static bool run_keeps_check(const Run *run, const Test *test, const Result *check) {
-    return selection_keeps_check(&run->plan->selection, test->name, check->test) ||
+static bool run_keeps_check(const RunStep *step, const Test *test, const Result *check) {
+    return selection_keeps_check(&step->group->suite->selection, test->name, check->test) ||
            (check->origin && hosted_is_cut_short(check));
 }
 
@@ -222,7 +240,7 @@ static bool run_keeps_check(const Run *run, const Test *test, const Result *chec
 static bool run_record_all(Run *run, RunStep *step, const Test *test, const AttemptResults *results) {
     const Result *rows = results->rows.items;
     for (size_t i = test->checks.count + 1; i < results->rows.count; i++)
-        if (run_keeps_check(run, test, &rows[i]) && !run_record(run, step, &rows[i], true))
+        if (run_keeps_check(step, test, &rows[i]) && !run_record(run, step, &rows[i], true))
             return false;
     if (tests_origin(test) && rows->verdict == VERDICT_PASS)
         return run_enqueue(run, step, (Result){0}, -1) && run_may_continue(run);
@@ -284,8 +302,9 @@ static bool run_conclude(void *self, Goal *goal) {
         pipeline_add(run->context, graph, retry);
         return true;
     }
-    if (!failed || attempt->number == run->settings->retries)
-        return run_record_all(run, pipeline->owner, attempt->test, &results);
+    RunStep *step = pipeline->owner;
+    if (!failed || attempt->number == step->group->suite->steps->retries)
+        return run_record_all(run, step, attempt->test, &results);
     retry.attempt.number++;
     retry.earlier = results;
     pipeline_add(run->context, graph, retry);

@@ -7,7 +7,8 @@
 
 typedef struct RunSettings {
     bool check_excludes;
-    unsigned retries, max_failures, samples;
+    unsigned max_failures;
+    unsigned retries, samples; // a step goes by its StepSettings
     bool annotate;
 } RunSettings;
 
@@ -22,7 +23,6 @@ typedef struct FinishedStep {
 typedef struct RunRequest {
     const RunSettings *settings;
     RunRecord record;        // as it is to begin
-    const char *options;     // to be kept with each step
     bool runs_every_program; // and reuses only builds
     void *self;
     // For a step with failures, before its sink closes it, and while the engine is idle. May be NULL.

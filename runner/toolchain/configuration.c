@@ -14,6 +14,13 @@ void configuration_name(Arena *arena, Configuration *configuration) {
                                        variant->count ? " " : "", text_join(arena, variant, " "));
 }
 
+void configuration_name_compiler(Arena *arena, Configuration *configuration, const char *name,
+                                 const char *label) {
+    configuration->compiler = name;
+    configuration->toolchain = label ? text_format(arena, "%s%c%s", name, TOOLCHAIN_LABEL_MARK, label) : name;
+    configuration->compiler_is_chosen |= label != NULL;
+}
+
 bool configuration_same_front_end(const Configuration *a, const Configuration *b) {
     return a->settings == b->settings && a->target == b->target && a->front == b->front &&
            a->mattr == b->mattr && a->platform.kind == b->platform.kind;
@@ -33,7 +40,7 @@ const TextList *configuration_driver(const Configuration *configuration, TestLan
 
 StepRecord configuration_as_step(const Configuration *configuration) {
     StepRecord step = platform_kind_as_step(configuration->platform.kind);
-    step.toolchain = configuration->compiler;
+    step.toolchain = configuration->toolchain;
     step.arch = configuration->target->name;
     step.optset = configuration->optset;
     step.filetype = configuration->filetype;

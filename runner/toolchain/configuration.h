@@ -7,12 +7,19 @@
 
 #define LLVM_AUTO "auto"
 
+// What may follow a compiler's name, to tell one build of it from another.
+typedef struct ToolLabels {
+    const char *cc, *llvm; // that the user gave, or NULL
+    const char *spare;     // for when another configuration would have the same name
+} ToolLabels;
+
 // The tools and flags that the user chose.
 typedef struct ToolSettings {
     const char *llvm; // LLVM_AUTO, a version, or an absolute directory
     const char *newlib;
     TextList cc, cxx, translator, run_under, cflags, ldflags;
     TextList fc, cmake_caches, cmake_defines;
+    ToolLabels labels;
     bool is_as_hosted; // a test has a hosted suite's flags, so the drivers get no more than they would there
 } ToolSettings;
 
@@ -38,10 +45,11 @@ typedef struct Configuration {
     // Set by configuration_name.
     const char *optset;
     TextList variant;  // its filetype, platform and mattr, where they are not the defaults
-    const char *label; // "x86-32 O3f,O2b", and the variant
+    const char *label; // "x86-32 O3f,O2b", and the variant; matrix_tell_apart may add the toolchain
 
     // Set by toolchain_resolve.
     const char *compiler;      // "clang-14"
+    const char *toolchain;     // the same as results have it, with any label: "clang-14~patched"
     bool compiler_is_chosen;   // not the default, so step names show it
     TextList drivers[2];       // by TestLanguage, with the target's flags; the C++ one may be empty
     TextList whole_drivers[2]; // for suites; set only if the compiler writes nothing but assembly
@@ -63,6 +71,10 @@ typedef struct Configuration {
 typedef VECTOR(Configuration *) ConfigurationList;
 
 void configuration_name(Arena *arena, Configuration *configuration);
+
+// `label` may be NULL.
+void configuration_name_compiler(Arena *arena, Configuration *configuration, const char *name,
+                                 const char *label);
 
 // They differ at most in the back end and its filetype, and so can share their tests and bitcode.
 bool configuration_same_front_end(const Configuration *a, const Configuration *b);

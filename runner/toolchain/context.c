@@ -64,9 +64,8 @@ FolderCache context_folders(Context *context) {
                          context_progress(context)};
 }
 
-double context_run_seconds(const Context *context, const SuiteSettings *suite, const Target *target) {
-    return context->limits.timeout_seconds ? context->limits.timeout_seconds
-                                           : suite->timeout * target->slowdown;
+double limits_run_seconds(const LimitSettings *limits, const SuiteSettings *suite, const Target *target) {
+    return limits->timeout_seconds ? limits->timeout_seconds : suite->timeout * target->slowdown;
 }
 
 Job context_job(const Context *context, const char *directory) {

@@ -40,7 +40,7 @@ Progress context_progress(Context *context);
 FolderCache context_folders(Context *context);
 
 // The time limit of one run of a test, before the test's own factor.
-double context_run_seconds(const Context *context, const SuiteSettings *suite, const Target *target);
+double limits_run_seconds(const LimitSettings *limits, const SuiteSettings *suite, const Target *target);
 
 // A job with the usual environment and limits.
 Job context_job(const Context *context, const char *directory);

@@ -17,7 +17,7 @@ bool hosted_resolve_tools(Resolver *resolver) {
     Configuration *configuration = resolver->configuration;
     const TextList *cc = &configuration->drivers[TEST_LANGUAGE_C];
     if (!cc->count)
-        configuration->compiler = configuration->tool;
+        configuration_name_compiler(resolver->arena, configuration, configuration->tool, NULL);
     configuration->machine =
         cc->count ? text_trim(resolver->arena, probe_ask_tool(resolver->context, cc, "-dumpmachine")) : "";
     if (!*configuration->machine)

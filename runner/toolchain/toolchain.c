@@ -11,6 +11,7 @@
 #include "support/command.h"
 
 #include <string.h>
+#include <xxhash.h>
 
 // A hosted testsuite expects the compiler's own defaults, and a board of the user's brings its own flags.
 static bool toolchain_keeps_defaults(const Configuration *configuration) {
@@ -100,7 +101,9 @@ static bool toolchain_resolve_drivers(Resolver *resolver, const TextList *wanted
                                       const TextList *wanted_cxx, const char *role, const char **name) {
     TextList *drivers = resolver->configuration->drivers;
     TextList *cc = &drivers[TEST_LANGUAGE_C], *cxx = &drivers[TEST_LANGUAGE_CXX];
-    if (!resolver_locate(resolver, role, wanted_cc, "install it, or correct --cc", cc))
+    const char *remedy = strchr(wanted_cc->items[0], ',') ? "for several compilers, repeat --cc"
+                                                          : "install it, or correct --cc";
+    if (!resolver_locate(resolver, role, wanted_cc, remedy, cc))
         return false;
     const char *version = probe_ask_tool(resolver->context, cc, "--version");
     CompilerFamily family = compiler_family_of(version);
@@ -174,7 +177,11 @@ static bool toolchain_resolve_whole(Resolver *resolver) {
     if (!toolchain_resolve_drivers(resolver, &chosen.cc, &chosen.cxx, "compiler", &name) ||
         (chosen.driver.count && !toolchain_resolve_assembly_driver(resolver, &chosen.driver)))
         return false;
-    configuration->compiler = chosen.name ? chosen.name : name ? name : path_name(chosen.cc.items[0]);
+    configuration_name_compiler(resolver->arena, configuration,
+                                chosen.name ? chosen.name
+                                : name      ? name
+                                            : path_name(chosen.cc.items[0]),
+                                configuration->settings->labels.cc);
     configuration->compiler_is_chosen = true;
     resolver_add_flags(resolver, &chosen.flags);
     TextList cflags = toolchain_own_cflags(resolver->arena, &chosen);
@@ -189,12 +196,14 @@ static bool toolchain_join_drivers(Resolver *resolver) {
     for (size_t language = 0; language < COUNT_OF(configuration->drivers); language++) {
         if (!configuration->drivers[language].count)
             continue;
-        const char *path =
-            text_format(arena, "%s/driver-%s-%s-%zu", resolver->context->site->scratch_directory,
-                        resolver->target->name, configuration->mattr->name, language);
         TextList driver = {0};
         text_list_append(arena, &driver, &configuration->platform.linkers[language]);
         text_list_append(arena, &driver, &configuration->platform.link_flags);
+        const char *commands =
+            text_format(arena, "%s\n%s", command_quote(arena, &configuration->drivers[language]),
+                        command_quote(arena, &driver));
+        const char *path = text_format(arena, "%s/driver-%016llx", resolver->context->site->scratch_directory,
+                                       (unsigned long long)XXH3_64bits(commands, strlen(commands)));
         configuration->whole_drivers[language] = text_list_of(arena, path);
         if (!assembly_write_driver(arena, path, &configuration->drivers[language], &driver, resolver->error))
             return false;
@@ -210,8 +219,9 @@ static bool toolchain_resolve_clang(Resolver *resolver) {
         return false;
     const char *version = probe_ask_tool(resolver->context, cc, "--version");
     const char *name = compiler_name_of(resolver->arena, version);
-    configuration->compiler = name ? name : "clang";
     configuration->compiler_is_chosen = llvm_is_chosen(resolver->context, configuration->settings);
+    configuration_name_compiler(resolver->arena, configuration, name ? name : "clang",
+                                configuration->settings->labels.llvm);
     configuration->drivers[TEST_LANGUAGE_CXX] = driver_guess_sibling(resolver->arena, cc, SIBLING_CXX);
     toolchain_aim_clang(resolver);
     resolver_record(resolver, "compiler", cc, version);
@@ -342,7 +352,7 @@ void toolchain_record_harness(Context *context, Configuration *configuration, co
                               const char *program) {
     Resolver resolver = {context, &context->arena, configuration, configuration->target, NULL};
     TextList command = text_list_of(&context->arena, program);
-    configuration->compiler = name;
+    configuration_name_compiler(&context->arena, configuration, name, NULL);
     resolver_record(&resolver, name, &command, probe_ask_tool(context, &command, "--version"));
 }
 

@@ -8,11 +8,12 @@
 
 void variant_choose_by_name(Arena *arena, const StepRecord *step, ToolSettings *settings) {
     static const char CLANG[] = "clang-";
+    const char *name = text_split(arena, step->toolchain, TOOLCHAIN_LABEL_MARK).items[0];
     if (!strchr(step->optset, ',') || hosted_board(step)) {
-        settings->cc = text_list_of(arena, step->toolchain);
+        settings->cc = text_list_of(arena, name);
         settings->cxx = (TextList){0};
-    } else if (text_starts_with(step->toolchain, CLANG)) {
-        settings->llvm = step->toolchain + strlen(CLANG);
+    } else if (text_starts_with(name, CLANG)) {
+        settings->llvm = name + strlen(CLANG);
     }
 }
 

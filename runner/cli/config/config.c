@@ -260,15 +260,10 @@ static bool config_load_file(ConfigReader *reader, const char *path) {
 
 static bool config_read_settings(ConfigReader *reader, Settings *settings) {
     const IniSection *section = ini_section(&reader->ini, "run", "");
-    for (size_t i = 0; section && i < section->entries.count; i++) {
-        const IniEntry *entry = &section->entries.items[i];
-        SettingOrigin origin = {LAYER_FILE, entry->place, config_base(reader, entry)};
-        const Option *option = option_find(entry->key);
-        bool is_split = option->type == OPTION_COMMAND || option->type == OPTION_WORDS;
-        if (!settings_assign(reader->arena, settings, option, is_split ? entry->written : entry->value,
-                             origin, reader->error))
+    for (size_t i = 0; section && i < section->entries.count; i++)
+        if (!settings_assign_entry(reader->arena, settings, &section->entries.items[i], LAYER_FILE,
+                                   reader->error))
             return false;
-    }
     return true;
 }
 

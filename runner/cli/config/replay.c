@@ -2,6 +2,7 @@
 #include "runner/cli/config/replay.h"
 
 #include "results/hosted.h"
+#include "runner/cli/config/compilers.h"
 #include "runner/cli/config/secrets.h"
 #include "runner/toolchain/hosted.h"
 #include "runner/tools/variant.h"
@@ -9,11 +10,6 @@
 #include "support/size.h"
 
 #include <string.h>
-
-static const size_t FIELD_SIZES[] = {
-    [OPTION_FLAG] = sizeof(bool),         [OPTION_COUNT] = sizeof(unsigned),
-    [OPTION_SECONDS] = sizeof(double),    [OPTION_SIZE] = sizeof(size_t),
-    [OPTION_TEXT] = sizeof(const char *), [OPTION_PATH] = sizeof(const char *)};
 
 static bool replay_covers(const Option *option) {
     static const char *const OTHERS[] = {"dir", "no-warm", "keep-env"};
@@ -46,6 +42,14 @@ static TextList replay_values(Arena *arena, const Settings *settings, const Opti
     case OPTION_PATH: value = path_absolute(arena, *(const char *const *)field); break;
     case OPTION_COMMAND: value = replay_command(arena, list); break;
     case OPTION_WORDS: value = command_quote(arena, list); break;
+    case OPTION_COMPILERS:
+        VECTOR_EACH (item, list) {
+            TextList command = compilers_command(arena, *item);
+            VECTOR_PUSH(
+                arena, &values,
+                compilers_relabel(arena, replay_command(arena, &command), compilers_label(arena, *item)));
+        }
+        break;
     case OPTION_TEXTS:
     case OPTION_LIST:
     case OPTION_PATHS:
@@ -57,6 +61,28 @@ static TextList replay_values(Arena *arena, const Settings *settings, const Opti
     return values;
 }
 
+static void replay_add_words(Arena *arena, const Settings *settings, const Option *option, TextList *words) {
+    if (settings_origin(settings, option->name).layer == LAYER_DEFAULT)
+        return;
+    TextList values = replay_values(arena, settings, option);
+    VECTOR_EACH (value, &values)
+        VECTOR_PUSH(arena, words, text_format(arena, "%s=%s", option->name, *value));
+}
+
+const char *replay_identify_steps(Arena *arena, const Settings *settings) {
+    static const char *const OTHERS[] = {"cc", "cxx", "llvm", "filter"};
+    TextList words = {0};
+    const Option *option;
+    for (size_t i = 0; (option = option_at(i)); i++) {
+        bool counts = option->uses & FOR_STEP && !text_equal(option->heading, "Matrix");
+        for (size_t j = 0; j < COUNT_OF(OTHERS); j++)
+            counts &= !text_equal(option->name, OTHERS[j]);
+        if (counts)
+            replay_add_words(arena, settings, option, &words);
+    }
+    return command_quote(arena, &words);
+}
+
 const char *replay_describe(Context *context, const Settings *settings) {
     Arena *arena = &context->arena;
     const char *config = settings->config ? settings->config : file_exists("tcrun.ini") ? "tcrun.ini" : NULL;
@@ -64,13 +90,9 @@ const char *replay_describe(Context *context, const Settings *settings) {
     VECTOR_PUSH(arena, &words,
                 text_format(arena, "config=%s", config ? path_absolute(arena, config) : "/dev/null"));
     const Option *option;
-    for (size_t i = 0; (option = option_at(i)); i++) {
-        if (!replay_covers(option) || settings_origin(settings, option->name).layer == LAYER_DEFAULT)
-            continue;
-        TextList values = replay_values(arena, settings, option);
-        VECTOR_EACH (value, &values)
-            VECTOR_PUSH(arena, &words, text_format(arena, "%s=%s", option->name, *value));
-    }
+    for (size_t i = 0; (option = option_at(i)); i++)
+        if (replay_covers(option))
+            replay_add_words(arena, settings, option, &words);
     return command_quote(arena, &words);
 }
 
@@ -94,13 +116,13 @@ static void replay_pin_llvm(Arena *arena, const StepRecord *step, Settings *reco
         return;
     const char *version = path_name(words.items[0]) + strlen("llvm-link");
     if (text_starts_with(path_name(words.items[0]), "llvm-link"))
-        recorded->tools.llvm = *version ? version + 1 : path_directory(arena, words.items[0]);
+        recorded->llvms = text_list_of(arena, *version ? version + 1 : path_directory(arena, words.items[0]));
 }
 
 // A secret is not recorded, so the user must supply its option again.
 static bool replay_restore_secret(Context *context, const Settings *settings, const Option *option,
                                   const char **value, Error *error) {
-    if (!strstr(*value, SECRET_MASK) || (option->type != OPTION_COMMAND && option->type != OPTION_WORDS))
+    if (!strstr(*value, SECRET_MASK) || !option_is_split(option))
         return true;
     if (settings_origin(settings, option->name).layer == LAYER_DEFAULT)
         return error_set(error,
@@ -130,11 +152,10 @@ static bool replay_read(Context *context, const Settings *settings, const char *
             !settings_assign(arena, recorded, option, value, origin, error))
             return false;
     }
-    if (!description)
-        variant_choose_by_name(arena, step, &recorded->tools);
-    else if (hosted_board(step) && settings_origin(recorded, "cc").layer == LAYER_DEFAULT)
-        recorded->tools = *hosted_settings_for_source(arena, &recorded->tools, step->source);
     replay_pin_llvm(arena, step, recorded);
+    TextList *compilers =
+        strchr(step->optset, ',') && !hosted_board(step) ? &recorded->llvms : &recorded->ccs;
+    compilers->items[0] = compilers_relabel(arena, compilers->items[0], step_record_build_label(step));
     return true;
 }
 
@@ -144,7 +165,12 @@ bool replay_read_tools(void *self, const char *description, const StepRecord *st
     Settings recorded;
     if (!replay_read(replay->context, replay->settings, description, step, &recorded, error))
         return false;
-    *tools = recorded.tools;
+    Arena *arena = &replay->context->arena;
+    *tools = compilers_choose(arena, &recorded, 0)->tools;
+    if (!description)
+        variant_choose_by_name(arena, step, tools);
+    else if (hosted_board(step) && settings_origin(&recorded, "cc").layer == LAYER_DEFAULT)
+        *tools = *hosted_settings_for_source(arena, tools, step->source);
     return true;
 }
 
@@ -155,18 +181,11 @@ bool replay_settings(Context *context, const Settings *given, const char *descri
     if (description && (!replay_read(context, given, description, step, &recorded, error) ||
                         (recorded.config && !replay_load_config(context, given, recorded.config, error))))
         return false;
-    *merged = *given;
-    merged->origins = (Table){0};
+    *merged = *settings_copy(arena, given);
     const Option *option;
-    for (size_t i = 0; (option = option_at(i)); i++) {
-        SettingOrigin origin = settings_origin(given, option->name);
-        if (replay_covers(option) && origin.layer != LAYER_COMMAND_LINE) {
-            memcpy((char *)merged + option->offset, (char *)&recorded + option->offset,
-                   option->type < COUNT_OF(FIELD_SIZES) ? FIELD_SIZES[option->type] : sizeof(TextList));
-            origin = settings_origin(&recorded, option->name);
-        }
-        table_put(arena, &merged->origins, option->name, arena_copy(arena, &origin, sizeof origin));
-    }
+    for (size_t i = 0; (option = option_at(i)); i++)
+        if (replay_covers(option) && settings_origin(given, option->name).layer != LAYER_COMMAND_LINE)
+            settings_take(arena, merged, &recorded, option);
     secrets_find_in_settings(arena, &context->console.secrets, merged);
     secrets_find_in_config(arena, &context->console.secrets, &context->catalog);
     return true;

@@ -8,6 +8,9 @@
 // Words of the form NAME=VALUE, with absolute paths, wherever each was set.
 const char *replay_describe(Context *context, const Settings *settings);
 
+// Equal for settings whose steps may differ only in the axes of the matrix, the compilers and the filter.
+const char *replay_identify_steps(Arena *arena, const Settings *settings);
+
 // The settings that repeat `step`: those of the command line, and for the rest its run's. Also reads that
 // run's configuration file in place of ours. `description` may be NULL.
 bool replay_settings(Context *context, const Settings *given, const char *description, const StepRecord *step,

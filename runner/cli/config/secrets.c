@@ -1,6 +1,8 @@
 // Looks wherever a command, a flag or a URL can be written.
 #include "runner/cli/config/secrets.h"
 
+#include "runner/cli/config/compilers.h"
+
 #include <stdlib.h>
 
 static void secrets_find_in_word(Arena *arena, SecretList *secrets, const char *word) {
@@ -13,11 +15,20 @@ static void secrets_find_in_lists(Arena *arena, SecretList *secrets, const TextL
         secrets_find(arena, secrets, *lists);
 }
 
+static void secrets_find_in_compilers(Arena *arena, SecretList *secrets, const TextList *compilers) {
+    VECTOR_EACH (compiler, compilers) {
+        TextList command = compilers_command(arena, *compiler);
+        secrets_find(arena, secrets, &command);
+    }
+}
+
 void secrets_find_in_settings(Arena *arena, SecretList *secrets, const Settings *settings) {
     const Option *option;
     for (size_t i = 0; (option = option_at(i)); i++)
         if (option->type == OPTION_COMMAND || option->type == OPTION_WORDS)
             secrets_find(arena, secrets, (const TextList *)((const char *)settings + option->offset));
+    secrets_find_in_compilers(arena, secrets, &settings->ccs);
+    secrets_find_in_compilers(arena, secrets, &settings->cxxs);
     secrets_find(arena, secrets, &settings->tools.cmake_defines);
     secrets_find_in_word(arena, secrets, settings->lnt_url);
     VECTOR_EACH (name, &settings->engine.kept_variables) {

@@ -1,8 +1,8 @@
 // The option table, and turning text into the fields of Settings.
 #include "runner/cli/config/settings.h"
 
+#include "runner/cli/config/compilers.h"
 #include "runner/cli/config/value.h"
-#include "runner/toolchain/llvm.h"
 #include "support/command.h"
 #include "support/size.h"
 #include "support/spelling.h"
@@ -25,65 +25,65 @@ enum {
 
 // In the order of --help, which gathers neighbours with the same heading.
 static const Option OPTIONS[] = {
-    {"arch", 0, OPTION_LIST, AT(archs), TOOLS | FOR_CONFIG, "Matrix", "LIST",
+    {"arch", 0, OPTION_LIST, AT(archs), TOOLS | FOR_CONFIG | FOR_STEP, "Matrix", "LIST",
      "x86-32, x86-64, arm, arm64, riscv64, or targets from tcrun.ini", NULL},
-    {"opt", 0, OPTION_LIST, AT(opts), TOOLS | FOR_CONFIG, "Matrix", "LIST",
+    {"opt", 0, OPTION_LIST, AT(opts), TOOLS | FOR_CONFIG | FOR_STEP, "Matrix", "LIST",
      "O0f, O3f crossed with O0b, O2b, O0b_sz, O2b_sz; or O0 to O3, Os for --cc", NULL},
-    {"filetype", 0, OPTION_LIST, AT(filetypes), BUILDS | FOR_CONFIG, "Matrix", "LIST",
+    {"filetype", 0, OPTION_LIST, AT(filetypes), BUILDS | FOR_CONFIG | FOR_STEP, "Matrix", "LIST",
      "what the translator writes: obj, asm, iasm", "obj"},
-    {"sandbox", 0, OPTION_LIST, AT(sandboxes), TOOLS | FOR_CONFIG, "Matrix", "on|off|both",
+    {"sandbox", 0, OPTION_LIST, AT(sandboxes), TOOLS | FOR_CONFIG | FOR_STEP, "Matrix", "on|off|both",
      "whether _sz sets are sandboxed", "off"},
-    {"mattr", 0, OPTION_LIST, AT(mattrs), BUILDS | FOR_CONFIG, "Matrix", "LIST",
+    {"mattr", 0, OPTION_LIST, AT(mattrs), BUILDS | FOR_CONFIG | FOR_STEP, "Matrix", "LIST",
      "processor features: base, sse4.1, neon, hwdiv-arm, or one from tcrun.ini", "base"},
-    {"tool", 0, OPTION_LIST, AT(plan.selection.harness.tools), RUNS | FOR_CONFIG, "Matrix", "LIST",
+    {"tool", 0, OPTION_LIST, AT(plan.selection.harness.tools), RUNS | FOR_CONFIG | FOR_STEP, "Matrix", "LIST",
      "for dejagnu: gcc (the default), g++, gfortran, or another testsuite's tool", NULL},
-    {"target-board", 0, OPTION_TEXTS, AT(plan.selection.harness.boards), RUNS | FOR_CONFIG, "Matrix", "BOARD",
-     "for dejagnu: a board with its variations, such as 'unix{-m32,-m64}'", NULL},
+    {"target-board", 0, OPTION_TEXTS, AT(plan.selection.harness.boards), RUNS | FOR_CONFIG | FOR_STEP,
+     "Matrix", "BOARD", "for dejagnu: a board with its variations, such as 'unix{-m32,-m64}'", NULL},
     {"nightly", 0, OPTION_PATH, AT(nightly), FOR_BOT | FOR_CONFIG, "Matrix", "FILE",
      "a matrix in place of the shipped nightly.ini", NULL},
 
-    {"llvm", 0, OPTION_TEXT, AT(tools.llvm), TOOLS | FOR_CONFIG, "Tools", "VERSION|DIR",
-     "where clang, llc and llvm-link come from; auto follows clang on PATH", LLVM_AUTO},
-    {"cc", 0, OPTION_COMMAND, AT(tools.cc), TOOLS | FOR_CONFIG, "Tools", "CMD",
-     "the compiler of one-step sets, or a toolchain from tcrun.ini", "cc"},
-    {"cxx", 0, OPTION_COMMAND, AT(tools.cxx), TOOLS | FOR_CONFIG, "Tools", "CMD",
-     "its C++ compiler, if the name does not follow from --cc", NULL},
-    {"fc", 0, OPTION_COMMAND, AT(tools.fc), TRIES | FOR_CONFIG, "Tools", "CMD",
+    {"llvm", 0, OPTION_TEXTS, AT(llvms), TOOLS | FOR_CONFIG | FOR_STEP, "Tools", "VERSION|DIR",
+     "where clang, llc and llvm-link come from; auto follows clang on PATH; repeats", LLVM_AUTO},
+    {"cc", 0, OPTION_COMPILERS, AT(ccs), TOOLS | FOR_CONFIG | FOR_STEP, "Tools", "CMD",
+     "the compiler of one-step sets, or a toolchain from tcrun.ini; repeats; LABEL=CMD names a build", "cc"},
+    {"cxx", 0, OPTION_COMPILERS, AT(cxxs), TOOLS | FOR_CONFIG | FOR_STEP, "Tools", "CMD",
+     "its C++ compiler, if the name does not follow from --cc; one for each --cc", NULL},
+    {"fc", 0, OPTION_COMMAND, AT(tools.fc), TRIES | FOR_CONFIG | FOR_STEP, "Tools", "CMD",
      "for llvm-testsuite: the Fortran compiler, if it does not follow from --cc", NULL},
-    {"translator", 0, OPTION_COMMAND, AT(tools.translator), TOOLS | FOR_CONFIG, "Tools", "PATH",
+    {"translator", 0, OPTION_COMMAND, AT(tools.translator), TOOLS | FOR_CONFIG | FOR_STEP, "Tools", "PATH",
      "the translator of _sz sets, in place of tcrun-sz", NULL},
-    {"newlib", 0, OPTION_PATH, AT(tools.newlib), TOOLS | FOR_CONFIG, "Tools", "ARCHIVE",
+    {"newlib", 0, OPTION_PATH, AT(tools.newlib), TOOLS | FOR_CONFIG | FOR_STEP, "Tools", "ARCHIVE",
      "the source of the sandbox's C library", "/usr/src/newlib/newlib-3.3.0.tar.xz"},
-    {"run-under", 0, OPTION_COMMAND, AT(tools.run_under), TRIES | FOR_DOCTOR | FOR_CONFIG, "Tools", "CMD",
-     "replace the emulator, or wrap a native run", NULL},
-    {"cflags", 0, OPTION_WORDS, AT(tools.cflags), TOOLS | FOR_CONFIG, "Tools", "FLAGS", "more compiler flags",
-     NULL},
-    {"ldflags", 0, OPTION_WORDS, AT(tools.ldflags), TOOLS | FOR_CONFIG, "Tools", "FLAGS", "more link flags",
-     NULL},
-    {"cmake-cache", 'C', OPTION_TEXTS, AT(tools.cmake_caches), TRIES | FOR_CONFIG, "Tools", "FILE",
+    {"run-under", 0, OPTION_COMMAND, AT(tools.run_under), TRIES | FOR_DOCTOR | FOR_CONFIG | FOR_STEP, "Tools",
+     "CMD", "replace the emulator, or wrap a native run", NULL},
+    {"cflags", 0, OPTION_WORDS, AT(tools.cflags), TOOLS | FOR_CONFIG | FOR_STEP, "Tools", "FLAGS",
+     "more compiler flags", NULL},
+    {"ldflags", 0, OPTION_WORDS, AT(tools.ldflags), TOOLS | FOR_CONFIG | FOR_STEP, "Tools", "FLAGS",
+     "more link flags", NULL},
+    {"cmake-cache", 'C', OPTION_TEXTS, AT(tools.cmake_caches), TRIES | FOR_CONFIG | FOR_STEP, "Tools", "FILE",
      "for llvm-testsuite: a cache file for CMake, such as cmake/caches/O3.cmake", NULL},
-    {"define", 'D', OPTION_TEXTS, AT(tools.cmake_defines), TRIES | FOR_CONFIG, "Tools", "VAR=VALUE",
-     "for llvm-testsuite: a variable for CMake", NULL},
+    {"define", 'D', OPTION_TEXTS, AT(tools.cmake_defines), TRIES | FOR_CONFIG | FOR_STEP, "Tools",
+     "VAR=VALUE", "for llvm-testsuite: a variable for CMake", NULL},
     {"macro", 'D', OPTION_TEXTS, AT(macros), FOR_BUILD, "Tools", "NAME[=VALUE]", "define a macro", NULL},
     {"header-dir", 'I', OPTION_TEXTS, AT(header_directories), FOR_BUILD, "Tools", "DIR",
      "look for headers here too", NULL},
     {"library", 'l', OPTION_TEXTS, AT(libraries), FOR_BUILD, "Tools", "NAME", "link with this library", NULL},
     {"pie", 0, OPTION_FLAG, AT(pie), FOR_BUILD, "Tools", NULL, "make a position-independent program", NULL},
     {"shared", 0, OPTION_FLAG, AT(shared), FOR_BUILD, "Tools", NULL, "make a shared library", NULL},
-    {"overlay", 0, OPTION_PATHS, AT(plan.overlays), TRIES | FOR_CONFIG, "Tools", "FILE",
+    {"overlay", 0, OPTION_PATHS, AT(plan.overlays), TRIES | FOR_CONFIG | FOR_STEP, "Tools", "FILE",
      "more flags for single tests", NULL},
 
-    {"filter", 0, OPTION_TEXTS, AT(plan.selection.filters), RUNS | FOR_ACCEPT | FOR_TREND, "Selection", "RE",
-     "only tests whose name holds a match (POSIX extended)", NULL},
+    {"filter", 0, OPTION_TEXTS, AT(plan.selection.filters), RUNS | FOR_ACCEPT | FOR_TREND | FOR_STEP,
+     "Selection", "RE", "only tests whose name holds a match (POSIX extended)", NULL},
     {"filter-out", 0, OPTION_TEXTS, AT(plan.selection.excluding_filters),
-     RUNS | FOR_ACCEPT | FOR_TREND | FOR_CONFIG, "Selection", "RE",
+     RUNS | FOR_ACCEPT | FOR_TREND | FOR_CONFIG | FOR_STEP, "Selection", "RE",
      "leave out tests whose name holds a match", NULL},
-    {"dir", 0, OPTION_TEXTS, AT(plan.selection.directories), RUNS, "Selection", "D",
+    {"dir", 0, OPTION_TEXTS, AT(plan.selection.directories), RUNS | FOR_STEP, "Selection", "D",
      "a directory of the suite, in place of its default set", NULL},
-    {"exp", 0, OPTION_TEXTS, AT(plan.selection.harness.parts), RUNS, "Selection", "FILE.exp[=GLOB]",
-     "for dejagnu: only this .exp file, and only its tests that match", NULL},
-    {"runtest-flags", 0, OPTION_WORDS, AT(plan.selection.harness.flags), RUNS | FOR_CONFIG, "Selection",
-     "FLAGS", "for dejagnu: what RUNTESTFLAGS would hold", NULL},
+    {"exp", 0, OPTION_TEXTS, AT(plan.selection.harness.parts), RUNS | FOR_STEP, "Selection",
+     "FILE.exp[=GLOB]", "for dejagnu: only this .exp file, and only its tests that match", NULL},
+    {"runtest-flags", 0, OPTION_WORDS, AT(plan.selection.harness.flags), RUNS | FOR_CONFIG | FOR_STEP,
+     "Selection", "FLAGS", "for dejagnu: what RUNTESTFLAGS would hold", NULL},
     {"failed", 0, OPTION_FLAG, AT(plan.selection.failed), RUNS, "Selection", NULL,
      "only tests that failed in the last run", NULL},
     {"shard", 0, OPTION_TEXT, AT(plan.selection.shard), RUNS, "Selection", "K/N",
@@ -91,19 +91,19 @@ static const Option OPTIONS[] = {
     {"list", 0, OPTION_FLAG, AT(plan.list), RUNS, "Selection", NULL, "name the selected tests and stop",
      NULL},
 
-    {"known-failures", 'x', OPTION_PATHS, AT(plan.known_failures), RUNS | FOR_ACCEPT | FOR_CONFIG, "Judging",
-     "FILE", "a list of expected failures, besides the shipped ones", NULL},
+    {"known-failures", 'x', OPTION_PATHS, AT(plan.known_failures), RUNS | FOR_ACCEPT | FOR_CONFIG | FOR_STEP,
+     "Judging", "FILE", "a list of expected failures, besides the shipped ones", NULL},
     {"reason", 0, OPTION_TEXT, AT(reason), FOR_ACCEPT, "Judging", "TEXT",
      "the reason on new lines (default: how the test failed)", NULL},
     {"attributes", 0, OPTION_LIST, AT(attributes), FOR_ACCEPT, "Judging", "LIST",
      "take only failures with these attributes, and write them on every new line", NULL},
     {"dry-run", 0, OPTION_FLAG, AT(dry_run), FOR_ACCEPT | FOR_PRUNE, "Judging", NULL,
      "show the changes, and write nothing", NULL},
-    {"no-default-known-failures", 0, OPTION_FLAG, AT(plan.no_default_known_failures), RUNS | FOR_CONFIG,
-     "Judging", NULL, "ignore the shipped lists", NULL},
+    {"no-default-known-failures", 0, OPTION_FLAG, AT(plan.no_default_known_failures),
+     RUNS | FOR_CONFIG | FOR_STEP, "Judging", NULL, "ignore the shipped lists", NULL},
     {"check-excludes", 'c', OPTION_FLAG, AT(run.check_excludes), RUNS | FOR_CONFIG, "Judging", NULL,
      "fail when an expected failure passes", NULL},
-    {"retries", 0, OPTION_COUNT, AT(run.retries), TRIES | FOR_CONFIG, "Judging", "N",
+    {"retries", 0, OPTION_COUNT, AT(run.retries), TRIES | FOR_CONFIG | FOR_STEP, "Judging", "N",
      "try a failing test again; a later pass is FLAKY", NULL},
     {"max-failures", 0, OPTION_COUNT, AT(run.max_failures), RUNS | FOR_CONFIG, "Judging", "N",
      "stop after N unexpected results", NULL},
@@ -122,20 +122,20 @@ static const Option OPTIONS[] = {
     {"bisect", 0, OPTION_FLAG, AT(bisect), FOR_RUN, "Triage", NULL,
      "for 'git bisect run': exit 125 in place of 2, and keep out of the history", NULL},
 
-    {"timeout", 0, OPTION_SECONDS, AT(limits.timeout_seconds), TRIES | FOR_CONFIG, "Limits", "S",
+    {"timeout", 0, OPTION_SECONDS, AT(limits.timeout_seconds), TRIES | FOR_CONFIG | FOR_STEP, "Limits", "S",
      "seconds for one run of a test, in place of the suite's limit", NULL},
-    {"compile-timeout", 0, OPTION_SECONDS, AT(limits.tool.seconds), TOOLS | FOR_CONFIG, "Limits", "S",
-     "seconds for one run of a tool", "600"},
-    {"output-limit", 0, OPTION_SIZE, AT(limits.tool.output_bytes), TRIES | FOR_CONFIG, "Limits", "SIZE",
-     "what one test or tool may print", "256M"},
-    {"file-limit", 0, OPTION_SIZE, AT(limits.tool.file_bytes), BUILDS | FOR_CONFIG, "Limits", "SIZE",
-     "what it may write to files", "1G"},
-    {"memory-limit", 0, OPTION_SIZE, AT(limits.tool.memory_bytes), BUILDS | FOR_CONFIG, "Limits", "SIZE",
-     "the resident memory that it may use", "4G"},
+    {"compile-timeout", 0, OPTION_SECONDS, AT(limits.tool.seconds), TOOLS | FOR_CONFIG | FOR_STEP, "Limits",
+     "S", "seconds for one run of a tool", "600"},
+    {"output-limit", 0, OPTION_SIZE, AT(limits.tool.output_bytes), TRIES | FOR_CONFIG | FOR_STEP, "Limits",
+     "SIZE", "what one test or tool may print", "256M"},
+    {"file-limit", 0, OPTION_SIZE, AT(limits.tool.file_bytes), BUILDS | FOR_CONFIG | FOR_STEP, "Limits",
+     "SIZE", "what it may write to files", "1G"},
+    {"memory-limit", 0, OPTION_SIZE, AT(limits.tool.memory_bytes), BUILDS | FOR_CONFIG | FOR_STEP, "Limits",
+     "SIZE", "the resident memory that it may use", "4G"},
 
     {"concurrency", 'j', OPTION_COUNT, AT(engine.concurrency), TOOLS | FOR_CONFIG, "Work", "N",
      "jobs at once (default: one per processor)", NULL},
-    {"samples", 0, OPTION_COUNT, AT(run.samples), RUNS | FOR_CONFIG, "Work", "N",
+    {"samples", 0, OPTION_COUNT, AT(run.samples), RUNS | FOR_CONFIG | FOR_STEP, "Work", "N",
      "time each passing test N times, with nothing else running", NULL},
     {"no-cache", 0, OPTION_FLAG, AT(engine.no_cache), BUILDS | FOR_CONFIG, "Work", NULL,
      "neither reuse nor keep the work of jobs", NULL},
@@ -233,6 +233,10 @@ bool option_repeats(const Option *option) {
     return option->type >= OPTION_TEXTS;
 }
 
+bool option_is_split(const Option *option) {
+    return option->type == OPTION_COMMAND || option->type == OPTION_WORDS || option->type == OPTION_COMPILERS;
+}
+
 SettingOrigin settings_origin(const Settings *settings, const char *option_name) {
     const SettingOrigin *origin = table_get(&settings->origins, option_name);
     return origin ? *origin : (SettingOrigin){LAYER_DEFAULT, option_name, ""};
@@ -253,6 +257,7 @@ static bool settings_read(Arena *arena, OptionType type, const char *value, cons
     case OPTION_COMMAND:
         return value_read_command(arena, value, base, list, error) &&
                (list->count || error_set(error, "the command is empty"));
+    case OPTION_COMPILERS: return compilers_read_command(arena, value, base, list, error);
     case OPTION_LIST: return value_read_list(arena, value, list, error);
     case OPTION_WORDS: return command_split(arena, value, list, error);
     case OPTION_TEXT:
@@ -293,8 +298,9 @@ static bool settings_store(Arena *arena, Settings *settings, const Option *optio
     table_put(arena, &settings->origins, option->name, arena_copy(arena, &origin, sizeof origin));
     if (field == &settings->plan.selection.excluding_filters)
         settings->plan.selection.excluding_place = origin.place;
-    if (field == &settings->tools.llvm && *value && !text_equal(value, LLVM_AUTO) && !llvm_is_version(value))
-        value = path_absolute(arena, value_read_path(arena, value, origin.base));
+    if (field == &settings->llvms && *value)
+        return compilers_read_llvm(arena, value, origin.base, field, error) ||
+               error_set(error, "%s: %s", origin.place, error->message);
     // Any other is looked for in the suite.
     if (field == &settings->tools.cmake_caches && *value &&
         file_exists(value_read_path(arena, value, origin.base)) &&
@@ -326,8 +332,8 @@ static bool settings_define(Arena *arena, Settings *settings, const Option *opti
             continue;
         settings->tools.cmake_defines.count--;
         const Option *alias = option_find(ALIASES[i].option);
-        TextList values =
-            option_repeats(alias) ? text_split(arena, equals + 1, ';') : text_list_of(arena, equals + 1);
+        TextList values = alias->type == OPTION_TEXTS ? text_split(arena, equals + 1, ';')
+                                                      : text_list_of(arena, equals + 1);
         VECTOR_EACH (value, &values)
             if (**value && !settings_store(arena, settings, alias, *value, origin, error))
                 return false;
@@ -339,6 +345,32 @@ bool settings_assign(Arena *arena, Settings *settings, const Option *option, con
                      SettingOrigin origin, Error *error) {
     return (option->offset == AT(tools.cmake_defines) ? settings_define : settings_store)(
         arena, settings, option, value, origin, error);
+}
+
+bool settings_assign_entry(Arena *arena, Settings *settings, const IniEntry *entry, SettingLayer layer,
+                           Error *error) {
+    const Option *option = option_find(entry->key);
+    return settings_assign(arena, settings, option, option_is_split(option) ? entry->written : entry->value,
+                           (SettingOrigin){layer, entry->place, path_directory(arena, entry->file)}, error);
+}
+
+void settings_take(Arena *arena, Settings *settings, const Settings *from, const Option *option) {
+    static const size_t SIZES[] = {
+        [OPTION_FLAG] = sizeof(bool),         [OPTION_COUNT] = sizeof(unsigned),
+        [OPTION_SECONDS] = sizeof(double),    [OPTION_SIZE] = sizeof(size_t),
+        [OPTION_TEXT] = sizeof(const char *), [OPTION_PATH] = sizeof(const char *)};
+    SettingOrigin origin = settings_origin(from, option->name);
+    memcpy((char *)settings + option->offset, (const char *)from + option->offset,
+           option->type < COUNT_OF(SIZES) ? SIZES[option->type] : sizeof(TextList));
+    table_put(arena, &settings->origins, option->name, arena_copy(arena, &origin, sizeof origin));
+}
+
+Settings *settings_copy(Arena *arena, const Settings *settings) {
+    Settings *copy = arena_copy(arena, settings, sizeof *settings);
+    copy->origins = (Table){0};
+    for (size_t i = 0; option_at(i); i++)
+        settings_take(arena, copy, settings, option_at(i));
+    return copy;
 }
 
 bool settings_choose_tools(const Settings *settings) {

@@ -3,6 +3,7 @@
 #define RUNNER_CLI_CONFIG_SETTINGS_H
 
 #include "runner/plan/run.h"
+#include "support/ini.h"
 
 // Parsed once, and then never changed. Each module below the command line takes only its own part. The arena
 // that was passed to settings_assign owns the contents. What is not set is zero.
@@ -15,7 +16,11 @@ typedef struct Settings {
 
     // The matrix.
     TextList archs, opts, filetypes, sandboxes, mattrs;
+    TextList ccs, cxxs, llvms; // see compilers.h, which puts one of each into `tools`
     const char *nightly;
+    // For a matrix that is made from several Settings. Steps that would be the same but for their options are
+    // told apart by `label`. Those of different sides are kept apart even if their options are equal.
+    const char *label, *side;
 
     // build and triage.
     TextList included_symbols, excluded_symbols;
@@ -51,7 +56,13 @@ typedef struct Settings {
 } Settings;
 
 // Later layers override earlier ones. Within a layer, options that repeat add up.
-typedef enum SettingLayer { LAYER_DEFAULT, LAYER_FILE, LAYER_ENVIRONMENT, LAYER_COMMAND_LINE } SettingLayer;
+typedef enum SettingLayer {
+    LAYER_DEFAULT,
+    LAYER_FILE,
+    LAYER_ENVIRONMENT,
+    LAYER_STEP, // a section of the nightly, or a step that is being repeated
+    LAYER_COMMAND_LINE
+} SettingLayer;
 
 typedef struct SettingOrigin {
     SettingLayer layer;
@@ -72,6 +83,7 @@ typedef enum OptionType {
     OPTION_PATHS,
     OPTION_LIST,
     OPTION_WORDS,
+    OPTION_COMPILERS, // each item is [LABEL=]COMMAND, quoted as for a shell
 } OptionType;
 
 // Where an option is accepted.
@@ -92,6 +104,7 @@ enum {
     FOR_PRUNE = 1 << 13,
     FOR_TRIAGE = 1 << 14,
     FOR_CONFIG = 1 << 15, // also a key of [run], and the variable TCRUN_NAME
+    FOR_STEP = 1 << 24,   // may differ between the steps of a run, and so is a key of the nightly's sections
 };
 
 typedef struct Option {
@@ -109,6 +122,8 @@ const Option *option_at(size_t index);
 // NULL if there is no such option.
 const Option *option_find(const char *name);
 bool option_repeats(const Option *option);
+// Its value is split like shell words.
+bool option_is_split(const Option *option);
 // The only values that the option takes; empty if they are not a fixed few.
 TextList option_choices(Arena *arena, const Option *option);
 // What the option means when it is given no value; NULL if it needs one.
@@ -116,8 +131,16 @@ const char *option_implied_value(const Option *option);
 
 bool settings_assign(Arena *arena, Settings *settings, const Option *option, const char *value,
                      SettingOrigin origin, Error *error);
+// Likewise for a line of a file.
+bool settings_assign_entry(Arena *arena, Settings *settings, const IniEntry *entry, SettingLayer layer,
+                           Error *error);
 bool settings_assign_defaults(Arena *arena, Settings *settings, Error *error);
 bool settings_assign_environment(Arena *arena, Settings *settings, Error *error);
+
+// Assigning to the copy at a layer that the original lacks leaves the original as it is.
+Settings *settings_copy(Arena *arena, const Settings *settings);
+// Gives the option the value and the origin that it has in `from`.
+void settings_take(Arena *arena, Settings *settings, const Settings *from, const Option *option);
 
 // Whether the command line has any option that chooses tools.
 bool settings_choose_tools(const Settings *settings);

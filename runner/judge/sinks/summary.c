@@ -6,7 +6,8 @@
 #include <math.h>
 
 const char *summary_configuration(Arena *arena, const StepRecord *step) {
-    return step_record_configuration(arena, step);
+    const char *configuration = step_record_configuration(arena, step);
+    return step->has_rival ? text_format(arena, "%s %s", configuration, step->toolchain) : configuration;
 }
 
 const char *summary_toolchain(Arena *arena, const StepRecord *step) {

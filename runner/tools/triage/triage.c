@@ -252,7 +252,7 @@ bool triage_failure(Context *context, Store *store, const TriageRequest *given, 
     Triage triage = {
         context, &context->arena, request, finding,
         .experiments = {context, request->suite->suite,
-                        context_run_seconds(context, request->suite, request->configuration->target),
+                        limits_run_seconds(&context->limits, request->suite, request->configuration->target),
                         .deadline = started + request->budget_seconds, .variables = request->variables,
                         .check = text_equal(request->recorded.test, request->test->name)
                                      ? NULL

@@ -129,10 +129,8 @@ test_without_clang_the_newest_complete_llvm_is_the_default() {
 
 test_a_second_tool_of_one_kind_is_refused() {
     program good.c ''
-    run 2 tcrun run programs=p --cc gcc --cc clang-14
-    assert_contains '--cc is given twice'
-    run 2 tcrun run programs=p --llvm 14 --llvm 22
-    assert_contains '--llvm is given twice'
+    run 2 tcrun run programs=p --run-under env --run-under nice
+    assert_contains '--run-under is given twice'
     write tcrun.ini '[run]' 'cc = clang-14'
     run 0 tcrun run programs=p --cc gcc
     assert_equal "$(outcomes toolchain)" gcc-12
