@@ -23,6 +23,14 @@ HELPER(uint64_t, atomic_compare_exchange,
     }
 }
 
+#ifdef __aarch64__
+typedef unsigned Pair __attribute__((mode(TI)));
+
+HELPER(Pair, atomic_compare_exchange_pair, (void *address, Pair expected, Pair desired)) {
+    return __sync_val_compare_and_swap((Pair *)address, expected, desired);
+}
+#endif
+
 HELPER(void, atomic_fence, (void)) {
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }

@@ -20,13 +20,20 @@ static const Request features[] = {
     {ANSWER_HONOURED, 0, "+reserve-x18", NULL},
     // Instructions that may be used, and advice on them. We use those of ARMv8.0.
     {ANSWER_HINT, 0,
-     "+fp-armv8, +neon, +outline-atomics, +aes, +altnzcv, +bf16, +bti, +ccdp, +ccidx, +ccpp, +complxnum, +crc, "
-     "+crypto, +dit, +dotprod, +flagm, +fp16fml, +fptoint, +fullfp16, +i8mm, +jsconv, +lse, +lse2, +mte, +pauth, "
-     "+perfmon, +predres, +rand, +ras, +rcpc, +rcpc-immo, +rdm, +sb, +sha2, +sha3, +sm4, +spe, +specrestrict, +ssbs, "
-     "+zcm, +zcz", NULL},
+     "+fp-armv8, +neon, +outline-atomics, +aes, +altnzcv, +am, +amvs, +bf16, +brbe, +bti, +btie, +ccdp, "
+     "+ccidx, +ccpp, +chk, +clrbhb, +cmh, +cmpbr, +complxnum, +cpa, +crc, +crypto, +cssc, +d128, +dit, "
+     "+dotprod, +ecv, +ete, +f16f32dot, +f16f32mm, +f16mm, +f32mm, +f64mm, +f8f16mm, +f8f32mm, +faminmax, "
+     "+fgt, +flagm, +fp16fml, +fp8, +fp8dot2, +fp8dot4, +fp8fma, +fpac, +fprcvt, +fptoint, +fullfp16, +gcie, "
+     "+gcs, +hbc, +hcx, +i8mm, +ite, +jsconv, +lor, +ls64, +lscp, +lse, +lse128, +lse2, +lsfe, +lsui, +lut, "
+     "+mec, +mops, +mops-go, +mpam, +mpamv2, +mte, +mtetc, +nmi, +nv, +occmo, +pan, +pan-rwv, +pauth, "
+     "+pauth-lr, +pcdphint, +perfmon, +poe2, +pops, +predres, +rand, +ras, +rasv2, +rcpc, +rcpc-immo, +rcpc3, "
+     "+rdm, +rme, +sb, +sel2, +sha2, +sha3, +sm4, +spe, +spe-eef, +specres2, +specrestrict, +ssbs, +tev, "
+     "+the, +tlb-rmi, +tlbid, +tlbiw, +tracev8.4, +trbe, +uaops, +vh, +wfxt, +xs, +zcm, +zcz", NULL},
     {ANSWER_HINT, 0, "+v8*", NULL},
     {ANSWER_HINT, 0, "+v9*", NULL},
     {ANSWER_HINT, 0, "+sve*", NULL},
+    {ANSWER_HINT, 0, "+ssve-*", NULL},
+    {ANSWER_HINT, 0, "+sme*", NULL},
     {0},
 };
 

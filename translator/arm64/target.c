@@ -46,6 +46,7 @@ const Target arm64_target = {
             .long_double = TYPE_F128,
             .without_float_passing = IR_FUNCTION_NO_VECTOR_REGISTERS,
             .makes_tail_calls = true,
+            .exchanges_pairs = true,
             .assembly = &a64_assembly,
         },
     .selector = &a64_selector_hooks,

@@ -1,6 +1,6 @@
 // Atomic operations, from an atomic load and a compare-and-exchange where the target has nothing closer.
-// Aligned ones of up to a word are instructions, the runtime has the others of up to 64 bits, and libatomic
-// the rest, as with llc. All but stores are treated as sequentially consistent.
+// Aligned ones of up to a word are instructions, the runtime has the others for which llc takes no lock, and
+// libatomic the rest. All but stores are treated as sequentially consistent.
 #include "translator/legalize/legalizer.h"
 
 // LLVM's numbering.
@@ -37,8 +37,9 @@ typedef struct AtomicPlace {
 } AtomicPlace;
 
 // On a misaligned place, the processor's own instructions trap or tear, and would ignore libatomic's lock.
-static bool atomic_needs_library(AtomicPlace place, Type type) {
-    return type_total_bits(type) > 64 || (place.alignment && place.alignment < type_store_size(type));
+static bool atomic_needs_library(const Legalizer *legalizer, AtomicPlace place, Type type) {
+    unsigned limit = legalizer->shared->target->exchanges_pairs ? 2 * legalizer->word_bits : 64;
+    return type_total_bits(type) > limit || (place.alignment && place.alignment < type_store_size(type));
 }
 
 static Type atomic_integer_type(Legalizer *legalizer, Type type) {
@@ -68,19 +69,9 @@ static Lowered atomic_by_library(Legalizer *legalizer, Lowered address, Lowered 
     return lower_load(legalizer, expected.type, old.parts[0], 0);
 }
 
-static Lowered atomic_load(Legalizer *legalizer, AtomicPlace place, Type type) {
-    if (atomic_needs_library(place, type))
-        return atomic_by_library(legalizer, place.address, lowered_zero(legalizer, type), NULL);
-    if (type_width(type) <= legalizer->word_bits && lower_target_has(legalizer, IR_LOAD))
-        return lower_load(legalizer, type, place.address.parts[0], IR_ATOMIC);
-    const Lowered arguments[] = {place.address, lowered_number(legalizer, TYPE_I32, type_store_size(type))};
-    return lower_cast(legalizer, IR_TRUNC,
-                      lower_helper_call(legalizer, "__Sz_atomic_load", 0, TYPE_I64, arguments, 2), type);
-}
-
 static bool atomic_has_instructions(const Legalizer *legalizer, AtomicPlace place, Type type) {
     return lower_target_has(legalizer, IR_COMPARE_SWAP) && type_total_bits(type) <= legalizer->word_bits &&
-           !atomic_needs_library(place, type);
+           !atomic_needs_library(legalizer, place, type);
 }
 
 static Lowered atomic_instruction(Legalizer *legalizer, IrOpcode opcode, AtomicPlace place, Lowered b,
@@ -98,17 +89,34 @@ static Lowered atomic_instruction(Legalizer *legalizer, IrOpcode opcode, AtomicP
 static Lowered atomic_compare_exchange(Legalizer *legalizer, AtomicPlace place, Lowered expected,
                                        Lowered desired) {
     Type type = atomic_integer_type(legalizer, expected.type);
-    if (atomic_needs_library(place, type))
+    if (atomic_needs_library(legalizer, place, type))
         return atomic_by_library(legalizer, place.address, expected, &desired);
     if (atomic_has_instructions(legalizer, place, type))
         return atomic_instruction(legalizer, IR_COMPARE_SWAP, place,
                                   lower_integer_extend(legalizer, expected, false), desired.parts[0]);
+    if (type_width(type) > 64)
+        return lower_helper_call(legalizer, "__Sz_atomic_compare_exchange_pair", 0, type,
+                                 (Lowered[]){place.address, expected, desired}, 3);
     Lowered arguments[4] = {place.address, lowered_number(legalizer, TYPE_I32, type_store_size(type))};
     arguments[2] = lower_cast(legalizer, IR_ZEXT, expected, TYPE_I64);
     arguments[3] = lower_cast(legalizer, IR_ZEXT, desired, TYPE_I64);
     return lower_cast(legalizer, IR_TRUNC,
                       lower_helper_call(legalizer, "__Sz_atomic_compare_exchange", 0, TYPE_I64, arguments, 4),
                       type);
+}
+
+static Lowered atomic_load(Legalizer *legalizer, AtomicPlace place, Type type) {
+    if (atomic_needs_library(legalizer, place, type))
+        return atomic_by_library(legalizer, place.address, lowered_zero(legalizer, type), NULL);
+    // Only a store that succeeds shows that both words were read at once.
+    if (type_width(type) > 64)
+        return atomic_compare_exchange(legalizer, place, lowered_zero(legalizer, type),
+                                       lowered_zero(legalizer, type));
+    if (type_width(type) <= legalizer->word_bits && lower_target_has(legalizer, IR_LOAD))
+        return lower_load(legalizer, type, place.address.parts[0], IR_ATOMIC);
+    const Lowered arguments[] = {place.address, lowered_number(legalizer, TYPE_I32, type_store_size(type))};
+    return lower_cast(legalizer, IR_TRUNC,
+                      lower_helper_call(legalizer, "__Sz_atomic_load", 0, TYPE_I64, arguments, 2), type);
 }
 
 static Lowered atomic_bounded_step(Legalizer *legalizer, AtomicOperation operation, Lowered old,

@@ -47,6 +47,7 @@ typedef struct LegalTarget {
     uint32_t
         without_float_passing;   // the IR_FUNCTION_... that rule out the registers in which floats are passed
     bool makes_tail_calls;       // so a shared return is worth copying to the calls before it
+    bool exchanges_pairs;        // llc takes no lock for atomics of two words, where libatomic may
     const char *cleanup_end;     // if set, C++ resumes by calling this without arguments
     const char *thread_helper;   // if set, what code calls to find a library's thread-local variable
     const Intrinsic *intrinsics; // its own, ended by a nameless one; or NULL

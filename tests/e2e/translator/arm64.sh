@@ -61,3 +61,20 @@ test_branches_go_further_than_their_instructions_reach() {
     execute printed far.O2.o
     assert_equal "$(<printed)" a..b.ab.
 }
+
+# A lock on our side would lose the updates of llc's code, which takes none.
+test_atomics_of_two_words_work_beside_those_of_llc() {
+    bitcode caller.bc "$HERE/sample/pairs.c" -O1 -mno-outline-atomics
+    bitcode callee.bc "$HERE/sample/pairs.c" -O1 -mno-outline-atomics -DCALLEE
+    compare_mixtures
+    assert_equal "$(<expected)" '40000 40000 whole, 7 1'
+}
+
+test_the_features_of_newer_processors_are_taken() {
+    local flag
+    write sample.c 'int next(int x) { return x + 1; }'
+    for flag in -mcpu={generic,neoverse-v2,apple-m4,olympus} -march=armv9.7-a; do
+        clang-22 --target=aarch64-linux-gnu "$flag" -c -emit-llvm sample.c
+        object O2 sample
+    done
+}
