@@ -65,12 +65,20 @@ typedef enum A64Immediate {
     X(NAME##_NOT, inverting " Rd, Rn, RmI", (bits) | 0x0a200000, A64_WORDS, A64_SHIFTED)
 #define A64_FIXED(X, NAME, text, bits) X(NAME, text, bits, A64_UNSIZED, A64_PLAIN)
 #define A64_WORD3(X, NAME, name, bits) X(NAME, name " Rd, Rn, Rm", bits, A64_WORDS, A64_PLAIN)
+#define A64_CHECKSUM(X, NAME, name, bits) \
+    A64_FIXED(X, NAME##B, name "b Wd, Wn, Wm", bits) \
+    A64_FIXED(X, NAME##H, name "h Wd, Wn, Wm", (bits) | 0x400) \
+    A64_FIXED(X, NAME##W, name "w Wd, Wn, Wm", (bits) | 0x800) \
+    A64_FIXED(X, NAME##X, name "x Wd, Wn, Xm", (bits) | 0x80000c00)
 #define A64_FLOAT(X, NAME, text, bits) X(NAME, text, bits, A64_FLOATS, A64_PLAIN)
 // The form for vectors follows that for scalars.
 #define A64_FLOAT2(X, NAME, name, scalar, vector) \
     A64_FLOAT(X, NAME, name " Fd, Fn", scalar) A64_FLOAT(X, NAME##_LANES, name " Vd, Vn", vector)
 #define A64_FLOAT3(X, NAME, name, scalar, vector) \
     A64_FLOAT(X, NAME, name " Fd, Fn, Fm", scalar) A64_FLOAT(X, NAME##_LANES, name " Vd, Vn, Vm", vector)
+#define A64_TO_INTEGERS(X, NAME, name, bits) \
+    A64_FLOAT(X, NAME##S_LANES, name "s Vd, Vn", bits) \
+    A64_FLOAT(X, NAME##U_LANES, name "u Vd, Vn", (bits) | 0x20000000)
 #define A64_LANES3(X, NAME, name, bits) X(NAME, name " Vd, Vn, Vm", bits, A64_LANES, A64_PLAIN)
 #define A64_BYTES3(X, NAME, name, bits) A64_FIXED(X, NAME, name " Ud.16b, Un.16b, Um.16b", bits)
 
@@ -123,6 +131,8 @@ typedef enum A64Immediate {
     X(CLZ, "clz Rd, Rn", 0x5ac01000, A64_WORDS, A64_PLAIN) \
     A64_FIXED(X, REV_W, "rev Wd, Wn", 0x5ac00800) \
     A64_FIXED(X, REV_X, "rev Xd, Xn", 0xdac00c00) \
+    A64_CHECKSUM(X, CRC32, "crc32", 0x1ac04000) \
+    A64_CHECKSUM(X, CRC32C, "crc32c", 0x1ac05000) \
     X(CSEL, "csel Rd, Rn, Rm, C", 0x1a800000, A64_WORDS, A64_CONDITION) \
     X(CSINC, "csinc Rd, Rn, Rm, C", 0x1a800400, A64_WORDS, A64_CONDITION) \
     X(CSINV, "csinv Rd, Rn, Rm, C", 0x5a800000, A64_WORDS, A64_CONDITION) \
@@ -142,6 +152,9 @@ typedef enum A64Immediate {
     X(LDAXR, "ldaxrZ Rd, [Bn]", 0x085ffc00, A64_ACCESS, A64_PLAIN) \
     X(STLXR, "stlxrZ Wm, Rd, [Bn]", 0x0800fc00, A64_ACCESS, A64_PLAIN) \
     A64_FIXED(X, DMB, "dmb ish", 0xd5033bbf) \
+    A64_FIXED(X, DMB_SYSTEM, "dmb sy", 0xd5033fbf) \
+    A64_FIXED(X, DSB_SYSTEM, "dsb sy", 0xd5033f9f) \
+    A64_FIXED(X, ISB, "isb", 0xd5033fdf) \
     /* Control */ \
     X(B, "b I", 0x14000000, A64_UNSIZED, A64_FAR_TARGET) \
     X(BL, "bl I", 0x94000000, A64_UNSIZED, A64_FAR_TARGET) \
@@ -155,6 +168,10 @@ typedef enum A64Immediate {
     A64_FIXED(X, RET, "ret", 0xd65f03c0) \
     A64_FIXED(X, BRK, "brk #1", 0xd4200020) \
     A64_FIXED(X, THREAD_POINTER, "mrs Xd, tpidr_el0", 0xd53bd040) \
+    A64_FIXED(X, NOP, "nop", 0xd503201f) /* these six are in the order of their numbers as hints */ \
+    A64_FIXED(X, YIELD, "yield", 0xd503203f) \
+    A64_FIXED(X, WFE, "wfe", 0xd503205f) A64_FIXED(X, WFI, "wfi", 0xd503207f) \
+    A64_FIXED(X, SEV, "sev", 0xd503209f) A64_FIXED(X, SEVL, "sevl", 0xd50320bf) \
     A64_FIXED(X, XPACLRI, "hint #7", 0xd50320ff) /* hints do nothing where their extension is missing */ \
     A64_FIXED(X, PACIASP, "hint #25", 0xd503233f) \
     A64_FIXED(X, AUTIASP, "hint #29", 0xd50323bf) \
@@ -198,7 +215,20 @@ typedef enum A64Immediate {
     A64_FLOAT(X, FCVTZU_W, "fcvtzu Wd, Fn", 0x1e390000) A64_FLOAT(X, FCVTZU_X, "fcvtzu Xd, Fn", 0x9e390000) \
     /* Vectors */ \
     A64_FLOAT(X, SCVTF_LANES, "scvtf Vd, Vn", 0x4e21d800) \
-    A64_FLOAT(X, FCVTZS_LANES, "fcvtzs Vd, Vn", 0x4ea1b800) \
+    A64_TO_INTEGERS(X, FCVTZ, "fcvtz", 0x4ea1b800) \
+    A64_TO_INTEGERS(X, FCVTN, "fcvtn", 0x4e21a800) \
+    A64_TO_INTEGERS(X, FCVTM, "fcvtm", 0x4e21b800) \
+    A64_TO_INTEGERS(X, FCVTP, "fcvtp", 0x4ea1a800) \
+    A64_TO_INTEGERS(X, FCVTA, "fcvta", 0x4e21c800) \
+    A64_FLOAT(X, FRECPE, "frecpe Vd, Vn", 0x4ea1d800) \
+    A64_FLOAT(X, FRECPS, "frecps Vd, Vn, Vm", 0x4e20fc00) \
+    A64_FLOAT(X, FRSQRTE, "frsqrte Vd, Vn", 0x6ea1d800) \
+    A64_FLOAT(X, FRSQRTS, "frsqrts Vd, Vn, Vm", 0x4ea0fc00) \
+    A64_FLOAT(X, FMAXNM, "fmaxnm Vd, Vn, Vm", 0x4e20c400) \
+    A64_FLOAT(X, FMINNM, "fminnm Vd, Vn, Vm", 0x4ea0c400) \
+    A64_FLOAT(X, FABD, "fabd Vd, Vn, Vm", 0x6ea0d400) \
+    A64_FLOAT(X, FACGE, "facge Vd, Vn, Vm", 0x6e20ec00) \
+    A64_FLOAT(X, FACGT, "facgt Vd, Vn, Vm", 0x6ea0ec00) \
     A64_FIXED(X, FCVTL, "fcvtl Ud.2d, Un.2s", 0x0e617800) \
     A64_FIXED(X, FCVTN, "fcvtn Ud.2s, Un.2d", 0x0e616800) \
     A64_FLOAT(X, FCMEQ, "fcmeq Vd, Vn, Vm", 0x4e20e400) \
@@ -220,6 +250,12 @@ typedef enum A64Immediate {
     A64_LANES3(X, SQSUB, "sqsub", 0x4e202c00) \
     A64_LANES3(X, USHL, "ushl", 0x6e204400) \
     A64_LANES3(X, SSHL, "sshl", 0x4e204400) \
+    A64_LANES3(X, UQSHL, "uqshl", 0x6e204c00) \
+    A64_LANES3(X, SQSHL, "sqshl", 0x4e204c00) \
+    A64_LANES3(X, UQRSHL, "uqrshl", 0x6e205c00) \
+    A64_LANES3(X, SQRSHL, "sqrshl", 0x4e205c00) \
+    X(SQABS, "sqabs Vd, Vn", 0x4e207800, A64_LANES, A64_PLAIN) \
+    X(SQNEG, "sqneg Vd, Vn", 0x6e207800, A64_LANES, A64_PLAIN) \
     X(SHL, "shl Vd, Vn, I", 0x4f005400, A64_LANES_IN_NUMBER, A64_LEFT_COUNT) \
     X(USHR, "ushr Vd, Vn, I", 0x6f000400, A64_LANES_IN_NUMBER, A64_RIGHT_COUNT) \
     X(SSHR, "sshr Vd, Vn, I", 0x4f000400, A64_LANES_IN_NUMBER, A64_RIGHT_COUNT) \

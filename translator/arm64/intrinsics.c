@@ -1,7 +1,21 @@
-// NEON's common intrinsics.
-#include "translator/arm64/forms.h"
+// NEON's common intrinsics, checksums, hints and barriers.
+#include "translator/arm64/select.h"
 #include "translator/arm64/target.h"
 #include "translator/legalize/simd.h"
+
+#include <string.h>
+
+// `detail` is the form, whose operands and result all have lanes of one width.
+static Lowered neon_native(Legalizer *legalizer, const IntrinsicCall *call) {
+    Type type = call->arguments[0].type;
+    intrinsic_require(
+        legalizer, call,
+        type_lanes(type) > 1 && type_lanes(call->type) == type_lanes(type) &&
+            type_width(call->type) == type_width(type) &&
+            (type_is_integer(type) || type_element(type) == TYPE_F32 || type_element(type) == TYPE_F64));
+    return intrinsic_native(legalizer, call, call->intrinsic->detail + A64_NATIVE_SIZE * a64_lane_size(type),
+                            call->arguments, (uint32_t)strlen(call->intrinsic->shape + 1));
+}
 
 // `detail` is the number of tables. A further operand before them gives the lanes whose index lies beyond.
 // The instructions would need their tables in a row of registers, so each table gets one of its own.
@@ -36,7 +50,66 @@ static Lowered neon_shift_and_insert(Legalizer *legalizer, const IntrinsicCall *
                         lower_immediate(legalizer, call->intrinsic->detail, call->arguments[1], amount));
 }
 
+// `detail` is the form.
+static Lowered core_checksum(Legalizer *legalizer, const IntrinsicCall *call) {
+    A64Form form = call->intrinsic->detail;
+    Type data = form == A64_CRC32X || form == A64_CRC32CX ? TYPE_I64 : TYPE_I32;
+    intrinsic_require(legalizer, call,
+                      call->type == TYPE_I32 && call->arguments[0].type == TYPE_I32 &&
+                          call->arguments[1].type == data);
+    return intrinsic_native(legalizer, call, form, call->arguments, 2);
+}
+
+// `detail` is a form without operands. A barrier's is the strongest of its kind, which serves for any option.
+static Lowered core_plain(Legalizer *legalizer, const IntrinsicCall *call) {
+    return intrinsic_native(legalizer, call, call->intrinsic->detail, NULL, 0);
+}
+
+static Lowered core_hint(Legalizer *legalizer, const IntrinsicCall *call) {
+    uint64_t number = intrinsic_number(legalizer, call, 0, 0, A64_SEVL - A64_NOP);
+    return intrinsic_native(legalizer, call, A64_NOP + (uint32_t)number, NULL, 0);
+}
+
 const Intrinsic a64_intrinsics[] = {
+    {"aarch64.hint", "-", core_hint, 0, false},
+    {"aarch64.dmb", "-", core_plain, A64_DMB_SYSTEM, false},
+    {"aarch64.dsb", "-", core_plain, A64_DSB_SYSTEM, false},
+    {"aarch64.isb", "-", core_plain, A64_ISB, false},
+    {"aarch64.prefetch", "-", NULL, 0, false},
+    {"thread.pointer", "p", core_plain, A64_THREAD_POINTER, false},
+    {"aarch64.crc32b", "iii", core_checksum, A64_CRC32B, false},
+    {"aarch64.crc32h", "iii", core_checksum, A64_CRC32H, false},
+    {"aarch64.crc32w", "iii", core_checksum, A64_CRC32W, false},
+    {"aarch64.crc32x", "iii", core_checksum, A64_CRC32X, false},
+    {"aarch64.crc32cb", "iii", core_checksum, A64_CRC32CB, false},
+    {"aarch64.crc32ch", "iii", core_checksum, A64_CRC32CH, false},
+    {"aarch64.crc32cw", "iii", core_checksum, A64_CRC32CW, false},
+    {"aarch64.crc32cx", "iii", core_checksum, A64_CRC32CX, false},
+    {"aarch64.neon.fcvtzs", "jW", neon_native, A64_FCVTZS_LANES, false},
+    {"aarch64.neon.fcvtzu", "jW", neon_native, A64_FCVTZU_LANES, false},
+    {"aarch64.neon.fcvtns", "jW", neon_native, A64_FCVTNS_LANES, false},
+    {"aarch64.neon.fcvtnu", "jW", neon_native, A64_FCVTNU_LANES, false},
+    {"aarch64.neon.fcvtms", "jW", neon_native, A64_FCVTMS_LANES, false},
+    {"aarch64.neon.fcvtmu", "jW", neon_native, A64_FCVTMU_LANES, false},
+    {"aarch64.neon.fcvtps", "jW", neon_native, A64_FCVTPS_LANES, false},
+    {"aarch64.neon.fcvtpu", "jW", neon_native, A64_FCVTPU_LANES, false},
+    {"aarch64.neon.fcvtas", "jW", neon_native, A64_FCVTAS_LANES, false},
+    {"aarch64.neon.fcvtau", "jW", neon_native, A64_FCVTAU_LANES, false},
+    {"aarch64.neon.frecpe", "WW", neon_native, A64_FRECPE, false},
+    {"aarch64.neon.frsqrte", "WW", neon_native, A64_FRSQRTE, false},
+    {"aarch64.neon.frecps", "WWW", neon_native, A64_FRECPS, false},
+    {"aarch64.neon.frsqrts", "WWW", neon_native, A64_FRSQRTS, false},
+    {"aarch64.neon.fmaxnm", "WWW", neon_native, A64_FMAXNM, false},
+    {"aarch64.neon.fminnm", "WWW", neon_native, A64_FMINNM, false},
+    {"aarch64.neon.fabd", "WWW", neon_native, A64_FABD, false},
+    {"aarch64.neon.facge", "jWW", neon_native, A64_FACGE, false},
+    {"aarch64.neon.facgt", "jWW", neon_native, A64_FACGT, false},
+    {"aarch64.neon.uqshl", "VVV", neon_native, A64_UQSHL, false},
+    {"aarch64.neon.sqshl", "VVV", neon_native, A64_SQSHL, false},
+    {"aarch64.neon.uqrshl", "VVV", neon_native, A64_UQRSHL, false},
+    {"aarch64.neon.sqrshl", "VVV", neon_native, A64_SQRSHL, false},
+    {"aarch64.neon.sqabs", "VV", neon_native, A64_SQABS, false},
+    {"aarch64.neon.sqneg", "VV", neon_native, A64_SQNEG, false},
     {"aarch64.neon.umax", "VVV", simd_combine, SIMD_MAXIMUM, false},
     {"aarch64.neon.smax", "VVV", simd_combine, SIMD_MAXIMUM | SIMD_SIGNED, false},
     {"aarch64.neon.umaxp", "VVV", simd_pairwise, SIMD_MAXIMUM, false},

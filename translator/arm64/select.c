@@ -71,6 +71,15 @@ static void select_exception(Selector *selector) {
     a64_fix(selector, selector->current + 1, ROLE_DEFINE, 1);
 }
 
+static void select_native(Selector *selector, const IrInstruction *native) {
+    Value operands[3] = {VALUE_NONE};
+    for (uint32_t i = 0; i < native->count; i++)
+        operands[i + (native->count < COUNT_OF(operands))] = native->list[i];
+    a64_emit_over(selector, native->index % A64_NATIVE_SIZE, native->index / A64_NATIVE_SIZE,
+                  native->opcode == IR_NATIVE ? selector->current : VALUE_NONE, operands[0], operands[1],
+                  operands[2]);
+}
+
 static void select_terminator(Selector *selector, const IrInstruction *instruction) {
     switch (instruction->opcode) {
     case IR_JUMP: selector_emit(selector, A64_JUMP)->properties = MACHINE_PLAIN_JUMP; break;
@@ -128,9 +137,7 @@ static void select_instruction(Selector *selector) {
         selector_add_statement(selector, A64_IMPLIED);
         break;
     case IR_NATIVE:
-        a64_emit_over(selector, instruction->index, 0, selector->current, instruction->list[0],
-                      instruction->list[1], instruction->list[2]);
-        break;
+    case IR_NATIVE_EFFECT: select_native(selector, instruction); break;
     case IR_BARRIER: break;
     default:
         (ir_has_property(instruction, IR_TERMINATOR) ? select_terminator : select_arithmetic)(selector,

@@ -16,6 +16,10 @@
 // MachineOperand.field is an A64Field, or this.
 enum { A64_IMPLIED = A64_FIELD_COUNT };
 
+// The index of an IR_NATIVE is a form, plus this times its size. Of three operands, the first is the result's
+// old value.
+enum { A64_NATIVE_SIZE = 1 << 16 };
+
 typedef struct A64Selection {
     A64Convention convention;
     uint32_t

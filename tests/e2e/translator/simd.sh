@@ -13,4 +13,4 @@ compare_intrinsics() {
 test_x86_32() { use_target x8632; compare_intrinsics 14 -msse4.2; agree sample -O2; }
 test_x86_64() { use_target x8664; compare_intrinsics 22 -msse4.2; agree sample -O2; }
 test_arm() { use_target arm32; TRANSLATOR+=(-mattr=neon); compare_intrinsics 14 -mfpu=neon; }
-test_arm64() { use_target arm64; compare_intrinsics 22; }
+test_arm64() { use_target arm64; compare_intrinsics 22 -march=armv8-a+crc; agree sample -O2; }

@@ -128,10 +128,9 @@ UNIT_TEST(every_form_assembles_to_what_the_encoder_makes) {
     }
     unit_write("rows.s", text_format(unit_arena(), "%s\n", text_join(unit_arena(), &lines, "\n")));
     // NOLINTNEXTLINE(cert-env33-c): the command is fixed
-    ck_assert_int_eq(
-        system(
-            "aarch64-linux-gnu-as --fatal-warnings -o rows.o rows.s && aarch64-linux-gnu-objcopy -O binary -j .text rows.o rows"),
-        0);
+    ck_assert_int_eq(system("aarch64-linux-gnu-as -march=armv8-a+crc --fatal-warnings -o rows.o rows.s && "
+                            "aarch64-linux-gnu-objcopy -O binary -j .text rows.o rows"),
+                     0);
     Bytes text;
     Error error;
     ASSERT_SUCCEEDS(file_read(unit_arena(), "rows", SIZE_MAX / 2, &text, &error), error);

@@ -6,6 +6,7 @@
 #ifdef __SSE2__
 #include <nmmintrin.h>
 #else
+#include <arm_acle.h>
 #include <arm_neon.h>
 #endif
 
@@ -122,6 +123,21 @@ D8(vsli_n, a, b, 3) Q16(vsliq_n, a, b, 3) D8(vsri_n, a, b, 8) Q16(vsriq_n, a, b,
 TABLE(1, uint8x16_t) TABLE(2, uint8x16x2_t) TABLE(3, uint8x16x3_t) TABLE(4, uint8x16x4_t)
 CHECK(int, vld1q_u8_x2(FROM)) CHECK(int, vld1_u16_x3(FROM)) CHECK(int, vld1q_u8_x4(FROM))
 STORE(uint8x16x2_t, vst1q_u8_x2(AT, a)) STORE(uint16x4x3_t, vst1_u16_x3(AT, a)) STORE(uint8x16x4_t, vst1q_u8_x4(AT, a))
+#define ANY_FLOATS(name, ...) FLOATS(name, __VA_ARGS__) CHECK(float32x2_t, name##_f32(__VA_ARGS__))
+#define CONVERT(name)                                                                                        \
+    FINITE(float32x4_t, name##q_s32_f32(a)) FINITE(float32x2_t, name##_u32_f32(a))                           \
+    FINITE(float64x2_t, name##q_s64_f64(a)) CHECK(float64x2_t, name##q_u64_f64(a))
+CONVERT(vcvt) CONVERT(vcvtn) CONVERT(vcvtm) CONVERT(vcvtp) CONVERT(vcvta)
+ANY_FLOATS(vrecpe, a) ANY_FLOATS(vrsqrte, a) FLOATS(vrecps, a, b) FLOATS(vrsqrts, a, b) FLOATS(vabd, a, b)
+FLOATS(vmaxnm, a, b) FLOATS(vminnm, a, b) ANY_FLOATS(vcage, a, b) ANY_FLOATS(vcalt, a, b)
+CHECK(int8x8_t, vqshl_s8(a, b)) CHECK(int32x4_t, vqshlq_n_s32(a, 9)) MIXED(uint64x2_t, int64x2_t, vqshlq_u64(a, b))
+CHECK(int16x8_t, vqrshlq_s16(a, b)) MIXED(uint8x16_t, int8x16_t, vqrshlq_u8(a, b))
+CHECK(int8x16_t, vqabsq_s8(a)) CHECK(int16x4_t, vqneg_s16(a))
+#define CHECKSUM(name) CHECK(uint64_t, name##b(a, b) + 3 * name##h(a, b) + 5 * name##w(a, b) + 7 * name##d(a, b))
+CHECKSUM(__crc32) CHECKSUM(__crc32c)
+static _Thread_local char nearby;
+CHECK(int, (__yield(), __sevl(), __wfe(), __dmb(11), __dsb(15), __isb(15), __pld(stored),
+            &nearby - (char *)__builtin_thread_pointer()))
 #endif
 #endif
 
