@@ -61,11 +61,7 @@ void arm_write_code(ArmEmitter *emitter) {
     uint32_t *offsets = ARENA_ARRAY(function->arena, uint32_t, emitter->labels.count);
     for (size_t i = 0; i < emitter->labels.count; i++)
         offsets[i] = emitter->labels.items[i] * ARM_WORD;
-    VECTOR_EACH (fixup, &code->fixups)
-        if (fixup->target.kind == REFERENCE_LABEL)
-            fixup->target =
-                (Reference){.kind = REFERENCE_TEXT, .offset = (int32_t)offsets[fixup->target.index]};
     VECTOR_EACH (place, &code->places)
         place->offset = offsets[place->offset];
-    code->block_offsets = layout_block_offsets(function, &emitter->layout, offsets);
+    layout_resolve_labels(function, &emitter->layout, code, offsets);
 }

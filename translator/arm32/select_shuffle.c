@@ -1,25 +1,11 @@
 // Byte shuffles. A few patterns have instructions of their own, and table look-ups do the rest.
 #include "translator/arm32/select.h"
 
-enum { HALF = IR_VECTOR_BYTES / 2, WORDS = IR_VECTOR_BYTES / ARM_WORD, ANYTHING = -1, SCATTERED = -2 };
-
-// Where `size` bytes of the result come from, if they are an aligned run of b:a.
-static int shuffle_source(const IrInstruction *shuffle, unsigned first, unsigned size) {
-    int source = ANYTHING;
-    for (unsigned i = 0; i < size; i++) {
-        unsigned index = shuffle->bytes[first + i];
-        if (index == IR_ANY_BYTE)
-            continue;
-        if (index % size != i || (source != ANYTHING && source != (int)(index - i)))
-            return SCATTERED;
-        source = (int)(index - i);
-    }
-    return source;
-}
+enum { HALF = IR_VECTOR_BYTES / 2, WORDS = IR_VECTOR_BYTES / ARM_WORD };
 
 static bool shuffle_allows(const IrInstruction *shuffle, unsigned first, unsigned size, unsigned wanted) {
-    int source = shuffle_source(shuffle, first, size);
-    return source == ANYTHING || source == (int)wanted;
+    int source = selector_shuffle_source(shuffle, first, size);
+    return source == SHUFFLE_ANYTHING || source == (int)wanted;
 }
 
 // The register that has this byte of b:a, from a multiple of `size` bytes.
@@ -30,7 +16,8 @@ static ArmWords shuffle_words(const IrInstruction *shuffle, unsigned byte, unsig
 
 ArmWords arm_find_words(Selector *selector, Value vector, unsigned count) {
     const IrInstruction *shuffle = selector_at(selector, vector);
-    int source = shuffle->opcode == IR_SHUFFLE ? shuffle_source(shuffle, 0, count * ARM_WORD) : SCATTERED;
+    int source = shuffle->opcode == IR_SHUFFLE ? selector_shuffle_source(shuffle, 0, count * ARM_WORD)
+                                               : SHUFFLE_SCATTERED;
     return source < 0 ? (ArmWords){vector, 0} : shuffle_words(shuffle, (unsigned)source, ARM_WORD);
 }
 
@@ -86,7 +73,7 @@ static bool shuffle_by_widening(Selector *selector, const IrInstruction *shuffle
 }
 
 static bool shuffle_needs_upper_half(const IrInstruction *shuffle) {
-    return shuffle_source(shuffle, HALF, HALF) != ANYTHING;
+    return selector_shuffle_source(shuffle, HALF, HALF) != SHUFFLE_ANYTHING;
 }
 
 // The even lanes of b:a.
@@ -111,14 +98,14 @@ static bool shuffle_by_narrowing(Selector *selector, const IrInstruction *shuffl
 static unsigned shuffle_words_in_place(const IrInstruction *shuffle, unsigned start) {
     unsigned count = 0;
     for (unsigned byte = 0; byte < IR_VECTOR_BYTES; byte += ARM_WORD)
-        count += shuffle_source(shuffle, byte, ARM_WORD) == (int)(start + byte);
+        count += selector_shuffle_source(shuffle, byte, ARM_WORD) == (int)(start + byte);
     return count;
 }
 
 // Starts from the input with more words in place, and moves the others in, by halves where it can.
 static bool shuffle_by_moves(Selector *selector, const IrInstruction *shuffle) {
     for (unsigned byte = 0; byte < IR_VECTOR_BYTES; byte += ARM_WORD)
-        if (shuffle_source(shuffle, byte, ARM_WORD) == SCATTERED)
+        if (selector_shuffle_source(shuffle, byte, ARM_WORD) == SHUFFLE_SCATTERED)
             return false;
     unsigned start = shuffle_words_in_place(shuffle, IR_VECTOR_BYTES) > shuffle_words_in_place(shuffle, 0)
                          ? IR_VECTOR_BYTES
@@ -126,12 +113,14 @@ static bool shuffle_by_moves(Selector *selector, const IrInstruction *shuffle) {
     Value old =
         shuffle_words_in_place(shuffle, start) ? shuffle_words(shuffle, start, HALF).value : VALUE_NONE;
     for (unsigned byte = 0, size; byte < IR_VECTOR_BYTES; byte += size) {
-        size = byte % HALF == 0 && shuffle_source(shuffle, byte, HALF) != SCATTERED ? HALF : ARM_WORD;
+        size = byte % HALF == 0 && selector_shuffle_source(shuffle, byte, HALF) != SHUFFLE_SCATTERED
+                   ? HALF
+                   : ARM_WORD;
         if (shuffle_allows(shuffle, byte, size, start + byte))
             continue;
         Value next = selector_new_value(selector, TYPE_V16I8);
         arm_move_words(selector, (ArmWords){next, byte / ARM_WORD}, old,
-                       shuffle_words(shuffle, (unsigned)shuffle_source(shuffle, byte, size), size),
+                       shuffle_words(shuffle, (unsigned)selector_shuffle_source(shuffle, byte, size), size),
                        size / ARM_WORD);
         old = next;
     }

@@ -15,12 +15,6 @@ typedef struct A64Frame {
     bool is_signed, is_probed;
 } A64Frame;
 
-// DWARF call frame instructions that take effect at a position in the list.
-typedef struct A64UnwindStep {
-    uint32_t position;
-    ByteList instructions;
-} A64UnwindStep;
-
 typedef struct A64Emitter {
     MachineFunction *function;
     Layout layout;
@@ -29,7 +23,7 @@ typedef struct A64Emitter {
     VECTOR(uint32_t) labels; // positions in the list: of the layout's labels, and then of further ones
     uint32_t next_label;     // of the code that follows the current block, or INDEX_NONE
     uint32_t *tables;        // for each block, 1 + the offset of its jump table in the data, once it is there
-    VECTOR(A64UnwindStep) unwind;
+    UnwindStepList unwind;   // their marks are positions
     FunctionCode *code; // until the end, its fixups hold labels, and its call sites positions and a label
 } A64Emitter;
 

@@ -49,8 +49,8 @@ static void frame_describe(A64Emitter *emitter, unsigned operation, unsigned cou
                            uint32_t second) {
     Arena *arena = emitter->function->arena;
     uint32_t position = (uint32_t)emitter->instructions.count;
-    if (!emitter->unwind.count || VECTOR_LAST(&emitter->unwind).position != position)
-        VECTOR_PUSH(arena, &emitter->unwind, (A64UnwindStep){position, {0}});
+    if (!emitter->unwind.count || VECTOR_LAST(&emitter->unwind).mark != position)
+        VECTOR_PUSH(arena, &emitter->unwind, (UnwindStep){position, {0}});
     dwarf_add_instruction(arena, &VECTOR_LAST(&emitter->unwind).instructions, operation, count, first,
                           second);
 }

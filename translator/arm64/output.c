@@ -1,6 +1,5 @@
 // From the finished list of instructions to bytes, fixups, lines of text and unwind information.
 #include "translator/arm64/emitter.h"
-#include "translator/emit/dwarf.h"
 
 // What a jump can span.
 enum { FUNCTION_LIMIT = (1 << 27) - A64_INSTRUCTION_SIZE };
@@ -66,30 +65,6 @@ static void output_branch(A64Emitter *emitter, A64Instruction branch, uint32_t o
     output_encode(emitter, &branch, offset);
 }
 
-// Replaces positions and labels with offsets.
-static void output_finish(A64Emitter *emitter, const uint32_t *offsets, const uint32_t *labels) {
-    const MachineFunction *function = emitter->function;
-    FunctionCode *code = emitter->code;
-    code->data = function->data;
-    VECTOR_EACH (fixup, &code->fixups)
-        if (fixup->target.kind == REFERENCE_LABEL)
-            fixup->target =
-                (Reference){.kind = REFERENCE_TEXT, .offset = (int32_t)labels[fixup->target.index]};
-    VECTOR_EACH (site, &code->call_sites)
-        *site = (CallSite){offsets[site->start], offsets[site->end], labels[site->landing], site->handler};
-    VECTOR_EACH (statement, &code->statements)
-        statement->offset = offsets[statement->offset];
-    VECTOR_EACH (place, &code->places)
-        place->offset = offsets[place->offset];
-    code->block_offsets = layout_block_offsets(function, &emitter->layout, labels);
-    uint32_t described = 0;
-    VECTOR_EACH (step, &emitter->unwind) {
-        dwarf_advance(function->arena, &code->unwind, offsets[step->position] - described);
-        byte_list_append(function->arena, &code->unwind, step->instructions.items, step->instructions.count);
-        described = offsets[step->position];
-    }
-}
-
 void a64_write_code(A64Emitter *emitter) {
     Arena *arena = emitter->function->arena;
     const uint32_t *offsets = output_lay_out(emitter);
@@ -104,5 +79,7 @@ void a64_write_code(A64Emitter *emitter) {
         else
             output_encode(emitter, instruction, offsets[i]);
     }
-    output_finish(emitter, offsets, labels);
+    emitter->code->data = emitter->function->data;
+    layout_resolve_labels(emitter->function, &emitter->layout, emitter->code, labels);
+    code_resolve_marks(arena, emitter->code, &emitter->unwind, offsets, labels);
 }

@@ -1,21 +1,7 @@
 // Byte shuffles. Most have an instruction of their own, and table look-ups do the rest.
 #include "translator/arm64/select.h"
 
-enum { ANYTHING = -1, SCATTERED = -2, BOTH = 2 * IR_VECTOR_BYTES };
-
-// Where `bytes` bytes of the result come from, if they are an aligned run of b:a.
-static int shuffle_source(const IrInstruction *shuffle, unsigned first, unsigned bytes) {
-    int source = ANYTHING;
-    for (unsigned i = 0; i < bytes; i++) {
-        unsigned index = shuffle->bytes[first + i];
-        if (index == IR_ANY_BYTE)
-            continue;
-        if (index % bytes != i || (source != ANYTHING && source != (int)(index - i)))
-            return SCATTERED;
-        source = (int)(index - i);
-    }
-    return source;
-}
+enum { BOTH = 2 * IR_VECTOR_BYTES };
 
 static Value shuffle_input(const IrInstruction *shuffle, unsigned byte) {
     return shuffle->operands[byte / IR_VECTOR_BYTES];
@@ -25,7 +11,8 @@ void a64_select_from_vector(Selector *selector, Value vector) {
     const IrInstruction *maker = selector_at(selector, vector);
     Value result = selector->current;
     unsigned size = a64_size(selector, result), lane = 0;
-    int source = maker->opcode == IR_SHUFFLE ? shuffle_source(maker, 0, 1U << size) : SCATTERED;
+    int source =
+        maker->opcode == IR_SHUFFLE ? selector_shuffle_source(maker, 0, 1U << size) : SHUFFLE_SCATTERED;
     if (source >= 0) {
         vector = shuffle_input(maker, (unsigned)source);
         lane = (unsigned)source % IR_VECTOR_BYTES >> size;
@@ -89,18 +76,18 @@ static bool shuffle_by_form(Selector *selector, const IrInstruction *shuffle, A6
 // One lane replaces another in the input that starts at this byte of b:a.
 static bool shuffle_by_insertion(Selector *selector, const IrInstruction *shuffle, unsigned size,
                                  unsigned start) {
-    int source = ANYTHING;
+    int source = SHUFFLE_ANYTHING;
     unsigned place = 0;
     for (unsigned byte = 0; byte < IR_VECTOR_BYTES; byte += 1U << size) {
-        int here = shuffle_source(shuffle, byte, 1U << size);
-        if (here == ANYTHING || here == (int)(start + byte))
+        int here = selector_shuffle_source(shuffle, byte, 1U << size);
+        if (here == SHUFFLE_ANYTHING || here == (int)(start + byte))
             continue;
-        if (here == SCATTERED || source != ANYTHING)
+        if (here == SHUFFLE_SCATTERED || source != SHUFFLE_ANYTHING)
             return false;
         source = here;
         place = byte;
     }
-    if (source == ANYTHING)
+    if (source == SHUFFLE_ANYTHING)
         return false;
     Value from = shuffle_input(shuffle, (unsigned)source);
     const IrInstruction *maker = selector_at(selector, from);

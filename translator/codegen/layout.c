@@ -212,12 +212,16 @@ bool layout_is_worth_copying(const MachineFunction *function, const Layout *layo
     return false;
 }
 
-uint32_t *layout_block_offsets(const MachineFunction *function, const Layout *layout,
-                               const uint32_t *offsets) {
+void layout_resolve_labels(const MachineFunction *function, const Layout *layout, FunctionCode *code,
+                           const uint32_t *labels) {
     const IrFunction *ir = function->ir;
-    uint32_t *result = ARENA_ARRAY(function->arena, uint32_t, ir->source_block_count);
+    VECTOR_EACH (fixup, &code->fixups)
+        if (fixup->target.kind == REFERENCE_LABEL)
+            fixup->target =
+                (Reference){.kind = REFERENCE_TEXT, .offset = (int32_t)labels[fixup->target.index]};
+    code->block_offsets = ARENA_ARRAY(function->arena, uint32_t, ir->source_block_count);
     for (uint32_t i = 0; i < ir->source_block_count; i++)
         if (ir->address_blocks[i] != INDEX_NONE)
-            result[i] = offsets[layout->destinations[function->flow.order.positions[ir->address_blocks[i]]]];
-    return result;
+            code->block_offsets[i] =
+                labels[layout->destinations[function->flow.order.positions[ir->address_blocks[i]]]];
 }

@@ -23,8 +23,8 @@ uint32_t layout_edge_label(const MachineFunction *function, const Layout *layout
 // interpreter's. A processor predicts a jump in each handler far better than one that they share.
 bool layout_is_worth_copying(const MachineFunction *function, const Layout *layout, uint32_t label);
 
-// From the offsets of the labels, those of the source blocks, for FunctionCode.
-uint32_t *layout_block_offsets(const MachineFunction *function, const Layout *layout,
-                               const uint32_t *offsets);
+// Fills in the code's block_offsets, and turns the labels that its fixups name into offsets in the text.
+void layout_resolve_labels(const MachineFunction *function, const Layout *layout, FunctionCode *code,
+                           const uint32_t *labels);
 
 #endif

@@ -72,6 +72,22 @@ static inline bool selector_can_fold_load(const Selector *selector, Value value)
            selector->epochs[value] == selector->epochs[selector->current];
 }
 
+enum { SHUFFLE_ANYTHING = -1, SHUFFLE_SCATTERED = -2 };
+
+// Where `size` bytes of the result come from, if they are an aligned run of b:a.
+static inline int selector_shuffle_source(const IrInstruction *shuffle, unsigned first, unsigned size) {
+    int source = SHUFFLE_ANYTHING;
+    for (unsigned i = 0; i < size; i++) {
+        unsigned index = shuffle->bytes[first + i];
+        if (index == IR_ANY_BYTE)
+            continue;
+        if (index % size != i || (source != SHUFFLE_ANYTHING && source != (int)(index - i)))
+            return SHUFFLE_SCATTERED;
+        source = (int)(index - i);
+    }
+    return source;
+}
+
 // Whether `condition` is a comparison that is better made again here than kept as 0 or 1. From another block
 // it would keep two values alive in place of one, unless one is a constant.
 static inline bool selector_can_repeat_compare(const Selector *selector, Value condition) {

@@ -78,6 +78,14 @@ typedef struct CallSite {
     const IrHandler *handler;
 } CallSite;
 
+// DWARF call frame instructions that take effect at a mark.
+typedef struct UnwindStep {
+    uint32_t mark;
+    ByteList instructions;
+} UnwindStep;
+
+typedef VECTOR(UnwindStep) UnwindStepList;
+
 enum { CODE_DATA_ALIGNMENT = 16 };
 
 typedef struct FunctionCode {
@@ -103,6 +111,12 @@ bool code_may_branch_to(const Module *module, uint32_t symbol);
 
 // How code finds a thread-local global: one of the three REFERENCE_THREAD_ kinds.
 Reference code_thread_reference(const Module *module, uint32_t global);
+
+// Until it knows the offsets, a back end may name places in the text by numbers of its own: labels for the
+// landings of call sites, and marks for their ends, statements, places and steps. This puts in the offsets,
+// and makes `unwind` of the steps.
+void code_resolve_marks(Arena *arena, FunctionCode *code, const UnwindStepList *steps, const uint32_t *marks,
+                        const uint32_t *labels);
 
 void code_add_line(Arena *arena, FunctionCode *code, CodeLine line, const char *format, ...) PRINTF_LIKE(4);
 

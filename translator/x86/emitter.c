@@ -1,7 +1,6 @@
 #include "translator/x86/emitter.h"
 
 #include "translator/codegen/slots.h"
-#include "translator/emit/dwarf.h"
 #include "translator/x86/relocation.h"
 #include "translator/x86/select.h"
 
@@ -334,30 +333,6 @@ static void emit_body(X86Emitter *emitter) {
     }
 }
 
-// Replaces labels with offsets.
-static void emit_finish(const X86Emitter *emitter, const uint32_t *offsets) {
-    const MachineFunction *function = emitter->function;
-    FunctionCode *code = emitter->code;
-    code->data = function->data;
-    VECTOR_EACH (fixup, &code->fixups)
-        if (fixup->target.kind == REFERENCE_LABEL)
-            fixup->target =
-                (Reference){.kind = REFERENCE_TEXT, .offset = (int32_t)offsets[fixup->target.index]};
-    VECTOR_EACH (site, &code->call_sites)
-        *site = (CallSite){offsets[site->start], offsets[site->end], offsets[site->landing], site->handler};
-    VECTOR_EACH (statement, &code->statements)
-        statement->offset = offsets[statement->offset];
-    VECTOR_EACH (place, &code->places)
-        place->offset = offsets[place->offset];
-    code->block_offsets = layout_block_offsets(function, &emitter->layout, offsets);
-    uint32_t described = 0;
-    VECTOR_EACH (step, &emitter->unwind) {
-        dwarf_advance(function->arena, &code->unwind, offsets[step->label] - described);
-        byte_list_append(function->arena, &code->unwind, step->instructions.items, step->instructions.count);
-        described = offsets[step->label];
-    }
-}
-
 FunctionCode *x86_emit_function(MachineFunction *function) {
     X86Emitter emitter = {function, layout_arrange(function, false), x86_mode(function),
                           .label_count = function->block_count + (uint32_t)function->ir->edges.count};
@@ -376,6 +351,8 @@ FunctionCode *x86_emit_function(MachineFunction *function) {
         x86_encode(function->arena, emitter.mode, &emitter.instructions, emitter.label_count, emitter.code);
     if (function->module->options.filetype == FILETYPE_ASM)
         x86_print(function->arena, emitter.mode, &emitter.instructions, labels, emitter.code);
-    emit_finish(&emitter, labels);
+    emitter.code->data = function->data;
+    layout_resolve_labels(function, &emitter.layout, emitter.code, labels);
+    code_resolve_marks(function->arena, emitter.code, &emitter.unwind, labels, labels);
     return emitter.code;
 }

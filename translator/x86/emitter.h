@@ -15,12 +15,6 @@ typedef struct X86Frame {
     uint32_t outgoing;
 } X86Frame;
 
-// DWARF call frame instructions that take effect at a label.
-typedef struct UnwindStep {
-    uint32_t label;
-    ByteList instructions;
-} UnwindStep;
-
 typedef struct X86Emitter {
     MachineFunction *function;
     Layout layout;
@@ -32,8 +26,8 @@ typedef struct X86Emitter {
     uint32_t next_label;    // of the code that follows the current block, or INDEX_NONE
     uint32_t *tables;       // for each block, 1 + the offset of its jump table in the data, once it is there
     uint32_t current_table; // what REFERENCE_JUMP_TABLE stands for
-    VECTOR(UnwindStep) unwind;
-    FunctionCode *code; // its fixups and call sites hold labels until the end
+    UnwindStepList unwind;  // their marks are labels
+    FunctionCode *code;     // its fixups and call sites hold labels until the end
 } X86Emitter;
 
 // The result lives in the function's arena.

@@ -55,7 +55,7 @@ static void frame_describe(X86Emitter *emitter, unsigned operation, unsigned cou
     if (emitter->function->module->options.has_sandbox_abi)
         return;
     if (!emitter->unwind.count || VECTOR_LAST(&emitter->instructions).form != X86_LABEL ||
-        VECTOR_LAST(&emitter->instructions).immediate.index != VECTOR_LAST(&emitter->unwind).label)
+        VECTOR_LAST(&emitter->instructions).immediate.index != VECTOR_LAST(&emitter->unwind).mark)
         VECTOR_PUSH(arena, &emitter->unwind, (UnwindStep){x86_label_here(emitter), {0}});
     dwarf_add_instruction(arena, &VECTOR_LAST(&emitter->unwind).instructions, operation, count, first,
                           second);
