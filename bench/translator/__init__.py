@@ -111,6 +111,23 @@ class Rows:
                    speed >= target)
         print_worst(pairs, 'ms', as_speed=True)
 
+    def pace(self) -> None:
+        """The two modules of a program take turns, as the machine's speed drifts."""
+        known = Programs(self.setup, 'x86-64').large
+        modules = {name: (known[name], module) for name, module in self.programs.large.items() if name in known}
+        if not modules:
+            raise Refusal('no chosen program is large on both architectures')
+        for recipe in '-O2', '-Om1':
+            pairs: Pairs = {}
+            for name, both in modules.items():
+                rounds = [[1e9 * seconds_of(self.translator(recipe, module.path)).cpu / module.instructions
+                           for module in both] for _ in range(5 * self.samples)]
+                pairs[name] = min(theirs for theirs, _ in rounds), min(ours for _, ours in rounds)
+            mean = mean_of_ratios(pairs)
+            self.judge(f'{recipe} time for each instruction of {len(pairs)} programs', f'{mean:.2f}x that of x86-64',
+                       '1.25x', mean <= 1.25)
+            print_worst(pairs, 'ns')
+
     def largest(self) -> tuple[str, Path]:
         name, module = max(self.programs.large.items(), key=lambda item: item[1].instructions)
         return f'{Path(name).name} ({module.instructions:,} instructions)', module.path
@@ -176,9 +193,10 @@ class Rows:
 # In the order that lets later rows use the samples of earlier ones.
 ROWS: dict[str, Callable[[Rows], None]] = {
     'run': Rows.run, 'size': Rows.size, 'O2': lambda rows: rows.translation('-O2', 'O2b', 30),
-    'Om1': lambda rows: rows.translation('-Om1', 'O0b', 20), 'memory': Rows.memory, 'threads': Rows.threads,
-    'trivial': Rows.trivial, 'linear': Rows.linear}
-ARM_ROWS = 'size', 'linear'
+    'Om1': lambda rows: rows.translation('-Om1', 'O0b', 20), 'pace': Rows.pace, 'memory': Rows.memory,
+    'threads': Rows.threads, 'trivial': Rows.trivial, 'linear': Rows.linear}
+X86_ROWS = tuple(row for row in ROWS if row != 'pace')
+ROWS_OF = {'x86-32': X86_ROWS, 'x86-64': X86_ROWS, 'arm': ('size', 'linear'), 'arm64': ('size', 'pace', 'linear')}
 ROWS_WITHOUT_SUITE = 'trivial', 'linear'
 
 
@@ -195,7 +213,7 @@ def parse_options(parser: argparse.ArgumentParser, words: Sequence[str]) -> tupl
     parser.add_argument('--source', metavar='DIR', help='a checkout of llvm-test-suite')
     parser.add_argument('--rows', type=list_of(list(ROWS)), default=list(ROWS), help=f"default: {','.join(ROWS)}")
     parser.add_argument('--arch', type=list_of(list(LAYOUTS)), default=list(LAYOUTS),
-                        help=f"default: {','.join(LAYOUTS)}; arm has only {','.join(ARM_ROWS)}")
+                        help=f"default: {','.join(LAYOUTS)}; not every one has every row")
     parser.add_argument('--samples', metavar='N', type=positive, default=3, help='the least of N counts; default: 3')
     parser.add_argument('--quarter', metavar='SEED', type=int, help='only a quarter of the programs')
     parser.add_argument('--filter', metavar='RE', default='.', help='only the programs whose names hold a match')
@@ -205,8 +223,8 @@ def parse_options(parser: argparse.ArgumentParser, words: Sequence[str]) -> tupl
     options, passed_on = parser.parse_known_args(words)
     if not options.source and not set(options.rows) <= set(ROWS_WITHOUT_SUITE):
         parser.error(f"give --source, or only --rows {','.join(ROWS_WITHOUT_SUITE)}")
-    if options.arch == ['arm'] and not set(options.rows) & set(ARM_ROWS):
-        parser.error(f"arm has only the rows {','.join(ARM_ROWS)}")
+    if not any(row in ROWS_OF[arch] for arch in options.arch for row in options.rows):
+        parser.error('; '.join(f"{arch} has only the rows {','.join(ROWS_OF[arch])}" for arch in options.arch))
     return options, passed_on
 
 
@@ -225,7 +243,7 @@ def main(parser: argparse.ArgumentParser, words: Sequence[str]) -> bool:
     for arch in options.arch:
         rows = Rows(setup, arch, options.samples)
         for row in options.rows:
-            if arch != 'arm' or row in ARM_ROWS:
+            if row in ROWS_OF[arch]:
                 ROWS[row](rows)
         misses += rows.misses
     return not misses

@@ -146,7 +146,7 @@ class Programs:
     def sizes(self) -> Outcomes:
         """On x86 these too are samples, so that whatever the databases hold for it is a fresh time."""
         return self.gather(STOPPED, ['O2b', 'O2b_sz'], self.names, 1, lambda outcome: True, *STOP,
-                           *(() if self.arch == 'arm' else ('--samples', '1')))
+                           *(() if self.arch.startswith('arm') else ('--samples', '1')))
 
     def translations(self, back_end: str, samples: int) -> Outcomes:
         return self.gather(STOPPED, [back_end, back_end + '_sz'], list(self.large), samples,

@@ -119,7 +119,8 @@ SHAPES: dict[str, tuple[Callable[[int], Lines], int]] = {shape.__name__: (shape,
     (variables, 5000), (functions, 2000), (initializer, 10000)]}
 LAYOUTS = {'x86-32': ('i686-linux-gnu', 'e-m:e-p:32:32-f64:32:64-f80:32-n8:16:32-S128'),
            'x86-64': ('x86_64-linux-gnu', 'e-m:e-i64:64-f80:128-n8:16:32:64-S128'),
-           'arm': ('armv7-linux-gnueabihf', 'e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64')}
+           'arm': ('armv7-linux-gnueabihf', 'e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64'),
+           'arm64': ('aarch64-linux-gnu', 'e-m:e-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128')}
 
 
 def module_text(shape: str, size: int, arch: str) -> str:
