@@ -122,6 +122,7 @@ $(BUILD)/tests/unit-%: $(BUILD)/objects/tests/unit/unit.o $$(call objects_in,tes
 		$$(call archives_of,$$(USES_$$*))
 	$(call link) $(RUNNER_LIBRARIES) $(TRANSLATOR_LIBRARIES) $(UNIT_LIBRARIES)
 
+$(BUILD)/bench/generate: $(BUILD)/objects/bench/history/world.o
 $(BUILD)/bench/%: $(BUILD)/objects/bench/history/%.o $(call archives_of,$(USES_results))
 	$(call link) $(RUNNER_LIBRARIES)
 

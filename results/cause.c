@@ -151,7 +151,8 @@ static int cause_compare(const void *first, const void *second) {
 bool causes_read(Causes *causes, Store *store, int64_t run_id, const StepRecordList *steps, Error *error) {
     VECTOR_EACH (step, steps) {
         const size_t *verdicts = step->tally.verdicts;
-        ResultQuery query = {run_id, step->id, .visit = cause_visit, .self = &(CauseVisit){causes, step}};
+        ResultQuery query = {run_id, step->id, .visit = cause_visit, .self = &(CauseVisit){causes, step},
+                             .verdicts = VERDICTS_FAILED};
         if (verdicts[VERDICT_FAIL] + verdicts[VERDICT_TIMEOUT] + verdicts[VERDICT_ERROR] &&
             !store_visit_results(store, &query, error))
             return false;

@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-enum { DATABASE_PAUSE_MILLISECONDS = 10, DATABASE_PATIENCE_SECONDS = 120 };
+enum { DATABASE_PAUSE_MILLISECONDS = 10, DATABASE_PATIENCE_SECONDS = 120, DATABASE_IMPATIENT_TRIES = 10 };
 
 void database_fail(Store *store, const char *message) {
     if (!store->failed)
@@ -32,7 +32,10 @@ void database_check_unchanged(Store *store) {
 }
 
 int database_wait(void *self, int tries) {
-    const StoreWaiter *waiter = &((Store *)self)->waiter;
+    const Store *store = self;
+    const StoreWaiter *waiter = &store->waiter;
+    if (store->is_impatient && tries >= DATABASE_IMPATIENT_TRIES)
+        return false;
     double seconds = tries * (DATABASE_PAUSE_MILLISECONDS / 1000.0);
     if (waiter->persists ? !waiter->persists(waiter->self, seconds) : seconds >= DATABASE_PATIENCE_SECONDS)
         return false;
@@ -52,7 +55,18 @@ void database_disconnect(Store *store) {
     store->is_bare = false;
 }
 
+static int database_bind_measures(sqlite3_stmt *statement, int first, const Measure *measures) {
+    int code = SQLITE_OK;
+    for (int index = first; index <= sqlite3_bind_parameter_count(statement) && code == SQLITE_OK;
+         index++, measures++)
+        code = measures->known ? sqlite3_bind_int64(statement, index, measures->value)
+                               : sqlite3_bind_null(statement, index);
+    return code;
+}
+
 static int database_bind(sqlite3_stmt *statement, int index, char type, va_list *arguments) {
+    if (type == '*')
+        return database_bind_measures(statement, index, va_arg(*arguments, const Measure *));
     if (type == 't')
         return sqlite3_bind_text(statement, index, va_arg(*arguments, const char *), -1, SQLITE_STATIC);
     if (type == 'b') {
@@ -111,9 +125,19 @@ void database_run_script(Store *store, const char *sql) {
         database_check(store, sqlite3_exec(store->connection, sql, NULL, NULL, NULL));
 }
 
+void database_begin_reading(Store *store) {
+    database_execute(store, "BEGIN", "");
+}
+
 // Taking the write lock first lets SQLite wait for it; a reader that turns writer could only fail.
 void database_begin_writing(Store *store) {
     database_execute(store, "BEGIN IMMEDIATE", "");
+}
+
+void database_try_writing(Store *store) {
+    store->is_impatient = true;
+    database_begin_writing(store);
+    store->is_impatient = false;
 }
 
 bool database_finish(Store *store, Error *error) {

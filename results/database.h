@@ -21,8 +21,7 @@ struct Store {
     Arena scratch;    // emptied by database_finish
     Table statements; // by their text
     ZSTD_CCtx *compressor;
-    const struct PointQuery *point_query; // while points_read runs
-    bool has_point_function;
+    bool is_impatient;                       // while database_try_writing runs
     int lock_descriptor, reserve_descriptor; // -1 until needed
 
     // For a user who may only read (see access.c).
@@ -36,8 +35,15 @@ struct Store {
     Error failure;
 };
 
+// The source is the file that a merge has attached.
+typedef enum DatabaseSchema { DATABASE_MAIN, DATABASE_SOURCE } DatabaseSchema;
+
+// The statement with that schema's name between its halves.
+#define DATABASE_IN(schema, head, tail) ((schema) == DATABASE_MAIN ? head "main." tail : head "source." tail)
+
 // `types` has a letter for each argument: i int64_t, t text or NULL, m Measure,
-// b Bytes, r an int64_t row id for which 0 is NULL.
+// b Bytes, r an int64_t row id for which 0 is NULL, and last of all * an array with a Measure for each
+// parameter that is left.
 sqlite3_stmt *database_query(Store *store, const char *sql, const char *types, ...);
 // False at the end of the rows, or on failure.
 bool database_next(Store *store, sqlite3_stmt *statement);
@@ -53,7 +59,11 @@ int database_wait(void *self, int tries);
 // Closes the connection with its statements, if there is one.
 void database_disconnect(Store *store);
 
+// Whatever is read until database_finish is of one moment.
+void database_begin_reading(Store *store);
 void database_begin_writing(Store *store);
+// For work that can be put off: fails unless the write lock is to be had within a moment.
+void database_try_writing(Store *store);
 // Commits an open transaction, or rolls it back and reports the first failure.
 bool database_finish(Store *store, Error *error);
 

@@ -6,7 +6,12 @@
 
 #include "results/result.h"
 
-enum { FLAGS_REPEAT_BIT = 13, FLAGS_SPACES_BIT = 14 };
+enum {
+    FLAGS_REPEAT_BIT = 13,
+    FLAGS_SPACES_BIT = 14,
+    FLAGS_TIMINGS = 0x1ffe,
+    FLAGS_ALL_TIMES_REUSED = 0x1e00
+};
 
 static inline unsigned flags_pack(const Result *result) {
     unsigned flags = result->reused | (unsigned)result->is_repeat << FLAGS_REPEAT_BIT |

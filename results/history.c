@@ -60,18 +60,17 @@ static int history_compare_passes(const void *left, const void *right, void *wan
 }
 
 static const RunRecord *history_find_last_pass(Store *store, const Track *track, int64_t test_id) {
-    for (size_t i = track->runs.count; i-- > 0;) {
-        Point point = points_read_one(store, track->runs.items[i]->id, track->step.id, test_id);
-        if (point.present && verdict_passed(point.verdict))
+    Sheet *sheet = sheet_new(&store->scratch, store);
+    for (size_t i = track->runs.count; i-- > 0;)
+        if (verdict_passed(points_read_verdict(sheet, track->runs.items[i]->id, track->step.id, test_id)))
             return track->runs.items[i];
-    }
     return NULL;
 }
 
 bool history_find_passes(Store *store, Arena *arena, const TrackList *tracks, const char *machine,
                          const StepRecord *step, const char *test, LastPassList *passes, Error *error) {
     *passes = (LastPassList){0};
-    database_execute(store, "BEGIN", "");
+    database_begin_reading(store);
     int64_t test_id = database_execute(store, "SELECT id FROM tests WHERE name = ?", "t", test);
     VECTOR_EACH (track, tracks) {
         const RunRecord *run =
@@ -88,14 +87,16 @@ bool history_find_passes(Store *store, Arena *arena, const TrackList *tracks, co
 bool history_find_same_program(Store *store, Arena *arena, int64_t run_id, int64_t step_id, const char *test,
                                RunRecordList *runs, Error *error) {
     *runs = (RunRecordList){0};
+    database_begin_reading(store);
     int64_t test_id = database_execute(store, "SELECT id FROM tests WHERE name = ?", "t", test);
-    Point own = points_read_one(store, run_id, step_id, test_id);
+    Sheet *sheet = sheet_new(&store->scratch, store);
+    Point own = points_read_one(sheet, run_id, step_id, test_id);
     sqlite3_stmt *row = database_query(
         store,
         QUERY_RUNS " WHERE id IN (SELECT run_id FROM steps WHERE configuration_id = ?) ORDER BY id DESC", "i",
         step_id);
     while (database_next(store, row)) {
-        Point point = points_read_one(store, sqlite3_column_int64(row, 0), step_id, test_id);
+        Point point = points_read_one(sheet, sqlite3_column_int64(row, 0), step_id, test_id);
         if (point_same_code(&own, &point) && verdict_passed(point.verdict))
             VECTOR_PUSH(arena, runs, query_run(store, arena, row));
     }

@@ -67,15 +67,4 @@ typedef struct Series {
     const Point *points; // one for each run of the track
 } Series;
 
-typedef struct SeriesQuery {
-    const Track *track;
-    bool (*wanted)(void *self, const char *test); // NULL for all
-    // The series lasts only for the call, which must not use the store.
-    void (*visit)(void *self, const Series *series);
-    void *self;
-} SeriesQuery;
-
-// Visits every test that the track ever ran, in no useful order, holding some megabytes at a time.
-bool history_visit_series(Store *store, const SeriesQuery *query, Error *error);
-
 #endif

@@ -3,7 +3,20 @@
 
 #include <xxhash.h>
 
-enum { LOGS_COMPRESSION_LEVEL = 3, LOGS_SIZE_LIMIT = 1 << 30 };
+enum { LOGS_SIZE_LIMIT = 1 << 30 };
+
+Bytes logs_compress(Store *store, Arena *arena, Bytes contents, LogsLevel level) {
+    if (!store->compressor)
+        store->compressor = ZSTD_createCCtx();
+    size_t capacity = ZSTD_compressBound(contents.size);
+    char *packed = arena_allocate_uninitialized(arena, capacity);
+    size_t size = store->compressor ? ZSTD_compressCCtx(store->compressor, packed, capacity, contents.data,
+                                                        contents.size, (int)level)
+                                    : 0;
+    if (!size || ZSTD_isError(size))
+        database_fail(store, "cannot compress a log");
+    return (Bytes){packed, store->failed ? 0 : size};
+}
 
 int64_t logs_store(Store *store, Bytes contents) {
     if (!contents.size)
@@ -14,17 +27,8 @@ int64_t logs_store(Store *store, Bytes contents) {
     int64_t id = database_execute(store, "SELECT id FROM logs WHERE digest = ?", "b", digest);
     if (id)
         return id;
-    if (!store->compressor)
-        store->compressor = ZSTD_createCCtx();
-    size_t capacity = ZSTD_compressBound(contents.size);
-    char *packed = arena_allocate_uninitialized(&store->scratch, capacity);
-    size_t size = store->compressor ? ZSTD_compressCCtx(store->compressor, packed, capacity, contents.data,
-                                                        contents.size, LOGS_COMPRESSION_LEVEL)
-                                    : 0;
-    if (!size || ZSTD_isError(size))
-        database_fail(store, "cannot compress a log");
     return database_execute(store, "INSERT INTO logs(digest, zstd) VALUES (?, ?) RETURNING id", "bb", digest,
-                            (Bytes){packed, size});
+                            logs_compress(store, &store->scratch, contents, LOGS_WELL));
 }
 
 Bytes logs_read(Store *store, Arena *arena, sqlite3_stmt *row, int column) {

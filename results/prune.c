@@ -4,16 +4,9 @@
 #include "results/database.h"
 #include "results/order.h"
 #include "results/record.h"
-
-static const char PRUNE_UNUSED[] =
-    "DELETE FROM logs WHERE id NOT IN (SELECT commands_id FROM results WHERE commands_id IS NOT NULL"
-    " UNION SELECT log_id FROM results WHERE log_id IS NOT NULL);"
-    "DELETE FROM messages WHERE id NOT IN (SELECT reason_id FROM results WHERE reason_id IS NOT NULL"
-    " UNION SELECT notes_id FROM results WHERE notes_id IS NOT NULL"
-    " UNION SELECT origin_id FROM results WHERE origin_id IS NOT NULL"
-    " UNION SELECT others_id FROM results WHERE others_id IS NOT NULL);"
-    "DELETE FROM tests WHERE id NOT IN (SELECT test_id FROM results);"
-    "DELETE FROM tools WHERE id NOT IN (SELECT tool_id FROM step_tools);";
+#include "results/trend/checkpoint.h"
+#include "results/trend/trend.h"
+#include "results/unused.h"
 
 static int64_t prune_file_size(Store *store) {
     return database_execute(store, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
@@ -58,11 +51,16 @@ bool prune_runs(Store *store, Arena *arena, PrunePolicy policy, Pruning *pruning
     prune_choose(store, arena, policy, pruning);
     if (policy.dry_run)
         return database_finish(store, error);
-    VECTOR_EACH (run, &pruning->deleted)
+    VECTOR_EACH (run, &pruning->deleted) {
+        checkpoint_delete_those_of(store, run);
         record_delete_run(store, run->id);
+    }
     if (pruning->deleted.count)
-        database_run_script(store, PRUNE_UNUSED);
-    return database_finish(store, error) && prune_shrink(store, pruning, error);
+        unused_delete(store);
+    if (!database_finish(store, error))
+        return false;
+    trend_save_progress(store);
+    return prune_shrink(store, pruning, error);
 }
 
 bool prune_set_pin(Store *store, int64_t run_id, bool pinned, Error *error) {

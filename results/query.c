@@ -5,6 +5,7 @@
 #include "results/flags.h"
 #include "results/logs.h"
 #include "results/order.h"
+#include "results/pack.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,6 +41,7 @@ RunRecord query_run(Store *store, Arena *arena, sqlite3_stmt *row) {
         .imported = sqlite3_column_int(row, 14),
         .pinned = sqlite3_column_int(row, 15),
         .problem = database_text(arena, row, 16),
+        .stamp = sqlite3_column_int64(row, 17),
     };
 }
 
@@ -103,17 +105,12 @@ StepRecord query_configuration(Arena *arena, sqlite3_stmt *row) {
 }
 
 static void query_step_details(Store *store, Arena *arena, int64_t run_id, StepRecord *step) {
-    sqlite3_stmt *row = database_query(
-        store, "SELECT verdict, flags & 1 FROM results WHERE run_id = ? AND configuration_id = ?", "ii",
-        run_id, step->id);
-    while (database_next(store, row)) {
-        step->tally.verdicts[query_enum(store, row, 0, VERDICT_COUNT)]++;
-        step->tally.reused += (size_t)sqlite3_column_int(row, 1);
-    }
-    row = database_query(store,
-                         "SELECT role, command, version, digest FROM step_tools JOIN tools ON id = tool_id"
-                         " WHERE run_id = ? AND configuration_id = ? ORDER BY position",
-                         "ii", run_id, step->id);
+    step->tally = pack_read_tally(store, run_id, step->id);
+    sqlite3_stmt *row =
+        database_query(store,
+                       "SELECT role, command, version, digest FROM step_tools JOIN tools ON id = tool_id"
+                       " WHERE run_id = ? AND configuration_id = ? ORDER BY position",
+                       "ii", run_id, step->id);
     while (database_next(store, row))
         VECTOR_PUSH(arena, &step->tools,
                     (ToolRecord){database_text(arena, row, 0), query_hidden_text(arena, row, 1),
@@ -202,15 +199,23 @@ static void query_samples(Store *store, const ResultQuery *query, int64_t test_i
     " AND id = log_id), code_hash, compile_us, translate_us," \
     " link_us, run_us, text_bytes, instructions, iteration_ps, peak_memory, flags, test_id," \
     " (SELECT text FROM messages WHERE id = origin_id) AS origin," \
-    " (SELECT text FROM messages WHERE id = others_id) FROM results JOIN tests ON tests.id = test_id" \
-    " WHERE run_id = ?1 AND configuration_id = ?2 AND (?3 IS NULL OR name = ?3 OR ?6 AND origin_id IN" \
+    " (SELECT text FROM messages WHERE id = others_id)" \
+    " FROM main_results CROSS JOIN tests ON tests.id = test_id" \
+    " WHERE run_id = ?1 AND configuration_id = ?2 AND (NOT ?6 OR ?6 >> verdict & 1)"
+#define QUERY_ONE_TEST " AND test_id = (SELECT id FROM tests WHERE name = ?3)"
+// The unary plus keeps SQLite from looking up each arm by itself.
+#define QUERY_TEST_OR_ITS_CHECKS \
+    " AND (?3 IS NULL OR +test_id = (SELECT id FROM tests WHERE name = ?3) OR +origin_id IN" \
     " (SELECT id FROM messages WHERE ?3 IN (substr(text, instr(text, '=') + 1), substr(text, 1, instr(text, '=') - 1))))"
 
 bool store_visit_results(Store *store, const ResultQuery *query, Error *error) {
-    sqlite3_stmt *row = database_query(
-        store, query->by_origin ? QUERY_RESULTS " ORDER BY origin, test_id" : QUERY_RESULTS " ORDER BY name",
-        "iitiii", query->run_id, query->step_id, query->test, (int64_t)query->with_logs,
-        (int64_t)query->skips_good_logs, (int64_t)query->with_hosted_checks);
+    const char *sql = query->test && !query->with_hosted_checks ? QUERY_RESULTS QUERY_ONE_TEST
+                      : query->by_origin ? QUERY_RESULTS QUERY_TEST_OR_ITS_CHECKS " ORDER BY origin, test_id"
+                                         : QUERY_RESULTS QUERY_TEST_OR_ITS_CHECKS " ORDER BY name";
+    database_begin_reading(store);
+    sqlite3_stmt *row =
+        database_query(store, sql, "iitiii", query->run_id, query->step_id, query->test,
+                       (int64_t)query->with_logs, (int64_t)query->skips_good_logs, (int64_t)query->verdicts);
     while (database_next(store, row)) {
         Result result = query_result(store, &store->scratch, row);
         if (query->with_logs)
@@ -228,7 +233,7 @@ const char *store_find_test_of(Store *store, Arena *arena, int64_t run_id, const
     for (; space && test == name; space = strchr(space + 1, ' ')) {
         const char *prefix = text_copy_range(arena, name, (size_t)(space - name));
         if (database_execute(store,
-                             "SELECT 1 FROM results WHERE run_id = ? AND configuration_id = ? AND"
+                             "SELECT 1 FROM main_results WHERE run_id = ? AND configuration_id = ? AND"
                              " test_id = (SELECT id FROM tests WHERE name = ?)",
                              "iit", run_id, step->id, prefix))
             test = prefix;
@@ -271,7 +276,7 @@ bool store_read_costs(Store *store, Arena *arena, const StepRecord *step, Table 
         " SELECT coalesce((SELECT text FROM messages WHERE id = origin_id), (SELECT name FROM tests WHERE id = test_id)),"
         " compile_us, translate_us, link_us, run_us, max(run_id) FROM (SELECT run_id, origin_id, test_id,"
         " sum(compile_us) AS compile_us, sum(translate_us) AS translate_us, sum(link_us) AS link_us, sum(run_us) AS run_us"
-        " FROM sized CROSS JOIN results USING (run_id, configuration_id)"
+        " FROM sized CROSS JOIN main_results USING (run_id, configuration_id)"
         " WHERE newer < 2 * largest AND coalesce(compile_us, run_us) IS NOT NULL GROUP BY run_id, coalesce(-origin_id, test_id))"
         " GROUP BY coalesce(-origin_id, test_id)",
         "tttttittt", step->suite, step->toolchain, step->arch, step->optset, step->filetype,
@@ -293,7 +298,7 @@ bool store_read_newest_results(Store *store, Arena *arena, int64_t run_id, const
         store,
         "SELECT " QUERY_CONFIGURATION ", max(run_id), verdict, phase,"
         " (SELECT text FROM messages WHERE id = reason_id)"
-        " FROM steps CROSS JOIN results USING (run_id, configuration_id)"
+        " FROM steps CROSS JOIN main_results USING (run_id, configuration_id)"
         " CROSS JOIN configurations ON configurations.id = configuration_id"
         " WHERE run_id <= ? AND test_id = (SELECT id FROM tests WHERE name = ?) GROUP BY configuration_id",
         "it", run_id, test);

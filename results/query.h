@@ -7,7 +7,7 @@
 #define QUERY_RUNS \
     "SELECT id, revision, machine, started, command, selection, shard, shard_count, check_excludes, status," \
     " planned, recorded, strftime('%s', ended) - strftime('%s', started), exit_status, imported, pinned," \
-    " problem FROM runs"
+    " problem, stamp FROM runs"
 RunRecord query_run(Store *store, Arena *arena, sqlite3_stmt *row);
 
 #define QUERY_CONFIGURATION \

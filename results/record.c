@@ -4,6 +4,7 @@
 #include "results/flags.h"
 #include "results/liveness.h"
 #include "results/logs.h"
+#include "results/pack.h"
 
 #include <fcntl.h>
 #include <time.h>
@@ -144,28 +145,38 @@ bool store_abandon_run(Store *store, const char *problem, int exit_status, Error
     return database_finish(store, error);
 }
 
+static Measure record_reference(int64_t id) {
+    return (Measure){id != 0, id};
+}
+
+Row record_row(Store *store, const Result *result) {
+    Row row = {record_test(store, result->test),
+               {[FIELD_VERDICT] = {true, result->verdict},
+                [FIELD_PHASE] = record_reference(result->phase),
+                [FIELD_CODE_HASH] = result->code_hash,
+                [FIELD_FLAGS] = {true, flags_pack(result)}}};
+    row.columns[FIELD_REASON] = record_reference(record_message(store, result->reason));
+    row.columns[FIELD_NOTES] = record_reference(record_message(store, result->notes));
+    row.columns[FIELD_ORIGIN] = record_reference(record_message(store, result->origin));
+    row.columns[FIELD_OTHERS] = record_reference(record_message(store, result->other_metrics));
+    row.columns[FIELD_COMMANDS] = record_reference(logs_store(store, result->commands));
+    row.columns[FIELD_LOG] = record_reference(logs_store(store, result->log));
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        row.columns[FIELD_METRICS + metric] = result->metrics[metric];
+    return row;
+}
+
 static void record_result(Store *store, int64_t run_id, int64_t step_id, const Result *result) {
-    int64_t test = record_test(store, result->test);
-    int64_t reason = record_message(store, result->reason), notes = record_message(store, result->notes);
-    int64_t commands = logs_store(store, result->commands), log = logs_store(store, result->log);
-    int64_t origin = record_message(store, result->origin),
-            others = record_message(store, result->other_metrics);
-    const Measure *metrics = result->metrics;
+    Row row = record_row(store, result);
     database_execute(store,
-                     "INSERT INTO results(run_id, configuration_id, test_id, verdict, phase, reason_id,"
-                     " notes_id, flags, compile_us, translate_us, link_us, run_us, text_bytes, instructions,"
-                     " code_hash, commands_id, log_id, origin_id, iteration_ps, others_id, peak_memory)"
-                     " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                     "iiiirrrimmmmmmmrrrmrm", run_id, step_id, test, (int64_t)result->verdict,
-                     (int64_t)result->phase, reason, notes, (int64_t)flags_pack(result),
-                     metrics[METRIC_COMPILE], metrics[METRIC_TRANSLATE], metrics[METRIC_LINK],
-                     metrics[METRIC_RUN], metrics[METRIC_TEXT_BYTES], metrics[METRIC_INSTRUCTIONS],
-                     result->code_hash, commands, log, origin, metrics[METRIC_ITERATION], others,
-                     metrics[METRIC_PEAK_MEMORY]);
+                     "INSERT INTO results(run_id, configuration_id, test_id, " FIELDS_OF_ROW
+                     ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                     "iii*", run_id, step_id, row.test_id, row.columns);
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         for (size_t i = 0; i < result->samples[metric].count; i++)
             database_execute(store, "INSERT INTO samples VALUES (?, ?, ?, ?, ?, ?)", "iiiiii", run_id,
-                             step_id, test, (int64_t)metric, (int64_t)i, result->samples[metric].items[i]);
+                             step_id, row.test_id, (int64_t)metric, (int64_t)i,
+                             result->samples[metric].items[i]);
     arena_reset(&store->scratch);
 }
 
@@ -185,6 +196,8 @@ bool store_add_results(Store *store, int64_t run_id, const StepResultList *resul
     size_t count = 0;
     int64_t change = 0;
     database_begin_writing(store);
+    // If its -lock file was deleted, another program has taken the run for dead and packed it.
+    pack_turn_to_rows(store, run_id);
     VECTOR_EACH (each, results) {
         if (each->result.test)
             record_result(store, run_id, each->step_id, &each->result), count++;
@@ -227,6 +240,7 @@ static void record_import(Store *store, ImportedRun *imported) {
                      "UPDATE runs SET exit_status = ?, ended = strftime('%Y-%m-%dT%H:%M:%SZ', started,"
                      " ? || ' seconds') WHERE id = ?",
                      "mmi", run->exit_status, run->seconds, run->id);
+    pack_run(store, run->id);
 }
 
 void store_begin_import(Store *store) {
@@ -250,7 +264,7 @@ bool store_set_remark(Store *store, int64_t run_id, int64_t step_id, const Remar
             store,
             "REPLACE INTO remarks SELECT run_id, configuration_id, ?3, ?4, ?5 FROM steps"
             " WHERE run_id = ?1 AND configuration_id = ?2 AND (?6 IS NULL OR EXISTS (SELECT 1 FROM"
-            " results WHERE (run_id, configuration_id, test_id) = (?1, ?2, ?3))) RETURNING 1",
+            " main_results WHERE run_id = ?1 AND configuration_id = ?2 AND test_id = ?3)) RETURNING 1",
             "iiittt", run_id, step_id, test, remark->topic, remark->text, remark->test))
         database_fail(store, "the result to remark on is not there");
     return database_finish(store, error);
@@ -264,11 +278,15 @@ bool store_end_run(Store *store, int64_t run_id, int exit_status, Error *error) 
                      " THEN ? ELSE ? END WHERE id = ?",
                      "tiiii", record_now(&store->scratch), (int64_t)exit_status, (int64_t)RUN_COMPLETE,
                      (int64_t)RUN_INCOMPLETE, run_id);
-    return database_finish(store, error);
+    if (!database_finish(store, error))
+        return false;
+    pack_ended_runs(store);
+    return true;
 }
 
 void record_delete_run(Store *store, int64_t run_id) {
-    static const char *const TABLES[] = {"results", "samples", "remarks", "step_tools", "steps", "shards"};
+    static const char *const TABLES[] = {"results", "sheets",     "tallies", "samples",
+                                         "remarks", "step_tools", "steps",   "shards"};
     for (size_t i = 0; i < COUNT_OF(TABLES); i++)
         database_execute(store,
                          text_format(&store->scratch, "DELETE FROM main.%s WHERE run_id = ?", TABLES[i]), "i",

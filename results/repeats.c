@@ -4,6 +4,7 @@
 
 #include "results/flags.h"
 #include "results/hosted.h"
+#include "results/pack.h"
 #include "results/record.h"
 
 #include <stdlib.h>
@@ -98,6 +99,7 @@ static size_t repeats_give_name(const Repeats *repeats, Repeat *repeat, size_t n
 
 void repeats_renumber(Store *store, int64_t run_id, int64_t step_id) {
     Repeats repeats = {store, run_id, .step_id = step_id};
+    pack_turn_to_rows(store, run_id);
     repeats_gather(&repeats);
     if (repeats.list.count)
         qsort(repeats.list.items, repeats.list.count, sizeof(Repeat), repeats_compare);

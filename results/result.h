@@ -19,6 +19,9 @@ typedef enum Verdict {
     VERDICT_COUNT
 } Verdict;
 
+// That of a test which a step lacks.
+#define VERDICT_ABSENT VERDICT_COUNT
+
 typedef enum Phase {
     PHASE_NONE,
     PHASE_COMPILE,
@@ -142,6 +145,8 @@ typedef struct RunRecord {
     const char *problem; // why it did not get past its set-up, or NULL
     size_t planned, recorded;
     Measure seconds, exit_status; // known once the run has ended by itself
+    // Random, and renewed whenever its results are written in this database. 0 while they may yet change.
+    int64_t stamp;
 } RunRecord;
 
 const char *verdict_name(Verdict verdict);
@@ -206,6 +211,9 @@ static inline bool verdict_passed(Verdict verdict) {
 static inline bool verdict_failed(Verdict verdict) {
     return verdict == VERDICT_FAIL || verdict == VERDICT_TIMEOUT || verdict == VERDICT_ERROR;
 }
+
+// As a set of bits.
+enum { VERDICTS_FAILED = 1 << VERDICT_FAIL | 1 << VERDICT_TIMEOUT | 1 << VERDICT_ERROR };
 
 Severity verdict_severity(Verdict verdict, bool check_excludes);
 int severity_exit_status(Severity severity);

@@ -1,6 +1,8 @@
 // Opening and closing the database.
 #include "results/access.h"
 #include "results/liveness.h"
+#include "results/pack.h"
+#include "results/rows.h"
 #include "results/schema.h"
 
 #include <stdlib.h>
@@ -25,7 +27,11 @@ static bool store_connect(Store *store, StoreMode mode, Error *error) {
     liveness_mark_dead_runs(store);
     if (store->refusal)
         database_run_script(store, "PRAGMA query_only = 1");
-    return database_finish(store, error);
+    rows_register(store);
+    if (!database_finish(store, error))
+        return false;
+    pack_ended_runs(store);
+    return true;
 }
 
 Store *store_open_waiting(const char *path, StoreMode mode, StoreWaiter waiter, Error *error) {

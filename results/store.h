@@ -116,6 +116,7 @@ typedef struct ResultQuery {
     bool with_hosted_checks; // also those whose origin has `test` for its file or its part
     bool skips_good_logs;    // those of PASS, XFAIL and UNSUPPORTED
     bool by_origin;          // in order of origin, and then as the names first came
+    unsigned verdicts;       // a bit for each that is wanted, or 0 for all. The others cost next to nothing
 } ResultQuery;
 
 // Visits the results of one step in order of name, unless the query says otherwise.

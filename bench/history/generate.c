@@ -1,147 +1,139 @@
-// Records simulated nightlies through the real store. The first and last few are recorded a test at a time,
-// and their CPU and wall seconds printed; those between go in larger transactions, to save time. Usage:
-// generate DATABASE RUNS RESULTS. It goes on from the runs that the database already has.
+// Records simulated nights (see world.h), going on from the runs that the database already has.
+// Usage: generate DATABASE nightly|dejagnu RUNS RESULTS [same]. With `same`, nothing changes before the last
+// night.
 //
-// Results arrive as in a real night: one test in all its configurations, tests in no order of name.
-// Each night one program in 50 gets new code, half of those a new size, and a few a new speed or a
-// failure that lasts some nights.
-#include "bench/history/noise.h"
-#include "results/store.h"
-#include "support/visible.h"
+// The first night and the last are recorded as the runner does it: a file's results at a time, files in no
+// order of name. Their number and their CPU and wall seconds are printed. To save time, the nights between go
+// straight to the code that packs a run when it ends.
+#include "bench/history/world.h"
+#include "results/record.h"
+#include "results/sheet.h"
+#include "results/trend/trend.h"
 
 #include <stdio.h>
 #include <time.h>
 
-static const char *const ARCHS[] = {"x86-32", "x86-64", "arm", "arm64", "riscv64"};
-static const char *const OPTSETS[] = {"O3f,O2b", "O0f,O0b", "O3f,O2b_sz", "O0f,O0b_sz"};
-
-enum {
-    GENERATE_STEPS = COUNT_OF(ARCHS) * COUNT_OF(OPTSETS),
-    GENERATE_NATIVE_STEPS = 2 * COUNT_OF(OPTSETS),
-    GENERATE_FIRST_REVISION = 1000,
-    GENERATE_TIMED_NIGHTS = 4,
-    GENERATE_LARGE_BATCH = 10000
-};
-
-// One test in one configuration.
-typedef struct Program {
-    double times[METRIC_TIME_COUNT];
-    int64_t size, hash;
-    unsigned failing_nights;
-    bool flaky;
-} Program;
+enum { GENERATE_FIRST_REVISION = 1000, GENERATE_BATCH = 20 };
 
 typedef struct Generator {
     Store *store;
-    size_t test_count;
-    Program *programs;
-    Noise events; // replayed from the first night, so that a database can be continued
+    World world;
+    Row *rows;     // of each program, as last stored; NULL until a night is packed
+    size_t *by_id; // the tests
+    // For the night in hand.
+    Noise noise;
+    RunRecord run;
+    StepRecordList steps;
+    bool has_failure;
 } Generator;
 
-static int64_t generate_hash(Noise *noise) {
-    return (int64_t)((uint64_t)jrand48(noise->state) << 32 ^ (uint32_t)jrand48(noise->state));
+static Verdict generate_verdict(Generator *generator, size_t program) {
+    Verdict verdict = world_judge(&generator->world.programs[program], &generator->noise);
+    generator->has_failure |= verdict_failed(verdict);
+    return verdict;
 }
 
-static void generate_programs(Generator *generator, Arena *arena) {
-    static const double TYPICAL[METRIC_TIME_COUNT] = {30000, 15000, 20000, 700};
-    Noise *events = &generator->events;
-    generator->programs = ARENA_ARRAY(arena, Program, generator->test_count * GENERATE_STEPS);
-    for (size_t i = 0; i < generator->test_count * GENERATE_STEPS; i++) {
-        Program *program = &generator->programs[i];
-        for (int metric = 0; metric < METRIC_TIME_COUNT; metric++)
-            program->times[metric] =
-                TYPICAL[metric] * pow(metric == METRIC_RUN ? 5000 : 20, pow(noise_uniform(events), 4));
-        program->size = (int64_t)(300 * pow(300, pow(noise_uniform(events), 2)));
-        program->hash = generate_hash(events);
-        program->flaky = noise_uniform(events) < 0.001;
-    }
-}
-
-static void generate_commit(Generator *generator) {
-    Noise *events = &generator->events;
-    for (size_t i = 0; i < generator->test_count * GENERATE_STEPS; i++) {
-        Program *program = &generator->programs[i];
-        program->failing_nights -= program->failing_nights > 0;
-        if (noise_uniform(events) >= 0.02)
-            continue;
-        program->hash = generate_hash(events);
-        if (noise_uniform(events) < 0.5)
-            program->size += noise_uniform(events) < 0.5 || program->size < 100 ? 8 : -8;
-        if (noise_uniform(events) < 0.01)
-            program->times[nrand48(events->state) % METRIC_TIME_COUNT] *=
-                noise_uniform(events) < 0.5 ? 1.1 : 0.9;
-        if (noise_uniform(events) < 0.005)
-            program->failing_nights = 1 + (unsigned)(30 * noise_uniform(events));
-    }
-}
-
-static Result generate_result(Arena *arena, Noise *noise, const Program *program, size_t test, size_t step) {
-    Result result = {.test = text_format(arena, "gcc.c-torture/execute/pr%zu.c", 10000 + test),
-                     .code_hash = {true, program->hash},
-                     .timings = {TIMING_WARM, TIMING_WARM, TIMING_WARM}};
-    result.commands = bytes_of_text(text_format(arena, "cc-%zu %s -o test\n./test\n", step, result.test));
-    for (int metric = 0; metric < METRIC_TIME_COUNT; metric++)
-        result.metrics[metric] = (Measure){true, noise_sample(noise, program->times[metric])};
-    result.metrics[METRIC_TEXT_BYTES] = (Measure){true, program->size};
-    if (step < GENERATE_NATIVE_STEPS)
-        result.metrics[METRIC_INSTRUCTIONS] = (Measure){true, (int64_t)(program->times[METRIC_RUN] * 3000)};
-    if (program->failing_nights || (program->flaky && noise_uniform(noise) < 0.05)) {
-        result.verdict = program->failing_nights ? VERDICT_FAIL : VERDICT_FLAKY;
-        result.phase = PHASE_RUN;
-        result.reason = "killed by SIGABRT";
-        result.log = bytes_of_text("check failed\n");
-    }
-    return result;
-}
-
-static StepRecordList generate_steps(Arena *arena, size_t planned, size_t night) {
-    StepRecordList steps = {0};
-    for (size_t i = 0; i < GENERATE_STEPS; i++) {
-        StepRecord step = {
-            0,     "torture", "clang-14",        ARCHS[i / COUNT_OF(OPTSETS)], OPTSETS[i % COUNT_OF(OPTSETS)],
-            "obj", "base",    .planned = planned};
-        VECTOR_PUSH(
-            arena, &step.tools,
-            (ToolRecord){"compiler", "/usr/bin/clang", "clang 14", text_format(arena, "%032zx", night)});
-        VECTOR_PUSH(arena, &steps, step);
-    }
-    return steps;
-}
-
-static bool generate_night(Generator *generator, size_t night, size_t batch, Error *error) {
-    Arena arena = {0}, scratch = {0};
-    Noise noise = noise_from_seed((unsigned)night + 2);
-    StepRecordList steps = generate_steps(&arena, generator->test_count, night);
-    RunRecord run = {.revision = text_format(&arena, "r%zu", GENERATE_FIRST_REVISION + night),
-                     .machine = "simulated",
-                     .command = "tcrun bot",
-                     .shard = 1,
-                     .shard_count = 1};
-    size_t *order = ARENA_ARRAY(&arena, size_t, generator->test_count);
-    for (size_t i = 0; i < generator->test_count; i++) {
-        size_t other = (size_t)nrand48(noise.state) % (i + 1);
+static bool generate_record(Generator *generator, Arena *arena, Error *error) {
+    const World *world = &generator->world;
+    size_t total = world->test_count * world->step_count,
+           count = (total + GENERATE_BATCH - 1) / GENERATE_BATCH;
+    size_t *order = ARENA_ARRAY(arena, size_t, count);
+    for (size_t i = 0; i < count; i++) {
+        size_t other = (size_t)nrand48(generator->noise.state) % (i + 1);
         order[i] = order[other];
         order[other] = i;
     }
-    bool recorded = store_begin_run(generator->store, &run, &steps, error), failed = false;
-    StepResultList results = {0};
-    for (size_t i = 0; recorded && i < generator->test_count; i++) {
-        for (size_t step = 0; step < GENERATE_STEPS; step++) {
-            const Program *program = &generator->programs[order[i] * GENERATE_STEPS + step];
-            failed |= program->failing_nights > 0;
-            VECTOR_PUSH(&scratch, &results,
-                        (StepResult){.step_id = steps.items[step].id,
-                                     .result = generate_result(&scratch, &noise, program, order[i], step)});
+    Arena scratch = {0};
+    bool recorded = true;
+    for (size_t batch = 0; recorded && batch < count; batch++) {
+        StepResultList results = {0};
+        for (size_t i = order[batch] * GENERATE_BATCH; i < total && results.count < GENERATE_BATCH; i++) {
+            size_t test = i / world->step_count, step = i % world->step_count;
+            Result result = world_describe(world, &scratch, test, step, generate_verdict(generator, i));
+            world_measure(world, &generator->noise, test, step, result.metrics, &result.code_hash);
+            VECTOR_PUSH(&scratch, &results, (StepResult){generator->steps.items[step].id, .result = result});
         }
-        if (results.count < batch && i + 1 < generator->test_count)
-            continue;
-        recorded = store_add_results(generator->store, run.id, &results, error);
-        results = (StepResultList){0};
+        recorded = store_add_results(generator->store, generator->run.id, &results, error);
         arena_reset(&scratch);
     }
     arena_release(&scratch);
+    return recorded;
+}
+
+static void generate_store_row(Generator *generator, size_t test, size_t step, Verdict verdict) {
+    Arena *scratch = &generator->store->scratch;
+    Result result = world_describe(&generator->world, scratch, test, step, verdict);
+    generator->rows[test * generator->world.step_count + step] = record_row(generator->store, &result);
+    arena_reset(scratch);
+}
+
+static int generate_compare_ids(const void *left, const void *right, void *self) {
+    const Generator *generator = self;
+    int64_t a = generator->rows[*(const size_t *)left * generator->world.step_count].test_id;
+    int64_t b = generator->rows[*(const size_t *)right * generator->world.step_count].test_id;
+    return (a > b) - (a < b);
+}
+
+static void generate_prepare_rows(Generator *generator, Arena *arena) {
+    const World *world = &generator->world;
+    generator->rows = ARENA_ARRAY(arena, Row, world->test_count * world->step_count);
+    generator->by_id = ARENA_ARRAY(arena, size_t, world->test_count);
+    for (size_t test = 0; test < world->test_count; test++) {
+        generator->by_id[test] = test;
+        for (size_t step = 0; step < world->step_count; step++)
+            generate_store_row(generator, test, step, world->programs[test * world->step_count + step].usual);
+    }
+    qsort_r(generator->by_id, world->test_count, sizeof(size_t), generate_compare_ids, generator);
+}
+
+static void generate_pack_step(Generator *generator, size_t step) {
+    const World *world = &generator->world;
+    Sheet sheet = {.store = generator->store, .number = -1};
+    for (size_t i = 0; i < world->test_count; i++) {
+        size_t test = generator->by_id[i], program = test * world->step_count + step;
+        Row *row = &generator->rows[program];
+        Verdict verdict = generate_verdict(generator, program);
+        if (verdict != row->columns[FIELD_VERDICT].value)
+            generate_store_row(generator, test, step, verdict);
+        world_measure(world, &generator->noise, test, step, row->columns + FIELD_METRICS,
+                      row->columns + FIELD_CODE_HASH);
+        if (row->test_id / STRIP_LENGTH != sheet.number) {
+            sheet_store(&sheet);
+            sheet_clear(&sheet, generator->run.id, generator->steps.items[step].id,
+                        row->test_id / STRIP_LENGTH);
+        }
+        sheet_set_row(&sheet, row);
+    }
+    sheet_store(&sheet);
+}
+
+static bool generate_pack(Generator *generator, Arena *lasting, Error *error) {
+    database_begin_writing(generator->store);
+    if (!generator->rows)
+        generate_prepare_rows(generator, lasting);
+    for (size_t step = 0; step < generator->world.step_count; step++)
+        generate_pack_step(generator, step);
+    database_execute(generator->store, "UPDATE runs SET recorded = planned WHERE id = ?", "i",
+                     generator->run.id);
+    return database_finish(generator->store, error);
+}
+
+static bool generate_night(Generator *generator, Arena *lasting, size_t night, bool is_real, Error *error) {
+    Arena arena = {0};
+    generator->noise = noise_from_seed((unsigned)night + 1);
+    generator->has_failure = false;
+    generator->steps = world_steps(&generator->world, &arena, night);
+    generator->run = (RunRecord){.revision = text_format(&arena, "r%zu", GENERATE_FIRST_REVISION + night - 1),
+                                 .machine = "simulated",
+                                 .command = "tcrun bot",
+                                 .shard = 1,
+                                 .shard_count = 1};
+    bool done =
+        store_begin_run(generator->store, &generator->run, &generator->steps, error) &&
+        (is_real ? generate_record(generator, &arena, error) : generate_pack(generator, lasting, error)) &&
+        store_end_run(generator->store, generator->run.id, generator->has_failure, error);
     arena_release(&arena);
-    return recorded && store_end_run(generator->store, run.id, failed, error);
+    return done;
 }
 
 static double generate_clock(clockid_t clock) {
@@ -150,40 +142,40 @@ static double generate_clock(clockid_t clock) {
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static bool generate_history(Generator *generator, Arena *arena, size_t nights, Error *error) {
+// Of the checkpoints that a runner would have written, only the last one matters.
+static bool generate_history(Generator *generator, Arena *arena, size_t nights, bool ends_unchanged,
+                             Error *error) {
     RunRecordList present;
     if (!store_list_runs(generator->store, arena, nights, &present, error))
         return false;
-    generate_programs(generator, arena);
-    for (size_t night = 0; night < nights; night++) {
-        generate_commit(generator);
-        if (night < present.count)
+    for (size_t night = 1; night <= nights; night++) {
+        if (night < nights || !ends_unchanged)
+            world_commit(&generator->world);
+        if (night <= present.count)
             continue;
         double cpu = generate_clock(CLOCK_PROCESS_CPUTIME_ID), wall = generate_clock(CLOCK_MONOTONIC);
-        bool timed = night < GENERATE_TIMED_NIGHTS || night + GENERATE_TIMED_NIGHTS >= nights;
-        if (!generate_night(generator, night, timed ? GENERATE_STEPS : GENERATE_LARGE_BATCH, error))
+        bool is_real = night == 1 || night == nights;
+        if (!generate_night(generator, arena, night, is_real, error))
             return false;
-        if (!timed)
-            continue;
-        printf("%zu %.3f %.3f\n", night + 1, generate_clock(CLOCK_PROCESS_CPUTIME_ID) - cpu,
-               generate_clock(CLOCK_MONOTONIC) - wall);
-        fflush(stdout);
+        if (is_real || night == nights - nights % TREND_RUNS_BETWEEN_CHECKPOINTS)
+            trend_save_progress(generator->store);
+        if (is_real)
+            printf("%zu %.3f %.3f\n", night, generate_clock(CLOCK_PROCESS_CPUTIME_ID) - cpu,
+                   generate_clock(CLOCK_MONOTONIC) - wall);
     }
     return true;
 }
 
 int main(int count, char **arguments) {
-    Generator generator = {.test_count = count == 4 ? strtoul(arguments[3], NULL, 10) / GENERATE_STEPS : 0,
-                           .events = noise_from_seed(1)};
-    if (!generator.test_count) {
-        fprintf(stderr, "usage: generate DATABASE RUNS RESULTS, with at least %d results\n", GENERATE_STEPS);
-        return 2;
-    }
+    Generator generator = {0};
     Arena arena = {0};
-    Error error;
-    generator.store = store_open(arguments[1], STORE_CREATE, &error);
-    bool done =
-        generator.store && generate_history(&generator, &arena, strtoul(arguments[2], NULL, 10), &error);
+    Error error = {"usage: generate DATABASE nightly|dejagnu RUNS RESULTS [same], with at least 20 results"};
+    bool ends_unchanged = count == 6 && text_equal(arguments[5], "same");
+    if ((count == 5 || ends_unchanged) &&
+        world_begin(&generator.world, &arena, arguments[2], strtoul(arguments[4], NULL, 10)))
+        generator.store = store_open(arguments[1], STORE_CREATE, &error);
+    bool done = generator.store &&
+                generate_history(&generator, &arena, strtoul(arguments[3], NULL, 10), ends_unchanged, &error);
     if (!done)
         fprintf(stderr, "generate: %s\n", error.message);
     store_close(generator.store);

@@ -1,7 +1,7 @@
 // The change detector beside LNT's rule, on the same simulated histories. Usage: simulate [SERIES [SEED]].
 // Exits 1 if the detector finds under 95% of the steps, or raises more than one false alarm in 100 series.
 #include "bench/history/noise.h"
-#include "results/trend/detector.h"
+#include "results/trend/window.h"
 
 #include <stdio.h>
 
@@ -17,12 +17,14 @@ typedef void Rule(const int64_t *times, size_t count, bool *marks);
 
 static void simulate_tcrun(const int64_t *times, size_t count, bool *marks) {
     Arena arena = {0};
-    Observation observations[SIMULATE_RUNS];
-    for (size_t i = 0; i < count; i++)
-        observations[i] = (Observation){.logarithm = log((double)times[i])};
-    ShiftList shifts = detector_find_shifts(&arena, METRIC_RUN, observations, count);
-    VECTOR_EACH (shift, &shifts)
-        marks[shift->index] = true;
+    Window window = {0};
+    ChangeList changes = {0};
+    for (uint32_t i = 0; i < count; i++)
+        window_add(&window, &arena, METRIC_RUN, (WindowEntry){times[i], log((double)times[i]), .position = i},
+                   &changes);
+    window_find_changes(&window, &arena, METRIC_RUN, &changes);
+    VECTOR_EACH (change, &changes)
+        marks[change->position] = true;
     arena_release(&arena);
 }
 

@@ -1,5 +1,6 @@
 // Both sides of a pair are read in order of test id and walked together. Only a test that differs costs a
 // name.
+#include "results/brief.h"
 #include "results/compare/comparer.h"
 #include "results/compare/pairing.h"
 #include "results/compare/previous.h"
@@ -29,15 +30,13 @@ static const struct {
 
 #define DIFFERENCE_NONE DIFFERENCE_KIND_COUNT
 
-typedef struct TestPoint {
-    int64_t test_id;
-    Point point;
-} TestPoint;
-
-typedef struct TestPoints {
-    Arena *arena;
-    VECTOR(TestPoint) list;
-} TestPoints;
+// One side of the pair in hand, a sheet at a time.
+typedef struct SideReader {
+    int64_t run_id, step_id;
+    Sheet *sheet;
+    int64_t number; // of its next sheet, or INT64_MAX
+    Point points[STRIP_LENGTH];
+} SideReader;
 
 const char *difference_kind_key(DifferenceKind kind) {
     return KINDS[kind].key;
@@ -47,10 +46,17 @@ const char *difference_kind_title(DifferenceKind kind) {
     return KINDS[kind].title;
 }
 
+static bool compare_lists(const Comparer *comparer, DifferenceKind kind) {
+    return !(comparer->comparison->counted_kinds >> kind & 1);
+}
+
 void comparer_add(Comparer *comparer, Difference difference) {
     difference.pair = comparer->pair;
     comparer->pair->counts[difference.kind]++;
     comparer->comparison->regressions += difference.regression;
+    if (!compare_lists(comparer, difference.kind))
+        return;
+    difference.test = text_copy(comparer->arena, difference.test);
     VECTOR_PUSH(comparer->arena, &comparer->comparison->differences[difference.kind], difference);
 }
 
@@ -73,16 +79,14 @@ static DifferenceKind compare_classify(Verdict before, Verdict after) {
     return verdict_passed(before) ? DIFFERENCE_NONE : DIFFERENCE_FIXED;
 }
 
+static int64_t compare_read_field(Sheet *sheet, Field field, int64_t test_id) {
+    return sheet_strip(sheet, field)->values[test_id % STRIP_LENGTH];
+}
+
 static void compare_read_reason(Comparer *comparer, int64_t test_id, Difference *difference) {
-    sqlite3_stmt *row =
-        database_query(comparer->store,
-                       "SELECT phase, (SELECT text FROM messages WHERE id = reason_id) FROM results"
-                       " WHERE run_id = ? AND configuration_id = ? AND test_id = ?",
-                       "iii", comparer->comparison->after.run.id, comparer->pair->after->id, test_id);
-    while (database_next(comparer->store, row)) {
-        difference->phase = (Phase)query_enum(comparer->store, row, 0, PHASE_COUNT);
-        difference->reason = database_text(comparer->arena, row, 1);
-    }
+    difference->phase = (Phase)compare_read_field(comparer->after_sheet, FIELD_PHASE, test_id);
+    difference->reason = brief_message(comparer->store, comparer->arena,
+                                       compare_read_field(comparer->after_sheet, FIELD_REASON, test_id));
 }
 
 static void compare_read_origins(Comparer *comparer) {
@@ -90,10 +94,11 @@ static void compare_read_origins(Comparer *comparer) {
     comparer->origins = (Table){0};
     if (!step || !hosted_board(step))
         return;
-    sqlite3_stmt *row = database_query(comparer->store,
-                                       "SELECT text FROM messages WHERE id IN (SELECT origin_id FROM results"
-                                       " WHERE run_id = ? AND configuration_id = ?)",
-                                       "ii", comparer->comparison->after.run.id, step->id);
+    sqlite3_stmt *row =
+        database_query(comparer->store,
+                       "SELECT text FROM messages WHERE id IN (SELECT origin_id FROM main_results"
+                       " WHERE run_id = ? AND configuration_id = ?)",
+                       "ii", comparer->comparison->after.run.id, step->id);
     while (database_next(comparer->store, row))
         table_put(&comparer->scratch, &comparer->origins, database_text(&comparer->scratch, row, 0),
                   comparer);
@@ -101,15 +106,8 @@ static void compare_read_origins(Comparer *comparer) {
 
 // On the earlier side; NULL if it has none.
 static const char *compare_read_origin(Comparer *comparer, int64_t test_id) {
-    const char *origin = NULL;
-    sqlite3_stmt *row =
-        database_query(comparer->store,
-                       "SELECT text FROM results JOIN messages ON id = origin_id"
-                       " WHERE run_id = ? AND configuration_id = ? AND test_id = ?",
-                       "iii", comparer->comparison->before.run.id, comparer->pair->before->id, test_id);
-    while (database_next(comparer->store, row))
-        origin = database_text(&comparer->scratch, row, 0);
-    return origin;
+    return brief_message(comparer->store, &comparer->test_scratch,
+                         compare_read_field(comparer->before_sheet, FIELD_ORIGIN, test_id));
 }
 
 // A whole step that a run of ours lacks was left out of its matrix. An imported file tells no such intent.
@@ -147,83 +145,83 @@ static void compare_find_runs_between(Comparer *comparer) {
         VECTOR_EACH (step, &steps)
             if ((step->id == pair->after->id || step->id == pair->before->id) &&
                 compare_is_as_near(comparer, run, step))
-                VECTOR_PUSH(&comparer->scratch, &comparer->between, (RunStep){run->id, step->id});
+                VECTOR_PUSH(&comparer->scratch, &comparer->between,
+                            (RunStep){run->id, step->id, sheet_new(&comparer->scratch, comparer->store)});
     }
 }
 
 static void compare_look_between(Comparer *comparer, int64_t test_id, Difference *difference) {
     for (size_t i = 0; i < comparer->between.count && !difference->passed_in; i++) {
         RunStep place = comparer->between.items[i];
-        Point point = points_read_one(comparer->store, place.run_id, place.step_id, test_id);
-        if (point.present && verdict_passed(point.verdict)) {
-            difference->before = point.verdict;
+        Verdict verdict = points_read_verdict(place.sheet, place.run_id, place.step_id, test_id);
+        if (verdict_passed(verdict)) {
+            difference->before = verdict;
             difference->passed_in = place.run_id;
         }
     }
+}
+
+// Most checks of a hosted harness have no measurements, and need not be kept.
+static void compare_keep_pass(Comparer *comparer, int64_t test_id, const Point *before, const Point *after) {
+    bool is_measured = false;
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        is_measured |= before->values[metric] > 0 && after->values[metric] > 0;
+    if (!is_measured)
+        return;
+    const Point *points = arena_copy(&comparer->scratch, (Point[]){*before, *after}, 2 * sizeof(Point));
+    VECTOR_PUSH(&comparer->scratch, &comparer->passes, (PointPair){test_id, &points[0], &points[1]});
 }
 
 static void compare_test(Comparer *comparer, int64_t test_id, const Point *before, const Point *after) {
     Difference difference = {.before = before ? before->verdict : VERDICT_ABSENT,
                              .after = after ? after->verdict : VERDICT_ABSENT};
     comparer->comparison->common += before && after;
-    if (verdict_passed(difference.before) && verdict_passed(difference.after))
-        VECTOR_PUSH(&comparer->scratch, &comparer->passes, (PointPair){test_id, before, after});
+    if (before && after && verdict_passed(before->verdict) && verdict_passed(after->verdict))
+        compare_keep_pass(comparer, test_id, before, after);
     if (!verdict_passed(difference.before) && !verdict_passed(difference.after))
         compare_look_between(comparer, test_id, &difference);
     difference.kind = compare_classify(difference.before, difference.after);
     if (difference.kind == DIFFERENCE_NONE)
         return;
-    difference.test = points_test_name(comparer->store, comparer->arena, test_id);
+    arena_reset(&comparer->test_scratch);
+    difference.test = brief_name(comparer->store, &comparer->test_scratch, test_id);
     if (!after && compare_left_out(comparer, test_id, difference.test))
         difference.kind = DIFFERENCE_LEFT_OUT;
-    if (after && after->verdict != VERDICT_PASS)
+    if (after && after->verdict != VERDICT_PASS && compare_lists(comparer, difference.kind))
         compare_read_reason(comparer, test_id, &difference);
     difference.regression = difference.kind == DIFFERENCE_NEW_FAILURE || difference.kind == DIFFERENCE_LOST;
     comparer_add(comparer, difference);
 }
 
-static Point *compare_place(void *self, int64_t test_id) {
-    TestPoints *points = self;
-    VECTOR_PUSH(points->arena, &points->list, (TestPoint){.test_id = test_id});
-    return &VECTOR_LAST(&points->list).point;
+static void compare_seek(SideReader *side, int64_t number) {
+    side->number = side->step_id && sheet_seek(side->sheet, side->run_id, side->step_id, number)
+                       ? side->sheet->number
+                       : INT64_MAX;
 }
 
-// A trend has no use for what the cache remembers. But unchanged code is reused night after night, so that is
-// the only time to set against that of the night when it changes.
-static void compare_read_reused(Store *store, const RunRecord *run, const StepRecord *step,
-                                TestPoints *points) {
-    static const Metric COLUMNS[] = {METRIC_COMPILE, METRIC_TRANSLATE, METRIC_LINK, METRIC_RUN,
-                                     METRIC_INSTRUCTIONS};
-    unsigned timings = 0;
-    VECTOR_EACH (each, &points->list)
-        for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-            timings |= point_timing(&each->point, metric);
-    if (!(timings & TIMING_REUSED))
-        return;
-    sqlite3_stmt *row =
-        database_query(store,
-                       "SELECT compile_us, translate_us, link_us, run_us, instructions FROM results"
-                       " WHERE run_id = ? AND configuration_id = ? ORDER BY test_id",
-                       "ii", run->id, step->id);
-    for (size_t i = 0; database_next(store, row); i++)
-        for (size_t column = 0; column < COUNT_OF(COLUMNS) && i < points->list.count; column++) {
-            Measure measure = database_measure(row, (int)column);
-            points->list.items[i].point.values[COLUMNS[column]] =
-                measure.known ? measure.value : POINT_UNKNOWN;
-        }
-}
-
-// The list ends with an id above all others.
-static const TestPoint *compare_read(Comparer *comparer, const RunRecord *run, const StepRecord *step) {
-    TestPoints points = {.arena = &comparer->scratch};
-    if (step) {
-        VECTOR_RESERVE(points.arena, &points.list, tally_total(&step->tally) + 1);
-        points_read(comparer->store,
-                    &(PointQuery){run->id, step->id, 0, INT64_MAX - 1, compare_place, &points});
-        compare_read_reused(comparer->store, run, step, &points);
+static void compare_sheets(Comparer *comparer, SideReader *before, SideReader *after) {
+    int64_t number = MINIMUM(before->number, after->number);
+    SideReader *sides[] = {before, after};
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        if (sides[i]->number == number)
+            points_read_sheet(sides[i]->sheet, POINTS_REUSED_TOO, sides[i]->points, 1);
+        else
+            memset(sides[i]->points, 0, sizeof sides[i]->points);
+    for (size_t slot = 0; slot < STRIP_LENGTH; slot++) {
+        const Point *old_point = &before->points[slot], *new_point = &after->points[slot];
+        if (old_point->present || new_point->present)
+            compare_test(comparer, number * STRIP_LENGTH + (int64_t)slot,
+                         old_point->present ? old_point : NULL, new_point->present ? new_point : NULL);
     }
-    compare_place(&points, INT64_MAX);
-    return points.list.items;
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        if (sides[i]->number == number)
+            compare_seek(sides[i], number + 1);
+}
+
+static SideReader compare_begin_side(Comparer *comparer, const RunRecord *run, const StepRecord *step) {
+    SideReader side = {run->id, step ? step->id : 0, .sheet = sheet_new(&comparer->scratch, comparer->store)};
+    compare_seek(&side, 0);
+    return side;
 }
 
 static void compare_pair(Comparer *comparer, StepPair *pair) {
@@ -232,15 +230,16 @@ static void compare_pair(Comparer *comparer, StepPair *pair) {
     memset(&comparer->passes, 0, sizeof comparer->passes);
     compare_find_runs_between(comparer);
     compare_read_origins(comparer);
-    const TestPoint *before = compare_read(comparer, &comparison->before.run, pair->before);
-    const TestPoint *after = compare_read(comparer, &comparison->after.run, pair->after);
-    for (int64_t id; (id = MINIMUM(before->test_id, after->test_id)) != INT64_MAX;) {
-        const Point *old_point = before->test_id == id ? &(before++)->point : NULL;
-        compare_test(comparer, id, old_point, after->test_id == id ? &(after++)->point : NULL);
-    }
+    SideReader before = compare_begin_side(comparer, &comparison->before.run, pair->before);
+    SideReader after = compare_begin_side(comparer, &comparison->after.run, pair->after);
+    comparer->before_sheet = before.sheet;
+    comparer->after_sheet = after.sheet;
+    while (MINIMUM(before.number, after.number) != INT64_MAX)
+        compare_sheets(comparer, &before, &after);
     if (comparer->passes.count)
         metrics_compare(comparer);
     arena_release(&comparer->scratch);
+    arena_release(&comparer->test_scratch);
 }
 
 static double compare_size(const Difference *difference) {
@@ -281,7 +280,7 @@ bool compare_sides(Store *store, Arena *arena, Comparison *comparison, Error *er
     Comparer comparer = {store, arena, comparison,
                          scope_read(arena, &comparison->after.run, &comparison->before.run),
                          .alike = pairing_match_steps(arena, comparison)};
-    database_execute(store, "BEGIN", "");
+    database_begin_reading(store);
     comparer.runs = order_read_runs(store, arena, ORDER_OF_EVENTS);
     VECTOR_EACH (pair, &comparison->pairs) {
         pair->before_run_id = pair->before ? comparison->before.run.id : 0;

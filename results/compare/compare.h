@@ -20,9 +20,6 @@ typedef enum DifferenceKind {
     DIFFERENCE_KIND_COUNT
 } DifferenceKind;
 
-// The verdict of a test that one side lacks.
-#define VERDICT_ABSENT VERDICT_COUNT
-
 // The geometric mean of after / before, over the tests that passed on both sides and were measured alike.
 typedef struct MeanRatio {
     double ratio;
@@ -67,6 +64,7 @@ typedef struct Comparison {
     CompareSide before, after;
     // The user did not choose `before`, so a test that has passed since then counts as having passed.
     bool looks_between;
+    unsigned counted_kinds; // a bit for each kind that is only counted in the pairs, and not listed
     VECTOR(const struct Comparison *) parts; // of the night's other runs; all that follows includes theirs
     VECTOR(StepPair) pairs;
     DifferenceList differences[DIFFERENCE_KIND_COUNT]; // by step and name; metrics by size of change
@@ -89,14 +87,15 @@ bool compare_find_previous(Store *store, Arena *arena, const RunRecord *run, int
                            RunRecord *previous, Error *error);
 
 // Sets one step of `run` against the same step of its baseline, or one that differs only in compiler and
-// flags. Without one, `before` stays zero, and there are no pairs.
+// flags. Without one, `before` stays zero, and there are no pairs. Tests that are added or left out are only
+// counted.
 bool compare_step(Store *store, Arena *arena, const RunRecord *run, const StepRecord *step,
                   Comparison *comparison, Error *error);
 // Sets `last` against its baseline, and with it the other files that were imported for its revision.
 bool compare_night(Store *store, Arena *arena, const RunRecord *last, Comparison *comparison, Error *error);
 
-// The caller fills in the two sides and `looks_between`, and zeroes the rest. What is returned lives in
-// `arena`.
+// The caller fills in the two sides, `looks_between` and `counted_kinds`, and zeroes the rest. What is
+// returned lives in `arena`.
 bool compare_sides(Store *store, Arena *arena, Comparison *comparison, Error *error);
 
 // Such as "new_failures", and "New failures".

@@ -14,6 +14,7 @@ typedef struct PointPair {
 
 typedef struct RunStep {
     int64_t run_id, step_id;
+    Sheet *sheet; // to read it with
 } RunStep;
 
 enum { COMPARER_HISTORY_LIMIT = 8 };
@@ -29,14 +30,17 @@ typedef struct Comparer {
     // For the pair in hand.
     Arena scratch;
     StepPair *pair;
+    Sheet *before_sheet, *after_sheet; // that hold the test in hand, on the sides that have it
+    Arena test_scratch;
     VECTOR(PointPair) passes;
     Table origins;           // of the later side
     VECTOR(RunStep) between; // the runs of either step between the two sides, newest first
-    int64_t
+    RunStep
         history[COMPARER_HISTORY_LIMIT]; // the latest runs of the step on that machine, up to the first side
     size_t history_count;
 } Comparer;
 
+// Copies the name.
 void comparer_add(Comparer *comparer, Difference difference);
 
 // From those of the pairs.

@@ -1,16 +1,12 @@
 // Two runs cannot tell a small change from an outlier, so a time must move far to be listed, and further
 // to be a regression. Small steps are for results/trend, which waits for several runs to agree.
+#include "results/brief.h"
 #include "results/compare/comparer.h"
 #include "results/statistics.h"
 
 #include <math.h>
 
-enum {
-    METRICS_ENOUGH_TESTS = 20,
-    METRICS_MANY_TESTS = 200,
-    METRICS_ENOUGH_SAMPLES = 3,
-    METRICS_ENOUGH_HISTORY = 4
-};
+enum { METRICS_ENOUGH_TESTS = 20, METRICS_MANY_TESTS = 200, METRICS_ENOUGH_HISTORY = 4 };
 
 // A change must be this large, both as a factor and in the stored unit.
 typedef struct Threshold {
@@ -89,7 +85,7 @@ static int64_t metrics_largest_sample(Comparer *comparer, bool after, int64_t te
                             "iiiii",
                             after ? comparer->comparison->after.run.id : comparer->comparison->before.run.id,
                             after ? comparer->pair->after->id : comparer->pair->before->id, test_id,
-                            (int64_t)metric, (int64_t)METRICS_ENOUGH_SAMPLES);
+                            (int64_t)metric, (int64_t)BRIEF_ENOUGH_SAMPLES);
 }
 
 // Whether the test's own recent times scatter as far as this, or show the first side to be the outlier.
@@ -97,8 +93,8 @@ static bool metrics_history_explains(Comparer *comparer, const PointPair *pass, 
     double values[COMPARER_HISTORY_LIMIT], differences[COMPARER_HISTORY_LIMIT];
     size_t count = 0;
     for (size_t i = 0; i < comparer->history_count; i++) {
-        Point point =
-            points_read_one(comparer->store, comparer->history[i], comparer->pair->before->id, pass->test_id);
+        const RunStep *place = &comparer->history[i];
+        Point point = points_read_one(place->sheet, place->run_id, place->step_id, pass->test_id);
         if (point.values[metric] > 0 && verdict_passed(point.verdict) &&
             metrics_taken_alike(&point, pass->before, metric))
             values[count++] = log((double)point.values[metric]);
@@ -166,9 +162,10 @@ static void metrics_judge(Comparer *comparer, const PointPair *pass, Metric metr
     bool over_time = comparer->alike && comparison->before.run.id != comparison->after.run.id &&
                      step_record_same_flags(comparer->pair->before, comparer->pair->after) &&
                      text_equal(comparison->before.run.machine, comparison->after.run.machine);
+    arena_reset(&comparer->test_scratch);
     comparer_add(comparer,
                  (Difference){after > before ? DIFFERENCE_WORSE : DIFFERENCE_BETTER,
-                              .test = points_test_name(comparer->store, comparer->arena, pass->test_id),
+                              .test = brief_name(comparer->store, &comparer->test_scratch, pass->test_id),
                               .before = pass->before->verdict, .after = pass->after->verdict,
                               .metric = metric, .old_value = before, .new_value = after,
                               .regression = over_time && metrics_regresses(thresholds, metric, (double)before,
@@ -204,7 +201,8 @@ static void metrics_find_history(Comparer *comparer) {
         if (reached && text_equal(run->machine, first->machine) &&
             database_execute(comparer->store, "SELECT 1 FROM steps WHERE run_id = ? AND configuration_id = ?",
                              "ii", run->id, comparer->pair->before->id))
-            comparer->history[comparer->history_count++] = run->id;
+            comparer->history[comparer->history_count++] = (RunStep){
+                run->id, comparer->pair->before->id, sheet_new(&comparer->scratch, comparer->store)};
     }
 }
 

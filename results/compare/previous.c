@@ -17,7 +17,7 @@ enum {
 
 static sqlite3_stmt *previous_query_tests(Store *store, const RunRecord *run, int64_t step_id) {
     return database_query(store,
-                          "SELECT test_id FROM steps CROSS JOIN results USING (run_id, configuration_id)"
+                          "SELECT test_id FROM steps CROSS JOIN main_results USING (run_id, configuration_id)"
                           " WHERE steps.run_id = ?1 AND ?2 IN (0, steps.configuration_id)",
                           "ii", run->id, step_id);
 }
@@ -170,8 +170,9 @@ static int previous_kinship(const StepRecord *step, const StepRecord *other, con
 
 bool compare_step(Store *store, Arena *arena, const RunRecord *run, const StepRecord *step,
                   Comparison *comparison, Error *error) {
-    *comparison =
-        (Comparison){.after = {*run, {arena_copy(arena, step, sizeof *step), 1, 1}}, .looks_between = true};
+    *comparison = (Comparison){.after = {*run, {arena_copy(arena, step, sizeof *step), 1, 1}},
+                               .looks_between = true,
+                               .counted_kinds = 1 << DIFFERENCE_ADDED | 1 << DIFFERENCE_LEFT_OUT};
     RunRecord previous = previous_find(store, arena, run, step->id);
     StepRecordList steps = query_steps(store, arena, previous.id);
     StepRecordList own = query_bare_steps(store, arena, run->id);

@@ -5,6 +5,7 @@
 #include "results/access.h"
 #include "results/merge/copy.h"
 #include "results/merge/shards.h"
+#include "results/pack.h"
 #include "results/query.h"
 #include "results/record.h"
 
@@ -260,6 +261,12 @@ static void merge_run(Merge *merge, const IncomingRun *incoming) {
     merge_attach(merge, incoming->path);
     database_begin_writing(store);
     bool changed = merge_take(merge, incoming, &copy);
+    // A run that waits for more shards would only have to be unpacked again.
+    if (changed &&
+        !(merge_is_shard(&incoming->run) &&
+          shards_describe_missing(store, &store->scratch,
+                                  &(RunRecord){copy.to, .shard_count = incoming->run.shard_count})))
+        pack_run(store, copy.to);
     Error cause;
     if (database_finish(store, &cause))
         merge_note(merge, copy.to, changed, merge_is_shard(&incoming->run));
@@ -309,5 +316,6 @@ bool merge_files(Store *store, Arena *arena, const TextList *paths, const char *
         if (!incoming->optional || merge_is_wanted(&merge, incoming))
             merge_run(&merge, incoming);
     merge_attach(&merge, NULL);
+    pack_ended_runs(store);
     return merge_describe_runs(&merge, error);
 }

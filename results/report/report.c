@@ -37,12 +37,13 @@ static void report_turn_to_track(Report *report, const Track *track) {
                             (size_t)(track - report->trend.tracks.items));
 }
 
-static void report_add_series(void *self, const Series *series, const ChangeList *changes) {
+static void report_add_series(void *self, const TestTrend *test) {
     Report *report = self;
+    const Series *series = &(Series){test->track, test->test, test->points};
     if (series->track != report->track)
         report_turn_to_track(report, series->track);
     report_append(report, series->track, "names", script_text(series->test));
-    script_chunks_add_text(&report->series, series_pack(&report->scratch, series, changes));
+    script_chunks_add_text(&report->series, series_pack(&report->scratch, series, &test->changes));
     arena_reset(&report->scratch);
 }
 
@@ -54,7 +55,7 @@ static json_t *report_last_pass(Report *report, const Failure *failure) {
 }
 
 static bool report_read_history(Report *report, Error *error) {
-    TrendQuery query = {.visit = report_add_series, .self = report};
+    TrendQuery query = {.visit = report_add_series, .self = report, .with_points = true};
     bool read = trend_analyze(report->store, &report->arena, &query, &report->trend, error);
     report_turn_to_track(report, NULL);
     if (!read)

@@ -17,20 +17,32 @@ void means_begin(Means *means, Arena *arena, const Track *track) {
         means->links[metric] = ARENA_ARRAY(arena, MeanLink, track->runs.count);
 }
 
-void means_add(Means *means, const Series *series, Metric metric, const double *logarithms) {
-    const Point *last = NULL;
-    for (size_t i = 0; i < means->track->runs.count; i++) {
-        const Point *point = &series->points[i];
-        MeanLink *link = &means->links[metric][i];
-        link->members += last && (point->present || !means->whole[i]);
-        if (isnan(logarithms[i]))
-            continue;
-        link->measured++;
-        if (last && point_timing(last, metric) == point_timing(point, metric)) {
-            link->movement += logarithms[i] - logarithms[last - series->points];
-            link->code_changed |= !point_same_code(last, point);
-        }
-        last = point;
+void means_add(Means *means, MeanMember *member, Metric metric, const Point *point, size_t position,
+               double logarithm) {
+    MeanLink *link = &means->links[metric][position];
+    unsigned timing = point_timing(point, metric);
+    link->measured++;
+    if (member->value && member->timing == timing) {
+        link->movement += logarithm - member->logarithm;
+        link->code_changed |= !member->code_hash || member->code_hash != point->code_hash;
+    }
+    *member = (MeanMember){point->values[metric], logarithm, point->code_hash, timing};
+}
+
+void means_transfer_member(MeanMember *member, Tape *tape) {
+    member->value = tape_near(tape, member->value, 0);
+    member->logarithm = log((double)member->value);
+    member->code_hash = tape_hash(tape, member->code_hash);
+    member->timing = (unsigned)tape_number(tape, member->timing);
+}
+
+void means_transfer_links(Means *means, Tape *tape, size_t position) {
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+        MeanLink *link = &means->links[metric][position];
+        link->movement = tape_real(tape, link->movement);
+        link->members = (uint32_t)tape_number(tape, link->members);
+        link->measured = (uint32_t)tape_number(tape, link->measured);
+        link->code_changed = tape_number(tape, link->code_changed);
     }
 }
 

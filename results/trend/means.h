@@ -2,6 +2,7 @@
 #ifndef RESULTS_TREND_MEANS_H
 #define RESULTS_TREND_MEANS_H
 
+#include "results/trend/tape.h"
 #include "results/trend/trend.h"
 
 // One metric in one run.
@@ -12,6 +13,14 @@ typedef struct MeanLink {
     bool code_changed; // or is not known, in any of them
 } MeanLink;
 
+// One metric of one test, as it was last measured.
+typedef struct MeanMember {
+    int64_t value; // 0 if it never was
+    double logarithm;
+    int64_t code_hash;
+    unsigned timing;
+} MeanMember;
+
 // Zero it, and call means_begin.
 typedef struct Means {
     const Track *track;
@@ -20,8 +29,18 @@ typedef struct Means {
 } Means;
 
 void means_begin(Means *means, Arena *arena, const Track *track);
-// `logarithms` has one for each point, NAN where there is no usable value.
-void means_add(Means *means, const Series *series, Metric metric, const double *logarithms);
+
+// For each run, before any means_add.
+static inline void means_count_member(Means *means, const MeanMember *member, Metric metric,
+                                      const Point *point, size_t position) {
+    means->links[metric][position].members += member->value && (point->present || !means->whole[position]);
+}
+
+// For each run that has a usable value, whose logarithm is given.
+void means_add(Means *means, MeanMember *member, Metric metric, const Point *point, size_t position,
+               double logarithm);
+void means_transfer_member(MeanMember *member, Tape *tape);
+void means_transfer_links(Means *means, Tape *tape, size_t position);
 // Fills in the means of the totals, and their changes.
 void means_end(const Means *means, Arena *arena, TrackTrend *trend);
 

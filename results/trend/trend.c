@@ -1,9 +1,7 @@
-// One pass over history: each series goes to the detector, the means and the analysis of verdicts.
-#include "results/trend/detector.h"
-#include "results/trend/means.h"
-#include "results/trend/verdicts.h"
+// Walks each track from its checkpoint to its newest run, and gathers what is found for each test.
+#include "results/brief.h"
+#include "results/trend/walk.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,14 +9,8 @@ typedef struct Analysis {
     Arena *arena;
     const TrendQuery *query;
     Trend *trend;
-    TrackTrend *track_trend;
-    Means means;
-    Arena scratch; // for the series in hand
-    ChangeList changes;
-    // These have room for every run of the track.
-    double *logarithms;
-    Observation *observations;
-    uint32_t *positions;
+    const Track *track;
+    Walk *walk;
 } Analysis;
 
 // The runs of all tracks lie in one array, in the order of history.
@@ -64,116 +56,106 @@ static void trend_trim_changes(ChangeList *changes) {
     changes->count = MINIMUM(changes->count, (size_t)TREND_CHANGE_LIMIT);
 }
 
-static void trend_find_size_changes(Analysis *analysis, const Series *series) {
-    const Point *last = NULL;
-    for (uint32_t i = 0; i < series->track->runs.count; i++) {
-        const Point *point = &series->points[i];
-        int64_t size = point->values[METRIC_TEXT_BYTES];
-        if (size <= 0)
-            continue;
-        if (last && last->values[METRIC_TEXT_BYTES] != size)
-            VECTOR_PUSH(&analysis->scratch, &analysis->changes,
-                        (Change){series->track, series->test, METRIC_TEXT_BYTES,
-                                 (uint32_t)(last - series->points), i,
-                                 (double)last->values[METRIC_TEXT_BYTES], (double)size});
-        last = point;
-    }
-}
-
-// Among the points that were timed in one way.
-static void trend_find_shifts(Analysis *analysis, const Series *series, Metric metric, unsigned timing) {
-    size_t count = 0;
-    const Point *last = NULL;
-    for (uint32_t i = 0; i < series->track->runs.count; i++) {
-        const Point *point = &series->points[i];
-        if (isnan(analysis->logarithms[i]) || point_timing(point, metric) != timing)
-            continue;
-        analysis->observations[count] = (Observation){
-            analysis->logarithms[i], metric_follows_code(metric) && last && point_same_code(last, point)};
-        analysis->positions[count++] = i;
-        last = point;
-    }
-    ShiftList shifts = detector_find_shifts(&analysis->scratch, metric, analysis->observations, count);
-    VECTOR_EACH (shift, &shifts)
-        VECTOR_PUSH(&analysis->scratch, &analysis->changes,
-                    (Change){series->track, series->test, metric, analysis->positions[shift->index - 1],
-                             analysis->positions[shift->index], exp(shift->before), exp(shift->after)});
-}
-
-static void trend_analyze_metric(Analysis *analysis, const Series *series, Metric metric) {
-    unsigned timings = 0; // a bit for each that occurs
-    for (size_t i = 0; i < series->track->runs.count; i++) {
-        const Point *point = &series->points[i];
-        bool usable = point->values[metric] > 0 && verdict_passed(point->verdict);
-        analysis->logarithms[i] = usable ? log((double)point->values[metric]) : NAN;
-        timings |= (unsigned)usable << point_timing(point, metric);
-    }
-    if (timings)
-        means_add(&analysis->means, series, metric, analysis->logarithms);
-    if (metric == METRIC_TEXT_BYTES)
-        trend_find_size_changes(analysis, series);
-    else
-        for (unsigned timing = 0; timings >> timing; timing++)
-            if (timings >> timing & 1)
-                trend_find_shifts(analysis, series, metric, timing);
-}
-
-static void trend_keep_findings(Analysis *analysis, const Series *series) {
+static void trend_keep_findings(Analysis *analysis, const char *name) {
     Trend *trend = analysis->trend;
+    Fold *fold = &analysis->walk->fold;
     Failure failure;
     Flake flake;
-    bool fails = verdicts_find_failure(series, &failure), flakes = verdicts_find_flake(series, &flake);
-    if (!fails && !flakes && !analysis->changes.count)
-        return;
-    const char *test = failure.test = flake.test = text_copy(analysis->arena, series->test);
-    if (fails)
+    if (verdicts_find_failure(&fold->verdicts, analysis->track, &failure)) {
+        failure.test = name;
         VECTOR_PUSH(analysis->arena, &trend->failures, failure);
-    if (flakes)
+    }
+    if (verdicts_find_flake(&fold->verdicts, analysis->track, &flake)) {
+        flake.test = name;
         VECTOR_PUSH(analysis->arena, &trend->flakes, flake);
-    VECTOR_EACH (change, &analysis->changes) {
-        change->test = test;
+    }
+    VECTOR_EACH (change, &fold->changes) {
+        change->track = analysis->track;
+        change->test = name;
         trend->size_change_count += change->metric == METRIC_TEXT_BYTES;
         if (trend->changes.count == 2 * (size_t)TREND_CHANGE_LIMIT)
             trend_trim_changes(&trend->changes);
         VECTOR_PUSH(analysis->arena, &trend->changes, *change);
     }
-    trend->change_count += analysis->changes.count;
+    trend->change_count += fold->changes.count;
 }
 
-static void trend_visit(void *self, const Series *series) {
-    Analysis *analysis = self;
-    for (size_t i = 0; i < series->track->runs.count; i++)
-        analysis->track_trend->totals[i].tally.verdicts[series->points[i].verdict] +=
-            series->points[i].present;
-    analysis->changes = (ChangeList){0};
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-        trend_analyze_metric(analysis, series, metric);
-    trend_keep_findings(analysis, series);
-    if (analysis->query->visit)
-        analysis->query->visit(analysis->query->self, series, &analysis->changes);
-    arena_reset(&analysis->scratch);
+static bool trend_has_findings(const Fold *fold, const Track *track) {
+    return fold->changes.count || verdicts_find_failure(&fold->verdicts, track, &(Failure){0}) ||
+           verdicts_find_flake(&fold->verdicts, track, &(Flake){0});
 }
 
-static bool trend_wants(void *self, const char *test) {
-    const TrendQuery *query = ((Analysis *)self)->query;
-    return !query->wants_test || query->wants_test(query->self, test);
+// `name` is NULL unless the query has a use for every name.
+static void trend_finish_test(Analysis *analysis, size_t slot, const char *name) {
+    Walk *walk = analysis->walk;
+    const TrendQuery *query = analysis->query;
+    const VerdictHistory *verdicts = &walk->fold.verdicts;
+    fold_finish(&walk->fold);
+    if (trend_has_findings(&walk->fold, analysis->track))
+        trend_keep_findings(analysis, name ? text_copy(analysis->arena, name)
+                                           : brief_name(walk->store, analysis->arena,
+                                                        walk->number * STRIP_LENGTH + (int64_t)slot));
+    if (query->visit)
+        query->visit(query->self,
+                     &(TestTrend){analysis->track, name, walk->fold.changes, verdicts->position,
+                                  verdicts->verdict,
+                                  verdicts->is_reused && verdicts->position + 1 == walk->end,
+                                  query->with_points ? walk->series->points + slot * walk->end : NULL});
 }
 
-static bool trend_analyze_track(Store *store, Analysis *analysis, const Track *track, Error *error) {
+// Those that are not wanted stay NULL. False if none is.
+static bool trend_read_names(Analysis *analysis, const char **names) {
+    Walk *walk = analysis->walk;
+    const TrendQuery *query = analysis->query;
+    int64_t first = walk->number * STRIP_LENGTH;
+    bool has_any = false;
+    sqlite3_stmt *row = database_query(walk->store, "SELECT id, name FROM tests WHERE id BETWEEN ? AND ?",
+                                       "ii", first, first + STRIP_LENGTH - 1);
+    while (database_next(walk->store, row)) {
+        const char *name = database_text(&walk->scratch, row, 1);
+        if (query->wants_test && !query->wants_test(query->self, name))
+            continue;
+        names[sqlite3_column_int64(row, 0) - first] = name;
+        has_any = true;
+    }
+    return has_any;
+}
+
+static void trend_analyze_sheet(Analysis *analysis) {
+    const TrendQuery *query = analysis->query;
+    Walk *walk = analysis->walk;
+    const char *names[STRIP_LENGTH] = {0};
+    if ((query->wants_test || query->visit) && !trend_read_names(analysis, names) && query->wants_test)
+        return;
+    walk_read_sheet(walk);
+    for (size_t slot = 0; slot < STRIP_LENGTH; slot++) {
+        if ((query->wants_test && !names[slot]) || !walk_take_test(walk, slot))
+            continue;
+        if (query->visit && !names[slot])
+            database_fail(walk->store, "the database is damaged: a test has no name");
+        else
+            trend_finish_test(analysis, slot, names[slot]);
+    }
+}
+
+static bool trend_analyze_track(Store *store, Analysis *analysis, TrackTrend *found, Error *error) {
+    const Track *track = analysis->track;
+    bool resumes = !analysis->query->wants_test && !analysis->query->with_points;
+    if (resumes && !store_is_read_only(store))
+        walk_save_progress(store, track, &(Error){""});
     Arena arena = {0};
-    size_t count = track->runs.count;
-    analysis->track_trend->totals = ARENA_ARRAY(analysis->arena, TrackTotal, count);
-    analysis->logarithms = ARENA_ARRAY(&arena, double, count);
-    analysis->observations = ARENA_ARRAY(&arena, Observation, count);
-    analysis->positions = ARENA_ARRAY(&arena, uint32_t, count);
-    means_begin(&analysis->means, &arena, track);
-    bool read = history_visit_series(store, &(SeriesQuery){track, trend_wants, trend_visit, analysis}, error);
-    means_end(&analysis->means, analysis->arena, analysis->track_trend);
-    VECTOR_EACH (change, &analysis->track_trend->changes)
+    database_begin_reading(store);
+    Walk *walk = analysis->walk = walk_begin(
+        store, &arena, track, resumes ? checkpoint_find(store, track) : (Checkpoint){0}, track->runs.count);
+    while (walk_next_sheet(walk))
+        trend_analyze_sheet(analysis);
+    found->totals = arena_copy(analysis->arena, walk->totals, track->runs.count * sizeof *walk->totals);
+    means_end(&walk->means, analysis->arena, found);
+    VECTOR_EACH (change, &found->changes)
         VECTOR_PUSH(analysis->arena, &analysis->trend->mean_changes, *change);
-    arena_release(&analysis->scratch);
+    walk_end(walk);
     arena_release(&arena);
-    return read;
+    return database_finish(store, error);
 }
 
 // A new compiler begins a new track, which knows nothing of the old one's passes.
@@ -206,8 +188,8 @@ bool trend_analyze(Store *store, Arena *arena, const TrendQuery *query, Trend *t
             VECTOR_PUSH(arena, &trend->tracks, *track);
     trend->track_trends = ARENA_ARRAY(arena, TrackTrend, trend->tracks.count);
     for (size_t i = 0; i < trend->tracks.count; i++) {
-        Analysis analysis = {arena, query, trend, .track_trend = &trend->track_trends[i]};
-        if (!trend_analyze_track(store, &analysis, &trend->tracks.items[i], error))
+        Analysis analysis = {arena, query, trend, .track = &trend->tracks.items[i]};
+        if (!trend_analyze_track(store, &analysis, &trend->track_trends[i], error))
             return false;
     }
     VECTOR_EACH (failure, &trend->failures)
@@ -220,4 +202,16 @@ bool trend_analyze(Store *store, Arena *arena, const TrendQuery *query, Trend *t
     if (trend->flakes.count)
         qsort(trend->flakes.items, trend->flakes.count, sizeof(Flake), trend_compare_flakes);
     return true;
+}
+
+void trend_save_progress(Store *store) {
+    Arena arena = {0};
+    Error ignored;
+    RunRecordList runs;
+    TrackList tracks = {0};
+    bool may_go_on = !store_is_read_only(store) && history_read_runs(store, &arena, &runs, &ignored) &&
+                     history_read_tracks(store, &arena, &runs, &tracks, &ignored);
+    for (size_t i = 0; may_go_on && i < tracks.count; i++)
+        may_go_on = walk_save_progress(store, &tracks.items[i], &ignored);
+    arena_release(&arena);
 }

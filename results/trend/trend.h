@@ -58,18 +58,35 @@ typedef struct Trend {
 } Trend;
 
 enum { TREND_CHANGE_LIMIT = 250000, TREND_MINIMUM_RUNS = 6 };
+// More would slow the analysis of the runs since the last, and fewer would slow recording.
+enum { TREND_RUNS_BETWEEN_CHECKPOINTS = 16 };
+
+// One test in one track.
+typedef struct TestTrend {
+    const Track *track;
+    const char *test;
+    ChangeList changes; // all, by metric and position
+    uint32_t position;  // of its latest result
+    Verdict verdict;
+    bool is_reused;      // the track's newest run took its run time from the cache
+    const Point *points; // one for each run of the track, if the query asks
+} TestTrend;
 
 // A zeroed query covers all history.
 typedef struct TrendQuery {
     bool (*wants_track)(void *self, const Track *track);
-    bool (*wants_test)(void *self, const char *test);
-    // Sees each series, track by track, with all its changes, so that no one need read history twice. Both
-    // last only for the call, which must not use the store.
-    void (*visit)(void *self, const Series *series, const ChangeList *changes);
+    bool (*wants_test)(void *self, const char *test); // slow, as no checkpoint can help
+    // Sees each test, track by track. It lasts only for the call, which must not use the store.
+    void (*visit)(void *self, const TestTrend *test);
     void *self;
+    bool with_points; // as slow
 } TrendQuery;
 
 // What is returned lives in `arena`. The runs and tracks are filled in before the first visit.
 bool trend_analyze(Store *store, Arena *arena, const TrendQuery *query, Trend *trend, Error *error);
+
+// Call it after changing runs, so that the next analysis need read only the last few. It changes no answer,
+// and so gives up in silence if it cannot write.
+void trend_save_progress(Store *store);
 
 #endif

@@ -2,6 +2,7 @@
 #include "results/formats/import.h"
 #include "results/formats/stopped.h"
 #include "results/json.h"
+#include "results/trend/trend.h"
 #include "runner/cli/commands.h"
 #include "runner/cli/export.h"
 #include "support/command.h"
@@ -96,6 +97,8 @@ static bool cli_import(Context *context, const Settings *settings, const TextLis
     Store *store = store_open(settings->database, STORE_CREATE, error);
     bool stored = store && stopped_examine(store, &context->arena, &sources, &options, error) &&
                   import_store(store, &context->arena, &sources, &options, &receipts, error);
+    if (stored)
+        trend_save_progress(store);
     store_close(store);
     if (!stored)
         return false;

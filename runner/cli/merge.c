@@ -1,6 +1,7 @@
 // `tcrun merge`: the runs of other databases, and shards joined into whole runs.
 #include "results/merge/merge.h"
 #include "results/json.h"
+#include "results/trend/trend.h"
 #include "runner/cli/commands.h"
 #include "runner/judge/sinks/summary.h"
 
@@ -77,6 +78,8 @@ static bool cli_merge(Context *context, const Settings *settings, const TextList
     Store *store = store_open(settings->database, STORE_CREATE, error);
     bool merged = store && merge_files(store, &context->arena, operands, named ? settings->machine : NULL,
                                        &outcome, error);
+    if (merged)
+        trend_save_progress(store);
     store_close(store);
     if (!merged)
         return false;

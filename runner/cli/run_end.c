@@ -1,6 +1,7 @@
 #include "runner/cli/run_end.h"
 
 #include "results/json.h"
+#include "results/trend/trend.h"
 #include "runner/judge/sinks/causes.h"
 #include "runner/judge/sinks/summary.h"
 #include "support/command.h"
@@ -93,5 +94,7 @@ bool run_end_report(Context *context, const Settings *settings, RunEnd *end, con
         !store_find_run(view->store, &context->arena, number, record, error))
         return false;
     run_end_summarize(context, end, database);
+    if (!interruption)
+        trend_save_progress(view->store);
     return !settings->json || record_json_print_run(view->store, record, &view->steps, NULL, error);
 }

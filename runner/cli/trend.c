@@ -28,13 +28,12 @@ static bool cli_trend_wants_test(void *self, const char *test) {
     return selection_keeps(&((TrendChoice *)self)->selection, test);
 }
 
-static void cli_trend_visit(void *self, const Series *series, const ChangeList *changes) {
+static void cli_trend_visit(void *self, const TestTrend *test) {
     TrendChoice *choice = self;
     choice->series_count++;
-    const Point *newest = &series->points[series->track->runs.count - 1];
-    choice->reused_count += (point_timing(newest, METRIC_RUN) & TIMING_REUSED) != 0;
+    choice->reused_count += test->is_reused;
     if (choice->json)
-        trends_stream_json(changes, &choice->printed);
+        trends_stream_json(&test->changes, &choice->printed);
 }
 
 static bool cli_trend_choose(Context *context, const Settings *settings, Store *store,
@@ -62,7 +61,9 @@ static bool cli_trend_choose(Context *context, const Settings *settings, Store *
 
 static bool cli_trend_in_store(Context *context, const Settings *settings, Store *store,
                                const TextList *operands, TrendChoice *choice, Error *error) {
-    TrendQuery query = {cli_trend_wants_track, cli_trend_wants_test, cli_trend_visit, choice};
+    bool filters = choice->selection.wanted.count || choice->selection.unwanted.count;
+    TrendQuery query = {cli_trend_wants_track, filters ? cli_trend_wants_test : NULL, cli_trend_visit,
+                        .self = choice};
     Trend trend;
     if (!cli_trend_choose(context, settings, store, operands, choice, error) ||
         !trend_analyze(store, &context->arena, &query, &trend, error))

@@ -126,7 +126,9 @@ test_a_step_that_could_not_be_tried_counts_though_it_has_no_counterpart() {
 test_a_compiler_that_looks_the_same_can_slow_down_at_another_revision() {
     program a.c ''
     for revision in 1 1 2; do run 0 quick --no-cache --revision "$revision"; done
-    query 'UPDATE results SET compile_us = IIF(run_id = 1, 100000, 900000), link_us = 1000'
+    # Strips in which the first test has these times.
+    query "INSERT INTO strips SELECT -column1, 0, CAST(x'81' || column1 AS BLOB) FROM (VALUES (1000), (100000), (900000));
+           UPDATE sheets SET compile_us = IIF(run_id = 1, -100000, -900000), link_us = -1000"
     run 0 tcrun compare 1 2
     run 1 tcrun compare 1 3
     assert_contains 'compile time 100.0 ms -> 900.0 ms'

@@ -11,16 +11,22 @@ test_a_new_database_has_the_schema_of_an_upgraded_one() {
     assert_equal "$(query "$schema")" "$(sqlite3 old.db "$schema")"
 }
 
-test_formats_2_and_3_open_as_format_4() {
-    sqlite3 2.db <"$HERE/sample/format-2.sql"
-    sqlite3 3.db <"$HERE/sample/format-3.sql"
-    local format rows='SELECT run_id, test, verdict, reason, reused, run_ms FROM outcomes ORDER BY 1, 2' before
-    for format in 2 3; do
+# Format 4 differs from 3 only by a column that no view has.
+test_every_older_format_opens_with_the_same_rows_in_every_view() {
+    local format view columns before
+    for format in 2 3 5; do sqlite3 $format.db <"$HERE/sample/format-$format.sql"; done
+    sqlite3 4.db <"$HERE/sample/format-3.sql"
+    sqlite3 4.db 'ALTER TABLE results ADD COLUMN origin_id INTEGER REFERENCES messages; PRAGMA user_version = 4'
+    for format in 2 3 4 5; do
         assert_equal "$(sqlite3 $format.db 'PRAGMA user_version')" $format
+        local rows=
+        for view in outcomes run_summaries; do
+            columns=$(sqlite3 $format.db "SELECT group_concat('quote(' || name || ')') FROM pragma_table_info('$view')")
+            rows+="SELECT $columns FROM $view ORDER BY $columns;"
+        done
         before=$(sqlite3 $format.db "$rows")
-        run 0 tcrun show 4 math.c --db $format.db
-        assert_contains math.c
-        assert_equal "$(sqlite3 $format.db 'PRAGMA user_version; SELECT count(*), count(origin_id) FROM results')" $'6\n4|0'
+        run 0 tcrun show --db $format.db
+        assert_equal "$(sqlite3 $format.db 'PRAGMA user_version; SELECT count(*) FROM results')" $'6\n0'
         assert_equal "$(sqlite3 $format.db "$rows")" "$before"
     done
 }

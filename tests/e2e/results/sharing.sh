@@ -126,3 +126,23 @@ test_a_run_waits_for_a_lock_and_can_be_interrupted_meanwhile() {
     wait "$runner"
     assert_equal "$(query 'SELECT status, recorded FROM run_summaries')" 'complete|1'
 }
+
+# A filter makes trend start from the first run.
+test_a_reader_gets_the_whole_trend_with_or_without_a_checkpoint() {
+    python3 "$HERE/history.py" 1
+    run 0 tcrun import [2-9]?.json
+    run 0 tcrun import 100.json
+    assert_equal "$(query 'SELECT run_count FROM checkpoints')" 80
+    local whole state
+    for state in '' 'UPDATE runs SET stamp = stamp + 2 WHERE id = 1'; do
+        query "$state"
+        chmod -R a-w .tcrun
+        whole=$(unprivileged tcrun trend --json --filter .)
+        run 0 unprivileged tcrun trend --json
+        assert_contains '"test": "new-code"'
+        assert_equal "$(<"$STDOUT")" "$whole"
+        chmod -R u+w .tcrun
+    done
+    run 0 tcrun import 1.json
+    assert_equal "$(query 'SELECT run_count FROM checkpoints')" 82
+}

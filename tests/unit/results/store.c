@@ -1,30 +1,11 @@
 // The database: what goes in comes out, what is not ours is left alone, and results stay small.
-#include "results/store.h"
 #include "support/visible.h"
-#include "tests/unit/unit.h"
+#include "tests/unit/results/fixture.h"
 
-#include <sqlite3.h>
 #include <stdlib.h>
 
-typedef struct Recording {
-    Store *store;
-    RunRecord run;
-    StepRecordList steps;
-} Recording;
-
 static Recording begin(size_t step_count, size_t planned) {
-    Error error;
-    Recording recording = {store_open("r.db", STORE_CREATE, &error),
-                           .run = {.machine = "m", .command = "c", .selection = ""}};
-    ck_assert_msg(recording.store, "%s", error.message);
-    for (size_t i = 0; i < step_count; i++) {
-        StepRecord step = {0,     "torture", "clang-14",        "arm", text_format(unit_arena(), "O%zu", i),
-                           "obj", "base",    .planned = planned};
-        VECTOR_PUSH(unit_arena(), &step.tools, (ToolRecord){"compiler", "/bin/cc", "1.0", "abc"});
-        VECTOR_PUSH(unit_arena(), &recording.steps, step);
-    }
-    ASSERT_SUCCEEDS(store_begin_run(recording.store, &recording.run, &recording.steps, &error), error);
-    return recording;
+    return fixture_begin(fixture_open("r.db"), (RunRecord){0}, step_count, planned);
 }
 
 static bool add(Recording *recording, size_t step, Result result) {
@@ -34,36 +15,17 @@ static bool add(Recording *recording, size_t step, Result result) {
 }
 
 static void end(Recording *recording) {
-    Error error;
-    ASSERT_SUCCEEDS(store_end_run(recording->store, recording->run.id, 0, &error), error);
+    fixture_end(recording);
     store_close(recording->store);
-}
-
-static int collect_row(void *self, int count, char **values, char **names) {
-    (void)names;
-    for (int i = 0; i < count; i++)
-        VECTOR_PUSH(unit_arena(), (TextList *)self, text_copy(unit_arena(), values[i] ? values[i] : "NULL"));
-    return 0;
-}
-
-// Asks as a user's script would, without the store.
-static const char *sql(const char *statement) {
-    sqlite3 *connection;
-    TextList values = {0};
-    sqlite3_open("r.db", &connection);
-    ck_assert_msg(sqlite3_exec(connection, statement, collect_row, &values, NULL) == SQLITE_OK, "%s",
-                  sqlite3_errmsg(connection));
-    sqlite3_close(connection);
-    return text_join(unit_arena(), &values, " ");
 }
 
 UNIT_TEST(the_public_views_have_the_promised_columns) {
     store_close(begin(1, 0).store);
     ck_assert_str_eq(
-        sql("SELECT name FROM pragma_table_info('outcomes')"),
+        fixture_sql("SELECT name FROM pragma_table_info('outcomes')"),
         "run_id revision suite test toolchain arch optset filetype sandbox mattr verdict phase reason "
         "reused compile_ms translate_ms link_ms run_ms text_bytes instructions cflags ldflags iteration_ns other_metrics peak_memory_bytes");
-    ck_assert_str_eq(sql("SELECT name FROM pragma_table_info('run_summaries')"),
+    ck_assert_str_eq(fixture_sql("SELECT name FROM pragma_table_info('run_summaries')"),
                      "run_id revision machine started status planned recorded imported pinned problem");
 }
 
@@ -73,7 +35,7 @@ UNIT_TEST_ROWS(the_views_name_verdicts_and_phases_as_the_code_does, VERDICT_COUN
     ck_assert(
         add(&recording, 0, (Result){"t.c", (Verdict)row, phase, .metrics = {[METRIC_LINK] = {true, 1500}}}));
     end(&recording);
-    ck_assert_str_eq(sql("SELECT verdict, phase, link_ms, run_ms FROM outcomes"),
+    ck_assert_str_eq(fixture_sql("SELECT verdict, phase, link_ms, run_ms FROM outcomes"),
                      text_format(unit_arena(), "%s %s 1.5 NULL", verdict_name((Verdict)row),
                                  phase ? phase_name(phase) : "NULL"));
 }
@@ -110,7 +72,7 @@ UNIT_TEST(logs_come_back_byte_for_byte_and_are_stored_once) {
     ASSERT_SUCCEEDS(store_visit_results(recording.store, &query, &error), error);
     end(&recording);
     ck_assert_int_eq(visits, 1);
-    ck_assert_str_eq(sql("SELECT count(*) FROM logs"), "2");
+    ck_assert_str_eq(fixture_sql("SELECT count(*) FROM logs"), "2");
 }
 
 UNIT_TEST(a_repeated_result_cannot_complete_a_run) {
@@ -118,7 +80,7 @@ UNIT_TEST(a_repeated_result_cannot_complete_a_run) {
     ck_assert(add(&recording, 0, (Result){.test = "a.c"}));
     ck_assert(!add(&recording, 0, (Result){.test = "a.c"}));
     end(&recording);
-    ck_assert_str_eq(sql("SELECT status, planned, recorded FROM run_summaries"), "incomplete 2 1");
+    ck_assert_str_eq(fixture_sql("SELECT status, planned, recorded FROM run_summaries"), "incomplete 2 1");
 }
 
 UNIT_TEST(opening_marks_only_abandoned_runs_incomplete) {
@@ -129,7 +91,7 @@ UNIT_TEST(opening_marks_only_abandoned_runs_incomplete) {
     Store *reader = store_open("r.db", STORE_EXISTING, &error);
     ASSERT_SUCCEEDS(store_find_run(reader, unit_arena(), "last", &last, &error), error);
     ck_assert_int_eq(last.id, abandoned.run.id);
-    ck_assert_str_eq(sql("SELECT status FROM run_summaries ORDER BY run_id"), "running incomplete");
+    ck_assert_str_eq(fixture_sql("SELECT status FROM run_summaries ORDER BY run_id"), "running incomplete");
     store_close(reader);
     store_close(alive.store);
 }
@@ -144,7 +106,7 @@ static const char *const REFUSALS[][2] = {
 
 UNIT_TEST_ROWS(unknown_formats_and_foreign_files_are_refused_untouched, COUNT_OF(REFUSALS)) {
     if (REFUSALS[row][0])
-        sql(REFUSALS[row][0]);
+        fixture_sql(REFUSALS[row][0]);
     else
         unit_write("r.db", "some notes that were given to --db by mistake\n");
     Bytes before, after;
@@ -170,12 +132,15 @@ static long record_night(unsigned *seed, size_t tests) {
             ck_abort_msg("cannot record");
     }
     end(&recording);
-    return strtol(sql("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"), NULL, 10);
+    return strtol(
+        fixture_sql(
+            "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size"),
+        NULL, 10);
 }
 
-UNIT_TEST(another_night_costs_at_most_64_bytes_a_result) {
+UNIT_TEST(another_night_costs_at_most_sixty_bytes_a_result) {
     enum { TESTS = 1000 };
     unsigned seed = 1;
     long first = record_night(&seed, TESTS), second = record_night(&seed, TESTS);
-    ck_assert_int_le(second - first, 64 * 4 * TESTS);
+    ck_assert_int_le(second - first, 60 * 4 * TESTS);
 }
