@@ -3,6 +3,7 @@
 
 #include "support/spelling.h"
 
+#include <ctype.h>
 #include <string.h>
 
 typedef struct ArgumentReader {
@@ -22,7 +23,8 @@ static const char *arguments_peek(const ArgumentReader *reader) {
 static const char *arguments_optional_value(ArgumentReader *reader, const Option *option) {
     TextList values = option_choices(reader->arena, option);
     const char *word = arguments_peek(reader);
-    if (word && text_list_contains(&values, text_split(reader->arena, word, ',').items[0]))
+    bool is_run = word && text_equal(option->name, "failed") && isdigit((unsigned char)*word);
+    if (is_run || (word && text_list_contains(&values, text_split(reader->arena, word, ',').items[0])))
         return reader->words->items[reader->next++];
     return option_implied_value(option);
 }

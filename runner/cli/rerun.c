@@ -1,10 +1,14 @@
-// Reads the last run's failures back into a plan.
+// Reads a run's failures back into a plan.
 #include "runner/cli/rerun.h"
 
+#include "results/compare/compare.h"
 #include "results/hosted.h"
+#include "runner/cli/config/replay.h"
 #include "support/command.h"
 
 #include <string.h>
+
+static const char PLACE[] = "--failed: the run";
 
 // Adds to one of the plan's lists, each name once.
 typedef struct RerunList {
@@ -51,15 +55,27 @@ static void rerun_visit(void *self, const Result *result) {
 }
 
 // Without the tools and boards, which the steps tell.
-static HarnessSettings rerun_read_harness(Arena *arena, const RunRecord *run, const StepRecord *step) {
-    const Suite *suite = suite_find(step->suite);
-    HarnessSettings given = {.parts = run_record_selected(arena, run, "--exp")}, settled = {0};
-    TextList flags = run_record_selected(arena, run, "--runtest-flags");
-    VECTOR_EACH (words, &flags)
-        command_split(arena, *words, &given.flags, &(Error){""});
-    if (suite && suite->settle_harness)
-        suite->settle_harness(arena, &given, &settled, &(Error){""});
-    return (HarnessSettings){.parts = settled.parts, .flags = settled.flags};
+static void rerun_settle_harness(Arena *arena, const char *suite_name, HarnessSettings *harness) {
+    const Suite *suite = suite_find(suite_name);
+    HarnessSettings given = {.parts = harness->parts, .flags = harness->flags}, settled = {0};
+    if (suite && suite->settle_harness && suite->settle_harness(arena, &given, &settled, &(Error){""}))
+        harness->parts = settled.parts, harness->flags = settled.flags;
+}
+
+// A section of the nightly may have had others than its run.
+static TextList rerun_read_harness_flags(Arena *arena, const RunRecord *run, const StepRecord *step,
+                                         const char *options) {
+    static const char OWN[] = "runtest-flags=";
+    HarnessSettings harness = {0};
+    TextList flags = run_record_selected(arena, run, "--runtest-flags"), words = {0};
+    command_split(arena, options ? options : "", &words, &(Error){""});
+    VECTOR_EACH (word, &words)
+        if (text_starts_with(*word, OWN))
+            flags = text_list_of(arena, *word + strlen(OWN));
+    VECTOR_EACH (text, &flags)
+        command_split(arena, *text, &harness.flags, &(Error){""});
+    rerun_settle_harness(arena, step->suite, &harness);
+    return harness.flags;
 }
 
 static void rerun_add_options(Arena *arena, const char *options, TextList *command) {
@@ -67,7 +83,7 @@ static void rerun_add_options(Arena *arena, const char *options, TextList *comma
     command_split(arena, options ? options : "", &words, &(Error){""});
     VECTOR_EACH (word, &words) {
         const Option *option = option_find(text_copy_range(arena, *word, strcspn(*word, "=")));
-        if (!option || text_equal(*word, "config=/dev/null") || text_equal(option->name, "dir"))
+        if (!option || text_equal(*word, "config=/dev/null") || text_equal(option->heading, "Selection"))
             continue;
         if (option->type != OPTION_FLAG || text_ends_with(*word, "=yes"))
             VECTOR_PUSH(arena, command,
@@ -77,7 +93,7 @@ static void rerun_add_options(Arena *arena, const char *options, TextList *comma
 
 const char *rerun_command(Arena *arena, const RunRecord *run, const StepRecord *step, const char *options,
                           const char *origin) {
-    TextList command = {0}, flags = rerun_read_harness(arena, run, step).flags;
+    TextList command = {0}, flags = rerun_read_harness_flags(arena, run, step, options);
     text_list_add(arena, &command, "tcrun", "run",
                   step->source ? text_format(arena, "%s=%s", step->suite, step->source) : step->suite,
                   "--arch", step->arch, "--tool", hosted_tool(arena, step), "--target-board",
@@ -90,33 +106,41 @@ const char *rerun_command(Arena *arena, const RunRecord *run, const StepRecord *
     return command_quote(arena, &command);
 }
 
-bool rerun_repeat_harness(Arena *arena, Store *store, Settings *settings, Error *error) {
-    HarnessSettings *harness = &settings->plan.selection.harness;
-    RunRecord run;
-    StepRecordList steps;
-    if (!store_find_last_started_run(store, arena, &run, error) ||
-        !store_read_steps(store, arena, run.id, &steps, error))
-        return error_set(error, "--failed: %s", error->message);
-    VECTOR_EACH (step, &steps) {
-        if (!hosted_board(step))
+// Bare, it passes over the runs that died in their set-up.
+static bool rerun_read_run(Arena *arena, Store *store, const char *name, CompareSide *side, Error *error) {
+    bool found = text_equal(name, "last")
+                     ? store_find_last_started_run(store, arena, &side->run, error) &&
+                           store_read_steps(store, arena, side->run.id, &side->steps, error)
+                     : compare_read_side(store, arena, name, side, error);
+    return found || error_set(error, "--failed: %s", error->message);
+}
+
+bool rerun_repeat_selection(Arena *arena, Store *store, Settings *settings, Error *error) {
+    static const char *const OPTIONS[] = {"--dir", "--exp", "--runtest-flags", "--filter", "--filter-out"};
+    CompareSide side;
+    if (!rerun_read_run(arena, store, settings->plan.selection.failed, &side, error))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(OPTIONS); i++) {
+        const Option *option = option_find(OPTIONS[i] + strlen("--"));
+        TextList values = run_record_selected(arena, &side.run, OPTIONS[i]);
+        if (settings_origin(settings, option->name).layer == LAYER_COMMAND_LINE)
             continue;
-        HarnessSettings last = rerun_read_harness(arena, &run, step);
-        if (settings_origin(settings, "exp").layer != LAYER_COMMAND_LINE)
-            harness->parts = last.parts;
-        if (settings_origin(settings, "runtest-flags").layer != LAYER_COMMAND_LINE)
-            harness->flags = last.flags;
+        VECTOR_EACH (value, &values)
+            if (!settings_assign(arena, settings, option, *value, (SettingOrigin){LAYER_STEP, PLACE, ""},
+                                 error))
+                return false;
     }
     return true;
 }
 
 bool rerun_find_failures(Context *context, Store *store, Plan *plan, Error *error) {
     Arena *arena = &context->arena;
-    RunRecord run;
-    StepRecordList steps;
-    if (!store_find_last_started_run(store, arena, &run, error) ||
-        !store_read_steps(store, arena, run.id, &steps, error))
-        return error_set(error, "--failed: %s", error->message);
-
+    CompareSide side;
+    if (!rerun_read_run(arena, store, plan->settings->selection.failed, &side, error))
+        return false;
+    RunRecord run = side.run;
+    StepRecordList steps = side.steps;
+    plan->failed_run_id = run.id;
     VECTOR_EACH (step, &steps) {
         RerunSearch search = {arena, run.check_excludes, rerun_open_list(arena, &plan->failed, step->suite),
                               rerun_open_list(arena, &plan->failed_origins, step->optset),
@@ -131,9 +155,21 @@ bool rerun_find_failures(Context *context, Store *store, Plan *plan, Error *erro
            error_set(error, "nothing to run: --failed found no failed test in run %lld", (long long)run.id);
 }
 
-static bool rerun_add_step(Context *context, const Settings *settings, const StepRecord *step,
+// NULL on failure.
+static const Settings *rerun_step_settings(Context *context, const Settings *given, Store *store,
+                                           int64_t run_id, const StepRecord *step, Error *error) {
+    RemarkList remarks;
+    if (!store_read_remarks(store, &context->arena, run_id, step->id, &remarks, error))
+        return NULL;
+    Settings *settings =
+        replay_step(context, given, remarks_find(&remarks, NULL, REMARK_OPTIONS), step, error);
+    if (settings && settings_origin(given, "runtest-flags").layer != LAYER_COMMAND_LINE)
+        rerun_settle_harness(&context->arena, step->suite, &settings->plan.selection.harness);
+    return settings;
+}
+
+static bool rerun_add_step(Context *context, const Settings *settings, Store *store, const StepRecord *step,
                            const SuiteChoice *suites, Plan *plan, Error *error) {
-    static const char PLACE[] = "--failed: the last run";
     Arena *arena = &context->arena;
     SuiteSettings *suite = catalog_suite(arena, &context->catalog, step->suite, PLACE, error);
     if (!suite)
@@ -148,7 +184,10 @@ static bool rerun_add_step(Context *context, const Settings *settings, const Ste
         axes.archs = given.archs;
     if (settings_origin(settings, "opt").layer == LAYER_COMMAND_LINE)
         axes.opts = given.opts;
-    return !chosen || axes_add(context, settings, &plan->matrix, suite, axes, error);
+    if (!chosen)
+        return true;
+    const Settings *own = rerun_step_settings(context, settings, store, plan->failed_run_id, step, error);
+    return own && axes_add(context, own, &plan->matrix, suite, axes, error);
 }
 
 bool rerun_prepare(Context *context, const Settings *settings, Store *store, const SuiteChoice *suites,
@@ -156,10 +195,10 @@ bool rerun_prepare(Context *context, const Settings *settings, Store *store, con
     if (!rerun_find_failures(context, store, plan, error))
         return false;
     VECTOR_EACH (step, &plan->failed_steps)
-        if (!rerun_add_step(context, settings, step, suites, plan, error))
+        if (!rerun_add_step(context, settings, store, step, suites, plan, error))
             return false;
     return plan->matrix.cells.count ||
-           error_set(error, "nothing to run: the last run's failures are all in other suites");
+           error_set(error, "nothing to run: the run's failures are all in other suites");
 }
 
 static bool rerun_has_tool(const ToolRecordList *tools, const ToolRecord *wanted) {
@@ -169,26 +208,35 @@ static bool rerun_has_tool(const ToolRecordList *tools, const ToolRecord *wanted
     return false;
 }
 
-static bool rerun_check_step(const StepRecord *step, const Configuration *configuration, Error *error) {
-    StepRecord now = configuration_as_step(configuration);
-    now.suite = step->suite;
-    if (!step_record_alike(step, &now))
-        return true;
+static const ToolRecord *rerun_missing_tool(const StepRecord *step, const Configuration *configuration) {
     VECTOR_EACH (tool, &step->tools)
         if (!rerun_has_tool(&configuration->tools, tool))
-            return error_set(
-                error,
-                "--failed: the last run used the %s '%s', and this one would not; repeat the options that chose it, which 'tcrun show last' prints",
-                tool->role, tool->command);
-    return true;
+            return tool;
+    return NULL;
+}
+
+// One of the configurations that are like it must have all its tools.
+static bool rerun_check_step(const Plan *plan, const StepRecord *step, Error *error) {
+    const ToolRecord *missing = NULL;
+    VECTOR_EACH (configuration, &plan->matrix.configurations) {
+        StepRecord now = configuration_as_step(*configuration);
+        now.suite = step->suite;
+        if (step_record_alike(step, &now) && !(missing = rerun_missing_tool(step, *configuration)))
+            return true;
+    }
+    return !missing ||
+           error_set(
+               error,
+               "--failed: run %lld used the %s '%s', and this one would not; repeat the options that chose it, which 'tcrun show %lld' prints",
+               (long long)plan->failed_run_id, missing->role, missing->command,
+               (long long)plan->failed_run_id);
 }
 
 bool rerun_check_tools(const Settings *settings, const Plan *plan, Error *error) {
     if (settings_choose_tools(settings))
         return true;
     VECTOR_EACH (step, &plan->failed_steps)
-        VECTOR_EACH (configuration, &plan->matrix.configurations)
-            if (!rerun_check_step(step, *configuration, error))
-                return false;
+        if (!rerun_check_step(plan, step, error))
+            return false;
     return true;
 }

@@ -1,4 +1,4 @@
-// --failed: what went wrong in the last run.
+// --failed: what went wrong in an earlier run.
 #ifndef RUNNER_CLI_RERUN_H
 #define RUNNER_CLI_RERUN_H
 
@@ -8,7 +8,7 @@
 typedef VECTOR(SuiteSettings *) SuiteChoice;
 
 // Fills in the plan's failed tests and its matrix. What the user did not give (the suites with their
-// sources, the architectures, the opt sets) is taken from the steps that failed.
+// sources, the architectures, the opt sets, the tools) is taken from the steps that failed.
 bool rerun_prepare(Context *context, const Settings *settings, Store *store, const SuiteChoice *suites,
                    Plan *plan, Error *error);
 
@@ -16,8 +16,8 @@ bool rerun_prepare(Context *context, const Settings *settings, Store *store, con
 const char *rerun_command(Arena *arena, const RunRecord *run, const StepRecord *step, const char *options,
                           const char *origin);
 
-// Takes the --exp and --runtest-flags of the last run, where the command line gives none.
-bool rerun_repeat_harness(Arena *arena, Store *store, Settings *settings, Error *error);
+// Takes the options that selected the run's tests, where the command line gives none. Its shard is implied.
+bool rerun_repeat_selection(Arena *arena, Store *store, Settings *settings, Error *error);
 
 // Only fills in the failed tests and steps, for a matrix that is fixed.
 bool rerun_find_failures(Context *context, Store *store, Plan *plan, Error *error);

@@ -124,7 +124,7 @@ static bool cli_plan_and_run(Recorder *recorder, Settings *settings, const Suite
     if ((reruns || (!settings->plan.list && file_exists(recorder->path))) &&
         !recorder_open(recorder, reruns ? STORE_EXISTING : STORE_CREATE, error))
         return false;
-    if ((reruns && !rerun_repeat_harness(&context->arena, recorder->store, settings, error)) ||
+    if ((reruns && !rerun_repeat_selection(&context->arena, recorder->store, settings, error)) ||
         !make_matrix(context, settings, recorder->store, suites, plan, error) ||
         !recorder_announce(recorder, plan, error) ||
         !selection_read(&context->arena, &settings->plan.selection, &plan->selection, error) ||
@@ -143,7 +143,7 @@ static bool cli_run_suites(Recorder *recorder, const TextList *operands, MatrixM
         if (!cli_choose_suite(recorder->context, *operand, &suites, error))
             return false;
     // --failed adds to them.
-    Settings *settings = arena_copy(&recorder->context->arena, recorder->settings, sizeof *settings);
+    Settings *settings = settings_copy(&recorder->context->arena, recorder->settings);
     recorder->settings = settings;
     Plan plan = {.settings = &settings->plan};
     bool started = cli_start_work(recorder->context, recorder->settings, error);

@@ -232,8 +232,8 @@ static void plan_keep_failed_origins(Context *context, const Plan *plan, PlanGro
     group->tests.count = kept;
     VECTOR_EACH (origin, &origins)
         if (!table_get(&found, *origin) && !table_get(&group->suite->entries, hosted_file(*origin)))
-            console_warning(&context->console, "%s failed in the last run, but is not among the tests now",
-                            *origin);
+            console_warning(&context->console, "%s failed in run %lld, but is not among the tests now",
+                            *origin, (long long)plan->failed_run_id);
 }
 
 static bool plan_discover(Context *context, const Plan *plan, PlanGroup *group, Error *error) {
@@ -288,8 +288,8 @@ static void plan_mark_failed(Context *context, const Plan *plan, PlanSuite *suit
         if (entry)
             entry->failed = true;
         else if (plan_has_lost(&context->arena, plan, suite, names->items[i]))
-            console_warning(&context->console, "%s failed in the last run, but is not among the tests now",
-                            names->items[i]);
+            console_warning(&context->console, "%s failed in run %lld, but is not among the tests now",
+                            names->items[i], (long long)plan->failed_run_id);
     }
 }
 

@@ -40,6 +40,7 @@ typedef struct Plan {
     Table failed;         // for --failed: a suite's name to the TextList of its tests that failed
     Table failed_origins; // of hosted checks: an opt set, or "" for any, to a TextList
     StepRecordList failed_steps;
+    int64_t failed_run_id;
 
     Table user_lists;               // a path to its KnownFailureList
     KnownFailureList user_failures; // of them all

@@ -12,7 +12,7 @@ typedef struct SelectionSettings {
     TextList filters, excluding_filters, directories;
     const char *excluding_place; // where those were written
     const char *shard;           // K/N, or NULL
-    bool failed;
+    const char *failed;          // the run whose failures are wanted, or NULL
     HarnessSettings harness;
 } SelectionSettings;
 

@@ -12,11 +12,16 @@
 #include <string.h>
 
 static bool replay_covers(const Option *option) {
-    static const char *const OTHERS[] = {"dir", "no-warm", "keep-env"};
+    static const char *const OTHERS[] = {"dir", "exp", "runtest-flags", "no-warm", "keep-env"};
     for (size_t i = 0; i < COUNT_OF(OTHERS); i++)
         if (text_equal(option->name, OTHERS[i]))
             return true;
     return text_equal(option->heading, "Tools") || text_equal(option->heading, "Limits");
+}
+
+static bool replay_names_compiler(const Option *option) {
+    return text_equal(option->name, "cc") || text_equal(option->name, "cxx") ||
+           text_equal(option->name, "llvm");
 }
 
 static const char *replay_command(Arena *arena, const TextList *command) {
@@ -70,16 +75,12 @@ static void replay_add_words(Arena *arena, const Settings *settings, const Optio
 }
 
 const char *replay_identify_steps(Arena *arena, const Settings *settings) {
-    static const char *const OTHERS[] = {"cc", "cxx", "llvm", "filter"};
     TextList words = {0};
     const Option *option;
-    for (size_t i = 0; (option = option_at(i)); i++) {
-        bool counts = option->uses & FOR_STEP && !text_equal(option->heading, "Matrix");
-        for (size_t j = 0; j < COUNT_OF(OTHERS); j++)
-            counts &= !text_equal(option->name, OTHERS[j]);
-        if (counts)
+    for (size_t i = 0; (option = option_at(i)); i++)
+        if (option->uses & FOR_STEP && !text_equal(option->heading, "Matrix") &&
+            !replay_names_compiler(option) && !text_equal(option->name, "filter"))
             replay_add_words(arena, settings, option, &words);
-    }
     return command_quote(arena, &words);
 }
 
@@ -133,8 +134,19 @@ static bool replay_restore_secret(Context *context, const Settings *settings, co
     return true;
 }
 
+// A command line that names tools names them all, but must not fall back to another compiler unawares.
+static bool replay_is_repeated(const Settings *given, const Option *option) {
+    const char *leader = text_equal(option->name, "cxx") ? "cc" : option->name;
+    return option->uses & FOR_STEP && settings_origin(given, option->name).layer != LAYER_COMMAND_LINE &&
+           settings_origin(given, leader).layer != LAYER_COMMAND_LINE &&
+           (!text_equal(option->heading, "Tools") || replay_names_compiler(option) ||
+            !settings_choose_tools(given));
+}
+
+// `wants` may be NULL for all the options.
 static bool replay_read(Context *context, const Settings *settings, const char *description,
-                        const StepRecord *step, Settings *recorded, Error *error) {
+                        const StepRecord *step, bool (*wants)(const Settings *, const Option *),
+                        Settings *recorded, Error *error) {
     *recorded = (Settings){0};
     Arena *arena = &context->arena;
     SettingOrigin origin = {LAYER_FILE, "an option of the recorded run", ""};
@@ -148,6 +160,8 @@ static bool replay_read(Context *context, const Settings *settings, const char *
         if (!option || !(*word)[length])
             return error_set(error, "the run has an option that this tcrun lacks: %s", *word);
         const char *value = *word + length + 1;
+        if (wants && !wants(settings, option))
+            continue;
         if (!replay_restore_secret(context, settings, option, &value, error) ||
             !settings_assign(arena, recorded, option, value, origin, error))
             return false;
@@ -163,7 +177,7 @@ bool replay_read_tools(void *self, const char *description, const StepRecord *st
                        Error *error) {
     const Replay *replay = self;
     Settings recorded;
-    if (!replay_read(replay->context, replay->settings, description, step, &recorded, error))
+    if (!replay_read(replay->context, replay->settings, description, step, NULL, &recorded, error))
         return false;
     Arena *arena = &replay->context->arena;
     *tools = compilers_choose(arena, &recorded, 0)->tools;
@@ -178,7 +192,7 @@ bool replay_settings(Context *context, const Settings *given, const char *descri
                      Settings *merged, Error *error) {
     Arena *arena = &context->arena;
     Settings recorded = *given;
-    if (description && (!replay_read(context, given, description, step, &recorded, error) ||
+    if (description && (!replay_read(context, given, description, step, NULL, &recorded, error) ||
                         (recorded.config && !replay_load_config(context, given, recorded.config, error))))
         return false;
     *merged = *settings_copy(arena, given);
@@ -189,6 +203,21 @@ bool replay_settings(Context *context, const Settings *given, const char *descri
     secrets_find_in_settings(arena, &context->console.secrets, merged);
     secrets_find_in_config(arena, &context->console.secrets, &context->catalog);
     return true;
+}
+
+Settings *replay_step(Context *context, const Settings *given, const char *description,
+                      const StepRecord *step, Error *error) {
+    Arena *arena = &context->arena;
+    Settings recorded, *merged = settings_copy(arena, given);
+    if (!replay_read(context, given, description, step, replay_is_repeated, &recorded, error))
+        return NULL;
+    const Option *option;
+    for (size_t i = 0; description && (option = option_at(i)); i++)
+        if (replay_is_repeated(given, option) &&
+            (replay_names_compiler(option) ||
+             settings_origin(&recorded, option->name).layer != LAYER_DEFAULT))
+            settings_take(arena, merged, &recorded, option);
+    return merged;
 }
 
 // A tool that has only moved has the same digest and the same flags.

@@ -1,5 +1,5 @@
-// The options that shape a test's build and run, kept with a run so that triage can repeat them from
-// anywhere.
+// The options that shape a test's build and run, kept with a run so that triage and --failed can repeat them
+// from anywhere.
 #ifndef RUNNER_CLI_CONFIG_REPLAY_H
 #define RUNNER_CLI_CONFIG_REPLAY_H
 
@@ -15,6 +15,11 @@ const char *replay_identify_steps(Arena *arena, const Settings *settings);
 // run's configuration file in place of ours. `description` may be NULL.
 bool replay_settings(Context *context, const Settings *given, const char *description, const StepRecord *step,
                      Settings *merged, Error *error);
+
+// For --failed: `given`, with those of the step's own options that the command line does not replace. NULL on
+// failure.
+Settings *replay_step(Context *context, const Settings *given, const char *description,
+                      const StepRecord *step, Error *error);
 
 typedef struct Replay {
     Context *context;

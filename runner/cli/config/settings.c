@@ -84,8 +84,8 @@ static const Option OPTIONS[] = {
      "FILE.exp[=GLOB]", "for dejagnu: only this .exp file, and only its tests that match", NULL},
     {"runtest-flags", 0, OPTION_WORDS, AT(plan.selection.harness.flags), RUNS | FOR_CONFIG | FOR_STEP,
      "Selection", "FLAGS", "for dejagnu: what RUNTESTFLAGS would hold", NULL},
-    {"failed", 0, OPTION_FLAG, AT(plan.selection.failed), RUNS, "Selection", NULL,
-     "only tests that failed in the last run", NULL},
+    {"failed", 0, OPTION_TEXT, AT(plan.selection.failed), RUNS, "Selection", "[RUN]",
+     "only tests that failed in that run (default: the last), with its tools and selection", NULL},
     {"shard", 0, OPTION_TEXT, AT(plan.selection.shard), RUNS, "Selection", "K/N",
      "the Kth of N even shares, from 1", NULL},
     {"list", 0, OPTION_FLAG, AT(plan.list), RUNS, "Selection", NULL, "name the selected tests and stop",
@@ -201,12 +201,13 @@ static const struct {
 } CHOICES[] = {
     {"filetype", "obj asm iasm", NULL},
     {"sandbox", "on off both", "on"},
+    {"failed", NULL, "last"},
     {"color", "auto always never", "always"},
 };
 
 TextList option_choices(Arena *arena, const Option *option) {
     for (size_t i = 0; i < COUNT_OF(CHOICES); i++)
-        if (text_equal(CHOICES[i].option, option->name))
+        if (text_equal(CHOICES[i].option, option->name) && CHOICES[i].values)
             return text_split(arena, CHOICES[i].values, ' ');
     return (TextList){0};
 }

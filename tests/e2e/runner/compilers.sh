@@ -98,3 +98,22 @@ test_sections_of_the_nightly_have_options_of_their_own() {
     run 2 tcrun bot programs=p --nightly bots/nightly.ini
     assert_contains 'nightly.ini:5: llvm would not be used'
 }
+
+test_failed_repeats_any_run_with_its_compilers_and_selection() {
+    local tree=(torture=gcc/testsuite --opt O0)
+    write gcc/testsuite/gcc.c-torture/execute/good.c 'int main(void) { return 0; }'
+    write gcc/testsuite/gcc.dg/odd.c '/* { dg-do run } */' '/* { dg-final { scan-assembler "absent" } } */' \
+        'int main(void) { return STATUS; }'
+    compiler a/gcc 16 -DSTATUS=0
+    compiler b/gcc 16 -DSTATUS=1
+    run 1 tcrun run "${tree[@]}" --cc a/gcc --cc b/gcc --dir gcc.dg --filter-out absent
+    run 0 tcrun run "${tree[@]}" --cc a/gcc
+    run 2 tcrun run --failed
+    run 1 tcrun run --failed=1
+    assert_equal "$(verdicts)" 'gcc.dg/odd.c|gcc-16~2|FAIL'
+    compiler b/gcc 16 -DSTATUS=0
+    run 0 tcrun run --failed
+    assert_equal "$(verdicts)" 'gcc.dg/odd.c|gcc-16~2|PASS'
+    run 2 tcrun run --failed 1:gcc-16~1
+    assert_contains 'no failed test in run 1'
+}

@@ -106,11 +106,11 @@ test_failed_repeats_what_failed_where_it_failed() {
     program good.c ''
     program narrow.c 'return sizeof(void *) == 4;'
     run 1 tcrun run programs=p --arch x86-64,x86-32 --opt O0b --cflags -DSOMETHING
-    run 2 tcrun run --failed
-    assert_contains "the last run used the cflags '-DSOMETHING'"
+    run 1 tcrun run --failed
+    assert_contains cflags=-DSOMETHING
     program narrow.c ''
     run 0 tcrun run --failed --cflags -DSOMETHING
     assert_equal "$(outcomes 'test, arch, optset, verdict')" 'narrow.c|x86-32|O3f,O0b|PASS'
     run 2 tcrun run --failed
-    assert_contains 'no failed test in run 2'
+    assert_contains 'no failed test in run 3'
 }

@@ -179,8 +179,8 @@ test_cache_files_and_variables_choose_the_flags_and_the_history() {
     run 0 "${command[@]}" -C cmake/caches/Small.cmake -DCMAKE_C_FLAGS=-DADDED=2
     command+=(-C Small -D CMAKE_C_FLAGS:STRING=-DADDED=1)
     run 1 "${command[@]}"
-    run 2 tcrun run --failed
-    assert_contains 'repeat the options'
+    run 1 tcrun run --failed
+    assert_contains -DADDED=1
     run 1 tcrun triage status
     assert_contains 'try 2: the same failure'
     run 0 "${command[@]}" -DTEST_SUITE_RUN_BENCHMARKS=OFF
