@@ -4,6 +4,7 @@
 #define RUNNER_JUDGE_KNOWN_FAILURES_H
 
 #include "results/result.h"
+#include "runner/judge/glob_set.h"
 #include "suites/suite.h"
 #include "support/table.h"
 
@@ -87,6 +88,7 @@ typedef struct KnownFailureIndex {
     // Only for a hosted suite, whose checks have any names.
     Table by_name;
     KnownFailureList globs;
+    GlobSet glob_set; // of those
 } KnownFailureIndex;
 
 // Ties lines to a suite's tests. The index borrows the names.

@@ -16,7 +16,7 @@ typedef struct Indexer {
     Arena *arena, scratch;
     const TextList *test_names;
     bool is_hosted;
-    Table by_last_component;
+    Table by_last_component, by_glob; // to a TextList of tests
     KnownFailureIndex index;
 } Indexer;
 
@@ -73,30 +73,69 @@ static bool known_failures_match(Indexer *indexer, KnownFailure *line, const cha
                                       namesakes->count > 2 ? ", ..." : "");
         return true;
     }
-    bool found = false;
-    if (indexer->is_hosted ? !known_failures_is_glob(name) : !strpbrk(name, "*?[\\"))
-        return false;
-    // A glob for some files must not take in all the others through the name of their .exp.
-    bool skips_parts = indexer->is_hosted && !text_ends_with(name, ".exp");
-    VECTOR_EACH (test, indexer->test_names) {
-        if (skips_parts && text_ends_with(*test, ".exp"))
-            continue;
-        if (fnmatch(name, last == name ? known_failures_last_component(*test) : *test, 0) != 0)
-            continue;
-        found = true;
+    const TextList *tests = table_get(&indexer->by_glob, name);
+    for (size_t i = 0; tests && i < tests->count; i++) {
         line->is_glob = known_failures_is_glob(name);
-        known_failures_tie(indexer, *test, line, check);
+        known_failures_tie(indexer, tests->items[i], line, check);
     }
-    return found;
+    return tests && tests->count;
 }
 
-// A name that means no test may be a test's name, a space, and one of its checks.
+// A name that means no test may be a test's name, a space, and one of its checks. These are the tests' names.
+static TextList known_failures_readings(Arena *arena, const char *name) {
+    TextList readings = text_list_of(arena, name);
+    for (const char *space = strchr(name, ' '); space; space = strchr(space + 1, ' '))
+        VECTOR_PUSH(arena, &readings, text_copy_range(arena, name, (size_t)(space - name)));
+    return readings;
+}
+
 static void known_failures_place(Indexer *indexer, KnownFailure *line) {
-    bool found = known_failures_match(indexer, line, line->name, NULL);
-    for (const char *space = strchr(line->name, ' '); space && !found; space = strchr(space + 1, ' ')) {
-        const char *file = text_copy_range(&indexer->scratch, line->name, (size_t)(space - line->name));
-        found = known_failures_match(indexer, line, file, space + 1);
+    TextList readings = known_failures_readings(&indexer->scratch, line->name);
+    VECTOR_EACH (name, &readings)
+        if (known_failures_match(indexer, line, *name,
+                                 *name == line->name ? NULL : line->name + strlen(*name) + 1))
+            return;
+}
+
+static TextList known_failures_gather_globs(Indexer *indexer, const KnownFailureList *list) {
+    Arena *arena = &indexer->scratch;
+    TextList globs = {0};
+    VECTOR_EACH (line, list) {
+        TextList readings = known_failures_readings(arena, (*line)->name);
+        VECTOR_EACH (name, &readings) {
+            bool is_glob =
+                indexer->is_hosted ? known_failures_is_glob(*name) : strpbrk(*name, "*?[\\") != NULL;
+            if (!is_glob || table_get(&indexer->by_glob, *name))
+                continue;
+            table_put(arena, &indexer->by_glob, *name, ARENA_NEW(arena, TextList));
+            VECTOR_PUSH(arena, &globs, *name);
+        }
     }
+    return globs;
+}
+
+// A glob for some files must not take in all the others through the name of their .exp.
+static bool known_failures_glob_means(const Indexer *indexer, const char *glob, const char *test) {
+    bool is_short = known_failures_last_component(glob) == glob;
+    return !(indexer->is_hosted && text_ends_with(test, ".exp") && !text_ends_with(glob, ".exp")) &&
+           fnmatch(glob, is_short ? known_failures_last_component(test) : test, 0) == 0;
+}
+
+static void known_failures_expand_globs(Indexer *indexer, const KnownFailureList *list) {
+    TextList globs = known_failures_gather_globs(indexer, list);
+    GlobSet set = glob_set_make(&indexer->scratch, &globs);
+    Arena arena = {0};
+    VECTOR_EACH (test, indexer->test_names) {
+        GlobPositions candidates = glob_set_candidates(&arena, &set, *test);
+        VECTOR_EACH (position, &candidates) {
+            if (!known_failures_glob_means(indexer, globs.items[*position], *test))
+                continue;
+            TextList *tests = table_get(&indexer->by_glob, globs.items[*position]);
+            VECTOR_PUSH(&indexer->scratch, tests, *test);
+        }
+        arena_reset(&arena);
+    }
+    arena_release(&arena);
 }
 
 static const char *known_failures_unescape(Arena *arena, const char *name) {
@@ -131,12 +170,17 @@ static KnownFailureIndex known_failures_build_index(Indexer indexer, const Known
         }
         VECTOR_PUSH(&indexer.scratch, namesakes, *name);
     }
+    known_failures_expand_globs(&indexer, list);
     VECTOR_EACH (line, list) {
         if (indexer.is_hosted || (*line)->excuse != EXCUSE_UNRESOLVED)
             known_failures_place(&indexer, *line);
         if (indexer.is_hosted)
             known_failures_place_by_name(&indexer, *line);
     }
+    TextList checks = {0};
+    VECTOR_EACH (glob, &indexer.index.globs)
+        VECTOR_PUSH(&indexer.scratch, &checks, (*glob)->check);
+    indexer.index.glob_set = glob_set_make(indexer.arena, &checks);
     arena_release(&indexer.scratch);
     return indexer.index;
 }
@@ -187,9 +231,10 @@ static void known_failures_add_named(Arena *arena, const KnownFailureIndex *inde
     const KnownFailureList *listed = table_get(&index->by_name, name);
     for (size_t i = 0; listed && i < listed->count; i++)
         known_failures_add_once(arena, lines, listed->items[i], is_file);
-    VECTOR_EACH (glob, &index->globs)
-        if (fnmatch((*glob)->check, name, 0) == 0)
-            known_failures_add_once(arena, lines, *glob, is_file);
+    GlobPositions candidates = glob_set_candidates(arena, &index->glob_set, name);
+    VECTOR_EACH (position, &candidates)
+        if (fnmatch(index->globs.items[*position]->check, name, 0) == 0)
+            known_failures_add_once(arena, lines, index->globs.items[*position], is_file);
 }
 
 // The file that a name begins with need not be its origin's, as when a whole part is one test.

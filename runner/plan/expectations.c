@@ -2,6 +2,7 @@
 #include "runner/plan/expectations.h"
 
 #include "results/hosted.h"
+#include "runner/plan/elsewhere.h"
 
 #include <time.h>
 
@@ -143,6 +144,8 @@ void expectations_bind(Context *context, Plan *plan) {
                                     ? expectations_index_hosted(arena, plan, suite, &lines)
                                     : known_failures_index(arena, &lines, &suite->names);
     }
+    VECTOR_EACH (suite, &plan->suites)
+        elsewhere_match(*suite);
     expectations_find_stale(arena, plan, &plan->user_failures, true, &warnings);
     VECTOR_EACH (suite, &plan->suites)
         expectations_find_stale(arena, plan, &(*suite)->shipped_failures,

@@ -45,3 +45,17 @@ test_a_bad_list_stops_the_run_before_it_starts() {
     assert_contains 'cannot read missing'
     [[ ! -e .tcrun/results.db ]] || fail 'a run was recorded'
 }
+
+test_lines_for_other_directories_are_not_stale() {
+    write gcc/testsuite/gcc.c-torture/execute/a.c 'int main(void) { return 0; }'
+    write gcc/testsuite/gcc.dg/b.c 'int x;'
+    write known a.c 'gcc.c-torture/execute/a*' gcc.dg/b.c '"b.c scan-assembler x"' gone.c gcc.dg/gone.c
+    local directory
+    for directory in '' gcc.dg; do
+        run 0 tcrun run torture=gcc/testsuite --cc gcc --list -x known ${directory:+--dir "$directory"}
+        assert_equal "$(grep -o 'known:.' "$STDERR" | paste -sd ' ')" 'known:5 known:6'
+    done
+    write known SingleSource/UnitTests/gone 'MultiSource/*' heapsort
+    run 0 tcrun run llvm-testsuite=builtin --cc gcc --list -x known --dir SingleSource/UnitTests --cache-dir "$SHARED/cache"
+    assert_equal "$(grep -o 'known:.' "$STDERR")" known:1
+}
