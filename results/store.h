@@ -86,6 +86,8 @@ typedef VECTOR(Remark) RemarkList;
 // The topics. What triage found has a headline for its first line; a step's options are for triage to repeat.
 #define REMARK_TRIAGE "triage"
 #define REMARK_OPTIONS "options"
+// The seconds that a test slept, if they are many. A step has it too, if all such tests of it have.
+#define REMARK_WAIT "wait"
 
 // The text, or NULL. `test` is NULL for the step itself.
 const char *remarks_find(const RemarkList *remarks, const char *test, const char *topic);

@@ -26,7 +26,7 @@ typedef struct EngineHost {
     void *self;
     void (*warn)(void *self, const char *message);
     // About ten times a second while jobs run, with the oldest of them.
-    void (*waiting)(void *self, const char *label, double seconds);
+    void (*waiting)(void *self, const char *label, double seconds, double limit);
     // Runs in another process, if the runner is killed.
     void (*after_death)(void *self);
 } EngineHost;

@@ -1,4 +1,5 @@
-// Costs come from the database. It only decides an order, so one that cannot be read is no error here.
+// Costs come from the database. It only decides an order and an estimate, so one that cannot be read is no
+// error here.
 #include "runner/plan/order.h"
 
 #include "suites/common/tests.h"
@@ -9,7 +10,7 @@
 typedef struct OrderEntry {
     int64_t cost; // 0 if unknown
     size_t position;
-    const char *name;
+    int64_t microseconds;
 } OrderEntry;
 
 // A worker goes back in its harness's order only at a cost, so only tests that take long enough leave it.
@@ -25,20 +26,28 @@ static int order_compare(const void *left, const void *right) {
     return !a->cost || (b->cost && a->cost > b->cost) ? -1 : 1;
 }
 
+static const char *order_name(const Test *test) {
+    return tests_origin(test) ? test->extras->origin : test->name;
+}
+
 // Back ends run side by side, so the longest chain is what can hold up the end.
-static void order_read_costs(Store *store, const StepRecord *step, OrderEntry *entries, size_t count) {
-    Arena arena = {0};
-    Table costs = {0};
-    store_read_costs(store, &arena, step, &costs, &(Error){""});
-    for (OrderEntry *entry = entries; entry < entries + count; entry++) {
-        const Cost *cost = table_get(&costs, entry->name);
-        int64_t total = 1;
-        for (size_t i = 0; cost && i < METRIC_TIME_COUNT; i++)
-            total += cost->times[i];
-        if (cost)
-            entry->cost = MAXIMUM(entry->cost, total);
+int64_t *order_read_costs(Store *store, Arena *arena, const StepRecord *steps, size_t step_count,
+                          const TestList *tests) {
+    int64_t *longest = ARENA_ARRAY(arena, int64_t, tests->count);
+    for (const StepRecord *step = steps; step < steps + step_count; step++) {
+        Arena scratch = {0};
+        Table costs = {0};
+        store_read_costs(store, &scratch, step, &costs, &(Error){""});
+        for (size_t i = 0; i < tests->count; i++) {
+            const Cost *cost = table_get(&costs, order_name(&tests->items[i]));
+            int64_t total = cost != NULL;
+            for (size_t metric = 0; cost && metric < METRIC_TIME_COUNT; metric++)
+                total += cost->times[metric];
+            longest[i] = MAXIMUM(longest[i], total);
+        }
+        arena_release(&scratch);
     }
-    arena_release(&arena);
+    return longest;
 }
 
 // In place, one cycle of the permutation at a time: the list may be most of the runner's memory.
@@ -52,19 +61,17 @@ static void order_arrange(TestList *tests, OrderEntry *entries) {
     }
 }
 
-void order_longest_first(Store *store, const StepRecord *steps, size_t step_count, TestList *tests) {
+void order_longest_first(TestList *tests, int64_t *costs) {
     Arena arena = {0};
     OrderEntry *entries = ARENA_ARRAY(&arena, OrderEntry, tests->count);
-    for (size_t i = 0; i < tests->count; i++)
-        entries[i] = (OrderEntry){
-            0, i, tests_origin(&tests->items[i]) ? tests->items[i].extras->origin : tests->items[i].name};
-    for (size_t i = 0; i < step_count; i++)
-        order_read_costs(store, &steps[i], entries, tests->count);
-    for (size_t i = 0; i < tests->count; i++)
-        if (tests_origin(&tests->items[i]))
-            entries[i].cost =
-                entries[i].cost || strchr(entries[i].name, '=') ? order_class(entries[i].cost) : 0;
+    for (size_t i = 0; i < tests->count; i++) {
+        const Test *test = &tests->items[i];
+        bool has_class = tests_origin(test) && (costs[i] || strchr(order_name(test), '='));
+        entries[i] = (OrderEntry){has_class ? order_class(costs[i]) : costs[i], i, costs[i]};
+    }
     qsort(entries, tests->count, sizeof *entries, order_compare);
+    for (size_t i = 0; i < tests->count; i++)
+        costs[i] = entries[i].microseconds;
     order_arrange(tests, entries);
     arena_release(&arena);
 }

@@ -8,6 +8,7 @@
 #include "runner/judge/verdict.h"
 #include "runner/plan/expectations.h"
 #include "runner/plan/order.h"
+#include "runner/plan/patience.h"
 #include "runner/plan/pipeline.h"
 #include "suites/common/tests.h"
 #include "support/clock.h"
@@ -21,6 +22,7 @@ typedef struct RunStep {
     size_t index; // in the view
     PlanGroup *group;
     const Configuration *configuration;
+    int64_t *costs; // of its group's tests; never 0
     Arena arena;
     Table names;           // of its results so far, if it is hosted
     bool has_shared_names; // between its tests
@@ -35,6 +37,7 @@ typedef struct Run {
     RunView *view;
     VECTOR(RunStep) steps;
     Sink sink;
+    Patience *patience;
     size_t next_step, next_test; // the first step of the group in hand, and its next test
     Arena queue_arena;
     StepResultList queue;                // judged, and not yet stored
@@ -110,6 +113,36 @@ static bool run_begin(Run *run) {
     return true;
 }
 
+static void run_order_tests(Run *run) {
+    for (RunStep *first = run->steps.items, *step; first < run->steps.items + run->steps.count;
+         first = step) {
+        PlanGroup *group = first->group;
+        int64_t *costs =
+            order_read_costs(run->view->store, &run->context->arena, &run->view->steps.items[first->index],
+                             group->configurations.count, &group->tests);
+        if (run->context->site->concurrency > 1)
+            order_longest_first(&group->tests, costs);
+        for (step = first; step < first + group->configurations.count; step++)
+            step->costs = costs;
+    }
+}
+
+// The cost of the whole run. A test without a history is taken to be an average one.
+static double run_weigh_tests(Run *run) {
+    int64_t sum = 0, known = 0;
+    double work = 0;
+    VECTOR_EACH (step, &run->steps)
+        for (size_t i = 0; i < step->group->tests.count; i++)
+            sum += step->costs[i], known += step->costs[i] != 0;
+    VECTOR_EACH (step, &run->steps) {
+        for (size_t i = 0; i < step->group->tests.count && !step->configuration->problem; i++) {
+            step->costs[i] = step->costs[i] ? step->costs[i] : known ? sum / known : 1;
+            work += (double)step->costs[i];
+        }
+    }
+    return work;
+}
+
 // The pass of a test that is expected to fail is news, and so must be fresh.
 static void run_insist_on_fresh(Pipeline *pipeline) {
     pipeline->policy = CACHE_RECHECK;
@@ -129,6 +162,8 @@ static void run_add_pipeline(Run *run, Graph *graph, RunStep *step, const Test *
         run_insist_on_fresh(&pipeline);
     else if (run->request->runs_every_program && test->goal == TEST_GOAL_RUN)
         pipeline.policy = CACHE_WRITE_ONLY, pipeline.policy_reason = "the nightly runs every program";
+    patience_watch(run->patience, &graph->arena, &run->view->steps.items[step->index], &suite->steps->limits,
+                   &pipeline);
     pipeline_add(run->context, graph, pipeline);
 }
 
@@ -138,9 +173,6 @@ static bool run_fill(void *self, Graph *graph) {
     while (run->next_step < run->steps.count && !run->pausing) {
         RunStep *first = &run->steps.items[run->next_step];
         PlanGroup *group = first->group;
-        if (!run->next_test && run->context->site->concurrency > 1)
-            order_longest_first(run->view->store, &run->view->steps.items[first->index],
-                                group->configurations.count, &group->tests);
         if (run->next_test < group->tests.count) {
             const Test *test = &group->tests.items[run->next_test++];
             for (RunStep *step = first; step < first + group->configurations.count; step++)
@@ -239,6 +271,7 @@ static bool run_keeps_check(const RunStep *step, const Test *test, const Result 
 // Unplanned checks go first, so that their step does not look finished without them.
 static bool run_record_all(Run *run, RunStep *step, const Test *test, const AttemptResults *results) {
     const Result *rows = results->rows.items;
+    run->context->console.work_done += (double)step->costs[test - step->group->tests.items];
     for (size_t i = test->checks.count + 1; i < results->rows.count; i++)
         if (run_keeps_check(step, test, &rows[i]) && !run_record(run, step, &rows[i], true))
             return false;
@@ -285,18 +318,24 @@ static bool run_conclude(void *self, Goal *goal) {
     if (graph->has_run_jobs &&
         (run->end->changed_tool = monitor_find_change(run->context, run->plan->monitor)))
         return false;
+    Pipeline retry = *pipeline;
+    if (patience_wants_second_try(&graph->arena, pipeline, &retry)) {
+        engine_clean(goal);
+        pipeline_add(run->context, graph, retry);
+        return true;
+    }
     Result own = judge_attempt(&graph->arena, attempt);
     if (own.verdict == VERDICT_PASS && metrics_want_sample(attempt)) {
         engine_repeat(goal);
         return true;
     }
     AttemptResults results = check_judge(&graph->arena, attempt, &own);
+    patience_amend(&graph->arena, pipeline, results.rows.items);
     pipeline_accept(run->context, pipeline, check_all_passed(&results));
     bool failed = run_settle(&graph->arena, pipeline, &results);
     engine_clean(goal);
     if (run->context->console.verbose)
         run_explain_misses(&run->context->console, goal);
-    Pipeline retry = *pipeline;
     if (run_rests_on_stale_pass(pipeline, &results)) {
         run_insist_on_fresh(&retry);
         pipeline_add(run->context, graph, retry);
@@ -353,7 +392,7 @@ static void run_announce(Run *run) {
             console_error(console, text_format(&run->context->arena, "%s: %s", configuration->label,
                                                configuration->problem));
     }
-    console_begin_progress(console, record->planned);
+    console_begin_progress(console, record->planned, run_weigh_tests(run));
 }
 
 bool run_plan(Context *context, const Plan *plan, Store *store, const RunRequest *request, RunEnd *end,
@@ -363,10 +402,13 @@ bool run_plan(Context *context, const Plan *plan, Store *store, const RunRequest
     store_shrink_cache(store);
     if (!run_begin(&run))
         return false;
+    run.patience = patience_create(context, store, &run.view->run);
+    run_order_tests(&run);
     run_announce(&run);
     run.sink = (run.settings->annotate ? sink_for_buildbot : sink_for_terminal)(&context->arena,
                                                                                 &context->console, run.view);
     run_schedule(&run);
+    end->store_failed = end->store_failed || !patience_record(run.patience, error);
     arena_release(&run.queue_arena);
     VECTOR_EACH (step, &run.steps)
         arena_release(&step->arena);

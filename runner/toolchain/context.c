@@ -8,8 +8,8 @@ static void context_warn(void *self, const char *message) {
     console_warning(&((Context *)self)->console, "%s", message);
 }
 
-static void context_waiting(void *self, const char *label, double seconds) {
-    console_waiting(&((Context *)self)->console, label, seconds);
+static void context_waiting(void *self, const char *label, double seconds, double limit) {
+    console_waiting(&((Context *)self)->console, label, seconds, limit);
 }
 
 // Opening the database is what marks a dead run as incomplete.

@@ -10,6 +10,7 @@
 typedef struct LimitSettings {
     JobLimits tool;         // of any job, but a test has its own time limit
     double timeout_seconds; // for a test's run, in place of its suite's; or 0
+    double least_seconds;   // that a test's history may limit its run to
 } LimitSettings;
 
 typedef struct Context {

@@ -124,6 +124,8 @@ static const Option OPTIONS[] = {
 
     {"timeout", 0, OPTION_SECONDS, AT(limits.timeout_seconds), TRIES | FOR_CONFIG | FOR_STEP, "Limits", "S",
      "seconds for one run of a test, in place of the suite's limit", NULL},
+    {"min-timeout", 0, OPTION_SECONDS, AT(limits.least_seconds), RUNS | FOR_CONFIG | FOR_STEP, "Limits", "S",
+     "without --timeout, a test gets 100 times what it took before, but no less than this", "30"},
     {"compile-timeout", 0, OPTION_SECONDS, AT(limits.tool.seconds), TOOLS | FOR_CONFIG | FOR_STEP, "Limits",
      "S", "seconds for one run of a tool", "600"},
     {"output-limit", 0, OPTION_SIZE, AT(limits.tool.output_bytes), TRIES | FOR_CONFIG | FOR_STEP, "Limits",

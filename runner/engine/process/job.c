@@ -25,7 +25,9 @@ const char *job_describe_end(Arena *arena, const Job *job, const JobResult *resu
     case JOB_SIGNALLED:
         return sigabbrev_np(result->code) ? text_format(arena, "killed by SIG%s", sigabbrev_np(result->code))
                                           : text_format(arena, "killed by signal %d", result->code);
-    case JOB_TIMED_OUT: return text_format(arena, "timed out after %g s", job->limits.seconds);
+    case JOB_TIMED_OUT:
+        return text_format(arena, "timed out after %g s",
+                           result->spent_allowance ? result->spent_allowance : job->limits.seconds);
     case JOB_OVER_OUTPUT_LIMIT: return job_describe_limit(arena, "output", job->limits.output_bytes);
     case JOB_OVER_FILE_LIMIT: return job_describe_limit(arena, "file", job->limits.file_bytes);
     case JOB_OVER_MEMORY_LIMIT: return job_describe_limit(arena, "memory", job->limits.memory_bytes);

@@ -24,6 +24,19 @@ typedef enum JobKind {
     JOB_LINK,    // a driver that is given objects: call its linker directly
 } JobKind;
 
+// Seconds of processor time, and seconds in a row of sleep. Load on the machine brings a job no nearer to
+// either. 0 for no limit.
+typedef struct JobAllowance {
+    double busy_seconds, still_seconds;
+} JobAllowance;
+
+// A way to time a job out before its limit. It is no part of what the job is, or of its key in the cache.
+typedef struct JobPatience {
+    double least_seconds;            // on the wall clock, before the question is put
+    JobAllowance (*ask)(void *self); // at most once for each start
+    void *self;
+} JobPatience;
+
 // Paths are absolute, or relative to `directory`.
 typedef struct Job {
     TextList command; // the first word is a path, unless there is an `executable`
@@ -38,6 +51,7 @@ typedef struct Job {
     bool has_own_errors;     // even without that file
     size_t excerpt_bytes;
     JobLimits limits;
+    const JobPatience *patience; // may be NULL
     JobKind kind;
     bool expects_errors;             // in its source, so that the short way may end with them
     const char *executable;          // the file to run, unless the job is a driver's; may be NULL
@@ -57,11 +71,13 @@ typedef enum JobEnd {
 
 typedef struct JobResult {
     JobEnd end;
-    int code;            // the exit status, or the signal
-    const char *problem; // why it did not start
-    bool left_processes; // which were killed
-    bool warm;           // it took a short cut; a failure that was not expected is the plain command's
-    bool failed_warm;    // and then succeeded plainly
+    int code;               // the exit status, or the signal
+    const char *problem;    // why it did not start
+    bool left_processes;    // which were killed
+    bool warm;              // it took a short cut; a failure that was not expected is the plain command's
+    bool failed_warm;       // and then succeeded plainly
+    double still_seconds;   // its longest sleep, if it has a JobPatience
+    double spent_allowance; // the part of its JobAllowance that timed it out; else 0
     int64_t cpu_microseconds;
     int64_t instructions; // retired in user mode; 0 if not asked for, or if the machine cannot count them
     Bytes output, errors; // excerpts, with a NUL after the last byte

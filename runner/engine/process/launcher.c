@@ -2,6 +2,7 @@
 // the rest of the group has followed, or has been killed after a short grace.
 #include "runner/engine/process/launcher.h"
 
+#include "runner/engine/process/overdue.h"
 #include "runner/engine/warm/route.h"
 #include "support/clock.h"
 
@@ -26,6 +27,7 @@ typedef struct Slot {
     double kill_time;       // when the grace ends; 0 before it begins
     bool stopped;           // by us, for the reason in the result
     bool reaped;            // or what it awaits has come
+    OverdueWatch overdue;
 } Slot;
 
 struct Launcher {
@@ -205,7 +207,9 @@ static void launcher_enforce_limits(Slot *slot, double now) {
     if (slot->kill_time) {
         if (now >= slot->kill_time)
             launcher_signal_group(slot, SIGKILL);
-    } else if (now - slot->started >= limits->seconds) {
+    } else if (now - slot->started >= limits->seconds ||
+               (slot->launch->result.spent_allowance =
+                    overdue_check(&slot->overdue, &slot->launch->job, &slot->process, now - slot->started))) {
         launcher_stop(slot, JOB_TIMED_OUT, now);
     } else if (process_output_bytes(&slot->process) > limits->output_bytes) {
         launcher_stop(slot, JOB_OVER_OUTPUT_LIMIT, now);
@@ -232,13 +236,15 @@ static void launcher_tick(Launcher *launcher, double now) {
             oldest = slot;
     }
     if (oldest)
-        launcher->watcher.waiting(launcher->watcher.self, oldest->launch->label, now - oldest->started);
+        launcher->watcher.waiting(launcher->watcher.self, oldest->launch->label, now - oldest->started,
+                                  oldest->launch->job.limits.seconds);
     launcher->next_tick = now + LAUNCHER_TICK_SECONDS;
 }
 
 static void launcher_end_process(Launcher *launcher, Slot *slot) {
     Launch *launch = slot->launch;
     JobResult *result = &launch->result;
+    result->still_seconds = slot->overdue.longest_sleep;
     result->left_processes = launcher_signal_group(slot, SIGKILL) && !slot->stopped;
     // A quick job can pass a limit between two ticks, and one that ignores SIGXFSZ loses output unawares.
     size_t printed = process_output_bytes(&slot->process);

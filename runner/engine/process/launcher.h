@@ -24,7 +24,7 @@ typedef struct Launch {
 // Called about ten times a second while jobs run, with the oldest of them.
 typedef struct LaunchWatcher {
     void *self;
-    void (*waiting)(void *self, const char *label, double seconds);
+    void (*waiting)(void *self, const char *label, double seconds, double limit);
 } LaunchWatcher;
 
 // Runs as many jobs at once as the guardian has slots. NULL on failure.

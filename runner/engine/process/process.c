@@ -249,6 +249,32 @@ size_t process_resident_bytes(const Process *process) {
     return pages * (size_t)sysconf(_SC_PAGESIZE);
 }
 
+// With all its threads, and the children that it has waited for. Its name may hold any character.
+static void process_add_activity(pid_t id, ProcessActivity *activity) {
+    enum { FIRST_FIELD = 14, LAST_FIELD = 17, NAME_FIELD = 2 };
+    char path[64], text[1024];
+    snprintf(path, sizeof path, "/proc/%d/stat", (int)id);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    text[descriptor < 0 ? 0 : process_read_at(descriptor, text, sizeof text - 1, 0)] = '\0';
+    process_close(&descriptor);
+    unsigned long long ticks = 0;
+    const char *next = strrchr(text, ')');
+    activity->is_runnable |= next && (text_starts_with(next, ") R") || text_starts_with(next, ") D"));
+    for (int field = NAME_FIELD; next && field <= LAST_FIELD; field++, next = strchr(next + 1, ' '))
+        ticks += field >= FIRST_FIELD ? strtoull(next, NULL, 10) : 0;
+    activity->busy_seconds += (double)ticks / (double)sysconf(_SC_CLK_TCK);
+}
+
+ProcessActivity process_activity(const Process *process) {
+    long tree[PROCESS_TREE_LIMIT] = {process->id};
+    ProcessActivity activity = {0};
+    for (size_t i = 0, count = 1; i < count; i++) {
+        process_add_activity((pid_t)tree[i], &activity);
+        count += process_read_numbers((pid_t)tree[i], "children", tree + count, PROCESS_TREE_LIMIT - count);
+    }
+    return activity;
+}
+
 size_t process_directory_bytes(const char *directory, size_t enough) {
     enum { BLOCK_BYTES = 512, LEAST_ENTRY_BYTES = 4096 };
     size_t total = 0;

@@ -41,6 +41,14 @@ size_t process_output_bytes(const Process *process);
 // With its descendants.
 size_t process_resident_bytes(const Process *process);
 
+// Likewise.
+typedef struct ProcessActivity {
+    double busy_seconds; // of processor time so far
+    bool is_runnable;    // or kept waiting only by the machine, as for a disk
+} ProcessActivity;
+
+ProcessActivity process_activity(const Process *process);
+
 // Reads the excerpts into `result`, and closes the descriptors.
 void process_collect(Arena *arena, Process *process, size_t excerpt_bytes, JobResult *result);
 

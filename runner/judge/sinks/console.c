@@ -105,21 +105,26 @@ const char *console_duration(Arena *arena, double seconds) {
     return text_format(arena, "%ld h %02ld min", whole / 3600, whole / 60 % 60);
 }
 
-void console_begin_progress(Console *console, size_t total) {
+void console_begin_progress(Console *console, size_t total, double work) {
+    console->work_done = 0;
+    console->work = work;
     console->done = 0;
     console->total = total;
     console->progress_started = clock_seconds();
 }
 
-static const char *console_describe_progress(Console *console, double now) {
+// A job that has already run for longer than all the rest should take is beyond any estimate.
+static const char *console_describe_progress(Console *console, double now, double oldest_seconds) {
     Arena *arena = &console->arena;
     if (!console->total)
         return "setting up";
     const char *count = text_format(arena, "%zu/%zu", console->done, console->total);
     double elapsed = now - console->progress_started;
-    if (!console->done || elapsed < 1)
+    if (!console->work_done || elapsed < 1)
         return count;
-    long left = (long)(elapsed / (double)console->done * (double)(console->total - console->done)) + 1;
+    long left = (long)(elapsed / console->work_done * (console->work - console->work_done)) + 1;
+    if (oldest_seconds > (double)left)
+        return count;
     return text_format(arena, "%s, about %s left", count, console_duration(arena, (double)left));
 }
 
@@ -144,17 +149,19 @@ static void console_draw_status(Console *console, const char *progress, const ch
     arena_reset(arena);
 }
 
-void console_waiting(Console *console, const char *label, double seconds) {
+void console_waiting(Console *console, const char *label, double seconds, double limit) {
     double now = clock_seconds();
     if (!console->last_heartbeat)
         console->last_heartbeat = now;
     if (console->live) {
         if (!console->quiet)
-            console_draw_status(console, console_describe_progress(console, now), label);
+            console_draw_status(console, console_describe_progress(console, now, seconds), label);
     } else if (console->heartbeat_seconds && now - console->last_heartbeat >= console->heartbeat_seconds) {
         console->last_heartbeat = now;
-        console_print(console, STYLE_DIM, "[%s] running for %s: %s", console_describe_progress(console, now),
-                      console_duration(&console->arena, seconds), label);
+        console_print(console, STYLE_DIM, "[%s] running for %s of at most %s: %s",
+                      console_describe_progress(console, now, seconds),
+                      console_duration(&console->arena, seconds), console_duration(&console->arena, limit),
+                      label);
     }
 }
 

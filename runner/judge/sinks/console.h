@@ -17,6 +17,7 @@ typedef struct Console {
     size_t line_limit;        // longer lines are cut; 0 for none
     double heartbeat_seconds; // between progress lines when not live; 0 for none
     size_t done, total;       // progress; the total is 0 during set-up
+    double work_done, work;   // likewise, with each test weighed by how long it is expected to take
     double progress_started, last_heartbeat;
     bool status_shown;
     SecretList secrets; // never printed
@@ -37,9 +38,9 @@ void console_notice(Console *console, const char *format, ...) PRINTF_LIKE(2);
 void console_warning(Console *console, const char *format, ...) PRINTF_LIKE(2);
 void console_error(Console *console, const char *message);
 
-void console_begin_progress(Console *console, size_t total);
-// Redraws the progress bar, or prints a heartbeat if one is due.
-void console_waiting(Console *console, const char *label, double seconds);
+void console_begin_progress(Console *console, size_t total, double work);
+// Redraws the progress bar, or prints a heartbeat if one is due. The rest tells of the oldest job.
+void console_waiting(Console *console, const char *label, double seconds, double limit);
 
 // "850 ms", "12.3 s", "4 min 05 s".
 const char *console_duration(Arena *arena, double seconds);

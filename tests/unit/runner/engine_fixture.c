@@ -5,8 +5,8 @@ static void fixture_warn(void *self, const char *message) {
     ck_abort_msg("%s", message);
 }
 
-static void fixture_wait(void *self, const char *label, double seconds) {
-    (void)self, (void)label, (void)seconds;
+static void fixture_wait(void *self, const char *label, double seconds, double limit) {
+    (void)self, (void)label, (void)seconds, (void)limit;
 }
 
 static void fixture_do_nothing(void *self) {

@@ -1,0 +1,227 @@
+// History is read only for a test that has run for a while, so most runs read none. It can only shorten a
+// wait, so one that cannot be read is no error here.
+#include "runner/plan/patience.h"
+
+#include "suites/common/tests.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    PATIENCE_FACTOR = 100,
+    PATIENCE_FIRST_SHARE = 5, // the first try gets a fifth
+    PATIENCE_RUN_LIMIT = 100, // how far back to look
+};
+
+typedef struct PastRun {
+    RunRecord run;
+    StepRecordList steps;
+    bool is_read;
+} PastRun;
+
+typedef struct Wait {
+    int64_t step_id;
+    Remark remark;
+} Wait;
+
+struct Patience {
+    Context *context;
+    Store *store;
+    const RunRecord *run;
+    bool has_listed;
+    VECTOR(PastRun) past; // newest first
+    VECTOR(Wait) waits;
+    VECTOR(int64_t) step_ids; // of those that are watched
+};
+
+// What a test took when it last passed.
+typedef struct Usual {
+    int64_t run_id; // 0 if it never did
+    double busy_seconds;
+    double still_seconds; // negative if that is not known
+} Usual;
+
+typedef struct Try {
+    JobPatience hook;
+    Patience *patience;
+    const StepRecord *step;
+    const Test *test;
+    double least_seconds, full_seconds;
+    Usual usual;          // once the hook has been asked
+    double first_seconds; // after which the first try was stopped; 0 if this is that one
+} Try;
+
+Patience *patience_create(Context *context, Store *store, const RunRecord *run) {
+    return arena_copy(&context->arena, &(Patience){context, store, .run = run}, sizeof(Patience));
+}
+
+static void patience_list_runs(Patience *patience) {
+    Arena *arena = &patience->context->arena;
+    RunRecordList runs = {0};
+    patience->has_listed = true;
+    store_list_runs(patience->store, arena, PATIENCE_RUN_LIMIT, &runs, &(Error){""});
+    for (size_t i = runs.count; i-- > 0;)
+        if (runs.items[i].id != patience->run->id && !runs.items[i].imported)
+            VECTOR_PUSH(arena, &patience->past, (PastRun){.run = runs.items[i]});
+}
+
+// Another compiler will do, or an upgrade would have no history. Flags may choose the size of a problem, and
+// the time of a wrapper is not its program's.
+static bool patience_is_precedent(const StepRecord *past, const StepRecord *step) {
+    return step_record_alike(past, step) && step_record_same_flags(past, step) &&
+           !step_record_tool(past, "run wrapper");
+}
+
+static void patience_take_pass(void *self, const Result *result) {
+    if (verdict_passed(result->verdict))
+        *(Result *)self =
+            (Result){.reused = result->reused, .metrics[METRIC_RUN] = result->metrics[METRIC_RUN]};
+}
+
+// A pass from the cache has the processor time of its first run, but does not say whether that waited.
+static void patience_read_pass(Try *try, int64_t run_id, const StepRecord *step) {
+    Store *store = try->patience->store;
+    Usual *usual = &try->usual;
+    Result pass = {0};
+    store_visit_results(
+        store, &(ResultQuery){run_id, step->id, try->test->name, .visit = patience_take_pass, .self = &pass},
+        &(Error){""});
+    if (!pass.metrics[METRIC_RUN].known)
+        return;
+    usual->run_id = usual->run_id ? usual->run_id : run_id;
+    usual->busy_seconds =
+        fmax(usual->busy_seconds, metric_in_seconds(METRIC_RUN, (double)pass.metrics[METRIC_RUN].value));
+    Arena arena = {0};
+    RemarkList remarks;
+    if (!pass.reused && store_read_remarks(store, &arena, run_id, step->id, &remarks, &(Error){""}) &&
+        remarks_find(&remarks, NULL, REMARK_WAIT)) {
+        const char *wait = remarks_find(&remarks, try->test->name, REMARK_WAIT);
+        usual->still_seconds = fmax(usual->still_seconds, wait ? strtod(wait, NULL) : 0);
+    }
+    arena_release(&arena);
+}
+
+static void patience_find_usual(Try *try) {
+    Patience *patience = try->patience;
+    if (!patience->has_listed)
+        patience_list_runs(patience);
+    try->usual = (Usual){.still_seconds = -1};
+    for (size_t i = 0; i < patience->past.count && try->usual.still_seconds < 0; i++) {
+        PastRun *past = &patience->past.items[i];
+        if (!past->is_read)
+            store_read_steps(patience->store, &patience->context->arena, past->run.id, &past->steps,
+                             &(Error){""});
+        past->is_read = true;
+        VECTOR_EACH (step, &past->steps)
+            if (patience_is_precedent(step, try->step))
+                patience_read_pass(try, past->run.id, step);
+    }
+}
+
+// Two tries must be well short of the suite's limit, or one try with that limit is better.
+static bool patience_pays(const Try *try, double seconds) {
+    return 2 * seconds <= try->full_seconds;
+}
+
+static JobAllowance patience_ask(void *self) {
+    Try *try = self;
+    if (!try->first_seconds)
+        patience_find_usual(try);
+    const Usual *usual = &try->usual;
+    double seconds =
+        fmax(try->least_seconds, floor(PATIENCE_FACTOR * fmax(usual->busy_seconds, usual->still_seconds)));
+    if (!usual->run_id || !patience_pays(try, seconds))
+        return (JobAllowance){0};
+    seconds /= try->first_seconds ? 1 : PATIENCE_FIRST_SHARE;
+    return (JobAllowance){seconds, usual->still_seconds < 0 ? 0 : seconds};
+}
+
+static void patience_attach(Arena *arena, const Try *model, Pipeline *pipeline) {
+    Try *try = arena_copy(arena, model, sizeof *model);
+    try->hook = (JobPatience){try->least_seconds / PATIENCE_FIRST_SHARE, patience_ask, try};
+    pipeline->patience = &try->hook;
+}
+
+void patience_watch(Patience *patience, Arena *arena, const StepRecord *step, const LimitSettings *limits,
+                    Pipeline *pipeline) {
+    const Test *test = pipeline->attempt.test;
+    double factor = test->timeout_factor > 0 ? test->timeout_factor : 1;
+    Try try = {.patience = patience,
+               step,
+               test,
+               limits->least_seconds * factor,
+               .full_seconds = limits->timeout_seconds ? 0 : pipeline->timeout_seconds * factor};
+    // A run with --timeout is watched only for what it tells later runs.
+    if (tests_request(test) || pipeline->configuration->platform.is_wrapped ||
+        (!limits->timeout_seconds && !patience_pays(&try, try.least_seconds)))
+        return;
+    bool is_known = false;
+    for (size_t i = patience->step_ids.count; i-- > 0 && !is_known;)
+        is_known = patience->step_ids.items[i] == step->id;
+    if (!is_known)
+        VECTOR_PUSH(&patience->context->arena, &patience->step_ids, step->id);
+    patience_attach(arena, &try, pipeline);
+}
+
+// The allowance that stopped it, or 0.
+static double patience_spent(const Pipeline *pipeline) {
+    const Task *last = goal_last_task(pipeline->attempt.goal);
+    return pipeline->patience && last && last->result.end == JOB_TIMED_OUT ? last->result.spent_allowance : 0;
+}
+
+bool patience_wants_second_try(Arena *arena, const Pipeline *pipeline, Pipeline *second) {
+    if (!patience_spent(pipeline))
+        return false;
+    Try try = *(const Try *)pipeline->patience->self;
+    if (try.first_seconds)
+        return false;
+    try.first_seconds = patience_spent(pipeline);
+    *second = *pipeline;
+    patience_attach(arena, &try, second);
+    return true;
+}
+
+static void patience_note_wait(const Try *try, double seconds) {
+    Arena *arena = &try->patience->context->arena;
+    VECTOR_PUSH(arena, &try->patience->waits,
+                (Wait){try->step->id, {try->test->name, REMARK_WAIT, text_format(arena, "%.3f", seconds)}});
+}
+
+void patience_amend(Arena *arena, const Pipeline *pipeline, Result *result) {
+    if (!pipeline->patience)
+        return;
+    const Try *try = pipeline->patience->self;
+    double still = 0, busy = 0;
+    VECTOR_EACH (task, &pipeline->attempt.goal->tasks)
+        if ((*task)->program)
+            still += (*task)->result.still_seconds, busy += (double)(*task)->result.cpu_microseconds / 1e6;
+    if (result->verdict == VERDICT_PASS && still >= try->hook.least_seconds / 4)
+        patience_note_wait(try, still);
+    if (patience_spent(pipeline)) {
+        const char *note = text_format(
+            arena,
+            "it took %s in run %lld, and was stopped after %g s and again after %g s; if it needs longer now, run it once with --timeout",
+            console_duration(arena, fmax(try->usual.busy_seconds, try->usual.still_seconds)),
+            (long long)try->usual.run_id, try->first_seconds, patience_spent(pipeline));
+        result->notes = result->notes ? text_format(arena, "%s\n%s", result->notes, note) : note;
+        result->reason =
+            text_format(arena, "%s, far beyond its history; --timeout gives it longer", result->reason);
+    } else if (result->verdict == VERDICT_PASS && 2 * fmax(still, busy) < try->first_seconds) {
+        result->verdict = VERDICT_FLAKY;
+        result->phase = PHASE_RUN;
+        result->reason = text_format(
+            arena, "timed out after %g s, far beyond its history; passed at once when tried again",
+            try->first_seconds);
+    }
+}
+
+bool patience_record(const Patience *patience, Error *error) {
+    VECTOR_EACH (wait, &patience->waits)
+        if (!store_set_remark(patience->store, patience->run->id, wait->step_id, &wait->remark, error))
+            return false;
+    VECTOR_EACH (id, &patience->step_ids)
+        if (!store_set_remark(patience->store, patience->run->id, *id, &(Remark){NULL, REMARK_WAIT, "noted"},
+                              error))
+            return false;
+    return true;
+}
