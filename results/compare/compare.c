@@ -176,6 +176,8 @@ static void compare_test(Comparer *comparer, int64_t test_id, const Point *befor
     Difference difference = {.before = before ? before->verdict : VERDICT_ABSENT,
                              .after = after ? after->verdict : VERDICT_ABSENT};
     comparer->comparison->common += before && after;
+    comparer->comparison->unsupported +=
+        before && after && (before->verdict == VERDICT_UNSUPPORTED || after->verdict == VERDICT_UNSUPPORTED);
     if (before && after && verdict_passed(before->verdict) && verdict_passed(after->verdict))
         compare_keep_pass(comparer, test_id, before, after);
     if (!verdict_passed(difference.before) && !verdict_passed(difference.after))
@@ -191,6 +193,14 @@ static void compare_test(Comparer *comparer, int64_t test_id, const Point *befor
         compare_read_reason(comparer, test_id, &difference);
     difference.regression = difference.kind == DIFFERENCE_NEW_FAILURE || difference.kind == DIFFERENCE_LOST;
     comparer_add(comparer, difference);
+}
+
+static bool compare_keeps(Comparer *comparer, int64_t test_id) {
+    const TestFilter *filter = &comparer->comparison->filter;
+    if (!filter->keeps)
+        return true;
+    arena_reset(&comparer->test_scratch);
+    return filter->keeps(filter->self, brief_name(comparer->store, &comparer->test_scratch, test_id));
 }
 
 static void compare_seek(SideReader *side, int64_t number) {
@@ -209,9 +219,10 @@ static void compare_sheets(Comparer *comparer, SideReader *before, SideReader *a
             memset(sides[i]->points, 0, sizeof sides[i]->points);
     for (size_t slot = 0; slot < STRIP_LENGTH; slot++) {
         const Point *old_point = &before->points[slot], *new_point = &after->points[slot];
-        if (old_point->present || new_point->present)
-            compare_test(comparer, number * STRIP_LENGTH + (int64_t)slot,
-                         old_point->present ? old_point : NULL, new_point->present ? new_point : NULL);
+        int64_t test_id = number * STRIP_LENGTH + (int64_t)slot;
+        if ((old_point->present || new_point->present) && compare_keeps(comparer, test_id))
+            compare_test(comparer, test_id, old_point->present ? old_point : NULL,
+                         new_point->present ? new_point : NULL);
     }
     for (size_t i = 0; i < COUNT_OF(sides); i++)
         if (sides[i]->number == number)
@@ -266,6 +277,8 @@ static MeanRatio compare_overall_mean(const Comparison *comparison, Metric metri
         MeanRatio part = pair->means[metric];
         sum += part.count ? log(part.ratio) * (double)part.count : 0;
         mean.count += part.count;
+        mean.too_short += part.too_short;
+        mean.unlike += part.unlike;
     }
     mean.ratio = mean.count ? exp(sum / (double)mean.count) : 0;
     return mean;

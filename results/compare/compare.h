@@ -23,7 +23,8 @@ typedef enum DifferenceKind {
 // The geometric mean of after / before, over the tests that passed on both sides and were measured alike.
 typedef struct MeanRatio {
     double ratio;
-    size_t count; // 0 if there is no mean
+    size_t count;             // 0 if there is no mean
+    size_t too_short, unlike; // times that were left out of it; the latter were taken in different ways
 } MeanRatio;
 
 // One side is NULL where the other has a tool more.
@@ -36,6 +37,7 @@ typedef struct StepPair {
     int64_t before_run_id, after_run_id;
     VECTOR(ToolChange) tools;
     MeanRatio means[METRIC_COUNT];
+    unsigned regressed_means; // a bit for each Metric; only a gate sets them
     size_t counts[DIFFERENCE_KIND_COUNT];
 } StepPair;
 
@@ -60,16 +62,24 @@ typedef struct CompareSide {
     StepRecordList steps; // all of the run's, or those picked
 } CompareSide;
 
+// A zeroed one keeps every test.
+typedef struct TestFilter {
+    void *self;
+    bool (*keeps)(void *self, const char *test);
+} TestFilter;
+
 typedef struct Comparison {
     CompareSide before, after;
     // The user did not choose `before`, so a test that has passed since then counts as having passed.
     bool looks_between;
     unsigned counted_kinds; // a bit for each kind that is only counted in the pairs, and not listed
+    TestFilter filter;
     VECTOR(const struct Comparison *) parts; // of the night's other runs; all that follows includes theirs
     VECTOR(StepPair) pairs;
     DifferenceList differences[DIFFERENCE_KIND_COUNT]; // by step and name; metrics by size of change
     MeanRatio means[METRIC_COUNT];
     size_t common;      // tests with a result on both sides
+    size_t unsupported; // those of them that are UNSUPPORTED on either
     size_t regressions; // such differences, and steps of `after` that have a step_record_problem
 } Comparison;
 
@@ -91,11 +101,12 @@ bool compare_find_previous(Store *store, Arena *arena, const RunRecord *run, int
 // counted.
 bool compare_step(Store *store, Arena *arena, const RunRecord *run, const StepRecord *step,
                   Comparison *comparison, Error *error);
-// Sets `last` against its baseline, and with it the other files that were imported for its revision.
+// Sets `last` against its baseline, and with it the other files that were imported for its revision. Keeps
+// the comparison's `filter`.
 bool compare_night(Store *store, Arena *arena, const RunRecord *last, Comparison *comparison, Error *error);
 
-// The caller fills in the two sides, `looks_between` and `counted_kinds`, and zeroes the rest. What is
-// returned lives in `arena`.
+// The caller fills in the two sides, `looks_between`, `counted_kinds` and `filter`, and zeroes the rest. What
+// is returned lives in `arena`.
 bool compare_sides(Store *store, Arena *arena, Comparison *comparison, Error *error);
 
 // Such as "new_failures", and "New failures".

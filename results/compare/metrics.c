@@ -6,7 +6,14 @@
 
 #include <math.h>
 
-enum { METRICS_ENOUGH_TESTS = 20, METRICS_MANY_TESTS = 200, METRICS_ENOUGH_HISTORY = 4 };
+enum {
+    METRICS_ENOUGH_TESTS = 20,
+    METRICS_MANY_TESTS = 200,
+    METRICS_ENOUGH_HISTORY = 4,
+    // A shorter time is mostly that of starting a process, and of whatever else was running.
+    METRICS_LEAST_MICROSECONDS = 10000,
+    METRICS_LEAST_MICROSECONDS_ALONE = 1000
+};
 
 // A change must be this large, both as a factor and in the stored unit.
 typedef struct Threshold {
@@ -43,6 +50,13 @@ static double metrics_logarithm(const PointPair *pass, Metric metric) {
     int64_t before = pass->before->values[metric], after = pass->after->values[metric];
     bool alike = metrics_taken_alike(pass->before, pass->after, metric);
     return alike && before > 0 && after > 0 ? log((double)after / (double)before) : NAN;
+}
+
+static bool metrics_is_too_short(const PointPair *pass, Metric metric) {
+    bool is_alone = point_timing(pass->after, metric) & TIMING_ALONE;
+    return (int)metric < METRIC_TIME_COUNT &&
+           MAXIMUM(pass->before->values[metric], pass->after->values[metric]) <
+               (is_alone ? METRICS_LEAST_MICROSECONDS_ALONE : METRICS_LEAST_MICROSECONDS);
 }
 
 // Both sides hold one measurement, which the cache handed on.
@@ -121,6 +135,8 @@ static const Thresholds *metrics_time_thresholds(Comparer *comparer, const Point
     int64_t slowest_of_low = metrics_largest_sample(comparer, !rose, pass->test_id, metric);
     if (slowest_of_low && metrics_largest_sample(comparer, rose, pass->test_id, metric))
         return (double)slowest_of_low < high ? &METRICS_SAMPLED_TIME : NULL;
+    if (metrics_is_too_short(pass, metric))
+        return NULL;
     // The noise of the many short tests must not hide a long one that took twice the time.
     const Thresholds *single = metric == METRIC_ITERATION ? &METRICS_ITERATION : &METRICS_ONE_TIME;
     bool stands_out =
@@ -160,7 +176,7 @@ static void metrics_judge(Comparer *comparer, const PointPair *pass, Metric metr
         return;
     const Comparison *comparison = comparer->comparison;
     bool over_time = comparer->alike && comparison->before.run.id != comparison->after.run.id &&
-                     step_record_same_flags(comparer->pair->before, comparer->pair->after) &&
+                     step_record_same_configuration(comparer->pair->before, comparer->pair->after) &&
                      text_equal(comparison->before.run.machine, comparison->after.run.machine);
     arena_reset(&comparer->test_scratch);
     comparer_add(comparer,
@@ -172,19 +188,38 @@ static void metrics_judge(Comparer *comparer, const PointPair *pass, Metric metr
                                                                            (double)after)});
 }
 
-static void metrics_compare_one(Comparer *comparer, Metric metric) {
-    double *logarithms = ARENA_ARRAY(&comparer->scratch, double, comparer->passes.count), sum = 0;
-    size_t count = 0, measured = 0;
+// Copies count as unchanged, or the few tests that ran again would speak for all. But copies alone make no
+// mean.
+static MeanRatio metrics_mean(const Comparer *comparer, Metric metric, const double *logarithms) {
+    MeanRatio mean = {0};
+    double sum = 0;
+    bool is_measured = false;
     for (size_t i = 0; i < comparer->passes.count; i++) {
-        logarithms[i] = metrics_logarithm(&comparer->passes.items[i], metric);
-        sum += isnan(logarithms[i]) ? 0 : logarithms[i];
-        count += !isnan(logarithms[i]);
-        measured += !isnan(logarithms[i]) && !metrics_is_copy(&comparer->passes.items[i], metric);
+        const PointPair *pass = &comparer->passes.items[i];
+        mean.unlike +=
+            isnan(logarithms[i]) && pass->before->values[metric] > 0 && pass->after->values[metric] > 0;
+        if (isnan(logarithms[i]))
+            continue;
+        if (metrics_is_too_short(pass, metric)) {
+            mean.too_short++;
+            continue;
+        }
+        sum += logarithms[i];
+        mean.count++;
+        is_measured |= !metrics_is_copy(pass, metric);
     }
-    if (!measured)
+    mean.count = is_measured ? mean.count : 0;
+    mean.ratio = is_measured ? exp(sum / (double)mean.count) : 0;
+    return mean;
+}
+
+static void metrics_compare_one(Comparer *comparer, Metric metric) {
+    double *logarithms = ARENA_ARRAY(&comparer->scratch, double, comparer->passes.count);
+    for (size_t i = 0; i < comparer->passes.count; i++)
+        logarithms[i] = metrics_logarithm(&comparer->passes.items[i], metric);
+    MeanRatio mean = comparer->pair->means[metric] = metrics_mean(comparer, metric, logarithms);
+    if (!mean.count && !mean.too_short)
         return;
-    // Copies count as unchanged, or the few tests that ran again would speak for all.
-    comparer->pair->means[metric] = (MeanRatio){exp(sum / (double)count), count};
     Noise noise = metric_is_time(metric) ? metrics_noise(comparer, metric, logarithms) : (Noise){0};
     for (size_t i = 0; i < comparer->passes.count; i++)
         if (!isnan(logarithms[i]) && !metrics_same_work(comparer, &comparer->passes.items[i], metric))

@@ -112,6 +112,7 @@ static void night_absorb(Arena *arena, Comparison *whole, Comparison *part) {
         VECTOR_EACH (difference, &part->differences[kind])
             VECTOR_PUSH(arena, &whole->differences[kind], *difference);
     whole->common += part->common;
+    whole->unsupported += part->unsupported;
     whole->regressions += part->regressions;
 }
 
@@ -125,9 +126,9 @@ bool compare_night(Store *store, Arena *arena, const RunRecord *last, Comparison
     const Match *first = matches.items;
     VECTOR_EACH (match, &matches) {
         Comparison *part = match == first ? comparison : ARENA_NEW(arena, Comparison);
-        *part =
-            (Comparison){night_read_side(store, arena, match->before, first->before),
-                         night_read_side(store, arena, match->after, first->after), .looks_between = true};
+        *part = (Comparison){night_read_side(store, arena, match->before, first->before),
+                             night_read_side(store, arena, match->after, first->after), .looks_between = true,
+                             .filter = comparison->filter};
         if (!compare_sides(store, arena, part, error))
             return false;
         if (part != comparison)

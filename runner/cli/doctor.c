@@ -191,6 +191,8 @@ static bool cli_doctor(Context *context, const Settings *settings, const TextLis
     VECTOR_EACH (configuration, &matrix.configurations)
         if (!toolchain_resolve(context, *configuration, true, error))
             (*configuration)->problem = text_copy(&context->arena, error->message);
+    if (!matrix_tell_apart(&context->arena, &matrix, error))
+        return false;
     bool all_wanted = doctor_asked_for_matrix(settings) || settings->archs.count ||
                       settings_origin(settings, "sandbox").layer == LAYER_COMMAND_LINE;
     bool shows_commands = all_wanted || context->console.verbose;

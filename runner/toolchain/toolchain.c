@@ -102,7 +102,9 @@ static bool toolchain_resolve_drivers(Resolver *resolver, const TextList *wanted
     TextList *drivers = resolver->configuration->drivers;
     TextList *cc = &drivers[TEST_LANGUAGE_C], *cxx = &drivers[TEST_LANGUAGE_CXX];
     const char *remedy = strchr(wanted_cc->items[0], ',') ? "for several compilers, repeat --cc"
-                                                          : "install it, or correct --cc";
+                         : file_is_directory(wanted_cc->items[0])
+                             ? "name the program in that directory, such as bin/gcc"
+                             : "install it, or correct --cc";
     if (!resolver_locate(resolver, role, wanted_cc, remedy, cc))
         return false;
     const char *version = probe_ask_tool(resolver->context, cc, "--version");

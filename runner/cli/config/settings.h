@@ -30,6 +30,9 @@ typedef struct Settings {
     unsigned triage_budget;
     bool reduce, bisect;
 
+    // compare.
+    TextList gates;
+
     // accept.
     const char *reason;
     TextList attributes;

@@ -30,6 +30,11 @@ static json_t *comparison_json_step(const StepPair *pair) {
         tools, "means", comparison_json_means(pair->means));
     json_object_set_new(object, "before_run_id", comparison_json_run_id(pair->before_run_id));
     json_object_set_new(object, "after_run_id", comparison_json_run_id(pair->after_run_id));
+    json_t *regressed = json_array();
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        if (pair->regressed_means >> metric & 1)
+            json_array_append_new(regressed, json_string(metric_name(metric)));
+    json_object_set_new(object, "regressed_means", regressed);
     arena_release(&arena);
     return object;
 }

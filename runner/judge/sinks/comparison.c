@@ -63,20 +63,33 @@ static const char *comparison_detail(Arena *arena, const Difference *difference)
         difference->reason ? difference->reason : "");
 }
 
+// Each metric gets its share of a list that is cut, or a slower linker would hide all the larger code.
+static size_t comparison_lines_for_each_metric(const DifferenceList *list, size_t lines) {
+    unsigned metrics = 0;
+    VECTOR_EACH (each, list)
+        metrics |= 1u << each->metric;
+    size_t count = (size_t)__builtin_popcount(metrics);
+    return list->count <= lines || !count ? lines : (lines + count - 1) / count;
+}
+
 static void comparison_print_kind(Printer *printer, DifferenceKind kind) {
     const DifferenceList *list = &printer->comparison->differences[kind];
-    size_t shown = printer->verbose ? list->count : MINIMUM(list->count, KINDS[kind].lines);
-    if (!shown)
+    size_t lines = printer->verbose ? list->count : KINDS[kind].lines;
+    if (!lines || !list->count)
         return;
     console_print(printer->console, KINDS[kind].style, "\n%s (%zu)", difference_kind_title(kind),
                   list->count);
+    size_t share = comparison_lines_for_each_metric(list, lines), taken[METRIC_COUNT] = {0}, shown = 0;
     Arena arena = {0};
-    for (const Difference *each = list->items; each < list->items + shown; each++) {
+    VECTOR_EACH (each, list) {
+        if (taken[each->metric]++ >= share)
+            continue;
         const StepPair *pair = each->pair;
         console_print(printer->console, STYLE_PLAIN, "  %s [%s] %s", each->test,
                       step_record_label(&arena, pair->after ? pair->after : pair->before),
                       comparison_detail(&arena, each));
         arena_reset(&arena);
+        shown++;
     }
     arena_release(&arena);
     summary_print_remainder(printer->console, list->count - shown);
@@ -144,6 +157,7 @@ static void comparison_add_means(Grid *grid, const char *label, const MeanRatio 
 // Over time, a step gets a row of its own only if one of its means moved.
 static bool comparison_deserves_row(const Printer *printer, const StepPair *pair) {
     bool always = printer->verbose || (pair->before && pair->after && pair->before->id != pair->after->id);
+    always |= pair->regressed_means != 0;
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         if (pair->means[metric].count &&
             (always || fabs(pair->means[metric].ratio - 1) >= (metric_is_time(metric) ? 0.05 : 0.001)))
@@ -170,19 +184,86 @@ static void comparison_print_means(Printer *printer) {
     grid_print(&grid, printer->console);
 }
 
+static void comparison_print_left_out(Printer *printer, bool unlike, const char *why) {
+    Arena *arena = &printer->arena;
+    TextList parts = {0};
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+        MeanRatio mean = printer->comparison->means[metric];
+        size_t count = unlike ? mean.unlike : mean.too_short;
+        if (count)
+            VECTOR_PUSH(arena, &parts,
+                        text_format(arena, "%zu of %s", count,
+                                    summary_count(arena, mean.count + mean.too_short + mean.unlike,
+                                                  metric_title(metric))));
+    }
+    if (parts.count)
+        console_print(printer->console, STYLE_DIM, "%s, and left out: %s", why,
+                      text_join(arena, &parts, ", "));
+}
+
+static void comparison_print_mean_notes(Printer *printer) {
+    Arena *arena = &printer->arena;
+    const Comparison *comparison = printer->comparison;
+    comparison_print_left_out(printer, false, "Too short to measure");
+    comparison_print_left_out(printer, true, "Timed in different ways (see --no-warm and --samples)");
+    VECTOR_EACH (pair, &comparison->pairs)
+        for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+            if (pair->regressed_means >> metric & 1)
+                console_print_tagged(printer->console, STYLE_BAD, comparison_label(arena, pair),
+                                     ": mean %s %s, a regression", metric_title(metric),
+                                     summary_ratio(arena, pair->means[metric].ratio));
+}
+
+static TextList comparison_count_kinds(Arena *arena, const Comparison *comparison, bool of_metrics) {
+    TextList parts = {0};
+    for (DifferenceKind kind = 0; kind < DIFFERENCE_KIND_COUNT; kind++)
+        if (comparison->differences[kind].count &&
+            of_metrics == (kind == DIFFERENCE_WORSE || kind == DIFFERENCE_BETTER))
+            VECTOR_PUSH(arena, &parts, comparison_count(arena, kind, comparison->differences[kind].count));
+    return parts;
+}
+
+static const char *comparison_describe_verdicts(Arena *arena, const Comparison *comparison) {
+    TextList parts = comparison_count_kinds(arena, comparison, false);
+    size_t unfinished = 0;
+    VECTOR_EACH (pair, &comparison->pairs)
+        unfinished += pair->after && step_record_problem(arena, pair->after);
+    if (unfinished)
+        VECTOR_PUSH(arena, &parts, summary_count(arena, unfinished, "unfinished step"));
+    return parts.count ? text_join(arena, &parts, ", ") : "no verdict changed";
+}
+
+static const char *comparison_describe_measurements(Arena *arena, const Comparison *comparison) {
+    TextList parts = comparison_count_kinds(arena, comparison, true);
+    size_t regressions = 0, means = 0;
+    VECTOR_EACH (difference, &comparison->differences[DIFFERENCE_WORSE])
+        regressions += difference->regression;
+    VECTOR_EACH (pair, &comparison->pairs)
+        regressions += (size_t)__builtin_popcount(pair->regressed_means);
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        means += comparison->means[metric].count;
+    if (regressions || comparison->differences[DIFFERENCE_WORSE].count)
+        VECTOR_PUSH(arena, &parts,
+                    regressions ? summary_count(arena, regressions, "regression") : "no regression");
+    return parts.count ? text_join(arena, &parts, ", ") : means ? "no test stands out" : "none compared";
+}
+
 static void comparison_print_verdict(Printer *printer) {
     Arena *arena = &printer->arena;
     const Comparison *comparison = printer->comparison;
-    TextList parts = {0};
-    VECTOR_PUSH(arena, &parts,
-                text_format(arena, "%s compared", summary_count(arena, comparison->common, "result")));
-    for (DifferenceKind kind = 0; kind < DIFFERENCE_KIND_COUNT; kind++)
-        if (comparison->differences[kind].count)
-            VECTOR_PUSH(arena, &parts, comparison_count(arena, kind, comparison->differences[kind].count));
+    bool has_failures = comparison->differences[DIFFERENCE_NEW_FAILURE].count ||
+                        comparison->differences[DIFFERENCE_LOST].count;
     console_print(printer->console, STYLE_PLAIN, "%s", "");
-    console_print_tagged(printer->console, comparison->regressions ? STYLE_BAD : STYLE_GOOD,
-                         comparison->regressions ? "REGRESSED" : "No regressions", ": %s",
-                         text_join(arena, &parts, ", "));
+    console_print_tagged(
+        printer->console,
+        comparison->regressions ? STYLE_BAD
+        : has_failures          ? STYLE_WARNING
+                                : STYLE_GOOD,
+        comparison->regressions ? "REGRESSED"
+        : has_failures          ? "Within --fail-on"
+                                : "No regressions",
+        ": %s compared, %s. Measurements: %s", summary_count(arena, comparison->common, "result"),
+        comparison_describe_verdicts(arena, comparison), comparison_describe_measurements(arena, comparison));
 }
 
 static const char *comparison_side_name(Arena *arena, const CompareSide *side) {
@@ -206,6 +287,7 @@ void comparison_print(Console *console, const Comparison *comparison, bool verbo
         comparison_print_kind(&printer, kind);
     comparison_print_tools(&printer);
     comparison_print_means(&printer);
+    comparison_print_mean_notes(&printer);
     comparison_print_verdict(&printer);
     arena_release(&printer.arena);
 }

@@ -99,7 +99,7 @@ test_a_slowdown_shows_after_a_night_from_the_cache() {
     run 0 quick
     run 1 tcrun compare --json
     assert_equal "$(jq -c '[(.worse[] | select(.regression) | .test, .metric), .means.run_ms.count]' "$STDOUT")" \
-        '["slows.c","run_ms",2]'
+        '["slows.c","run_ms",1]'
 }
 
 test_a_narrow_run_between_two_nights_hides_nothing() {

@@ -31,6 +31,8 @@ test_an_upgrade_takes_one_run_and_one_compare() {
     assert_equal "${command[*]}" 'tcrun compare 1:gcc-12 1:gcc-16'
     run 1 "${command[@]}" --json
     assert_equal "$(jq -c '[.new_failures[].test], [.fixed[].test]' "$STDOUT")" $'["breaks.c"]\n["mends.c"]'
+    run 2 tcrun compare
+    assert_contains "as in 'tcrun compare last:gcc-12 last:gcc-16'"
     run 2 tcrun run programs=p --cc old/gcc --cc new/gcc --cxx g++
     assert_contains 'give one --cxx for each --cc'
 }

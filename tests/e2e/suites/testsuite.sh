@@ -184,7 +184,7 @@ test_cache_files_and_variables_choose_the_flags_and_the_history() {
     run 1 tcrun triage status
     assert_contains 'try 2: the same failure'
     run 0 "${command[@]}" -DTEST_SUITE_RUN_BENCHMARKS=OFF
-    assert_equal "$(query 'SELECT optset, cflags, verdict, run_ms > 0 FROM outcomes ORDER BY run_id')" \
+    assert_equal "$(query 'SELECT DISTINCT optset, cflags, verdict, run_ms > 0 FROM outcomes ORDER BY run_id')" \
         'cmake|-DCMAKE_C_FLAGS=-DADDED=2 -C cmake/caches/Small.cmake|PASS|1
 cmake|-DCMAKE_C_FLAGS:STRING=-DADDED=1 -C cmake/caches/Small.cmake|FAIL|1
 cmake|-DCMAKE_C_FLAGS:STRING=-DADDED=1 -DTEST_SUITE_RUN_BENCHMARKS=OFF -C cmake/caches/Small.cmake|PASS|'
