@@ -2,10 +2,11 @@
 // are hidden as they are read.
 #include "results/query.h"
 
-#include "results/flags.h"
+#include "results/brief.h"
 #include "results/logs.h"
 #include "results/order.h"
 #include "results/pack.h"
+#include "results/sheet.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -290,24 +291,42 @@ bool store_read_costs(Store *store, Arena *arena, const StepRecord *step, Table 
     return database_finish(store, error);
 }
 
-// CROSS JOIN fixes the order, so that each step costs one look-up. The bare columns are those of the max().
+// The newest run up to `run_id` in which the configuration has the test, or 0. The sheet is then that
+// result's.
+static int64_t query_find_newest(Sheet *sheet, int64_t run_id, int64_t step_id, int64_t test_id) {
+    sqlite3_stmt *row = database_query(
+        sheet->store,
+        "SELECT run_id FROM steps WHERE configuration_id = ? AND run_id <= ? ORDER BY run_id DESC", "ii",
+        step_id, run_id);
+    int64_t found = 0;
+    while (!found && database_next(sheet->store, row))
+        found = sheet_find(sheet, sqlite3_column_int64(row, 0), step_id, test_id) ? sheet->run_id : 0;
+    sqlite3_reset(row);
+    return found;
+}
+
 bool store_read_newest_results(Store *store, Arena *arena, int64_t run_id, const char *test,
                                NewestResultList *results, Error *error) {
     *results = (NewestResultList){0};
-    sqlite3_stmt *row = database_query(
-        store,
-        "SELECT " QUERY_CONFIGURATION ", max(run_id), verdict, phase,"
-        " (SELECT text FROM messages WHERE id = reason_id)"
-        " FROM steps CROSS JOIN main_results USING (run_id, configuration_id)"
-        " CROSS JOIN configurations ON configurations.id = configuration_id"
-        " WHERE run_id <= ? AND test_id = (SELECT id FROM tests WHERE name = ?) GROUP BY configuration_id",
-        "it", run_id, test);
-    const int first = QUERY_CONFIGURATION_COLUMNS;
-    while (database_next(store, row))
-        VECTOR_PUSH(arena, results,
-                    (NewestResult){sqlite3_column_int64(row, first), query_configuration(arena, row),
-                                   (Verdict)query_enum(store, row, first + 1, VERDICT_COUNT),
-                                   (Phase)query_enum(store, row, first + 2, PHASE_COUNT),
-                                   database_text(arena, row, first + 3)});
+    database_begin_reading(store);
+    int64_t test_id = database_execute(store, "SELECT id FROM tests WHERE name = ?", "t", test);
+    size_t slot = (size_t)test_id % STRIP_LENGTH;
+    Sheet sheet;
+    sheet_begin(&sheet, store, DATABASE_MAIN);
+    sqlite3_stmt *row =
+        database_query(store,
+                       "SELECT " QUERY_CONFIGURATION
+                       " FROM (SELECT id AS configuration_id, * FROM configurations) ORDER BY 1",
+                       "");
+    while (database_next(store, row)) {
+        if (!query_find_newest(&sheet, run_id, sqlite3_column_int64(row, 0), test_id))
+            continue;
+        VECTOR_PUSH(
+            arena, results,
+            (NewestResult){sheet.run_id, query_configuration(arena, row),
+                           (Verdict)sheet_strip(&sheet, FIELD_VERDICT)->values[slot],
+                           (Phase)sheet_strip(&sheet, FIELD_PHASE)->values[slot],
+                           brief_message(store, arena, sheet_strip(&sheet, FIELD_REASON)->values[slot])});
+    }
     return database_finish(store, error);
 }

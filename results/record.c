@@ -231,10 +231,12 @@ static void record_import(Store *store, ImportedRun *imported) {
     VECTOR_EACH (step, &imported->steps)
         step->planned = 0;
     VECTOR_EACH (each, &imported->results)
-        imported->steps.items[each->step_id].planned++;
+        imported->steps.items[each->step].planned++;
     record_run(store, 0, uid, run, &imported->steps);
     VECTOR_EACH (each, &imported->results)
-        record_result(store, run->id, imported->steps.items[each->step_id].id, &each->result);
+        record_result(store, run->id, imported->steps.items[each->step].id,
+                      each->whole ? each->whole
+                                  : &(Result){each->test, each->verdict, .reason = each->reason});
     record_count(store, run->id, run->recorded);
     database_execute(store,
                      "UPDATE runs SET exit_status = ?, ended = strftime('%Y-%m-%dT%H:%M:%SZ', started,"

@@ -61,13 +61,21 @@ bool store_renumber_repeats(Store *store, int64_t run_id, int64_t step_id, Error
 // The run is complete if every step could be tried and has all its results.
 bool store_end_run(Store *store, int64_t run_id, int exit_status, Error *error);
 
+// Small, since a .sum has half a million that say no more than this.
+typedef struct ImportedResult {
+    const char *test, *reason;
+    Verdict verdict;
+    uint32_t step;       // an index into the run's steps
+    const Result *whole; // NULL if there is no more to it
+} ImportedResult;
+
 typedef struct ImportedRun {
     Bytes identity; // runs with equal bytes here are one run: the file's contents, and whatever else names it
     RunRecord
         run; // `started` is "YYYY-MM-DDTHH:MM:SSZ", or NULL for now; `command` and `selection` may be NULL
-    StepRecordList steps;   // distinct configurations; `planned` is counted for you
-    StepResultList results; // `step_id` is an index into `steps`; names are distinct within a step
-    bool already_present;   // set by the store, as is `run.id`
+    StepRecordList steps;           // distinct configurations; `planned` is counted for you
+    VECTOR(ImportedResult) results; // names are distinct within a step
+    bool already_present;           // set by the store, as is `run.id`
 } ImportedRun;
 
 // Runs are added one at a time, and count only once the import has ended: closing the store before that drops

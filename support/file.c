@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <linux/fs.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/sendfile.h>
@@ -67,29 +68,61 @@ bool file_read_lines(Arena *arena, const char *path, size_t limit, TextList *lin
     return true;
 }
 
-static bool file_write_in_place(const char *path, const void *data, size_t size) {
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (descriptor < 0)
-        return false;
-    size_t done = 0;
-    for (ssize_t part = 1; done < size && part > 0; done += (size_t)MAXIMUM(part, 0))
-        part = TEMP_FAILURE_RETRY(write(descriptor, (const char *)data + done, size - done));
-    return close(descriptor) == 0 && done == size;
+typedef bool FileProducer(void *self, FILE *stream, Error *error);
+
+// Errors speak of `path`, not of the `place` where it is being made.
+static bool file_write_in_place(const char *place, const char *path, FileProducer *produce, void *self,
+                                Error *error) {
+    FILE *stream = fopen(place, "we");
+    if (!stream)
+        return error_set_system(error, "cannot write %s", path);
+    bool is_produced = produce(self, stream, error), is_whole = !ferror(stream);
+    is_whole &= fclose(stream) == 0;
+    return is_produced && (is_whole || error_set_system(error, "cannot write %s", path));
 }
 
-bool file_write(const char *path, const void *data, size_t size, Error *error) {
+bool file_write_stream(const char *path, FileProducer *produce, void *self, Error *error) {
     // Renaming over a device, a pipe or a link would replace it instead of writing to it.
     struct stat status;
     if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return file_write_in_place(path, data, size) || error_set_system(error, "cannot write %s", path);
+        return file_write_in_place(path, path, produce, self, error);
     char temporary[PATH_MAX];
     if (snprintf(temporary, sizeof temporary, "%s.%ld.tmp", path, (long)getpid()) >= (int)sizeof temporary)
         return error_set(error, "cannot write %s: the path is too long", path);
-    if (file_write_in_place(temporary, data, size) && rename(temporary, path) == 0)
+    if (file_write_in_place(temporary, path, produce, self, error) &&
+        (rename(temporary, path) == 0 || error_set_system(error, "cannot write %s", path)))
         return true;
-    error_set_system(error, "cannot write %s", path);
     unlink(temporary);
     return false;
+}
+
+static bool file_produce_bytes(void *self, FILE *stream, Error *error) {
+    (void)error;
+    const Bytes *contents = self;
+    setvbuf(stream, NULL, _IONBF, 0);
+    if (contents->size)
+        fwrite(contents->data, 1, contents->size, stream);
+    return true;
+}
+
+bool file_write(const char *path, const void *data, size_t size, Error *error) {
+    return file_write_stream(path, file_produce_bytes, &(Bytes){data, size}, error);
+}
+
+FILE *file_open_scratch(Error *error) {
+    const char *directory = getenv("TMPDIR");
+    directory = directory && *directory ? directory : "/tmp";
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/tcrun-XXXXXX", directory);
+    int descriptor = mkostemp(path, O_CLOEXEC);
+    FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w+");
+    if (!stream)
+        error_set_system(error, "cannot make a file in %s", directory);
+    if (descriptor >= 0)
+        unlink(path);
+    if (descriptor >= 0 && !stream)
+        close(descriptor);
+    return stream;
 }
 
 static bool file_copy_contents(int input, int output) {

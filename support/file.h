@@ -4,6 +4,8 @@
 
 #include "support/error.h"
 
+#include <stdio.h>
+
 // Bytes that may hold NUL. file_read puts one more NUL after the last.
 typedef struct Bytes {
     const char *data;
@@ -19,6 +21,12 @@ bool file_read_lines(Arena *arena, const char *path, size_t limit, TextList *lin
 
 // Replaces the file in one step: readers see the old contents or the new, never a part.
 bool file_write(const char *path, const void *data, size_t size, Error *error);
+
+// The same for contents too large to hold. If `produce` fails, a regular file stays as it was.
+bool file_write_stream(const char *path, bool (*produce)(void *self, FILE *stream, Error *error), void *self,
+                       Error *error);
+// A file without a name in TMPDIR, to write and read back. NULL on failure.
+FILE *file_open_scratch(Error *error);
 
 // Makes a new file that the user can write, and run if the original is a program. Shares the storage where
 // the file system can.

@@ -26,7 +26,8 @@ static void csv_metric(FILE *stream, const Result *result, Metric metric) {
         fprintf(stream, "%.15g", metric_in_public_unit(metric, (double)result->metrics[metric].value));
 }
 
-static void csv_row(const Export *export, FILE *stream, const StepRecord *step, const Result *result) {
+static void csv_row(void *stream, const Export *export, const ExportStep *exported, const Result *result) {
+    const StepRecord *step = exported->record;
     const char *texts[] = {export->run.revision,
                            step->suite,
                            result->test,
@@ -57,7 +58,6 @@ static void csv_row(const Export *export, FILE *stream, const StepRecord *step, 
 }
 
 bool csv_write(const Export *export, FILE *stream, Error *error) {
-    (void)error;
     fputs(
         "run_id,revision,suite,test,toolchain,arch,optset,filetype,sandbox,mattr,verdict,phase,reason,reused",
         stream);
@@ -65,13 +65,8 @@ bool csv_write(const Export *export, FILE *stream, Error *error) {
         fprintf(stream, ",%s", metric_name(metric));
     fputs(",machine,started,code_hash,cflags,ldflags,iteration_ns,other_metrics,peak_memory_bytes\r\n",
           stream);
-    Arena scratch = {0};
-    VECTOR_EACH (step, &export->steps) {
-        VECTOR_EACH (result, &step->results) {
-            Export brief = export_with_scratch(export, &scratch);
-            csv_row(&brief, stream, step->record, result);
-        }
-    }
-    arena_release(&scratch);
+    VECTOR_EACH (step, &export->steps)
+        if (!export_visit(export, step, false, csv_row, stream, error))
+            return false;
     return true;
 }

@@ -1,11 +1,9 @@
-// Reads a run into memory once, so that every format gets the same clean text and the same missing results.
+// Every format gets the same clean text and the same missing results, one result at a time.
 #include "results/formats/export.h"
 
 #include "results/formats/label.h"
 #include "support/spelling.h"
 #include "support/visible.h"
-
-#include <stdlib.h>
 
 // GitLab refuses a JUnit file of more than 30 MB.
 enum { EXPORT_LOG_LIMIT = 16 << 10, EXPORT_ALL_LOGS_LIMIT = 4 << 20 };
@@ -17,19 +15,21 @@ static const struct {
     {"lit", lit_write}, {"junit", junit_write}, {"sum", sum_write}, {"lnt", lnt_write}, {"csv", csv_write},
 };
 
-typedef struct ExportLoader {
-    Export *export;
-    ExportStep step;
-    size_t log_bytes;
-} ExportLoader;
+typedef struct ExportVisit {
+    Export brief;
+    const ExportStep *step;
+    ExportVisitor *visit;
+    void *self;
+    size_t count;
+} ExportVisit;
 
 static const char *export_clean(Arena *arena, const char *text) {
     return text ? visible_text(arena, bytes_of_text(text), "") : NULL;
 }
 
-static Bytes export_excerpt(ExportLoader *loader, Bytes log) {
-    Arena *arena = loader->export->arena;
-    if (!log.size || loader->log_bytes > EXPORT_ALL_LOGS_LIMIT)
+static Bytes export_excerpt(const Export *export, Bytes log) {
+    Arena *arena = export->arena;
+    if (!log.size || *export->log_bytes > EXPORT_ALL_LOGS_LIMIT)
         return bytes_of_text("");
     size_t half = EXPORT_LOG_LIMIT / 2;
     Bytes excerpt = bytes_of_text(
@@ -38,27 +38,39 @@ static Bytes export_excerpt(ExportLoader *loader, Bytes log) {
             : text_format(arena, "%s\n[bytes left out; 'tcrun show' has more]\n%s",
                           visible_text(arena, (Bytes){log.data, half}, "\t\n"),
                           visible_text(arena, (Bytes){log.data + log.size - half, half}, "\t\n")));
-    loader->log_bytes += excerpt.size;
+    *export->log_bytes += excerpt.size;
     return excerpt;
 }
 
-static void export_keep(void *self, const Result *result) {
-    ExportLoader *loader = self;
-    Export *export = loader->export;
-    Result kept = *result;
-    kept.test = export_clean(export->arena, result->test);
-    kept.reason = export_clean(export->arena, result->reason);
-    kept.other_metrics = result->other_metrics ? text_copy(export->arena, result->other_metrics) : NULL;
-    kept.notes = kept.origin = NULL;
-    bool bad = verdict_severity(result->verdict, export->run.check_excludes) != SEVERITY_GOOD;
-    kept.commands = export_excerpt(loader, bad ? result->commands : (Bytes){0});
-    kept.log = export_excerpt(loader, bad ? result->log : (Bytes){0});
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        kept.samples[metric] = (SampleList){0};
-        VECTOR_EACH (sample, &result->samples[metric])
-            VECTOR_PUSH(export->arena, &kept.samples[metric], *sample);
-    }
-    VECTOR_PUSH(export->arena, &loader->step.results, kept);
+static void export_pass_on(void *self, const Result *result) {
+    ExportVisit *visit = self;
+    const Export *brief = &visit->brief;
+    Result clean = *result;
+    clean.test = export_clean(brief->arena, result->test);
+    clean.reason = export_clean(brief->arena, result->reason);
+    bool bad = verdict_severity(result->verdict, brief->run.check_excludes) != SEVERITY_GOOD;
+    clean.commands = export_excerpt(brief, bad ? result->commands : (Bytes){0});
+    clean.log = export_excerpt(brief, bad ? result->log : (Bytes){0});
+    visit->visit(visit->self, brief, visit->step, &clean);
+    visit->count++;
+    arena_reset(brief->arena);
+}
+
+bool export_visit(const Export *export, const ExportStep *step, bool with_logs, ExportVisitor *visit,
+                  void *self, Error *error) {
+    Arena scratch = {0};
+    ExportVisit state = {*export, step, visit, .self = self};
+    state.brief.arena = &scratch;
+    ResultQuery query = {export->run.id,          step->record->id, .with_logs = with_logs,
+                         .visit = export_pass_on, .self = &state,   .skips_good_logs = true};
+    bool is_read =
+        store_visit_results(export->store, &query, error) &&
+        (state.count >= tally_total(&step->record->tally) ||
+         error_set(error, "run %lld was deleted while it was being exported", (long long)export->run.id));
+    if (is_read && step->problem)
+        export_pass_on(&state, &(Result){EXPORT_INCOMPLETE, VERDICT_ERROR, .reason = step->problem});
+    arena_release(&scratch);
+    return is_read;
 }
 
 // A missing shard, for one.
@@ -76,30 +88,19 @@ const char *export_run_problem(Arena *arena, const RunRecord *run, const StepRec
     return NULL;
 }
 
-bool export_load(Store *store, Arena *arena, const RunRecord *run, const StepRecordList *steps,
-                 Export *export, Error *error) {
-    *export = (Export){arena, .run = *run};
+bool export_begin(Store *store, Arena *arena, const RunRecord *run, const StepRecordList *steps,
+                  Export *export, Error *error) {
+    *export = (Export){arena, store, *run, .log_bytes = ARENA_NEW(arena, size_t)};
     export->run.machine = export_clean(arena, run->machine);
     export->run.revision = export_clean(arena, run->revision);
     StepRecordList all_steps = {0};
     if (!store_read_steps(store, arena, run->id, &all_steps, error))
         return false;
     const char *run_problem = export_run_problem(arena, run, &all_steps);
-    ExportLoader loader = {.export = export};
-    VECTOR_EACH (step, steps) {
-        loader.step = (ExportStep){step, .label = label_of_step(arena, step)};
-        ResultQuery query = {run->id,           step->id,
-                             .with_logs = true, .visit = export_keep,
-                             .self = &loader,   .skips_good_logs = true};
-        VECTOR_RESERVE(arena, &loader.step.results, tally_total(&step->tally) + 1);
-        if (!store_visit_results(store, &query, error))
-            return false;
-        const char *problem = loader.step.problem =
-            run_problem ? run_problem : step_record_problem(arena, step);
-        if (problem)
-            export_keep(&loader, &(Result){EXPORT_INCOMPLETE, VERDICT_ERROR, .reason = problem});
-        VECTOR_PUSH(arena, &export->steps, loader.step);
-    }
+    VECTOR_EACH (step, steps)
+        VECTOR_PUSH(arena, &export->steps,
+                    (ExportStep){step, label_of_step(arena, step),
+                                 run_problem ? run_problem : step_record_problem(arena, step)});
     return export->steps.count || error_set(error, "run %lld has no steps", (long long)run->id);
 }
 
@@ -115,25 +116,6 @@ ExportWriter *export_find_writer(Arena *arena, const char *format, Error *error)
     else
         error_set(error, "choose a --format: %s", text_join(arena, &valid, ", "));
     return NULL;
-}
-
-bool export_render(const Export *export, ExportWriter *writer, Bytes *contents, Error *error) {
-    char *data = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&data, &size);
-    if (!stream)
-        return error_set_system(error, "cannot hold the export");
-    bool written = writer(export, stream, error), held = !ferror(stream);
-    held &= fclose(stream) == 0;
-    if (written && held)
-        *contents = (Bytes){arena_copy(export->arena, data, size + 1), size};
-    free(data);
-    return written && (held || error_set(error, "cannot hold the export: out of memory"));
-}
-
-Export export_with_scratch(const Export *export, Arena *scratch) {
-    arena_reset(scratch);
-    return (Export){scratch, export->run, export->steps};
 }
 
 bool export_is_bad(const Export *export, const Result *result) {

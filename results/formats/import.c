@@ -10,7 +10,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+// For a state on the stack, whose layout a shared library need not keep.
+#define XXH_INLINE_ALL
 #include <xxhash.h>
+
+enum { IMPORT_PIECE_SIZE = 4096 };
 
 static const struct {
     const char *name;
@@ -109,12 +113,22 @@ static bool import_apply_options(Reader *reader, const ImportOptions *options) {
 }
 
 // White space is left out, so that a copy with other line ends is the same file.
+static XXH128_hash_t import_hash(const char *text) {
+    XXH3_state_t state;
+    XXH3_128bits_reset(&state);
+    while (*text) {
+        char piece[IMPORT_PIECE_SIZE];
+        size_t size = 0;
+        for (; *text && size < sizeof piece; text++)
+            if (!isspace((unsigned char)*text))
+                piece[size++] = *text;
+        XXH3_128bits_update(&state, piece, size);
+    }
+    return XXH3_128bits_digest(&state);
+}
+
 static Bytes import_identity(Reader *reader, const char *text) {
-    char *squeezed = text_copy(reader->arena, text), *end = squeezed;
-    for (; *text; text++)
-        if (!isspace((unsigned char)*text))
-            *end++ = *text;
-    XXH128_hash_t hash = XXH3_128bits(squeezed, (size_t)(end - squeezed));
+    XXH128_hash_t hash = import_hash(text);
     TextList parts = {0};
     VECTOR_PUSH(reader->arena, &parts,
                 text_format(reader->arena, "%016llx%016llx\n%s\n%s", (unsigned long long)hash.high64,

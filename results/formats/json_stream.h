@@ -10,7 +10,8 @@
 typedef json_t *JsonTestMaker(const Export *export, const ExportStep *step, const Result *result);
 
 // Writes the members of `head`, whose reference it takes over, and then the tests.
-void json_stream_write(const Export *export, FILE *stream, json_t *head, JsonTestMaker *make_test);
+bool json_stream_write(const Export *export, FILE *stream, json_t *head, JsonTestMaker *make_test,
+                       Error *error);
 
 // A time in seconds, or a count.
 json_t *json_stream_metric(Metric metric, int64_t value);

@@ -18,6 +18,12 @@ typedef struct JunitTotals {
     double seconds;
 } JunitTotals;
 
+typedef struct JunitWriter {
+    FILE *stream;
+    JunitTotals all, *of_steps;
+    const char *class_name; // of the step in hand
+} JunitWriter;
+
 // The export's text has no control characters, which leaves U+FFFE and U+FFFF as all that XML forbids.
 static const char *junit_escape(const Export *export, const char *text) {
     static const char *const ESCAPES[][2] = {{"&", "&amp;"},
@@ -48,16 +54,16 @@ static double junit_seconds(const Result *result) {
     return seconds;
 }
 
-static JunitTotals junit_count(const Export *export, const ExportStep *steps, size_t count) {
-    JunitTotals totals = {0};
-    for (size_t i = 0; i < count; i++) {
-        VECTOR_EACH (result, &steps[i].results) {
-            totals.tests++;
-            totals.outcomes[junit_outcome(export, result)]++;
-            totals.seconds += junit_seconds(result);
-        }
-    }
-    return totals;
+static void junit_add(JunitTotals *totals, const Export *export, const Result *result) {
+    totals->tests++;
+    totals->outcomes[junit_outcome(export, result)]++;
+    totals->seconds += junit_seconds(result);
+}
+
+static void junit_count(void *self, const Export *export, const ExportStep *step, const Result *result) {
+    JunitWriter *writer = self;
+    junit_add(&writer->all, export, result);
+    junit_add(&writer->of_steps[step - export->steps.items], export, result);
 }
 
 // Leaves the tag open. These are all the attributes that the schema of Jenkins' xUnit lets the root have.
@@ -67,8 +73,11 @@ static void junit_open(FILE *stream, const char *element, const char *name, cons
             totals->seconds);
 }
 
-static void junit_case(const Export *export, FILE *stream, const char *class_name, const Result *result) {
-    fprintf(stream, "  <testcase classname=\"%s\" name=\"%s\" time=\"%.6f\"", class_name,
+static void junit_case(void *self, const Export *export, const ExportStep *step, const Result *result) {
+    (void)step;
+    const JunitWriter *writer = self;
+    FILE *stream = writer->stream;
+    fprintf(stream, "  <testcase classname=\"%s\" name=\"%s\" time=\"%.6f\"", writer->class_name,
             junit_escape(export, result->test), junit_seconds(result));
     if (result->verdict == VERDICT_PASS) {
         fputs("/>\n", stream);
@@ -91,24 +100,23 @@ static const char *junit_class_name(const Export *export, const char *label) {
     return name;
 }
 
+// The totals come before the cases, so the results are read twice.
 bool junit_write(const Export *export, FILE *stream, Error *error) {
-    (void)error;
+    JunitWriter writer = {stream, .of_steps = ARENA_ARRAY(export->arena, JunitTotals, export->steps.count)};
+    VECTOR_EACH (step, &export->steps)
+        if (!export_visit(export, step, false, junit_count, &writer, error))
+            return false;
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", stream);
-    JunitTotals totals = junit_count(export, export->steps.items, export->steps.count);
-    junit_open(stream, "testsuites", "tcrun", &totals);
+    junit_open(stream, "testsuites", "tcrun", &writer.all);
     fputs(">\n", stream);
     VECTOR_EACH (step, &export->steps) {
-        totals = junit_count(export, step, 1);
-        junit_open(stream, "testsuite", step->label, &totals);
-        fprintf(stream, " skipped=\"%zu\" timestamp=\"%.19s\">\n", totals.outcomes[JUNIT_SKIPPED],
+        const JunitTotals *totals = &writer.of_steps[step - export->steps.items];
+        junit_open(stream, "testsuite", step->label, totals);
+        fprintf(stream, " skipped=\"%zu\" timestamp=\"%.19s\">\n", totals->outcomes[JUNIT_SKIPPED],
                 junit_escape(export, export->run.started));
-        const char *class_name = junit_class_name(export, step->label);
-        Arena scratch = {0};
-        VECTOR_EACH (result, &step->results) {
-            Export brief = export_with_scratch(export, &scratch);
-            junit_case(&brief, stream, class_name, result);
-        }
-        arena_release(&scratch);
+        writer.class_name = junit_class_name(export, step->label);
+        if (!export_visit(export, step, true, junit_case, &writer, error))
+            return false;
         fputs("</testsuite>\n", stream);
     }
     fputs("</testsuites>\n", stream);

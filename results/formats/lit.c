@@ -95,14 +95,12 @@ static json_t *lit_make_test(const Export *export, const ExportStep *step, const
 }
 
 bool lit_write(const Export *export, FILE *stream, Error *error) {
-    (void)error;
     const RunRecord *run = &export->run;
     json_t *head = json_pack("{s{ss ss* ss sb}}", "tcrun", "machine", run->machine, "revision", run->revision,
                              "started", run->started, "check_excludes", run->check_excludes);
     if (run->seconds.known)
         json_object_set_new(head, "elapsed", json_real((double)run->seconds.value));
-    json_stream_write(export, stream, head, lit_make_test);
-    return true;
+    return json_stream_write(export, stream, head, lit_make_test, error);
 }
 
 // Without llvm-size, the test-suite measures only the whole file. Mach-O has another name for the section.

@@ -78,6 +78,5 @@ bool lnt_write(const Export *export, FILE *stream, Error *error) {
         json_pack("{ss s{ss} s{ss ss% ss% ss}}", "format_version", "2", "machine", "name", run->machine,
                   "run", LNT_REVISION, run->revision, "start_time", run->started, strcspn(run->started, "Z"),
                   "end_time", ended, strcspn(ended, "Z"), LNT_MARK, "1");
-    json_stream_write(export, stream, head, lnt_make_test);
-    return true;
+    return json_stream_write(export, stream, head, lnt_make_test, error);
 }

@@ -47,27 +47,38 @@ StepRecord *reader_record(Reader *reader, const ReaderStep *step) {
     return &reader->file->imported.steps.items[step->index];
 }
 
-void reader_add(Reader *reader, ReaderStep *step, Result result) {
+ImportedResult *reader_add_verdict(Reader *reader, ReaderStep *step, const char *name, Verdict verdict,
+                                   const char *reason) {
     StepRecord *record = reader_record(reader, step);
-    if (text_equal(result.test, EXPORT_INCOMPLETE) && !verdict_passed(result.verdict)) {
-        record->error = result.reason ? result.reason : "results were missing when it was exported";
-        return;
+    if (text_equal(name, EXPORT_INCOMPLETE) && !verdict_passed(verdict)) {
+        record->error = reason ? reason : "results were missing when it was exported";
+        return NULL;
     }
-    if (text_equal(record->suite, "llvm-testsuite"))
-        result.test = text_replace(reader->arena, result.test, READER_BENCHMARK_MARK, " ");
-    const char *name = result.test;
+    name = text_equal(record->suite, "llvm-testsuite")
+               ? text_replace(reader->arena, name, READER_BENCHMARK_MARK, " ")
+               : text_copy(reader->arena, name);
+    const char *test = name;
     size_t *copies = table_get(&step->copies, name);
-    while (table_get(&step->copies, result.test))
-        result.test = text_format(reader->arena, "%s #%zu", name, ++*copies);
-    table_put(reader->arena, &step->copies, result.test,
-              arena_copy(reader->arena, &(size_t){1}, sizeof(size_t)));
+    while (copies && table_get(&step->copies, test))
+        test = text_format(reader->arena, "%s #%zu", name, ++*copies);
+    table_put(reader->arena, &step->copies, test, arena_copy(reader->arena, &(size_t){1}, sizeof(size_t)));
+    record->tally.verdicts[verdict]++;
+    record->planned++;
+    ImportedRun *imported = &reader->file->imported;
+    VECTOR_PUSH(reader->arena, &imported->results,
+                (ImportedResult){test, reason, verdict, .step = (uint32_t)step->index});
+    return &VECTOR_LAST(&imported->results);
+}
+
+void reader_add(Reader *reader, ReaderStep *step, Result result) {
+    ImportedResult *added = reader_add_verdict(reader, step, result.test, result.verdict, result.reason);
+    if (!added)
+        return;
+    result.test = added->test;
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         if (result.samples[metric].count == 1)
             result.samples[metric].count = 0;
-    record->tally.verdicts[result.verdict]++;
-    record->planned++;
-    VECTOR_PUSH(reader->arena, &reader->file->imported.results,
-                (StepResult){(int64_t)step->index, .result = result});
+    added->whole = arena_copy(reader->arena, &result, sizeof result);
 }
 
 bool reader_set_started(Reader *reader, const char *text) {

@@ -34,6 +34,9 @@ ReaderStep *reader_step(Reader *reader, const StepRecord *configuration);
 StepRecord *reader_record(Reader *reader, const ReaderStep *step);
 // A repeated name is numbered. EXPORT_INCOMPLETE becomes the step's error again.
 void reader_add(Reader *reader, ReaderStep *step, Result result);
+// The same for a result that has no more than this. Copies the name. NULL for EXPORT_INCOMPLETE.
+ImportedResult *reader_add_verdict(Reader *reader, ReaderStep *step, const char *name, Verdict verdict,
+                                   const char *reason);
 bool reader_set_started(Reader *reader, const char *text);
 // The length of the run; ignored if it cannot be one.
 void reader_set_seconds(Reader *reader, double seconds);

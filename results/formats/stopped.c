@@ -33,9 +33,12 @@ typedef struct LitRun {
     Table names;
 } LitRun;
 
-static void stopped_add_name(void *self, const Result *result) {
-    Baseline *baseline = self;
-    VECTOR_PUSH(&baseline->arena, &baseline->names, text_copy(&baseline->arena, result->test));
+static void stopped_add_name(Baseline *baseline, const char *name) {
+    VECTOR_PUSH(&baseline->arena, &baseline->names, text_copy(&baseline->arena, name));
+}
+
+static void stopped_add_result(void *baseline, const Result *result) {
+    stopped_add_name(baseline, result->test);
 }
 
 static void stopped_begin_baseline(Baseline *baseline, const char *title, const LitRun *lit) {
@@ -78,7 +81,7 @@ static bool stopped_read_baseline(BaselineFinder *finder, const RunRecord *run, 
     VECTOR_EACH (step, &steps)
         shared |= text_equal(label_of_step(&lit->arena, step), lit->label);
     VECTOR_EACH (step, &steps) {
-        ResultQuery query = {run->id, step->id, .visit = stopped_add_name, .self = baseline};
+        ResultQuery query = {run->id, step->id, .visit = stopped_add_result, .self = baseline};
         if (shared && !store_visit_results(finder->store, &query, finder->error))
             return false;
     }
@@ -113,7 +116,7 @@ static bool stopped_lacks_the_last(const Baseline *baseline, LitRun *lit) {
     VECTOR_EACH (name, &baseline->names)
         last = strcmp(*name, last) > 0 ? *name : last;
     VECTOR_EACH (each, &lit->file.imported.results)
-        if (strcmp(each->result.test, last) >= 0)
+        if (strcmp(each->test, last) >= 0)
             return false;
     return true;
 }
@@ -127,7 +130,7 @@ static void stopped_judge(Arena *arena, const Baseline *baseline, LitRun *lit, I
         return;
     const char *lack = text_format(arena, "%zu of the %zu tests of %s are missing, such as '%.200s'",
                                    missing.count, baseline->names.count, baseline->title, missing.items[0]);
-    Verdict last = VECTOR_LAST(&lit->file.imported.results).result.verdict;
+    Verdict last = VECTOR_LAST(&lit->file.imported.results).verdict;
     if (verdict_failed(last) || last == VERDICT_XPASS || stopped_lacks_the_last(baseline, lit) ||
         missing.count * 100 > baseline->names.count * STOPPED_DELETED_PERCENT)
         source->problem = text_format(arena,
@@ -144,7 +147,7 @@ static bool stopped_examine_file(BaselineFinder *finder, LitRun *lit, ImportSour
         return true;
     lit->label = label_of_step(&lit->arena, &imported->steps.items[0]);
     VECTOR_EACH (each, &imported->results)
-        table_put(&lit->arena, &lit->names, each->result.test, each);
+        table_put(&lit->arena, &lit->names, each->test, each);
     Baseline *baseline = stopped_find_baseline(finder, lit);
     if (!baseline)
         return false;
@@ -153,7 +156,7 @@ static bool stopped_examine_file(BaselineFinder *finder, LitRun *lit, ImportSour
         return true;
     stopped_begin_baseline(baseline, source->path, lit);
     VECTOR_EACH (each, &imported->results)
-        stopped_add_name(baseline, &each->result);
+        stopped_add_name(baseline, each->test);
     return true;
 }
 

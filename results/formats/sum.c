@@ -10,8 +10,15 @@
 
 #include <string.h>
 
-static void sum_write_result(const Export *export, FILE *stream, const ExportStep *step,
-                             const Result *result) {
+typedef struct SumWriter {
+    FILE *stream;
+    size_t counts[COUNT_OF(STATUSES)];
+} SumWriter;
+
+static void sum_write_result(void *self, const Export *export, const ExportStep *step, const Result *result) {
+    SumWriter *writer = self;
+    FILE *stream = writer->stream;
+    writer->counts[WRITTEN[result->verdict].row]++;
     // validate_failures.py takes what precedes a bar for attributes.
     const char *name = text_replace(export->arena, result->test, "|", "\\x7c");
     if (WRITTEN[result->verdict].warning)
@@ -44,8 +51,7 @@ static void sum_write_counts(FILE *stream, const size_t *counts) {
 }
 
 bool sum_write(const Export *export, FILE *stream, Error *error) {
-    (void)error;
-    size_t counts[COUNT_OF(STATUSES)] = {0};
+    SumWriter writer = {.stream = stream};
     sum_write_header(export, stream);
     // compare_tests garbles every name unless the target is unix.
     fputs("\n\t\t=== tcrun tests ===\n\nSchedule of variations:\n    unix\n\nRunning target unix\n", stream);
@@ -54,13 +60,11 @@ bool sum_write(const Export *export, FILE *stream, Error *error) {
         // match.
         fprintf(stream, "Running %.*s.exp ...\n", (int)strcspn(step->label, "/"), step->label);
         fprintf(stream, "%s%s\n", STEP, step->label);
-        VECTOR_EACH (result, &step->results) {
-            sum_write_result(export, stream, step, result);
-            counts[WRITTEN[result->verdict].row]++;
-        }
+        if (!export_visit(export, step, false, sum_write_result, &writer, error))
+            return false;
     }
     fputs("\n\t\t=== tcrun Summary ===\n\n", stream);
-    sum_write_counts(stream, counts);
+    sum_write_counts(stream, writer.counts);
     return true;
 }
 

@@ -9,9 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { SUM_PLACE_SIZE = sizeof ":18446744073709551615" };
+
 // One tool's part of a file runs from "=== gcc tests ===" to "=== gcc Summary ===".
 typedef struct SumReader {
     Reader *reader;
+    Arena scratch;            // for the line in hand
     StepRecord configuration; // the tool is the suite, the target the arch, and the board the opt set
     ReaderStep *step;         // NULL until the configuration has a result
     const char *label;        // of the step, in a file of ours
@@ -47,14 +50,14 @@ static bool sum_add(SumReader *sum, size_t row, const char *name) {
     if (!sum->step && !(sum->step = reader_step(reader, &sum->configuration)))
         return false;
     // As a run names its checks, so that the two compare.
-    name = visible_text(reader->arena, bytes_of_text(name), "\t");
+    name = visible_text(&sum->scratch, bytes_of_text(name), "\t");
     Result result = {*name ? name : "(no name)", .verdict = STATUSES[row].verdict};
     if (!sum->label)
-        result.test = sum_name_stable(reader->arena, result.test, row == SUM_ERROR);
+        result.test = sum_name_stable(&sum->scratch, result.test, row == SUM_ERROR);
     StepRecord own;
     const char *bare;
-    if (sum->label && label_split(reader->arena, name, &bare, &own) &&
-        text_equal(label_of_step(reader->arena, &own), sum->label))
+    if (sum->label && label_split(&sum->scratch, name, &bare, &own) &&
+        text_equal(label_of_step(&sum->scratch, &own), sum->label))
         result.test = bare;
     for (Verdict verdict = 0; sum->warning && verdict < VERDICT_COUNT; verdict++)
         if (WRITTEN[verdict].row == row && WRITTEN[verdict].warning &&
@@ -68,7 +71,7 @@ static bool sum_add(SumReader *sum, size_t row, const char *name) {
     sum->counts[row]++;
     sum->open = true;
     sum->warning = NULL;
-    reader_add(reader, sum->step, result);
+    reader_add_verdict(reader, sum->step, result.test, result.verdict, result.reason);
     return true;
 }
 
@@ -172,21 +175,25 @@ static bool sum_read_line(SumReader *sum, const char *line) {
     for (size_t row = 0; line[length] && row < COUNT_OF(STATUSES); row++)
         if (strlen(STATUSES[row].status) == length && text_starts_with(line, STATUSES[row].status))
             return sum_add(sum, row, line + length + 1 + strspn(line + length + 1, " \t"));
-    return sum_read_heading(sum, line);
+    return sum_read_heading(sum, text_copy(sum->reader->arena, line));
 }
 
 bool sum_read(Reader *reader, const char *text) {
     SumReader sum = {reader, .configuration = label_unknown_step("dejagnu")};
     // GCC has names with a carriage return in them.
     const char *line_end = strchr(text, '\n') ? "\n" : "\r";
-    for (size_t number = 1; *text; number++) {
+    char *place = arena_allocate(reader->arena, SUM_PLACE_SIZE);
+    reader->place = place;
+    bool is_read = true;
+    for (size_t number = 1; is_read && *text; number++) {
         size_t length = strcspn(text, line_end);
-        reader->place = text_format(reader->arena, ":%zu", number);
-        if (!sum_read_line(&sum, text_trim(reader->arena, text_copy_range(reader->arena, text, length))))
-            return false;
+        snprintf(place, SUM_PLACE_SIZE, ":%zu", number);
+        is_read = sum_read_line(&sum, text_trim(&sum.scratch, text_copy_range(&sum.scratch, text, length)));
+        arena_reset(&sum.scratch);
         text += length;
         text += *text != '\0';
     }
+    arena_release(&sum.scratch);
     sum_end_part(&sum);
-    return true;
+    return is_read;
 }

@@ -15,9 +15,9 @@
 enum {
     UPLOAD_CONNECT_SECONDS = 30,
     UPLOAD_PAUSE_SECONDS_LIMIT = 60,
-    UPLOAD_REPLY_LIMIT = 256 << 20, // a reply lists every test
+    UPLOAD_REPLY_LIMIT = 32 << 20, // of what is kept
     UPLOAD_QUOTE_LIMIT = 500,
-    UPLOAD_ESCAPE_PIECE = 1 << 20, // libcurl escapes at most 8 MB at once
+    UPLOAD_ESCAPE_PIECE = 16 << 10,
 };
 
 // Failures that may be over a moment later.
@@ -32,14 +32,23 @@ typedef enum UploadOutcome {
     UPLOAD_FATE_UNKNOWN
 } UploadOutcome;
 
+// A reply lists every test. Only its outermost members matter, so its inner arrays and objects are kept
+// empty.
+typedef struct UploadReply {
+    VECTOR(char) text;
+    size_t depth;
+    bool is_quoted, is_escaped;
+} UploadReply;
+
 typedef struct Upload {
     Arena *arena;
     const UploadRequest *request;
     Endpoint endpoint;
     CURL *curl;
     struct curl_slist *headers;
+    FILE *body, *form; // the body is the report, or else the form
     size_t body_size;
-    VECTOR(char) reply;
+    UploadReply reply;
     char curl_error[CURL_ERROR_SIZE];
     const char *cause; // of the last failure
     UploadReceipt *receipt;
@@ -54,47 +63,61 @@ static const char *upload_quote(const Upload *upload, const char *text) {
                            UPLOAD_QUOTE_LIMIT);
 }
 
+static bool upload_keeps(UploadReply *reply, char next) {
+    bool is_syntax = !reply->is_quoted;
+    reply->is_quoted ^= next == '"' && !reply->is_escaped;
+    reply->is_escaped = reply->is_quoted && next == '\\' && !reply->is_escaped;
+    reply->depth -= is_syntax && reply->depth && (next == ']' || next == '}');
+    bool is_kept = reply->depth <= 1;
+    reply->depth += is_syntax && (next == '[' || next == '{');
+    return is_kept;
+}
+
 static size_t upload_receive(char *data, size_t one, size_t size, void *self) {
     Upload *upload = self;
-    if (!size || upload->reply.count + size > UPLOAD_REPLY_LIMIT)
-        return 0;
-    VECTOR_RESERVE(upload->arena, &upload->reply, upload->reply.count + size);
-    memcpy(upload->reply.items + upload->reply.count, data, one * size);
-    upload->reply.count += size;
-    return size;
+    for (size_t i = 0; i < one * size; i++)
+        if (upload_keeps(&upload->reply, data[i]))
+            VECTOR_PUSH(upload->arena, &upload->reply.text, data[i]);
+    return upload->reply.text.count > UPLOAD_REPLY_LIMIT ? 0 : size;
 }
 
-// NULL if libcurl has no memory.
-static const char *upload_make_form(Upload *upload, Bytes report) {
-    TextList pieces = {0};
-    VECTOR_PUSH(upload->arena, &pieces,
-                text_format(upload->arena, "%s&input_data=", endpoint_merge_field(upload->request)));
-    for (size_t at = 0; at < report.size; at += UPLOAD_ESCAPE_PIECE) {
-        char *escaped = curl_easy_escape(upload->curl, report.data + at,
-                                         (int)MINIMUM(report.size - at, (size_t)UPLOAD_ESCAPE_PIECE));
+static bool upload_check_file(FILE *file, Error *error) {
+    return (fflush(file) == 0 && !ferror(file)) ||
+           error_set_system(error, "cannot keep the report in TMPDIR");
+}
+
+static bool upload_write_form(Upload *upload, FILE *report, Error *error) {
+    upload->body = upload->form = file_open_scratch(error);
+    if (!upload->form)
+        return false;
+    fprintf(upload->form, "%s&input_data=", endpoint_merge_field(upload->request));
+    rewind(report);
+    char piece[UPLOAD_ESCAPE_PIECE];
+    for (size_t size; (size = fread(piece, 1, sizeof piece, report));) {
+        char *escaped = curl_easy_escape(upload->curl, piece, (int)size);
         if (!escaped)
-            return NULL;
-        VECTOR_PUSH(upload->arena, &pieces, text_copy(upload->arena, escaped));
+            return error_set(error, "libcurl is out of memory");
+        fputs(escaped, upload->form);
         curl_free(escaped);
     }
-    return text_join(upload->arena, &pieces, "");
+    return upload_check_file(report, error) && upload_check_file(upload->form, error);
 }
 
-static bool upload_set_body(Upload *upload, Bytes report) {
+static bool upload_set_body(Upload *upload, FILE *report, Error *error) {
+    upload->body = report;
+    if (!upload_check_file(report, error) ||
+        (!upload->endpoint.rest && !upload_write_form(upload, report, error)))
+        return false;
     if (upload->endpoint.rest) {
         upload->headers = curl_slist_append(NULL, "Content-Type: application/json");
         upload->headers = curl_slist_append(
             upload->headers, text_format(upload->arena, "AuthToken: %s", upload->request->token));
-    } else {
-        const char *form = upload_make_form(upload, report);
-        if (!form)
-            return false;
-        report = bytes_of_text(form);
     }
-    upload->body_size = report.size;
+    upload->body_size = (size_t)ftello(upload->body);
     curl_easy_setopt(upload->curl, CURLOPT_HTTPHEADER, upload->headers);
-    curl_easy_setopt(upload->curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)report.size);
-    curl_easy_setopt(upload->curl, CURLOPT_POSTFIELDS, report.data);
+    curl_easy_setopt(upload->curl, CURLOPT_POST, 1L);
+    curl_easy_setopt(upload->curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)upload->body_size);
+    curl_easy_setopt(upload->curl, CURLOPT_READDATA, upload->body);
     return true;
 }
 
@@ -132,7 +155,7 @@ static const char *upload_describe_refusal(const Upload *upload, long status, co
 static UploadOutcome upload_judge_reply(Upload *upload) {
     long status = 0;
     curl_easy_getinfo(upload->curl, CURLINFO_RESPONSE_CODE, &status);
-    json_t *reply = json_loadb(upload->reply.items, upload->reply.count, JSON_ALLOW_NUL, NULL);
+    json_t *reply = json_loadb(upload->reply.text.items, upload->reply.text.count, JSON_ALLOW_NUL, NULL);
     const char *server_error = json_string_value(json_object_get(reply, "error"));
     const char *result_url = json_string_value(json_object_get(reply, "result_url"));
     bool taken = json_is_true(json_object_get(reply, "success")) && !server_error && status < 400;
@@ -148,7 +171,8 @@ static UploadOutcome upload_judge_reply(Upload *upload) {
 }
 
 static UploadOutcome upload_attempt(Upload *upload) {
-    upload->reply.count = 0;
+    upload->reply = (UploadReply){0};
+    rewind(upload->body);
     CURLcode code = curl_easy_perform(upload->curl);
     if (code == CURLE_OK)
         return upload_judge_reply(upload);
@@ -192,7 +216,7 @@ static bool upload_persist(Upload *upload, Error *error) {
     }
 }
 
-bool upload_send(Arena *arena, const UploadRequest *request, Bytes report, UploadReceipt *receipt,
+bool upload_send(Arena *arena, const UploadRequest *request, FILE *report, UploadReceipt *receipt,
                  Error *error) {
     // A line break would begin another header.
     if (request->token && !text_equal(visible_text(arena, bytes_of_text(request->token), ""), request->token))
@@ -203,10 +227,13 @@ bool upload_send(Arena *arena, const UploadRequest *request, Bytes report, Uploa
         return false;
     receipt->server = upload.endpoint.shown;
     upload.curl = curl_easy_init();
-    bool ready = upload.curl && upload_set_body(&upload, report);
+    bool ready =
+        upload.curl ? upload_set_body(&upload, report, error) : error_set(error, "cannot start libcurl");
     if (ready)
         upload_configure(&upload);
-    bool sent = ready ? upload_persist(&upload, error) : error_set(error, "cannot start libcurl");
+    bool sent = ready && upload_persist(&upload, error);
+    if (upload.form)
+        fclose(upload.form);
     curl_easy_cleanup(upload.curl);
     curl_slist_free_all(upload.headers);
     return sent;

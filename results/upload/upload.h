@@ -22,8 +22,9 @@ typedef struct UploadReceipt {
     const char *result_url; // NULL if the reply has none
 } UploadReceipt;
 
-// True only if the reply says that the server took the report. The receipt lives in `arena`.
-bool upload_send(Arena *arena, const UploadRequest *request, Bytes report, UploadReceipt *receipt,
+// True only if the reply says that the server took the report. The report is all that was written to
+// the file, which must be readable too. The receipt lives in `arena`.
+bool upload_send(Arena *arena, const UploadRequest *request, FILE *report, UploadReceipt *receipt,
                  Error *error);
 
 #endif

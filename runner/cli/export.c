@@ -38,35 +38,41 @@ static void export_warn(Context *context, const char *label, const char *problem
                         label, problem);
 }
 
-// Closes the store.
-static bool export_render_side(Context *context, Store *store, const CompareSide *side, ExportWriter *writer,
-                               Export *export, Bytes *contents, Error *error) {
-    bool read = export_load(store, &context->arena, &side->run, &side->steps, export, error);
-    store_close(store);
-    if (!read || !export_render(export, writer, contents, error))
+typedef struct ExportJob {
+    Context *context;
+    Store *store;
+    const CompareSide *side;
+    ExportWriter *writer;
+} ExportJob;
+
+static bool export_produce(void *self, FILE *stream, Error *error) {
+    const ExportJob *job = self;
+    Export export;
+    if (!export_begin(job->store, &job->context->arena, &job->side->run, &job->side->steps, &export, error) ||
+        !job->writer(&export, stream, error))
         return false;
-    VECTOR_EACH (step, &export->steps)
-        export_warn(context, step->label, step->problem);
+    VECTOR_EACH (step, &export.steps)
+        export_warn(job->context, step->label, step->problem);
     return true;
 }
 
-bool cli_render_run(Context *context, const Settings *settings, const TextList *operands,
-                    ExportWriter *writer, Export *export, Bytes *contents, Error *error) {
+bool cli_write_run(Context *context, const Settings *settings, const TextList *operands, ExportWriter *writer,
+                   FILE *stream, int64_t *run_id, Error *error) {
     CompareSide side = {0};
-    Store *store = export_open_run(context, settings, operands, &side, error);
-    return store && export_render_side(context, store, &side, writer, export, contents, error);
+    ExportJob job = {context, export_open_run(context, settings, operands, &side, error), &side, writer};
+    bool is_written = job.store && export_produce(&job, stream, error);
+    store_close(job.store);
+    *run_id = side.run.id;
+    return is_written;
 }
 
-// Closes the store.
-static bool export_as_runtest(Context *context, Store *store, const CompareSide *side, const char *output,
-                              Error *error) {
-    Arena *arena = &context->arena;
-    bool is_written = export_sum(store, arena, side, output, error);
-    store_close(store);
-    VECTOR_EACH (step, &side->steps)
-        export_warn(context, label_of_step(arena, step),
-                    is_written ? step_record_problem(arena, step) : NULL);
-    return is_written;
+static bool export_as_runtest(const ExportJob *job, const char *output, Error *error) {
+    Arena *arena = &job->context->arena;
+    if (!export_sum(job->store, arena, job->side, output, error))
+        return false;
+    VECTOR_EACH (step, &job->side->steps)
+        export_warn(job->context, label_of_step(arena, step), step_record_problem(arena, step));
+    return true;
 }
 
 static bool export_would_overwrite(const char *output, const char *database) {
@@ -82,18 +88,17 @@ static bool cli_export(Context *context, const Settings *settings, const TextLis
     if (output && export_would_overwrite(output, settings->database))
         return error_set(error, "-o would overwrite the database %s", settings->database);
     ExportWriter *writer = export_find_writer(&context->arena, settings->format, error);
-    Export export;
-    Bytes contents = {"", 0};
     CompareSide side = {0};
-    Store *store = writer ? export_open_run(context, settings, operands, &side, error) : NULL;
-    if (store && writer == sum_write && export_sum_applies(&side))
-        return export_as_runtest(context, store, &side, output, error);
-    if (!store || !export_render_side(context, store, &side, writer, &export, &contents, error))
+    ExportJob job = {context, writer ? export_open_run(context, settings, operands, &side, error) : NULL,
+                     &side, writer};
+    if (!job.store)
         return false;
-    if (output)
-        return file_write(output, contents.data, contents.size, error);
-    fwrite(contents.data, 1, contents.size, stdout);
-    return true;
+    bool is_written = writer == sum_write && export_sum_applies(&side)
+                          ? export_as_runtest(&job, output, error)
+                      : output ? file_write_stream(output, export_produce, &job, error)
+                               : export_produce(&job, stdout, error);
+    store_close(job.store);
+    return is_written;
 }
 
 const Subcommand SUBCOMMAND_EXPORT = {

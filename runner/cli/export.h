@@ -9,8 +9,8 @@
 // the environment describes today's run, and must not relabel an old one.
 const char *cli_if_typed(const Settings *settings, const char *option_name, const char *value);
 
-// Renders the run that the operands name. The results live in the context's arena.
-bool cli_render_run(Context *context, const Settings *settings, const TextList *operands,
-                    ExportWriter *writer, Export *export, Bytes *contents, Error *error);
+// Writes the run that the operands name, and gives its number.
+bool cli_write_run(Context *context, const Settings *settings, const TextList *operands, ExportWriter *writer,
+                   FILE *stream, int64_t *run_id, Error *error);
 
 #endif

@@ -35,7 +35,7 @@ static bool export_sum_write_part(const SumExport *job, const char *part, FILE *
             VECTOR_PUSH(arena, &steps, *step);
     Export export = {arena, .run = job->side->run};
     if (!hosted_board(steps.items))
-        return export_load(job->store, arena, &job->side->run, &steps, &export, job->error) &&
+        return export_begin(job->store, arena, &job->side->run, &steps, &export, job->error) &&
                sum_write(&export, sum, job->error);
     RunRecord *run = &export.run;
     run->machine = visible_text(arena, bytes_of_text(run->machine), "");

@@ -31,7 +31,7 @@ static ImportReceipt import_make_receipt(Arena *arena, const ImportSource *sourc
                              .ignored = file->ignored.count ? text_join(arena, &file->ignored, ", ") : NULL,
                              .doubt = source->doubt};
     VECTOR_EACH (each, &imported->results)
-        receipt.tally.verdicts[each->result.verdict]++;
+        receipt.tally.verdicts[each->verdict]++;
     VECTOR_EACH (step, &imported->steps)
         if (step->error)
             VECTOR_PUSH(arena, &receipt.warnings,

@@ -30,16 +30,20 @@ static bool cli_upload(Context *context, const Settings *settings, const TextLis
                              .retries = settings->upload_retries,
                              .notice = upload_warn,
                              .self = &context->console};
-    Export export;
-    Bytes report;
+    int64_t run_id = 0;
     UploadReceipt receipt = {0};
-    if (!cli_render_run(context, settings, operands, lnt_write, &export, &report, error) ||
-        !upload_send(arena, &request, report, &receipt, error))
+    FILE *report = file_open_scratch(error);
+    if (!report)
         return false;
-    console_print(&context->console, STYLE_PLAIN, "Uploaded run %lld: %s", (long long)export.run.id,
+    bool is_sent = cli_write_run(context, settings, operands, lnt_write, report, &run_id, error) &&
+                   upload_send(arena, &request, report, &receipt, error);
+    fclose(report);
+    if (!is_sent)
+        return false;
+    console_print(&context->console, STYLE_PLAIN, "Uploaded run %lld: %s", (long long)run_id,
                   receipt.result_url ? receipt.result_url : receipt.server);
     if (settings->json)
-        record_json_print(json_pack("{sI so so}", "run_id", (json_int_t) export.run.id, "server",
+        record_json_print(json_pack("{sI so so}", "run_id", (json_int_t)run_id, "server",
                                     record_json_text(receipt.server), "result_url",
                                     record_json_text(receipt.result_url)));
     return true;

@@ -30,11 +30,12 @@ class Handler(http.server.BaseHTTPRequestHandler):
         if behaviour in ("hang", "drop"):
             return
         status, reply = {
-            "take": (301 if rest else 200, {"success": True, "error": None, "result_url": "http://lnt.invalid/7"}),
+            "take": (301 if rest else 200, {"test_results": [["]}\"[\\", {"error": "x"}]],
+                                            "success": True, "error": None, "result_url": "http://lnt.invalid/7"}),
             "busy": (503, "busy"),
             "gateway": (504, "gateway timeout"),
             "page": (200, "<html>\"success\": true</html>"),
-            "unsuccessful": (200, {"success": False}),
+            "unsuccessful": (200, {"tests": [{"success": True}], "success": False}),
             "moved": (307, ""),
             "duplicate": (400, {"success": False, "error": "import failure: Duplicate submission for '41'"}),
             "echo": (401, {"error": f"bad token {token} for {self.path} and {password}\n@@@STEP_FAILURE@@@"}),

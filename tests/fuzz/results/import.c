@@ -6,13 +6,13 @@
 static void require_distinct_results(Arena *arena, const ImportedRun *imported) {
     Table seen = {0};
     VECTOR_EACH (each, &imported->results) {
-        fuzz_require((size_t)each->step_id < imported->steps.count, "a result has a step");
-        const char *label = label_of_step(arena, &imported->steps.items[each->step_id]);
-        char *key = text_format(arena, "%s %s", label, each->result.test);
+        fuzz_require(each->step < imported->steps.count, "a result has a step");
+        const char *label = label_of_step(arena, &imported->steps.items[each->step]);
+        char *key = text_format(arena, "%s %s", label, each->test);
         fuzz_require(!table_get(&seen, key), "names are distinct within a configuration");
         table_put(arena, &seen, key, key);
         fuzz_require(imported->run.exit_status.value ||
-                         verdict_severity(each->result.verdict, false) < SEVERITY_FAILURE,
+                         verdict_severity(each->verdict, false) < SEVERITY_FAILURE,
                      "a run with a failure is not green");
     }
 }
