@@ -182,6 +182,8 @@ static const Option options[] = {
     {"translate-only", "FUNCTION", command_set_text, "leave the other functions undefined",
      AT(options.only_function)},
     {"leave-out", "FUNCTION", command_omit_function, "leave this one undefined; may be repeated", 0},
+    {"own-local-calls", NULL, command_set_switch, "let static functions take vectors of any width; not for hybrids",
+     AT(options.code.owns_local_calls)},
     {"assembler", "PROGRAM", command_set_text, "the GNU as for modules with inline assembly",
      AT(options.assembler)},
     {"threads", "N", command_set_threads, "translate N functions at once; the output is the same", 0},

@@ -1,6 +1,7 @@
 #include "translator/driver.h"
 
 #include "support/command.h"
+#include "translator/hybrid.h"
 #include "translator/process.h"
 #include "translator/translate.h"
 
@@ -12,7 +13,7 @@
 
 #define CXX_DRIVER "tcrun-c++"
 
-enum { OLDEST_CLANG = 14, NEWEST_CLANG = 22 };
+enum { OLDEST_CLANG = 14, NEWEST_CLANG = 22, COMMAND_BYTES_LIMIT = 100000 };
 
 typedef struct Driver {
     Arena *arena;
@@ -30,7 +31,6 @@ typedef struct Driver {
 static const struct {
     const char *option, *usual_name;
 } refused_options[] = {
-    {"-flto", "-flto"},
     {"-fembed-bitcode=", "-fembed-bitcode"},
     {"-femulated-tls", "-femulated-tls"},
     {"-fno-use-init-array", "-fno-use-init-array"},
@@ -82,6 +82,17 @@ static bool driver_read_line(Driver *driver, const char *line, TextList *message
     return command_split(driver->arena, line, &VECTOR_LAST(&driver->jobs), &driver->error);
 }
 
+// A word of a job may hold a newline.
+static size_t driver_line_length(const char *line) {
+    bool is_job = text_starts_with(line, " \""), is_quoted = false;
+    const char *end = line;
+    for (; *end && (*end != '\n' || is_quoted); end++) {
+        is_quoted ^= is_job && *end == '"';
+        end += is_quoted && *end == '\\' && end[1];
+    }
+    return (size_t)(end - line);
+}
+
 // The files that clang names for its own use then lie in our folder.
 static bool driver_ask_for_jobs(Driver *driver, TextList *messages) {
     Arena *arena = driver->arena;
@@ -95,10 +106,13 @@ static bool driver_ask_for_jobs(Driver *driver, TextList *messages) {
     if (!process_run(arena, &words, path, &driver->status, &driver->error) ||
         !file_read(arena, path, SIZE_MAX / 2, &text, &driver->error))
         return false;
-    TextList lines = text_split(arena, text.data, '\n');
-    VECTOR_EACH (line, &lines)
-        if (**line && !driver_read_line(driver, *line, messages))
+    driver->jobs.count = messages->count = 0;
+    for (const char *next = text.data; *(next += strspn(next, "\n"));) {
+        size_t length = driver_line_length(next);
+        if (!driver_read_line(driver, text_copy_range(arena, next, length), messages))
             return false;
+        next += length;
+    }
     return true;
 }
 
@@ -126,12 +140,32 @@ static bool driver_is_link(const TextList *job) {
     return driver_value(job, "-m") && !text_starts_with(job->items[1], "-cc1");
 }
 
-static bool driver_check_job(Driver *driver, const TextList *job) {
-    if (driver_is_link(job))
+static bool driver_wants_code_from_linker(const Driver *driver) {
+    VECTOR_EACH (job, &driver->jobs)
         VECTOR_EACH (word, job)
-            if (strstr(*word, "LLVMgold") || text_starts_with(*word, "-plugin-opt=mcpu"))
-                return error_set(&driver->error,
-                                 "unsupported: -flto, with which the linker would make the code");
+            if (driver_is_front_end(job)
+                    ? text_starts_with(*word, "-flto")
+                    : strstr(*word, "LLVMgold") || text_starts_with(*word, "-plugin-opt=mcpu"))
+                return true;
+    return false;
+}
+
+// With -flto, LLVM's back end would make the code. Without, the program does the same.
+static bool driver_plan(Driver *driver, TextList *messages) {
+    if (!driver_ask_for_jobs(driver, messages))
+        return false;
+    if (driver->status || !driver_wants_code_from_linker(driver))
+        return true;
+    VECTOR_PUSH(driver->arena, &driver->command, "-fno-lto");
+    if (!driver_ask_for_jobs(driver, messages))
+        return false;
+    VECTOR_PUSH(driver->arena, messages,
+                "tcrun-cc: warning: -flto is ignored, since the linker would make the code");
+    return !driver_wants_code_from_linker(driver) ||
+           error_set(&driver->error, "unsupported: LLVM's plugin for the linker; leave it out");
+}
+
+static bool driver_check_job(Driver *driver, const TextList *job) {
     for (size_t i = 0; driver_is_front_end(job) && i < COUNT_OF(refused_options); i++)
         VECTOR_EACH (word, job)
             if (text_starts_with(*word, refused_options[i].option))
@@ -177,6 +211,33 @@ static void driver_add_code_options(const Driver *driver, const TextList *job, T
             text_list_add(driver->arena, words, "-mattr", feature->name, NULL);
 }
 
+static bool driver_translate(Driver *driver, const TextList *job, const char *recipe, bool is_text,
+                             const char *result) {
+    Arena *arena = driver->arena;
+    const char *bitcode = *driver_value(job, "-o"), **model = driver_value(job, "-mrelocation-model");
+    TextList words = {0};
+    text_list_add(arena, &words, path_join(arena, driver->prefix, "bin/tcrun-sz"), recipe, bitcode, NULL);
+    driver_add_code_options(driver, job, &words);
+    if (!hybrid_choice(arena).count) {
+        text_list_add(arena, &words, "-own-local-calls", "-filetype", is_text ? "asm" : "obj", "-o", result,
+                      NULL);
+        return driver_run(driver, &words, NULL);
+    }
+    if (is_text || text_equal(result, "-"))
+        return error_set(&driver->error,
+                         "a hybrid can only be an object file; unset TCRUN_INCLUDE and TCRUN_EXCLUDE");
+    HybridJob hybrid = {driver->prefix,
+                        driver->folder,
+                        job->items[0],
+                        driver->triple,
+                        bitcode,
+                        result,
+                        model ? *model : "static",
+                        text_equal(recipe, "-O2"),
+                        words};
+    return hybrid_make(arena, &hybrid, &driver->status, &driver->error);
+}
+
 // Like clang, it leaves no older output behind if it fails.
 static bool driver_compile(Driver *driver, const TextList *job) {
     Arena *arena = driver->arena;
@@ -186,19 +247,36 @@ static bool driver_compile(Driver *driver, const TextList *job) {
         return false;
     if (!output)
         return error_set(&driver->error, "clang names no output for its job");
-    const char *bitcode = path_join(arena, driver->folder, "module.bc"), *result = *output;
-    TextList words = {0};
-    text_list_add(arena, &words, path_join(arena, driver->prefix, "bin/tcrun-sz"), recipe, "-filetype",
-                  text_equal(*action, "-S") ? "asm" : "obj", "-o", result, bitcode, NULL);
-    driver_add_code_options(driver, job, &words);
+    const char *result = *output;
+    bool is_text = text_equal(*action, "-S");
     *action = "-emit-llvm-bc";
-    *output = bitcode;
-    if (driver_run(driver, job, NULL) && driver_run(driver, &words, NULL))
+    *output = path_join(arena, driver->folder, "module.bc");
+    if (driver_run(driver, job, NULL) && driver_translate(driver, job, recipe, is_text, result))
         return true;
     struct stat old;
     if (!text_equal(result, "-") && lstat(result, &old) == 0 && S_ISREG(old.st_mode))
         unlink(result);
     return false;
+}
+
+// The system limits the length of a command, so a long one goes into a file.
+static bool driver_shorten(Driver *driver, TextList *words) {
+    Arena *arena = driver->arena;
+    ByteList text = {0};
+    for (size_t i = 1; i < words->count; i++) {
+        byte_list_add(arena, &text, '"', 1);
+        for (const char *next = words->items[i]; *next; next++) {
+            byte_list_append(arena, &text, "\\", *next == '"' || *next == '\\');
+            byte_list_append(arena, &text, next, 1);
+        }
+        byte_list_append(arena, &text, "\"\n", 2);
+    }
+    if (text.count < COMMAND_BYTES_LIMIT)
+        return true;
+    const char *path = path_join(arena, driver->folder, "arguments");
+    words->count = 1;
+    VECTOR_PUSH(arena, words, text_format(arena, "@%s", path));
+    return file_write(path, text.items, text.count, &driver->error);
 }
 
 // The runtime comes before libgcc and the C library, which it needs. A partial link leaves it for the last.
@@ -219,20 +297,37 @@ static bool driver_link(Driver *driver, const TextList *job) {
     }
     if (!is_placed)
         VECTOR_PUSH(arena, &words, runtime);
-    return driver_run(driver, &words, NULL);
+    return driver_shorten(driver, &words) && driver_run(driver, &words, NULL);
 }
 
+static bool driver_run_job(Driver *driver, const TextList *job, const TextList *missing_files) {
+    VECTOR_EACH (path, missing_files)
+        if (text_list_contains(job, *path))
+            return false;
+    return driver_action(job)    ? driver_compile(driver, job)
+           : driver_is_link(job) ? driver_link(driver, job)
+                                 : driver_run(driver, job, NULL);
+}
+
+// After a job fails, those that do not need its output still run.
 static bool driver_run_jobs(Driver *driver) {
     driver->target = translate_find_target_of(driver->triple);
     if (!driver->target)
         return error_set(&driver->error, "unsupported: the target '%s'; the targets are %s", driver->triple,
                          translate_target_names(driver->arena));
-    VECTOR_EACH (job, &driver->jobs)
-        if (!(driver_action(job)    ? driver_compile(driver, job)
-              : driver_is_link(job) ? driver_link(driver, job)
-                                    : driver_run(driver, job, NULL)))
+    TextList missing_files = {0};
+    int status = 0;
+    VECTOR_EACH (job, &driver->jobs) {
+        const char **output = driver_value(job, "-o"), *path = output ? *output : "";
+        if (driver_run_job(driver, job, &missing_files))
+            continue;
+        if (*driver->error.message)
             return false;
-    return true;
+        status = status ? status : driver->status;
+        VECTOR_PUSH(driver->arena, &missing_files, path);
+    }
+    driver->status = status;
+    return !missing_files.count;
 }
 
 // A command that makes no code and links nothing, such as -E or --version, is left to clang.
@@ -240,7 +335,7 @@ static bool driver_work(Driver *driver) {
     TextList messages = {0};
     if (text_list_contains(&driver->command, "-###"))
         return driver_run(driver, &driver->command, NULL);
-    if (!driver_ask_for_jobs(driver, &messages))
+    if (!driver_plan(driver, &messages))
         return false;
     bool is_ours = driver->status;
     VECTOR_EACH (job, &driver->jobs) {

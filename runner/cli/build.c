@@ -8,8 +8,8 @@
 #include "runner/tools/variant.h"
 #include "suites/common/tests.h"
 #include "support/command.h"
+#include "support/refusal.h"
 
-#include <string.h>
 #include <sys/stat.h>
 
 typedef struct Build {
@@ -129,7 +129,7 @@ static void build_list_symbols(Build *build, const Hybrid *hybrid, const TextLis
     for (size_t i = 0; i < listing->count; i++) {
         const char *maker = table_get(&makers, listing->items[i]);
         grid_add_row(&grid, STYLE_PLAIN);
-        grid_add_count(&grid, i);
+        grid_add_number(&grid, i);
         grid_add(&grid, maker ? maker : "-");
         grid_add(&grid, listing->items[i]);
     }
@@ -163,17 +163,6 @@ static bool build_link(Build *build, Experiment experiment) {
     return !build_try(build, experiment, TEST_GOAL_LINK, &outcome) || build_deliver(build, outcome.program);
 }
 
-// The function that the translator names in a refusal, or NULL.
-static const char *build_refused_function(Arena *arena, const Result *result) {
-    static const char MARK[] = ", in function '";
-    if (result->phase != PHASE_TRANSLATE || !result->log.size)
-        return NULL;
-    const char *refusal =
-                   strstr(text_copy_range(arena, result->log.data, result->log.size), "error: unsupported: "),
-               *mark = refusal ? strstr(refusal, MARK) : NULL;
-    return mark ? text_copy_range(arena, mark + strlen(MARK), strcspn(mark + strlen(MARK), "'")) : NULL;
-}
-
 // The translator may refuse functions that the hybrid does not take from it.
 static const Configuration *build_leave_out_refused(Build *build, const Configuration *configuration) {
     Arena *arena = &build->context->arena;
@@ -181,7 +170,9 @@ static const Configuration *build_leave_out_refused(Build *build, const Configur
         Outcome outcome = experiment_try_until(&build->experiments,
                                                (Experiment){&build->test, .configuration = configuration},
                                                TEST_GOAL_COMPILE);
-        const char *name = build->experiments.halt ? NULL : build_refused_function(arena, &outcome.result);
+        const char *name = build->experiments.halt || outcome.result.phase != PHASE_TRANSLATE
+                               ? NULL
+                               : refusal_function(arena, outcome.result.log);
         if (!name || !choice_rules_out(&build->choice, name))
             return configuration;
         const char *flag = text_format(arena, "-leave-out=%s", name);

@@ -43,9 +43,7 @@ Value tail_find_call(const Selector *selector) {
     const IrSignature *callee = &selector->ir->signatures.items[call->index];
     // The two functions then have the same type, and the call's results are returned as they are.
     if (callee->flags & IR_FUNCTION_REQUIRED_JUMP)
-        return (callee->flags & IR_FUNCTION_VARIADIC) || tail_has_parameter(callee, IR_PARAMETER_BY_VALUE)
-                   ? VALUE_NONE
-                   : value;
+        return callee->flags & IR_FUNCTION_VARIADIC ? VALUE_NONE : value;
     return tail_is_allowed(selector, callee) && tail_passes_results_on(callee, value, exit) ? value
                                                                                             : VALUE_NONE;
 }

@@ -14,6 +14,7 @@ typedef struct CodeOptions {
     bool is_sandboxed, has_sandbox_abi;
     Filetype filetype;
     bool has_function_sections, has_data_sections;
+    bool owns_local_calls; // no other back end makes either end of a call of a local function
 } CodeOptions;
 
 #endif

@@ -3,10 +3,10 @@
 #include "translator/legalize/intrinsic.h"
 
 // llc has ways of its own for masks and odd vectors, and passing them in ours would be silently wrong.
-static void call_check_vector(Legalizer *legalizer, Type type) {
+static void call_check_vector(Legalizer *legalizer, Type type, bool is_own) {
     unsigned lanes = type_lanes(type);
     const LegalTarget *target = legalizer->shared->target;
-    if (lanes && type_total_bits(type) > target->common_vector_bits &&
+    if (lanes && !is_own && type_total_bits(type) > target->common_vector_bits &&
         (legalizer->source->signature.flags & IR_FUNCTION_OTHER_VECTORS))
         failure_unsupported(legalizer->failure, "passing a vector in code for %s", target->other_vectors);
     bool is_regular = bits_is_single(lanes) || (lanes == 3 && type_width(type) == 32);
@@ -22,17 +22,17 @@ static bool call_lacks_float_registers(const Legalizer *legalizer) {
 
 typedef VECTOR(IrParameter) ParameterList;
 
-static void call_add_parts(Legalizer *legalizer, ParameterList *parts, IrParameter source) {
+static void call_add_parts(Legalizer *legalizer, ParameterList *parts, IrParameter source, bool is_own) {
     Type type = source.type;
     unsigned count = lowered_new(legalizer, type).count;
     if (type_is_composite(type)) {
         for (uint64_t i = 0; i < type_member_count(legalizer->types, type); i++) {
             source.type = type_member(legalizer->types, type, i);
-            call_add_parts(legalizer, parts, source);
+            call_add_parts(legalizer, parts, source, is_own);
         }
         return;
     }
-    call_check_vector(legalizer, type);
+    call_check_vector(legalizer, type, is_own);
     if ((type_is_float(type) || type_is_vector(type)) && call_lacks_float_registers(legalizer))
         failure_unsupported(legalizer->failure,
                             "passing a %s in code built without floating-point registers (target-features)",
@@ -52,7 +52,7 @@ static void call_add_parts(Legalizer *legalizer, ParameterList *parts, IrParamet
 }
 
 static IrParameter *call_expand(Legalizer *legalizer, const IrParameter *sources, uint32_t source_count,
-                                uint32_t *count) {
+                                bool is_own, uint32_t *count) {
     ParameterList parts = {0};
     // One spare in front, for the address of results that go through memory.
     VECTOR_RESERVE(legalizer->arena, &parts, source_count + 2);
@@ -61,7 +61,7 @@ static IrParameter *call_expand(Legalizer *legalizer, const IrParameter *sources
                               .whole = legalizer->module->pointer, .leaf = legalizer->module->pointer});
     for (uint32_t i = 0; i < source_count; i++) {
         size_t first = parts.count;
-        call_add_parts(legalizer, &parts, sources[i]);
+        call_add_parts(legalizer, &parts, sources[i], is_own);
         for (size_t n = first; n < parts.count; n++) {
             parts.items[n].whole = sources[i].type;
             parts.items[n].part = (uint32_t)(n - first);
@@ -74,9 +74,12 @@ static IrParameter *call_expand(Legalizer *legalizer, const IrParameter *sources
 // Returns true if the results go through memory.
 static bool call_legal_signature(Legalizer *legalizer, const IrSignature *source, IrSignature *legal) {
     *legal = (IrSignature){.convention = source->convention, .flags = source->flags};
+    // The optimiser gives this convention to the local functions whose address nothing takes.
+    bool is_own = legalizer->module->options.owns_local_calls && source->convention == IR_CONVENTION_FAST;
     legal->parameters =
-        call_expand(legalizer, source->parameters, source->parameter_count, &legal->parameter_count);
-    legal->results = call_expand(legalizer, source->results, source->result_count, &legal->result_count);
+        call_expand(legalizer, source->parameters, source->parameter_count, is_own, &legal->parameter_count);
+    legal->results =
+        call_expand(legalizer, source->results, source->result_count, is_own, &legal->result_count);
     if (legalizer->shared->target->returns_in_registers(legal))
         return false;
     legal->parameters--;
@@ -261,6 +264,21 @@ static void call_diagnose(Legalizer *legalizer, Value callee) {
                                 global->name, global->diagnostics.call_warning));
 }
 
+// The jump's arguments overwrite the function's own, from which those in memory may be copied.
+static void call_set_copies_aside(Legalizer *legalizer, const IrSignature *signature, Lowered *arguments) {
+    Type pointer = legalizer->module->pointer;
+    for (uint32_t i = 0; i < signature->parameter_count; i++) {
+        uint32_t size = signature->parameters[i].size;
+        if (!(signature->parameters[i].flags & IR_PARAMETER_BY_VALUE))
+            continue;
+        Lowered copy = lowered_single(legalizer, pointer, lower_new_local(legalizer, size, sizeof(uint64_t)));
+        if (!lower_inline_copy(legalizer, copy.parts[0], arguments[i].parts[0], size, false))
+            lower_helper_call(legalizer, "memcpy", 0, TYPE_VOID,
+                              (Lowered[]){copy, arguments[i], lowered_number(legalizer, pointer, size)}, 3);
+        arguments[i] = copy;
+    }
+}
+
 Lowered lower_call(Legalizer *legalizer, const IrInstruction *instruction) {
     Value callee = instruction->list[0];
     // Calls are never terminators, so there is always a next instruction.
@@ -289,6 +307,7 @@ Lowered lower_call(Legalizer *legalizer, const IrInstruction *instruction) {
                                : NULL;
     legalizer->has_jumped = signature->flags & IR_FUNCTION_REQUIRED_JUMP;
     if (legalizer->has_jumped) {
+        call_set_copies_aside(legalizer, signature, arguments);
         guard_check(legalizer);
     } else if (!is_invoke && global && call_is_to_library(legalizer, global, signature)) {
         if (call_is_square_root(legalizer, global->name, signature, arguments))

@@ -18,7 +18,7 @@ enum {
     TOOLS = BUILDS | FOR_DOCTOR,
     HISTORY = FOR_COMPARE | FOR_TREND | FOR_REPORT | FOR_MERGE | FOR_PRUNE,
     EXCHANGE = FOR_EXPORT | FOR_IMPORT | FOR_UPLOAD,
-    ALL = TOOLS | FOR_SHOW | FOR_ACCEPT | HISTORY | EXCHANGE,
+    ALL = TOOLS | FOR_SPLICE | FOR_SHOW | FOR_ACCEPT | HISTORY | EXCHANGE,
 };
 
 #define AT(field) offsetof(Settings, field)
@@ -111,9 +111,9 @@ static const Option OPTIONS[] = {
     {"max-failures", 0, OPTION_COUNT, AT(run.max_failures), RUNS | FOR_CONFIG, "Judging", "N",
      "stop after N unexpected results", NULL},
 
-    {"include", 'i', OPTION_TEXTS, AT(included_symbols), FOR_BUILD, "Hybrids", "PATTERN",
+    {"include", 'i', OPTION_TEXTS, AT(included_symbols), FOR_BUILD | FOR_SPLICE, "Hybrids", "PATTERN",
      "take only these symbols from the translator: a whole-name RE, N or A:B", NULL},
-    {"exclude", 'e', OPTION_TEXTS, AT(excluded_symbols), FOR_BUILD, "Hybrids", "PATTERN",
+    {"exclude", 'e', OPTION_TEXTS, AT(excluded_symbols), FOR_BUILD | FOR_SPLICE, "Hybrids", "PATTERN",
      "take these symbols from llc", NULL},
 
     {"budget", 0, OPTION_SECONDS, AT(budget), FOR_TRIAGE | FOR_CONFIG, "Triage", "S",
@@ -181,8 +181,8 @@ static const Option OPTIONS[] = {
     {"upload-retries", 0, OPTION_COUNT, AT(upload_retries), FOR_UPLOAD | FOR_CONFIG, "Exchange", "N",
      "further attempts after a failure that may pass", "3"},
 
-    {"output", 'o', OPTION_PATH, AT(output), FOR_BUILD | FOR_TRIAGE | FOR_EXPORT | FOR_REPORT, "Output",
-     "PATH", "where to write", NULL},
+    {"output", 'o', OPTION_PATH, AT(output), FOR_BUILD | FOR_SPLICE | FOR_TRIAGE | FOR_EXPORT | FOR_REPORT,
+     "Output", "PATH", "where to write", NULL},
     {"annotate", 0, OPTION_FLAG, AT(run.annotate), RUNS, "Output", NULL, "print Buildbot step annotations",
      NULL},
     {"json", 0, OPTION_FLAG, AT(json),

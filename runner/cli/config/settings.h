@@ -107,7 +107,8 @@ enum {
     FOR_PRUNE = 1 << 13,
     FOR_TRIAGE = 1 << 14,
     FOR_CONFIG = 1 << 15, // also a key of [run], and the variable TCRUN_NAME
-    FOR_STEP = 1 << 24,   // may differ between the steps of a run, and so is a key of the nightly's sections
+    FOR_SPLICE = 1 << 20,
+    FOR_STEP = 1 << 24, // may differ between the steps of a run, and so is a key of the nightly's sections
 };
 
 typedef struct Option {

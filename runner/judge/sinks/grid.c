@@ -16,9 +16,15 @@ void grid_add(Grid *grid, const char *text) {
     VECTOR_PUSH(grid->arena, cells, text);
 }
 
-void grid_add_count(Grid *grid, size_t count) {
+void grid_add_number(Grid *grid, size_t number) {
     grid->right_aligned |= (uint64_t)1 << VECTOR_LAST(&grid->rows).cells.count;
-    grid_add(grid, count ? text_format(grid->arena, "%zu", count) : "-");
+    grid_add(grid, text_format(grid->arena, "%zu", number));
+}
+
+void grid_add_count(Grid *grid, size_t count) {
+    grid_add_number(grid, count);
+    if (!count)
+        VECTOR_LAST(&VECTOR_LAST(&grid->rows).cells) = "-";
 }
 
 void grid_add_heading(Grid *grid, const char *cells) {

@@ -20,6 +20,7 @@ void grid_add_row(Grid *grid, Style style);
 // These add a cell to the last row.
 void grid_add(Grid *grid, const char *text);
 void grid_add_count(Grid *grid, size_t count);
+void grid_add_number(Grid *grid, size_t number); // which shows 0 as such
 // Adds a row of the cells that `cells` separates with '|'.
 void grid_add_heading(Grid *grid, const char *cells);
 

@@ -35,6 +35,7 @@ typedef struct Hybrid {
     HybridSide sides[SIDE_COUNT];
     VECTOR(Shared) shared;
     VECTOR(Piece) pieces;
+    const char *tag; // ends the names under which static symbols cross; empty unless the caller sets it
 } Hybrid;
 
 // `paths` are the two objects. The suspect one may lack some functions.

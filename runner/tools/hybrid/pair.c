@@ -251,7 +251,7 @@ static void pair_agree_alignment(Hybrid *hybrid) {
 }
 
 bool hybrid_pair(Arena *arena, const char *const paths[SIDE_COUNT], Hybrid *hybrid, Error *error) {
-    *hybrid = (Hybrid){0};
+    *hybrid = (Hybrid){.tag = ""};
     for (Side side = 0; side < SIDE_COUNT; side++)
         if (!object_read(arena, paths[side], &hybrid->sides[side].object, error))
             return error_set(error, "cannot make a hybrid of %s: %s", path_name(paths[side]), error->message);

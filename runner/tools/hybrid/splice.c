@@ -32,7 +32,7 @@ static size_t splice_add(Splice *splice, ObjectSymbol symbol) {
 static ObjectSymbol splice_exported(Splice *splice, ObjectSymbol symbol) {
     if (!object_is_local(&symbol))
         return symbol;
-    symbol.name = text_format(&splice->arena, "%s.hybrid", symbol.name);
+    symbol.name = text_format(&splice->arena, "%s.hybrid%s", symbol.name, splice->hybrid->tag);
     symbol.entry.st_info = GELF_ST_INFO(STB_GLOBAL, object_type(&symbol));
     symbol.entry.st_other = STV_HIDDEN;
     return symbol;

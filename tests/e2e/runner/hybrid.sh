@@ -24,6 +24,7 @@ test_patterns_choose_who_translates_each_symbol() {
     assert_equal "$(marks --exclude 'alpha|level')" '1 2 2 1'
     assert_equal "$(marks -i 'alpha.*' -i level -e alphabet)" '2 1 1 2'
     run 0 marks -v --include 2:4
+    assert_matches '^ +0 +[^ ]+ +[^ ]+$'
     assert_matches '^ +1 +O2b +alpha$'
     assert_matches '^ +2 +O2b_sz +alphabet$'
     assert_contains '1 2 2 1'

@@ -45,12 +45,50 @@ test_nothing_falls_back_to_llvm() {
     write f.c 'void f(void) {}'
     touch f.o
     refused "unsupported: the attribute" -pg -mfentry f.c
-    refused 'unsupported: -flto' -flto=thin f.c
     refused 'unsupported: -femulated-tls' -femulated-tls f.c
     refused "unsupported: the target 'riscv64" --target=riscv64-linux-gnu f.c
     refused 'no such file' absent.c
     refused "error: expected" -Df=1 f.c
     TCRUN_OPT=O2b refused 'must be O0b_sz or O2b_sz' f.c
-    run 1 tcrun-cc -flto -shared -o f.so -lm
-    assert_contains 'unsupported: -flto' "$STDERR"
+    run 0 tcrun-cc -g -flto -shared -o f.so f.c
+    assert_contains 'warning: -flto is ignored' "$STDERR"
+    run 0 readelf -p .debug_info f.so
+    assert_contains tcrun-sz "$STDOUT"
+}
+
+test_odd_commands_work_as_with_clang() {
+    write bad.c 'int x = ;'
+    write 'go"od.c' 'int main(void) { return X; }'
+    run 1 tcrun-cc -c bad.c 'go"od.c' -DX=$'3\n'
+    seq -f -L/%0200g 11000 >arguments
+    run 0 tcrun-cc @arguments 'go"od.o'
+    run 3 ./a.out
+}
+
+# made_by PROGRAM: the back ends of step and next, by the producer of their debug information.
+made_by() {
+    local name
+    for name in step next; do
+        [[ $(llvm-dwarfdump-14 "--lookup=0x$(nm "$1" | awk "/ [tT] $name\$/ { print \$1; exit }")" "$1") == *tcrun-sz* ]] &&
+            echo -n 'sz ' || echo -n 'llc '
+    done
+}
+
+test_the_environment_chooses_the_functions_of_a_hybrid() {
+    write a.c 'static int count = 1;' 'static _Thread_local int calls;' \
+        '__attribute__((noinline)) static int step(void) { return count += ++calls; }' \
+        '__attribute__((constructor)) static void start(void) { count *= 3; }' \
+        'int next(void) { count += 10; calls++; return step(); }'
+    write b.c 'static volatile int count = 20;' 'int next(void);' '__attribute__((naked)) void odd(void) { __asm__("ret"); }' \
+        'int main(void) { odd(); next(); return next() + count; }'
+    TCRUN_INCLUDE='step main' run 0 tcrun-cc -g -O1 -fPIC a.c b.c
+    run 49 ./a.out
+    assert_equal "$(made_by a.out)" 'sz llc '
+    TCRUN_EXCLUDE='st.p odd' run 0 tcrun-cc -g -O1 a.c b.c
+    run 49 ./a.out
+    assert_equal "$(made_by a.out)" 'llc sz '
+    TCRUN_EXCLUDE=main refused "'odd' is chosen, but the translator refuses it" b.c
+    assert_contains 'the attribute naked' "$STDERR"
+    TCRUN_INCLUDE='(' refused 'regular expression' a.c
+    TCRUN_INCLUDE=step refused 'only be an object file' -S a.c
 }
