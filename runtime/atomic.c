@@ -23,11 +23,20 @@ HELPER(uint64_t, atomic_compare_exchange,
     }
 }
 
-#ifdef __aarch64__
+#ifdef __LP64__
 typedef unsigned Pair __attribute__((mode(TI)));
 
 HELPER(Pair, atomic_compare_exchange_pair, (void *address, Pair expected, Pair desired)) {
+#ifdef __x86_64__
+    uint64_t low = (uint64_t)expected, high = (uint64_t)(expected >> 64);
+    __asm__ volatile("lock cmpxchg16b %2"
+                     : "+a"(low), "+d"(high), "+m"(*(Pair *)address)
+                     : "b"((uint64_t)desired), "c"((uint64_t)(desired >> 64))
+                     : "memory");
+    return (Pair)high << 64 | low;
+#else
     return __sync_val_compare_and_swap((Pair *)address, expected, desired);
+#endif
 }
 #endif
 

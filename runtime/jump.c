@@ -2,6 +2,9 @@
 // stores the first and the last, and expects no other register to survive.
 #include "runtime/szrt.h"
 
+HELPER(void, do_nothing, (void)) {
+}
+
 #define ROUTINE(name, instructions) \
     __asm__(".text\n.balign 4\n.globl " name "\n.hidden " name "\n.type " name ", %function\n" name \
             ":\n" instructions "\n")

@@ -11,7 +11,9 @@ static unsigned assembly_unit_words(const Module *module) {
 
 // The frame pointer is taken only by name. Only the lower units have names of every size.
 static uint64_t assembly_registers_of_letter(const Module *module, char letter, Type type, unsigned part) {
-    (void)type;
+    enum { EVEN_REGISTERS = 0x155 }; // whose neighbours are free too
+    if (letter == 'r' && type_total_bits(type) > ARM_WORD * 8)
+        return (uint64_t)EVEN_REGISTERS << part;
     switch (part ? 0 : letter) {
     case 'l':
     case 'r': return ARM_CORE_REGISTERS & ~REGISTER_BIT(ARM_FP);
@@ -49,11 +51,16 @@ static const char *assembly_print_unit(Arena *arena, unsigned word, Type type, c
 
 static const char *assembly_print_operand(Arena *arena, const Module *module, const StatementOperand *operand,
                                           char modifier) {
+    if (modifier == 'T') // our own, for intrinsics
+        return text_format(arena, "%u", type_width(operand->type));
     if (operand->kind == STATEMENT_MEMORY || (operand->kind == STATEMENT_REGISTER && modifier == 'a'))
         return strchr("a", modifier) ? text_format(arena, "[r%u]", operand->number) : NULL;
     if (operand->kind == STATEMENT_REGISTER && operand->number >= ARM_FIRST_UNIT)
         return assembly_print_unit(arena, (operand->number - ARM_FIRST_UNIT) * assembly_unit_words(module),
                                    operand->type, modifier);
+    if (operand->kind == STATEMENT_REGISTER && modifier && type_total_bits(operand->type) > ARM_WORD * 8)
+        return strchr("QRH", modifier) ? text_format(arena, "r%u", operand->number + (modifier != 'Q'))
+                                       : NULL;
     if (modifier)
         return NULL;
     if (operand->kind == STATEMENT_REGISTER)
@@ -74,4 +81,6 @@ const AssemblyTarget arm_assembly = {
     .jump = "b ?",
     .set_number = "mov $0, #?",
     .comment = "@",
+    .intrinsics = arm_intrinsic_statements,
+    .pairs_registers = true,
 };

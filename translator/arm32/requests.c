@@ -15,7 +15,7 @@ static const Request features[] = {
     // Instructions that may be used, and advice on them. -mattr says which we use.
     {ANSWER_HINT, 0,
      "+armv7-a, +armv7ve, +dsp, +fp64, +fpregs, +vfp2, +vfp2sp, +vfp3, +vfp3d16, +vfp3d16sp, +vfp3sp, "
-     "+vfp4, +vfp4d16, +vfp4d16sp, +vfp4sp, +d32, +neon, +hwdiv, +hwdiv-arm, +bf16, +crc, +crypto, "
+     "+vfp4, +vfp4d16, +vfp4d16sp, +vfp4sp, +d32, +neon, +hwdiv, +hwdiv-arm, +aes, +bf16, +crc, +crypto, "
      "+dotprod, +fp-armv8, +fp-armv8d16, +fp-armv8d16sp, +fp-armv8sp, +fp16, +fp16fml, +fullfp16, +i8mm, "
      "+mp, +ras, +sb, +sha2, +trustzone, +virtualization, +fix-cortex-a57-aes-1742098, +no-neg-immediates",
      NULL},

@@ -2,6 +2,7 @@
 #ifndef TRANSLATOR_ARM32_TARGET_H
 #define TRANSLATOR_ARM32_TARGET_H
 
+#include "translator/legalize/assembly.h"
 #include "translator/legalize/intrinsic.h"
 #include "translator/target.h"
 
@@ -13,5 +14,6 @@ void arm_add_unwind_table(Object *object, const FunctionCode *code);
 void arm_add_build_attributes(Object *object);
 
 extern const Intrinsic arm_intrinsics[];
+extern const IntrinsicStatement arm_intrinsic_statements[];
 
 #endif

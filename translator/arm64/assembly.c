@@ -31,9 +31,26 @@ static bool assembly_registers_named(const Module *module, const char *name, boo
            statement_register_number(name, "p", 16, &number);
 }
 
+// Our own modifiers, for intrinsics: T is the register as its type arranges it, and L stands before a lane's
+// number.
+static const char *assembly_print_arranged(Arena *arena, const StatementOperand *operand, char modifier) {
+    unsigned width = type_width(operand->type), lanes = type_lanes(operand->type);
+    if (operand->kind != STATEMENT_REGISTER || !bits_is_single(width) || width > 128)
+        return NULL;
+    if (operand->number < A64_V0)
+        return width < 32 ? NULL : text_format(arena, "%c%u", width == 32 ? 'w' : 'x', operand->number);
+    char size = "bhsdq"[bits_lowest(width / 8)];
+    if (modifier == 'L')
+        return text_format(arena, "v%u.%c", operand->number - A64_V0, size);
+    return lanes ? text_format(arena, "v%u.%u%c", operand->number - A64_V0, lanes, size)
+                 : text_format(arena, "%c%u", size, operand->number - A64_V0);
+}
+
 static const char *assembly_print_operand(Arena *arena, const Module *module, const StatementOperand *operand,
                                           char modifier) {
     (void)module;
+    if (modifier == 'T' || modifier == 'L')
+        return assembly_print_arranged(arena, operand, modifier);
     bool is_general = strchr("wx", modifier);
     if (operand->kind == STATEMENT_MEMORY || (operand->kind == STATEMENT_REGISTER && modifier == 'a'))
         return strchr("a", modifier) ? text_format(arena, "[x%u]", operand->number) : NULL;
@@ -64,4 +81,5 @@ const AssemblyTarget a64_assembly = {
     .set_number = "mov $0, #?",
     .set_by_condition = "cset $0, ?",
     .comment = "//",
+    .intrinsics = a64_intrinsic_statements,
 };

@@ -57,7 +57,8 @@ const Target arm64_target = {
             .machine = EM_AARCH64,
             .assembler = "aarch64-linux-gnu-as",
             .jump = "b",
-            .assembly_header = ".arch armv8.5-a+crypto+sha3+fp16+sve+memtag+rng\n", // for inline assembly
+            .assembly_header =
+                ".arch armv8.5-a+crypto+sha3+sm4+i8mm+fp16+sve+memtag+rng\n", // for inline assembly
             .is_64_bit = true,
             .has_addends = true,
             .absolute = R_AARCH64_ABS64,

@@ -135,7 +135,8 @@ enum {
     IR_FUNCTION_UNMARKED = 1 << 22,      // its entry has none
     IR_FUNCTION_SIGNS_SAVED_RETURN = 1 << 23,
     IR_FUNCTION_SIGNS_EVERY_RETURN = 1 << 24,
-    IR_FUNCTION_SHADOW_STACK = 1 << 25, // each return must match its call
+    IR_FUNCTION_SHADOW_STACK = 1 << 25,    // each return must match its call
+    IR_FUNCTION_EXCHANGES_PAIRS = 1 << 26, // its processor has atomics of two words
     IR_FUNCTION_GUARDS = IR_FUNCTION_GUARDS_ARRAYS | IR_FUNCTION_GUARDS_ADDRESSES | IR_FUNCTION_GUARDS_ALWAYS,
 };
 

@@ -21,7 +21,8 @@ typedef enum StatementKind {
     STATEMENT_REGISTER,
     STATEMENT_MEMORY,
     STATEMENT_NUMBER,
-    STATEMENT_TEXT
+    STATEMENT_TEXT,
+    STATEMENT_STACKED, // on a stack of registers, where `number` is its depth
 } StatementKind;
 
 // What the text of a statement may name.
@@ -34,6 +35,38 @@ typedef struct StatementOperand {
 } StatementOperand;
 
 typedef VECTOR(StatementOperand) StatementOperands;
+
+enum { STAGED_SIZE = 64 };
+
+// A value in a register that the allocator does not know. It passes through memory, from which instructions
+// before the text load it, and to which those after the text store it.
+typedef struct StagedOperand {
+    StatementOperand *shown;
+    const char *constraint;
+    Type input, output; // or TYPE_VOID
+} StagedOperand;
+
+// Operand i has the STAGED_SIZE bytes at i * STAGED_SIZE from the address in the register `base`.
+typedef struct Staging {
+    VECTOR(StagedOperand) operands;
+    unsigned base;
+    const char *constraints;    // of the whole statement
+    const char *before, *after; // from the target
+} Staging;
+
+// The numbers that a constraint's letter takes.
+typedef struct ConstantRange {
+    char letter;
+    int64_t least, most;
+} ConstantRange;
+
+// Intrinsics that are written as inline assembly.
+typedef struct IntrinsicStatement {
+    const char *prefix, *names; // after "llvm."; the latter are joined by spaces
+    const char *constraints;
+    const char *text;      // in which ? stands for the name, up to any dot
+    unsigned pointer_bits; // of the modules that it is for, or 0 for all
+} IntrinsicStatement;
 
 // Sets of registers go by the allocator's numbers.
 struct AssemblyTarget {
@@ -59,6 +92,19 @@ struct AssemblyTarget {
     // Instructions, in which $0 is a register and ? a label, a number or a condition. The last may be NULL.
     const char *jump, *set_number, *set_by_condition;
     const char *comment;
+    const IntrinsicStatement *intrinsics; // ended by a nameless one
+
+    // The rest may be 0.
+    const ConstantRange *ranges; // ended by one without a letter
+    bool pairs_registers;        // the second part of a value follows the first
+    // Registers that the function may need for itself, and an instruction that exchanges $0 and $1.
+    uint64_t (*reserved_registers)(const Module *module);
+    const char *exchange;
+    // The constraints for a stack of registers, ended by NULL. Such operands are staged, and so are vectors
+    // that are wider than ours.
+    const char *const *stack_constraints;
+    // Also gives the stacked operands their depths.
+    void (*stage)(Legalizer *legalizer, Staging *staging);
 };
 
 // assembly.c: the same register, read as another type.
@@ -66,6 +112,9 @@ Lowered assembly_reinterpret(Legalizer *legalizer, Lowered value, Type type);
 
 // statement.c: for text that an assembler must read.
 Lowered statement_lower(Legalizer *legalizer, const IrInstruction *call, const InlineAssembly *assembly);
+// statement_intrinsic.c: false if the target has no statement for it.
+bool statement_lower_intrinsic(Legalizer *legalizer, const IrInstruction *call, const char *name,
+                               Lowered *result);
 // statement_text.c: puts the operands into the text.
 const char *statement_fill_in(Legalizer *legalizer, const char *text, const StatementOperands *operands);
 // For targets: whether the name is one of the letters and then a number below the limit.

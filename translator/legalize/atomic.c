@@ -38,7 +38,9 @@ typedef struct AtomicPlace {
 
 // On a misaligned place, the processor's own instructions trap or tear, and would ignore libatomic's lock.
 static bool atomic_needs_library(const Legalizer *legalizer, AtomicPlace place, Type type) {
-    unsigned limit = legalizer->shared->target->exchanges_pairs ? 2 * legalizer->word_bits : 64;
+    bool exchanges_pairs = legalizer->shared->target->exchanges_pairs ||
+                           (legalizer->source->signature.flags & IR_FUNCTION_EXCHANGES_PAIRS);
+    unsigned limit = exchanges_pairs ? 2 * type_width(legalizer->module->pointer) : 64;
     return type_total_bits(type) > limit || (place.alignment && place.alignment < type_store_size(type));
 }
 

@@ -1,17 +1,20 @@
 // Finding an intrinsic, and checking a call against its shape.
 #include "translator/legalize/intrinsic.h"
 
+#include "translator/legalize/assembly.h"
+
 #include <ctype.h>
 #include <string.h>
 
 static const Intrinsic unknown_intrinsic = {0};
 
-// Overloaded names go on with types such as ".i32", ".v4f32" or ".p0i8".
-static bool intrinsic_matches(const char *name, const char *base) {
-    if (!text_starts_with(name, base))
+// Overloaded names go on with types such as ".i32", ".v4f32" or ".p0i8", or with a width such as ".256".
+bool intrinsic_matches(const char *name, const char *base) {
+    size_t length = strcspn(base, "*");
+    if (strncmp(name, base, length) != 0)
         return false;
-    const char *rest = name + strlen(base);
-    return !rest[0] || (rest[0] == '.' && rest[1] && isdigit((unsigned char)rest[2]));
+    const char *rest = name + length;
+    return base[length] || !rest[0] || (rest[0] == '.' && rest[1] && isdigit((unsigned char)rest[2]));
 }
 
 const Intrinsic *intrinsic_find(const LegalTarget *target, const char *name) {
@@ -83,13 +86,14 @@ uint64_t intrinsic_number(Legalizer *legalizer, const IntrinsicCall *call, unsig
     return number;
 }
 
-static Value intrinsic_register(Legalizer *legalizer, const IntrinsicCall *call, Lowered value) {
+// What the instruction for one of `count` parts takes or gives.
+static Value intrinsic_register(Legalizer *legalizer, const IntrinsicCall *call, Lowered value, unsigned part,
+                                unsigned count) {
     intrinsic_require(legalizer, call,
-                      value.count == 1 &&
-                          (type_is_vector(value.type)
-                               ? vector_is_packed(legalizer, value.type) && !vector_is_mask(value.type)
-                               : type_is_scalar_integer(value.type)));
-    return value.parts[0];
+                      type_is_vector(value.type) ? vector_has_lanes(legalizer, value.type) &&
+                                                       (value.count == 1 || value.count == count)
+                                                 : type_is_scalar_integer(value.type) && value.count == 1);
+    return value.parts[value.count == 1 ? 0 : part];
 }
 
 Lowered intrinsic_native(Legalizer *legalizer, const IntrinsicCall *call, uint32_t index,
@@ -97,22 +101,23 @@ Lowered intrinsic_native(Legalizer *legalizer, const IntrinsicCall *call, uint32
     if (legalizer->module->options.has_sandbox_abi)
         failure_unsupported(legalizer->failure, "the intrinsic llvm.%s in the sandbox",
                             call->intrinsic->name);
-    IrInstruction native = {.opcode = IR_NATIVE_EFFECT,
-                            .count = count,
-                            .index = index,
-                            .list = ARENA_ARRAY(legalizer->arena, Value, count)};
-    for (uint32_t i = 0; i < count; i++)
-        native.list[i] = intrinsic_register(legalizer, call, operands[i]);
-    if (call->type == TYPE_VOID) {
-        build_instruction(&legalizer->builder, native);
-        return (Lowered){0};
+    IrInstruction native = {.opcode = IR_NATIVE_EFFECT, .count = count, .index = index};
+    Lowered result = {0};
+    if (call->type != TYPE_VOID) {
+        result = lowered_new(legalizer, call->type);
+        intrinsic_register(legalizer, call, result, 0, result.count);
+        native.opcode = IR_NATIVE;
+        native.type = type_is_vector(call->type) ? vector_register_type(type_element(call->type))
+                                                 : lowered_word(legalizer, call->type);
     }
-    Lowered result = lowered_new(legalizer, call->type);
-    intrinsic_register(legalizer, call, result);
-    native.opcode = IR_NATIVE;
-    native.type = type_is_vector(call->type) ? vector_register_type(type_element(call->type))
-                                             : lowered_word(legalizer, call->type);
-    result.parts[0] = build_instruction(&legalizer->builder, native);
+    for (unsigned part = 0; part < MAXIMUM(result.count, 1U); part++) {
+        native.list = ARENA_ARRAY(legalizer->arena, Value, count);
+        for (uint32_t i = 0; i < count; i++)
+            native.list[i] = intrinsic_register(legalizer, call, operands[i], part, result.count);
+        Value value = build_instruction(&legalizer->builder, native);
+        if (result.count)
+            result.parts[part] = value;
+    }
     return result;
 }
 
@@ -137,16 +142,22 @@ Lowered intrinsic_apply(Legalizer *legalizer, const IntrinsicCall *call) {
 
 Lowered intrinsic_lower(Legalizer *legalizer, const Intrinsic *intrinsic, const char *name,
                         const IrInstruction *instruction) {
-    if (intrinsic == &unknown_intrinsic)
-        failure_unsupported(legalizer->failure, "the intrinsic %s", name);
+    bool is_known = intrinsic != &unknown_intrinsic;
     IntrinsicCall call = {.intrinsic = intrinsic,
                           .operands = instruction->list + 1,
                           .count = instruction->count - 1,
                           .trap_function =
                               legalizer->source->signatures.items[instruction->index].trap_function,
                           .type = instruction->type};
-    if (!intrinsic_lower_arguments(legalizer, instruction, &call))
-        failure_unsupported(legalizer->failure, "the intrinsic %s with these types", name);
+    bool fits = is_known && intrinsic_lower_arguments(legalizer, instruction, &call);
+    // A vector of one lane is a scalar to us, which no instruction for vectors takes.
+    Lowered result;
+    if ((!fits || type_lanes(call.type) == 1) &&
+        statement_lower_intrinsic(legalizer, instruction, name, &result))
+        return result;
+    if (!fits)
+        failure_unsupported(legalizer->failure, "the intrinsic %s%s", name,
+                            is_known ? " with these types" : "");
     if (!intrinsic->lower)
         return call.type == TYPE_VOID ? (Lowered){0} : lowered_zero(legalizer, call.type);
     return intrinsic_apply(legalizer, &call);

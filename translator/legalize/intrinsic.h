@@ -18,7 +18,7 @@ typedef struct IntrinsicCall {
 typedef Lowered (*IntrinsicLowering)(Legalizer *legalizer, const IntrinsicCall *call);
 
 struct Intrinsic {
-    const char *name; // between "llvm." and the types
+    const char *name; // between "llvm." and the types; a final * stands for anything
     // A letter for the result, then one for each argument that is lowered:
     //   I, F  the overloaded type, of integers or of floats; V, W the same, but a vector; e its element
     //   j, b  integers of any width, and i1, with as many lanes as that
@@ -34,6 +34,8 @@ struct Intrinsic {
 extern const Intrinsic integer_intrinsics[], float_intrinsics[], classify_intrinsics[], system_intrinsics[],
     vector_intrinsics[];
 
+// Whether the name is the base, with any types after it.
+bool intrinsic_matches(const char *name, const char *base);
 // NULL unless the name starts with "llvm.".
 const Intrinsic *intrinsic_find(const LegalTarget *target, const char *name);
 Lowered intrinsic_lower(Legalizer *legalizer, const Intrinsic *intrinsic, const char *name,
@@ -46,7 +48,8 @@ void intrinsic_require(Legalizer *legalizer, const IntrinsicCall *call, bool con
 // An operand that must be a constant integer from `least` to `most`.
 uint64_t intrinsic_number(Legalizer *legalizer, const IntrinsicCall *call, unsigned operand, uint64_t least,
                           uint64_t most);
-// IR_NATIVE, or without a result IR_NATIVE_EFFECT. Each operand, and the result, must fit one register.
+// IR_NATIVE, or without a result IR_NATIVE_EFFECT. A wide vector comes from one for each of its parts, which
+// takes that part of each wide operand.
 Lowered intrinsic_native(Legalizer *legalizer, const IntrinsicCall *call, uint32_t index,
                          const Lowered *operands, uint32_t count);
 // Calls the intrinsic's lowering for each lane of its vectors.

@@ -137,6 +137,12 @@ static Lowered system_long_jump(Legalizer *legalizer, const IntrinsicCall *call)
     return lower_helper_call(legalizer, "__Sz_builtin_longjmp", 0, TYPE_VOID, call->arguments, 1);
 }
 
+// After a call that keeps no register, the frame holds all that a collector of garbage looks for.
+static Lowered system_save_registers(Legalizer *legalizer, const IntrinsicCall *call) {
+    intrinsic_require(legalizer, call, !legalizer->module->options.has_sandbox_abi);
+    return lower_helper_call(legalizer, "__Sz_do_nothing", IR_FUNCTION_CLOBBERS_ALL, TYPE_VOID, NULL, 0);
+}
+
 static Lowered system_clear_cache(Legalizer *legalizer, const IntrinsicCall *call) {
     return lower_helper_call(legalizer, "__clear_cache", 0, TYPE_VOID, call->arguments, 2);
 }
@@ -190,6 +196,7 @@ const Intrinsic system_intrinsics[] = {
     {"ubsantrap", "-i", system_trap, 0, false},
     {"eh.sjlj.setjmp", "ip", system_set_jump, 0, false},
     {"eh.sjlj.longjmp", "-p", system_long_jump, 0, false},
+    {"eh.unwind.init", "-", system_save_registers, 0, false},
     {"eh.typeid.for", "ip", system_caught_type, 0, false},
     {"flt.rounds", "i", system_rounding_mode, 0, false},
     {"get.rounding", "i", system_rounding_mode, 0, false},

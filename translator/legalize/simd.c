@@ -204,19 +204,38 @@ static Value simd_address(Legalizer *legalizer, const IntrinsicCall *call, Type 
     Lowered address =
         lower_value(legalizer, call->operands[simd_has(call, SIMD_ADDRESS_FIRST) ? 0 : call->count - 1]);
     intrinsic_require(legalizer, call, address.type == legalizer->module->pointer);
-    return lower_immediate(legalizer, IR_ADD, address, (uint64_t)index * type_store_size(type)).parts[0];
+    Type unit = simd_has(call, SIMD_ONE_LANE | SIMD_REPEATS) ? type_element(type) : type;
+    return lower_immediate(legalizer, IR_ADD, address, (uint64_t)index * type_store_size(unit)).parts[0];
+}
+
+static unsigned simd_lane_number(Legalizer *legalizer, const IntrinsicCall *call, Type type) {
+    return (unsigned)intrinsic_number(legalizer, call, call->count - 2, 0, type_lanes(type) - 1);
+}
+
+static Lowered simd_load_vector(Legalizer *legalizer, const IntrinsicCall *call, Type type, unsigned index) {
+    Value address = simd_address(legalizer, call, type, index);
+    if (!simd_has(call, SIMD_ONE_LANE | SIMD_REPEATS))
+        return lower_load(legalizer, type, address, IR_UNALIGNED);
+    Lowered number = lower_load(legalizer, type_element(type), address, IR_UNALIGNED);
+    if (simd_has(call, SIMD_REPEATS))
+        return lowered_splat(legalizer, type, number);
+    index += simd_has(call, SIMD_ADDRESS_FIRST);
+    intrinsic_require(legalizer, call, index < call->count);
+    Lowered vector = lower_value(legalizer, call->operands[index]);
+    intrinsic_require(legalizer, call, vector.type == type);
+    return lowered_with_member(legalizer, vector, simd_lane_number(legalizer, call, type), number);
 }
 
 Lowered simd_load(Legalizer *legalizer, const IntrinsicCall *call) {
     if (!type_is_aggregate(legalizer->types, call->type))
-        return lower_load(legalizer, call->type, simd_address(legalizer, call, call->type, 0), IR_UNALIGNED);
+        return simd_load_vector(legalizer, call, call->type, 0);
     uint64_t count = type_member_count(legalizer->types, call->type);
     intrinsic_require(legalizer, call, count >= 2 && count <= VECTOR_LIMIT);
     Type type = type_member(legalizer->types, call->type, 0);
     Lowered vectors[VECTOR_LIMIT] = {0};
     for (unsigned i = 0; i < count; i++) {
         intrinsic_require(legalizer, call, type_member(legalizer->types, call->type, i) == type);
-        vectors[i] = lower_load(legalizer, type, simd_address(legalizer, call, type, i), IR_UNALIGNED);
+        vectors[i] = simd_load_vector(legalizer, call, type, i);
     }
     if (simd_has(call, SIMD_INTERLEAVES))
         simd_transpose(legalizer, vectors, (unsigned)count, false);
@@ -225,7 +244,8 @@ Lowered simd_load(Legalizer *legalizer, const IntrinsicCall *call) {
 
 Lowered simd_store(Legalizer *legalizer, const IntrinsicCall *call) {
     unsigned first = simd_has(call, SIMD_ADDRESS_FIRST);
-    unsigned count = call->count - 1 - first;
+    unsigned count =
+        call->count - 1 - first - simd_has(call, SIMD_ONE_LANE) + simd_has(call, SIMD_NO_ALIGNMENT);
     intrinsic_require(legalizer, call, count > simd_has(call, SIMD_INTERLEAVES) && count <= VECTOR_LIMIT);
     Lowered vectors[VECTOR_LIMIT] = {0};
     Value addresses[VECTOR_LIMIT] = {0};
@@ -236,7 +256,11 @@ Lowered simd_store(Legalizer *legalizer, const IntrinsicCall *call) {
     }
     if (simd_has(call, SIMD_INTERLEAVES))
         simd_transpose(legalizer, vectors, count, true);
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < count; i++) {
+        if (simd_has(call, SIMD_ONE_LANE))
+            vectors[i] =
+                lowered_member(legalizer, vectors[i], simd_lane_number(legalizer, call, vectors[i].type));
         lower_flagged_store(legalizer, addresses[i], vectors[i], IR_UNALIGNED);
+    }
     return (Lowered){0};
 }

@@ -20,7 +20,10 @@ enum {
     SIMD_TO_UNSIGNED = 32, // the range that a signed value saturates to
     SIMD_WIDENS = 64,
     SIMD_INTERLEAVES = 128,
-    SIMD_ADDRESS_FIRST = 256, // and an alignment last
+    SIMD_ADDRESS_FIRST = 256, // and an alignment last, but for the next
+    SIMD_NO_ALIGNMENT = 512,
+    SIMD_ONE_LANE = 1024,
+    SIMD_REPEATS = 2048, // one number fills each vector
 };
 
 // These apply the operation: lane by lane, to neighbours in one or two vectors, and to all lanes of one.
@@ -38,7 +41,8 @@ Lowered simd_multiply_fractions(Legalizer *legalizer, const IntrinsicCall *call)
 Lowered simd_shift(Legalizer *legalizer, const IntrinsicCall *call);
 // To half the width, after a shift to the right if there is a second operand.
 Lowered simd_narrow(Legalizer *legalizer, const IntrinsicCall *call);
-// Up to four vectors that lie in a row in memory, or whose lanes take turns there.
+// Up to four vectors that lie in a row in memory, or whose lanes take turns there. Or else one lane of each,
+// whose number follows the vectors.
 Lowered simd_load(Legalizer *legalizer, const IntrinsicCall *call);
 Lowered simd_store(Legalizer *legalizer, const IntrinsicCall *call);
 

@@ -16,6 +16,7 @@ typedef struct Piece {
     Type result_type; // or TYPE_VOID
     bool is_early;    // it is written before all inputs are read
     bool is_placed;
+    bool leads_pair; // the next piece takes the next register
     uint8_t number;
 } Piece;
 
@@ -27,6 +28,7 @@ typedef struct Operand {
     struct Operand *tie; // the output that an input is tied to
     Piece *pieces;       // with `count` of them; memory has one, for the address
     unsigned count;
+    Value stage;            // the address of its memory, if it is staged
     StatementOperand shown; // `type` is what the pieces hold together
 } Operand;
 
@@ -38,12 +40,15 @@ typedef struct Statement {
     Piece pieces[(OPERAND_LIMIT + 1) * PART_LIMIT];
     unsigned operand_count, piece_count, label_count;
     uint64_t clobbers;
+    Staging staging;
+    Piece *staging_base;
 } Statement;
 
 // What the letters of a constraint allow.
 typedef struct Choices {
     uint64_t registers[PART_LIMIT];
     bool takes_memory, takes_constant, takes_address, has_other_letter;
+    const char *letters;
 } Choices;
 
 static _Noreturn void statement_refuse(const Statement *statement, const Operand *operand) {
@@ -132,25 +137,33 @@ static void statement_add_letter(const Statement *statement, Choices *choices, c
         choices->registers[part] |= set;
         first |= set;
     }
+    choices->letters = text_format(statement->legalizer->arena, "%s%c", choices->letters, letter);
     choices->takes_memory |= takes_memory;
     choices->takes_constant |= strchr("ins", letter) != NULL;
     choices->takes_address |= letter == 'p';
     choices->has_other_letter |= !takes_memory && !first;
 }
 
-// Constraints of several letters start with ^ or with @ and their length. We know none of them.
+// Constraints of several letters start with ^, or with @ and their length. A target knows the former as
+// names.
 static Choices statement_choices(const Statement *statement, const Operand *operand) {
     const char anything[] = {'i', 'm', 'r', statement->target->vector_letter, 0};
-    Choices choices = {0};
+    Choices choices = {.letters = ""};
     for (const char *next = text_equal(operand->constraint, "X") ? anything : operand->constraint; *next;) {
         size_t length = *next == '{'   ? strcspn(next, "}") + 1
                         : *next == '^' ? 3
                         : *next == '@' ? 2 + next[1] % 16U
                                        : 1;
+        uint64_t set = 0;
         if (*next == '{')
-            choices.registers[0] |= statement_named_registers(statement, next, true);
+            set = statement_named_registers(statement, next, true);
+        else if (*next == '^')
+            statement->target->registers_named(
+                statement->legalizer->module,
+                text_copy_range(statement->legalizer->arena, next, strnlen(next, length)), true, &set);
         else if (length == 1)
             statement_add_letter(statement, &choices, *next, operand->type);
+        choices.registers[0] |= set;
         next += strnlen(next, length);
     }
     return choices;
@@ -174,10 +187,57 @@ static Type statement_carrier(const Legalizer *legalizer, Type type, bool is_vec
     return bits <= 32 ? TYPE_F32 : bits == 64 ? TYPE_F64 : TYPE_VOID;
 }
 
+static uint64_t statement_general_registers(const Statement *statement, Type type) {
+    return statement->target->registers_of_letter(statement->legalizer->module, 'r', type, 0);
+}
+
+// The base counts as a result too, since it must outlast the outputs.
+static void statement_stage(Statement *statement, Operand *operand) {
+    Legalizer *legalizer = statement->legalizer;
+    Type pointer = legalizer->module->pointer;
+    Staging *staging = &statement->staging;
+    if (!statement->staging_base)
+        statement->staging_base = statement_new_piece(
+            statement, (Piece){statement_general_registers(statement, pointer),
+                               lower_new_local(legalizer, (uint64_t)statement->operand_count * STAGED_SIZE,
+                                               IR_VECTOR_BYTES),
+                               .result_type = pointer});
+    operand->stage = build_immediate(&legalizer->builder, IR_ADD, statement->staging_base->input,
+                                     staging->operands.count * STAGED_SIZE);
+    VECTOR_PUSH(legalizer->arena, &staging->operands,
+                (StagedOperand){&operand->shown, operand->constraint,
+                                .output = operand->is_output ? operand->type : TYPE_VOID});
+}
+
+static bool statement_is_stacked(const Statement *statement, const Operand *operand) {
+    for (const char *const *known = statement->target->stack_constraints; known && *known; known++)
+        if (text_equal(operand->constraint, *known))
+            return true;
+    return false;
+}
+
+// The allocator sees the low end of the register.
+static bool statement_take_wide_register(Statement *statement, Operand *operand, uint64_t allowed) {
+    Legalizer *legalizer = statement->legalizer;
+    unsigned bits = type_total_bits(operand->type);
+    if (!statement->target->stage || !allowed || !vector_has_lanes(legalizer, operand->type) ||
+        !bits_is_single(bits) || bits > STAGED_SIZE * 8)
+        return false;
+    statement_stage(statement, operand);
+    operand->shown = (StatementOperand){STATEMENT_REGISTER, .type = operand->type};
+    operand->count = 1;
+    operand->pieces = statement_new_piece(
+        statement, (Piece){allowed, .result_type = operand->is_output ? TYPE_V16I8 : TYPE_VOID,
+                           .is_early = operand->is_early});
+    return true;
+}
+
 // False if the value fits none of them.
 static bool statement_take_registers(Statement *statement, Operand *operand, const Choices *choices) {
     Legalizer *legalizer = statement->legalizer;
     uint64_t vectors = statement->target->vector_registers, allowed = choices->registers[0];
+    if (type_is_vector(operand->type) && type_total_bits(operand->type) > IR_VECTOR_BYTES * 8)
+        return statement_take_wide_register(statement, operand, allowed & vectors);
     bool is_vector = (allowed & vectors) && !(type_is_scalar_integer(operand->type) && (allowed & ~vectors));
     Type carrier = allowed ? statement_carrier(legalizer, operand->type, is_vector) : TYPE_VOID;
     unsigned count = carrier ? lowered_new(legalizer, carrier).count : 0;
@@ -192,21 +252,38 @@ static bool statement_take_registers(Statement *statement, Operand *operand, con
             (Piece){choices->registers[i] & (is_vector ? vectors : ~vectors),
                     .result_type = operand->is_output ? lowered_part_types(legalizer, carrier)[i] : TYPE_VOID,
                     .is_early = operand->is_early});
+    operand->pieces->leads_pair = count > 1 && statement->target->pairs_registers;
     return true;
 }
 
 // Programs count on a narrow integer being extended.
 static void statement_pass_in(Statement *statement, const Operand *holder, Value source) {
     Legalizer *legalizer = statement->legalizer;
-    Lowered value = assembly_reinterpret(legalizer, lower_value(legalizer, source), holder->shown.type);
+    Lowered value = lower_value(legalizer, source);
+    if (holder->shown.kind != STATEMENT_STACKED)
+        value = assembly_reinterpret(legalizer, value, holder->shown.type);
+    VECTOR_EACH (staged, &statement->staging.operands) {
+        if (staged->shown != &holder->shown)
+            continue;
+        if (!type_is_number(value.type) || type_store_size(value.type) > STAGED_SIZE)
+            statement_refuse(statement, holder);
+        staged->input = value.type;
+        lower_store(legalizer, holder->stage, value);
+    }
     if (type_is_scalar_integer(value.type))
         value = lower_integer_extend(legalizer, value, false);
     for (unsigned i = 0; i < holder->count; i++)
         holder->pieces[i].input = value.parts[i];
 }
 
-static uint64_t statement_general_registers(const Statement *statement, Type type) {
-    return statement->target->registers_of_letter(statement->legalizer->module, 'r', type, 0);
+static void statement_take_stacked(Statement *statement, Operand *operand) {
+    if (!type_is_float(operand->type) || type_is_vector(operand->type) ||
+        (operand->is_indirect && !operand->is_output))
+        statement_refuse(statement, operand);
+    operand->shown = (StatementOperand){STATEMENT_STACKED, .type = operand->type};
+    statement_stage(statement, operand);
+    if (!operand->is_output)
+        statement_pass_in(statement, operand, operand->source);
 }
 
 // Operands at one address share its register.
@@ -247,25 +324,44 @@ static bool statement_take_block(Statement *statement, Operand *operand) {
     return false;
 }
 
-// A letter for a range of numbers is taken only where there is no register instead. Then the front end has
-// checked it.
+static bool statement_is_in_range(const Statement *statement, const Choices *choices, int64_t number) {
+    for (const ConstantRange *range = statement->target->ranges; range && range->letter; range++)
+        if (strchr(choices->letters, range->letter) && number >= range->least && number <= range->most)
+            return true;
+    return false;
+}
+
+// For intrinsics, which repeat an immediate in each lane.
+static Lowered statement_first_lane(Legalizer *legalizer, Lowered vector) {
+    uint64_t bits = 0;
+    if (type_lanes(vector.type) == 1)
+        return lowered_member(legalizer, vector, 0);
+    return vector_has_lanes(legalizer, vector.type) && vector_uniform_constant(legalizer, vector, &bits)
+               ? lowered_number(legalizer, type_element(vector.type), bits)
+               : vector;
+}
+
+// Where a letter for numbers is the only choice, the front end has checked the range.
 static bool statement_take_constant(Statement *statement, Operand *operand, const Choices *choices) {
     Legalizer *legalizer = statement->legalizer;
     const Module *module = legalizer->module;
     Lowered value = lower_value(legalizer, operand->source);
-    if (!type_is_scalar_integer(value.type) || type_width(value.type) > 64 ||
-        !(choices->takes_constant || (choices->has_other_letter && !choices->registers[0] &&
-                                      !choices->takes_memory && !choices->takes_address)))
+    if (type_is_vector(value.type) && type_is_integer(value.type) && text_equal(operand->constraint, "n"))
+        value = statement_first_lane(legalizer, value);
+    if (!type_is_scalar_integer(value.type) || type_width(value.type) > 64)
         return false;
+    bool takes_any = choices->takes_constant || (choices->has_other_letter && !choices->registers[0] &&
+                                                 !choices->takes_memory && !choices->takes_address);
     const IrInstruction *low = ir_at(legalizer->builder.function, value.parts[0]),
                         *high = ir_at(legalizer->builder.function, value.parts[value.count - 1]);
     int64_t number = bits_sign_extend(low->bits | (value.count > 1 ? high->bits << 32 : 0),
                                       MAXIMUM(type_width(value.type), 2));
-    if (low->opcode == IR_CONSTANT && high->opcode == IR_CONSTANT) {
+    if (low->opcode == IR_CONSTANT && high->opcode == IR_CONSTANT &&
+        (takes_any || statement_is_in_range(statement, choices, number))) {
         operand->shown = (StatementOperand){STATEMENT_NUMBER, .type = value.type, .value = number};
         return true;
     }
-    const Global *global = low->opcode == IR_SYMBOL && value.count == 1 && !choices->registers[0]
+    const Global *global = takes_any && low->opcode == IR_SYMBOL && value.count == 1 && !choices->registers[0]
                                ? &module->globals.items[low->index]
                                : NULL;
     if (!global || (!global->is_defined && global->linkage == LINKAGE_WEAK))
@@ -312,11 +408,11 @@ static void statement_take(Statement *statement, Operand *operand) {
     if (operand->is_label) {
         statement_take_label(statement, operand, ++statement->label_count);
     } else if (operand->tie) {
-        if (operand->tie->shown.kind != STATEMENT_REGISTER)
+        if (operand->tie->shown.kind != STATEMENT_REGISTER && !operand->tie->stage)
             statement_refuse(statement, operand);
         statement_pass_in(statement, operand->tie, operand->source);
-        operand->shown = operand->tie->shown;
-        operand->pieces = operand->tie->pieces;
+    } else if (statement_is_stacked(statement, operand)) {
+        statement_take_stacked(statement, operand);
     } else if (statement_is_flag(operand) && statement_is_result(operand) &&
                statement->target->set_by_condition) {
         statement_take_late_result(statement, operand, TYPE_I8);
@@ -341,20 +437,22 @@ static Piece *statement_next_piece(Statement *statement) {
     int least = INT32_MAX;
     for (Piece *piece = statement->pieces; piece < statement->pieces + statement->piece_count; piece++) {
         int choice = 2 * __builtin_popcountll(piece->allowed) + !statement_holds_both(piece);
-        if (!piece->is_placed && choice < least)
+        if (!piece->is_placed && choice < least &&
+            !(piece > statement->pieces && piece[-1].leads_pair && !piece[-1].is_placed))
             best = piece, least = choice;
     }
     return best;
 }
 
 // An input shares a register with an output only if it must. One that is named may be any that no other value
-// has.
-static void statement_assign_registers(Statement *statement) {
+// has. Returns those that the statement uses.
+static uint64_t statement_assign_registers(Statement *statement) {
     uint64_t read = 0, written = 0, early = 0;
     for (Piece *piece; (piece = statement_next_piece(statement));) {
-        uint64_t choices = piece->allowed & ~(piece->input ? read : 0) & ~(piece->result_type ? written : 0);
+        uint64_t taken = (piece->input ? read : 0) | (piece->result_type ? written : 0);
         if (!bits_is_single(piece->allowed))
-            choices &= ~(statement->clobbers | early | (piece->is_early ? read : 0));
+            taken |= statement->clobbers | early | (piece->is_early ? read : 0);
+        uint64_t choices = piece->allowed & ~taken & ~(piece->leads_pair ? taken >> 1 : 0);
         if (!choices)
             failure_unsupported(statement->legalizer->failure,
                                 "inline assembly that needs more registers than are free");
@@ -364,10 +462,13 @@ static void statement_assign_registers(Statement *statement) {
         uint64_t chosen = choices & -choices;
         piece->number = (uint8_t)bits_lowest(chosen);
         piece->is_placed = true;
+        if (piece->leads_pair)
+            piece[1].allowed = chosen << 1;
         read |= piece->input ? chosen : 0;
         written |= piece->result_type ? chosen : 0;
         early |= piece->is_early ? chosen : 0;
     }
+    return read | written | statement->clobbers;
 }
 
 // Appends one of the target's instructions.
@@ -382,16 +483,25 @@ static const char *statement_append(const Statement *statement, const char *text
                      "?", detail));
 }
 
+// Also numbers the operand after the last, for an asm goto.
+static StatementOperands statement_show_operands(Statement *statement) {
+    Operand *end = statement->operands + statement->operand_count;
+    for (Operand *operand = statement->operands; operand <= end; operand++)
+        operand->shown.number = operand->pieces ? operand->pieces->number : 0;
+    if (statement->staging_base) {
+        statement->staging.base = statement->staging_base->number;
+        statement->target->stage(statement->legalizer, &statement->staging);
+    }
+    StatementOperands shown = {0};
+    for (const Operand *operand = statement->operands; operand < end; operand++)
+        VECTOR_PUSH(statement->legalizer->arena, &shown, (operand->tie ? operand->tie : operand)->shown);
+    return shown;
+}
+
 static const char *statement_text(Statement *statement, const char *source, const Operand *choice,
                                   uint32_t edges) {
     Arena *arena = statement->legalizer->arena;
-    StatementOperands shown = {0};
-    for (Operand *operand = statement->operands;
-         operand < statement->operands + statement->operand_count + (edges > 0); operand++) {
-        operand->shown.number = operand->pieces ? operand->pieces->number : 0;
-        if (operand != choice)
-            VECTOR_PUSH(arena, &shown, operand->shown);
-    }
+    StatementOperands shown = statement_show_operands(statement);
     const char *text = statement_fill_in(statement->legalizer, source, &shown);
     for (const Operand *flag = statement->operands; flag < statement->operands + statement->operand_count;
          flag++) {
@@ -406,7 +516,37 @@ static const char *statement_text(Statement *statement, const char *source, cons
                                 statement->target->set_number, choice, text_format(arena, "%u", edge));
         text = statement_append(statement, text, statement->target->jump, choice, IR_STATEMENT_LABEL "_end");
     }
-    return edges ? text_format(arena, "%s\n" IR_STATEMENT_LABEL "_end:", text) : text;
+    if (edges)
+        text = text_format(arena, "%s\n" IR_STATEMENT_LABEL "_end:", text);
+    const Staging *staging = &statement->staging;
+    return statement->staging_base ? text_format(arena, "%s%s\n%s", staging->before, text, staging->after)
+                                   : text;
+}
+
+// A spare register stands in for one that the function may need, and changes places with it around the text.
+// If there is none, selection finds out whether that matters.
+static const char *statement_spare_reserved(Statement *statement, const char *text, uint64_t used) {
+    Legalizer *legalizer = statement->legalizer;
+    const AssemblyTarget *target = statement->target;
+    Type pointer = legalizer->module->pointer;
+    uint64_t reserved = target->reserved_registers ? target->reserved_registers(legalizer->module) & used : 0;
+    BITS_EACH (number, reserved) {
+        uint64_t free = statement_general_registers(statement, pointer) & ~used;
+        if (!free)
+            break;
+        unsigned spare = bits_lowest(free);
+        used |= (uint64_t)1 << spare;
+        if (statement->clobbers >> number & 1)
+            statement->clobbers ^= (uint64_t)1 << number | (uint64_t)1 << spare;
+        for (Piece *piece = statement->pieces; piece < statement->pieces + statement->piece_count; piece++)
+            piece->number = piece->number == number ? (uint8_t)spare : piece->number;
+        StatementOperand pair[] = {{STATEMENT_REGISTER, number, .type = pointer},
+                                   {STATEMENT_REGISTER, spare, .type = pointer}};
+        const char *exchange =
+            statement_fill_in(legalizer, target->exchange, &(StatementOperands){pair, 2, 2});
+        text = text_format(legalizer->arena, "%s\n\t%s\n\t%s", exchange, text, exchange);
+    }
+    return text;
 }
 
 // Such a function is never copied in part, since the text may define labels.
@@ -444,10 +584,11 @@ static Lowered statement_collect(Statement *statement, unsigned result_count) {
     Lowered *results = ARENA_ARRAY(legalizer->arena, Lowered, result_count + 1), *next = results;
     for (const Operand *operand = statement->operands;
          operand < statement->operands + statement->operand_count; operand++) {
-        if (!operand->is_output || operand->shown.kind != STATEMENT_REGISTER)
+        if (!operand->is_output || (operand->shown.kind != STATEMENT_REGISTER && !operand->stage))
             continue;
-        Lowered value = lowered_new(legalizer, operand->shown.type);
-        for (unsigned i = 0; i < operand->count; i++)
+        Lowered value = operand->stage ? lower_load(legalizer, operand->type, operand->stage, 0)
+                                       : lowered_new(legalizer, operand->shown.type);
+        for (unsigned i = 0; !operand->stage && i < operand->count; i++)
             value.parts[i] = operand->pieces[i].result;
         value = assembly_reinterpret(legalizer, value, operand->type);
         if (operand->is_indirect)
@@ -470,6 +611,7 @@ Lowered statement_lower(Legalizer *legalizer, const IrInstruction *call, const I
     statement->legalizer = legalizer;
     statement->target = legalizer->shared->target->assembly;
     statement->call = call;
+    statement->staging.constraints = assembly->constraints;
     unsigned result_count = statement_read_constraints(statement, assembly->constraints);
     for (unsigned i = 0; i < statement->operand_count; i++)
         statement_take(statement, &statement->operands[i]);
@@ -480,8 +622,9 @@ Lowered statement_lower(Legalizer *legalizer, const IrInstruction *call, const I
     Operand *choice = &statement->operands[statement->operand_count];
     if (edges)
         statement_take_late_result(statement, choice, TYPE_I32);
-    statement_assign_registers(statement);
-    statement_build(statement, statement_text(statement, assembly->text, choice, edges));
+    uint64_t used = statement_assign_registers(statement);
+    const char *text = statement_text(statement, assembly->text, choice, edges);
+    statement_build(statement, statement_spare_reserved(statement, text, used));
     legalizer->chosen_edge = edges ? choice->pieces->result : VALUE_NONE;
     return statement_collect(statement, result_count);
 }

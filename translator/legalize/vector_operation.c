@@ -183,6 +183,9 @@ static bool vector_float_cast(Legalizer *legalizer, const Operation *operation, 
     unsigned width = type_width(to_float ? value.type : operation->type);
     if (width == 64 && (opcode != IR_UITOFP || type_element(operation->type) != TYPE_F64))
         return false;
+    // A target's own intrinsic may arrive as this, and must saturate as its instruction does.
+    if (width == 32 && opcode == IR_FPTOUI && lower_target_has(legalizer, IR_FPTOUI))
+        return false;
     if (width == 64)
         *result = vector_from_unsigned_pairs(legalizer, value, operation->type);
     else if (width == 32 && !is_signed)

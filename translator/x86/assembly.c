@@ -11,13 +11,17 @@ static bool assembly_is_wide(const Module *module) {
     return module->pointer == TYPE_I64;
 }
 
-// ebp and the register of the global offset table are taken only by name.
+// The frame pointer, and the register of the global offset table.
+static uint64_t assembly_reserved_registers(const Module *module) {
+    bool keeps_table = !assembly_is_wide(module) && module->options.is_position_independent;
+    return REGISTER_BIT(X86_EBP) | (keeps_table ? REGISTER_BIT(X86_EBX) : 0);
+}
+
+// The reserved ones are taken only by name.
 static uint64_t assembly_registers_of_letter(const Module *module, char letter, Type type, unsigned part) {
-    bool is_wide = assembly_is_wide(module),
-         keeps_table = !is_wide && module->options.is_position_independent;
-    RegisterSet general =
-        (is_wide ? ALL_SIXTEEN : FIRST_EIGHT) &
-        ~(REGISTER_BIT(X86_ESP) | REGISTER_BIT(X86_EBP) | (keeps_table ? REGISTER_BIT(X86_EBX) : 0));
+    bool is_wide = assembly_is_wide(module);
+    RegisterSet general = (is_wide ? ALL_SIXTEEN : FIRST_EIGHT) &
+                          ~(REGISTER_BIT(X86_ESP) | assembly_reserved_registers(module));
     RegisterSet bytes = general & (is_wide ? ALL_SIXTEEN : WITH_HIGH_BYTE);
     if (letter == 'A')
         return REGISTER_BIT(part ? X86_EDX : X86_EAX);
@@ -47,6 +51,8 @@ static bool assembly_holds_nothing(const char *name) {
 
 static bool assembly_registers_named(const Module *module, const char *name, bool is_operand, uint64_t *set) {
     unsigned count = assembly_is_wide(module) ? 16 : 8, number = 0;
+    if (text_equal(name, "^Yz"))
+        name = "xmm0";
     if (*name && strchr("xyz", *name) && name[1] == 'm' &&
         statement_register_number(name + 2, "m", 32, &number)) {
         *set = number < count ? REGISTER_BIT(X86_XMM0 + number) : 0;
@@ -67,13 +73,12 @@ static bool assembly_registers_named(const Module *module, const char *name, boo
 static const char *assembly_print_register(Arena *arena, const Module *module,
                                            const StatementOperand *operand, char modifier) {
     unsigned number = operand->number, word = type_store_size(module->pointer);
-    if (number >= X86_XMM0)
-        return modifier && !strchr("xtg", modifier) ? NULL
-                                                    : text_format(arena, "%%%cmm%u",
-                                                                  modifier == 't'   ? 'y'
-                                                                  : modifier == 'g' ? 'z'
-                                                                                    : 'x',
-                                                                  number - X86_XMM0);
+    if (number >= X86_XMM0) {
+        // The modifiers of 16, 32 and 64 bytes.
+        static const char sizes[] = "xtg";
+        const char *size = modifier ? strchr(sizes, modifier) : sizes + type_store_size(operand->type) / 32;
+        return size ? text_format(arena, "%%%cmm%u", "xyz"[size - sizes], number - X86_XMM0) : NULL;
+    }
     switch (modifier) {
     case 0:
     case 'P':
@@ -99,6 +104,8 @@ static const char *assembly_print_operand(Arena *arena, const Module *module, co
     bool is_plain = strchr("bhwkq", modifier);
     if (operand->kind == STATEMENT_REGISTER)
         return assembly_print_register(arena, module, operand, modifier);
+    if (operand->kind == STATEMENT_STACKED)
+        return modifier ? NULL : text_format(arena, "%%st(%u)", operand->number);
     if (operand->kind == STATEMENT_MEMORY)
         return is_plain || strchr("aPH", modifier)
                    ? text_format(arena, "%s%s", modifier == 'H' ? "8" : "",
@@ -125,4 +132,17 @@ const AssemblyTarget x86_assembly = {
     .set_number = "movl $$?, $0",
     .set_by_condition = "set? $0",
     .comment = "#",
+    .intrinsics = x86_intrinsic_statements,
+    .ranges = (const ConstantRange[]){{'I', 0, 31},
+                                      {'J', 0, 63},
+                                      {'K', INT8_MIN, INT8_MAX},
+                                      {'M', 0, 3},
+                                      {'N', 0, UINT8_MAX},
+                                      {'O', 0, INT8_MAX},
+                                      {'e', INT32_MIN, INT32_MAX},
+                                      {0}},
+    .reserved_registers = assembly_reserved_registers,
+    .exchange = "xchg $0, $1",
+    .stack_constraints = (const char *const[]){"{st}", "{st(1)}", "f", NULL},
+    .stage = x86_stage_operands,
 };

@@ -354,6 +354,13 @@ typedef enum X86Shortcut {
     X86_FORM(X, CVTSD2SI, "cvtsd2si Y, R", 0xf2, 0x0f2d, X86_MODRM, X86_WIDE) \
     X86_FORM(X, CRC32_RM8, "crc32b B, R", 0xf2, 0x0f38f0, X86_MODRM, X86_BYTE_PLACE) \
     X86_FORM(X, CRC32_RM, "crc32Z M, R", 0xf2, 0x0f38f1, X86_MODRM, X86_WIDE) \
+    X86_PLAIN(X, AESIMC, "aesimc Y, X", 0x66, 0x0f38db, X86_MODRM) \
+    X86_PLAIN(X, AESENC, "aesenc Y, X", 0x66, 0x0f38dc, X86_MODRM) \
+    X86_PLAIN(X, AESENCLAST, "aesenclast Y, X", 0x66, 0x0f38dd, X86_MODRM) \
+    X86_PLAIN(X, AESDEC, "aesdec Y, X", 0x66, 0x0f38de, X86_MODRM) \
+    X86_PLAIN(X, AESDECLAST, "aesdeclast Y, X", 0x66, 0x0f38df, X86_MODRM) \
+    X86_SSE_BYTE(X, AESKEYGENASSIST, "aeskeygenassist", 0x66, 0x0f3adf) \
+    X86_SSE_BYTE(X, PCLMULQDQ, "pclmulqdq", 0x66, 0x0f3a44) \
     X86_PLAIN(X, PAUSE, "pause", 0xf3, 0x90, X86_BARE) \
     X86_PLAIN(X, LFENCE, "lfence", 0, 0x0faee8, X86_BARE) \
     X86_PLAIN(X, SFENCE, "sfence", 0, 0x0faef8, X86_BARE) \

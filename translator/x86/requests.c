@@ -20,12 +20,13 @@ static const Request attributes[] = {
 static const Request features[] = {
     {ANSWER_HONOURED, IR_FUNCTION_NO_VECTOR_REGISTERS | IR_FUNCTION_NO_IMPLICIT_VECTORS, "-sse, -sse2", NULL},
     {ANSWER_HONOURED, IR_FUNCTION_NO_EXTENDED_FLOATS, "-x87", NULL},
+    {ANSWER_HONOURED, IR_FUNCTION_EXCHANGES_PAIRS, "+cx16", NULL},
     {ANSWER_LACKING_FEATURE, X86_FEATURE_SSE41, "-sse3, -ssse3, -sse4.1", NULL},
     {ANSWER_REFUSED_IN_BODY, 0, "-cmov, -cx8, -64bit", NULL},
     // Instructions that may be used, and advice on them. -mattr says which we use.
     {ANSWER_HINT, 0,
      "+cmov, +cx8, +fxsr, +mmx, +sse, +sse2, +x87, +64bit, +3dnow, +3dnowa, +adx, +aes, +bmi, +bmi2, "
-     "+ccmp, +cf, +cldemote, +clflushopt, +clwb, +clzero, +cmpccxadd, +crc32, +cx16, +egpr, +enqcmd, "
+     "+ccmp, +cf, +cldemote, +clflushopt, +clwb, +clzero, +cmpccxadd, +crc32, +egpr, +enqcmd, "
      "+evex512, +f16c, +fma, +fma4, +fsgsbase, +gfni, +hreset, +inline-asm-use-gpr32, +invpcid, +jmpabs, "
      "+kl, +lwp, +lzcnt, +movbe, +movdir64b, +movdiri, +movrs, +mwaitx, +ndd, +nf, +pclmul, +pconfig, "
      "+pku, +popcnt, +ppx, +prefer-no-gather, +prefer-no-scatter, +prefetchi, +prefetchwt1, +prfchw, "

@@ -17,7 +17,7 @@ refused_c() {
 }
 
 test_what_it_cannot_translate_is_refused_by_name() {
-    refused_c "the intrinsic llvm.x86.rdtsc, in function 'f'" 'void f(void) { __builtin_ia32_rdtsc(); }'
+    refused_c "the intrinsic llvm.x86.rdpmc, in function 'f'" 'void f(void) { __builtin_ia32_rdpmc(0); }'
     refused_c "address space 256, in function 'f'" 'int f(int __seg_gs *p) { return *p; }'
     refused_c "calling convention 70, in function 'f'" '__attribute__((thiscall)) void f(int a) {}'
     refused_c "a local variable of more than" 'void f(void) { char huge[2000000000]; }'
@@ -121,7 +121,7 @@ test_the_output_and_the_first_error_are_the_same_for_any_number_of_threads() {
             cmp alone.log shared.log
         done
     done
-    seq 200 | sed 's/.*/void f&(void) { if (& >= 150) asm("nop" : : : "ebp"); }/' >late.c
+    seq 200 | sed 's/.*/void f&(void) { if (& >= 150) __builtin_ia32_rdpmc(0); }/' >late.c
     bitcode late.bc late.c
     refused "in function 'f150'" -threads=8 late.bc
     refused '-threads=many is not a number from 0 to 256' -threads=many late.bc

@@ -28,13 +28,24 @@ refused() {
 test_what_cannot_be_done_is_refused_by_name() {
     refused "instructions ('rdtsc') in the sandbox, in function 'f'" 'void f(void) { asm("rdtsc"); }' -sandbox
     refused 'module-level inline assembly in the sandbox' 'asm(".globl x");' -sandbox
-    refused "the register 'st' as an operand" 'double f(double x) { asm("fsin" : "+t"(x)); return x; }'
+    refused 'these operands on the x87 stack' 'void f(double x) { asm("fnop" : : "u"(x)); }'
     refused "the constraint 'r' on an operand of type i64" 'void f(long long x) { asm("nop" : : "r"(x)); }'
-    refused 'the register of the frame pointer' 'void f(void) { asm("nop" : : : "ebp"); }'
+    refused 'the register of the frame pointer' 'void f(void) { asm("nop" : : : "eax", "ebx", "ecx", "edx", "esi", "edi", "ebp"); }'
     refused 'more registers than are free' 'void f(int a) { asm("nop" : : "q"(a), "q"(a), "q"(a), "q"(a), "q"(a)); }'
     refused 'i686-linux-gnu-as refused the inline assembly' 'void f(void) { asm("nonsense"); }'
     assert_contains nonsense "$STDERR"
     refused 'needs the assembler absent-as' 'void f(void) { asm("nop"); }' -assembler=absent-as
+}
+
+# llc lets such a statement destroy the frame.
+test_a_statement_may_clobber_the_frame_pointer() {
+    use_target x8664
+    write frame.c '#include <stdio.h>' 'int main(int count, char **words) { volatile char bytes[count]; bytes[0] = 7;' \
+        'asm volatile("xor %%ebp, %%ebp" : : : "rbp", "cc"); printf("%d", bytes[0] + count); }'
+    bitcode frame.bc frame.c
+    object Om1 frame
+    execute printed frame.Om1.o
+    assert_equal "$(<printed)" 8
 }
 
 test_a_backtrace_passes_through_a_statement() {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #ifdef __SSE2__
-#include <nmmintrin.h>
+#include <x86intrin.h>
 #else
 #include <arm_acle.h>
 #include <arm_neon.h>
@@ -89,6 +89,18 @@ STRINGS(m) STRINGS(i) STRINGS(a) STRINGS(c) STRINGS(o) STRINGS(s) STRINGS(z)
 I(crc32_u8, a[0], b[0]) I(crc32_u16, a[0], b[0]) I(crc32_u32, a[0], b[0])
 CHECK(int, (_mm_pause(), _mm_lfence(), _mm_sfence(), _mm_mfence(), _mm_clflush(AT), a))
 CHECK(int, (b = _mm_getcsr(), _mm_setcsr(0x1f80 | (a & 0x6000)), c = _mm_getcsr(), _mm_setcsr(b), c))
+I(aesenc_si128, a, b) I(aesdeclast_si128, a, b) I(aeskeygenassist_si128, a, 3) I(clmulepi64_si128, a, b, 0x10)
+CHECK(unsigned, _addcarry_u32(a & 2, b, c, &a) + 3 * a) CHECK(unsigned, _subborrow_u32(a & 2, b, c, &a) + 3 * a)
+CHECK(int, (__builtin_unwind_init(), a + (__rdtsc() >> 32 <= __rdtsc() >> 32)))
+#ifdef __AVX2__
+#define Y(name, ...) CHECK(__m256i, _mm256_##name(__VA_ARGS__))
+__attribute__((noinline)) static __m256i apart(__m256i a, __m256i b) { return a - b; }
+CHECK(__m256i, apart(a, b)) SD(cmp, a, b, _CMP_GE_OQ) SD(cmp, a, b, _CMP_EQ_UQ) SD(cmp, a, b, _CMP_NLT_UQ)
+Y(shuffle_epi8, a, b) Y(madd_epi16, a, b) Y(packus_epi16, a, b) Y(movemask_epi8, a) Y(srli_epi64, a, (char)b[0])
+Y(srav_epi32, a, b) Y(sllv_epi64, a, b) MIXED(__m256i, __m128i, _mm256_srl_epi16(a, b)) Y(testz_si256, a, b & c)
+Y(permutevar8x32_epi32, a, b) Y(maskload_epi32, FROM, a) Y(mask_i32gather_epi32, a, FROM, b & 0x700000007, c, 4)
+CHECK(unsigned, _pext_u32(a, b)) CHECK(__m256i, ({ __asm__("vpsubb %1, %0, %0" : "+x"(a) : "x"(b)); a; }))
+#endif
 #ifdef __x86_64__
 I(crc32_u64, a[0], b[0]) S(cvtss_si64, a) S(cvttss_si64, a) D(cvtsd_si64, a) D(cvttsd_si64, a)
 #endif
@@ -111,7 +123,12 @@ D8(vmull, a, b) D32(vmull, a, b) CHECK(int8x16_t, vabsq_s8(a)) SHIFT(vshl) SHIFT
 CHECK(int16x8_t, vqdmulhq_s16(a, b)) CHECK(int32x2_t, vqrdmulh_s32(a, b)) CHECK(int16x4_t, vqrdmulh_s16(a, a))
 NARROW(vqmovn, a) CHECK(int16x8_t, vqmovun_s16(a)) MEMORY(2) MEMORY(3) MEMORY(4)
 CHECK(int, vld1q_u16(FROM)) STORE(uint8x8_t, vst1_u8(AT, a))
+SHIFT(vqshl) NARROW(vqrshrn_n, a, 1) D8(vsli_n, a, b, 3) Q16(vsriq_n, a, b, 5) CHECK(int16x8_t, vqshluq_n_s16(a, 2))
+MIXED(uint16x8_t, uint8x16_t, vpadalq_u8(a, b)) CHECK(int16x4_t, vqdmull_s16(a, b)) CHECK(poly8x8_t, vmull_p8(a, b))
+MIXED(uint8x8x3_t, uint8x8_t, vtbx3_u8(b, a, c)) FINITE(float32x4_t, vrecpsq_f32(a, b)) FINITE(float32x4_t, vcvtq_u32_f32(a))
+CHECK(int, vld3_dup_u16(FROM)) CHECK(uint16x4x2_t, vld2_lane_u16(FROM, a, 2)) STORE(uint8x8x4_t, vst4_lane_u8(AT, a, 5))
 #ifdef __aarch64__
+CHECK(int64x1_t, vqabs_s64(a)) CHECK(uint8x16_t, vaeseq_u8(a, b)) CHECK(uint32x4_t, vsha256hq_u32(a, b, c)) CHECK(uint64_t, vmull_p64(a, b))
 #define FLOATS(name, ...) FINITE(float32x4_t, name##q_f32(__VA_ARGS__)) FINITE(float64x2_t, name##q_f64(__VA_ARGS__))
 #define TABLE(n, Type) MIXED(Type, uint8x16_t, vqtbl##n##q_u8(a, b)) MIXED(Type, uint8x8_t, vqtbx##n##_u8(c, a, b))
 BOTH(vmaxv, a) BOTH(vminv, a) BOTH(vaddv, a) BOTH(vaddlv, a) D32(vaddlv, a) Q64(vaddvq, a) Q64(vpaddq, a, b)

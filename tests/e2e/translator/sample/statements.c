@@ -17,6 +17,32 @@ __asm__(".pushsection .text\n.globl twice\ntwice: movl 4(%esp), %eax; addl %eax,
 __asm__(".pushsection .text\n.globl twice\ntwice: leal (%rdi,%rdi), %eax; ret\n.popsection");
 #endif
 
+// More rounds than the x87 has registers, so that one left on its stack shows.
+APART void on_the_x87(long n) {
+    for (int i = 0; i < 9; i++, n++) {
+        long double whole = n / 3.0L, sine, cosine;
+        double scaled, rest = n;
+        float halved;
+        int rounded;
+        __asm__("frndint" : "+t"(whole));
+        __asm__("fsincos" : "=t"(cosine), "=u"(sine) : "0"((float)n));
+        __asm__("fscale" : "=t"(scaled) : "0"(1.5), "u"((float)i));
+        __asm__("fyl2x" : "=t"(halved) : "0"(0.5f), "u"(whole) : "st(1)");
+        __asm__("fsub %1, %0; fdiv %2, %0" : "+t"(rest) : "f"(whole), "f"(4.0));
+        __asm__("fistpl %0" : "=m"(rounded) : "t"(n * 1.3) : "st");
+        printf("%Lg %Lg %Lg %g %g %g %d\n", whole, sine, cosine, scaled, halved, rest, rounded);
+    }
+}
+
+// The function needs ebx for itself in position-independent code for x86-32.
+APART void in_a_reserved_register(long n) {
+    long sum;
+    __asm__("add %2, %0" : "=b"(sum) : "0"(n), "r"(table[1]) : "cc");
+    __asm__ volatile("xor %%ebx, %%ebx" : : : "ebx", "cc");
+    __asm__("shld %2, %1, %0" : "+r"(sum) : "r"(-n), "Ic"(5) : "cc");
+    printf("%ld %ld\n", sum, table[2]);
+}
+
 APART void particular(long n) {
     typedef int Words __attribute__((vector_size(16)));
     Words words = {1, 2, 3, (int)n};
@@ -37,6 +63,8 @@ APART void particular(long n) {
     __asm__ volatile("rep stosb" : "+D"(to), "+c"(count) : "a"('x') : "memory");
     printf("%d %d %g %d %d %x %x %x %d %d %x %s %d\n", words[0], words[3], root, byte, carries, half, low, high, cell,
            either, bits, text, (int)(to - text));
+    on_the_x87(n);
+    in_a_reserved_register(n);
 #ifdef __i386__
     unsigned long long product;
     __asm__("mull %2" : "=A"(product) : "a"(0x80000001U), "r"(n));
@@ -80,7 +108,10 @@ APART void particular(long n) {
     long sum = named;
     __asm__("vsqrt.f64 %P0, %P0; vneg.f32 %1, %1" : "+w"(root), "+t"(single));
     __asm__("ldr %0, %1; str %2, %1" : "=&r"(old), "+m"(cell) : "r"(0));
-    printf("%g %g %d %d %ld\n", root, single, old, cell, sum);
+    _Alignas(8) long long pair = 0x1ffffffffLL * n, loaded;
+    __asm__("ldrd %0, %H0, [%1]" : "=&r"(loaded) : "r"(&pair), "m"(pair));
+    __asm__("adds %Q0, %Q0, %Q1; adc %R0, %R0, %R1" : "+&r"(loaded) : "r"(pair + n) : "cc");
+    printf("%g %g %d %d %ld %llx\n", root, single, old, cell, sum, loaded);
 }
 #endif
 
