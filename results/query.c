@@ -141,6 +141,7 @@ StepRecordList query_steps(Store *store, Arena *arena, int64_t run_id) {
     StepRecordList steps = query_bare_steps(store, arena, run_id);
     VECTOR_EACH (step, &steps)
         query_step_details(store, arena, run_id, step);
+    step_records_find_rivals(&steps);
     return steps;
 }
 
@@ -151,7 +152,6 @@ bool store_read_steps(Store *store, Arena *arena, int64_t run_id, StepRecordList
         VECTOR_PUSH(arena, steps,
                     (StepRecord){0, "set-up", STEP_UNKNOWN, STEP_UNKNOWN, STEP_UNKNOWN, "obj", "base",
                                  .cflags = "", .ldflags = "", .error = problem});
-    step_records_find_rivals(steps);
     return database_finish(store, error);
 }
 

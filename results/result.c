@@ -221,6 +221,13 @@ void step_records_find_rivals(StepRecordList *steps) {
             step->has_rival |= other != step && step_record_alike(step, other);
 }
 
+size_t step_record_rank(const StepRecordList *steps, const StepRecord *step) {
+    size_t rank = 0;
+    for (size_t i = 0; i < steps->count && steps->items[i].id != step->id; i++)
+        rank += step_record_alike(&steps->items[i], step);
+    return rank;
+}
+
 const char *step_record_build_label(const StepRecord *step) {
     const char *mark = strrchr(step->toolchain, TOOLCHAIN_LABEL_MARK);
     return mark ? mark + 1 : NULL;

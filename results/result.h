@@ -239,6 +239,8 @@ bool step_record_same_flags(const StepRecord *a, const StepRecord *b);
 // They differ at most in the compiler and its flags.
 bool step_record_alike(const StepRecord *a, const StepRecord *b);
 void step_records_find_rivals(StepRecordList *steps);
+// How many of the steps before it are alike: the position of its compiler among those of its run.
+size_t step_record_rank(const StepRecordList *steps, const StepRecord *step);
 // NULL if the toolchain has no label.
 const char *step_record_build_label(const StepRecord *step);
 // Whether both toolchains have a label, and the same. Then they are one line of builds, whatever the version.

@@ -50,20 +50,25 @@ static unsigned pairing_best_score(const StepRecord *step, const StepRecordList 
     return best;
 }
 
-// NULL if none fits, or several fit equally.
+// NULL if none fits, or several fit equally. Of compilers that have all changed their names, the first
+// follows the first.
 static const StepRecord *pairing_choose(const Comparison *comparison, const StepRecord *after,
                                         unsigned required) {
     unsigned best = pairing_best_score(after, &comparison->before.steps), count = 0;
-    const StepRecord *chosen = NULL;
+    const StepRecord *chosen = NULL, *in_place = NULL;
     VECTOR_EACH (before, &comparison->before.steps) {
         bool taken =
             best != PAIRING_ALL && pairing_best_score(before, &comparison->after.steps) == PAIRING_ALL;
         if (pairing_score(before, after) == best && !taken) {
             chosen = before;
             count++;
+            if (after->has_rival && step_record_alike(before, after) &&
+                step_record_rank(&comparison->before.steps, before) ==
+                    step_record_rank(&comparison->after.steps, after))
+                in_place = before;
         }
     }
-    return count == 1 && (best & required) == required ? chosen : NULL;
+    return (best & required) != required ? NULL : count == 1 ? chosen : in_place;
 }
 
 // A step that was imported, or could not be tried, says nothing about its tools.

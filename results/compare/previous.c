@@ -160,12 +160,14 @@ bool compare_find_previous(Store *store, Arena *arena, const RunRecord *run, int
 }
 
 // Where the version has changed, the label still tells which compiler a step follows. Without one, it is not
-// that of a step which the run has too.
-static int previous_kinship(const StepRecord *step, const StepRecord *other, const StepRecordList *own) {
+// that of a step which the run has too, and most likely in the same place.
+static int previous_kinship(const StepRecord *step, const StepRecord *other, const StepRecordList *own,
+                            const StepRecordList *theirs) {
     bool is_taken = false;
     VECTOR_EACH (each, own)
         is_taken |= each->id == other->id && each->id != step->id;
-    return 2 * step_record_same_label(step, other) + !is_taken;
+    return 4 * step_record_same_label(step, other) + 2 * !is_taken +
+           (step_record_rank(own, step) == step_record_rank(theirs, other));
 }
 
 bool compare_step(Store *store, Arena *arena, const RunRecord *run, const StepRecord *step,
@@ -179,7 +181,7 @@ bool compare_step(Store *store, Arena *arena, const RunRecord *run, const StepRe
     int best = 0;
     VECTOR_EACH (other, &steps) {
         int score = previous_step_score(run, step, other) & ~PREVIOUS_COVERS;
-        score += score ? previous_kinship(step, other, &own) : 0;
+        score += score ? previous_kinship(step, other, &own, &steps) : 0;
         if (score > best)
             comparison->before = (CompareSide){previous, {other, 1, 1}};
         best = MAXIMUM(best, score);

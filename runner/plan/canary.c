@@ -93,7 +93,7 @@ static bool canary_fill(void *self, Graph *graph) {
     if (configuration->tool || !canary_is_open(check, configuration))
         return true;
     // A --timeout that is tight on purpose should fail tests, not the set-up.
-    double timeout = check->context->limits.timeout_seconds;
+    double timeout = MAXIMUM(check->context->limits.timeout_seconds, configuration->timeout_seconds);
     double seconds =
         timeout ? timeout + CANARY_GRACE_SECONDS : CANARY_SECONDS * configuration->target->slowdown;
     for (size_t i = 0; i < check->test_count; i++)

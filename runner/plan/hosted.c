@@ -8,12 +8,14 @@ typedef struct Inquiry {
     bool is_refused;
 } Inquiry;
 
-Task hosted_task(const Context *context, Arena *arena, const SuiteRequest *request) {
+Task hosted_task(const Context *context, Arena *arena, const SuiteRequest *request, const JobLimits *limits) {
     const SuiteHarness *harness = request->harness;
     WorkRequest work = {request->words, request->identity, request->group, harness->is_whole_identity,
                         request->is_light};
     Task task = {context_job(context, context->site->scratch_directory), .label = request->group,
                  .request = arena_copy(arena, &work, sizeof work)};
+    if (limits)
+        task.job.limits = *limits;
     task.pool = (TaskPool){request->pool, request->pool_depth};
     if (!request->identity.count)
         task.policy = CACHE_BYPASS;
@@ -31,7 +33,7 @@ static bool hosted_fill(void *self, Graph *graph) {
     if (inquiry->next == inquiry->requests->count)
         return false;
     SuiteRequest *request = &inquiry->requests->items[inquiry->next++];
-    Task task = hosted_task(inquiry->context, &graph->arena, request);
+    Task task = hosted_task(inquiry->context, &graph->arena, request, NULL);
     task.label = text_format(&graph->arena, "listing %s", request->group);
     goal_add(graph_add_goal(graph, request), &task);
     return true;

@@ -428,7 +428,7 @@ static void pipeline_add_tasks(const Planner *planner) {
 
 static void pipeline_add_request(const Planner *planner) {
     const Pipeline *pipeline = planner->pipeline;
-    Task task = hosted_task(planner->context, planner->arena, tests_request(planner->test));
+    Task task = hosted_task(planner->context, planner->arena, tests_request(planner->test), pipeline->limits);
     task.tag = PHASE_RUN;
     task.wanted_samples = pipeline->attempt.samples;
     if (task.wanted_samples)

@@ -88,6 +88,7 @@ static PlanSuite *plan_suite(Context *context, Plan *plan, const MatrixCell *cel
 
 static void plan_add_cell(Context *context, Plan *plan, const MatrixCell *cell) {
     PlanSuite *suite = plan_suite(context, plan, cell);
+    cell->configuration->timeout_seconds = suite->steps->limits.timeout_seconds;
     PlanGroup *home = NULL;
     VECTOR_EACH (group, &plan->groups)
         if (group->suite == suite && group->filter == cell->details.filter &&

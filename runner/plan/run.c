@@ -355,8 +355,12 @@ static void run_examine_steps(Run *run) {
     VECTOR_EACH (step, &run->steps) {
         if (!view->awaits_triage[step->index])
             continue;
+        // The step's tests are tried again as they were run.
+        LimitSettings limits = run->context->limits;
+        run->context->limits = step->group->suite->steps->limits;
         run->request->examine(run->request->self, (FinishedStep){&view->run, &view->steps.items[step->index],
                                                                  step->group, step->configuration});
+        run->context->limits = limits;
         view->awaits_triage[step->index] = false;
         run->sink.resume(run->sink.self);
     }

@@ -41,6 +41,7 @@ typedef struct Configuration {
     Platform platform;        // only its kind, until it is resolved
     const char *tool, *board; // of a hosted suite; else NULL
     bool needs_reference;     // some suite wants llc beside its back end
+    double timeout_seconds;   // that its steps were given for a run; else 0
 
     // Set by configuration_name.
     const char *optset;

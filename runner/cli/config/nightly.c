@@ -58,7 +58,7 @@ static Settings *nightly_merge(Arena *arena, const Settings *settings, const Set
             text_list_append(arena, &both, (const TextList *)((const char *)own + option->offset));
             settings_take(arena, merged, own, option);
             *list = both;
-        } else if (settings_origin(settings, option->name).layer != LAYER_COMMAND_LINE) {
+        } else if (settings_origin(settings, option->name).layer < LAYER_STEP) {
             settings_take(arena, merged, own, option);
         }
     }

@@ -68,6 +68,13 @@ test_two_builds_of_one_version_stay_apart_and_keep_their_history() {
     run 0 tcrun compare 1 3 --json
     assert_equal "$(jq -r '.steps[] | .before.toolchain + " " + .after.toolchain' "$STDOUT")" \
         $'gcc-16~1 gcc-17~1\ngcc-16~2 gcc-17~2'
+
+    compiler tuesday/b/gcc 18 -DPATCHED
+    run 1 tcrun run programs=p --cc tuesday/a/gcc --cc tuesday/b/gcc --opt O0 --annotate
+    assert_equal "$(grep -c 'since run 3 .*nothing new' "$STDOUT")" 2
+    run 0 tcrun compare --json
+    assert_equal "$(jq -r '.steps[] | .before.toolchain + " " + .after.toolchain' "$STDOUT")" \
+        $'gcc-17~1 gcc-17\ngcc-17~2 gcc-18'
 }
 
 test_llvm_repeats_beside_one_cc() {
