@@ -123,6 +123,8 @@ static bool known_failures_glob_means(const Indexer *indexer, const char *glob, 
 
 static void known_failures_expand_globs(Indexer *indexer, const KnownFailureList *list) {
     TextList globs = known_failures_gather_globs(indexer, list);
+    if (!globs.count)
+        return;
     GlobSet set = glob_set_make(&indexer->scratch, &globs);
     Arena arena = {0};
     VECTOR_EACH (test, indexer->test_names) {

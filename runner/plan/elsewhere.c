@@ -30,7 +30,7 @@ static void elsewhere_match_files(Arena *arena, const PlanSuite *suite, const Kn
     VECTOR_EACH (line, lines)
         VECTOR_PUSH(arena, &copies, arena_copy(arena, *line, sizeof **line));
     known_failures_index(arena, &copies, &unseen);
-    for (size_t i = 0; i < lines->count; i++)
+    for (size_t i = 0; i < copies.count; i++)
         lines->items[i]->matched = copies.items[i]->matched || copies.items[i]->ambiguity;
 }
 
