@@ -183,6 +183,8 @@ static const Option OPTIONS[] = {
 
     {"output", 'o', OPTION_PATH, AT(output), FOR_BUILD | FOR_SPLICE | FOR_TRIAGE | FOR_EXPORT | FOR_REPORT,
      "Output", "PATH", "where to write", NULL},
+    {"revision-url", 0, OPTION_TEXT, AT(revision_url), FOR_REPORT | FOR_CONFIG, "Output", "URL",
+     "the web page of a range of revisions, with {from} and {to}", NULL},
     {"annotate", 0, OPTION_FLAG, AT(run.annotate), RUNS, "Output", NULL, "print Buildbot step annotations",
      NULL},
     {"json", 0, OPTION_FLAG, AT(json),

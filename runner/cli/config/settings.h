@@ -45,6 +45,9 @@ typedef struct Settings {
     double upload_timeout;
     unsigned upload_retries;
 
+    // report.
+    const char *revision_url;
+
     // prune.
     unsigned kept_runs, kept_days;
     TextList pinned_runs, unpinned_runs;
