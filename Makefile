@@ -73,12 +73,12 @@ INSTALLED_DATA := $(wildcard suites/*/sample suites/*/worker suites/*/known-fail
 	$(filter-out %.c %.h,$(wildcard buildbot/*))
 
 .PHONY: all runtime packages run test fuzz lint bench lint-format lint-shell lint-python lint-runtime install clean
-.PHONY: buildbot-demo lint-types lint-page lint-layers
+.PHONY: charts buildbot-demo lint-types lint-page lint-layers
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
 .SECONDARY:
 
-all: $(PROGRAMS) $(PRELOAD) $(DATA_LINKS) runtime sandbox boards
+all: $(PROGRAMS) $(PRELOAD) $(DATA_LINKS) runtime charts sandbox boards
 
 $(BUILD)/objects/%.o: %.c
 	@mkdir -p $(@D)
@@ -136,6 +136,15 @@ $(BUILD)/fuzzers/%: $(BUILD)/objects/tests/fuzz/fuzz.o $$(call fuzz_object,$$*) 
 # The build tree has the installed layout, with links in place of copies.
 $(DATA_LINKS):
 	@mkdir -p $(@D) && ln -sfnr $(@F) $@
+
+# Every report gets a copy of the chart library, with its licence.
+CHART_FILES ?= /usr/share/javascript/chart.js/chart.min.js /usr/share/doc/libjs-chart.js/copyright
+charts:
+ifeq ($(wildcard $(CHART_FILES)),$(CHART_FILES))
+	@install -C -D -m 644 -t $(BUILD)/share/tcrun/chart.js $(CHART_FILES)
+else
+	@echo "make: reports will have no charts: libjs-chart.js is missing; 'make packages' installs it"
+endif
 
 # Only the _sz opt sets need the runtime, so a machine without its compiler still gets the rest.
 ifeq ($(shell $(RUNTIME_CC) --version >/dev/null 2>&1 && echo works),works)
@@ -234,6 +243,7 @@ install: all install-sandbox install-boards
 	done
 	rm -rf '$(DESTDIR)$(PREFIX)/share/tcrun' && mkdir -p '$(DESTDIR)$(PREFIX)/share/tcrun'
 	cp -R --parents $(INSTALLED_DATA) '$(DESTDIR)$(PREFIX)/share/tcrun'
+	[ ! -d $(BUILD)/share/tcrun/chart.js ] || cp -R $(BUILD)/share/tcrun/chart.js '$(DESTDIR)$(PREFIX)/share/tcrun'
 
 clean:
 	rm -rf $(BUILD)
