@@ -83,6 +83,8 @@ typedef struct Comparison {
     size_t regressions; // such differences, and steps of `after` that have a step_record_problem
 } Comparison;
 
+// The words by which an operand may pick the step.
+TextList compare_step_attributes(Arena *arena, const StepRecord *step);
 // Keeps the steps that have all the attributes, such as "arm,O2b_sz": a suite, an architecture, an opt, a
 // filetype, a compiler, a flag, an mattr or "sandbox". Fails if none has.
 bool compare_pick_steps(Arena *arena, const char *attributes, StepRecordList *steps, Error *error);

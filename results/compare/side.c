@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static TextList side_attributes_of(Arena *arena, const StepRecord *step) {
+TextList compare_step_attributes(Arena *arena, const StepRecord *step) {
     TextList words = text_split(arena, step->optset, ',');
     const char *others[] = {step->suite, step->arch, step->toolchain, step->filetype, step->mattr};
     for (size_t i = 0; i < COUNT_OF(others); i++)
@@ -26,7 +26,7 @@ bool compare_pick_steps(Arena *arena, const char *attributes, StepRecordList *st
         *word = text_trim(arena, *word);
     StepRecordList picked = {0};
     VECTOR_EACH (step, steps) {
-        TextList words = side_attributes_of(arena, step);
+        TextList words = compare_step_attributes(arena, step);
         bool fits = true;
         VECTOR_EACH (word, &wanted)
             fits &= text_list_contains(&words, *word);

@@ -1,13 +1,10 @@
-// Private to results/report/: what trend found, as the page reads it. The caller owns what is returned.
+// Private to results/report/: the runs, the configurations with their totals, and the page's vocabulary.
 #ifndef RESULTS_REPORT_OUTLINE_H
 #define RESULTS_REPORT_OUTLINE_H
 
-#include "results/report/script.h"
-#include "results/trend/trend.h"
+#include "results/report/source.h"
 
-// An Outline, whose tracks still lack `newest`.
-json_t *outline_of_history(const Trend *trend);
-// A Timeline.
-json_t *outline_timeline(const Trend *trend);
+// An Outline, which still lacks `revisionUrl` and the names of other scripts. The caller owns it.
+json_t *outline_of_history(Source *source);
 
 #endif

@@ -1,113 +1,92 @@
-// Writes the data scripts. History is read once: each series is packed as trend passes over it.
+// Writes every data script, and last the outline, which names them.
 #include "results/report/report.h"
 
-#include "results/report/newest.h"
+#include "results/report/changes.h"
 #include "results/report/outline.h"
-#include "results/report/series.h"
+#include "results/report/page.h"
+#include "results/report/standing.h"
+#include "results/report/steps.h"
 
-typedef struct Report {
-    Store *store;
-    Site site;
-    Arena arena, scratch;
-    Trend trend;
-    json_t *tests;      // a TrackTests for each track
-    const Track *track; // whose series are being packed, or NULL
-    ScriptChunks series;
-} Report;
-
-static json_t *report_tests_of(Report *report, const Track *track) {
-    size_t index = (size_t)(track - report->trend.tracks.items);
-    while (json_array_size(report->tests) <= index)
-        json_array_append_new(report->tests,
-                              json_pack("{s[] s[] s[] s[]}", "names", "seriesStarts", "failures", "flakes"));
-    return json_array_get(report->tests, index);
+static void report_add_runs(Source *source, json_t *runs) {
+    BlockList blocks = tiles_choose_blocks(source);
+    json_t *changes = changes_add(source, &blocks);
+    for (size_t i = 0; i < blocks.count && !source->site.failed; i++) {
+        const char *block = tiles_add_block(source, &blocks.items[i]);
+        VECTOR_EACH (run, &blocks.items[i])
+            json_object_update_new(json_array_get(runs, (size_t)(*run - source->runs)),
+                                   json_pack("{ss ss sO}", "block", block, "steps", steps_add(source, *run),
+                                             "changes", json_array_get(changes, i)));
+    }
+    json_decref(changes);
 }
 
-static void report_append(Report *report, const Track *track, const char *key, json_t *item) {
-    json_array_append_new(json_object_get(report_tests_of(report, track), key), item);
+static void report_note_phase(void *self, const Result *result) {
+    *(Phase *)self = result->phase;
 }
 
-static void report_turn_to_track(Report *report, const Track *track) {
-    if (report->track)
-        json_object_set_new(report_tests_of(report, report->track), "seriesStarts",
-                            script_chunks_end(&report->series));
-    report->track = track;
-    if (track)
-        script_chunks_begin(&report->series, &report->site, "series",
-                            (size_t)(track - report->trend.tracks.items));
+static json_t *report_triage(Source *source, Place place, const Remark *remark) {
+    Phase phase = PHASE_NONE;
+    source_visit_results(source,
+                         &(ResultQuery){place.track->runs.items[place.position]->id, place.track->step.id,
+                                        remark->test, .visit = report_note_phase, .self = &phase});
+    return json_pack("{so so si so}", "test", script_name(remark->test), "position",
+                     script_count(place.position), "phase", phase, "text", script_text(remark->text));
 }
 
-static void report_add_series(void *self, const TestTrend *test) {
-    Report *report = self;
-    const Series *series = &(Series){test->track, test->test, test->points};
-    if (series->track != report->track)
-        report_turn_to_track(report, series->track);
-    report_append(report, series->track, "names", script_text(series->test));
-    script_chunks_add_text(&report->series, series_pack(&report->scratch, series, &test->changes));
-    arena_reset(&report->scratch);
+// They come after their runs, so they are in no memo. The page works out which other nights each holds for.
+static json_t *report_add_triages(Source *source, const Track *track) {
+    Site *site = &source->site;
+    Arena arena = {0};
+    json_t *triages = json_array();
+    for (Place place = {track, 0}; place.position < track->runs.count && !site->failed; place.position++) {
+        RemarkList remarks = {0};
+        site_check(site, store_read_remarks(source->store, &arena, track->runs.items[place.position]->id,
+                                            track->step.id, &remarks, &site->failure));
+        VECTOR_EACH (remark, &remarks)
+            if (remark->test && text_equal(remark->topic, REMARK_TRIAGE))
+                json_array_append_new(triages, report_triage(source, place, remark));
+        arena_reset(&arena);
+    }
+    arena_release(&arena);
+    return script_add_list(site, triages);
 }
 
-static json_t *report_last_pass(Report *report, const Failure *failure) {
-    const LastPass *pass = &failure->last_pass;
-    return pass->run ? json_pack("[Io]", (json_int_t)(pass->run - report->trend.runs.items),
-                                 script_text(history_describe_pass(&report->scratch, pass, failure->track)))
-                     : json_null();
+static void report_add_tracks(Source *source, Standings *standings, json_t *tracks) {
+    VECTOR_EACH (track, &source->trend.tracks) {
+        json_t *summary = json_array_get(tracks, source_track_index(source, track));
+        json_object_set_new(summary, "standing", standings_add(standings, track));
+        json_object_set_new(summary, "triages", report_add_triages(source, track));
+    }
 }
 
-static bool report_read_history(Report *report, Error *error) {
-    TrendQuery query = {.visit = report_add_series, .self = report, .with_points = true};
-    bool read = trend_analyze(report->store, &report->arena, &query, &report->trend, error);
-    report_turn_to_track(report, NULL);
-    if (!read)
-        return false;
-    VECTOR_EACH (failure, &report->trend.failures)
-        report_append(report, failure->track, "failures",
-                      json_pack("[oIo]", script_text(failure->test), (json_int_t)failure->position,
-                                report_last_pass(report, failure)));
-    VECTOR_EACH (flake, &report->trend.flakes)
-        report_append(report, flake->track, "flakes",
-                      json_pack("[oII]", script_text(flake->test), (json_int_t)flake->flakes,
-                                (json_int_t)flake->count));
-    return report->trend.runs.count || error_set(error, "no run has ended yet; 'tcrun run' records one");
+// Returns the page, or NULL after a failure.
+static const char *report_add_all(Source *source, const ReportSettings *settings) {
+    Site *site = &source->site;
+    Standings standings = {.source = source};
+    TrendQuery query = {.visit = standings_note, .self = &standings};
+    if (!site_check(site,
+                    trend_analyze(source->store, &source->arena, &query, &source->trend, &site->failure)) ||
+        !site_check(site, source->trend.runs.count ||
+                              error_set(&site->failure, "no run has ended yet; 'tcrun run' records one")))
+        return NULL;
+    source_index_runs(source);
+    json_t *outline = outline_of_history(source);
+    report_add_runs(source, json_object_get(outline, "runs"));
+    report_add_tracks(source, &standings, json_object_get(outline, "tracks"));
+    json_object_set_new(outline, "names", tiles_add_names(source));
+    json_object_set_new(outline, "revisionUrl", script_text(settings->revision_url));
+    json_t *name = script_add(site, outline);
+    const char *page = page_add(site, settings, json_string_value(name));
+    json_decref(name);
+    return page;
 }
 
-static bool report_write_track(Report *report, NewestWriter *writer, const Track *track, json_t *outline,
-                               Error *error) {
-    size_t index = (size_t)(track - report->trend.tracks.items);
-    json_t *tests = report_tests_of(report, track);
-    if (!newest_write(writer, track, index, json_array_get(json_object_get(outline, "tracks"), index), tests,
-                      error))
-        return false;
-    script_write(&report->site, text_format(&report->arena, "tests-%zu", index), json_incref(tests));
-    json_object_clear(tests);
-    return true;
-}
-
-// The configurations that ran last come first, while there is room for logs.
-static bool report_write_data(Report *report, ReportSummary *summary, Error *error) {
-    const Trend *trend = &report->trend;
-    NewestWriter writer = {.store = report->store, .site = &report->site};
-    json_t *outline = outline_of_history(trend);
-    bool written = true;
-    for (size_t run = trend->runs.count; run--;)
-        VECTOR_EACH (track, &trend->tracks)
-            if (VECTOR_LAST(&track->runs) == &trend->runs.items[run])
-                written = written && report_write_track(report, &writer, track, outline, error);
-    script_write(&report->site, "outline", outline);
-    script_write(&report->site, "timeline", outline_timeline(trend));
-    *summary = (ReportSummary){trend->runs.count, trend->tracks.count, writer.logs_left_out};
-    return written;
-}
-
-bool report_write(Store *store, const char *page_directory, const char *directory, ReportSummary *summary,
-                  Error *error) {
-    Report report = {.store = store, .tests = json_array()};
-    Site *site = &report.site;
-    if (site_open(site, directory) && !(report_read_history(&report, &site->failure) &&
-                                        report_write_data(&report, summary, &site->failure)))
-        site->failed = true;
-    json_decref(report.tests);
-    arena_release(&report.arena);
-    arena_release(&report.scratch);
-    return site_close(site, page_directory, error);
+bool report_write(Store *store, const ReportSettings *settings, ReportSummary *summary, Error *error) {
+    Source source = {.store = store};
+    const char *page = site_open(&source.site, settings->directory, settings->maker)
+                           ? report_add_all(&source, settings)
+                           : NULL;
+    *summary = (ReportSummary){source.trend.runs.count, source.trend.tracks.count};
+    arena_release(&source.arena);
+    return site_close(&source.site, page, error);
 }

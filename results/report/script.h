@@ -1,4 +1,5 @@
-// Private to results/report/: data scripts. Each is one call, receive(NAME, JSON), in the file data-NAME.js.
+// Private to results/report/: data scripts. Each is one call, receive(JSON); page/data/types.d.ts describes
+// what they hold. Functions that are given JSON take it over.
 #ifndef RESULTS_REPORT_SCRIPT_H
 #define RESULTS_REPORT_SCRIPT_H
 
@@ -11,30 +12,23 @@
 json_t *script_bytes(Bytes bytes);
 // Likewise; null for NULL.
 json_t *script_text(const char *text);
+// A test's name, in which a line feed is spelt too.
+json_t *script_name(const char *name);
 // Null unless it is finite.
 json_t *script_real(double value);
 json_t *script_measure(Measure measure);
-json_t *script_counts(const size_t *counts, size_t count);
+json_t *script_count(size_t count);
+json_t *script_tool(const ToolRecord *tool);
 
-// Takes over `value`.
-void script_write(Site *site, const char *name, json_t *value);
+// These return the script's name.
+json_t *script_add(Site *site, json_t *value);
+// An empty array needs no script, and gives null.
+json_t *script_add_list(Site *site, json_t *array);
+json_t *script_add_text(Site *site, Bytes json);
+// See site_add_memo.
+const char *script_add_memo(Site *site, Fingerprint key, json_t *value);
 
-// A long array, cut into the scripts NAME-0, NAME-1 and so on, each quick to load.
-typedef struct ScriptChunks {
-    Site *site;
-    Arena arena;
-    const char *name;
-    VECTOR(char) pending;
-    VECTOR(size_t) starts; // the index of each script's first item
-    size_t count;
-} ScriptChunks;
-
-void script_chunks_begin(ScriptChunks *chunks, Site *site, const char *kind, size_t track);
-// `item` is JSON.
-void script_chunks_add_text(ScriptChunks *chunks, Bytes item);
-// Takes over `item`, and returns the size of its text.
-size_t script_chunks_add(ScriptChunks *chunks, json_t *item);
-// Returns `starts`.
-json_t *script_chunks_end(ScriptChunks *chunks);
+// The JSON text, in `arena`.
+Bytes script_dump(Arena *arena, json_t *value);
 
 #endif

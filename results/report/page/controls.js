@@ -21,10 +21,12 @@ function controlsSwitchTheme() {
     const root = document.documentElement;
     root.dataset.theme = getComputedStyle(root).colorScheme === 'dark' ? 'light' : 'dark';
     controlsStoredTheme(root.dataset.theme);
+    chartRepaintAll();
 }
 
-async function controlsFind() {
-    if (!document.getElementById('search')) {
+/** @param {boolean} here the search box of this page will do, if it has one */
+async function controlsFind(here = true) {
+    if (!here || !document.getElementById('search')) {
         history.pushState(null, '', routeLink('tests'));
         await mainShow();
     }
@@ -77,7 +79,8 @@ function controlsInstall() {
     if (theme)
         document.documentElement.dataset.theme = theme;
     domFind('#theme').onclick = controlsSwitchTheme;
-    domFind('#find').onclick = controlsFind;
+    matchMedia('(prefers-color-scheme: dark)').onchange = chartRepaintAll;
+    domFind('#find').onclick = () => controlsFind(routeRead().page === 'tests');
     document.onkeydown = event => {
         const action = controlsActions(document.activeElement).get(event.key);
         if (!action || event.ctrlKey || event.metaKey || event.altKey || event.isComposing)

@@ -101,7 +101,31 @@ class Browser:
         self.settle()
 
     def click(self, selector):
-        self.evaluate(f'document.querySelector({json.dumps(selector)}).click()')
+        """With the mouse, so that the focus moves as it does for a reader."""
+        box = self.evaluate(f'''(element => {{
+            element.scrollIntoView({{block: 'nearest'}});
+            return element.getClientRects()[0].toJSON();
+        }})(document.querySelector({json.dumps(selector)}))''')
+        for kind in 'mousePressed', 'mouseReleased':
+            self.call('Input.dispatchMouseEvent', type=kind, button='left', clickCount=1,
+                      x=box['x'] + box['width'] / 2, y=box['y'] + box['height'] / 2)
+        self.settle()
+
+    def go(self, fragment):
+        """To another address in the page, which is quicker than to open it."""
+        self.evaluate(f'location.hash = {json.dumps(fragment)}')
+        self.settle()
+
+    def back(self):
+        self.evaluate('new Promise(done => { addEventListener("popstate", done); history.back(); }).then(() => 0)')
+        self.settle()
+
+    def choose(self, label, value):
+        self.evaluate(f'''(select => {{
+            select.focus();
+            select.value = {json.dumps(value)};
+            select.dispatchEvent(new Event('change'));
+        }})(document.querySelector('select[aria-label="{label}"]'))''')
         self.settle()
 
     def texts(self, selector):
