@@ -7,6 +7,14 @@
 
 #include <stdlib.h>
 
+// For the tests of one sheet. A new compiler may bring thousands of failures, and neighbours share the
+// search.
+typedef struct PassSearch {
+    int64_t number;
+    size_t searched; // of the track's newest runs
+    const RunRecord *runs[STRIP_LENGTH];
+} PassSearch;
+
 bool history_read_runs(Store *store, Arena *arena, RunRecordList *runs, Error *error) {
     *runs = order_read_runs(store, arena, ORDER_OF_REVISIONS);
     return database_finish(store, error);
@@ -28,7 +36,9 @@ bool history_read_tracks(Store *store, Arena *arena, const RunRecordList *runs, 
             if (!index) {
                 index = arena_copy(scratch, &tracks->count, sizeof *index);
                 table_put(scratch, &indices, key, index);
-                VECTOR_PUSH(arena, tracks, (Track){run->machine, .step = query_configuration(arena, row)});
+                VECTOR_PUSH(arena, tracks,
+                            (Track){run->machine, query_configuration(arena, row),
+                                    .search = ARENA_NEW(arena, PassSearch)});
             }
             VECTOR_PUSH(arena, &tracks->items[*index].runs, run);
         }
@@ -60,11 +70,24 @@ static int history_compare_passes(const void *left, const void *right, void *wan
 }
 
 static const RunRecord *history_find_last_pass(Store *store, const Track *track, int64_t test_id) {
-    Sheet *sheet = sheet_new(&store->scratch, store);
-    for (size_t i = track->runs.count; i-- > 0;)
-        if (verdict_passed(points_read_verdict(sheet, track->runs.items[i]->id, track->step.id, test_id)))
-            return track->runs.items[i];
-    return NULL;
+    PassSearch *search = track->search;
+    int64_t number = test_id / STRIP_LENGTH;
+    if (search->number != number)
+        *search = (PassSearch){.number = number};
+    Sheet sheet;
+    sheet_begin(&sheet, store, DATABASE_MAIN);
+    const RunRecord **wanted = &search->runs[test_id % STRIP_LENGTH];
+    while (!*wanted && search->searched < track->runs.count && !store->failed) {
+        const RunRecord *run = track->runs.items[track->runs.count - ++search->searched];
+        if (!sheet_seek(&sheet, run->id, track->step.id, number) || sheet.number != number)
+            continue;
+        const Strip *verdicts = sheet_strip(&sheet, FIELD_VERDICT);
+        for (size_t slot = 0; slot < STRIP_LENGTH; slot++)
+            if (!search->runs[slot] && verdicts->known[slot] &&
+                verdict_passed((Verdict)verdicts->values[slot]))
+                search->runs[slot] = run;
+    }
+    return *wanted;
 }
 
 bool history_find_passes(Store *store, Arena *arena, const TrackList *tracks, const char *machine,

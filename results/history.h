@@ -13,6 +13,7 @@ typedef struct Track {
     const char *machine;
     StepRecord step;                // only its id, suite and configuration
     VECTOR(const RunRecord *) runs; // that have the step, oldest first
+    struct PassSearch *search;      // history_find_passes goes on from where it last stopped
 } Track;
 
 typedef VECTOR(Track) TrackList;

@@ -78,30 +78,35 @@ void pack_run(Store *store, int64_t run_id) {
 }
 
 void pack_turn_to_rows(Store *store, int64_t run_id) {
-    static const char *const STATEMENTS[] = {
-        "INSERT INTO main.results(run_id, configuration_id, test_id, " FIELDS_OF_ROW
-        ") SELECT * FROM main_results WHERE run_id = ?",
-        "REPLACE INTO main.sheets(run_id, configuration_id, number)"
-        " SELECT run_id, configuration_id, number FROM main.sheets WHERE run_id = ?",
-        "DELETE FROM main.tallies WHERE run_id = ?", "UPDATE main.runs SET stamp = NULL WHERE id = ?"};
     if (!pack_is_done(store, run_id))
         return;
-    for (size_t i = 0; i < COUNT_OF(STATEMENTS); i++)
-        database_execute(store, STATEMENTS[i], "i", run_id);
+    database_execute(store,
+                     "INSERT INTO main.results(run_id, configuration_id, test_id, " FIELDS_OF_ROW
+                     ") SELECT * FROM main_results WHERE run_id = ?",
+                     "i", run_id);
+    database_execute(store,
+                     "REPLACE INTO main.sheets(run_id, configuration_id, number)"
+                     " SELECT run_id, configuration_id, number FROM main.sheets WHERE run_id = ?",
+                     "i", run_id);
+    database_execute(store, "DELETE FROM main.tallies WHERE run_id = ?", "i", run_id);
+    database_execute(store, "UPDATE main.runs SET stamp = NULL WHERE id = ?", "i", run_id);
 }
 
-static int64_t pack_next_ended_run(Store *store) {
-    return database_execute(store, "SELECT min(id) FROM main.runs WHERE stamp IS NULL AND status != ?", "i",
-                            (int64_t)RUN_RUNNING);
+static int64_t pack_next_ended_run(Store *store, int64_t after) {
+    return database_execute(store,
+                            "SELECT min(id) FROM main.runs WHERE id > ? AND stamp IS NULL AND status != ?",
+                            "ii", after, (int64_t)RUN_RUNNING);
 }
 
+// A run that cannot be packed, being damaged, must not hold up the later ones.
 void pack_ended_runs(Store *store) {
     Error ignored;
-    while (!store->refusal && pack_next_ended_run(store)) {
+    for (int64_t id = 0; !store->refusal && (id = pack_next_ended_run(store, id));) {
         database_try_writing(store);
-        pack_run(store, pack_next_ended_run(store));
-        if (!database_finish(store, &ignored))
-            return;
+        if (store->failed)
+            break;
+        pack_run(store, id);
+        database_finish(store, &ignored);
     }
     database_finish(store, &ignored);
 }

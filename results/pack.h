@@ -9,7 +9,7 @@
 void pack_run(Store *store, int64_t run_id);
 void pack_turn_to_rows(Store *store, int64_t run_id);
 
-// Each in a transaction of its own. Stops without a word at a full disk or at another program's lock: whoever
+// Each in a transaction of its own. Says nothing of a full disk or of another program's lock: whoever
 // opens the database next goes on.
 void pack_ended_runs(Store *store);
 

@@ -43,8 +43,9 @@ class History(NamedTuple):
         return generate(self.database, self.kind, self.run_count() + 1, self.results, *words)
 
     def measure(self, name: str, *words: Word, is_timed: bool = False, database: Optional[Path] = None) -> Row:
+        command: list[Word] = [built(TCRUN), *words, "--db", database or self.database]
         with timed() as taken:
-            child = subprocess.Popen([built(TCRUN), *words, "--db", database or self.database], stdout=subprocess.DEVNULL)
+            child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
             _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
         if child.returncode not in ((0, 1) if words[0] == "compare" else (0,)):

@@ -43,13 +43,29 @@ static TextList lookup_drop_checks(Arena *arena, TextList names) {
     return kept;
 }
 
+// Of all the results, or only of those that `test` names in full.
+static bool lookup_read(Lookup *lookup, Store *store, int64_t run_id, const StepRecordList *steps,
+                        const char *test, Error *error) {
+    VECTOR_EACH (step, steps) {
+        ResultQuery query = {run_id,         step->id,
+                             test,           .visit = lookup_collect,
+                             .self = lookup, .with_hosted_checks = lookup->takes_origins};
+        if (!store_visit_results(store, &query, error))
+            return false;
+    }
+    return true;
+}
+
 static const char *lookup_find(Lookup lookup, Store *store, int64_t run_id, const StepRecordList *steps,
                                const char *wanted, Error *error) {
     Arena *arena = lookup.arena;
-    VECTOR_EACH (step, steps)
-        if (!store_visit_results(
-                store, &(ResultQuery){run_id, step->id, .visit = lookup_collect, .self = &lookup}, error))
-            return NULL;
+    Lookup exact = lookup;
+    if (!lookup_read(&exact, store, run_id, steps, wanted, error))
+        return NULL;
+    if (table_get(&exact.seen, wanted))
+        return wanted;
+    if (!lookup_read(&lookup, store, run_id, steps, NULL, error))
+        return NULL;
     if (table_get(&lookup.seen, wanted))
         return wanted;
     TextList ending = {0}, containing = {0}, short_names = {0};
