@@ -48,7 +48,8 @@ RUNTIME_FLAGS_arm64 := --target=aarch64-linux-gnu -march=armv8-a -mno-outline-at
 # A folder named `sample` holds programs for the runner to test: they are data.
 files_in = $(sort $(shell find $(wildcard $(1)) /dev/null -name sample -prune -o -name '$(2)' -print))
 # The sources in runner/engine/warm/preload make a library that is loaded into tools, and are no part of tcrun.
-objects_in = $(patsubst %.c,$(BUILD)/objects/%.o,$(filter-out runner/engine/warm/preload/%,$(call files_in,$(1),*.c)))
+# Nor is the program in runner/engine/process/weigh.
+objects_in = $(patsubst %.c,$(BUILD)/objects/%.o,$(filter-out runner/engine/warm/preload/% runner/engine/process/weigh/%,$(call files_in,$(1),*.c)))
 archives_of = $(patsubst %,$(BUILD)/objects/%.a,$(wildcard $(1)))
 
 # What each area links with, in dependency order.
@@ -67,6 +68,7 @@ RUNTIME_TARGETS := $(SANDBOX_TARGETS) arm64
 RUNTIME_MEMBERS := $(filter-out runtime/szrt.c,$(wildcard runtime/*.c))
 runtime_cc = $(RUNTIME_CC) $(RUNTIME_FLAGS_$(1)) $(RUNTIME_FLAGS) -ffreestanding $(WARNINGS)
 PRELOAD := $(if $(wildcard runner/engine/warm/preload),$(BUILD)/lib/tcrun/warm.so)
+WEIGHER := $(if $(wildcard runner/engine/process/weigh),$(BUILD)/lib/tcrun/weigh)
 DATA_LINKS := $(addprefix $(BUILD)/share/tcrun/,suites buildbot runner results runtime)
 INSTALLED_DATA := $(wildcard suites/*/sample suites/*/worker suites/*/known-failures runner/cli/config/*.ini results/report/page) \
 	runtime/sandbox/abi.h $(addprefix runtime/sandbox/libc/,newlib.ini include port base/base.h) \
@@ -78,7 +80,7 @@ INSTALLED_DATA := $(wildcard suites/*/sample suites/*/worker suites/*/known-fail
 .SECONDEXPANSION:
 .SECONDARY:
 
-all: $(PROGRAMS) $(PRELOAD) $(DATA_LINKS) runtime charts sandbox boards
+all: $(PROGRAMS) $(PRELOAD) $(WEIGHER) $(DATA_LINKS) runtime charts sandbox boards
 
 $(BUILD)/objects/%.o: %.c
 	@mkdir -p $(@D)
@@ -117,6 +119,11 @@ $(BUILD)/lib/tcrun/warm.so: $(wildcard runner/engine/warm/preload/*.[ch]) runner
 		$(addprefix runner/cache/trace/,channel.h journal.h observe.h)
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) -O2 -g -shared -fPIC -fvisibility=hidden -o $@ $(filter %.c,$^)
+
+# Never with sanitizers, since it must stay small.
+$(BUILD)/lib/tcrun/weigh: $(wildcard runner/engine/process/weigh/*.[ch])
+	@mkdir -p $(@D)
+	$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) -O2 -g -o $@ $(filter %.c,$^)
 
 $(BUILD)/tests/unit-%: $(BUILD)/objects/tests/unit/unit.o $$(call objects_in,tests/unit/$$*) \
 		$$(call archives_of,$$(USES_$$*))
@@ -238,6 +245,7 @@ $(BUILD)/lint/%.passed: %.c .clang-tidy
 
 install: all install-sandbox install-boards
 	install -D -t '$(DESTDIR)$(PREFIX)/bin' $(PROGRAMS)
+	install -D -t '$(DESTDIR)$(PREFIX)/lib/tcrun' $(WEIGHER)
 	for object in $(BUILD)/runtime/*.[ao] $(PRELOAD); do \
 		[ ! -e "$$object" ] || install -D -m 644 -t '$(DESTDIR)$(PREFIX)/lib/tcrun' "$$object" || exit; \
 	done

@@ -57,6 +57,7 @@ typedef struct Job {
     const char *executable;          // the file to run, unless the job is a driver's; may be NULL
     const struct Observer *observer; // to which its processes report; may be NULL
     bool counts_instructions;        // only for a plain job
+    const char *weigher;             // likewise: lib/tcrun/weigh, if its peak memory is wanted; else NULL
 } Job;
 
 typedef enum JobEnd {
@@ -80,6 +81,7 @@ typedef struct JobResult {
     double spent_allowance; // the part of its JobAllowance that timed it out; else 0
     int64_t cpu_microseconds;
     int64_t instructions; // retired in user mode; 0 if not asked for, or if the machine cannot count them
+    int64_t peak_bytes;   // of its largest process; 0 if not asked for
     Bytes output, errors; // excerpts, with a NUL after the last byte
     ImplicitInputs implicit;
 } JobResult;

@@ -152,15 +152,10 @@ static void launcher_receive_id(Launcher *launcher, Slot *slot, bool finally) {
     slot->reaped = !slot->process.id;
 }
 
-static int64_t launcher_microseconds(struct timeval time) {
-    return (int64_t)time.tv_sec * 1000000 + time.tv_usec;
-}
-
 static void launcher_note_exit(Slot *slot, int status, const struct rusage *usage) {
     JobResult *result = &slot->launch->result;
     slot->reaped = true;
-    result->cpu_microseconds =
-        launcher_microseconds(usage->ru_utime) + launcher_microseconds(usage->ru_stime);
+    result->cpu_microseconds = process_cpu_microseconds(usage);
     if (slot->stopped)
         return;
     slot->kill_time = clock_seconds() + LAUNCHER_GRACE_SECONDS;

@@ -3,6 +3,7 @@
 
 #include "runner/cache/trace/observe.h"
 #include "runner/engine/process/counter.h"
+#include "runner/engine/process/weigh/protocol.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -27,6 +28,7 @@ typedef struct ProcessSetup {
     const Guardian *guardian;
     size_t slot;
     int counter_channel[2]; // by which the child hands over its counter
+    int usage;              // for the weigher; -1 if there is none
     volatile int failure;
 } ProcessSetup;
 
@@ -55,9 +57,12 @@ static _Noreturn void process_become(ProcessSetup *setup) {
         ready = dup2(setup->streams[stream], stream) == stream;
     if (ready && setup->job->observer)
         observe_install(setup->job->observer);
-    close_range(3, ~0U, 0);
+    bool weighs = setup->usage >= 0;
+    if (ready && weighs)
+        ready = dup2(setup->usage, WEIGH_DESCRIPTOR) >= 0 && fcntl(WEIGH_DESCRIPTOR, F_SETFD, 0) == 0;
+    close_range(WEIGH_DESCRIPTOR + weighs, ~0U, 0);
     if (ready)
-        execve(job_program(setup->job), setup->arguments, setup->environment);
+        execve(weighs ? setup->job->weigher : job_program(setup->job), setup->arguments, setup->environment);
     setup->failure = errno;
     _exit(127);
 }
@@ -99,6 +104,7 @@ void process_release(Process *process) {
     process_close(&process->errors);
     process_close(&process->pid_socket);
     process_close(&process->counter);
+    process_close(&process->usage);
 }
 
 static bool process_open_input(Arena *arena, const Job *job, int *descriptor, Error *error) {
@@ -135,7 +141,17 @@ static ProcessSetup process_setup(Arena *arena, const Job *job, const Guardian *
                           {streams[0], streams[1], streams[2]},
                           guardian,
                           slot,
-                          .counter_channel = {-1, -1}};
+                          .counter_channel = {-1, -1},
+                          .usage = -1};
+}
+
+// Without a file for the weigher, the job runs as it is, and its memory is not known.
+static void process_add_weigher(Arena *arena, ProcessSetup *setup, Process *process) {
+    TextList words = text_list_of(arena, job_program(setup->job));
+    text_list_append(arena, &words, &setup->job->command);
+    setup->usage = process->usage = memfd_create("usage", MFD_CLOEXEC);
+    if (setup->usage >= 0)
+        setup->arguments = process_terminated(arena, &words);
 }
 
 bool process_start(Arena *arena, const Job *job, const Guardian *guardian, size_t slot, Process *process,
@@ -144,11 +160,14 @@ bool process_start(Arena *arena, const Job *job, const Guardian *guardian, size_
     if (!process_open_streams(arena, job, process, streams, error))
         return false;
     ProcessSetup setup = process_setup(arena, job, guardian, slot, streams);
+    if (job->weigher)
+        process_add_weigher(arena, &setup, process);
     bool counts = job->counts_instructions &&
                   socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, setup.counter_channel) == 0;
     process->id = process_spawn(&setup);
     errno = setup.failure;
-    bool started = !setup.failure || error_set_system(error, "cannot run %s", job->command.items[0]);
+    bool started = !setup.failure || error_set_system(error, "cannot run %s",
+                                                      job->weigher ? job->weigher : job->command.items[0]);
     process->counter = counts ? counter_receive(setup.counter_channel[0]) : -1;
     process_close(&setup.counter_channel[0]);
     process_close(&setup.counter_channel[1]);
@@ -212,10 +231,25 @@ static Bytes process_excerpt(Arena *arena, int descriptor, size_t limit) {
     return (Bytes){data, length + process_read_at(descriptor, data + length, half, size - half)};
 }
 
+int64_t process_cpu_microseconds(const struct rusage *usage) {
+    return (int64_t)(usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * 1000000 + usage->ru_utime.tv_usec +
+           usage->ru_stime.tv_usec;
+}
+
+// The time is then without the weigher's own.
+static void process_read_usage(const Process *process, JobResult *result) {
+    struct rusage usage;
+    if (process->usage < 0 || pread(process->usage, &usage, sizeof usage, 0) != sizeof usage)
+        return;
+    result->cpu_microseconds = process_cpu_microseconds(&usage);
+    result->peak_bytes = (int64_t)usage.ru_maxrss << 10;
+}
+
 void process_collect(Arena *arena, Process *process, size_t excerpt_bytes, JobResult *result) {
     result->output = process_excerpt(arena, process->output, excerpt_bytes);
     result->errors = process_excerpt(arena, process->errors, excerpt_bytes);
     result->instructions = counter_read(process->counter);
+    process_read_usage(process, result);
     process_release(process);
 }
 

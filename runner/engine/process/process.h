@@ -7,6 +7,7 @@
 #include "runner/engine/process/guardian.h"
 #include "runner/engine/process/job.h"
 
+#include <sys/resource.h>
 #include <sys/types.h>
 
 typedef struct Process {
@@ -15,9 +16,10 @@ typedef struct Process {
     int output, errors;
     int pid_socket; // on which a server's child will report
     int counter;    // of instructions
+    int usage;      // a file that the weigher writes
 } Process;
 
-#define PROCESS_NONE ((Process){.output = -1, .errors = -1, .pid_socket = -1, .counter = -1})
+#define PROCESS_NONE ((Process){.output = -1, .errors = -1, .pid_socket = -1, .counter = -1, .usage = -1})
 
 // The child registers in the guardian's slot before it runs the program. On failure nothing is left open.
 bool process_start(Arena *arena, const Job *job, const Guardian *guardian, size_t slot, Process *process,
@@ -48,6 +50,8 @@ typedef struct ProcessActivity {
 } ProcessActivity;
 
 ProcessActivity process_activity(const Process *process);
+
+int64_t process_cpu_microseconds(const struct rusage *usage);
 
 // Reads the excerpts into `result`, and closes the descriptors.
 void process_collect(Arena *arena, Process *process, size_t excerpt_bytes, JobResult *result);
