@@ -4,8 +4,7 @@
 
 #include "results/store.h"
 #include "runner/cli/config/axes.h"
-
-typedef VECTOR(SuiteSettings *) SuiteChoice;
+#include "runner/cli/suite_choice.h"
 
 // Fills in the plan's failed tests and its matrix. What the user did not give (the suites with their
 // sources, the architectures, the opt sets, the tools) is taken from the steps that failed.

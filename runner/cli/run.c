@@ -3,44 +3,14 @@
 #include "runner/cli/commands.h"
 #include "runner/cli/config/nightly.h"
 #include "runner/cli/config/replay.h"
-#include "runner/cli/config/value.h"
 #include "runner/cli/recorder.h"
 #include "runner/cli/rerun.h"
 #include "runner/cli/run_end.h"
 #include "runner/tools/triage/new_failures.h"
 #include "support/command.h"
 
-#include <string.h>
-
 typedef bool MatrixMaker(Context *context, const Settings *settings, Store *store, const SuiteChoice *suites,
                          Plan *plan, Error *error);
-
-static bool cli_choose_suite(Context *context, const char *operand, SuiteChoice *suites, Error *error) {
-    Arena *arena = &context->arena;
-    const char *equals = strchr(operand, '=');
-    const char *name = equals ? text_copy_range(arena, operand, (size_t)(equals - operand)) : operand;
-    SuiteSettings *suite = catalog_suite(arena, &context->catalog, name, "SUITE", error);
-    if (!suite)
-        return !equals && file_exists(operand)
-                   ? error_set(error, "'%s' is a path; say which suite it holds, as in programs=%s", operand,
-                               operand)
-                   : false;
-    if (equals && !equals[1])
-        return error_set(error, "'%s' lacks its source; write %s=DIR", operand, name);
-    const char *source = equals ? value_read_source(arena, equals + 1, "") : suite->source;
-    VECTOR_EACH (earlier, suites) {
-        if (*earlier != suite)
-            continue;
-        if (!suite->suite->joins_sources || !equals || !suite->source)
-            return error_set(error, "the suite %s is named twice; a run takes one source for each", name);
-        suite->source =
-            text_format(arena, "%s:%s", path_absolute(arena, suite->source), path_absolute(arena, source));
-        return true;
-    }
-    suite->source = source;
-    VECTOR_PUSH(arena, suites, suite);
-    return true;
-}
 
 static bool cli_make_run_matrix(Context *context, const Settings *settings, Store *store,
                                 const SuiteChoice *suites, Plan *plan, Error *error) {
@@ -109,7 +79,7 @@ static bool cli_run_plan(Recorder *recorder, const Plan *plan, int *status, Erro
     RunRequest request = {
         &settings->run, recorder_describe(recorder), recorder->is_nightly,
         &(NewFailures){context, recorder->store, &triage, settings->triage_budget, settings->triage_budget},
-        recorder->is_nightly && settings->triage_budget ? new_failures_triage : NULL};
+        .examine = recorder->is_nightly && settings->triage_budget ? new_failures_triage : NULL};
     bool is_named = settings->bisect || settings_origin(settings, "db").layer == LAYER_COMMAND_LINE;
     RunEnd end;
     return run_plan(context, plan, recorder->store, &request, &end, error) &&
@@ -140,7 +110,7 @@ static bool cli_run_suites(Recorder *recorder, const TextList *operands, MatrixM
                            int *status, Error *error) {
     SuiteChoice suites = {0};
     VECTOR_EACH (operand, operands)
-        if (!cli_choose_suite(recorder->context, *operand, &suites, error))
+        if (!suite_choice_add(recorder->context, *operand, &suites, error))
             return false;
     // --failed adds to them.
     Settings *settings = settings_copy(&recorder->context->arena, recorder->settings);

@@ -6,6 +6,10 @@ static const Metric METRICS[PHASE_COUNT] = {[PHASE_COMPILE] = METRIC_COMPILE,
                                             [PHASE_LINK] = METRIC_LINK,
                                             [PHASE_RUN] = METRIC_RUN};
 
+Metric metrics_of_phase(Phase phase) {
+    return METRICS[phase];
+}
+
 static void metrics_add_task(const Task *task, Result *result) {
     Metric metric = METRICS[task_phase(task)];
     if (task_phase(task) == PHASE_INSPECT) {

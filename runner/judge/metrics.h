@@ -4,6 +4,9 @@
 
 #include "runner/judge/attempt.h"
 
+// The time that a job of this phase counts towards.
+Metric metrics_of_phase(Phase phase);
+
 // Adds the measurements to a result that has its verdict, or says which sample failed.
 void metrics_add(Arena *arena, const Attempt *attempt, Result *result);
 

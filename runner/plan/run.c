@@ -382,10 +382,13 @@ static void run_announce(Run *run) {
     Console *console = &run->context->console;
     const RunRecord *record = &run->view->run;
     size_t steps = run->view->steps.count;
+    const char *title = run->request->title
+                            ? run->request->title
+                            : text_format(&run->context->arena, "Run %lld", (long long)record->id);
     if (!console->quiet)
-        console_print(console, STYLE_BOLD, "Run %lld: %zu test%s in %zu step%s, %zu at a time",
-                      (long long)record->id, record->planned, record->planned == 1 ? "" : "s", steps,
-                      steps == 1 ? "" : "s", run->context->site->concurrency);
+        console_print(console, STYLE_BOLD, "%s: %zu test%s in %zu step%s, %zu at a time", title,
+                      record->planned, record->planned == 1 ? "" : "s", steps, steps == 1 ? "" : "s",
+                      run->context->site->concurrency);
     VECTOR_EACH (each, &run->plan->matrix.configurations) {
         const Configuration *configuration = *each;
         if (console->verbose) {

@@ -27,6 +27,7 @@ typedef struct RunRequest {
     void *self;
     // For a step with failures, before its sink closes it, and while the engine is idle. May be NULL.
     void (*examine)(void *self, FinishedStep step);
+    const char *title; // in place of the run's number; or NULL
 } RunRequest;
 
 typedef struct RunEnd {
