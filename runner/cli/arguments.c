@@ -36,7 +36,8 @@ static bool arguments_take(ArgumentReader *reader, const Option *option, const c
     if (!value) {
         // In `--revision --check-excludes`, an empty variable has probably left the value out.
         value = arguments_peek(reader);
-        if (!value || (text_starts_with(value, "--") && option_find(value + 2)))
+        bool holds_options = text_equal(option->placeholder, "OPTIONS");
+        if (!value || (!holds_options && text_starts_with(value, "--") && option_find(value + 2)))
             return error_set(reader->error, "--%s needs a value: --%s %s", option->name, option->name,
                              option->placeholder);
         reader->next++;

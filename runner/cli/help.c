@@ -36,7 +36,7 @@ static void help_print_options(Arena *arena, const Subcommand *command) {
 
 void help_print_command(Arena *arena, const Subcommand *command) {
     printf("Usage: tcrun %s %s[OPTION...]\n\n%s\n", command->name, command->operands, command->description);
-    if (command->use & (FOR_RUN | FOR_BOT)) {
+    if (command->use & (FOR_RUN | FOR_BOT | FOR_AB)) {
         printf("\nSuites (SOURCE is a directory, an archive, or 'builtin' for the shipped sample):\n");
         const Suite *suite;
         for (size_t i = 0; (suite = suite_at(i)); i++)

@@ -18,11 +18,11 @@
 enum { MAIN_BISECT_SKIP = 125 };
 
 static const Subcommand *const COMMANDS[] = {
-    &SUBCOMMAND_RUN,       &SUBCOMMAND_BOT,         &SUBCOMMAND_SHOW,   &SUBCOMMAND_ACCEPT,
-    &SUBCOMMAND_COMPARE,   &SUBCOMMAND_TREND,       &SUBCOMMAND_REPORT, &SUBCOMMAND_EXPORT,
-    &SUBCOMMAND_IMPORT,    &SUBCOMMAND_UPLOAD,      &SUBCOMMAND_MERGE,  &SUBCOMMAND_PRUNE,
-    &SUBCOMMAND_BUILD,     &SUBCOMMAND_SPLICE,      &SUBCOMMAND_TRIAGE, &SUBCOMMAND_DOCTOR,
-    &SUBCOMMAND_LLVM_TEST, &SUBCOMMAND_TORTURE_TEST};
+    &SUBCOMMAND_RUN,     &SUBCOMMAND_BOT,       &SUBCOMMAND_SHOW,        &SUBCOMMAND_ACCEPT,
+    &SUBCOMMAND_COMPARE, &SUBCOMMAND_TREND,     &SUBCOMMAND_REPORT,      &SUBCOMMAND_EXPORT,
+    &SUBCOMMAND_IMPORT,  &SUBCOMMAND_UPLOAD,    &SUBCOMMAND_MERGE,       &SUBCOMMAND_PRUNE,
+    &SUBCOMMAND_BUILD,   &SUBCOMMAND_SPLICE,    &SUBCOMMAND_TRIAGE,      &SUBCOMMAND_AB,
+    &SUBCOMMAND_DOCTOR,  &SUBCOMMAND_LLVM_TEST, &SUBCOMMAND_TORTURE_TEST};
 
 static const Subcommand *main_find_command(Arena *arena, const char *name, Error *error) {
     TextList valid = {0};
@@ -71,7 +71,7 @@ static bool main_prepare_console(Context *context, const Settings *settings, Err
         return error_set(error,
                          "--json needs standard output to itself; afterwards, use 'tcrun show last --json'");
     const char *terminal = getenv("TERM"), *no_color = getenv("NO_COLOR");
-    console->stream = settings->json ? stderr : stdout;
+    console->stream = settings->json || settings->markdown ? stderr : stdout;
     console->live = isatty(fileno(console->stream)) && !settings->run.annotate &&
                     !(terminal && text_equal(terminal, "dumb"));
     console->color = text_equal(settings->color, "always") ||

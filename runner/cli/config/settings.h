@@ -33,6 +33,10 @@ typedef struct Settings {
     // compare.
     TextList gates;
 
+    // ab.
+    TextList sides[2];
+    bool cpu_time, markdown;
+
     // accept.
     const char *reason;
     TextList attributes;
@@ -111,6 +115,7 @@ enum {
     FOR_TRIAGE = 1 << 14,
     FOR_CONFIG = 1 << 15, // also a key of [run], and the variable TCRUN_NAME
     FOR_SPLICE = 1 << 20,
+    FOR_AB = 1 << 22,
     FOR_STEP = 1 << 24, // may differ between the steps of a run, and so is a key of the nightly's sections
 };
 
