@@ -136,6 +136,8 @@ static const char *const MIGRATIONS[] = {
 
 // They need nothing but plain SQLite. `outcomes` is no UNION, which would make SQLite read every column of every
 // row before it counts or groups any. Its tests and sheets are joined both ways, so that either leads to the other.
+// The likelihoods and plus signs say that a step has many sheets. Else a join of two runs pairs every sheet of one
+// with every sheet of the other.
 static const char VIEWS[] =
     "CREATE VIEW outcomes AS SELECT steps.run_id, revision, suite, tests.name AS test, toolchain, arch, optset,"
     " filetype, sandbox, mattr, verdicts.name AS verdict,"
@@ -153,8 +155,10 @@ static const char VIEWS[] =
     " CAST(" MIGRATION_FIELD("peak_memory") " AS INTEGER) AS peak_memory_bytes"
     " FROM steps JOIN runs ON runs.id = steps.run_id"
     " JOIN configurations ON configurations.id = steps.configuration_id"
-    " JOIN sheets ON sheets.run_id = steps.run_id AND sheets.configuration_id = steps.configuration_id"
-    " JOIN tests ON tests.id BETWEEN number << 7 AND (number << 7) + 127 AND number = tests.id >> 7"
+    " JOIN sheets ON likelihood(sheets.run_id = +steps.run_id, 0.1)"
+    " AND likelihood(sheets.configuration_id = +steps.configuration_id, 0.01)"
+    " JOIN tests ON likelihood(tests.id >= number << 7, 0.01) AND likelihood(tests.id < (number + 1) << 7, 0.01)"
+    " AND number = tests.id >> 7"
     " CROSS JOIN slots ON slots.id = tests.id & 127"
     " LEFT JOIN results ON results.run_id = steps.run_id AND results.configuration_id = steps.configuration_id"
     " AND test_id = tests.id"

@@ -245,6 +245,36 @@ UNIT_TEST(a_night_like_the_last_costs_under_four_bytes_a_check) {
     store_close(store);
 }
 
+// With the instructions that SQLite's machine may take, which grow with the sheets if it chooses a bad plan.
+static const struct {
+    const char *sql;
+    int value, limit;
+} QUESTIONS[] = {
+    {"SELECT count(*) FROM outcomes WHERE run_id = 2 AND verdict = 'FAIL'", 3, 100 * CHECKS},
+    {"SELECT count(*) FROM outcomes WHERE test = 'gcc.dg/0.c scan-assembler 5'", 2, 500},
+    {"SELECT count(*) FROM outcomes AS a JOIN outcomes AS b USING (test)"
+     " WHERE a.run_id = 1 AND b.run_id = 2 AND a.verdict != b.verdict",
+     3, 200 * CHECKS},
+};
+
+UNIT_TEST(the_view_reads_no_more_than_a_question_needs) {
+    Store *store = fixture_open("r.db");
+    record_checks(store, 1, 0, 0);
+    record_checks(store, 2, 0, 3);
+    store_close(store);
+    sqlite3 *connection;
+    sqlite3_open("r.db", &connection);
+    for (size_t i = 0; i < COUNT_OF(QUESTIONS); i++) {
+        sqlite3_stmt *question;
+        sqlite3_prepare_v2(connection, QUESTIONS[i].sql, -1, &question, NULL);
+        sqlite3_step(question);
+        ck_assert_int_eq(sqlite3_column_int(question, 0), QUESTIONS[i].value);
+        ck_assert_int_lt(sqlite3_stmt_status(question, SQLITE_STMTSTATUS_VM_STEP, false), QUESTIONS[i].limit);
+        sqlite3_finalize(question);
+    }
+    sqlite3_close(connection);
+}
+
 static int kill_when_due(unsigned event, void *statements_left, void *statement, void *text) {
     (void)event, (void)statement, (void)text;
     return --*(int *)statements_left ? 0 : raise(SIGKILL);
