@@ -96,11 +96,9 @@ static void trend_finish_test(Analysis *analysis, size_t slot, const char *name)
                                            : brief_name(walk->store, analysis->arena,
                                                         walk->number * STRIP_LENGTH + (int64_t)slot));
     if (query->visit)
-        query->visit(query->self,
-                     &(TestTrend){analysis->track, name, walk->fold.changes, verdicts->position,
-                                  verdicts->verdict,
-                                  verdicts->is_reused && verdicts->position + 1 == walk->end,
-                                  query->with_points ? walk->series->points + slot * walk->end : NULL});
+        query->visit(query->self, &(TestTrend){analysis->track, name, walk->fold.changes, verdicts->position,
+                                               verdicts->verdict,
+                                               verdicts->is_reused && verdicts->position + 1 == walk->end});
 }
 
 // Those that are not wanted stay NULL. False if none is.
@@ -140,7 +138,7 @@ static void trend_analyze_sheet(Analysis *analysis) {
 
 static bool trend_analyze_track(Store *store, Analysis *analysis, TrackTrend *found, Error *error) {
     const Track *track = analysis->track;
-    bool resumes = !analysis->query->wants_test && !analysis->query->with_points;
+    bool resumes = !analysis->query->wants_test;
     if (resumes && !store_is_read_only(store))
         walk_save_progress(store, track, &(Error){""});
     Arena arena = {0};

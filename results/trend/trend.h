@@ -68,8 +68,7 @@ typedef struct TestTrend {
     ChangeList changes; // all, by metric and position
     uint32_t position;  // of its latest result
     Verdict verdict;
-    bool is_reused;      // the track's newest run took its run time from the cache
-    const Point *points; // one for each run of the track, if the query asks
+    bool is_reused; // the track's newest run took its run time from the cache
 } TestTrend;
 
 // A zeroed query covers all history.
@@ -79,7 +78,6 @@ typedef struct TrendQuery {
     // Sees each test, track by track. It lasts only for the call, which must not use the store.
     void (*visit)(void *self, const TestTrend *test);
     void *self;
-    bool with_points; // as slow
 } TrendQuery;
 
 // What is returned lives in `arena`. The runs and tracks are filled in before the first visit.
