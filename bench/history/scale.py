@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Iterator, NamedTuple, Optional, Union
 
 from common import BUILD, TCRUN, Refusal, built, execute, query, timed
+from history.report import open_pages
 
 SECONDS = 2
 MEBIBYTES = 300
@@ -84,6 +85,13 @@ def measure_view(history: History, name: str, sql: str) -> Row:
     return Row(f"`outcomes` in sqlite3: {name}", f"{taken.cpu:.2f} s of CPU")
 
 
+def measure_pages(history: History, report: Path) -> Iterator[Row]:
+    for name, taken in open_pages(report, history.database):
+        row = Row(f"Opening the report's {name}", f"{taken.wall:.2f} s ({taken.cpu:.2f} s of CPU)")
+        is_quick = (taken.cpu if history.by_cpu_time else taken.wall) <= SECONDS
+        yield row._replace(target=f"{SECONDS} s", met=is_quick) if name == "overview" else row
+
+
 def measure_year(history: History) -> Iterator[Row]:
     [(count,)] = query(history.database, "SELECT sum(recorded) FROM run_summaries")
     size = history.used_bytes()
@@ -96,6 +104,7 @@ def measure_year(history: History) -> Iterator[Row]:
     yield history.measure("`trend` after it", "trend", is_timed=True)
     yield history.measure("`trend --json` after it", "trend", "--json", is_timed=True)
     yield history.measure("`report` after it", "report", "-o", report, is_timed=True)
+    yield from measure_pages(history, report)
     yield history.measure("`compare`", "compare", is_timed=True)
     due = (history.run_count() // RUNS_BETWEEN_CHECKPOINTS + 1) * RUNS_BETWEEN_CHECKPOINTS
     seconds = generate(history.database, history.kind, due, history.results)
@@ -153,7 +162,9 @@ def measure_checks(history: History) -> Iterator[Row]:
     yield history.measure("`compare`", "compare", is_timed=True)
     yield history.measure("`compare 1 last`", "compare", "1", "last", is_timed=True)
     yield history.measure("`trend`", "trend")
-    yield history.measure("`report`, into an empty folder", "report", "-o", history.database.with_name("report"))
+    report = history.database.with_name("report")
+    yield history.measure("`report`, into an empty folder", "report", "-o", report)
+    yield from measure_pages(history, report)
     yield history.measure("`show last`", "show", "last")
     yield history.measure("`show last --json`", "show", "last", "--json")
     yield history.measure("`show last TEST`", "show", "last", str(test))
