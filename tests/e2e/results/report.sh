@@ -197,6 +197,9 @@ record_odd_runs() {
     run 0 tcrun run dejagnu=testsuite --cc gcc --machine one --filter-out levels
     rm testsuite/gcc.dg/warns.c
     run 0 tcrun run dejagnu=testsuite --cc gcc --machine one --exp 'dg.exp=[!f]*'
+    run 0 tcrun run programs=p --opt O0 --machine one --filter steady --cc a=gcc --cc b=gcc
+    run 0 tcrun run programs=p --opt O0 --machine one --filter steady --cc c=gcc --cc d=gcc
+    run 0 tcrun run programs=p --opt O0 --machine one --filter steady --cc d=gcc --cc a=gcc
     run 2 tcrun run programs=p --cc ./gone --machine one
     run 0 tcrun report -o odd
 }

@@ -14,6 +14,7 @@ FOCUS = 'document.activeElement.getAttribute("aria-label") || document.activeEle
 # In the terms of `tcrun compare --json`.
 COMPARISON = '''compareOperands(%s).then(({differences, regressions, common, pairs, measurements}) => ({
     regressions, common,
+    pairs: pairs.map(({before, after}) => [before, after].map(step => step && step.track.toolchain)),
     means: pairs.map(pair => Object.fromEntries(measurements.filter(each => each.pair === pair)
         .filter(each => each.mean().count).map(each => [each.facts.name, each.mean()]))),
     differences: differences.map(({kind, test, pair, metric, before, after, regression}) => [
@@ -61,6 +62,8 @@ def expect_agreement(browser, *operands):
                    for kind in browser.evaluate('OUTLINE.kinds.map(({key}) => key)') for each in theirs[kind]]
     expect((operands, sorted(ours['differences'])), (operands, sorted(differences)))
     expect((ours['regressions'], ours['common']), (theirs['regressions'], theirs['compared']))
+    expect(ours['pairs'], [[step[side] and step[side]['toolchain'] for side in ('before', 'after')]
+                           for step in theirs['steps']])
     for means, step in zip(ours['means'], theirs['steps'], strict=True):
         expect({name: mean['count'] for name, mean in means.items()},
                {name: mean['count'] for name, mean in step['means'].items()})
@@ -189,11 +192,11 @@ def check_odd_runs(browser):
     expect_text(browser, 'caption', 'programs on <i>two')
     browser.go('#changes')
     expect_text(browser, 'main', 'began in r13..r14, passed without flags')
-    browser.go('#run?id=17')
-    expect(browser.texts('h1'), ['!Run 17 did not start'])
+    browser.go('#run?id=20')
+    expect(browser.texts('h1'), ['!Run 20 did not start'])
     kinds = set()
     for operands in ('1 10', '10 1', '9 10', '5 6', '10 11', '11 10', '10 12', '13 14', '10 14', '10:O0 10:O2',
-                     '10 10:O2', '9:O2 10', '15 16'):
+                     '10 10:O2', '9:O2 10', '15 16', '17 18', '18 19', '17:a 17:b', '17 18:d'):
         kinds |= expect_agreement(browser, *operands.split())
     assert kinds >= {'new_failures', 'lost_coverage', 'worse', 'better', 'fixed', 'still_failing', 'added', 'left_out'}
 

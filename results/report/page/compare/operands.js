@@ -86,6 +86,15 @@ function pairingBest(step, side) {
 }
 
 /**
+ * Those that differ from the step at most in the compiler and its flags.
+ * @param {Place} step
+ * @param {Place[]} others
+ */
+function pairingAlike(step, others) {
+    return others.filter(({track}) => trackKind(track) === trackKind(step.track));
+}
+
+/**
  * @param {Tool[]} before
  * @param {Tool[]} after
  * @returns {ToolChange[]}
@@ -110,7 +119,11 @@ function pairingMatch(before, after) {
         const best = pairingBest(step, before);
         const fitting = before.steps.filter(other => pairingScore(other, step) === best &&
             (best === PAIRING_ALL || pairingBest(other, after) !== PAIRING_ALL));
-        const chosen = fitting.length === 1 && (best & required) === required ? fitting[0] : null;
+        // Of compilers that have all changed their names, the first follows the first.
+        const hasRival = pairingAlike(step, placesOfRun(after.run)).length > 1;
+        const inPlace = hasRival && pairingAlike(step, before.steps)[pairingAlike(step, after.steps).indexOf(step)];
+        const chosen = (best & required) === required &&
+            fitting.find(other => fitting.length === 1 || other === inPlace) || null;
         return {before: chosen, after: step, tools: chosen ? pairingTools(chosen.step.tools, step.step.tools) : []};
     });
     for (const step of before.steps.filter(each => !pairs.some(pair => pair.before === each)))

@@ -64,6 +64,14 @@ function placeProblem({track, position}) {
     return track.problems[position] || '';
 }
 
+/**
+ * The same for tracks that differ at most in the compiler, its flags and the machine.
+ * @param {Track} track
+ */
+function trackKind({suite, arch, optset, filetype, mattr, sandbox}) {
+    return [suite, arch, optset, filetype, mattr, sandbox].join('\n');
+}
+
 /** @param {Track} track */
 function trackLastPlace(track) {
     return {track, position: track.runs.length - 1};
@@ -97,12 +105,10 @@ function runFind(name) {
  * @param {Run} run
  */
 function runBaseline(run) {
-    const kindOf = (/** @type {Track} */ {suite, arch, optset, filetype, mattr, sandbox}) =>
-        [suite, arch, optset, filetype, mattr, sandbox].join('\n');
     const own = placesOfRun(run).map(({track}) => track);
-    const kinds = new Set(own.map(kindOf));
+    const kinds = new Set(own.map(trackKind));
     const index = OUTLINE.runs.indexOf(run);
-    const earlier = TRACKS.filter(track => kinds.has(kindOf(track))).flatMap(track =>
+    const earlier = TRACKS.filter(track => kinds.has(trackKind(track))).flatMap(track =>
         track.runs.slice(0, countUpTo(track.runs, index - 1)).map((_, position) => ({track, position})));
     const rank = (/** @type {Place} */ place) => {
         const {shard, selection} = placeRun(place);

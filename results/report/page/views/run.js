@@ -79,7 +79,8 @@ const runView = async parameters => {
     const run = runFind(parameters.get('id') || 'last');
     const steps = await dataSteps(run);
     const {severity, text} = runHeadline(run, steps);
-    const news = steps.length ? await runNews(run) : {card: null, items: []};
+    const news = steps.length ? await runNews(run).catch(error => ({card: markAlert(error.message), items: []})) :
+        {card: null, items: []};
     const problems = gridProblems(steps);
     return {
         title: text,

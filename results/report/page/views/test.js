@@ -169,11 +169,11 @@ async function testHistories(test) {
 /** @type {View} */
 const testView = async parameters => {
     const test = parameters.get('name') || '';
-    const [wanted, run] = [routeTrack(parameters), routeRun(parameters)];
+    const [wanted, run] = [parameters.get('config'), routeRun(parameters)];
     const [histories, allChanges] = await Promise.all([testHistories(test), changesLoad(OUTLINE.runs)]);
     if (!histories.length)
         throw new Error(`This report has no test ${test}.`);
-    const chosen = histories.find(({track}) => track === wanted) || highest(histories, ({series, latest}) => {
+    const chosen = histories.find(({track}) => track.key === wanted) || highest(histories, ({series, latest}) => {
         const result = run ? series.find(each => each && each.run === run) : latest;
         return result ? verdictSeverity(result.verdict, result.run) : -1;
     });
@@ -189,7 +189,7 @@ const testView = async parameters => {
         content: [
             domHeading(markName(test), distinct(histories.map(history => history.track.suite)).join(', '),
                 formatPlural(histories.length, 'configuration')),
-            wanted && wanted !== chosen.track && markAlert(`${wanted.label} never ran this test.`),
+            wanted && wanted !== chosen.track.key && markAlert(`This report has no result of this test in ${wanted}.`),
             isOnTop ? table : testChooser(test, histories, chosen),
             await testResultCard(test, chosen, run || chosen.latest.run),
             domCard(`Over time in ${chosen.track.label}`,

@@ -103,6 +103,9 @@ function testsHasFacets(track, parameters) {
 /** @type {View} */
 const testsView = async parameters => {
     const [only, run] = [routeTrack(parameters), routeRun(parameters)];
+    const show = parameters.get('show') || '';
+    if (!searchShows(!run).has(show))
+        throw new Error(`The list of tests cannot show '${show}'. Compare has every kind of difference.`);
     const states = run ? [] : await Promise.all((only ? [only] : TRACKS).map(trackState));
     const places = run ? placesOfRun(run).filter(({track}) => !only || track === only) :
         states.flatMap(({track, standing}) => standing.positions.map(position => ({track, position})));

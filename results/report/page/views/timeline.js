@@ -94,7 +94,8 @@ const timelineView = async parameters => {
         title: 'Changes',
         content: [
             domHeading('Changes', 'Where today’s failures began, and where a time or a size moved to a new level',
-                track && markTrackLink(track), (only || track) && html('a', {href: routeLink('changes')}, 'Show all')),
+                only && markRunLink(only), track && markTrackLink(track),
+                (only || track) && html('a', {href: routeLink('changes')}, 'Show all')),
             html('div', 'filters bare', controls.search('Words in a name, a reason or a configuration'),
                 controls.select('what', 'Kind', kinds), controls.select('direction', 'Direction', TIMELINE_DIRECTIONS),
                 controls.select('least', 'Size', TIMELINE_SIZES), !track && testsFacets(TRACKS, parameters, controls)),
