@@ -30,6 +30,8 @@ static const struct {
 
 #define DIFFERENCE_NONE DIFFERENCE_KIND_COUNT
 
+enum { COMPARE_LONG_LIST = 4096 };
+
 // One side of the pair in hand, a sheet at a time.
 typedef struct SideReader {
     int64_t run_id, step_id;
@@ -57,7 +59,13 @@ void comparer_add(Comparer *comparer, Difference difference) {
     if (!compare_lists(comparer, difference.kind))
         return;
     difference.test = text_copy(comparer->arena, difference.test);
-    VECTOR_PUSH(comparer->arena, &comparer->comparison->differences[difference.kind], difference);
+    DifferenceList *list = &comparer->comparison->differences[difference.kind];
+    // An arena keeps all that a list outgrows, while room that is never used takes no memory.
+    if (list->count == COMPARE_LONG_LIST)
+        VECTOR_RESERVE(
+            comparer->arena, list,
+            MAXIMUM(comparer->comparison->before.run.recorded, comparer->comparison->after.run.recorded));
+    VECTOR_PUSH(comparer->arena, list, difference);
 }
 
 static DifferenceKind compare_classify(Verdict before, Verdict after) {
