@@ -44,6 +44,10 @@ RUNTIME_FLAGS_x8632 := --target=i686-linux-gnu -march=pentium4
 RUNTIME_FLAGS_x8664 := --target=x86_64-linux-gnu -march=x86-64
 RUNTIME_FLAGS_arm32 := --target=arm-linux-gnueabihf -march=armv7-a -marm -mfpu=vfpv3-d16 -mfloat-abi=hard
 RUNTIME_FLAGS_arm64 := --target=aarch64-linux-gnu -march=armv8-a -mno-outline-atomics
+# One unmarked object would take the protection of branches from a whole program.
+RUNTIME_MARKS_x8632 := -fcf-protection
+RUNTIME_MARKS_x8664 := -fcf-protection
+RUNTIME_MARKS_arm64 := -mbranch-protection=standard
 
 # A folder named `sample` holds programs for the runner to test: they are data.
 files_in = $(sort $(shell find $(wildcard $(1)) /dev/null -name sample -prune -o -name '$(2)' -print))
@@ -163,12 +167,12 @@ endif
 
 $(BUILD)/runtime/szrt_native_%.o: $(wildcard runtime/*.[ch])
 	@mkdir -p $(@D)
-	$(call runtime_cc,$*) -c -o $@ runtime/szrt.c
+	$(call runtime_cc,$*) $(RUNTIME_MARKS_$*) -c -o $@ runtime/szrt.c
 
 # From the archive, a program takes only the helpers that it calls.
 $(BUILD)/runtime/szrt_native_%.a: $(wildcard runtime/*.[ch])
 	@rm -rf $@ $(BUILD)/objects/runtime/$* && mkdir -p $(@D) $(BUILD)/objects/runtime/$*
-	cd $(BUILD)/objects/runtime/$* && $(call runtime_cc,$*) -I'$(CURDIR)' -c $(RUNTIME_MEMBERS:%='$(CURDIR)/%')
+	cd $(BUILD)/objects/runtime/$* && $(call runtime_cc,$*) $(RUNTIME_MARKS_$*) -I'$(CURDIR)' -c $(RUNTIME_MEMBERS:%='$(CURDIR)/%')
 	$(AR) rcsD $@ $(BUILD)/objects/runtime/$*/*.o
 
 include runtime/sandbox/rules.mk runtime/sandbox/libc/rules.mk runtime/boards/rules.mk

@@ -235,13 +235,19 @@ static void print_jump_to_detour(Printer *printer) {
 
 static void print_detour(Printer *printer, const Detour *detour) {
     const char *label = print_detour_label(printer, detour);
-    print_format(printer, "%s:\n%s", label, detour->unwind.count ? "\t.cfi_startproc\n" : "");
+    const Symbol *start = &printer->object->symbols.items[detour->start];
+    const char *end = printer->object->symbols.items[detour->end].name;
+    print_declaration(printer, start);
+    print_name(printer, start->name);
+    print_format(printer, ":\n%s:\n%s", label, detour->unwind.count ? "\t.cfi_startproc\n" : "");
     VECTOR_EACH (byte, &detour->unwind)
         print_format(printer, "\t.cfi_escape\t%#x\n", *byte);
     print_text(printer, text_format(printer->arena, "\t%s\n",
                                     text_replace(printer->arena, detour->text, IR_STATEMENT_LABEL, label)));
     print_format(printer, "\t%s .Lsection%u+%u\n%s", printer->object->target->jump, printer->section->number,
                  detour->offset + detour->size, detour->unwind.count ? "\t.cfi_endproc\n" : "");
+    print_format(printer, "%s:\n", end);
+    print_directive(printer, ".size", start->name, text_format(printer->arena, ", %s-%s", end, label));
 }
 
 // How far plain bytes go from here.

@@ -85,18 +85,34 @@ static void function_add_mappings(Object *object, const Placement *placement, co
     }
 }
 
+static uint32_t function_mark_detour(Object *object, const char *name) {
+    return object_add_symbol(
+        object, (Symbol){.name = name, .type = STT_FUNC, .binding = STB_LOCAL, .is_in_detour = true});
+}
+
+// Each is named after its function, and has its line, for debuggers and profilers.
 static void function_add_detours(Object *object, const Placement *placement, const FunctionCode *code) {
     ByteList unwind = {0};
     if (!code->statements.count)
         return;
     if (code->prologue_unwind.count && unwind_is_wanted(code))
         byte_list_append(object->arena, &unwind, code->prologue_unwind.items, code->prologue_unwind.count);
-    VECTOR_EACH (statement, &code->statements)
-        VECTOR_PUSH(
-            object->arena, &placement->text->detours,
-            (Detour){placement->text_offset + statement->offset, statement->size,
-                     text_copy(object->arena, code->function->statements.items[statement->index].text),
-                     unwind});
+    IrPlace place = code->function->start;
+    size_t next_place = 0;
+    VECTOR_EACH (statement, &code->statements) {
+        const char *name = text_format(object->arena, "%s.asm.%td",
+                                       object->module->globals.items[code->function->global].name,
+                                       statement - code->statements.items);
+        Detour detour = {placement->text_offset + statement->offset, statement->size,
+                         text_copy(object->arena, code->function->statements.items[statement->index].text),
+                         .unwind = unwind};
+        detour.start = function_mark_detour(object, name);
+        detour.end = function_mark_detour(object, text_format(object->arena, ".Lend%u", detour.start));
+        VECTOR_PUSH(object->arena, &placement->text->detours, detour);
+        while (next_place < code->places.count && code->places.items[next_place].offset <= statement->offset)
+            place = code->places.items[next_place++].place;
+        lines_add_detour(object, code, &detour, place);
+    }
     object->needs_assembler = true;
 }
 
@@ -115,8 +131,8 @@ void object_add_function(Object *object, const FunctionCode *code) {
         VECTOR_PUSH(object->arena, &placement.text->lines,
                     (CodeLine){placement.text_offset + line->offset, line->size,
                                placement.text_offset + line->target, text_copy(object->arena, line->text)});
-    function_add_detours(object, &placement, code);
     lines_add_function(object, code);
+    function_add_detours(object, &placement, code);
     if (object->target->code_mark)
         function_add_mappings(object, &placement, code);
     if (!object->module->options.has_sandbox_abi)

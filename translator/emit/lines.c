@@ -50,7 +50,6 @@ static void lines_add_row(Object *object, ByteList *program, Row *last, CodePlac
 }
 
 void lines_add_function(Object *object, const FunctionCode *code) {
-    static const uint8_t end[] = {LINE_EXTENDED, 1, LINE_END_SEQUENCE};
     if (!code->function->start.file)
         return;
     ByteList program = {0};
@@ -63,8 +62,15 @@ void lines_add_function(Object *object, const FunctionCode *code) {
             place->offset < (place == &VECTOR_LAST(&code->places) ? size : place[1].offset))
             lines_add_row(object, &program, &row, *place);
     lines_add_operation(object->arena, &program, LINE_ADVANCE_ADDRESS, size - row.offset);
-    byte_list_append(object->arena, &program, end, sizeof end);
-    VECTOR_PUSH(object->arena, &object->line_sequences, (LineSequence){code->function->global, program});
+    VECTOR_PUSH(object->arena, &object->line_sequences, (LineSequence){code->function->global, 0, program});
+}
+
+void lines_add_detour(Object *object, const FunctionCode *code, const Detour *detour, IrPlace place) {
+    if (!code->function->start.file)
+        return;
+    LineSequence sequence = {detour->start, detour->end, {0}};
+    lines_add_row(object, &sequence.program, &(Row){0, 1, 1}, (CodePlace){0, place});
+    VECTOR_PUSH(object->arena, &object->line_sequences, sequence);
 }
 
 static Section *lines_section(Object *object, const char *name) {
@@ -78,10 +84,17 @@ static void lines_add_text(Object *object, Section *section, const char *text) {
     byte_list_append(object->arena, &section->bytes, text, strlen(text) + 1);
 }
 
-static void lines_add_address(Object *object, Section *section, const Symbol *function, uint32_t offset) {
-    object_add_field(object, section, object->target->absolute, function->section->symbol,
-                     function->offset + offset);
+static void lines_add_address(Object *object, Section *section, uint32_t number, uint32_t offset) {
+    const Symbol *symbol = &object->symbols.items[number];
+    object_add_field(object, section, object->target->absolute,
+                     symbol->section ? symbol->section->symbol : number, symbol->offset + offset);
     byte_list_extend(object->arena, &section->bytes, object->word - OBJECT_FIELD);
+}
+
+static void lines_set_address(Object *object, Section *section, uint32_t symbol) {
+    lines_add_operation(object->arena, &section->bytes, LINE_EXTENDED, 1 + object->word);
+    byte_list_add(object->arena, &section->bytes, LINE_SET_ADDRESS, 1);
+    lines_add_address(object, section, symbol, 0);
 }
 
 static void lines_add_reference(Object *object, Section *section, const Section *target) {
@@ -106,6 +119,7 @@ static const Section *lines_write_programs(Object *object) {
     // special operations come the operand counts of the standard ones, and an empty list of directories.
     static const uint8_t header[] = {
         1, 1, true, (uint8_t)LINE_BASE, LINE_RANGE, FIRST_SPECIAL, 0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1, 0};
+    static const uint8_t end[] = {LINE_EXTENDED, 1, LINE_END_SEQUENCE};
     Arena *arena = object->arena;
     Section *section = lines_section(object, ".debug_line");
     size_t start = lines_open(object, section);
@@ -119,10 +133,11 @@ static const Section *lines_write_programs(Object *object) {
     lines_add_text(object, section, "");
     lines_close(section, header_start);
     VECTOR_EACH (sequence, &object->line_sequences) {
-        lines_add_operation(arena, &section->bytes, LINE_EXTENDED, 1 + object->word);
-        byte_list_add(arena, &section->bytes, LINE_SET_ADDRESS, 1);
-        lines_add_address(object, section, &object->symbols.items[sequence->symbol], 0);
+        lines_set_address(object, section, sequence->symbol);
         byte_list_append(arena, &section->bytes, sequence->program.items, sequence->program.count);
+        if (sequence->end)
+            lines_set_address(object, section, sequence->end);
+        byte_list_append(arena, &section->bytes, end, sizeof end);
     }
     lines_close(section, start);
     return section;
@@ -131,9 +146,9 @@ static const Section *lines_write_programs(Object *object) {
 static const Section *lines_write_ranges(Object *object) {
     Section *section = lines_section(object, ".debug_ranges");
     VECTOR_EACH (sequence, &object->line_sequences) {
-        const Symbol *function = &object->symbols.items[sequence->symbol];
-        lines_add_address(object, section, function, 0);
-        lines_add_address(object, section, function, function->size);
+        lines_add_address(object, section, sequence->symbol, 0);
+        lines_add_address(object, section, sequence->end ? sequence->end : sequence->symbol,
+                          object->symbols.items[sequence->symbol].size);
     }
     byte_list_extend(object->arena, &section->bytes, (size_t)2 * object->word);
     section->size = (uint32_t)section->bytes.count;

@@ -6,6 +6,7 @@
 
 // These do nothing without debug information.
 void lines_add_function(Object *object, const FunctionCode *code);
+void lines_add_detour(Object *object, const FunctionCode *code, const Detour *detour, IrPlace place);
 void lines_finish(Object *object);
 
 #endif

@@ -260,7 +260,7 @@ void object_finish(Object *object) {
         }
     }
     VECTOR_EACH (symbol, &object->symbols)
-        if (symbol->is_referenced && !symbol->section && !symbol->is_common &&
+        if (object_lists_symbol(symbol) && !symbol->section && !symbol->is_common &&
             (symbol->binding == STB_LOCAL || text_starts_with(symbol->name, "llvm.")))
             failure_invalid(object->failure, "'%s' has no address", symbol->name);
     for (size_t i = 0; i < object->module->globals.count; i++)

@@ -64,6 +64,7 @@ typedef struct Detour {
     uint32_t offset, size; // of the first jump
     const char *text;
     ByteList unwind;
+    uint32_t start, end; // symbols
 } Detour;
 
 typedef struct Section Section;
@@ -97,6 +98,7 @@ typedef struct Symbol {
     uint32_t offset, size;             // the offset of a common symbol is its alignment
     uint8_t type, binding, visibility; // as in ELF
     bool is_common, is_referenced;
+    bool is_in_detour; // so only the assembler knows its place
     Mapping mapping;
     const uint32_t *block_offsets;
     uint32_t block_count;
@@ -119,6 +121,7 @@ typedef struct BuildAttributes {
 // The rows of one function, as a line program that starts at its address.
 typedef struct LineSequence {
     uint32_t symbol;
+    uint32_t end; // the symbol after a detour, or 0 for a function
     ByteList program;
 } LineSequence;
 
@@ -172,7 +175,7 @@ void object_settle(Object *object, Section *section);
 uint32_t object_block_offset(const Object *object, uint32_t function, uint32_t block);
 
 static inline bool object_lists_symbol(const Symbol *symbol) {
-    return symbol->section || symbol->is_common || symbol->is_referenced;
+    return symbol->section || symbol->is_common || (symbol->is_referenced && !symbol->is_in_detour);
 }
 
 #endif

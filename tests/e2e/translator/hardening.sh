@@ -32,7 +32,8 @@ marks() {
     mv asm.s sample.s
     count branches "$1" 9
     count fill "$1" 1
-    run 0 llvm-readelf-14 -n obj.o
+    run 0 ld.lld-14 -r -o joined.o obj.o "$BUILD/runtime/szrt_native_$TARGET.o"
+    run 0 llvm-readelf-14 -n joined.o
     assert_contains 'IBT, SHSTK'
 }
 
@@ -55,7 +56,7 @@ test_indirect_branches_and_exceptions_on_arm64_pass_the_checks() {
     for sample in control.c exceptions.cpp; do
         bitcode sample.bc "$HERE/sample/$sample" -O1 -mbranch-protection=standard
         object O2 sample
-        run 0 "${CLANG[@]}" -shared -nostdlib -fuse-ld=lld -o library.so sample.O2.o
+        run 0 "${CLANG[@]}" -shared -nostdlib -fuse-ld=lld -o library.so sample.O2.o "$BUILD/runtime/szrt_native_arm64.o"
         execute printed "$PWD/library.so"
         object llc sample
         execute expected sample.llc.o
