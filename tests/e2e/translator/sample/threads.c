@@ -1,7 +1,9 @@
 // A library, and with -DPROGRAM a program that loads it late and works it from several threads.
+#define _GNU_SOURCE
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
-enum { THREADS = 4, ROUNDS = 20000 };
+enum { THREADS = 4, ROUNDS = 100000, STRIDE = 10000 };
 
 #ifndef PROGRAM
 // Far more than the C library keeps in reserve.
@@ -16,17 +18,26 @@ static _Atomic long long wide;
 static atomic_flag lock;
 static atomic_long ticket, serving;
 static long locked;
+static atomic_int arrivals;
+
+// A thread would otherwise be done before the next one starts.
+static void meet(int number) {
+    for (arrivals++; arrivals < THREADS * number;)
+        sched_yield();
+}
 
 long work(int number) {
     for (int i = 0; i < ROUNDS; i++) {
+        if (i % STRIDE == 0)
+            meet(1 + i / STRIDE);
         byte += 3, half -= 1, wide += 1LL << 31, bits ^= i * 2654435761U * number;
         for (unsigned seen = word; !atomic_compare_exchange_weak(&word, &seen, seen + 7);)
             continue;
         while (atomic_flag_test_and_set(&lock))
-            continue;
+            sched_yield();
         locked += number;
         atomic_flag_clear_explicit(&lock, memory_order_release);
-        general[i] += number, local += general[i], initial ^= i;
+        general[i % STRIDE] += number, local += general[i % STRIDE], initial ^= i;
     }
     atomic_thread_fence(memory_order_seq_cst);
     serving = atomic_exchange(&ticket, 5) & 0;
@@ -44,7 +55,19 @@ static long (*work)(int);
 static _Thread_local long own = 10;
 _Thread_local short initial = 3;
 
+// A busy machine would keep all threads on one processor, where they cannot race.
+static void spread(int number) {
+    cpu_set_t set;
+    sched_getaffinity(0, sizeof set, &set);
+    number %= CPU_COUNT(&set);
+    for (int processor = 0; processor < CPU_SETSIZE; processor++)
+        if (CPU_ISSET(processor, &set) && number--)
+            CPU_CLR(processor, &set);
+    sched_setaffinity(0, sizeof set, &set);
+}
+
 static void *run(void *number) {
+    spread((int)(long)number);
     own += (long)number;
     return (void *)(work((int)(long)number) + own);
 }
