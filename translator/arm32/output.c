@@ -24,8 +24,10 @@ static Fixup output_fixup(const ArmInstruction *instruction, uint32_t offset) {
 static void output_encode(ArmEmitter *emitter, ArmInstruction instruction, uint32_t offset) {
     Arena *arena = emitter->function->arena;
     if (instruction.form == ARM_STATEMENT) {
-        VECTOR_PUSH(arena, &emitter->code->statements,
-                    (CodeStatement){offset, ARM_WORD, instruction.immediate.index});
+        VECTOR_PUSH(
+            arena, &emitter->code->statements,
+            (CodeStatement){offset, ARM_WORD,
+                            emitter->function->ir->statements.items[instruction.immediate.index].text});
         return;
     }
     if (instruction.immediate.kind == REFERENCE_LABEL)

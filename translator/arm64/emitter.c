@@ -132,7 +132,7 @@ static void emit_instruction(A64Emitter *emitter, const MachineBlock *block,
     case A64_STATEMENT:
         VECTOR_PUSH(emitter->function->arena, &emitter->code->statements,
                     (CodeStatement){(uint32_t)emitter->instructions.count, A64_INSTRUCTION_SIZE,
-                                    source->immediate.index});
+                                    emitter->function->ir->statements.items[source->immediate.index].text});
         a64_append(emitter, A64_BRK, 0, 0, 0);
         break;
     case A64_FRAME_RECORD: a64_emit_addition(emitter, instruction.registers[A64_D], A64_FP, 0); break;

@@ -57,9 +57,10 @@ typedef struct CodeLine {
     const char *text;
 } CodeLine;
 
-// Room in the text for a jump to the inline assembly with this index.
+// Room in the text for a jump to the inline assembly with this text.
 typedef struct CodeStatement {
-    uint32_t offset, size, index;
+    uint32_t offset, size;
+    const char *text;
 } CodeStatement;
 
 // Where the code of a line of the source starts.

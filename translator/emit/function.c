@@ -104,8 +104,7 @@ static void function_add_detours(Object *object, const Placement *placement, con
                                        object->module->globals.items[code->function->global].name,
                                        statement - code->statements.items);
         Detour detour = {placement->text_offset + statement->offset, statement->size,
-                         text_copy(object->arena, code->function->statements.items[statement->index].text),
-                         .unwind = unwind};
+                         text_copy(object->arena, statement->text), .unwind = unwind};
         detour.start = function_mark_detour(object, name);
         detour.end = function_mark_detour(object, text_format(object->arena, ".Lend%u", detour.start));
         VECTOR_PUSH(object->arena, &placement->text->detours, detour);

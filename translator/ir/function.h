@@ -177,6 +177,8 @@ typedef struct IrExceptions {
 
 // In the text of a statement: a label that is its alone, to which more may be added.
 #define IR_STATEMENT_LABEL "\2"
+// Two of these, with the number of a local between them, stand for its place in the frame.
+#define IR_STATEMENT_LOCAL "\3"
 
 // Inline assembly whose operands have their registers. Results follow it as they do a call.
 typedef struct IrStatement {

@@ -22,6 +22,7 @@ typedef enum StatementKind {
     STATEMENT_MEMORY,
     STATEMENT_NUMBER,
     STATEMENT_TEXT,
+    STATEMENT_LOCAL,   // memory at the offset `value` in the local `number`
     STATEMENT_STACKED, // on a stack of registers, where `number` is its depth
 } StatementKind;
 
@@ -97,6 +98,8 @@ struct AssemblyTarget {
     // The rest may be 0.
     const ConstantRange *ranges; // ended by one without a letter
     bool pairs_registers;        // the second part of a value follows the first
+    // Whether a statement with these constraints may name locals, whose places the emitter then fills in.
+    bool (*names_locals)(const char *constraints);
     // Registers that the function may need for itself, and an instruction that exchanges $0 and $1.
     uint64_t (*reserved_registers)(const Module *module);
     const char *exchange;

@@ -288,6 +288,12 @@ static void statement_take_stacked(Statement *statement, Operand *operand) {
 
 // Operands at one address share its register.
 static void statement_take_memory(Statement *statement, Operand *operand, Value address) {
+    const IrInstruction *local = ir_at(statement->legalizer->builder.function, address);
+    if (local->opcode == IR_FRAME && statement->target->names_locals &&
+        statement->target->names_locals(statement->staging.constraints)) {
+        operand->shown = (StatementOperand){STATEMENT_LOCAL, local->index, .value = (int32_t)local->bits};
+        return;
+    }
     operand->shown = (StatementOperand){STATEMENT_MEMORY, .type = statement->legalizer->module->pointer};
     operand->count = 1;
     for (const Operand *earlier = statement->operands; earlier < operand; earlier++)
@@ -487,7 +493,7 @@ static const char *statement_append(const Statement *statement, const char *text
 static StatementOperands statement_show_operands(Statement *statement) {
     Operand *end = statement->operands + statement->operand_count;
     for (Operand *operand = statement->operands; operand <= end; operand++)
-        operand->shown.number = operand->pieces ? operand->pieces->number : 0;
+        operand->shown.number = operand->pieces ? operand->pieces->number : operand->shown.number;
     if (statement->staging_base) {
         statement->staging.base = statement->staging_base->number;
         statement->target->stage(statement->legalizer, &statement->staging);

@@ -55,7 +55,7 @@ static const char *text_of_reference(Legalizer *legalizer, const char **next,
 }
 
 const char *statement_fill_in(Legalizer *legalizer, const char *text, const StatementOperands *operands) {
-    if (strstr(text, IR_STATEMENT_LABEL))
+    if (strpbrk(text, IR_STATEMENT_LABEL IR_STATEMENT_LOCAL))
         failure_unsupported(legalizer->failure, "inline assembly with a control character");
     ByteList filled = {0};
     bool is_other_dialect = false;

@@ -106,6 +106,11 @@ static const char *assembly_print_operand(Arena *arena, const Module *module, co
         return assembly_print_register(arena, module, operand, modifier);
     if (operand->kind == STATEMENT_STACKED)
         return modifier ? NULL : text_format(arena, "%%st(%u)", operand->number);
+    if (operand->kind == STATEMENT_LOCAL)
+        return is_plain || strchr("aPH", modifier)
+                   ? text_format(arena, "%lld+" IR_STATEMENT_LOCAL "%u" IR_STATEMENT_LOCAL,
+                                 (long long)operand->value + (modifier == 'H' ? 8 : 0), operand->number)
+                   : NULL;
     if (operand->kind == STATEMENT_MEMORY)
         return is_plain || strchr("aPH", modifier)
                    ? text_format(arena, "%s%s", modifier == 'H' ? "8" : "",
@@ -115,6 +120,11 @@ static const char *assembly_print_operand(Arena *arena, const Module *module, co
         return NULL;
     return operand->kind == STATEMENT_TEXT ? text_format(arena, "$%s", operand->text)
                                            : text_format(arena, "$%lld", (long long)operand->value);
+}
+
+// Their places may count from the frame pointer.
+static bool assembly_names_locals(const char *constraints) {
+    return !strstr(constraints, "bp}") && !strstr(constraints, "bpl}");
 }
 
 const AssemblyTarget x86_assembly = {
@@ -141,6 +151,7 @@ const AssemblyTarget x86_assembly = {
                                       {'O', 0, INT8_MAX},
                                       {'e', INT32_MIN, INT32_MAX},
                                       {0}},
+    .names_locals = assembly_names_locals,
     .reserved_registers = assembly_reserved_registers,
     .exchange = "xchg $0, $1",
     .stack_constraints = (const char *const[]){"{st}", "{st(1)}", "f", NULL},

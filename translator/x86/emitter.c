@@ -4,6 +4,8 @@
 #include "translator/x86/relocation.h"
 #include "translator/x86/select.h"
 
+#include <stdlib.h>
+
 static inline void emit_set_place(const X86Emitter *emitter, X86Place *place, Location location) {
     if (location < REGISTER_LIMIT) {
         *place = (X86Place){.base = (uint8_t)location};
@@ -229,10 +231,24 @@ static void emit_thread_call(X86Emitter *emitter, const MachineInstruction *sour
                                          .immediate = source->immediate});
 }
 
+static const char *emit_place_locals(const X86Emitter *emitter, const char *text) {
+    Arena *arena = emitter->function->arena;
+    TextList parts = text_split(arena, text, *IR_STATEMENT_LOCAL);
+    for (size_t i = 1; i < parts.count; i += 2) {
+        X86Place place = {0};
+        x86_resolve_object(emitter, &place, (uint32_t)strtoul(parts.items[i], NULL, 10));
+        parts.items[i] = text_format(arena, "%d(%%%s)", place.displacement.offset,
+                                     x86_register_name(place.base, emitter->mode.word));
+    }
+    return text_join(arena, &parts, "");
+}
+
 static void emit_statement(X86Emitter *emitter, uint32_t index) {
     enum { JUMP_SIZE = 5 };
-    VECTOR_PUSH(emitter->function->arena, &emitter->code->statements,
-                (CodeStatement){x86_label_here(emitter), JUMP_SIZE, index});
+    VECTOR_PUSH(
+        emitter->function->arena, &emitter->code->statements,
+        (CodeStatement){x86_label_here(emitter), JUMP_SIZE,
+                        emit_place_locals(emitter, emitter->function->ir->statements.items[index].text)});
     x86_append_form(emitter, X86_JMP_I);
 }
 

@@ -40,7 +40,13 @@ APART void in_a_reserved_register(long n) {
     __asm__("add %2, %0" : "=b"(sum) : "0"(n), "r"(table[1]) : "cc");
     __asm__ volatile("xor %%ebx, %%ebx" : : : "ebx", "cc");
     __asm__("shld %2, %1, %0" : "+r"(sum) : "r"(-n), "Ic"(5) : "cc");
-    printf("%ld %ld\n", sum, table[2]);
+    // On x86-32 no register is left for an address.
+    int pair[2] = {(int)n, 4}, copy;
+    __asm__("movl %1, %%eax; addl 4+%1, %%eax; imull %2, %%eax; movl %%eax, %0"
+            : "=m"(copy)
+            : "m"(pair), "m"(pair[1])
+            : "eax", "ecx", "edx", "esi", "edi", "cc");
+    printf("%ld %ld %d\n", sum, table[2], copy);
 }
 
 APART void particular(long n) {
