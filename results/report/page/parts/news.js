@@ -18,6 +18,7 @@ const NEWS_LINES_PER_TEST = 4;
  * @property {NewsItem[]} items
  * @property {(kind: string) => number} count with those that the items leave out
  * @property {ToolChange[]} tools
+ * @property {boolean} several configurations are shown
  */
 
 /**
@@ -46,12 +47,11 @@ function newsEntry(items, several) {
  * @param {{key: string, title: string}} kind
  * @param {number} limit of tests
  */
-function newsOfKind({run, against, items, count}, {key, title}, limit) {
+function newsOfKind({run, against, items, count, several}, {key, title}, limit) {
     const look = NEWS_KINDS.get(key);
     if (!look || !count(key))
         return null;
     const groups = groupBy(items.filter(({kind}) => kind === key).sort(compareOrder), item => item.test);
-    const several = placesOfRun(run).length > 1;
     const all = routeLink('compare', {a: against.id, b: run.id, kind: key});
     return html('div', {'class': 'news', 'data-kind': key},
         html('h3', '', markDisc(look), title, html('a', {href: all}, formatPlural(count(key), 'result'))),
@@ -126,6 +126,7 @@ async function newsCards(states, limit) {
         items: group.flatMap(({track, position, differences}) => differences.map(each => ({...each, track, position}))),
         count: kind => sum(group.map(({counts}) => counts[kind])),
         tools: group.flatMap(({tools}) => tools),
+        several: states.length > 1,
     }, limit));
     return cards.length ? Promise.all(cards) :
         domCard('What changed', null, html('p', 'empty', 'There is no earlier run to compare with.'));

@@ -42,9 +42,9 @@ function trendsCharts(tracks, labelOf, parameters) {
         leastSpan: name === 'text_bytes' ? 0.4 : 4,
     }));
     return [
+        chartLegend(tracks.map(labelOf)),
         chartFigures(
             [{...common, title: 'Pass rate', lines: rates, format: formatRate, leastSpan: 0.01, ceiling: 1}, ...means]),
-        chartLegend(tracks.map(labelOf)),
         html('p', 'note', means.some(({lines}) => lines.some(({points}) => points.length)) ?
             'Means are over the tests that pass, with their first run as 100.' : 'These runs have no times or sizes.'),
     ];

@@ -46,7 +46,8 @@ async function runNews(run) {
     const items = differences.filter(({kind}) => NEWS_KINDS.has(kind)).map(difference =>
         ({...difference, .../** @type {Place} */ (difference.pair.after || difference.pair.before)}));
     const count = (/** @type {string} */ kind) => items.filter(item => item.kind === kind).length;
-    return {card: await newsCard({run, against, items, count, tools: pairs.flatMap(pair => pair.tools)}, 4), items};
+    const tools = pairs.flatMap(pair => pair.tools);
+    return {card: await newsCard({run, against, items, count, tools, several: pairs.length > 1}, 4), items};
 }
 
 /**
