@@ -6,6 +6,7 @@
 #include "runner/cli/suite_choice.h"
 #include "support/command.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct CliSide {
@@ -82,9 +83,14 @@ static bool cli_ab_read_side(Context *context, const Settings *common, const Tex
            (arguments.operands.count && cli_ab_blame(side, error));
 }
 
-// A harness chooses its own commands, so the engine itself must keep them from the cache.
+// A harness chooses its own commands, so the engine itself must keep them from the cache. A compiler
+// may be ccache in disguise.
 static bool cli_ab_start_work(Context *context, const Settings *settings, const CliSide *side, Error *error) {
+    static const char NO_CCACHE[] = "CCACHE_DISABLE";
     EngineSettings engine = settings->engine;
+    setenv(NO_CCACHE, "1", true);
+    if (!text_list_contains(&engine.kept_variables, NO_CCACHE))
+        VECTOR_PUSH(&context->arena, &engine.kept_variables, NO_CCACHE);
     engine.no_warm = true;
     VECTOR_EACH (suite, &side->suites)
         engine.no_cache |= (*suite)->suite->settle_harness || (*suite)->suite->builds_itself;

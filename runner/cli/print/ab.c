@@ -212,9 +212,11 @@ static void ab_print_reach(AbPrinter *printer) {
 static void ab_print_notes(AbPrinter *printer) {
     Arena *arena = &printer->arena;
     const Study *study = &printer->report->study;
-    bool joins = false, is_hosted = false;
+    bool joins = false, is_hosted = false, is_wrapped = false;
     VECTOR_EACH (pair, &study->pairs) {
         const Suite *suite = (*pair)->sides[STUDY_A].group->suite->settings->suite;
+        for (const StudyStep *step = (*pair)->sides; step < (*pair)->sides + STUDY_SIDES; step++)
+            is_wrapped |= step->configuration->platform.run_prefix.count != 0;
         joins |= study_joins_translation(*pair);
         is_hosted |= suite->settle_harness || suite->builds_itself;
     }
@@ -227,6 +229,9 @@ static void ab_print_notes(AbPrinter *printer) {
     if (joins)
         ab_print_line(printer, STYLE_PLAIN,
                       "Compile time includes translation, since only one side has that step.");
+    if (is_wrapped && study_count_sampled(study, METRIC_RUN))
+        ab_print_line(printer, STYLE_PLAIN,
+                      "Run time includes the emulator or wrapper, and nothing that runs on another machine.");
     if (is_hosted)
         ab_print_line(
             printer, STYLE_PLAIN,

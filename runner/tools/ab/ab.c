@@ -11,12 +11,19 @@
 
 #include <math.h>
 
+enum { AB_LEVELLING_TRIES = 10 };
+
+// The least seconds of sampling from one levelling to the next; and how many for each second that it takes.
+static const double AB_LEVELLING_PERIOD = 0.5, AB_LEVELLING_RATIO = 10;
+
 typedef struct Ab {
     Context *context;
     const AbRequest *request;
     Study *study;
     RunEnd drafts[STUDY_SIDES];
     Error *error;
+    TextList own_files;    // of one side's tools
+    double next_levelling; // by the study's seconds
 } Ab;
 
 static size_t ab_count_cells(const Matrix *matrix, const Suite *suite) {
@@ -56,8 +63,12 @@ static bool ab_draft(Ab *ab, size_t side, Store *drafts) {
     RunEnd *end = &ab->drafts[side];
     RunRequest request = own->request;
     request.title = text_format(&ab->context->arena, "Side %s", study_side_name(side));
-    return run_plan(ab->context, own->plan, drafts, &request, end, ab->error) && !end->store_failed &&
-           context_may_continue(ab->context, ab->error) && ab_check_tools(ab, end->changed_tool) &&
+    if (!run_plan(ab->context, own->plan, drafts, &request, end, ab->error) || end->store_failed)
+        return false;
+    // The store's copies go with the drafts.
+    VECTOR_EACH (step, &end->view.steps)
+        step_record_read_flags(&ab->context->arena, step);
+    return context_may_continue(ab->context, ab->error) && ab_check_tools(ab, end->changed_tool) &&
            store_end_run(drafts, end->view.run.id, 0, ab->error);
 }
 
@@ -106,11 +117,13 @@ static bool ab_survey(Ab *ab, Store *drafts) {
 }
 
 // Only through an emulator or a wrapper does a program's run use a tool.
-static void ab_level_tools(const Ab *ab) {
+static void ab_level_tools(Ab *ab) {
     Study *study = ab->study;
     const AbSide *sides = ab->request->sides;
-    study->pinned_file =
-        page_cache_level(study->arena, sides[STUDY_A].plan->monitor, sides[STUDY_B].plan->monitor);
+    ab->own_files =
+        page_cache_own_files(study->arena, sides[STUDY_A].plan->monitor, sides[STUDY_B].plan->monitor);
+    study->pinned_file = page_cache_level(&ab->own_files, AB_LEVELLING_TRIES);
+    ab->next_levelling = study->pinned_file ? INFINITY : AB_LEVELLING_PERIOD;
     for (size_t i = 0; study->pinned_file && i < study->tests.count; i++) {
         StudyTest *test = study->tests.items[i];
         const StudyStep *steps = test->pair->sides;
@@ -123,10 +136,21 @@ static void ab_level_tools(const Ab *ab) {
     }
 }
 
+// New pages now and then turn a lasting piece of luck into noise.
+static void ab_level_again(Ab *ab) {
+    double start = clock_seconds();
+    page_cache_level(&ab->own_files, 1);
+    double seconds = clock_seconds() - start;
+    ab->study->seconds += seconds;
+    ab->next_levelling = ab->study->seconds + fmax(AB_LEVELLING_PERIOD, AB_LEVELLING_RATIO * seconds);
+}
+
 // Progress counts the budget's seconds.
 static bool ab_take_sample(void *self, const Subject *subject, size_t side, Sample *sample) {
-    const Ab *ab = self;
+    Ab *ab = self;
     Console *console = &ab->context->console;
+    if (ab->study->seconds >= ab->next_levelling)
+        ab_level_again(ab);
     console->done = MINIMUM((size_t)ab->study->seconds, console->total);
     console->work_done = fmin(ab->study->seconds, console->work);
     return measure_sample(ab->context, subject, side, sample);
@@ -160,6 +184,12 @@ static const char *ab_find_problem(const AbReport *report) {
     if (study->errors)
         return text_format(study->arena, "%s could not be judged",
                            summary_count(study->arena, study->errors, "result"));
+    VECTOR_EACH (pair, &study->pairs) {
+        const StepRecord *step = (*pair)->sides[STUDY_B].record;
+        if (step_record_problem(study->arena, step))
+            return text_format(study->arena, "in %s, %s", step->suite,
+                               step_record_problem(study->arena, step));
+    }
     if (wants_samples && !has_samples)
         return "the samples are too few to tell anything; raise --budget, or select fewer tests";
     if (has_mean || study->differences.count)

@@ -10,51 +10,20 @@
 enum {
     PAGE_CACHE_BLOCK_BYTES = 512,
     PAGE_CACHE_CHUNK_BYTES = 256 << 10,
+    PAGE_CACHE_SLICES = 512,             // of each file
     PAGE_CACHE_HARMLESS_BYTES = 2 << 20, // of a file; so little is not worth a fault more or less
-    PAGE_CACHE_TRIES = 20,
     PAGE_CACHE_PAUSE_MICROSECONDS = 100000,
 };
 
-typedef struct Leveller {
-    char *chunk;
-    unsigned tries; // that are left, for files that another process has mapped
-    const char *worst_file;
-    int64_t worst_bytes;
-} Leveller;
+typedef struct CachedFile {
+    const char *path;
+    int descriptor;
+    int64_t size;
+    int64_t fetched; // from the disk, in the try in hand
+    bool is_level;
+} CachedFile;
 
-// mincore would tell only a file's owner what is in memory.
-static int64_t page_cache_bytes_fetched(void) {
-    struct rusage usage;
-    return getrusage(RUSAGE_THREAD, &usage) == 0 ? (int64_t)usage.ru_inblock * PAGE_CACHE_BLOCK_BYTES : 0;
-}
-
-// Returns how many bytes did not come from the disk. Without read-ahead, the kernel makes no large pages.
-static int64_t page_cache_reload(int descriptor, char *chunk) {
-    fdatasync(descriptor);
-    posix_fadvise(descriptor, 0, 0, POSIX_FADV_DONTNEED);
-    posix_fadvise(descriptor, 0, 0, POSIX_FADV_RANDOM);
-    int64_t before = page_cache_bytes_fetched(), size = 0;
-    for (ssize_t got; (got = pread(descriptor, chunk, PAGE_CACHE_CHUNK_BYTES, size)) > 0;)
-        size += got;
-    return size - (page_cache_bytes_fetched() - before);
-}
-
-// A tmpfs has small pages unless it was mounted otherwise.
-static void page_cache_level_file(Leveller *leveller, const char *path) {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    struct statfs system;
-    if (descriptor < 0)
-        return;
-    bool is_level = fstatfs(descriptor, &system) == 0 && system.f_type == TMPFS_MAGIC;
-    int64_t left = is_level ? 0 : page_cache_reload(descriptor, leveller->chunk);
-    for (; left > PAGE_CACHE_HARMLESS_BYTES && leveller->tries; leveller->tries--) {
-        usleep(PAGE_CACHE_PAUSE_MICROSECONDS);
-        left = page_cache_reload(descriptor, leveller->chunk);
-    }
-    close(descriptor);
-    if (left > leveller->worst_bytes)
-        leveller->worst_bytes = left, leveller->worst_file = path;
-}
+typedef VECTOR(CachedFile) CachedFileList;
 
 // The paths of its regular files, by device and inode.
 static Table page_cache_identify(Arena *arena, const ToolMonitor *monitor) {
@@ -68,17 +37,82 @@ static Table page_cache_identify(Arena *arena, const ToolMonitor *monitor) {
     return paths;
 }
 
-static void page_cache_level_own(Leveller *leveller, const Table *own, const Table *other) {
-    for (size_t i = 0; i < own->capacity; i++)
-        if (own->slots[i].key && !table_get(other, own->slots[i].key))
-            page_cache_level_file(leveller, own->slots[i].value);
+TextList page_cache_own_files(Arena *arena, const ToolMonitor *a, const ToolMonitor *b) {
+    Table sides[] = {page_cache_identify(arena, a), page_cache_identify(arena, b)};
+    TextList paths = {0};
+    for (size_t side = 0; side < COUNT_OF(sides); side++)
+        for (size_t i = 0; i < sides[side].capacity; i++)
+            if (sides[side].slots[i].key && !table_get(&sides[!side], sides[side].slots[i].key))
+                VECTOR_PUSH(arena, &paths, sides[side].slots[i].value);
+    return paths;
 }
 
-const char *page_cache_level(Arena *arena, const ToolMonitor *a, const ToolMonitor *b) {
-    Table files[] = {page_cache_identify(arena, a), page_cache_identify(arena, b)};
-    Leveller leveller = {arena_allocate(arena, PAGE_CACHE_CHUNK_BYTES), PAGE_CACHE_TRIES,
-                         .worst_bytes = PAGE_CACHE_HARMLESS_BYTES};
-    page_cache_level_own(&leveller, &files[0], &files[1]);
-    page_cache_level_own(&leveller, &files[1], &files[0]);
-    return leveller.worst_file;
+// Without read-ahead, the kernel makes no large pages. A tmpfs has none unless it was mounted so.
+static CachedFileList page_cache_open(Arena *arena, const TextList *paths) {
+    CachedFileList files = {0};
+    VECTOR_EACH (path, paths) {
+        int descriptor = open(*path, O_RDONLY | O_CLOEXEC);
+        struct statfs system;
+        if (descriptor < 0)
+            continue;
+        posix_fadvise(descriptor, 0, 0, POSIX_FADV_RANDOM);
+        VECTOR_PUSH(
+            arena, &files,
+            (CachedFile){*path, descriptor, lseek(descriptor, 0, SEEK_END),
+                         .is_level = fstatfs(descriptor, &system) == 0 && system.f_type == TMPFS_MAGIC});
+    }
+    return files;
+}
+
+// mincore would tell only a file's owner what is in memory.
+static int64_t page_cache_bytes_fetched(void) {
+    struct rusage usage;
+    return getrusage(RUSAGE_THREAD, &usage) == 0 ? (int64_t)usage.ru_inblock * PAGE_CACHE_BLOCK_BYTES : 0;
+}
+
+static void page_cache_ask_for_slice(CachedFile *file, int64_t slice) {
+    int64_t page = sysconf(_SC_PAGESIZE), pages = file->size / page, before = page_cache_bytes_fetched();
+    int64_t start = pages * slice / PAGE_CACHE_SLICES, end = pages * (slice + 1) / PAGE_CACHE_SLICES;
+    if (end > start)
+        posix_fadvise(file->descriptor, start * page, (end - start) * page, POSIX_FADV_WILLNEED);
+    file->fetched += page_cache_bytes_fetched() - before;
+}
+
+static void page_cache_await(CachedFile *file, char *chunk) {
+    int64_t before = page_cache_bytes_fetched(), offset = 0;
+    for (ssize_t got; (got = pread(file->descriptor, chunk, PAGE_CACHE_CHUNK_BYTES, offset)) > 0;)
+        offset += got;
+    file->fetched += page_cache_bytes_fetched() - before;
+    file->is_level |= file->size - file->fetched <= PAGE_CACHE_HARMLESS_BYTES;
+}
+
+// One file at a time, each would get back the pages that it has just given up.
+static const char *page_cache_reload(const CachedFileList *files, char *chunk) {
+    const char *pinned = NULL;
+    VECTOR_EACH (file, files) {
+        fdatasync(file->descriptor);
+        posix_fadvise(file->descriptor, 0, 0, POSIX_FADV_DONTNEED);
+        file->fetched = 0;
+    }
+    for (int64_t slice = 0; slice < PAGE_CACHE_SLICES; slice++)
+        VECTOR_EACH (file, files)
+            page_cache_ask_for_slice(file, slice);
+    VECTOR_EACH (file, files) {
+        page_cache_await(file, chunk);
+        pinned = file->is_level ? pinned : file->path;
+    }
+    return pinned;
+}
+
+const char *page_cache_level(const TextList *paths, unsigned tries) {
+    Arena arena = {0};
+    CachedFileList files = page_cache_open(&arena, paths);
+    char *chunk = arena_allocate(&arena, PAGE_CACHE_CHUNK_BYTES);
+    const char *pinned;
+    while ((pinned = page_cache_reload(&files, chunk)) && --tries)
+        usleep(PAGE_CACHE_PAUSE_MICROSECONDS);
+    VECTOR_EACH (file, &files)
+        close(file->descriptor);
+    arena_release(&arena);
+    return pinned;
 }

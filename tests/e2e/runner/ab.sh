@@ -33,7 +33,7 @@ test_a_slower_compiler_is_found_and_stored_and_only_other_code_is_timed() {
     helper heavy "$(spin 15)"
     local side
     for side in a b; do
-        tool "cc-$side" "case \$* in *' -c '*same.c*) echo $side >>$PWD/compiles; esac" \
+        tool "cc-$side" "case \$* in *' -c '*same.c*) echo $side\$CCACHE_DISABLE >>$PWD/compiles; esac" \
             "exec $([[ $side == a ]] || echo "$PWD/heavy") tcc \"\$@\""
     done
     ab 0 programs=p --a '--cc ./cc-a --cflags -DWORK=3 --revision old' \
@@ -48,7 +48,7 @@ test_a_slower_compiler_is_found_and_stored_and_only_other_code_is_timed() {
     run 0 tcrun show 2 same.c --json
     local samples
     samples=$(json '.results[0].samples.compile_ms | length')
-    ((samples > 3 && $(grep -c b compiles) > samples)) || fail "$samples samples, of $(grep -c b compiles) compiles"
+    ((samples > 3 && $(grep -c b1 compiles) > samples)) || fail "$samples samples, of $(grep -c b compiles) compiles"
     run 0 tcrun compare 1 2
     assert_matches 'data.c .* run time'
 }

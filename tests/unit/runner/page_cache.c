@@ -24,7 +24,8 @@ UNIT_TEST(a_large_file_in_use_is_named_unless_both_sides_have_it) {
     ck_assert(mmap(NULL, BYTES, PROT_READ, MAP_SHARED | MAP_POPULATE, open("tool", O_RDONLY), 0) !=
               MAP_FAILED);
     ToolMonitor tool = monitor_of("tool"), link = monitor_of("link"), script = monitor_of("script");
-    ck_assert_ptr_null(page_cache_level(unit_arena(), &tool, &link));
-    ck_assert_pstr_eq(page_cache_level(unit_arena(), &script, &tool),
-                      system.f_type == TMPFS_MAGIC ? NULL : unit_path("tool"));
+    ck_assert_uint_eq(page_cache_own_files(unit_arena(), &tool, &link).count, 0);
+    TextList own = page_cache_own_files(unit_arena(), &script, &tool);
+    ck_assert_uint_eq(own.count, 2);
+    ck_assert_pstr_eq(page_cache_level(&own, 2), system.f_type == TMPFS_MAGIC ? NULL : unit_path("tool"));
 }
