@@ -62,10 +62,4 @@ static inline bool point_same_code(const Point *a, const Point *b) {
     return a->code_hash && a->code_hash == b->code_hash;
 }
 
-typedef struct Series {
-    const Track *track;
-    const char *test;
-    const Point *points; // one for each run of the track
-} Series;
-
 #endif
