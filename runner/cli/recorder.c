@@ -40,13 +40,14 @@ RunRecord recorder_describe(const Recorder *recorder) {
     Selection selection;
     selection_read(arena, &(SelectionSettings){.shard = settings->plan.selection.shard}, &selection,
                    &(Error){""});
-    return (RunRecord){.revision = settings->revision,
-                       .machine = settings->machine ? settings->machine : text_copy(arena, host),
-                       .command = settings->command_line,
-                       .selection = selection_describe(arena, &settings->plan.selection),
-                       .shard = selection.shard,
-                       .shard_count = selection.shard_count,
-                       .check_excludes = settings->run.check_excludes};
+    return (RunRecord){
+        .revision = settings->revision,
+        .machine = settings->machine ? settings->machine : text_copy(arena, host),
+        .command = settings->command_line,
+        .selection = context_hide(recorder->context, selection_describe(arena, &settings->plan.selection)),
+        .shard = selection.shard,
+        .shard_count = selection.shard_count,
+        .check_excludes = settings->run.check_excludes};
 }
 
 // A mistake in the options is reported later, as are the matrix's notices.

@@ -115,6 +115,29 @@ static bool rerun_read_run(Arena *arena, Store *store, const char *name, Compare
     return found || error_set(error, "--failed: %s", error->message);
 }
 
+// A run that cannot be read is reported later, with the rest of the set-up.
+bool rerun_repeat_config(Context *context, Settings *settings, Error *error) {
+    Arena *arena = &context->arena;
+    Error ignored;
+    CompareSide side;
+    RemarkList remarks = {0};
+    Store *store = store_open(settings->database, STORE_EXISTING, &ignored);
+    if (store && rerun_read_run(arena, store, settings->plan.selection.failed, &side, &ignored) &&
+        side.steps.count)
+        store_read_remarks(store, arena, side.run.id, side.steps.items[0].id, &remarks, &ignored);
+    store_close(store);
+    return replay_config(context, settings, remarks_find(&remarks, NULL, REMARK_OPTIONS), error);
+}
+
+// The configuration may still hold what the run could not record.
+static bool rerun_repeat_value(Arena *arena, Settings *settings, const Option *option, const char *value,
+                               Error *error) {
+    if (option_is_split(option) && strstr(value, SECRET_MASK))
+        return settings_origin(settings, option->name).layer != LAYER_DEFAULT ||
+               replay_ask_for_secret(option, error);
+    return settings_assign(arena, settings, option, value, (SettingOrigin){LAYER_STEP, PLACE, ""}, error);
+}
+
 bool rerun_repeat_selection(Arena *arena, Store *store, Settings *settings, Error *error) {
     static const char *const OPTIONS[] = {"--dir", "--exp", "--runtest-flags", "--filter", "--filter-out"};
     CompareSide side;
@@ -126,10 +149,11 @@ bool rerun_repeat_selection(Arena *arena, Store *store, Settings *settings, Erro
         if (settings_origin(settings, option->name).layer == LAYER_COMMAND_LINE)
             continue;
         VECTOR_EACH (value, &values)
-            if (!settings_assign(arena, settings, option, *value, (SettingOrigin){LAYER_STEP, PLACE, ""},
-                                 error))
+            if (!rerun_repeat_value(arena, settings, option, *value, error))
                 return false;
     }
+    if (settings_origin(settings, "check-excludes").layer != LAYER_COMMAND_LINE)
+        settings->run.check_excludes |= side.run.check_excludes;
     return true;
 }
 

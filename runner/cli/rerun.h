@@ -15,7 +15,12 @@ bool rerun_prepare(Context *context, const Settings *settings, Store *store, con
 const char *rerun_command(Arena *arena, const RunRecord *run, const StepRecord *step, const char *options,
                           const char *origin);
 
-// Takes the options that selected the run's tests, where the command line gives none. Its shard is implied.
+// Reads the run's configuration file, which says what its opt sets, targets and toolchains mean. Call it
+// before any suite is chosen.
+bool rerun_repeat_config(Context *context, Settings *settings, Error *error);
+
+// Takes the options that selected the run's tests, and its -c, where the command line gives none. Its shard
+// is implied.
 bool rerun_repeat_selection(Arena *arena, Store *store, Settings *settings, Error *error);
 
 // Only fills in the failed tests and steps, for a matrix that is fixed.

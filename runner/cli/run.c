@@ -108,13 +108,15 @@ static bool cli_plan_and_run(Recorder *recorder, Settings *settings, const Suite
 
 static bool cli_run_suites(Recorder *recorder, const TextList *operands, MatrixMaker *make_matrix,
                            int *status, Error *error) {
+    // --failed adds to them.
+    Settings *settings = settings_copy(&recorder->context->arena, recorder->settings);
+    recorder->settings = settings;
+    if (settings->plan.selection.failed && !rerun_repeat_config(recorder->context, settings, error))
+        return false;
     SuiteChoice suites = {0};
     VECTOR_EACH (operand, operands)
         if (!suite_choice_add(recorder->context, *operand, &suites, error))
             return false;
-    // --failed adds to them.
-    Settings *settings = settings_copy(&recorder->context->arena, recorder->settings);
-    recorder->settings = settings;
     Plan plan = {.settings = &settings->plan};
     bool started = cli_start_work(recorder->context, recorder->settings, error);
     if (!started)

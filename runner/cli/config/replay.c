@@ -19,6 +19,11 @@ static bool replay_covers(const Option *option) {
     return text_equal(option->heading, "Tools") || text_equal(option->heading, "Limits");
 }
 
+// Triage judges for itself, but --failed must judge as the run did.
+static bool replay_records(const Option *option) {
+    return replay_covers(option) || text_ends_with(option->name, "known-failures");
+}
+
 static bool replay_names_compiler(const Option *option) {
     return text_equal(option->name, "cc") || text_equal(option->name, "cxx") ||
            text_equal(option->name, "llvm");
@@ -92,7 +97,7 @@ const char *replay_describe(Context *context, const Settings *settings) {
                 text_format(arena, "config=%s", config ? path_absolute(arena, config) : "/dev/null"));
     const Option *option;
     for (size_t i = 0; (option = option_at(i)); i++)
-        if (replay_covers(option))
+        if (replay_records(option))
             replay_add_words(arena, settings, option, &words);
     return command_quote(arena, &words);
 }
@@ -108,6 +113,24 @@ static bool replay_load_config(Context *context, const Settings *settings, const
     return true;
 }
 
+bool replay_config(Context *context, Settings *settings, const char *description, Error *error) {
+    static const char KEY[] = "config=";
+    Arena *arena = &context->arena;
+    TextList words = {0};
+    if (settings->config || !description || !command_split(arena, description, &words, &(Error){""}) ||
+        !words.count || !text_starts_with(words.items[0], KEY))
+        return true;
+    const char *path = words.items[0] + strlen(KEY);
+    if (text_equal(path, "/dev/null") ||
+        (file_exists(path) && text_equal(path, path_absolute(arena, "tcrun.ini"))))
+        return true;
+    if (!replay_load_config(context, settings, path, error))
+        return false;
+    settings->config = file_exists(path) ? path : NULL;
+    secrets_find_in_config(arena, &context->console.secrets, &context->catalog);
+    return true;
+}
+
 // The default LLVM follows PATH, which may have changed since.
 static void replay_pin_llvm(Arena *arena, const StepRecord *step, Settings *recorded) {
     const ToolRecord *linker = step_record_tool(step, "bitcode linker");
@@ -120,27 +143,27 @@ static void replay_pin_llvm(Arena *arena, const StepRecord *step, Settings *reco
         recorded->llvms = text_list_of(arena, *version ? version + 1 : path_directory(arena, words.items[0]));
 }
 
-// A secret is not recorded, so the user must supply its option again.
+bool replay_ask_for_secret(const Option *option, Error *error) {
+    return error_set(error, "the run's --%s held a secret, which was not recorded; give that option again",
+                     option->name);
+}
+
 static bool replay_restore_secret(Context *context, const Settings *settings, const Option *option,
                                   const char **value, Error *error) {
     if (!strstr(*value, SECRET_MASK) || !option_is_split(option))
         return true;
     if (settings_origin(settings, option->name).layer == LAYER_DEFAULT)
-        return error_set(error,
-                         "the run's --%s held a secret, which was not recorded; give that option again",
-                         option->name);
+        return replay_ask_for_secret(option, error);
     TextList given = replay_values(&context->arena, settings, option);
     *value = text_join(&context->arena, &given, " ");
     return true;
 }
 
-// A command line that names tools names them all, but must not fall back to another compiler unawares.
+// The other compilers belong to the C compiler beside which they were named.
 static bool replay_is_repeated(const Settings *given, const Option *option) {
-    const char *leader = text_equal(option->name, "cxx") ? "cc" : option->name;
+    bool follows_cc = text_equal(option->name, "cxx") || text_equal(option->name, "fc");
     return option->uses & FOR_STEP && settings_origin(given, option->name).layer != LAYER_COMMAND_LINE &&
-           settings_origin(given, leader).layer != LAYER_COMMAND_LINE &&
-           (!text_equal(option->heading, "Tools") || replay_names_compiler(option) ||
-            !settings_choose_tools(given));
+           !(follows_cc && settings_origin(given, "cc").layer == LAYER_COMMAND_LINE);
 }
 
 // `wants` may be NULL for all the options.
@@ -162,6 +185,8 @@ static bool replay_read(Context *context, const Settings *settings, const char *
         const char *value = *word + length + 1;
         if (wants && !wants(settings, option))
             continue;
+        if (wants && text_equal(option->name, "define") && strstr(value, SECRET_MASK))
+            return replay_ask_for_secret(option, error);
         if (!replay_restore_secret(context, settings, option, &value, error) ||
             !settings_assign(arena, recorded, option, value, origin, error))
             return false;

@@ -16,6 +16,13 @@ const char *replay_identify_steps(Arena *arena, const Settings *settings);
 bool replay_settings(Context *context, const Settings *given, const char *description, const StepRecord *step,
                      Settings *merged, Error *error);
 
+// Reads the configuration file that `description` names in place of ours, unless the command line chose one.
+// Nothing may point into the catalog yet.
+bool replay_config(Context *context, Settings *settings, const char *description, Error *error);
+
+// Says that the user must supply the option again, and is false.
+bool replay_ask_for_secret(const Option *option, Error *error);
+
 // For --failed: `given`, with those of the step's own options that the command line does not replace. NULL on
 // failure.
 Settings *replay_step(Context *context, const Settings *given, const char *description,

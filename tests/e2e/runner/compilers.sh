@@ -126,3 +126,25 @@ test_failed_repeats_any_run_with_its_compilers_and_selection() {
     run 2 tcrun run --failed 1:gcc-16~1
     assert_contains 'no failed test in run 1'
 }
+
+test_failed_is_not_green_for_want_of_the_runs_flags_config_or_lists() {
+    fails_with a.c BUG
+    run 1 tcrun run programs=p --cc tcc --cflags -DBUG
+    run 1 tcrun run --failed=1 --cc tcc
+    run 1 tcrun run --failed=1 --ldflags -lm
+    run 0 tcrun run --failed=1 --cflags ''
+
+    write other.ini '[opt mine]' 'tool = cc' 'flags = -DBUG'
+    write tcrun.ini '[opt mine]' 'tool = cc' 'flags = -O1'
+    run 1 tcrun run programs=p --cc tcc --opt mine --config other.ini
+    run 1 tcrun run --failed
+    run 1 tcrun run --failed programs=p
+    run 0 tcrun run --failed --config tcrun.ini
+
+    write known a.c
+    run 1 tcrun run programs=p --cc tcc -x known -c
+    run 1 tcrun run --failed
+    assert_equal "$(outcomes verdict)" XPASS
+    write known ''
+    run 0 tcrun run --failed
+}

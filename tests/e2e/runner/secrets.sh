@@ -51,6 +51,15 @@ test_a_password_in_the_configuration_and_the_environment() {
     run 1 tcrun run --failed --cc gcc
 }
 
+test_the_selection_keeps_no_password() {
+    write t/testsuite/toy.a/a.exp 'fail always'
+    run 1 tcrun run dejagnu=t --tool toy --runtest-flags "BOARD_TOKEN=$SECRET"
+    assert_equal "$(grep -rlF $SECRET .tcrun || true)" ''
+    run 2 tcrun run --failed
+    assert_contains "the run's --runtest-flags held a secret"
+    run 1 tcrun run --failed --runtest-flags "BOARD_TOKEN=$SECRET"
+}
+
 test_cmake_keeps_no_password() {
     run 0 tcrun run llvm-testsuite=builtin --filter heapsort --cc gcc --run-under "env BOARD_TOKEN=$SECRET"
     assert_equal "$(grep -rlF $SECRET .tcrun .cache || true)" ''
