@@ -21,7 +21,7 @@ static const char *const REFUSED[] = {"@",           "-specs",       "--specs", 
                                       "-MJ",         "-gen-",        "-fcompare-debug", "-fproc-stat-report",
                                       "-save-temps", "--save-temps", "-wrapper",        "-flto",
                                       "-time",       "-v",           "--verbose",       "-###",
-                                      "-dump",       "--dump"};
+                                      "-dump",       "--dump",       "-iprefix",        "--include-prefix"};
 
 static bool pattern_refuses(const char *word) {
     for (size_t i = 0; i < COUNT_OF(REFUSED); i++)
@@ -150,6 +150,22 @@ static void driver_jobs_skip_collect2(Arena *arena, DriverJobs *jobs, ScriptStep
     step->command.items[0] = linker;
 }
 
+// A GCC that was moved, or is not yet installed, tells its programs so in a variable that it does not show.
+// It also passes -iprefix, which is that variable with TARGET/VERSION/ added. False if it is anything else.
+static bool driver_jobs_add_prefix(Arena *arena, Script *script, const char *include_prefix) {
+    const char *tail = text_format(arena, "/%s/", script->target), *found = NULL;
+    for (const char *next = include_prefix; (next = strstr(next, tail)); next++)
+        found = next;
+    const char *end = found ? strchr(found + strlen(tail), '/') : NULL;
+    if (*include_prefix != '/' || !end || end[1])
+        return false;
+    const char *variable =
+        text_format(arena, "GCC_EXEC_PREFIX=%.*s/", (int)(found - include_prefix), include_prefix);
+    VECTOR_EACH (step, &script->steps)
+        variables_set(arena, &step->variables, variable);
+    return true;
+}
+
 bool driver_jobs_parse(Arena *arena, const char *answer, const TextList *environment, const char *directory,
                        DriverJobs *jobs) {
     const char *path = variables_get(environment, "PATH");
@@ -162,9 +178,12 @@ bool driver_jobs_parse(Arena *arena, const char *answer, const TextList *environ
         const char **program = &step->command.items[0];
         if (!strchr(*program, '/'))
             *program = driver_jobs_search(arena, jobs, path, *program);
-        // A GCC that was moved tells its compiler so in a variable that it does not show.
-        if (!*program || **program != '/' || text_list_contains(&step->command, "-iprefix"))
+        if (!*program || **program != '/')
             return false;
+        for (size_t i = 2; i < step->command.count; i++)
+            if (text_equal(step->command.items[i - 1], "-iprefix") &&
+                !driver_jobs_add_prefix(arena, &jobs->script, step->command.items[i]))
+                return false;
         if (text_equal(path_name(*program), "collect2"))
             driver_jobs_skip_collect2(arena, jobs, step, path);
     }

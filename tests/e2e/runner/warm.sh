@@ -42,6 +42,15 @@ test_gcc_makes_the_same_programs_warm() {
     assert_equal "$(way 1.c)" 'compile link'
 }
 
+test_a_gcc_that_was_moved_is_warm_too() {
+    program 1.c ''
+    mkdir -p moved/bin moved/lib
+    cp "$(command -v gcc)" moved/bin/gcc
+    ln -s /usr/lib/gcc moved/lib/gcc
+    same_programs --cc moved/bin/gcc
+    assert_equal "$(way 1.c)" 'compile link'
+}
+
 test_debug_information_names_the_real_files() {
     program 1.c ''
     tool check 'if grep -aq "/p/1\.c\|/p.1\.c" "$1"; then ! grep -aq "tcrun0mark\|/questions" "$1" || exit 9' \

@@ -62,6 +62,17 @@ UNIT_TEST(one_answer_gives_each_job_its_own_names) {
     arena_release(&arena);
 }
 
+UNIT_TEST(a_moved_gcc_tells_its_programs_where_it_is) {
+    Arena arena = {0};
+    DriverJobs jobs;
+    ck_assert(driver_jobs_parse(&arena, "Target: arm\n /cc1 -iprefix /arm/bin/../lib/gcc/arm/12/\n /as\n",
+                                &(TextList){0}, "/query", &jobs));
+    ck_assert_uint_eq(jobs.script.steps.count, 2);
+    VECTOR_EACH (step, &jobs.script.steps)
+        ck_assert_str_eq(text_join(&arena, &step->variables, "|"), "GCC_EXEC_PREFIX=/arm/bin/../lib/gcc/");
+    arena_release(&arena);
+}
+
 static const char *const UNFOLLOWED[] = {
     "",
     "clang: warning: argument unused during compilation: '-x'\n /ld\n",
@@ -71,6 +82,7 @@ static const char *const UNFOLLOWED[] = {
     " relative/cc1\n",
     " /cc1 -I/query/else\n",
     " /cc1 -iprefix /moved\n",
+    "Target: arm\n /cc1 -iprefix /moved/arm/12/more/\n",
 };
 
 UNIT_TEST_ROWS(an_answer_in_doubt_is_not_followed, COUNT_OF(UNFOLLOWED)) {
