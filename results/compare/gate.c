@@ -80,13 +80,18 @@ static size_t gate_judge_pair(Arena *arena, const Gate *gate, StepPair *pair) {
     return count;
 }
 
-static bool gate_check_metric(const Comparison *comparison, Metric metric, Error *error) {
+// One step that was compared must not vouch for another that was not.
+static bool gate_check_metric(Arena *arena, const Comparison *comparison, Metric metric, Error *error) {
+    VECTOR_EACH (pair, &comparison->pairs)
+        if (pair->means[metric].unlike > pair->means[metric].count)
+            return error_set(error,
+                             "%s: the sides took %s in different ways; run both with --no-warm and the same"
+                             " --samples, or use 'tcrun ab'",
+                             step_record_label(arena, pair->after), metric_title(metric));
     MeanRatio mean = comparison->means[metric];
-    const char *why =
-        mean.unlike > mean.too_short
-            ? "the sides took it in different ways; run both with --no-warm, and the same --samples"
-        : mean.too_short ? "the times are too short to measure; 'tcrun run --samples 3' times shorter ones"
-                         : "no test that passed on both sides has it, other than from the cache";
+    const char *why = mean.too_short
+                          ? "the times are too short to measure; 'tcrun run --samples 3' times shorter ones"
+                          : "no test that passed on both sides has it, other than from the cache";
     return mean.count || error_set(error, "no %s was compared: %s", metric_title(metric), why);
 }
 
@@ -114,7 +119,7 @@ bool gate_apply(Arena *arena, const Gate *gate, Comparison *comparison, Error *e
     if (comparison->regressions)
         return true;
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-        if (gate->limits[metric].mean && !gate_check_metric(comparison, metric, error))
+        if (gate->limits[metric].mean && !gate_check_metric(arena, comparison, metric, error))
             return false;
     return gate_check_pairs(arena, comparison, error);
 }

@@ -205,7 +205,8 @@ static void comparison_print_mean_notes(Printer *printer) {
     Arena *arena = &printer->arena;
     const Comparison *comparison = printer->comparison;
     comparison_print_left_out(printer, false, "Too short to measure");
-    comparison_print_left_out(printer, true, "Timed in different ways (see --no-warm and --samples)");
+    comparison_print_left_out(printer, true,
+                              "Timed in different ways (see --no-warm and --samples, or use 'tcrun ab')");
     VECTOR_EACH (pair, &comparison->pairs)
         for (Metric metric = 0; metric < METRIC_COUNT; metric++)
             if (pair->regressed_means >> metric & 1)

@@ -60,3 +60,16 @@ test_a_gate_is_not_green_for_want_of_anything_to_compare() {
     run 2 tcrun compare 2 2 --fail-on verdicts
     assert_contains 'no step was compared with any but itself'
 }
+
+test_a_step_that_was_compared_does_not_vouch_for_one_that_was_timed_differently() {
+    write p/a.c '#include <time.h>' 'int main(void) { while (clock() < CLOCKS_PER_SEC / 50) {} return 0; }'
+    local section=('suite = programs' 'arch = x86-64' 'cc = tcc') night
+    write nightly.ini '[steps a]' "${section[@]}" 'opt = O0' '[steps b]' "${section[@]}" 'opt = O2'
+    for night in '' 'samples = 1'; do
+        echo "$night" >>nightly.ini
+        run 0 tcrun bot programs=p --nightly nightly.ini
+    done
+    run 0 tcrun compare 1:O0 2:O0 --fail-on run_ms=1000
+    run 2 tcrun compare 1 2 --fail-on run_ms=1000
+    assert_matches 'O2.*in different ways'
+}
