@@ -34,9 +34,10 @@ struct Patience {
     VECTOR(int64_t) step_ids; // of those that are watched
 };
 
-// What a test took when it last passed.
+// The most that a test took in its recent passes. The latest alone may be that of a better compiler, a faster
+// machine or another source.
 typedef struct Usual {
-    int64_t run_id; // 0 if it never did
+    int64_t run_id; // of the longest; 0 if it never passed
     double busy_seconds;
     double still_seconds; // negative if that is not known
 } Usual;
@@ -47,6 +48,7 @@ typedef struct Try {
     const StepRecord *step;
     const Test *test;
     double least_seconds, full_seconds;
+    bool is_wrapped;      // so that it may sleep while it waits for a board, which others keep busy
     Usual usual;          // once the hook has been asked
     double first_seconds; // after which the first try was stopped; 0 if this is that one
 } Try;
@@ -65,17 +67,30 @@ static void patience_list_runs(Patience *patience) {
             VECTOR_PUSH(arena, &patience->past, (PastRun){.run = runs.items[i]});
 }
 
-// Another compiler will do, or an upgrade would have no history. Flags may choose the size of a problem, and
-// the time of a wrapper is not its program's.
+static const char *patience_command(const StepRecord *step, const char *role) {
+    const ToolRecord *tool = step_record_tool(step, role);
+    return tool ? tool->command : "";
+}
+
+// Another compiler or emulator will do, or an upgrade would have no history. Flags and CMake's options may
+// choose the size of a problem, and nothing is known of another wrapper.
 static bool patience_is_precedent(const StepRecord *past, const StepRecord *step) {
+    static const char *const ROLES[] = {"run wrapper", STEP_ROLE_CMAKE};
+    for (size_t i = 0; i < COUNT_OF(ROLES); i++)
+        if (!text_equal(patience_command(past, ROLES[i]), patience_command(step, ROLES[i])))
+            return false;
     return step_record_alike(past, step) && step_record_same_flags(past, step) &&
-           !step_record_tool(past, "run wrapper");
+           !step_record_tool(past, "emulator") == !step_record_tool(step, "emulator");
 }
 
 static void patience_take_pass(void *self, const Result *result) {
     if (verdict_passed(result->verdict))
         *(Result *)self =
             (Result){.reused = result->reused, .metrics[METRIC_RUN] = result->metrics[METRIC_RUN]};
+}
+
+static double patience_longest(const Usual *usual) {
+    return fmax(usual->busy_seconds, usual->still_seconds);
 }
 
 // A pass from the cache has the processor time of its first run, but does not say whether that waited.
@@ -88,7 +103,7 @@ static void patience_read_pass(Try *try, int64_t run_id, const StepRecord *step)
         &(Error){""});
     if (!pass.metrics[METRIC_RUN].known)
         return;
-    usual->run_id = usual->run_id ? usual->run_id : run_id;
+    double longest = patience_longest(usual);
     usual->busy_seconds =
         fmax(usual->busy_seconds, metric_in_seconds(METRIC_RUN, (double)pass.metrics[METRIC_RUN].value));
     Arena arena = {0};
@@ -99,6 +114,8 @@ static void patience_read_pass(Try *try, int64_t run_id, const StepRecord *step)
         usual->still_seconds = fmax(usual->still_seconds, wait ? strtod(wait, NULL) : 0);
     }
     arena_release(&arena);
+    if (!usual->run_id || patience_longest(usual) > longest)
+        usual->run_id = run_id;
 }
 
 static void patience_find_usual(Try *try) {
@@ -106,7 +123,7 @@ static void patience_find_usual(Try *try) {
     if (!patience->has_listed)
         patience_list_runs(patience);
     try->usual = (Usual){.still_seconds = -1};
-    for (size_t i = 0; i < patience->past.count && try->usual.still_seconds < 0; i++) {
+    for (size_t i = 0; i < patience->past.count; i++) {
         PastRun *past = &patience->past.items[i];
         if (!past->is_read)
             store_read_steps(patience->store, &patience->context->arena, past->run.id, &past->steps,
@@ -128,12 +145,11 @@ static JobAllowance patience_ask(void *self) {
     if (!try->first_seconds)
         patience_find_usual(try);
     const Usual *usual = &try->usual;
-    double seconds =
-        fmax(try->least_seconds, floor(PATIENCE_FACTOR * fmax(usual->busy_seconds, usual->still_seconds)));
+    double seconds = fmax(try->least_seconds, floor(PATIENCE_FACTOR * patience_longest(usual)));
     if (!usual->run_id || !patience_pays(try, seconds))
         return (JobAllowance){0};
     seconds /= try->first_seconds ? 1 : PATIENCE_FIRST_SHARE;
-    return (JobAllowance){seconds, usual->still_seconds < 0 ? 0 : seconds};
+    return (JobAllowance){seconds, usual->still_seconds < 0 || try->is_wrapped ? 0 : seconds};
 }
 
 static void patience_attach(Arena *arena, const Try *model, Pipeline *pipeline) {
@@ -150,10 +166,10 @@ void patience_watch(Patience *patience, Arena *arena, const StepRecord *step, co
                step,
                test,
                limits->least_seconds * factor,
-               .full_seconds = limits->timeout_seconds ? 0 : pipeline->timeout_seconds * factor};
+               .full_seconds = limits->timeout_seconds ? 0 : pipeline->timeout_seconds * factor,
+               .is_wrapped = pipeline->configuration->platform.is_wrapped};
     // A run with --timeout is watched only for what it tells later runs.
-    if (tests_request(test) || pipeline->configuration->platform.is_wrapped ||
-        (!limits->timeout_seconds && !patience_pays(&try, try.least_seconds)))
+    if (tests_request(test) || (!limits->timeout_seconds && !patience_pays(&try, try.least_seconds)))
         return;
     bool is_known = false;
     for (size_t i = patience->step_ids.count; i-- > 0 && !is_known;)
@@ -201,8 +217,8 @@ void patience_amend(Arena *arena, const Pipeline *pipeline, Result *result) {
         const char *note = text_format(
             arena,
             "it took %s in run %lld, and was stopped after %g s and again after %g s; if it needs longer now, run it once with --timeout",
-            console_duration(arena, fmax(try->usual.busy_seconds, try->usual.still_seconds)),
-            (long long)try->usual.run_id, try->first_seconds, patience_spent(pipeline));
+            console_duration(arena, patience_longest(&try->usual)), (long long)try->usual.run_id,
+            try->first_seconds, patience_spent(pipeline));
         result->notes = result->notes ? text_format(arena, "%s\n%s", result->notes, note) : note;
         result->reason =
             text_format(arena, "%s, far beyond its history; --timeout gives it longer", result->reason);

@@ -1,5 +1,5 @@
-// Limits a test's run by what it took when it last passed, so that one which now loops or hangs does not hold
-// a run for its suite's whole limit. A first try gets a part of that; if it runs out, a second gets all.
+// Limits a test's run by what it took when it passed before, so that one which now loops or hangs does not
+// hold a run for its suite's whole limit. A first try gets a part of that; if it runs out, a second gets all.
 #ifndef RUNNER_PLAN_PATIENCE_H
 #define RUNNER_PLAN_PATIENCE_H
 

@@ -37,3 +37,22 @@ test_timeout_wins_over_history_and_neither_changes_what_is_reused() {
     run 0 limited --timeout 20
     run 0 limited
 }
+
+test_a_loop_is_stopped_under_a_wrapper_but_a_wait_is_not() {
+    program loops.c ''
+    program waits.c ''
+    run 0 limited --run-under env --min-timeout 0.5
+    program loops.c 'for (;;) {}'
+    program waits.c 'sleep(2);'
+    run 1 limited --run-under env --min-timeout 0.5
+    assert_equal "$(outcomes 'test, verdict' | paste -sd ' ')" 'loops.c|TIMEOUT waits.c|PASS'
+    assert_contains 'far beyond its history'
+}
+
+test_a_quick_pass_with_another_compiler_does_not_shorten_the_limit() {
+    program a.c 'sleep(PAUSE);'
+    run 0 tcrun run programs=p --cc 'slow=tcc -DPAUSE=2' --min-timeout 1
+    run 0 tcrun run programs=p --cc 'quick=tcc -DPAUSE=0' --min-timeout 1
+    run 0 tcrun run programs=p --cc 'slow=tcc -DPAUSE=2' --min-timeout 1 --no-cache
+    assert_equal "$(outcomes verdict)" PASS
+}
