@@ -60,7 +60,4 @@ bool plan_group_works(const PlanGroup *group);
 // How many results each of a group's configurations is to give.
 size_t plan_count_results(const PlanGroup *group);
 
-// The names of a suite's planned tests and of their checks, sorted.
-TextList plan_test_names(Arena *arena, const PlanSuite *suite);
-
 #endif
