@@ -5,6 +5,7 @@
 #include "translator/process.h"
 #include "translator/translate.h"
 
+#include <limits.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,13 +55,20 @@ static bool driver_run(Driver *driver, const TextList *words, const char *output
     return process_run(driver->arena, words, output, &driver->status, &driver->error) && !driver->status;
 }
 
+// A link to us may be called clang, for a build that insists on that name.
+static const char *driver_find_other(Driver *driver, const char *name) {
+    const char *path = command_find(driver->arena, name);
+    char real[PATH_MAX];
+    return path && realpath(path, real) && !driver_is_named_by(real) ? path : NULL;
+}
+
 static const char *driver_find_clang(Driver *driver) {
     const char *named = getenv("TCRUN_CLANG");
     if (named && *named)
         return named;
-    const char *found = command_find(driver->arena, "clang");
+    const char *found = driver_find_other(driver, "clang");
     for (int release = NEWEST_CLANG; !found && release >= OLDEST_CLANG; release--)
-        found = command_find(driver->arena, text_format(driver->arena, "clang-%d", release));
+        found = driver_find_other(driver, text_format(driver->arena, "clang-%d", release));
     if (!found)
         error_set(&driver->error, "there is no clang on PATH; install it, or name one in TCRUN_CLANG");
     return found;

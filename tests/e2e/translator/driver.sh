@@ -63,6 +63,8 @@ test_odd_commands_work_as_with_clang() {
     seq -f -L/%0200g 11000 >arguments
     run 0 tcrun-cc @arguments 'go"od.o'
     run 3 ./a.out
+    ln -s "$(command -v tcrun-cc)" clang
+    TCRUN_CLANG='' PATH=$PWD:$PATH run 0 timeout 20 clang -dumpversion
 }
 
 # made_by PROGRAM: the back ends of step and next, by the producer of their debug information.
