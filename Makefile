@@ -52,8 +52,8 @@ RUNTIME_MARKS_arm64 := -mbranch-protection=standard
 # A folder named `sample` holds programs for the runner to test: they are data.
 files_in = $(sort $(shell find $(wildcard $(1)) /dev/null -name sample -prune -o -name '$(2)' -print))
 # The sources in runner/engine/warm/preload make a library that is loaded into tools, and are no part of tcrun.
-# Nor is the program in runner/engine/process/weigh.
-objects_in = $(patsubst %.c,$(BUILD)/objects/%.o,$(filter-out runner/engine/warm/preload/% runner/engine/process/weigh/%,$(call files_in,$(1),*.c)))
+# Nor is the program in runner/engine/process/rusage.
+objects_in = $(patsubst %.c,$(BUILD)/objects/%.o,$(filter-out runner/engine/warm/preload/% runner/engine/process/rusage/%,$(call files_in,$(1),*.c)))
 archives_of = $(patsubst %,$(BUILD)/objects/%.a,$(wildcard $(1)))
 
 # What each area links with, in dependency order.
@@ -72,7 +72,7 @@ RUNTIME_TARGETS := $(SANDBOX_TARGETS) arm64
 RUNTIME_MEMBERS := $(filter-out runtime/szrt.c,$(wildcard runtime/*.c))
 runtime_cc = $(RUNTIME_CC) $(RUNTIME_FLAGS_$(1)) $(RUNTIME_FLAGS) -ffreestanding $(WARNINGS)
 PRELOAD := $(if $(wildcard runner/engine/warm/preload),$(BUILD)/lib/tcrun/warm.so)
-WEIGHER := $(if $(wildcard runner/engine/process/weigh),$(BUILD)/lib/tcrun/weigh)
+RUSAGE_WRAPPER := $(if $(wildcard runner/engine/process/rusage),$(BUILD)/lib/tcrun/rusage)
 DATA_LINKS := $(addprefix $(BUILD)/share/tcrun/,suites buildbot runner results runtime)
 INSTALLED_DATA := $(wildcard suites/*/sample suites/*/worker suites/*/known-failures runner/cli/config/*.ini results/report/page) \
 	runtime/sandbox/abi.h $(addprefix runtime/sandbox/libc/,newlib.ini include port base/base.h) \
@@ -84,7 +84,7 @@ INSTALLED_DATA := $(wildcard suites/*/sample suites/*/worker suites/*/known-fail
 .SECONDEXPANSION:
 .SECONDARY:
 
-all: $(PROGRAMS) $(PRELOAD) $(WEIGHER) $(DATA_LINKS) runtime charts sandbox boards
+all: $(PROGRAMS) $(PRELOAD) $(RUSAGE_WRAPPER) $(DATA_LINKS) runtime charts sandbox boards
 
 $(BUILD)/objects/%.o: %.c
 	@mkdir -p $(@D)
@@ -125,7 +125,7 @@ $(BUILD)/lib/tcrun/warm.so: $(wildcard runner/engine/warm/preload/*.[ch]) runner
 	$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) -O2 -g -shared -fPIC -fvisibility=hidden -o $@ $(filter %.c,$^)
 
 # Never with sanitizers, since it must stay small.
-$(BUILD)/lib/tcrun/weigh: $(wildcard runner/engine/process/weigh/*.[ch])
+$(BUILD)/lib/tcrun/rusage: $(wildcard runner/engine/process/rusage/*.[ch])
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) -O2 -g -o $@ $(filter %.c,$^)
 
@@ -249,7 +249,7 @@ $(BUILD)/lint/%.passed: %.c .clang-tidy
 
 install: all install-sandbox install-boards
 	install -D -t '$(DESTDIR)$(PREFIX)/bin' $(PROGRAMS)
-	install -D -t '$(DESTDIR)$(PREFIX)/lib/tcrun' $(WEIGHER)
+	install -D -t '$(DESTDIR)$(PREFIX)/lib/tcrun' $(RUSAGE_WRAPPER)
 	for object in $(BUILD)/runtime/*.[ao] $(PRELOAD); do \
 		[ ! -e "$$object" ] || install -D -m 644 -t '$(DESTDIR)$(PREFIX)/lib/tcrun' "$$object" || exit; \
 	done

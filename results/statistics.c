@@ -26,7 +26,7 @@ double statistics_select(double *values, size_t count, size_t rank) {
         // Nothing is below the pivot, so it is the minimum: progress comes from dropping its equals.
         if (!below)
             below = statistics_partition(values, count, nextafter(pivot, INFINITY));
-        if (rank < below)
+        if (rank < below || !below) // no number is above infinity
             return pivot;
         values += below;
         count -= below;

@@ -6,7 +6,7 @@
 #include "runner/cli/recorder.h"
 #include "runner/cli/rerun.h"
 #include "runner/cli/run_end.h"
-#include "runner/plan/roster.h"
+#include "runner/plan/test_set.h"
 #include "runner/tools/triage/new_failures.h"
 #include "support/command.h"
 
@@ -45,7 +45,7 @@ static void cli_list_tests(Context *context, const Settings *settings, const Pla
     json_t *tests = json_array();
     Table listed = {0};
     VECTOR_EACH (suite, &plan->suites) {
-        TextList names = roster_test_names(&context->arena, *suite);
+        TextList names = test_set_test_names(&context->arena, *suite);
         VECTOR_EACH (name, &names) {
             if (table_get(&listed, *name) == (*suite)->settings)
                 continue;

@@ -340,7 +340,7 @@ static void pipeline_make_run_job(const Planner *planner, const TestRun *run, si
     job->errors_path =
         run->errors || test->merge_output ? run->errors : text_format(arena, "%s.err", streams);
     job->limits.seconds = pipeline->timeout_seconds * (test->timeout_factor > 0 ? test->timeout_factor : 1);
-    job->patience = pipeline->patience;
+    job->soft_limit = pipeline->soft_limit;
     job->counts_instructions = pipeline->attempt.samples != 0;
 }
 

@@ -24,9 +24,9 @@ typedef struct Pipeline {
     Stages supplied;           // files that spare it the tasks that would make them; a source's may be NULL
     TextList variables;        // NAME=VALUE, for its runs alone
     void *owner;
-    AttemptResults earlier;      // for the owner too
-    const JobLimits *limits;     // in place of the context's; or NULL
-    const JobPatience *patience; // for its runs; or NULL
+    AttemptResults earlier;         // for the owner too
+    const JobLimits *limits;        // in place of the context's; or NULL
+    const JobSoftLimit *soft_limit; // for its runs; or NULL
 
     // Set by pipeline_add.
     const char *directory;  // absolute; where the tools run

@@ -5,7 +5,7 @@
 #include "runner/plan/expectations.h"
 #include "runner/plan/hosted.h"
 #include "runner/plan/lacks.h"
-#include "runner/plan/roster.h"
+#include "runner/plan/test_set.h"
 #include "runner/toolchain/fortran.h"
 #include "runner/toolchain/probe.h"
 #include "runner/toolchain/toolchain.h"
@@ -46,7 +46,7 @@ static PlanSuite *plan_suite(Context *context, Plan *plan, const MatrixCell *cel
                  .probe = plan_host_probe,
                  .ask = plan_host_ask,
                  .progress = context_progress(context),
-                 .selects = roster_keeps,
+                 .selects = test_set_keeps,
                  .selects_checks = selection_names_checks(&plan->settings->selection)},
         .data_directory = path_join(arena, context->catalog.data_directory, "suites"),
         .cache_directory = context->site->cache_directory,
@@ -163,13 +163,13 @@ static bool plan_discover(Context *context, const Plan *plan, PlanGroup *group, 
     toolchain.run_seconds =
         limits_run_seconds(&suite->steps->limits, suite->settings, group->configurations.items[0]->target);
     suite->is_wrapped = group->configurations.items[0]->platform.is_wrapped;
-    suite->suite_context.only_parts = roster_failed_parts(&context->arena, plan, group);
+    suite->suite_context.only_parts = test_set_failed_parts(&context->arena, plan, group);
     if (!suite->settings->suite->discover(&suite->suite_context, &suite->source, &toolchain, &group->tests,
                                           error) ||
         (group->filter && !plan_apply_filter(context, plan, group, error)))
         return false;
     suite->suite_context.earlier_tests = &group->tests;
-    roster_note_tests(context, plan, group);
+    test_set_note_tests(context, plan, group);
     return true;
 }
 
@@ -223,10 +223,10 @@ bool plan_make(Context *context, Plan *plan, Error *error) {
     VECTOR_EACH (group, &plan->groups)
         if (plan_group_works(group) && !plan_discover(context, plan, group, error))
             return false;
-    if (!roster_select(context, plan, error))
+    if (!test_set_select(context, plan, error))
         return false;
     expectations_bind(context, plan);
-    roster_drop_unplanned(plan);
+    test_set_drop_unplanned(plan);
     plan_apply_overlay(context, plan);
     if (!will_run)
         plan_list_checks(context, plan);

@@ -6,9 +6,9 @@
 #include "runner/judge/metrics.h"
 #include "runner/judge/sinks/summary.h"
 #include "runner/judge/verdict.h"
+#include "runner/plan/adaptive_timeout.h"
 #include "runner/plan/expectations.h"
 #include "runner/plan/order.h"
-#include "runner/plan/patience.h"
 #include "runner/plan/pipeline.h"
 #include "suites/common/tests.h"
 #include "support/clock.h"
@@ -37,7 +37,7 @@ typedef struct Run {
     RunView *view;
     VECTOR(RunStep) steps;
     Sink sink;
-    Patience *patience;
+    AdaptiveTimeouts *timeouts;
     size_t next_step, next_test; // the first step of the group in hand, and its next test
     Arena queue_arena;
     StepResultList queue;                // judged, and not yet stored
@@ -162,8 +162,8 @@ static void run_add_pipeline(Run *run, Graph *graph, RunStep *step, const Test *
         run_insist_on_fresh(&pipeline);
     else if (run->request->runs_every_program && test->goal == TEST_GOAL_RUN)
         pipeline.policy = CACHE_WRITE_ONLY, pipeline.policy_reason = "the nightly runs every program";
-    patience_watch(run->patience, &graph->arena, &run->view->steps.items[step->index], &suite->steps->limits,
-                   &pipeline);
+    adaptive_timeout_watch(run->timeouts, &graph->arena, &run->view->steps.items[step->index],
+                           &suite->steps->limits, &pipeline);
     pipeline_add(run->context, graph, pipeline);
 }
 
@@ -319,7 +319,7 @@ static bool run_conclude(void *self, Goal *goal) {
         (run->end->changed_tool = monitor_find_change(run->context, run->plan->monitor)))
         return false;
     Pipeline retry = *pipeline;
-    if (patience_wants_second_try(&graph->arena, pipeline, &retry)) {
+    if (adaptive_timeout_wants_second_try(&graph->arena, pipeline, &retry)) {
         engine_clean(goal);
         pipeline_add(run->context, graph, retry);
         return true;
@@ -330,7 +330,7 @@ static bool run_conclude(void *self, Goal *goal) {
         return true;
     }
     AttemptResults results = check_judge(&graph->arena, attempt, &own);
-    patience_amend(&graph->arena, pipeline, results.rows.items);
+    adaptive_timeout_amend(&graph->arena, pipeline, results.rows.items);
     pipeline_accept(run->context, pipeline, check_all_passed(&results));
     bool failed = run_settle(&graph->arena, pipeline, &results);
     engine_clean(goal);
@@ -409,13 +409,13 @@ bool run_plan(Context *context, const Plan *plan, Store *store, const RunRequest
     store_shrink_cache(store);
     if (!run_begin(&run))
         return false;
-    run.patience = patience_create(context, store, &run.view->run);
+    run.timeouts = adaptive_timeout_create(context, store, &run.view->run);
     run_order_tests(&run);
     run_announce(&run);
     run.sink = (run.settings->annotate ? sink_for_buildbot : sink_for_terminal)(&context->arena,
                                                                                 &context->console, run.view);
     run_schedule(&run);
-    end->store_failed = end->store_failed || !patience_record(run.patience, error);
+    end->store_failed = end->store_failed || !adaptive_timeout_record(run.timeouts, error);
     arena_release(&run.queue_arena);
     VECTOR_EACH (step, &run.steps)
         arena_release(&step->arena);

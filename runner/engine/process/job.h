@@ -31,11 +31,11 @@ typedef struct JobAllowance {
 } JobAllowance;
 
 // A way to time a job out before its limit. It is no part of what the job is, or of its key in the cache.
-typedef struct JobPatience {
+typedef struct JobSoftLimit {
     double least_seconds;            // on the wall clock, before the question is put
     JobAllowance (*ask)(void *self); // at most once for each start
     void *self;
-} JobPatience;
+} JobSoftLimit;
 
 // Paths are absolute, or relative to `directory`.
 typedef struct Job {
@@ -51,13 +51,13 @@ typedef struct Job {
     bool has_own_errors;     // even without that file
     size_t excerpt_bytes;
     JobLimits limits;
-    const JobPatience *patience; // may be NULL
+    const JobSoftLimit *soft_limit; // may be NULL
     JobKind kind;
     bool expects_errors;             // in its source, so that the short way may end with them
     const char *executable;          // the file to run, unless the job is a driver's; may be NULL
     const struct Observer *observer; // to which its processes report; may be NULL
     bool counts_instructions;        // only for a plain job
-    const char *weigher;             // likewise: lib/tcrun/weigh, if its peak memory is wanted; else NULL
+    const char *rusage_wrapper;      // likewise: lib/tcrun/rusage, if its peak memory is wanted; else NULL
 } Job;
 
 typedef enum JobEnd {
@@ -77,7 +77,7 @@ typedef struct JobResult {
     bool left_processes;    // which were killed
     bool warm;              // it took a short cut; a failure that was not expected is the plain command's
     bool failed_warm;       // and then succeeded plainly
-    double still_seconds;   // its longest sleep, if it has a JobPatience
+    double still_seconds;   // its longest sleep, if it has a JobSoftLimit
     double spent_allowance; // the part of its JobAllowance that timed it out; else 0
     int64_t cpu_microseconds;
     int64_t instructions; // retired in user mode; 0 if not asked for, or if the machine cannot count them

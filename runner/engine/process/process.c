@@ -3,7 +3,7 @@
 
 #include "runner/cache/trace/observe.h"
 #include "runner/engine/process/counter.h"
-#include "runner/engine/process/weigh/protocol.h"
+#include "runner/engine/process/rusage/protocol.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,7 +28,7 @@ typedef struct ProcessSetup {
     const Guardian *guardian;
     size_t slot;
     int counter_channel[2]; // by which the child hands over its counter
-    int usage;              // for the weigher; -1 if there is none
+    int usage;              // for the rusage wrapper; -1 if there is none
     volatile int failure;
 } ProcessSetup;
 
@@ -57,12 +57,14 @@ static _Noreturn void process_become(ProcessSetup *setup) {
         ready = dup2(setup->streams[stream], stream) == stream;
     if (ready && setup->job->observer)
         observe_install(setup->job->observer);
-    bool weighs = setup->usage >= 0;
-    if (ready && weighs)
-        ready = dup2(setup->usage, WEIGH_DESCRIPTOR) >= 0 && fcntl(WEIGH_DESCRIPTOR, F_SETFD, 0) == 0;
-    close_range(WEIGH_DESCRIPTOR + weighs, ~0U, 0);
+    bool is_wrapped = setup->usage >= 0;
+    if (ready && is_wrapped)
+        ready = dup2(setup->usage, RUSAGE_WRAPPER_DESCRIPTOR) >= 0 &&
+                fcntl(RUSAGE_WRAPPER_DESCRIPTOR, F_SETFD, 0) == 0;
+    close_range(RUSAGE_WRAPPER_DESCRIPTOR + is_wrapped, ~0U, 0);
     if (ready)
-        execve(weighs ? setup->job->weigher : job_program(setup->job), setup->arguments, setup->environment);
+        execve(is_wrapped ? setup->job->rusage_wrapper : job_program(setup->job), setup->arguments,
+               setup->environment);
     setup->failure = errno;
     _exit(127);
 }
@@ -145,8 +147,8 @@ static ProcessSetup process_setup(Arena *arena, const Job *job, const Guardian *
                           .usage = -1};
 }
 
-// Without a file for the weigher, the job runs as it is, and its memory is not known.
-static void process_add_weigher(Arena *arena, ProcessSetup *setup, Process *process) {
+// Without a file for the rusage wrapper, the job runs as it is, and its memory is not known.
+static void process_add_rusage_wrapper(Arena *arena, ProcessSetup *setup, Process *process) {
     TextList words = text_list_of(arena, job_program(setup->job));
     text_list_append(arena, &words, &setup->job->command);
     setup->usage = process->usage = memfd_create("usage", MFD_CLOEXEC);
@@ -160,14 +162,15 @@ bool process_start(Arena *arena, const Job *job, const Guardian *guardian, size_
     if (!process_open_streams(arena, job, process, streams, error))
         return false;
     ProcessSetup setup = process_setup(arena, job, guardian, slot, streams);
-    if (job->weigher)
-        process_add_weigher(arena, &setup, process);
+    if (job->rusage_wrapper)
+        process_add_rusage_wrapper(arena, &setup, process);
     bool counts = job->counts_instructions &&
                   socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, setup.counter_channel) == 0;
     process->id = process_spawn(&setup);
     errno = setup.failure;
-    bool started = !setup.failure || error_set_system(error, "cannot run %s",
-                                                      job->weigher ? job->weigher : job->command.items[0]);
+    bool started =
+        !setup.failure || error_set_system(error, "cannot run %s",
+                                           job->rusage_wrapper ? job->rusage_wrapper : job->command.items[0]);
     process->counter = counts ? counter_receive(setup.counter_channel[0]) : -1;
     process_close(&setup.counter_channel[0]);
     process_close(&setup.counter_channel[1]);
@@ -236,7 +239,7 @@ int64_t process_cpu_microseconds(const struct rusage *usage) {
            usage->ru_stime.tv_usec;
 }
 
-// The time is then without the weigher's own.
+// The time is then without the rusage wrapper's own.
 static void process_read_usage(const Process *process, JobResult *result) {
     struct rusage usage;
     if (process->usage < 0 || pread(process->usage, &usage, sizeof usage, 0) != sizeof usage)

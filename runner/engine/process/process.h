@@ -16,7 +16,7 @@ typedef struct Process {
     int output, errors;
     int pid_socket; // on which a server's child will report
     int counter;    // of instructions
-    int usage;      // a file that the weigher writes
+    int usage;      // a file that the rusage wrapper writes
 } Process;
 
 #define PROCESS_NONE ((Process){.output = -1, .errors = -1, .pid_socket = -1, .counter = -1, .usage = -1})

@@ -61,8 +61,8 @@ static bool measure_fill(void *self, Graph *graph) {
         task->job.kind = JOB_PLAIN;
         task->job.counts_instructions = true;
         if (subject_has(subject, METRIC_PEAK_MEMORY))
-            task->job.weigher =
-                path_join(&graph->arena, measurement->context->catalog.prefix, "lib/tcrun/weigh");
+            task->job.rusage_wrapper =
+                path_join(&graph->arena, measurement->context->catalog.prefix, "lib/tcrun/rusage");
     }
     return false;
 }

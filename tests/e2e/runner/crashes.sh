@@ -5,12 +5,12 @@
 source "$HERE/triage.bash"
 
 test_a_refusal_is_narrowed_and_reduced() {
-    write p/odd.c 'int plain(int x) { return x * 101; }' 'void odd(void) { __asm__ volatile("vmcall" :: "t"(1.0)); }' \
+    write p/odd.c 'int plain(int x) { return x * 101; }' 'void odd(void) { __builtin_ia32_rdpmc(1); }' \
         'int main(int n, char **v) { return plain(n) - 101; }'
     run 1 tcrun run programs=p --opt O2b_sz
     run 0 tcrun triage odd.c --reduce --json -o bug
     assert_finding '.layer, .phase, .functions, .reduced' '"back end" "translate" ["odd"] "bug/reduced.ll"'
-    assert_contains vmcall bug/reduced.ll
+    assert_contains rdpmc bug/reduced.ll
     assert_lacks 101 bug/reduced.ll
     run 1 bug/reproduce.sh
     assert_contains 'FAIL: it does not build'

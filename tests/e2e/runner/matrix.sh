@@ -17,7 +17,7 @@ test_each_architecture_runs_its_own_code() {
 
 test_back_ends_share_the_front_end_and_a_refusal_fails_only_its_step() {
     program plain.c ''
-    program odd.c '__asm__ volatile("nop" :: "t"(1.0));'
+    program odd.c 'if (getenv("COUNT")) __builtin_ia32_rdpmc(1);'
     tool translator "echo \"\$*\" >>'$PWD/translator.calls'" 'exec tcrun-sz "$@"'
     local name
     for name in clang llc llvm-link; do
@@ -31,7 +31,7 @@ test_back_ends_share_the_front_end_and_a_refusal_fails_only_its_step() {
     assert_equal "$(step_statuses)" 'programs x86-32 O3f O0b_sz clang-14: FAILURE'
     assert_equal "$(query "SELECT test, optset, phase FROM outcomes WHERE verdict != 'PASS'")" \
         'odd.c|O3f,O0b_sz|translate'
-    assert_matches "translate: .*inline assembly.*'main'"
+    assert_matches "translate: .*llvm.x86.rdpmc.*'main'"
 }
 
 test_only_sz_programs_link_with_the_runtime_beside_tcrun() {

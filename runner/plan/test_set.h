@@ -1,26 +1,26 @@
 // Which of a suite's tests are run: the filters, the shard and --failed. It keeps PlanSuite's `names` and
 // `entries`.
-#ifndef RUNNER_PLAN_ROSTER_H
-#define RUNNER_PLAN_ROSTER_H
+#ifndef RUNNER_PLAN_TEST_SET_H
+#define RUNNER_PLAN_TEST_SET_H
 
 #include "runner/plan/plan.h"
 
 // For SuiteHost; `self` is a PlanSuite. Notes the name, and says whether the filters keep it.
-bool roster_keeps(void *self, const char *test_name);
+bool test_set_keeps(void *self, const char *test_name);
 
 // The only parts of a hosted suite that --failed needs listed; NULL for all.
-const TextList *roster_failed_parts(Arena *arena, const Plan *plan, const PlanGroup *group);
+const TextList *test_set_failed_parts(Arena *arena, const Plan *plan, const PlanGroup *group);
 
 // For a group whose tests have just been found.
-void roster_note_tests(Context *context, const Plan *plan, PlanGroup *group);
+void test_set_note_tests(Context *context, const Plan *plan, PlanGroup *group);
 
 // Once all are noted. Fails if nothing is selected.
-bool roster_select(Context *context, Plan *plan, Error *error);
+bool test_set_select(Context *context, Plan *plan, Error *error);
 
 // A broken group stays, to be reported; one that merely has no selected tests goes.
-void roster_drop_unplanned(Plan *plan);
+void test_set_drop_unplanned(Plan *plan);
 
 // The names of a suite's planned tests and of their checks, sorted.
-TextList roster_test_names(Arena *arena, const PlanSuite *suite);
+TextList test_set_test_names(Arena *arena, const PlanSuite *suite);
 
 #endif

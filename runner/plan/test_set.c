@@ -1,4 +1,4 @@
-#include "runner/plan/roster.h"
+#include "runner/plan/test_set.h"
 
 #include "results/hosted.h"
 
@@ -12,7 +12,7 @@ typedef struct RosterEntry {
     bool planned; // it is also in this shard
 } RosterEntry;
 
-static RosterEntry *roster_entry(PlanSuite *suite, const char *name) {
+static RosterEntry *test_set_entry(PlanSuite *suite, const char *name) {
     Arena *arena = &suite->context->arena;
     RosterEntry *entry = table_get(&suite->entries, name);
     if (entry)
@@ -25,12 +25,12 @@ static RosterEntry *roster_entry(PlanSuite *suite, const char *name) {
     return entry;
 }
 
-bool roster_keeps(void *self, const char *test_name) {
-    return roster_entry(self, test_name)->kept;
+bool test_set_keeps(void *self, const char *test_name) {
+    return test_set_entry(self, test_name)->kept;
 }
 
-static void roster_note_test(PlanSuite *suite, Test *test) {
-    RosterEntry *entry = roster_entry(suite, test->name);
+static void test_set_note_test(PlanSuite *suite, Test *test) {
+    RosterEntry *entry = test_set_entry(suite, test->name);
     entry->found = true;
     VECTOR_EACH (check, &test->checks) {
         check->is_left_out = !selection_keeps_check(&suite->selection, test->name, check->name);
@@ -39,17 +39,17 @@ static void roster_note_test(PlanSuite *suite, Test *test) {
 }
 
 // A board or tool that the last run did not have takes the failures of all.
-static TextList roster_failed_origins(const Plan *plan, const PlanGroup *group) {
+static TextList test_set_failed_origins(const Plan *plan, const PlanGroup *group) {
     const TextList *own = table_get(&plan->failed_origins, group->configurations.items[0]->optset);
     const TextList *origins = own ? own : table_get(&plan->failed_origins, "");
     return origins ? *origins : (TextList){0};
 }
 
 // Shards are dealt from all the tests, so they need every part listed.
-const TextList *roster_failed_parts(Arena *arena, const Plan *plan, const PlanGroup *group) {
+const TextList *test_set_failed_parts(Arena *arena, const Plan *plan, const PlanGroup *group) {
     if (!plan->settings->selection.failed || plan->settings->selection.shard)
         return NULL;
-    TextList origins = roster_failed_origins(plan, group), *parts = ARENA_NEW(arena, TextList);
+    TextList origins = test_set_failed_origins(plan, group), *parts = ARENA_NEW(arena, TextList);
     VECTOR_EACH (origin, &origins)
         if (!text_list_contains(parts, hosted_part(arena, *origin)))
             VECTOR_PUSH(arena, parts, hosted_part(arena, *origin));
@@ -58,8 +58,8 @@ const TextList *roster_failed_parts(Arena *arena, const Plan *plan, const PlanGr
 
 // Hosted tests may share a name, so their origins decide. A part may be whole in one run and not in the
 // other.
-static void roster_keep_failed_origins(Context *context, const Plan *plan, PlanGroup *group) {
-    TextList origins = roster_failed_origins(plan, group);
+static void test_set_keep_failed_origins(Context *context, const Plan *plan, PlanGroup *group) {
+    TextList origins = test_set_failed_origins(plan, group);
     Table wanted = {0}, parts = {0}, found = {0};
     VECTOR_EACH (origin, &origins) {
         table_put(&context->arena, &wanted, *origin, group);
@@ -72,7 +72,7 @@ static void roster_keep_failed_origins(Context *context, const Plan *plan, PlanG
             continue;
         table_put(&context->arena, &found, test->extras->origin, group);
         table_put(&context->arena, &found, test->extras->request->group, group);
-        roster_entry(group->suite, test->name)->failed = true;
+        test_set_entry(group->suite, test->name)->failed = true;
         group->tests.items[kept++] = *test;
     }
     group->tests.count = kept;
@@ -82,19 +82,19 @@ static void roster_keep_failed_origins(Context *context, const Plan *plan, PlanG
                             *origin, (long long)plan->failed_run_id);
 }
 
-void roster_note_tests(Context *context, const Plan *plan, PlanGroup *group) {
+void test_set_note_tests(Context *context, const Plan *plan, PlanGroup *group) {
     VECTOR_EACH (test, &group->tests)
-        roster_note_test(group->suite, test);
+        test_set_note_test(group->suite, test);
     if (plan->settings->selection.failed && group->suite->settings->suite->settle_harness)
-        roster_keep_failed_origins(context, plan, group);
+        test_set_keep_failed_origins(context, plan, group);
 }
 
-static int roster_compare_names(const void *a, const void *b) {
+static int test_set_compare_names(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 // The entry of a test, or of the test that a check belongs to; or NULL.
-static RosterEntry *roster_find_owner(Arena *arena, const PlanSuite *suite, const char *name) {
+static RosterEntry *test_set_find_owner(Arena *arena, const PlanSuite *suite, const char *name) {
     RosterEntry *entry = table_get(&suite->entries, name);
     bool has_checks = suite->settings->suite->check || suite->settings->suite->report;
     for (const char *space = strchr(name, ' '); has_checks && space && !entry; space = strchr(space + 1, ' '))
@@ -103,38 +103,38 @@ static RosterEntry *roster_find_owner(Arena *arena, const PlanSuite *suite, cons
 }
 
 // Other steps may have other tests of the same suite.
-static bool roster_has_lost(Arena *arena, const Plan *plan, const PlanSuite *suite, const char *name) {
+static bool test_set_has_lost(Arena *arena, const Plan *plan, const PlanSuite *suite, const char *name) {
     const PlanSuite *first = NULL;
     VECTOR_EACH (other, &plan->suites) {
         if ((*other)->settings != suite->settings)
             continue;
-        if (roster_find_owner(arena, *other, name))
+        if (test_set_find_owner(arena, *other, name))
             return false;
         first = first ? first : *other;
     }
     return first == suite && suite->names.count;
 }
 
-static void roster_mark_failed(Context *context, const Plan *plan, PlanSuite *suite) {
+static void test_set_mark_failed(Context *context, const Plan *plan, PlanSuite *suite) {
     const TextList *names = table_get(&plan->failed, suite->settings->suite->name);
     for (size_t i = 0; names && i < names->count; i++) {
-        RosterEntry *entry = roster_find_owner(&context->arena, suite, names->items[i]);
+        RosterEntry *entry = test_set_find_owner(&context->arena, suite, names->items[i]);
         if (entry)
             entry->failed = true;
-        else if (roster_has_lost(&context->arena, plan, suite, names->items[i]))
+        else if (test_set_has_lost(&context->arena, plan, suite, names->items[i]))
             console_warning(&context->console, "%s failed in run %lld, but is not among the tests now",
                             names->items[i], (long long)plan->failed_run_id);
     }
 }
 
 // Shards are dealt before --failed, which differs from machine to machine. Returns the number planned.
-static size_t roster_choose(Context *context, Plan *plan, PlanSuite *suite, size_t *position) {
+static size_t test_set_choose(Context *context, Plan *plan, PlanSuite *suite, size_t *position) {
     size_t planned = 0;
-    roster_mark_failed(context, plan, suite);
+    test_set_mark_failed(context, plan, suite);
     if (suite->names.count)
-        qsort(suite->names.items, suite->names.count, sizeof *suite->names.items, roster_compare_names);
+        qsort(suite->names.items, suite->names.count, sizeof *suite->names.items, test_set_compare_names);
     VECTOR_EACH (name, &suite->names) {
-        RosterEntry *entry = roster_entry(suite, *name);
+        RosterEntry *entry = test_set_entry(suite, *name);
         entry->planned = entry->found && entry->kept &&
                          selection_shard_keeps(&plan->selection, (*position)++) &&
                          (entry->failed || !plan->settings->selection.failed);
@@ -143,20 +143,20 @@ static size_t roster_choose(Context *context, Plan *plan, PlanSuite *suite, size
     return planned;
 }
 
-static bool roster_suite_works(const Plan *plan, const PlanSuite *suite) {
+static bool test_set_suite_works(const Plan *plan, const PlanSuite *suite) {
     VECTOR_EACH (group, &plan->groups)
         if (group->suite == suite && plan_group_works(group))
             return true;
     return false;
 }
 
-bool roster_select(Context *context, Plan *plan, Error *error) {
+bool test_set_select(Context *context, Plan *plan, Error *error) {
     Arena *arena = &context->arena;
     size_t position = 0;
     TextList idle = {0};
     VECTOR_EACH (suite, &plan->suites) {
         const char *name = (*suite)->settings->suite->name;
-        if (roster_choose(context, plan, *suite, &position) || !roster_suite_works(plan, *suite))
+        if (test_set_choose(context, plan, *suite, &position) || !test_set_suite_works(plan, *suite))
             continue;
         if (!(*suite)->names.count && !(*suite)->settings->suite->settle_harness)
             return error_set(error, "nothing to run: %s has no tests in %s", name, (*suite)->source.root);
@@ -177,12 +177,12 @@ bool roster_select(Context *context, Plan *plan, Error *error) {
     return true;
 }
 
-void roster_drop_unplanned(Plan *plan) {
+void test_set_drop_unplanned(Plan *plan) {
     size_t kept_groups = 0;
     VECTOR_EACH (group, &plan->groups) {
         size_t kept = 0;
         VECTOR_EACH (test, &group->tests)
-            if (roster_entry(group->suite, test->name)->planned)
+            if (test_set_entry(group->suite, test->name)->planned)
                 group->tests.items[kept++] = *test;
         group->tests.count = kept;
         size_t kept_configurations = 0;
@@ -196,7 +196,7 @@ void roster_drop_unplanned(Plan *plan) {
     plan->groups.count = kept_groups;
 }
 
-TextList roster_test_names(Arena *arena, const PlanSuite *suite) {
+TextList test_set_test_names(Arena *arena, const PlanSuite *suite) {
     TextList names = {0};
     VECTOR_EACH (name, &suite->names)
         if (((const RosterEntry *)table_get(&suite->entries, *name))->planned)
@@ -208,6 +208,6 @@ TextList roster_test_names(Arena *arena, const PlanSuite *suite) {
         table_put(arena, &listed, *name, &listed);
     }
     if (names.count)
-        qsort(names.items, names.count, sizeof *names.items, roster_compare_names);
+        qsort(names.items, names.count, sizeof *names.items, test_set_compare_names);
     return names;
 }

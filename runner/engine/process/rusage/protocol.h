@@ -1,0 +1,7 @@
+// Between the runner and lib/tcrun/rusage.
+#ifndef RUNNER_ENGINE_PROCESS_RUSAGE_WRAPPER_PROTOCOL_H
+#define RUNNER_ENGINE_PROCESS_RUSAGE_WRAPPER_PROTOCOL_H
+
+enum { RUSAGE_WRAPPER_DESCRIPTOR = 3 };
+
+#endif
