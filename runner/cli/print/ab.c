@@ -246,12 +246,12 @@ static void ab_print_notes(AbPrinter *printer) {
 }
 
 static const char *ab_describe_measurements(Arena *arena, const AbReport *report) {
-    TextList news = {0}, reaches = {0};
+    TextList news = {0}, reaches = {0}, gaps = {0};
     VECTOR_EACH (mean, &report->findings.means) {
         const Figure *figure = &mean->figure;
         const char *title = metric_title(figure->metric);
         if (!mean_is_known(mean))
-            VECTOR_PUSH(arena, &news, text_format(arena, "%s not measured", title));
+            VECTOR_PUSH(arena, &gaps, text_format(arena, "%s not measured", title));
         else if (figure_is_real(figure))
             VECTOR_PUSH(arena, &news,
                         text_format(arena, "%s %s", title, summary_ratio(arena, exp(figure->centre))));
@@ -264,12 +264,14 @@ static const char *ab_describe_measurements(Arena *arena, const AbReport *report
         VECTOR_PUSH(arena, &news,
                     text_format(arena, "%s in single tests",
                                 summary_count(arena, report->findings.changes.count, "real change")));
-    if (news.count)
-        return text_join(arena, &news, ", ");
-    if (reaches.count)
-        return text_format(arena, "no difference found; the means would have shown %s",
-                           text_join(arena, &reaches, ", "));
-    return report->findings.means.count ? "the same" : "none";
+    if (!news.count && reaches.count)
+        VECTOR_PUSH(arena, &news,
+                    text_format(arena, "no difference found; the means would have shown %s",
+                                text_join(arena, &reaches, ", ")));
+    if (!news.count && !gaps.count)
+        return report->findings.means.count ? "the same" : "none";
+    return text_format(arena, "%s%s%s", text_join(arena, &news, ", "), news.count && gaps.count ? "; " : "",
+                       text_join(arena, &gaps, ", "));
 }
 
 static void ab_print_conclusion(AbPrinter *printer) {

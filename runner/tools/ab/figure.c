@@ -87,8 +87,11 @@ static size_t mean_count_tests(const Mean *mean) {
     return mean->tests[STANDING_EXACT] + mean->tests[STANDING_SAME] + mean->tests[STANDING_SAMPLED];
 }
 
+// Tests that do the same work say nothing of those that differ and were left out.
 bool mean_is_known(const Mean *mean) {
-    return mean_count_tests(mean) && isfinite(mean->figure.radius);
+    bool is_fair = mean->tests[STANDING_EXACT] || mean->tests[STANDING_SAMPLED] ||
+                   !(mean->tests[STANDING_TOO_SMALL] || mean->tests[STANDING_SELF_TIMED]);
+    return is_fair && mean_count_tests(mean) && isfinite(mean->figure.radius);
 }
 
 static void figure_note(Findings *findings, Figure figure) {

@@ -62,7 +62,7 @@ static void survey_visit(void *self, const Result *result) {
         VECTOR_PUSH(arena, &surveyor->rows, row);
     }
     row->verdicts[surveyor->side] = result->verdict;
-    if (result->reason && !verdict_passed(result->verdict))
+    if (result->reason && result->verdict != VERDICT_PASS && result->verdict != VERDICT_XPASS)
         row->reason = text_copy(arena, result->reason);
     surveyor->study->errors += result->verdict == VERDICT_ERROR;
     Outline *outline = table_get(&surveyor->outlines, result->origin ? result->origin : result->test);
@@ -74,7 +74,7 @@ static void survey_visit(void *self, const Result *result) {
 static Verdict survey_gist(Verdict verdict) {
     return verdict == VERDICT_COUNT     ? VERDICT_UNSUPPORTED
            : verdict == VERDICT_TIMEOUT ? VERDICT_FAIL
-           : verdict_passed(verdict)    ? VERDICT_PASS
+           : verdict == VERDICT_XPASS   ? VERDICT_PASS
                                         : verdict;
 }
 

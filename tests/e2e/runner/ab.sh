@@ -72,6 +72,12 @@ test_a_sample_that_fails_is_a_verdict() {
     assert_equal "$(query 'SELECT verdict FROM outcomes ORDER BY run_id' | xargs)" 'PASS FAIL'
 }
 
+test_a_test_that_is_flaky_on_one_side_is_a_verdict() {
+    program once.c "if (B && fopen(\"$PWD/once\", \"wx\")) return 3;"
+    ab 1 programs=p --cc tcc --retries 1 --a '--cflags -DB=0' --b '--cflags -DB=1'
+    assert_matches '^once.c +PASS +FLAKY +.*status 3'
+}
+
 test_nothing_measured_is_never_green() {
     program bad.c 'abort();'
     program good.c "$(spin 3)"

@@ -74,6 +74,14 @@ static const Machine SUITES[] = {{1, .budget_seconds = 30},   {4, .budget_second
                                  {150, .budget_seconds = 20}, {150, .budget_seconds = 10},
                                  {400, .budget_seconds = 10}};
 
+UNIT_TEST(tests_that_are_the_same_do_not_speak_for_those_left_out) {
+    Study study = {.arena = unit_arena()};
+    add_test(&study, STANDING_SAME);
+    ck_assert(mean_is_known(figure_findings(unit_arena(), &study).means.items));
+    add_test(&study, STANDING_TOO_SMALL);
+    ck_assert(!mean_is_known(figure_findings(unit_arena(), &study).means.items));
+}
+
 // The allowance for bias is left aside here, so this is the error rate of the statistics alone.
 UNIT_TEST_ROWS(all_intervals_hold_together_19_times_in_20, COUNT_OF(SUITES)) {
     enum { TRIES = 60 };
