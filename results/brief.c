@@ -47,6 +47,7 @@ bool brief_visit_step(Store *store, int64_t run_id, int64_t step_id,
     Sheet sheet;
     sheet_begin(&sheet, store, DATABASE_MAIN);
     database_begin_reading(store);
+    query_require_run(store, run_id);
     SHEET_EACH (&sheet, run_id, step_id) {
         brief_read_sheet(&sheet, results);
         const bool *known = sheet_strip(&sheet, FIELD_VERDICT)->known;

@@ -29,7 +29,7 @@ bool brief_visit_names(Store *store, int64_t lowest_id,
 
 // A failure gives "", and is reported by the visit in hand, or else by the next call that takes an Error.
 const char *brief_name(Store *store, Arena *arena, int64_t test_id);
-// A reason or an origin. NULL for id 0.
+// NULL for id 0. It hides no secret, which the reason of a result without an origin may hold.
 const char *brief_message(Store *store, Arena *arena, int64_t id);
 
 #endif

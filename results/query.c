@@ -1,12 +1,11 @@
-// Reading runs and their results back. Runs from before format 3 may hold secrets, so commands and sources
-// are hidden as they are read.
+// Reading runs and their results back. Runs from before format 3 may hold secrets, so those are found in the
+// commands and sources as they are read, and hidden there and in all that may repeat them.
 #include "results/query.h"
 
 #include "results/brief.h"
 #include "results/logs.h"
 #include "results/order.h"
 #include "results/pack.h"
-#include "results/sheet.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +20,51 @@ int query_enum(Store *store, sqlite3_stmt *row, int column, int count) {
 
 static const char *query_hidden_text(Arena *arena, sqlite3_stmt *row, int column) {
     return secret_hide(arena, database_text(arena, row, column));
+}
+
+static SecretList query_find_step_secrets(Store *store, Arena *arena, int64_t run_id, int64_t step_id) {
+    SecretList secrets = {0};
+    sqlite3_stmt *row = database_query(
+        store,
+        "SELECT command FROM runs WHERE id = ?1 UNION SELECT source FROM steps WHERE run_id = ?1 AND"
+        " configuration_id = ?2 AND source IS NOT NULL UNION SELECT command FROM step_tools JOIN tools ON"
+        " id = tool_id WHERE run_id = ?1 AND configuration_id = ?2",
+        "ii", run_id, step_id);
+    while (database_next(store, row))
+        secrets_find_in_text(arena, &secrets, database_text(arena, row, 0));
+    return secrets;
+}
+
+static SecretList query_find_secrets(Arena *arena, Bytes commands) {
+    SecretList secrets = {0};
+    if (commands.size)
+        secrets_find_in_text(arena, &secrets, text_copy_range(arena, commands.data, commands.size));
+    return secrets;
+}
+
+const char *query_reason(Sheet *sheet, Arena *arena, int64_t test_id) {
+    Store *store = sheet->store;
+    size_t slot = (size_t)test_id % STRIP_LENGTH;
+    const char *reason = brief_message(store, arena, sheet_strip(sheet, FIELD_REASON)->values[slot]);
+    if (!reason || sheet_strip(sheet, FIELD_ORIGIN)->known[slot] ||
+        !sheet_strip(sheet, FIELD_COMMANDS)->known[slot])
+        return reason;
+    Arena scratch = {0};
+    SecretList secrets = {0};
+    sqlite3_stmt *row = database_query(store, "SELECT zstd FROM logs WHERE id = ?", "i",
+                                       sheet_strip(sheet, FIELD_COMMANDS)->values[slot]);
+    while (database_next(store, row))
+        secrets = query_find_secrets(&scratch, logs_read(store, &scratch, row, 0));
+    reason = secrets_mask_text(arena, &secrets, reason);
+    arena_release(&scratch);
+    return reason;
+}
+
+void query_require_run(Store *store, int64_t run_id) {
+    if (!database_execute(store, "SELECT 1 FROM main.runs WHERE id = ?", "i", run_id))
+        database_fail(store,
+                      text_format(&store->scratch, "run %lld was deleted while it was being read; try again",
+                                  (long long)run_id));
 }
 
 RunRecord query_run(Store *store, Arena *arena, sqlite3_stmt *row) {
@@ -132,15 +176,22 @@ StepRecordList query_bare_steps(Store *store, Arena *arena, int64_t run_id) {
         step.version = database_text(arena, row, column++);
         step.error = database_text(arena, row, column++);
         step.planned = (size_t)sqlite3_column_int64(row, column);
+        SecretList secrets =
+            step.error ? query_find_step_secrets(store, arena, run_id, step.id) : (SecretList){0};
+        step.error = secrets_mask_text(arena, &secrets, step.error);
         VECTOR_PUSH(arena, &steps, step);
     }
     return steps;
 }
 
+// Rows must not be packed by another program while they are counted. A savepoint is a transaction that may
+// lie within the caller's.
 StepRecordList query_steps(Store *store, Arena *arena, int64_t run_id) {
+    database_execute(store, "SAVEPOINT steps", "");
     StepRecordList steps = query_bare_steps(store, arena, run_id);
     VECTOR_EACH (step, &steps)
         query_step_details(store, arena, run_id, step);
+    database_execute(store, "RELEASE steps", "");
     step_records_find_rivals(&steps);
     return steps;
 }
@@ -172,10 +223,9 @@ static Result query_result(Store *store, Arena *arena, sqlite3_stmt *row) {
     result.origin = database_text(arena, row, 10 + METRIC_COUNT);
     result.other_metrics = database_text(arena, row, 11 + METRIC_COUNT);
     // The search is slow, and a result with an origin is newer than format 3.
-    SecretList secrets = {0};
-    if (result.commands.size && !result.origin)
-        secrets_find_in_text(arena, &secrets,
-                             text_copy_range(arena, result.commands.data, result.commands.size));
+    SecretList secrets = result.origin ? (SecretList){0} : query_find_secrets(arena, result.commands);
+    if (!sqlite3_column_int(row, 12 + METRIC_COUNT))
+        result.commands = (Bytes){"", 0};
     result_mask(arena, &secrets, &result);
     return result;
 }
@@ -192,15 +242,17 @@ static void query_samples(Store *store, const ResultQuery *query, int64_t test_i
 }
 
 #define QUERY_WANTS_LOGS "?4 AND NOT (?5 AND verdict IN (0, 2, 6))"
+#define QUERY_MAY_REPEAT_SECRET "origin_id IS NULL AND coalesce(reason_id, notes_id) IS NOT NULL"
 #define QUERY_RESULTS \
     "SELECT name, verdict, phase, (SELECT text FROM messages WHERE id = reason_id)," \
     " (SELECT text FROM messages WHERE id = notes_id)," \
-    " (SELECT zstd FROM logs WHERE " QUERY_WANTS_LOGS " AND id = commands_id)," \
+    " (SELECT zstd FROM logs WHERE (" QUERY_WANTS_LOGS " OR " QUERY_MAY_REPEAT_SECRET \
+    ") AND id = commands_id)," \
     " (SELECT zstd FROM logs WHERE " QUERY_WANTS_LOGS \
     " AND id = log_id), code_hash, compile_us, translate_us," \
     " link_us, run_us, text_bytes, instructions, iteration_ps, peak_memory, flags, test_id," \
     " (SELECT text FROM messages WHERE id = origin_id) AS origin," \
-    " (SELECT text FROM messages WHERE id = others_id)" \
+    " (SELECT text FROM messages WHERE id = others_id), " QUERY_WANTS_LOGS \
     " FROM main_results CROSS JOIN tests ON tests.id = test_id" \
     " WHERE run_id = ?1 AND configuration_id = ?2 AND (NOT ?6 OR ?6 >> verdict & 1)"
 #define QUERY_ONE_TEST " AND test_id = (SELECT id FROM tests WHERE name = ?3)"
@@ -214,6 +266,7 @@ bool store_visit_results(Store *store, const ResultQuery *query, Error *error) {
                       : query->by_origin ? QUERY_RESULTS QUERY_TEST_OR_ITS_CHECKS " ORDER BY origin, test_id"
                                          : QUERY_RESULTS QUERY_TEST_OR_ITS_CHECKS " ORDER BY name";
     database_begin_reading(store);
+    query_require_run(store, query->run_id);
     sqlite3_stmt *row =
         database_query(store, sql, "iitiii", query->run_id, query->step_id, query->test,
                        (int64_t)query->with_logs, (int64_t)query->skips_good_logs, (int64_t)query->verdicts);
@@ -253,6 +306,10 @@ bool store_read_remarks(Store *store, Arena *arena, int64_t run_id, int64_t step
         VECTOR_PUSH(arena, remarks,
                     (Remark){database_text(arena, row, 0), database_text(arena, row, 1),
                              database_text(arena, row, 2)});
+    SecretList secrets =
+        remarks->count ? query_find_step_secrets(store, arena, run_id, step_id) : (SecretList){0};
+    VECTOR_EACH (remark, remarks)
+        remark->text = secrets_mask_text(arena, &secrets, remark->text);
     return database_finish(store, error);
 }
 
@@ -321,12 +378,11 @@ bool store_read_newest_results(Store *store, Arena *arena, int64_t run_id, const
     while (database_next(store, row)) {
         if (!query_find_newest(&sheet, run_id, sqlite3_column_int64(row, 0), test_id))
             continue;
-        VECTOR_PUSH(
-            arena, results,
-            (NewestResult){sheet.run_id, query_configuration(arena, row),
-                           (Verdict)sheet_strip(&sheet, FIELD_VERDICT)->values[slot],
-                           (Phase)sheet_strip(&sheet, FIELD_PHASE)->values[slot],
-                           brief_message(store, arena, sheet_strip(&sheet, FIELD_REASON)->values[slot])});
+        VECTOR_PUSH(arena, results,
+                    (NewestResult){sheet.run_id, query_configuration(arena, row),
+                                   (Verdict)sheet_strip(&sheet, FIELD_VERDICT)->values[slot],
+                                   (Phase)sheet_strip(&sheet, FIELD_PHASE)->values[slot],
+                                   query_reason(&sheet, arena, test_id)});
     }
     return database_finish(store, error);
 }

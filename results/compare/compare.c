@@ -93,8 +93,7 @@ static int64_t compare_read_field(Sheet *sheet, Field field, int64_t test_id) {
 
 static void compare_read_reason(Comparer *comparer, int64_t test_id, Difference *difference) {
     difference->phase = (Phase)compare_read_field(comparer->after_sheet, FIELD_PHASE, test_id);
-    difference->reason = brief_message(comparer->store, comparer->arena,
-                                       compare_read_field(comparer->after_sheet, FIELD_REASON, test_id));
+    difference->reason = query_reason(comparer->after_sheet, comparer->arena, test_id);
 }
 
 static void compare_read_origins(Comparer *comparer) {
@@ -239,6 +238,8 @@ static void compare_sheets(Comparer *comparer, SideReader *before, SideReader *a
 
 static SideReader compare_begin_side(Comparer *comparer, const RunRecord *run, const StepRecord *step) {
     SideReader side = {run->id, step ? step->id : 0, .sheet = sheet_new(&comparer->scratch, comparer->store)};
+    if (side.step_id)
+        query_require_run(comparer->store, run->id);
     compare_seek(&side, 0);
     return side;
 }

@@ -55,8 +55,8 @@ static void source_note_reason(void *self, const Result *result) {
 
 json_t *source_read_reason(Source *source, int64_t run_id, int64_t step_id, const char *test) {
     json_t *reason = json_null();
-    source_visit_results(source, &(ResultQuery){run_id, step_id, test, .with_logs = true,
-                                                .visit = source_note_reason, .self = &reason});
+    source_visit_results(source,
+                         &(ResultQuery){run_id, step_id, test, .visit = source_note_reason, .self = &reason});
     return reason;
 }
 

@@ -45,7 +45,7 @@ StepRecordList source_read_steps(Source *source, Arena *arena, const RunRecord *
 // Fails if the run has lost that step.
 const StepRecord *source_find_step(Source *source, const StepRecordList *steps, Place place);
 void source_visit_results(Source *source, const ResultQuery *query);
-// A result's reason, or null. An old run's may quote a secret, which only its commands show to be one.
+// A result's reason, with its secrets hidden; or null.
 json_t *source_read_reason(Source *source, int64_t run_id, int64_t step_id, const char *test);
 
 // The bits of ResultQuery.verdicts for the results that are not as expected.

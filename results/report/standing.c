@@ -77,7 +77,6 @@ static void standings_add_finding(void *self, const Result *result) {
     arena_release(&arena);
 }
 
-// The logs are read only so that secrets are hidden, as in source_read_reason.
 static json_t *standings_findings(Source *source, const Track *track, const Standing *standing) {
     VECTOR_EACH (failure, &source->trend.failures) {
         Latest *latest = failure->track == track ? table_get(&standing->latest, failure->test) : NULL;
@@ -87,10 +86,9 @@ static json_t *standings_findings(Source *source, const Track *track, const Stan
     StandingVisit visit = {source, standing, .findings = json_array()};
     for (; visit.position < track->runs.count && standing->unexpected; visit.position++)
         if (standing->counts[visit.position])
-            source_visit_results(source,
-                                 &(ResultQuery){track->runs.items[visit.position]->id, track->step.id,
-                                                .with_logs = true, .visit = standings_add_finding,
-                                                .self = &visit, .verdicts = source_unexpected_verdicts()});
+            source_visit_results(source, &(ResultQuery){track->runs.items[visit.position]->id, track->step.id,
+                                                        .visit = standings_add_finding, .self = &visit,
+                                                        .verdicts = source_unexpected_verdicts()});
     return visit.findings;
 }
 
@@ -98,14 +96,7 @@ static json_t *standings_verdict(Verdict verdict) {
     return verdict == VERDICT_ABSENT ? json_null() : json_integer(verdict);
 }
 
-static json_t *standings_reason(Source *source, const Difference *difference) {
-    const StepPair *pair = difference->pair;
-    return difference->reason
-               ? source_read_reason(source, pair->after_run_id, pair->after->id, difference->test)
-               : json_null();
-}
-
-static json_t *standings_difference(Source *source, const Difference *difference) {
+static json_t *standings_difference(const Difference *difference) {
     json_t *item = json_pack("{ss so sb}", "kind", difference_kind_key(difference->kind), "test",
                              script_name(difference->test), "regression", difference->regression);
     if (difference->kind == DIFFERENCE_WORSE || difference->kind == DIFFERENCE_BETTER)
@@ -116,11 +107,11 @@ static json_t *standings_difference(Source *source, const Difference *difference
         json_object_update_new(item,
                                json_pack("{so so si so}", "before", standings_verdict(difference->before),
                                          "after", standings_verdict(difference->after), "phase",
-                                         difference->phase, "reason", standings_reason(source, difference)));
+                                         difference->phase, "reason", script_text(difference->reason)));
     return item;
 }
 
-static json_t *standings_comparison(Source *source, const Comparison *comparison, uint32_t position) {
+static json_t *standings_comparison(const Comparison *comparison, uint32_t position) {
     const StepPair *pair = comparison->pairs.items;
     json_t *counts = json_object(), *means = json_array(), *tools = json_array(), *differences = json_array();
     for (DifferenceKind kind = 0; kind < DIFFERENCE_KIND_COUNT; kind++) {
@@ -128,7 +119,7 @@ static json_t *standings_comparison(Source *source, const Comparison *comparison
         json_object_set_new(counts, difference_kind_key(kind), script_count(pair->counts[kind]));
         for (size_t i = 0; kind < DIFFERENCE_STILL_FAILING && i < MINIMUM(list->count, STEPS_MOST_FINDINGS);
              i++)
-            json_array_append_new(differences, standings_difference(source, &list->items[i]));
+            json_array_append_new(differences, standings_difference(&list->items[i]));
     }
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         json_array_append_new(means, pair->means[metric].count ? script_real(pair->means[metric].ratio)
@@ -151,7 +142,7 @@ static void standings_compare(Source *source, Place place, json_t *comparisons) 
         site_check(&source->site,
                    compare_step(source->store, &arena, run, step, &comparison, &source->site.failure)) &&
         comparison.pairs.count)
-        json_array_append_new(comparisons, standings_comparison(source, &comparison, place.position));
+        json_array_append_new(comparisons, standings_comparison(&comparison, place.position));
     arena_release(&arena);
 }
 

@@ -132,21 +132,6 @@ test_an_updated_report_equals_a_fresh_one() {
     [[ ! -e $memo ]] || fail "it kept what another tcrun made"
 }
 
-# Runs from before format 3 were stored as they were.
-test_a_secret_in_an_old_reason_is_hidden() {
-    program a.c ''
-    run 0 quick
-    program a.c 'return 3;'
-    run 1 quick
-    write commands 'board --password=swordfish'
-    zstd -q commands
-    query "UPDATE logs SET zstd = readfile('commands.zst');
-           UPDATE messages SET text = 'refused swordfish' WHERE text = 'exited with status 3'"
-    run 0 tcrun report -o site
-    grep -rqF 'refused ***' site || fail "the reason is missing"
-    assert_equal "$(grep -rl swordfish site || true)" ''
-}
-
 # night STATUS NUMBER [OPTION...]
 night() {
     run "$1" quick --opt O2 --revision "r$2" --machine one "${@:3}"

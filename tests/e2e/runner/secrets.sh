@@ -93,3 +93,31 @@ test_a_password_that_an_earlier_release_stored_is_not_shown() {
     tcrun report -o report >report.log
     assert_equal "$(grep -rlF $SECRET report || true)" ''
 }
+
+# Only the commands show that the word is a secret.
+test_nor_is_one_that_its_reasons_errors_and_remarks_repeat() {
+    program a.c ''
+    run 0 quick
+    program a.c 'return 3;'
+    run 1 quick
+    run 1 tcrun triage a.c
+    write commands "board --password=$SECRET"
+    zstd -q commands
+    query "UPDATE logs SET zstd = readfile('commands.zst');
+           UPDATE messages SET text = 'refused $SECRET' WHERE text = 'exited with status 3';
+           UPDATE runs SET command = 'tcrun run --run-under ''board --password=$SECRET''';
+           UPDATE steps SET error = 'no login with $SECRET' WHERE run_id = 2;
+           UPDATE remarks SET text = 'blamed $SECRET'"
+    local command
+    for command in 'compare 1 2' 'compare 1 2 --json' 'show 2' 'show 2 --json' 'show 2 a.c' \
+        'export 2 --format '{csv,junit,lit}; do
+        # shellcheck disable=SC2086 # several words
+        tcrun $command >shown 2>&1 || true
+        assert_contains 'refused ***' shown
+        assert_lacks $SECRET shown
+    done
+    run 0 tcrun report -o report
+    grep -rqF 'refused ***' report || fail "the reason is missing"
+    grep -rqF 'blamed ***' report || fail "the remark is missing"
+    assert_equal "$(grep -rlF $SECRET report || true)" ''
+}

@@ -1,5 +1,7 @@
 // A packed run reads as it did in rows, costs little, and depends on no other.
 #include "results/brief.h"
+#include "results/compare/compare.h"
+#include "results/database.h"
 #include "results/merge/merge.h"
 #include "results/prune.h"
 #include "support/visible.h"
@@ -189,6 +191,44 @@ UNIT_TEST(a_run_that_was_taken_for_dead_loses_no_result) {
     ck_assert_str_eq(fixture_sql("SELECT test, verdict FROM outcomes ORDER BY 1"), "a.c FAIL b.c PASS");
     fixture_end(&recording);
     ck_assert_str_eq(fixture_sql("SELECT test, verdict FROM outcomes ORDER BY 1"), "a.c FAIL b.c PASS");
+    store_close(store);
+}
+
+static int end_run_before_rows_are_read(unsigned event, void *self, void *statement, void *sql) {
+    (void)event, (void)statement;
+    Recording **recording = self;
+    if (*recording && strstr(sql, "results WHERE")) {
+        fixture_end(*recording);
+        *recording = NULL;
+    }
+    return 0;
+}
+
+UNIT_TEST(a_tally_is_whole_even_if_its_run_is_packed_meanwhile) {
+    const char *expected;
+    Recording recording = record_random(fixture_open("r.db"), 1, 0, &expected), *unended = &recording;
+    Store *reader = fixture_open("r.db");
+    sqlite3_trace_v2(reader->connection, SQLITE_TRACE_STMT, end_run_before_rows_are_read, &unended);
+    ASSERT_SAME(describe_run(reader, 1), expected);
+    ck_assert_ptr_null(unended);
+    store_close(reader);
+    store_close(recording.store);
+}
+
+UNIT_TEST(a_run_that_is_pruned_meanwhile_does_not_read_as_empty) {
+    Store *store = fixture_open("r.db");
+    Recording recording = record_random(store, 1, 0, &(const char *){0});
+    fixture_end(&recording);
+    Error error;
+    Comparison comparison = {0};
+    ASSERT_SUCCEEDS(compare_read_side(store, unit_arena(), "1", &comparison.before, &error), error);
+    comparison.after = comparison.before;
+    ASSERT_SUCCEEDS(prune_runs(store, unit_arena(), (PrunePolicy){0}, &(Pruning){0}, &error), error);
+    int64_t step_id = recording.steps.items[0].id;
+    ck_assert(!compare_sides(store, unit_arena(), &comparison, &error));
+    ck_assert(!brief_visit_step(store, 1, step_id, keep_brief, &(BriefResult){0}, &error));
+    ck_assert(!store_visit_results(store, &(ResultQuery){1, step_id, .visit = describe}, &error));
+    ck_assert_str_eq(error.message, "r.db: run 1 was deleted while it was being read; try again");
     store_close(store);
 }
 
