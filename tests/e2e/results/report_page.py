@@ -296,6 +296,9 @@ def imported_history(browser):
     for operands in '1 32', '32 1', '2 3', '5 6', '10 11', '14 15', '20 21', '21 20', '25 26', '9 30', '31 32':
         kinds |= expect_agreement(browser, *operands.split())
     expect(kinds, {'lost_coverage', 'worse', 'better', 'added'})
+    browser.go('#compare?a=2&b=3')
+    timed = tcrun_json('compare', '2', '3')['steps'][0]['means']['run_ms']['count']
+    expect(browser.texts('td.number .dim'), [f'{timed} of {report_history.TESTS} tests'])
 
     browser.open(address('untimed'))
     expect_text(browser, 'h1', '1 failure')

@@ -93,7 +93,9 @@ function comparisonSteps({pairs, measurements, alike}) {
         const found = measurements.find(each => each.pair === pair && each.metric === metric);
         const {count, ratio} = found ? found.mean() : {count: 0, ratio: NaN};
         return html('td', {class: 'number', title: formatPlural(count, 'test')},
-            count ? formatRatio(ratio) : found ? 'too short' : '–');
+            count ? formatRatio(ratio) : found ? 'too short' : '–',
+            found && count > 0 && count < found.passes.length &&
+                html('div', 'dim', `${count} of ${found.passes.length} tests`));
     };
     const headings = ['Configuration', 'A', 'B',
         ...metrics.map(metric => html('th', 'number', formatMetricTitle(metric)))];
