@@ -30,8 +30,9 @@ typedef struct Sampling {
     Sampler sampler;
     double budget_seconds, follow_up_seconds;
     unsigned short random[3];
-    TurnList regular, follow_ups; // of the round in hand
-    bool is_loose[METRIC_COUNT];  // its mean, then
+    TurnList regular, follow_ups;    // of the round in hand
+    bool is_loose[METRIC_COUNT];     // its mean, then
+    bool is_unbounded[METRIC_COUNT]; // likewise; a mean lacks the follow-ups that made its tests tight
 } Sampling;
 
 static void sampling_add_pair(Study *study, Series *series, Metric metric, const Sample *samples,
@@ -94,8 +95,10 @@ static bool sampling_take_pairs(Sampling *sampling, Subject *subject, size_t cou
 static void sampling_find_loose_means(Sampling *sampling) {
     Arena arena = {0};
     Findings findings = figure_findings(&arena, sampling->study);
-    VECTOR_EACH (mean, &findings.means)
+    VECTOR_EACH (mean, &findings.means) {
         sampling->is_loose[mean->figure.metric] = !figure_is_tight(&mean->figure);
+        sampling->is_unbounded[mean->figure.metric] = !isfinite(mean->figure.radius);
+    }
     arena_release(&arena);
 }
 
@@ -111,6 +114,7 @@ static void sampling_consider(Sampling *sampling, Subject *subject, double risk)
             continue;
         Figure figure = figure_of_test(study, subject->test, metric, risk);
         is_tight &= sampling->is_loose[metric] ? figure.radius <= figure.bias : figure_is_tight(&figure);
+        is_tight &= !sampling->is_unbounded[metric];
         if (!figure_is_real(&figure))
             excess = fmax(excess, fabs(figure.centre) - figure.bias - 2 * figure.error);
     }

@@ -78,7 +78,7 @@ assert_killed_night() {
     assert_contains 'failure: the command announced no steps' log
 }
 
-test_nightly_on_a_real_master() {
+test_nightly_on_a_real_master() { # heavy
     write_tcrun_with_faults
     write_programs
     run 1 "$ROOT/buildbot/example/demo.py" --tcrun ./faulty --directory demo --json --timeout 300 \

@@ -189,7 +189,7 @@ record_odd_runs() {
     run 0 tcrun report -o odd
 }
 
-test_page_shows_real_runs() {
+test_page_shows_real_runs() { # heavy
     local hostile='<img src=x onerror=alert(1)> "&#%41?.c'
     record_nights "$hostile"
     record_odd_runs

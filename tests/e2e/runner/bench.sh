@@ -5,7 +5,7 @@ speed() {
     TCRUN=$BUILD/bin/tcrun JOBS=1 "$ROOT/bench/run" runner --gcc "$ROOT/suites/torture/sample" --every 3 "$@"
 }
 
-test_the_loop_agrees_on_the_sample() {
+test_the_loop_agrees_on_the_sample() { # heavy
     run 0 speed loop
     assert_matches '^O3f,O2b, empty cache +a bare loop +[1-9] .* same$'
 }

@@ -10,7 +10,7 @@ misses() {
 }
 
 # CACHE_SEED chooses other changes, and CACHE_CHANGES=all tries each in every configuration.
-test_no_change_to_an_input_leaves_a_stale_pass() {
+test_no_change_to_an_input_leaves_a_stale_pass() { # heavy
     python3 "$HERE/stale.py" "${CACHE_SEED:-1}" "${CACHE_CHANGES:-some}"
 }
 

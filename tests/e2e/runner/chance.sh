@@ -50,7 +50,7 @@ test_so_they_are_in_32_bit_static_and_emulated_programs() {
 }
 
 # The sandbox's own tests have its C library in this cache.
-test_so_they_are_in_the_sandbox() {
+test_so_they_are_in_the_sandbox() { # heavy
     program plain.c 'printf("%d", rand());'
     write p/timed.c '#include <time.h>' 'int main(void) { return !time(0); }'
     twice tcrun run programs=p --arch x86-32 --opt O0f,O2b_sz --sandbox --cache-dir "$SHARED/cache"

@@ -38,7 +38,7 @@ new_compiler() {
     tool new-cc 'exec clang-22 -std=gnu23 "$@"'
 }
 
-test_the_users_standard_wins_wherever_it_is_given() {
+test_the_users_standard_wins_wherever_it_is_given() { # heavy
     new_compiler
     write $EXECUTE/a.c 'int main(void) { return __STDC_VERSION__ != STANDARD; }'
     write tcrun.ini '[opt O0-c11]' 'tool = cc' 'flags = -O0 -std=gnu11' \

@@ -78,7 +78,7 @@ test_a_section_of_the_nightly_can_filter_its_tests() {
     assert_contains "nightly.ini:5: '(' is not a POSIX extended regular expression"
 }
 
-test_the_shipped_nightly_runs_both_samples() {
+test_the_shipped_nightly_runs_both_samples() { # heavy
     run 0 tcrun run torture=builtin --list
     local first
     first=$(head -n 1 "$STDOUT")

@@ -19,7 +19,7 @@ test_llvm_test_takes_the_lines_of_the_old_bot() {
     assert_equal "$(steps)" 'libcxx-test x86-64'
 }
 
-test_torture_test_names_a_compiler_and_an_architecture() {
+test_torture_test_names_a_compiler_and_an_architecture() { # heavy
     local only=(torture=builtin --filter /divide)
     PNACL_CONCURRENCY=3 run 0 tcrun torture-test localgcc x86-64 --verbose --concurrency=5 "${only[@]}"
     assert_contains '5 at a time'

@@ -127,7 +127,7 @@ test_a_fault_of_one_filetype_is_told_apart() {
     assert_contains 'sum.c did not fail in run 1, in the configurations that the options pick'
 }
 
-test_the_sandbox_bisects_one_recipe_against_the_other() {
+test_the_sandbox_bisects_one_recipe_against_the_other() { # heavy
     sum_program
     altering_translator wrong 's/, 109$/, 110/' '!(*newlib*|*-Om1*)'
     local cache=--cache-dir=$SHARED/cache
@@ -384,7 +384,7 @@ test_the_bot_attaches_the_triage_of_new_failures() {
     assert_lacks 'at fault'
 }
 
-test_the_benchmark_finds_its_faults_and_can_miss() {
+test_the_benchmark_finds_its_faults_and_can_miss() { # heavy
     TCRUN=$BUILD/bin/tcrun "$ROOT/bench/run" triage builtin MultiSource/Benchmarks/heapsort --faults 1 \
         --opt O0f,O2b_sz --timeout 60 >"$OUTPUT"
     assert_contains 'named exactly: 1 (100%)'

@@ -205,7 +205,7 @@ test_nothing_warm_survives_kill_9() {
 }
 
 # Enough jobs for the servers to move their code, from a path that LD_PRELOAD could not hold.
-test_a_long_run_stays_warm_when_installed() {
+test_a_long_run_stays_warm_when_installed() { # heavy
     make -s -C "$ROOT" -o all BUILD="$BUILD" install PREFIX="$PWD/odd: place"
     programs {10..79}
     run 0 'odd: place/bin/tcrun' run programs=p --opt O0f,O0b --no-cache -j1

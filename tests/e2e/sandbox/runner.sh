@@ -5,13 +5,13 @@ source "$HERE/../runner/common.bash"
 export TCRUN_CACHE_DIR=$SHARED/cache
 SANDBOXED=(--arch x86-32 --opt O2b_sz --sandbox)
 
-test_the_library_agrees_with_glibc_on_every_target_and_in_every_filetype() {
+test_the_library_agrees_with_glibc_on_every_target_and_in_every_filetype() { # heavy
     mkdir p && cp "$HERE"/sample/library.c{,.expected} p
     run 0 tcrun run programs=p --arch x86-32,x86-64,arm --opt O0f,O2b_sz --sandbox=both --filetype obj,asm,iasm
     assert_equal "$(query 'SELECT sandbox, verdict, count(*) FROM outcomes GROUP BY 1, 2')" $'0|PASS|9\n1|PASS|9'
 }
 
-test_only_the_documented_symbols_make_a_test_unsupported() {
+test_only_the_documented_symbols_make_a_test_unsupported() { # heavy
     program forks.c 'fork();'
     program mixed.c 'extern int absent(void); fork(); absent();'
     program nice.c 'nice(1);'
@@ -35,7 +35,7 @@ test_only_the_documented_symbols_make_a_test_unsupported() {
     assert_matches '^mixed.c\|.*undefined symbol: absent$' reasons
 }
 
-test_programs_that_use_what_is_listed_compile_with_its_headers() {
+test_programs_that_use_what_is_listed_compile_with_its_headers() { # heavy
     write p/c11.c '#include <threads.h>' 'static int work(void *unused) { return 0; }' \
         'int main(void) { thrd_t thread; mtx_t lock; return thrd_create(&thread, work, 0) + mtx_init(&lock, mtx_plain); }'
     write p/handler.c '#include <signal.h>' 'static void *volatile place;' \
@@ -89,7 +89,7 @@ test_a_library_that_cannot_be_built_costs_only_the_sandboxed_steps() {
     assert_matches '^x86-32 +cannot find .*install newlib-source'
 }
 
-test_an_installed_tree_builds_and_runs_sandboxed_programs() {
+test_an_installed_tree_builds_and_runs_sandboxed_programs() { # heavy
     run 0 make -s -o all -C "$ROOT" BUILD="$BUILD" PREFIX="$PWD/prefix" install
     mv prefix 'moved tree'
     program hello.c 'printf("%zu\n", sizeof(void *)); return 3;'
@@ -102,7 +102,7 @@ test_an_installed_tree_builds_and_runs_sandboxed_programs() {
         $'[true,true]\n[{"arch":"arm","problem":null}]'
 }
 
-test_the_pass_rates_are_met_only_by_enough_passes() {
+test_the_pass_rates_are_met_only_by_enough_passes() { # heavy
     ARCHS=x86-32 JOBS=1 TCRUN=$BUILD/bin/tcrun run 1 "$ROOT/tests/peers/run" pass-rates \
         "$ROOT"/suites/{torture,llvm-testsuite}/sample work
     assert_matches '^x86-32 +O0f,O2b_sz +iasm +([1-9][0-9]*) +\1 +100.0 +ok'

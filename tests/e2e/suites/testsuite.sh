@@ -18,7 +18,7 @@ test_sample_passes_and_its_source_is_untouched() {
     diff -r 'the suite' "$ROOT/suites/llvm-testsuite/sample"
 }
 
-test_sample_passes_under_the_emulator() {
+test_sample_passes_under_the_emulator() { # heavy
     run 0 tcrun run llvm-testsuite=builtin --arch arm --opt O3f,O2b
     assert_equal "$(query 'SELECT verdict, count(*) FROM outcomes GROUP BY 1')" 'PASS|6'
 }

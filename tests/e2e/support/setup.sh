@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The project's own machinery: installation, the package script and the test harness.
 
-test_an_installed_tree_works_wherever_it_is_moved() {
+test_an_installed_tree_works_wherever_it_is_moved() { # heavy
     run 0 make -s -o all -C "$ROOT" BUILD="$BUILD" PREFIX="$PWD/prefix" install
     mv prefix 'moved tree'
     assert_equal "$(find 'moved tree' -type l -not -lname '/usr/lib/gcc*/riscv64-linux-gnu')" ''

@@ -11,7 +11,7 @@ write_refuser() {
     chmod +x refuser
 }
 
-test_what_llc_passes_must_pass_or_be_a_known_failure() {
+test_what_llc_passes_must_pass_or_be_a_known_failure() { # heavy
     local check=(env ARCHS=x86-64 JOBS=1 TCRUN="$BUILD/bin/tcrun" "$ROOT/tests/peers/run" llc builtin work)
     run 0 "${check[@]}" --filter /collatz
     assert_matches '^x86-64 +O3f,O2b_sz +base +1 +0'
@@ -24,7 +24,7 @@ test_what_llc_passes_must_pass_or_be_a_known_failure() {
     run 1 "${check[@]}" -x "$PWD/known"
 }
 
-test_rows_resume_and_another_translator_is_measured_afresh() {
+test_rows_resume_and_another_translator_is_measured_afresh() { # heavy
     run 0 measure --rows size --filter /collatz
     assert_contains 'running 1 programs at x86-64 O2b,O2b_sz,'
     assert_matches '^met +x86-64 +text size of 1 programs'

@@ -15,6 +15,7 @@ typedef struct Machine {
     double budget_seconds;
     size_t counted_samples; // how many come with a count of instructions, which differs only by `all`
     unsigned short random[3];
+    bool is_coarse;
     double drift;
     size_t samples;
     Study study;
@@ -55,6 +56,8 @@ static Findings simulate(Machine *machine, unsigned seed) {
     for (size_t i = 0; i < machine->tests; i++)
         VECTOR_PUSH(study->arena, &study->subjects,
                     (Subject){add_test(study, STANDING_SAMPLED), .metrics = 1 << METRIC_COMPILE});
+    VECTOR_EACH (test, &study->tests)
+        (*test)->series[METRIC_COMPILE]->is_coarse = machine->is_coarse;
     sampling_run(study, (Sampler){machine, take}, machine->budget_seconds,
                  seed * UINT64_C(0x9e3779b97f4a7c15));
     return figure_findings(unit_arena(), study);
@@ -100,6 +103,14 @@ UNIT_TEST_ROWS(all_intervals_hold_together_19_times_in_20, COUNT_OF(SUITES)) {
         wrong += is_wrong;
     }
     ck_assert_uint_le(wrong, TRIES / 20);
+}
+
+UNIT_TEST(sampling_goes_on_until_the_mean_of_a_large_change_is_known) {
+    Machine machine = {1, .all = log(6), .budget_seconds = 30, .is_coarse = true};
+    for (unsigned seed = 0; seed < 300; seed++) {
+        Findings findings = simulate(&machine, seed);
+        ck_assert(mean_is_known(&findings.means.items[0]));
+    }
 }
 
 UNIT_TEST_ROWS(a_change_of_2_percent_is_found_and_a_bias_of_a_half_is_not, COUNT_OF(SUITES) - 3) {
