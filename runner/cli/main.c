@@ -12,6 +12,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 // What tells `git bisect run` that a revision cannot be tested.
@@ -92,6 +93,21 @@ static bool main_read_arguments(Arena *arena, const Subcommand *command, const T
            arguments_parse(arena, command, &words, arguments, error);
 }
 
+// The value of --annotate, from words that may not parse.
+static const char *main_find_service(Arena *arena, const Subcommand *command, const TextList *words) {
+    const Option *option = option_find("annotate");
+    TextList services = option_choices(arena, option);
+    const char *service = command == &SUBCOMMAND_BOT ? option_implied_value(option) : NULL;
+    for (size_t i = 0; i < words->count; i++) {
+        const char *word = words->items[i], *next = i + 1 < words->count ? words->items[i + 1] : "";
+        if (text_starts_with(word, "--annotate="))
+            service = word + strlen("--annotate=");
+        else if (text_equal(word, "--annotate"))
+            service = text_list_contains(&services, next) ? next : option_implied_value(option);
+    }
+    return service;
+}
+
 static bool main_perform(Context *context, Settings *settings, const TextList *words, int *status,
                          Error *error) {
     Arena *arena = &context->arena;
@@ -102,7 +118,7 @@ static bool main_perform(Context *context, Settings *settings, const TextList *w
         return false;
     // Known this early so that a bot shows even a misspelt option as a red step, and git bisect does not take
     // it for a bad revision.
-    settings->run.annotate = command == &SUBCOMMAND_BOT || text_list_contains(&rest, "--annotate");
+    settings->run.annotate = main_find_service(arena, command, &rest);
     settings->bisect = text_list_contains(&rest, "--bisect");
     Arguments arguments;
     if (!helping && !main_read_arguments(arena, command, &rest, &arguments, error))
@@ -111,7 +127,8 @@ static bool main_perform(Context *context, Settings *settings, const TextList *w
         help_print_command(arena, command);
         return true;
     }
-    settings->run.annotate &= !arguments_value(&arguments, "list");
+    if (arguments_value(&arguments, "list"))
+        settings->run.annotate = NULL;
     settings->command_line =
         context_hide(context, text_format(arena, "tcrun %s", command_quote(arena, words)));
     return main_read_settings(context, settings, &arguments, error) &&
@@ -144,7 +161,7 @@ static int main_report_failure(Context *context, const Settings *settings, Error
     // It may quote a line of the configuration, whose secrets were never learnt.
     const char *message = secret_hide(&context->arena, context_hide(context, error->message));
     if (settings->run.annotate && !settings->json)
-        sink_annotate_failure(&context->console, message);
+        sink_annotate_failure(&context->console, settings->run.annotate, message);
     if (status != 128 + SIGPIPE)
         console_error(&context->console, message);
     return status;

@@ -13,7 +13,7 @@ static void run_end_explain_change(Context *context, const Settings *settings, c
         &context->arena,
         "%s changed during the run, so it was stopped; run again once the tools are in place", tool);
     if (settings->run.annotate)
-        sink_annotate_failure(&context->console, message);
+        sink_annotate_failure(&context->console, settings->run.annotate, message);
     console_error(&context->console, message);
 }
 

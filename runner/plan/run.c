@@ -412,8 +412,9 @@ bool run_plan(Context *context, const Plan *plan, Store *store, const RunRequest
     run.timeouts = adaptive_timeout_create(context, store, &run.view->run);
     run_order_tests(&run);
     run_announce(&run);
-    run.sink = (run.settings->annotate ? sink_for_buildbot : sink_for_terminal)(&context->arena,
-                                                                                &context->console, run.view);
+    run.sink = run.settings->annotate
+                   ? sink_for_steps(&context->arena, &context->console, run.view, run.settings->annotate)
+                   : sink_for_terminal(&context->arena, &context->console, run.view);
     run_schedule(&run);
     end->store_failed = end->store_failed || !adaptive_timeout_record(run.timeouts, error);
     arena_release(&run.queue_arena);

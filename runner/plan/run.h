@@ -9,7 +9,7 @@ typedef struct RunSettings {
     bool check_excludes;
     unsigned max_failures;
     unsigned retries, samples; // a step goes by its StepSettings
-    bool annotate;
+    const char *annotate;      // the CI service, or NULL
 } RunSettings;
 
 // A step that has all its results.

@@ -193,8 +193,8 @@ static const Option OPTIONS[] = {
      "Output", "PATH", "where to write", NULL},
     {"revision-url", 0, OPTION_TEXT, AT(revision_url), FOR_REPORT | FOR_CONFIG, "Output", "URL",
      "the web page of a range of revisions, with {from} and {to}", NULL},
-    {"annotate", 0, OPTION_FLAG, AT(run.annotate), SINGLE_RUNS, "Output", NULL,
-     "print Buildbot step annotations", NULL},
+    {"annotate", 0, OPTION_TEXT, AT(run.annotate), SINGLE_RUNS, "Output", "[CI]",
+     "print steps for buildbot (if no CI is named), github or gitlab", NULL},
     {"json", 0, OPTION_FLAG, AT(json),
      TRIES | FOR_SHOW | FOR_DOCTOR | FOR_COMPARE | FOR_TREND | FOR_MERGE | FOR_PRUNE | FOR_IMPORT |
          FOR_UPLOAD,
@@ -219,6 +219,7 @@ static const struct {
     {"filetype", "obj asm iasm", NULL},
     {"sandbox", "on off both", "on"},
     {"failed", NULL, "last"},
+    {"annotate", "buildbot github gitlab", "buildbot"},
     {"color", "auto always never", "always"},
 };
 

@@ -26,10 +26,10 @@ typedef struct Sink {
 // Prints a line for each result that needs attention, or under -v for each.
 Sink sink_for_terminal(Arena *arena, Console *console, const RunView *view);
 
-// Prints the same lines, each inside its own annotated step. Opens the first step at once.
-Sink sink_for_buildbot(Arena *arena, Console *console, const RunView *view);
+// Prints the same lines, each inside a step of the CI service. Opens the first step at once.
+Sink sink_for_steps(Arena *arena, Console *console, const RunView *view, const char *service);
 
 // A red step for a run that could not begin, or could not be recorded.
-void sink_annotate_failure(Console *console, const char *message);
+void sink_annotate_failure(Console *console, const char *service, const char *message);
 
 #endif

@@ -1,4 +1,4 @@
-// The sink for Buildbot. Work overlaps across steps, but a log has one open step at a time, so what belongs
+// The sink for CI. Work overlaps across steps, but a log has one open step at a time, so what belongs
 // to a later step is held until its turn. Only so many logs are held for each, to bound the memory.
 #include "buildbot/annotation.h"
 #include "runner/judge/sinks/causes.h"
@@ -102,8 +102,7 @@ static void steps_close_current(Steps *steps) {
             VECTOR_PUSH(&held->arena, &unexpected,
                         text_format(&held->arena, "%s: %s", verdict_name(result->verdict), result->text));
     if (unexpected.count)
-        annotation_log(&steps->writer, "unexpected",
-                       bytes_of_text(text_join(&held->arena, &unexpected, "\n")));
+        annotation_unexpected(&steps->writer, bytes_of_text(text_join(&held->arena, &unexpected, "\n")));
     steps_attach_causes(steps, &held->arena, step);
     if (!step->error)
         annotation_step_text(&steps->writer, tally_describe(&held->arena, &step->tally));
@@ -161,27 +160,31 @@ static void steps_resume(void *self) {
     steps_catch_up(self, false);
 }
 
+static void steps_finish_writer(Console *console, AnnotationWriter *writer) {
+    Error error;
+    if (!annotation_finish(writer, &error))
+        console_warning(console, "%s", error.message);
+}
+
 static void steps_end(void *self) {
     Steps *steps = self;
     steps_catch_up(steps, true);
-    annotation_end_step(&steps->writer);
-    annotation_release(&steps->writer);
+    steps_finish_writer(steps->console, &steps->writer);
 }
 
-Sink sink_for_buildbot(Arena *arena, Console *console, const RunView *view) {
+Sink sink_for_steps(Arena *arena, Console *console, const RunView *view, const char *service) {
     Steps *steps = ARENA_NEW(arena, Steps);
-    *steps = (Steps){
-        console, view, {.stream = console->stream}, .held = ARENA_ARRAY(arena, HeldStep, view->steps.count)};
+    *steps = (Steps){console, view, annotation_writer(service, console->stream),
+                     .held = ARENA_ARRAY(arena, HeldStep, view->steps.count)};
     annotation_begin_step(&steps->writer, view->step_names.items[0]);
     steps_catch_up(steps, false);
     return (Sink){steps, steps_result, steps_resume, steps_end};
 }
 
-void sink_annotate_failure(Console *console, const char *message) {
-    AnnotationWriter writer = {.stream = console->stream};
+void sink_annotate_failure(Console *console, const char *service, const char *message) {
+    AnnotationWriter writer = annotation_writer(service, console->stream);
     annotation_begin_step(&writer, "tcrun error");
     annotation_step_text(&writer, message);
     annotation_raise_status(&writer, ANNOTATION_FAILURE);
-    annotation_end_step(&writer);
-    annotation_release(&writer);
+    steps_finish_writer(console, &writer);
 }
