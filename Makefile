@@ -75,7 +75,7 @@ PRELOAD := $(if $(wildcard runner/engine/warm/preload),$(BUILD)/lib/tcrun/warm.s
 RUSAGE_WRAPPER := $(if $(wildcard runner/engine/process/rusage),$(BUILD)/lib/tcrun/rusage)
 DATA_LINKS := $(addprefix $(BUILD)/share/tcrun/,suites buildbot runner results runtime)
 INSTALLED_DATA := $(wildcard suites/*/sample suites/*/worker suites/*/known-failures runner/cli/config/*.ini results/report/page) \
-	runtime/sandbox/abi.h $(addprefix runtime/sandbox/libc/,newlib.ini include port base/base.h) \
+	runtime/sandbox/abi.h $(addprefix runtime/sandbox/libc/,newlib.ini include port base/base.h) runtime/sandbox/libcxx \
 	$(filter-out %.c %.h,$(wildcard buildbot/*))
 
 .PHONY: all runtime packages run test fuzz lint bench lint-format lint-shell lint-python lint-runtime install clean

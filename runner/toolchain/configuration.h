@@ -17,6 +17,7 @@ typedef struct ToolLabels {
 typedef struct ToolSettings {
     const char *llvm; // LLVM_AUTO, a version, or an absolute directory
     const char *newlib;
+    const char *libcxx; // or NULL, to do without
     TextList cc, cxx, translator, run_under, cflags, ldflags;
     TextList fc, cmake_caches, cmake_defines;
     ToolLabels labels;

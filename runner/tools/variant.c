@@ -20,6 +20,7 @@ void variant_choose_by_name(Arena *arena, const StepRecord *step, ToolSettings *
 static const ToolSettings *variant_settings(Arena *arena, const ToolSettings *from, Variant change) {
     ToolSettings *settings = arena_copy(arena, change.tools ? change.tools : from, sizeof *settings);
     settings->newlib = from->newlib;
+    settings->libcxx = from->libcxx;
     settings->is_as_hosted = from->is_as_hosted;
     settings->cflags = from->cflags;
     settings->ldflags = from->ldflags;

@@ -43,6 +43,8 @@ static void target_configure(Target *target, const CodeOptions *options) {
     target->legal.has_operation[IR_LOAD] = target->legal.has_operation[IR_COMPARE_SWAP] =
         !options->has_sandbox_abi;
     target->object.assembly_header = headers[has_neon][divides];
+    if (options->has_sandbox_abi) // where nothing reads this kind of table
+        target->object.add_unwind_table = NULL;
     if (options->is_sandboxed) {
         target->object.function_alignment = ARM_BUNDLE_SIZE;
         target->object.code_filler = SANDBOX_HALT;

@@ -39,12 +39,13 @@ static uint32_t dwarf_template(Object *object, Section *section, uint32_t person
     const ObjectTarget *target = object->target;
     ByteList *bytes = &section->bytes;
     const char *augmentation = personality == INDEX_NONE ? "zR" : "zPLR";
-    uint32_t start = section->size;
+    uint32_t start = section->size,
+             word = target->is_64_bit ? 8 : 4;                // on the stack, even if pointers are narrower
     byte_list_extend(arena, bytes, (size_t)2 * OBJECT_FIELD); // the length, and 0 for "common"
     byte_list_add(arena, bytes, 1, 1);                        // the version
     byte_list_append(arena, bytes, augmentation, strlen(augmentation) + 1);
     byte_list_add_unsigned(arena, bytes, 1);
-    byte_list_add_signed(arena, bytes, -(int64_t)object->word);
+    byte_list_add_signed(arena, bytes, -(int64_t)word);
     byte_list_add(arena, bytes, target->return_register, 1);
     byte_list_add_unsigned(arena, bytes, personality == INDEX_NONE ? 1 : 3 + OBJECT_FIELD);
     if (personality != INDEX_NONE) {
@@ -54,7 +55,7 @@ static uint32_t dwarf_template(Object *object, Section *section, uint32_t person
     }
     byte_list_add(arena, bytes, ENCODING_RELATIVE, 1);
     dwarf_add_instruction(arena, bytes, DWARF_FRAME, 2, target->stack_register,
-                          target->has_link_register ? 0 : object->word);
+                          target->has_link_register ? 0 : word);
     if (!target->has_link_register)
         dwarf_add_instruction(arena, bytes, DWARF_SAVED_REGISTER + target->return_register, 1, 1, 0);
     dwarf_close_entry(object, section, start);

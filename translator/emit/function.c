@@ -134,6 +134,6 @@ void object_add_function(Object *object, const FunctionCode *code) {
     function_add_detours(object, &placement, code);
     if (object->target->code_mark)
         function_add_mappings(object, &placement, code);
-    if (!object->module->options.has_sandbox_abi)
+    if (object->target->add_unwind_table)
         object->target->add_unwind_table(object, code);
 }

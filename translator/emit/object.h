@@ -45,8 +45,8 @@ typedef struct ObjectTarget {
     const char *assembler;                   // the usual name of GNU as for it
     const char *jump;                        // in assembly; of the size that the back end leaves for a Detour
     const char *code_mark;                   // the symbol that marks the start of instructions, or NULL
-    void (*add_unwind_table)(Object *object, const FunctionCode *code);
-    void (*describe_module)(Object *object); // for the linker; may be NULL
+    void (*add_unwind_table)(Object *object, const FunctionCode *code); // may be NULL
+    void (*describe_module)(Object *object);                            // for the linker; may be NULL
 } ObjectTarget;
 
 // ELF's addend is addend + bias, as in a Fixup.

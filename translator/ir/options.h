@@ -9,7 +9,7 @@ typedef enum Filetype { FILETYPE_OBJ, FILETYPE_ASM, FILETYPE_IASM } Filetype;
 typedef struct CodeOptions {
     unsigned features; // what -mattr adds to the target's base, in the target's own bits
     bool is_position_independent;
-    // The sandbox's ABI has 32-bit pointers, one thread and no unwinding. Only a benchmark's baseline has
+    // The sandbox's ABI has 32-bit pointers and one thread. Only a benchmark's baseline has
     // that ABI without being sandboxed.
     bool is_sandboxed, has_sandbox_abi;
     Filetype filetype;

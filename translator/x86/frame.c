@@ -52,8 +52,6 @@ static unsigned frame_dwarf_number(const X86Emitter *emitter, unsigned number) {
 static void frame_describe(X86Emitter *emitter, unsigned operation, unsigned count, uint32_t first,
                            uint32_t second) {
     Arena *arena = emitter->function->arena;
-    if (emitter->function->module->options.has_sandbox_abi)
-        return;
     if (!emitter->unwind.count || VECTOR_LAST(&emitter->instructions).form != X86_LABEL ||
         VECTOR_LAST(&emitter->instructions).immediate.index != VECTOR_LAST(&emitter->unwind).mark)
         VECTOR_PUSH(arena, &emitter->unwind, (UnwindStep){x86_label_here(emitter), {0}});

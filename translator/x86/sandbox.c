@@ -269,6 +269,8 @@ static const bool *sandbox_find_indirect_targets(const X86Emitter *emitter) {
         if (block->terminator->opcode == IR_JUMP_TABLE || block->terminator->opcode == IR_INDIRECT_JUMP)
             for (uint32_t i = 0; i < block->edge_count; i++)
                 is_target[layout_edge_label(function, &emitter->layout, block->first_edge + i)] = true;
+    VECTOR_EACH (site, &emitter->code->call_sites)
+        is_target[site->landing] = true;
     return is_target;
 }
 

@@ -166,18 +166,19 @@ static bool axes_check_cmake(const UseCheck *check, const Matrix *matrix) {
     return axes_refuse_all(check, OPTIONS, "it applies to llvm-testsuite");
 }
 
-static bool axes_check_newlib(const UseCheck *check, const Matrix *matrix) {
+static bool axes_check_sandbox(const UseCheck *check, const Matrix *matrix) {
+    static const char *const OPTIONS[] = {"newlib", "libcxx", NULL};
     VECTOR_EACH (configuration, &matrix->configurations)
         if ((*configuration)->platform.kind == &PLATFORM_SANDBOX)
             return true;
-    return axes_refuse(check, "newlib", "it applies to _sz sets with --sandbox");
+    return axes_refuse_all(check, OPTIONS, "it applies to _sz sets with --sandbox");
 }
 
 bool axes_check_tools(const Settings *settings, SettingLayer layer, const Matrix *matrix, Error *error) {
     static const char *const ONE_STEP[] = {"cc", "cxx", NULL};
     const UseCheck *check = &(UseCheck){settings, layer, error};
     return axes_check_hosted(check, matrix) && axes_check_own_tools(check, matrix) &&
-           axes_check_cmake(check, matrix) && axes_check_newlib(check, matrix) &&
+           axes_check_cmake(check, matrix) && axes_check_sandbox(check, matrix) &&
            (matrix_uses(matrix, OPT_CLANG) ||
             axes_refuse(check, "llvm",
                         "it applies to sets such as O3f,O2b; --cc chooses the compiler of the others")) &&

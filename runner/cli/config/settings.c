@@ -55,6 +55,8 @@ static const Option OPTIONS[] = {
      "the translator of _sz sets, in place of tcrun-sz", NULL},
     {"newlib", 0, OPTION_PATH, AT(tools.newlib), TOOLS | FOR_CONFIG | FOR_STEP, "Tools", "ARCHIVE",
      "the source of the sandbox's C library", "/usr/src/newlib/newlib-3.3.0.tar.xz"},
+    {"libcxx", 0, OPTION_PATH, AT(tools.libcxx), TOOLS | FOR_CONFIG | FOR_STEP, "Tools", "DIR",
+     "the source of the sandbox's C++ library (default: it has none)", NULL},
     {"run-under", 0, OPTION_COMMAND, AT(tools.run_under), TRIES | FOR_DOCTOR | FOR_CONFIG | FOR_STEP, "Tools",
      "CMD", "replace the emulator, or wrap a native run", NULL},
     {"cflags", 0, OPTION_WORDS, AT(tools.cflags), TOOLS | FOR_CONFIG | FOR_STEP, "Tools", "FLAGS",

@@ -1,6 +1,7 @@
 // The words that link and run a sandboxed program.
 #include "runner/toolchain/platform/sandbox.h"
 
+#include "runner/toolchain/platform/libcxx.h"
 #include "runner/toolchain/platform/newlib.h"
 #include "runner/toolchain/platform/sandbox_failures.h"
 #include "runtime/sandbox/ending.h"
@@ -47,28 +48,52 @@ static const char *sandbox_triple(const Target *target) {
     return target->sandbox.triple;
 }
 
+// C's driver must not see these headers, some of which have the names of C's own.
+static bool sandbox_add_cxx_library(Resolver *resolver, const Library *newlib) {
+    Arena *arena = resolver->arena;
+    Configuration *configuration = resolver->configuration;
+    const Library *libcxx =
+        library_provide(resolver, &LIBRARY_LIBCXX, configuration->settings->libcxx, newlib);
+    if (!libcxx)
+        return false;
+    if (configuration->drivers[TEST_LANGUAGE_CXX].count)
+        text_list_append(arena, &configuration->drivers[TEST_LANGUAGE_CXX], &libcxx->header_flags);
+    text_list_add(arena, &configuration->platform.probe_link_flags,
+                  text_format(arena, "-L%s", libcxx->probe_directory), LIBCXX_LINK_FLAG, NULL);
+    text_list_add(arena, &configuration->platform.link_flags, text_format(arena, "-L%s", libcxx->directory),
+                  LIBCXX_LINK_FLAG, NULL);
+    resolver_record_file(resolver, "C++ library",
+                         path_join(arena, libcxx->directory, LIBRARY_LIBCXX.archive));
+    return true;
+}
+
 // The objects are of the native ELF class whatever the triple, so the host's driver links them. The judge
 // reads every undefined symbol from the linker's complaints.
-static bool sandbox_resolve_link(Resolver *resolver) {
+static bool sandbox_add_libraries(Resolver *resolver) {
     Arena *arena = resolver->arena;
     Configuration *configuration = resolver->configuration;
     Platform *platform = &configuration->platform;
     const TargetSandbox *sandbox = &resolver->target->sandbox;
-    const Newlib *newlib =
-        sandbox_find_runtime(resolver->target, resolver->error) ? newlib_provide(resolver) : NULL;
-    if (!newlib) {
-        configuration->problem = text_copy(arena, resolver->error->message);
+    const Library *newlib = library_provide(resolver, &LIBRARY_NEWLIB, configuration->settings->newlib, NULL);
+    if (!newlib)
         return false;
-    }
     memcpy(platform->linkers, platform->host->platform.linkers, sizeof platform->linkers);
     platform->probe_link_flags = sandbox_library_flags(arena, newlib->probe_directory);
     platform->link_flags = sandbox_library_flags(arena, newlib->directory);
     text_list_add(arena, &platform->link_flags, sandbox->runtime, "-T", sandbox->script,
-                  "-Wl,--gc-sections,--error-limit=0,--no-demangle", NULL);
+                  "-Wl,--gc-sections,--eh-frame-hdr,--error-limit=0,--no-demangle", NULL);
     resolver_add_flags(resolver, &(DriverFlags){newlib->header_flags, configuration->settings->ldflags});
     resolver_record_file(resolver, "runtime", sandbox->runtime);
     resolver_record_file(resolver, "C library", configuration->settings->newlib);
-    return true;
+    return !libcxx_is_wanted(configuration->settings, resolver->target) ||
+           sandbox_add_cxx_library(resolver, newlib);
+}
+
+static bool sandbox_resolve_link(Resolver *resolver) {
+    if (sandbox_find_runtime(resolver->target, resolver->error) && sandbox_add_libraries(resolver))
+        return true;
+    resolver->configuration->problem = text_copy(resolver->arena, resolver->error->message);
+    return false;
 }
 
 // A test needs its variables, its working directory, and endings that cannot be mistaken.
@@ -103,7 +128,9 @@ bool sandbox_check(Context *context, const ToolSettings *settings, const Target 
     const TextList *prefix = &target->run_prefix;
     TextList command;
     SuiteCommandResult result;
-    if (!newlib_find_source(settings, error) || !sandbox_find_runtime(target, error) ||
+    if (libcxx_is_wanted(settings, target) && !libcxx_find_source(arena, settings->libcxx, error))
+        return false;
+    if (!newlib_find_source(settings->newlib, error) || !sandbox_find_runtime(target, error) ||
         !sandbox_find_loader(context, prefix, target_is_emulator(prefix), &command, error))
         return false;
     text_list_add(arena, &command, "--probe", target->sandbox.name, NULL);

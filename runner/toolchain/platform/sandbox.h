@@ -5,7 +5,7 @@
 #include "runner/toolchain/configuration.h"
 #include "runner/toolchain/context.h"
 
-// Whether programs for the target could be built and run, short of building newlib.
+// Whether programs for the target could be built and run, short of building the libraries.
 bool sandbox_check(Context *context, const ToolSettings *settings, const Target *target, Error *error);
 
 #endif

@@ -1,6 +1,7 @@
 // A test is UNSUPPORTED only if all that stopped it is on the list below, which docs/sandbox.md repeats.
 #include "runner/toolchain/platform/sandbox_failures.h"
 
+#include "runner/toolchain/platform/libcxx.h"
 #include "runtime/sandbox/ending.h"
 #include "support/visible.h"
 
@@ -8,6 +9,7 @@
 #include <string.h>
 
 #define CXX_LIBRARY "the C++ library"
+#define CXX_REMEDY "; on x86, --libcxx adds it"
 
 // Extended globs.
 static const struct {
@@ -16,9 +18,24 @@ static const struct {
     {"processes", "@(fork|vfork|exec@(l|le|lp|v|ve|vp)|wait|waitpid|pipe|popen|pclose|system)"},
     {"signals", "@(signal|raise|kill|alarm|pause|setitimer|sig@(action|altstack|procmask|suspend))"},
     {"threads", "@(pthread|thrd|mtx|cnd)_*"},
-    // Operators new and delete, whatever is in std or __cxxabiv1, the built-in types, and the runtime.
-    {CXX_LIBRARY, "@(_Z@(nw|na|dl|da)*|_Z?(T[VIS])?(N?(K))@(S[tabsiod]|10__cxxabiv1|9__gnu_cxx)*|"
-                  "_ZT[IS]?(P?(K))@([a-z]|D[a-z])|__cxa_*|__gxx_personality_v0|__dynamic_cast|_Unwind_*)"},
+    {"std::filesystem", "_Z?(T[VIS])N?(K)St3__14__fs10filesystem*"},
+    {"std::random_device", "_ZN?(K)St3__113random_device*"},
+    {"the demangler", "__cxa_demangle"},
+};
+
+// Operators new and delete, whatever is in std or __cxxabiv1, the built-in types, and the runtime.
+static const char CXX_SYMBOLS[] =
+    "@(_Z@(nw|na|dl|da)*|_Z?(T[VIS])?(N?(K))@(S[tabsiod]|10__cxxabiv1|9__gnu_cxx)*|"
+    "_ZT[IS]?(P?(K))@([a-z]|D[a-z])|__cxa_*|__gxx_personality_v0|__dynamic_cast|_Unwind_*)";
+
+// What a compiler says of a header that is missing or that refuses. Any errors after it follow from it.
+static const struct {
+    const char *feature, *complaint;
+} ABSENT_HEADERS[] = {
+    {"threads", "error: <*> is not supported on this single threaded system"},
+    {"sockets", "fatal error: '@(sys/socket|netinet/in|arpa/inet|netdb).h' file not found"},
+    {"directory listings", "error: \"<dirent.h> not supported\""},
+    {"memory mappings", "fatal error: 'sys/mman.h' file not found"},
 };
 
 static const char CXX_HEADERS[] =
@@ -36,18 +53,32 @@ static const char *sandbox_failures_after(const char *line, const char *mark) {
     return found ? found + strlen(mark) : NULL;
 }
 
+static const char *sandbox_failures_excuse_header(Arena *arena, const char *line) {
+    for (size_t i = 0; i < COUNT_OF(ABSENT_HEADERS); i++) {
+        if (fnmatch(text_format(arena, "*%s", ABSENT_HEADERS[i].complaint), line, FNM_EXTMATCH) != 0)
+            continue;
+        const char *said = sandbox_failures_after(line, "error: "), *header = said + strspn(said, "'\"<");
+        return text_format(arena, "the sandbox lacks %s (<%.*s>)", ABSENT_HEADERS[i].feature,
+                           (int)strcspn(header, "'>"), header);
+    }
+    return NULL;
+}
+
 // Whether the line of a tool's output says that something on the list is missing, and what.
-static const char *sandbox_failures_excuse(Arena *arena, const char *line, bool is_cxx) {
+static const char *sandbox_failures_excuse(Arena *arena, const char *line, bool is_cxx,
+                                           bool has_cxx_library) {
     const char *symbol = sandbox_failures_after(line, "error: undefined symbol: ");
     for (size_t i = 0; symbol && i < COUNT_OF(ABSENT); i++)
         if (fnmatch(ABSENT[i].symbols, symbol, FNM_EXTMATCH) == 0)
             return text_format(arena, "the sandbox lacks %s (%s)", ABSENT[i].feature, symbol);
+    if (symbol && !has_cxx_library && fnmatch(CXX_SYMBOLS, symbol, FNM_EXTMATCH) == 0)
+        return text_format(arena, "the sandbox lacks " CXX_LIBRARY " (%s)" CXX_REMEDY, symbol);
     const char *header = sandbox_failures_after(line, "fatal error: '");
     if (!is_cxx || !header || !text_ends_with(header, "' file not found"))
         return NULL;
     header = text_copy_range(arena, header, strcspn(header, "'"));
     return fnmatch(CXX_HEADERS, header, FNM_EXTMATCH) == 0
-               ? text_format(arena, "the sandbox lacks " CXX_LIBRARY " (<%s>)", header)
+               ? text_format(arena, "the sandbox lacks " CXX_LIBRARY " (<%s>)" CXX_REMEDY, header)
                : NULL;
 }
 
@@ -63,18 +94,22 @@ static void sandbox_failures_judge_build(Arena *arena, const Attempt *attempt, c
                                          Result *result) {
     Bytes output = task->result.output;
     bool is_cxx = sandbox_failures_compiles_cxx(attempt, task),
+         has_cxx_library = text_list_contains(&task->job.command, LIBCXX_LINK_FLAG),
          is_whole = output.size < task->job.excerpt_bytes;
     const char *first_excuse = NULL;
     for (Bytes bytes; bytes_next_line(&output, &bytes);) {
         const char *line = text_copy_range(arena, bytes.data, bytes.size);
         if (!strstr(line, "error: ") || strstr(line, "linker command failed with exit code"))
             continue;
-        const char *excuse = sandbox_failures_excuse(arena, line, is_cxx);
+        const char *header = sandbox_failures_excuse_header(arena, line),
+                   *excuse = header ? header : sandbox_failures_excuse(arena, line, is_cxx, has_cxx_library);
         if (!excuse) {
             result->reason = first_excuse ? line : result->reason;
             return;
         }
         first_excuse = first_excuse ? first_excuse : excuse;
+        if (header)
+            break;
     }
     if (!first_excuse || !is_whole)
         return;

@@ -1,4 +1,4 @@
-// Turns each section of newlib.ini into preprocessor lines.
+// Turns each section of the description into preprocessor lines.
 #include "runner/toolchain/platform/units.h"
 
 #include "support/ini.h"
@@ -8,6 +8,7 @@
 typedef struct UnitWriter {
     Arena *arena;
     TextList lines, private_names;
+    TestLanguage language;
 } UnitWriter;
 
 static void units_define(UnitWriter *writer, const char *definition) {
@@ -23,12 +24,16 @@ static void units_add_source(UnitWriter *writer, const char *folder, const char 
     const char *suffix = text_replace(arena, name, "-", "_");
     VECTOR_EACH (private, &writer->private_names)
         units_define(writer, text_format(arena, "%s=%s_%s", *private, *private, suffix));
-    VECTOR_PUSH(arena, &writer->lines, text_format(arena, "#include <%s/%s.c>", folder, name));
+    VECTOR_PUSH(arena, &writer->lines,
+                text_format(arena, "#include <%s/%s.%s>", folder, name,
+                            writer->language == TEST_LANGUAGE_CXX ? "cpp" : "c"));
 }
 
 static void units_add_entry(UnitWriter *writer, const IniEntry *entry) {
     Arena *arena = writer->arena;
     TextList words = text_split(arena, entry->value, ' ');
+    if (text_equal(entry->key, "cxx"))
+        writer->language = TEST_LANGUAGE_CXX;
     VECTOR_EACH (word, &words) {
         if (text_equal(entry->key, "define"))
             units_define(writer, *word);
@@ -43,17 +48,17 @@ static void units_add_entry(UnitWriter *writer, const IniEntry *entry) {
     }
 }
 
-bool units_read(Arena *arena, const char *data_directory, UnitList *units, Error *error) {
-    TextList keys = text_split(arena, "define include private newlib port", ' ');
+bool units_read(Arena *arena, const char *path, UnitList *units, Error *error) {
+    TextList keys = text_split(arena, "define include private newlib port cxx", ' ');
     Ini ini = {0};
-    if (!ini_load(arena, path_join(arena, data_directory, UNITS_PORT "/newlib.ini"),
-                  &(IniKind){"unit", true, keys, keys}, 1, &ini, error))
+    if (!ini_load(arena, path, &(IniKind){"unit", true, keys, keys}, 1, &ini, error))
         return false;
     VECTOR_EACH (section, &ini) {
         UnitWriter writer = {.arena = arena};
         VECTOR_EACH (entry, &(*section)->entries)
             units_add_entry(&writer, entry);
-        VECTOR_PUSH(arena, units, (Unit){(*section)->name, text_join(arena, &writer.lines, "\n")});
+        VECTOR_PUSH(arena, units,
+                    (Unit){(*section)->name, text_join(arena, &writer.lines, "\n"), writer.language});
     }
     return true;
 }

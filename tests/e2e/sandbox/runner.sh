@@ -11,6 +11,16 @@ test_the_library_agrees_with_glibc_on_every_target_and_in_every_filetype() { # h
     assert_equal "$(query 'SELECT sandbox, verdict, count(*) FROM outcomes GROUP BY 1, 2')" $'0|PASS|9\n1|PASS|9'
 }
 
+test_cxx_has_its_library_and_exceptions() { # heavy
+    mkdir p && cp "$HERE"/sample/language.cpp{,.expected} p
+    write p/lost.cpp 'namespace std { int missing(); }' 'int main() { return std::missing(); }'
+    write p/threads.cpp '#include <thread>' 'std::thread worker;'
+    run 1 tcrun run programs=p --arch x86-64 --opt O3f,O2b_sz --sandbox --libcxx /usr/share/emscripten/system/lib
+    assert_equal "$(outcomes 'test, verdict, phase')" $'language.cpp|PASS|\nlost.cpp|FAIL|link\nthreads.cpp|UNSUPPORTED|'
+    run 2 tcrun run programs=p "${SANDBOXED[@]}" --libcxx p
+    assert_contains 'install emscripten'
+}
+
 test_only_the_documented_symbols_make_a_test_unsupported() { # heavy
     program forks.c 'fork();'
     program mixed.c 'extern int absent(void); fork(); absent();'
@@ -19,7 +29,8 @@ test_only_the_documented_symbols_make_a_test_unsupported() { # heavy
     write p/header.cpp '#include <vector>'
     write p/new.cpp 'int *volatile kept;' 'int main() { kept = new int; }'
     write p/own.cpp 'namespace own { int missing(); }' 'int main() { return own::missing(); }'
-    write p/plain.cpp 'int main() {}'
+    write p/plain.cpp 'void (*volatile call)() = [] {};' 'struct Last { ~Last() { __builtin_trap(); } };' \
+        'extern "C" void exit(int);' 'int main() { Last last; call(); exit(0); }'
     # shellcheck disable=SC2016
     sed -n '/^## What is `UNSUPPORTED`/,/^## The/p' "$ROOT/docs/sandbox.md" | grep -E '^\| (Processes|Signals|Threads)' |
         grep -o '`[a-z_*]*`' | tr -d '`' | sed 's/\*/any/' >symbols
@@ -44,11 +55,16 @@ test_programs_that_use_what_is_listed_compile_with_its_headers() { # heavy
         'int main(void) { return sigaction(SIGSEGV, &action, 0); }'
     write p/handler.cpp '#include <signal.h>' 'int main() { struct sigaction old; return sigaction(SIGINT, 0, &old); }'
     write p/strict.c '#define _ANSI_SOURCE' '#include <signal.h>' 'int main(void) { return raise(SIGINT); }'
+    write p/listing.c '#include <dirent.h>' 'DIR *directory;'
+    write p/network.c '#include <sys/socket.h>'
+    write p/usage.cpp '#include <math.h>' '#include <sys/resource.h>' 'rusage infinity;' \
+        'int main() { return getrusage(RUSAGE_SELF, &infinity); }'
     program good.c ''
     run 0 tcrun run programs=p "${SANDBOXED[@]}"
     assert_equal "$(outcomes 'test, reason')" "$(printf '%s\n' 'c11.c|the sandbox lacks threads (thrd_create)' 'good.c|' \
         'handler.c|the sandbox lacks signals (sigaction)' 'handler.cpp|the sandbox lacks signals (sigaction)' \
-        'strict.c|the sandbox lacks signals (raise)')"
+        'listing.c|the sandbox lacks directory listings (<dirent.h>)' 'network.c|the sandbox lacks sockets (<sys/socket.h>)' \
+        'strict.c|the sandbox lacks signals (raise)' 'usage.cpp|')"
 }
 
 test_faults_and_refusals_are_failures_that_lists_can_tell_from_native_ones() {

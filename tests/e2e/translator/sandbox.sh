@@ -83,14 +83,14 @@ test_the_baseline_is_no_sandboxed_program() {
     done
 }
 
-test_handlers_translate_without_unwind_tables() {
+test_handlers_have_unwind_tables() {
     write cleanup.cpp 'struct Guard { ~Guard(); }; void risky();' 'void guarded() { Guard guard; risky(); }'
     bitcode cleanup.bc cleanup.cpp -O1
     run 0 tcrun-sz -sandbox -o cleanup.o cleanup.bc
     run 0 llvm-objdump-14 -ht cleanup.o
     assert_contains _Unwind_Resume
-    assert_lacks .eh_frame
-    assert_lacks __gxx_personality
+    assert_contains .eh_frame
+    assert_contains __gxx_personality
 }
 
 test_what_the_sandbox_cannot_have_is_refused_by_name() {

@@ -3,6 +3,9 @@
 // The buffer of __builtin_setjmp holds the frame pointer, where to resume, and the stack pointer. The caller
 // stores the first and the last, and expects no other register to survive. There are no signal masks, so
 // sigsetjmp is setjmp.
+//
+// For the unwinder on x86, __sandbox_save_registers is setjmp too, and __sandbox_land is a longjmp that leaves a
+// third argument in edx.
 
     // Indirect branches reach only the starts of bundles.
     .macro routine names:vararg

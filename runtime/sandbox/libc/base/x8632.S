@@ -8,7 +8,7 @@
     .bundle_unlock
     .endm
 
-routine setjmp, _setjmp, sigsetjmp
+routine setjmp, _setjmp, sigsetjmp, __sandbox_save_registers
     popl %ecx
     movl (%esp), %eax
     movl %ebp, (%eax)
@@ -20,18 +20,21 @@ routine setjmp, _setjmp, sigsetjmp
     xorl %eax, %eax
     resume
 
+routine __sandbox_land
+    movl 12(%esp), %edx // and on into the next
+
 routine longjmp, _longjmp, siglongjmp
-    movl 4(%esp), %edx
+    movl 4(%esp), %ecx
     movl 8(%esp), %eax
     cmpl $1, %eax // 0 becomes 1
     adcl $0, %eax
-    movl 12(%edx), %ebx
-    movl 16(%edx), %esi
-    movl 20(%edx), %edi
+    movl 12(%ecx), %ebx
+    movl 16(%ecx), %esi
+    movl 20(%ecx), %edi
 .Lrestore:
-    movl (%edx), %ebp
-    movl 4(%edx), %ecx
-    movl 8(%edx), %esp
+    movl (%ecx), %ebp
+    movl 8(%ecx), %esp
+    movl 4(%ecx), %ecx
     resume
 
 routine __Sz_builtin_setjmp
@@ -42,7 +45,7 @@ routine __Sz_builtin_setjmp
     resume
 
 routine __Sz_builtin_longjmp
-    movl 4(%esp), %edx
+    movl 4(%esp), %ecx
     movl $1, %eax
     jmp .Lrestore
 

@@ -31,7 +31,7 @@
     .bundle_unlock
     .endm
 
-routine setjmp, _setjmp, sigsetjmp
+routine setjmp, _setjmp, sigsetjmp, __sandbox_save_registers
     popq %r11
     save %ebp, 0
     save %r11d, 4
@@ -43,7 +43,7 @@ routine setjmp, _setjmp, sigsetjmp
     xorl %eax, %eax
     resume
 
-routine longjmp, _longjmp, siglongjmp
+routine longjmp, _longjmp, siglongjmp, __sandbox_land
     movl %esi, %eax
     cmpl $1, %eax // 0 becomes 1
     adcl $0, %eax

@@ -9,7 +9,12 @@
 // It declares the long double functions only where they are the double ones.
 #pragma push_macro("_LDBL_EQ_DBL")
 #define _LDBL_EQ_DBL 1
+// glibc leaves this name to programs, and the library has no such function.
+#pragma push_macro("infinity")
+#undef infinity
+#define infinity __infinity
 #include_next <math.h>
+#pragma pop_macro("infinity")
 #pragma pop_macro("_LDBL_EQ_DBL")
 
 #undef log2
