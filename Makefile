@@ -8,6 +8,7 @@
 #   make lint      check formatting, warnings and scripts, and run clang-tidy
 #   make buildbot-demo   install missing packages, build, and run one nightly on a real Buildbot
 #   make install   copy a self-contained tree into $(DESTDIR)$(PREFIX)
+#   make deb       build, and pack that tree as a Debian package in $(BUILD)
 #
 # SANITIZE=1 builds with ASan, UBSan and the internal checks, into build/sanitize.
 # FUZZ=1 also instruments for libFuzzer, into build/fuzz.
@@ -84,7 +85,7 @@ INSTALLED_DATA := $(wildcard suites/*/sample suites/*/worker suites/*/known-fail
 .SECONDEXPANSION:
 .SECONDARY:
 
-all: $(PROGRAMS) $(PRELOAD) $(RUSAGE_WRAPPER) $(DATA_LINKS) runtime charts sandbox boards
+all: $(PROGRAMS) $(PRELOAD) $(RUSAGE_WRAPPER) $(DATA_LINKS) runtime charts sandbox boards manual
 
 $(BUILD)/objects/%.o: %.c
 	@mkdir -p $(@D)
@@ -175,7 +176,7 @@ $(BUILD)/runtime/szrt_native_%.a: $(wildcard runtime/*.[ch])
 	cd $(BUILD)/objects/runtime/$* && $(call runtime_cc,$*) $(RUNTIME_MARKS_$*) -I'$(CURDIR)' -c $(RUNTIME_MEMBERS:%='$(CURDIR)/%')
 	$(AR) rcsD $@ $(BUILD)/objects/runtime/$*/*.o
 
-include runtime/sandbox/rules.mk runtime/sandbox/libc/rules.mk runtime/boards/rules.mk
+include runtime/sandbox/rules.mk runtime/sandbox/libc/rules.mk runtime/boards/rules.mk packaging/rules.mk
 
 packages:
 	@scripts/install-packages build run
@@ -185,7 +186,7 @@ run: packages
 	@scripts/short-nightly $(BUILD)/bin/tcrun
 
 test:
-	@scripts/install-packages build run test buildbot
+	@scripts/install-packages build run test buildbot deb
 	@BUILD='$(BUILD)' JOBS='$(JOBS)' tests/run $(TESTS)
 
 fuzz:
@@ -247,7 +248,7 @@ $(BUILD)/lint/%.passed: %.c .clang-tidy
 	clang-tidy-14 --quiet $< -- $(PROJECT_FLAGS) -DTCRUN_CHECKING -fno-caret-diagnostics
 	@touch $@
 
-install: all install-sandbox install-boards
+install: all install-sandbox install-boards install-manual
 	install -D -t '$(DESTDIR)$(PREFIX)/bin' $(PROGRAMS)
 	install -D -t '$(DESTDIR)$(PREFIX)/lib/tcrun' $(RUSAGE_WRAPPER)
 	for object in $(BUILD)/runtime/*.[ao] $(PRELOAD); do \

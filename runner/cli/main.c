@@ -3,6 +3,7 @@
 #include "runner/cli/arguments.h"
 #include "runner/cli/config/secrets.h"
 #include "runner/cli/help.h"
+#include "runner/cli/manual/manual.h"
 #include "runner/cli/native_client.h"
 #include "runner/judge/sinks/sink.h"
 #include "support/command.h"
@@ -14,6 +15,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+// The build makes it: see packaging/rules.mk.
+extern const char BUILD_COMMIT[];
 
 // What tells `git bisect run` that a revision cannot be tested.
 enum { MAIN_BISECT_SKIP = 125 };
@@ -146,7 +150,9 @@ static bool main_dispatch(Context *context, Settings *settings, const TextList *
                (text_equal(first, "help") && words->count == 1)) {
         help_print_overview(stdout, COMMANDS, COUNT_OF(COMMANDS));
     } else if (text_equal(first, "--version")) {
-        puts("tcrun " TCRUN_VERSION);
+        printf("tcrun " TCRUN_VERSION " (commit %s)\n", BUILD_COMMIT);
+    } else if (text_equal(first, "--write-manual") && words->count == 2) {
+        return manual_write(&(Manual){&context->arena, COMMANDS, COUNT_OF(COMMANDS)}, words->items[1], error);
     } else if (!main_perform(context, settings, words, status, error)) {
         return false;
     }
