@@ -1,5 +1,6 @@
 // `tcrun triage`: finds the recorded failure, sets its run's tools up again, and hands it to triage.
-#include "runner/tools/triage/triage.h"
+#include "runner/cli/triage.h"
+
 #include "results/compare/compare.h"
 #include "results/hosted.h"
 #include "results/json.h"
@@ -113,8 +114,8 @@ static bool triage_search(Picker *picker, Store *store, const StepRecordList *st
     return true;
 }
 
-static bool triage_pick(Context *context, const Settings *settings, Store *store, const TextList *operands,
-                        TriageRequest *request, Settings *repeat, Error *error) {
+bool triage_pick(Context *context, const Settings *settings, Store *store, const char *verb,
+                 const TextList *operands, TriageRequest *request, Settings *repeat, Error *error) {
     Arena *arena = &context->arena;
     CompareSide side;
     if (!compare_read_side(store, arena, operands->count == 2 ? operands->items[0] : "last", &side, error))
@@ -134,7 +135,7 @@ static bool triage_pick(Context *context, const Settings *settings, Store *store
         (!request->step && !triage_search(&picker, store, &steps, test, true, error)))
         return false;
     if (!request->step)
-        return error_set(error, "nothing to triage: %s did not fail in run %lld%s", test, (long long)run.id,
+        return error_set(error, "nothing to %s: %s did not fail in run %lld%s", verb, test, (long long)run.id,
                          picker.is_narrowed ? ", in the configurations that the options pick" : "");
     if (picker.failing.count > 1)
         console_notice(&context->console, "it failed in %s; --arch, --opt and --filetype pick one%s",
@@ -159,9 +160,8 @@ static const char *triage_exact_pattern(Arena *arena, const char *name) {
     return pattern;
 }
 
-// The one test in the step's configuration, planned as --list would: without canaries, whose work the
-// neighbours do.
-static void triage_narrow_settings(Arena *arena, const TriageRequest *request, Settings *repeat) {
+// Triage's neighbours, and the good end of a bisection, do the canaries' work.
+void triage_narrow_settings(Arena *arena, const TriageRequest *request, Settings *repeat) {
     Axes axes = axes_of_step(arena, request->step, NULL);
     repeat->filetypes = axes.filetypes.names;
     repeat->mattrs = axes.mattrs.names;
@@ -183,8 +183,8 @@ static bool triage_resolve_hosted(Context *context, const Settings *settings, Tr
     return replay_check_tools(context, settings, request->step, configuration, error);
 }
 
-static bool triage_plan(Context *context, const Settings *settings, TriageRequest *request, Plan *plan,
-                        Error *error) {
+bool triage_plan(Context *context, const Settings *settings, TriageRequest *request, Plan *plan,
+                 Error *error) {
     static const char PLACE[] = "the recorded run";
     Arena *arena = &context->arena;
     const StepRecord *step = request->step;
@@ -239,8 +239,9 @@ static bool cli_triage(Context *context, const Settings *settings, const TextLis
     // The database must be closed while the guardian is forked.
     Store *store = store_open(settings->database, STORE_EXISTING, error);
     Settings repeat;
-    bool picked =
-        store && triage_pick(context, settings, store, operands, &request, &repeat, error) && request.step;
+    bool picked = store &&
+                  triage_pick(context, settings, store, "triage", operands, &request, &repeat, error) &&
+                  request.step;
     store_close(store);
     if (!picked || !cli_start_work(context, &repeat, error))
         return false;
