@@ -3,6 +3,7 @@
 #define RUNNER_CLI_CONFIG_SETTINGS_H
 
 #include "runner/plan/run.h"
+#include "runner/tools/bisect/revisions.h"
 #include "support/ini.h"
 
 // Parsed once, and then never changed. Each module below the command line takes only its own part. The arena
@@ -29,6 +30,9 @@ typedef struct Settings {
     double budget;
     unsigned triage_budget;
     bool reduce, bisect;
+
+    // bisect.
+    RevisionSettings revisions;
 
     // compare.
     TextList gates;
@@ -115,6 +119,7 @@ enum {
     FOR_TRIAGE = 1 << 14,
     FOR_CONFIG = 1 << 15, // also a key of [run], and the variable TCRUN_NAME
     FOR_SPLICE = 1 << 20,
+    FOR_BISECT = 1 << 21,
     FOR_AB = 1 << 22,
     FOR_STEP = 1 << 24, // may differ between the steps of a run, and so is a key of the nightly's sections
 };
