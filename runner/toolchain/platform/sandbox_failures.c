@@ -20,6 +20,7 @@ static const struct {
     {"threads", "@(pthread|thrd|mtx|cnd)_*"},
     {"std::filesystem", "_Z?(T[VIS])N?(K)St3__14__fs10filesystem*"},
     {"std::random_device", "_ZN?(K)St3__113random_device*"},
+    {"forced unwinding and backtraces", "_Unwind_@(ForcedUnwind|Backtrace)"},
     {"the demangler", "__cxa_demangle"},
 };
 
