@@ -9,14 +9,15 @@ import shutil
 import statistics
 import tempfile
 from pathlib import Path
-from typing import Callable, Optional, Sequence
+from typing import Callable, Iterable, Optional, Sequence
 
 from common import TCRUN, Command, Refusal, Seconds, built, execute, installed, positive, timed
 from translator.programs import Outcome, Outcomes, Programs, Setup
 from translator.shapes import LAYOUTS, SHAPES, module_text
 
 LONG_RUN_MS = 100
-GROWTH, GROWTH_LIMIT = 10, 20  # caches make ten times the size cost more than ten times; a square costs a hundred
+GROWTH, GROWTH_LIMIT = 10, 15  # caches make ten times the size cost more than ten times; a square costs a hundred
+THREAD_SHARE = 95  # percent of what two processes do
 # By program: llc's figure, and ours.
 Pairs = dict[str, tuple[float, float]]
 
@@ -68,6 +69,17 @@ def mean_of_ratios(pairs: Pairs) -> float:
     return statistics.geometric_mean(ours / theirs for theirs, ours in pairs.values())
 
 
+def growth_of(trivial: float, small: float, large: float) -> float:
+    return (large - trivial) / max(small - trivial, 0.1)
+
+
+def spread(figures: Iterable[float], digits: int, unit: str = 'x') -> str:
+    ordered = sorted(figures)
+    quarter = len(ordered) // 4
+    least, lower, upper, most = (f'{ordered[index]:.{digits}f}' for index in (0, quarter, -1 - quarter, -1))
+    return f'{least} to {most}{unit}, and the middle half {lower} to {upper}{unit}'
+
+
 class Rows:
     def __init__(self, setup: Setup, arch: str, samples: int) -> None:
         self.setup, self.arch, self.samples = setup, arch, samples
@@ -90,6 +102,7 @@ class Rows:
         mean, worst = mean_of_ratios(pairs), max(ours / theirs for theirs, ours in pairs.values())
         self.judge(f'run time of {len(pairs)} programs', f'{mean:.3f}x, and {worst:.2f}x at worst', '1.15x, and 2x',
                    mean <= 1.15 and worst <= 2)
+        print(f'  programs: {spread((ours / theirs for theirs, ours in pairs.values()), 2)}')
         print_worst(pairs, 'ms')
 
     def size(self) -> None:
@@ -100,15 +113,21 @@ class Rows:
         self.judge(f'text size of {len(own)} programs',
                    f'{mean_of_ratios(own):.3f}x, or {mean_of_ratios(whole):.3f}x with the start-up files', '1.15x',
                    mean_of_ratios(own) <= 1.15)
+        print(f'  programs: {spread((ours / theirs for theirs, ours in own.values()), 2)}')
         print_worst(own, 'bytes')
 
     def translation(self, recipe: str, back_end: str, target: int) -> None:
-        pairs = least_of(self.programs.translations(back_end, self.samples), back_end,
-                         lambda outcome: outcome.translate_ms if outcome.text_bytes else None)
+        outcomes = self.programs.translations(back_end, self.samples)
+        pairs = least_of(outcomes, back_end, lambda outcome: outcome.translate_ms if outcome.text_bytes else None)
         speed = 1 / mean_of_ratios(pairs)
         self.judge(f'{recipe} translation of {len(pairs)} programs',
                    f"{speed:.1f}x faster than {'a warm ' * self.setup.is_warm}llc -{back_end[:2]}", f'{target}x',
                    speed >= target)
+        rounds = [statistics.geometric_mean((outcomes[back_end][name][index].translate_ms or 0) /
+                                            (outcomes[back_end + '_sz'][name][index].translate_ms or 0)
+                                            for name in pairs) for index in range(self.samples)]
+        print(f'  programs: {spread((theirs / ours for theirs, ours in pairs.values()), 1)}')
+        print(f'  the mean of each sample: {min(rounds):.1f} to {max(rounds):.1f}x')
         print_worst(pairs, 'ms', as_speed=True)
 
     def pace(self) -> None:
@@ -148,13 +167,13 @@ class Rows:
         rounds = [[seconds_of(*commands).wall for commands in ([alone], [shared], [alone, alone])]
                   for _ in range(20 * self.samples)]
         # On a shared machine one processor is undisturbed far more often than two, so the least times are no pair.
-        speed = statistics.median(one / two for one, two, _ in rounds)
-        one, two = (1000 * min(walls[index] for walls in rounds) for index in (0, 1))
-        self.judge(f'two threads on {name}',
-                   f'{speed:.2f}x faster; by the least times, {two:.0f} ms against {one:.0f}, or {one / two:.2f}x',
-                   '1.6x', speed >= 1.6)
-        ceiling = statistics.median(2 * one / both for one, _, both in rounds)
-        print(f'  two processes that share nothing do {ceiling:.2f}x the work of one')
+        shares = [100 * both / (2 * two) for _, two, both in rounds]
+        share = statistics.median(shares)
+        self.judge(f'two threads on {name}', f'{share:.0f}% of what two processes do', f'{THREAD_SHARE}%',
+                   share >= THREAD_SHARE)
+        print(f"  rounds: {spread(shares, 0, '%')}")
+        print(f'  two threads do {statistics.median(one / two for one, two, _ in rounds):.2f}x the work of one, and '
+              f'two processes {statistics.median(2 * one / both for one, _, both in rounds):.2f}x')
 
     def assemble(self, shape: str, size: int) -> Path:
         text = module_text(shape, size, self.arch)
@@ -173,30 +192,32 @@ class Rows:
         megabytes = stripped.stat().st_size / 1e6
         self.judge('the stripped translator', f'{megabytes:.2f} MB', 'under 1 MB', megabytes < 1)
 
-    def costs(self, recipe: str, *modules: Path) -> list[tuple[float, float]]:
-        """Milliseconds and megabytes. The modules take turns, as the machine's speed drifts."""
-        commands = [self.translator(recipe, module) for module in modules]
+    def growth(self, recipe: str, shape: str, size: int) -> None:
+        """Beyond what a trivial module costs. The modules take turns, as the machine's speed drifts."""
+        commands = [self.translator(recipe, self.assemble(*module))
+                    for module in (('block', 1), (shape, size), (shape, GROWTH * size))]
         rounds = [[1000 * seconds_of(command).cpu for command in commands] for _ in range(5 * self.samples)]
-        return [(min(times), peak_megabytes_of(command)) for command, times in zip(commands, zip(*rounds))]
+        times, megabytes = [min(each) for each in zip(*rounds)], [peak_megabytes_of(each) for each in commands]
+        time, memory = growth_of(*times), growth_of(*megabytes)
+        self.judge(f'{recipe} on {shape} of {GROWTH * size:,} against {size:,}',
+                   f'{time:.1f}x the time ({times[-1]:.0f} ms), {memory:.1f}x the memory ({megabytes[-1]:.0f} MB)',
+                   f'{GROWTH_LIMIT}x', max(time, memory) <= GROWTH_LIMIT)
+        print(f'  rounds: {spread((growth_of(times[0], small, large) for _, small, large in rounds), 1)}')
 
     def linear(self) -> None:
         for recipe in '-O2', '-Om1':
             for shape, (_, size) in SHAPES.items():
-                least, small, large = self.costs(recipe, self.assemble('block', 1), self.assemble(shape, size),
-                                                 self.assemble(shape, GROWTH * size))
-                time, memory = ((more - base) / max(less - base, 0.1) for base, less, more in zip(least, small, large))
-                self.judge(f'{recipe} on {shape} of {GROWTH * size:,} against {size:,}',
-                           f'{time:.1f}x the time ({large[0]:.0f} ms), {memory:.1f}x the memory ({large[1]:.0f} MB)',
-                           f'{GROWTH_LIMIT}x', max(time, memory) <= GROWTH_LIMIT)
+                self.growth(recipe, shape, size)
 
 
 # In the order that lets later rows use the samples of earlier ones.
 ROWS: dict[str, Callable[[Rows], None]] = {
-    'run': Rows.run, 'size': Rows.size, 'O2': lambda rows: rows.translation('-O2', 'O2b', 30),
-    'Om1': lambda rows: rows.translation('-Om1', 'O0b', 20), 'pace': Rows.pace, 'memory': Rows.memory,
+    'run': Rows.run, 'size': Rows.size, 'O2': lambda rows: rows.translation('-O2', 'O2b', 50),
+    'Om1': lambda rows: rows.translation('-Om1', 'O0b', 30), 'pace': Rows.pace, 'memory': Rows.memory,
     'threads': Rows.threads, 'trivial': Rows.trivial, 'linear': Rows.linear}
 X86_ROWS = tuple(row for row in ROWS if row != 'pace')
-ROWS_OF = {'x86-32': X86_ROWS, 'x86-64': X86_ROWS, 'arm': ('size', 'linear'), 'arm64': ('size', 'pace', 'linear')}
+ROWS_OF = {'x86-32': X86_ROWS, 'x86-64': X86_ROWS, 'arm': ('size', 'O2', 'Om1', 'linear'),
+           'arm64': ('size', 'O2', 'Om1', 'pace', 'linear')}
 ROWS_WITHOUT_SUITE = 'trivial', 'linear'
 
 
