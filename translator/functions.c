@@ -7,6 +7,8 @@
 #include "translator/optimize/optimize.h"
 #include "translator/workers.h"
 
+enum { SMALL_FUNCTION = 32 }; // instructions
+
 // One function on its way. The arena owns all that the passes make.
 typedef struct Work {
     Arena arena;
@@ -31,8 +33,9 @@ static bool functions_end_stage(Work *work, Stage stage, unsigned verbose, const
     return work->verbose & verbose;
 }
 
-// The passes, in order.
-static const FunctionCode *functions_run_passes(const Translation *translation, Work *work, uint32_t global) {
+// The passes, in order. `scratch` is for what one needs only while it runs, so the next reuses that memory.
+static const FunctionCode *functions_run_passes(const Translation *translation, Work *work, Arena *scratch,
+                                                uint32_t global) {
     Arena *arena = &work->arena;
     Failure *failure = &work->failure;
     const Target *target = translation->target;
@@ -46,7 +49,8 @@ static const FunctionCode *functions_run_passes(const Translation *translation, 
     check_assert_legal(&translation->legal, arena, legal);
     Flow flow = flow_analyze(arena, legal, optimizes);
     if (optimizes) {
-        optimize_function(arena, legal, &flow);
+        optimize_function(arena, scratch, legal, &flow);
+        arena_reset(scratch);
         check_assert_legal(&translation->legal, arena, legal);
     }
     if (functions_end_stage(work, STAGE_LEGALIZE, VERBOSE_LEGAL, "legalised"))
@@ -56,7 +60,9 @@ static const FunctionCode *functions_run_passes(const Translation *translation, 
     if (functions_end_stage(work, STAGE_SELECT, VERBOSE_SELECTED, "selected"))
         dump_machine(&work->dump, machine, false);
 
+    machine->scratch = scratch;
     (optimizes ? allocator_scan : allocator_use_stack)(machine);
+    arena_reset(scratch);
     if (functions_end_stage(work, STAGE_ALLOCATE, VERBOSE_ALLOCATED, "allocated"))
         dump_machine(&work->dump, machine, true);
     const FunctionCode *code = target->emit(machine);
@@ -71,7 +77,12 @@ static const FunctionCode *functions_run_passes(const Translation *translation, 
     return code;
 }
 
-static void functions_prepare(void *self, size_t number, size_t slot) {
+static uint32_t functions_weigh(void *self, size_t number) {
+    const Functions *functions = self;
+    return functions->translation->legal.module->globals.items[functions->globals.items[number]].body_size;
+}
+
+static void functions_prepare(void *self, size_t number, size_t slot, Arena *scratch) {
     const Functions *functions = self;
     const Translation *translation = functions->translation;
     const TranslateOptions *options = translation->options;
@@ -87,7 +98,7 @@ static void functions_prepare(void *self, size_t number, size_t slot) {
     work->code = NULL;
     statistics_start(&work->statistics);
     if (!setjmp(work->failure.recovery))
-        work->code = functions_run_passes(translation, work, functions->globals.items[number]);
+        work->code = functions_run_passes(translation, work, scratch, functions->globals.items[number]);
 }
 
 // A failure must land in the thread that met it.
@@ -126,8 +137,10 @@ static bool functions_accept(void *self, size_t slot) {
     else
         translation->failure.error = work->failure.error;
     statistics_add(&translation->statistics, &work->statistics);
-    // Threads have many slots. Room that each kept for itself would double the pages to be cleared.
-    (translation->options->threads > 1 ? arena_release : arena_reset)(&work->arena);
+    // Threads have many slots, which cannot each keep room for a large function. Small ones are too many to
+    // meet at the lock of the heap.
+    bool is_large = work->statistics.counters[COUNTER_SOURCE] > SMALL_FUNCTION;
+    (translation->options->threads > 1 && is_large ? arena_release : arena_reset)(&work->arena);
     return is_placed;
 }
 
@@ -139,8 +152,9 @@ bool functions_translate(Translation *translation) {
     for (uint32_t i = 0; i < module->globals.count; i++)
         if (module->globals.items[i].kind == GLOBAL_FUNCTION && module->globals.items[i].is_defined)
             VECTOR_PUSH(translation->arena, &functions.globals, i);
-    bool succeeded = workers_run(
-        &(WorkersClient){&functions, functions.globals.count, functions_prepare, functions_accept}, threads);
+    bool succeeded = workers_run(&(WorkersClient){&functions, functions.globals.count, functions_weigh,
+                                                  functions_prepare, functions_accept},
+                                 threads);
     translation->object->failure = &translation->failure;
     for (size_t i = 0; i < workers_slot_count(threads); i++)
         arena_release(&functions.slots[i].arena);

@@ -1,20 +1,28 @@
 #include "translator/workers.h"
 
-#include "support/arena.h"
-
 #include <pthread.h>
 
-// How far the others can run ahead of a thread with a large function. Each result waits with all its memory.
+// How many results may wait for an earlier one, each with all its memory.
 enum { SLOTS_PER_THREAD = 32 };
+
+typedef struct Turn {
+    int64_t time; // in the weight of the pieces that have been started by then
+    size_t number;
+} Turn;
+
+typedef struct Piece {
+    size_t slot;
+    bool is_started, is_prepared;
+} Piece;
 
 typedef struct Workers {
     const WorkersClient *client;
-    size_t slot_count;
+    const Turn *turns;
     pthread_mutex_t lock; // guards all below
     pthread_cond_t progress;
+    Piece *pieces;
     size_t *free_slots, free_count; // a stack, so that the memory still in the cache is used first
-    size_t *prepared;               // 1 + a slot, or 0; by number modulo slot_count
-    size_t started, accepted;
+    size_t next_turn, first_unstarted, accepted;
     bool is_accepting, has_stopped;
 } Workers;
 
@@ -22,13 +30,44 @@ size_t workers_slot_count(unsigned threads) {
     return threads > 1 ? (size_t)threads * SLOTS_PER_THREAD : 1;
 }
 
-// Called with the lock held. Whoever finds the next result ready takes it, and all that follow it.
+// A heavy piece starts so early that the other threads finish its predecessors just as it ends. Then few
+// results wait, and no thread is left alone at the end. A piece passes others only in proportion to its
+// weight, so sorting by insertion is linear.
+static const Turn *workers_plan(Arena *arena, const WorkersClient *client, size_t others) {
+    Turn *turns = ARENA_ARRAY(arena, Turn, client->count);
+    int64_t before = 0;
+    for (size_t number = 0; number < client->count; number++) {
+        int64_t weight = client->weigh(client->self, number), time = before - weight * (int64_t)others;
+        size_t place = number;
+        for (; place && turns[place - 1].time > time; place--)
+            turns[place] = turns[place - 1];
+        turns[place] = (Turn){time, number};
+        before += weight;
+    }
+    return turns;
+}
+
+// Called with the lock held. The last free slot goes to the earliest piece, or all might wait for it for
+// ever.
+static size_t workers_start_next(Workers *workers) {
+    while (workers->pieces[workers->turns[workers->next_turn].number].is_started)
+        workers->next_turn++;
+    size_t number =
+        workers->free_count > 1 ? workers->turns[workers->next_turn].number : workers->first_unstarted;
+    workers->pieces[number] = (Piece){.slot = workers->free_slots[--workers->free_count], .is_started = true};
+    while (workers->first_unstarted < workers->client->count &&
+           workers->pieces[workers->first_unstarted].is_started)
+        workers->first_unstarted++;
+    return number;
+}
+
+// Called with the lock held. Whoever finds the next result ready takes it, and all that follow it. The others
+// are woken only then, since waking costs more than a small piece does.
 static void workers_accept_ready(Workers *workers) {
-    while (!workers->is_accepting && !workers->has_stopped) {
-        size_t *entry = &workers->prepared[workers->accepted % workers->slot_count], slot = *entry - 1;
-        if (!*entry)
-            return;
-        *entry = 0;
+    size_t before = workers->accepted;
+    while (!workers->is_accepting && !workers->has_stopped && workers->accepted < workers->client->count &&
+           workers->pieces[workers->accepted].is_prepared) {
+        size_t slot = workers->pieces[workers->accepted].slot;
         workers->is_accepting = true;
         pthread_mutex_unlock(&workers->lock);
         bool goes_on = workers->client->accept(workers->client->self, slot);
@@ -37,42 +76,46 @@ static void workers_accept_ready(Workers *workers) {
         workers->has_stopped = !goes_on;
         workers->accepted++;
         workers->free_slots[workers->free_count++] = slot;
-        pthread_cond_broadcast(&workers->progress);
     }
+    if (workers->accepted != before)
+        pthread_cond_broadcast(&workers->progress);
 }
 
 static void *workers_work(void *argument) {
     Workers *workers = argument;
+    Arena scratch = {0};
     pthread_mutex_lock(&workers->lock);
-    while (!workers->has_stopped && workers->started < workers->client->count) {
+    while (!workers->has_stopped && workers->first_unstarted < workers->client->count) {
         if (!workers->free_count) {
             pthread_cond_wait(&workers->progress, &workers->lock);
             continue;
         }
-        size_t number = workers->started++, slot = workers->free_slots[--workers->free_count];
+        size_t number = workers_start_next(workers), slot = workers->pieces[number].slot;
         pthread_mutex_unlock(&workers->lock);
-        workers->client->prepare(workers->client->self, number, slot);
+        workers->client->prepare(workers->client->self, number, slot, &scratch);
         pthread_mutex_lock(&workers->lock);
-        workers->prepared[number % workers->slot_count] = slot + 1;
+        workers->pieces[number].is_prepared = true;
         workers_accept_ready(workers);
     }
     pthread_mutex_unlock(&workers->lock);
+    arena_release(&scratch);
     return NULL;
 }
 
 bool workers_run(const WorkersClient *client, unsigned threads) {
     Arena arena = {0};
+    size_t count = 0, wanted = MINIMUM(MINIMUM(threads, WORKERS_LIMIT), client->count);
+    // The lock is held so briefly that spinning beats sleeping.
     Workers workers = {.client = client,
-                       .slot_count = workers_slot_count(threads),
-                       .lock = PTHREAD_MUTEX_INITIALIZER,
-                       .progress = PTHREAD_COND_INITIALIZER};
-    workers.free_slots = ARENA_ARRAY(&arena, size_t, workers.slot_count);
-    workers.prepared = ARENA_ARRAY(&arena, size_t, workers.slot_count);
-    for (; workers.free_count < workers.slot_count; workers.free_count++)
+                       .turns = workers_plan(&arena, client, MAXIMUM(wanted, 1) - 1),
+                       .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
+                       .progress = PTHREAD_COND_INITIALIZER,
+                       .pieces = ARENA_ARRAY(&arena, Piece, client->count),
+                       .free_slots = ARENA_ARRAY(&arena, size_t, workers_slot_count(threads))};
+    for (; workers.free_count < workers_slot_count(threads); workers.free_count++)
         workers.free_slots[workers.free_count] = workers.free_count;
     // If the system refuses a thread, the others do its share.
     pthread_t others[WORKERS_LIMIT];
-    size_t count = 0, wanted = MINIMUM(MINIMUM(threads, WORKERS_LIMIT), client->count);
     while (count + 1 < wanted && pthread_create(&others[count], NULL, workers_work, &workers) == 0)
         count++;
     workers_work(&workers);

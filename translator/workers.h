@@ -3,8 +3,10 @@
 #ifndef TRANSLATOR_WORKERS_H
 #define TRANSLATOR_WORKERS_H
 
+#include "support/arena.h"
+
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdint.h>
 
 enum { WORKERS_LIMIT = 256 };
 
@@ -12,8 +14,10 @@ enum { WORKERS_LIMIT = 256 };
 typedef struct WorkersClient {
     void *self;
     size_t count;
-    // Runs alongside anything.
-    void (*prepare)(void *self, size_t number, size_t slot);
+    // About how long a piece will take, in any unit.
+    uint32_t (*weigh)(void *self, size_t number);
+    // Runs alongside anything. Nothing in `scratch`, which is the thread's own, may be needed afterwards.
+    void (*prepare)(void *self, size_t number, size_t slot, Arena *scratch);
     // Runs for one piece at a time. False stops the work.
     bool (*accept)(void *self, size_t slot);
 } WorkersClient;

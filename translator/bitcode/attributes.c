@@ -171,6 +171,12 @@ void reader_read_attribute_groups(Reader *reader, Bitcode *bitcode) {
     }
 }
 
+// Most groups of parameters hold only promises for an optimiser, which no call need look at again.
+static bool attributes_matter(const AttributeGroup *group) {
+    return group->position == ATTRIBUTES_OF_FUNCTION || group->flags || group->stack_alignment ||
+           group->problem || group->body_problem;
+}
+
 void reader_read_attribute_lists(Reader *reader, Bitcode *bitcode) {
     BitstreamBlock block = bitstream_enter(&reader->stream, BLOCK_ATTRIBUTE_LISTS);
     for (Entry record; bitstream_next_record(&reader->stream, &block, &record);) {
@@ -179,7 +185,8 @@ void reader_read_attribute_lists(Reader *reader, Bitcode *bitcode) {
         for (size_t i = 0; i < record.count; i++) {
             if (record.fields[i] >= bitcode->attribute_groups.count)
                 failure_invalid(reader->failure, "undefined attribute group");
-            VECTOR_PUSH(reader->arena, &list, (uint32_t)record.fields[i]);
+            if (attributes_matter(&bitcode->attribute_groups.items[record.fields[i]]))
+                VECTOR_PUSH(reader->arena, &list, (uint32_t)record.fields[i]);
         }
         VECTOR_PUSH(reader->arena, &bitcode->attribute_lists, list);
     }

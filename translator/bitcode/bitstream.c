@@ -28,11 +28,11 @@ static uint64_t bitstream_remaining(const Bitstream *stream) {
     return stream->size * 8 - stream->position;
 }
 
-static __attribute__((cold)) uint64_t bitstream_last_word(const Bitstream *stream, uint64_t position,
+static __attribute__((cold)) uint64_t bitstream_last_bits(const Bitstream *stream, uint64_t position,
                                                           unsigned width) {
     if (width > stream->size * 8 - position)
         bitstream_truncated(stream);
-    return bits_load(stream->bytes + position / 8, (unsigned)(stream->size - position / 8));
+    return bits_load(stream->bytes + position / 8, (unsigned)(stream->size - position / 8)) >> position % 8;
 }
 
 // A copy of what reading needs, which unlike the stream can stay in registers while fields are stored.
@@ -48,16 +48,19 @@ CURSOR_FUNCTION Cursor cursor_of(const Bitstream *stream) {
     return (Cursor){stream, stream->bytes, stream->position, 8 * (MAXIMUM(stream->size, 7) - 7)};
 }
 
+// At least 57 bits. Only before `whole_words_end`.
+CURSOR_FUNCTION uint64_t cursor_peek(const Cursor *cursor) {
+    uint64_t word;
+    memcpy(&word, cursor->bytes + cursor->position / 8, sizeof word);
+    return le64toh(word) >> cursor->position % 8;
+}
+
 CURSOR_FUNCTION uint64_t cursor_masked(Cursor *cursor, unsigned width, uint64_t mask) {
-    uint64_t word, position = cursor->position;
-    if (position < cursor->whole_words_end) {
-        memcpy(&word, cursor->bytes + position / 8, sizeof word);
-        word = le64toh(word);
-    } else {
-        word = bitstream_last_word(cursor->stream, position, width);
-    }
+    uint64_t bits = cursor->position < cursor->whole_words_end
+                        ? cursor_peek(cursor)
+                        : bitstream_last_bits(cursor->stream, cursor->position, width);
     cursor->position += width;
-    return word >> position % 8 & mask;
+    return bits & mask;
 }
 
 CURSOR_FUNCTION uint64_t cursor_fixed(Cursor *cursor, unsigned width) {
@@ -80,6 +83,21 @@ CURSOR_FUNCTION uint64_t cursor_variable(Cursor *cursor, unsigned width) {
     return cursor_complete(cursor, width, (uint64_t)1 << (width - 1), cursor_fixed(cursor, width));
 }
 
+// A number in pieces of 6 bits, as in every plain record. Their count is hard to predict, so up to four are
+// joined without a branch.
+CURSOR_FUNCTION uint64_t cursor_plain(Cursor *cursor) {
+    enum { MORE_BITS = 0x820820 };
+    if (__builtin_expect(cursor->position >= cursor->whole_words_end, 0))
+        return cursor_variable(cursor, 6);
+    uint32_t word = (uint32_t)cursor_peek(cursor), ends = ~word & MORE_BITS;
+    if (__builtin_expect(!ends, 0))
+        return cursor_variable(cursor, 6);
+    cursor->position += bits_lowest(ends) + 1;
+    word &= ends ^ (ends - 1);
+    word = (word & 0x1f01f) | (word >> 1 & 0x3e03e0);
+    return (word & 0x3ff) | (word >> 2 & 0xffc00);
+}
+
 // No item takes less than a bit, so a larger count can only be damage.
 CURSOR_FUNCTION size_t cursor_count(Cursor *cursor, unsigned width) {
     uint64_t count = cursor_variable(cursor, width);
@@ -89,13 +107,16 @@ CURSOR_FUNCTION size_t cursor_count(Cursor *cursor, unsigned width) {
 }
 
 // Literals and numbers of both kinds go one way, which spares a branch that is hard to predict.
-CURSOR_FUNCTION uint64_t cursor_scalar(Cursor *cursor, const AbbreviationItem *item) {
-    static const char characters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
-    if (item->encoding > ENCODING_VARIABLE)
-        return (uint64_t)characters[cursor_fixed(cursor, 6)];
+CURSOR_FUNCTION uint64_t cursor_number(Cursor *cursor, const AbbreviationItem *item) {
     uint64_t first = cursor_masked(cursor, item->width, item->mask);
     return first & item->more ? cursor_complete(cursor, item->width, item->more, first)
                               : first | item->literal;
+}
+
+CURSOR_FUNCTION uint64_t cursor_scalar(Cursor *cursor, const AbbreviationItem *item) {
+    static const char characters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+    return item->encoding > ENCODING_VARIABLE ? (uint64_t)characters[cursor_fixed(cursor, 6)]
+                                              : cursor_number(cursor, item);
 }
 
 static uint64_t bitstream_fixed(Bitstream *stream, unsigned width) {
@@ -151,7 +172,7 @@ static AbbreviationItem bitstream_read_abbreviation_item(Bitstream *stream) {
 }
 
 static void bitstream_define_abbreviation(Bitstream *stream, AbbreviationList *list) {
-    Abbreviation items = {0};
+    VECTOR(AbbreviationItem) items = {0};
     for (size_t count = bitstream_count(stream, 5); count--;)
         VECTOR_PUSH(stream->arena, &items, bitstream_read_abbreviation_item(stream));
     bool valid = items.count > 0;
@@ -163,7 +184,11 @@ static void bitstream_define_abbreviation(Bitstream *stream, AbbreviationList *l
     }
     if (!valid)
         failure_invalid(stream->failure, "malformed abbreviation");
-    VECTOR_PUSH(stream->arena, list, items);
+    size_t numbers = 1;
+    while (numbers < items.count && items.items[numbers].encoding <= ENCODING_VARIABLE)
+        numbers++;
+    VECTOR_PUSH(stream->arena, list,
+                (Abbreviation){items.items, items.items + items.count, items.items + numbers});
 }
 
 static void bitstream_read_blob(Bitstream *stream, Entry *record) {
@@ -180,17 +205,19 @@ CURSOR_FUNCTION void bitstream_read_plain(Bitstream *stream, Cursor *cursor, Ent
     VECTOR_RESERVE(stream->arena, &stream->fields, count);
     uint64_t *fields = stream->fields.items;
     for (size_t i = 0; i < count; i++)
-        fields[i] = cursor_variable(cursor, 6);
+        fields[i] = cursor_plain(cursor);
 }
 
 // Only the last items can be an array or a blob. Returns true for a blob, which is still to be read.
 CURSOR_FUNCTION bool bitstream_read_abbreviated(Bitstream *stream, Cursor *cursor,
                                                 const Abbreviation *abbreviation, Entry *record) {
-    const AbbreviationItem *item = abbreviation->items, *end = item + abbreviation->count;
-    VECTOR_RESERVE(stream->arena, &stream->fields, abbreviation->count);
+    const AbbreviationItem *item = abbreviation->items, *end = abbreviation->end;
+    VECTOR_RESERVE(stream->arena, &stream->fields, (size_t)(end - item));
     uint64_t *fields = stream->fields.items;
     size_t count = 0;
     record->code = cursor_scalar(cursor, item++);
+    for (; item < abbreviation->numbers_end; item++)
+        fields[count++] = cursor_number(cursor, item);
     for (; item < end && (item->encoding <= ENCODING_VARIABLE || item->encoding == ENCODING_CHARACTER);
          item++)
         fields[count++] = cursor_scalar(cursor, item);
@@ -198,8 +225,9 @@ CURSOR_FUNCTION bool bitstream_read_abbreviated(Bitstream *stream, Cursor *curso
         size_t total = count + cursor_count(cursor, 6);
         stream->fields.count = count;
         VECTOR_RESERVE(stream->arena, &stream->fields, total);
+        const AbbreviationItem element = item[1]; // a copy, which storing a field cannot change
         for (fields = stream->fields.items; count < total; count++)
-            fields[count] = cursor_scalar(cursor, item + 1);
+            fields[count] = cursor_scalar(cursor, &element);
     }
     record->count = count;
     return item < end && item->encoding == ENCODING_BLOB;

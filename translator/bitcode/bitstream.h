@@ -15,7 +15,11 @@ typedef struct AbbreviationItem {
     uint8_t width, encoding;
 } AbbreviationItem;
 
-typedef VECTOR(AbbreviationItem) Abbreviation;
+typedef struct Abbreviation {
+    const AbbreviationItem *items, *end;
+    const AbbreviationItem *numbers_end; // the first item after the code that is no literal or number
+} Abbreviation;
+
 typedef VECTOR(Abbreviation) AbbreviationList;
 
 // The abbreviations that every block with a given id starts with.

@@ -102,7 +102,8 @@ IrSignature body_signature(Body *body, Type function_type, size_t extra) {
     IrSignature signature = {.parameter_count = (uint32_t)type->count,
                              .result_count = type->members[0] != TYPE_VOID};
     signature.flags = type->kind == COMPOSITE_VARIADIC_FUNCTION ? IR_FUNCTION_VARIADIC : 0;
-    signature.results = ARENA_ARRAY(body->reader.arena, IrParameter, 1 + type->count + extra);
+    signature.results =
+        ARENA_ARRAY(body->reader.arena, IrParameter, 1 + type->count + (signature.flags ? extra : 0));
     signature.parameters = signature.results + 1;
     for (size_t i = 0; i <= type->count; i++)
         signature.results[i].type = type->members[i];

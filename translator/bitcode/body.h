@@ -58,7 +58,7 @@ void body_add_edge(Body *body, uint32_t to);
 IrInstruction *body_start_instruction(Body *body);
 void body_add_instruction(Body *body);
 
-// The declared parameters and result, with room for `extra` variadic arguments.
+// The declared parameters and result, with room for `extra` arguments if it is variadic.
 IrSignature body_signature(Body *body, Type function_type, size_t extra);
 
 // Decodes the current record. A phi leaves its values in `list`, followed by the blocks they come from.

@@ -286,6 +286,7 @@ static void module_note_body(ModuleReader *modules) {
             global->body_position = modules->reader.stream.position;
             global->is_defined = global->linkage != LINKAGE_AVAILABLE_EXTERNALLY;
             bitstream_skip(&modules->reader.stream);
+            global->body_size = (uint32_t)((modules->reader.stream.position - global->body_position) / 8);
             return;
         }
     }

@@ -172,6 +172,8 @@ Layout layout_arrange(const MachineFunction *function, bool has_conditional_runs
     Layout layout = {.destinations = layout_find_destinations(function),
                      .has_conditional_runs = has_conditional_runs};
     LabelList blocks = {0}, deferred = {0};
+    VECTOR_RESERVE(function->arena, &blocks, function->block_count);
+    VECTOR_RESERVE(function->arena, &layout.labels, function->block_count + function->block_count / 2);
     for (int is_cold = 0; is_cold < 2; is_cold++)
         for (uint32_t block = 0; block < function->block_count; block++)
             if (layout.destinations[block] == block && layout_is_cold(function, block) == is_cold)

@@ -79,7 +79,7 @@ static void liveness_list_uses(Walker *walker) {
         total += live->use_count;
         live->use_count = 0;
     }
-    walker->liveness.uses = ARENA_ARRAY(function->arena, uint32_t, total);
+    walker->liveness.uses = ARENA_ARRAY(function->scratch, uint32_t, total);
     liveness_note_function(walker);
 }
 
@@ -135,7 +135,7 @@ static void liveness_build_ranges(Walker *walker, LiveValue *live, uint32_t defi
     uint32_t count = 1;
     for (uint32_t i = 1; i < walker->touched_count; i++)
         count += walker->live_until[walker->touched[i - 1]] != blocks[walker->touched[i]].first * 2;
-    Range *ranges = arena_allocate_uninitialized(walker->function->arena, count * sizeof(Range));
+    Range *ranges = arena_allocate_uninitialized(walker->function->scratch, count * sizeof(Range));
     live->ranges = ranges;
     live->range_count = count;
     *ranges = (Range){definition, definition};
@@ -149,7 +149,7 @@ static void liveness_build_ranges(Walker *walker, LiveValue *live, uint32_t defi
 }
 
 static uint32_t *liveness_find_last_sources(const MachineFunction *function) {
-    uint32_t *tree = ARENA_ARRAY(function->arena, uint32_t, 2 * (size_t)function->block_count);
+    uint32_t *tree = ARENA_ARRAY(function->scratch, uint32_t, 2 * (size_t)function->block_count);
     for (const MachineEdge *edge = function->edges; edge < function->edges + function->ir->edges.count;
          edge++)
         tree[function->block_count + edge->to] = MAXIMUM(tree[function->block_count + edge->to], edge->from);
@@ -183,16 +183,30 @@ static void liveness_estimate_range(Walker *walker, LiveValue *live, uint32_t de
             break;
         end = function->blocks[round < WIDENING_ROUNDS ? source : function->block_count - 1].end * 2;
     }
-    live->ranges = arena_copy(function->arena, &(Range){definition, end}, sizeof(Range));
+    live->ranges = arena_copy(function->scratch, &(Range){definition, end}, sizeof(Range));
     live->range_count = 1;
 }
 
+// Most values never leave their block, and need no walk.
+static bool liveness_find_local_range(Walker *walker, LiveValue *live, uint32_t definition) {
+    const uint32_t *uses = walker->liveness.uses + live->first_use, *block_at = walker->liveness.block_at;
+    uint32_t first = live->use_count ? uses[0] : definition,
+             last = live->use_count ? uses[live->use_count - 1] : definition;
+    if (block_at[first / 2] != block_at[definition / 2] || block_at[last / 2] != block_at[definition / 2])
+        return false;
+    Range *range = arena_allocate_uninitialized(walker->function->scratch, sizeof *range);
+    *range = (Range){definition, MAXIMUM(definition, last) + 1};
+    live->ranges = range;
+    live->range_count = 1;
+    return true;
+}
+
 static void liveness_find_ranges(Walker *walker, LiveValue *live, uint32_t definition) {
-    if (walker->budget > 0) {
+    if (walker->budget <= 0) {
+        liveness_estimate_range(walker, live, definition);
+    } else if (!liveness_find_local_range(walker, live, definition)) {
         liveness_walk(walker, live, definition);
         liveness_build_ranges(walker, live, definition);
-    } else {
-        liveness_estimate_range(walker, live, definition);
     }
     for (const Range *range = live->ranges; range < live->ranges + live->range_count; range++)
         live->crosses_call |=
@@ -200,7 +214,7 @@ static void liveness_find_ranges(Walker *walker, LiveValue *live, uint32_t defin
 }
 
 Liveness liveness_analyze(const MachineFunction *function) {
-    Arena *arena = function->arena;
+    Arena *arena = function->scratch;
     size_t values = function->values.count, instructions = function->instructions.count;
     Walker walker = {
         .function = function,

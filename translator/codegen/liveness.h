@@ -16,7 +16,7 @@ typedef struct LiveValue {
     bool crosses_call;
 } LiveValue;
 
-// The function's arena owns the arrays.
+// The function's scratch arena owns the arrays.
 typedef struct Liveness {
     LiveValue *values;
     uint32_t *uses;     // positions, in order for each value

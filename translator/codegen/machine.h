@@ -112,6 +112,7 @@ typedef struct FrameObject {
 
 typedef struct MachineFunction {
     Arena *arena;
+    Arena *scratch; // for what only the allocator needs; `arena`, unless the caller lends another
     Failure *failure;
     const Module *module;
     const IrFunction *ir;

@@ -101,6 +101,9 @@ static void moves_break_cycle(MoveResolver *resolver, MachineMove *move) {
 void moves_resolve(MoveResolver *resolver, MachineEdge *edge, MachineMove *moves, uint32_t count) {
     MachineFunction *function = resolver->function;
     edge->first_move = (uint32_t)function->edge_moves.count;
+    edge->move_count = 0;
+    if (!count)
+        return;
     resolver->sources = resolver->settled = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (moves[i].to == moves[i].from) {

@@ -10,7 +10,7 @@
 #define LOOP_EXIT_DISTANCE 1e6F
 
 static void scan_add_move(Scan *scan, Value value, Location to, Location from) {
-    VECTOR_PUSH(scan->function->arena, &scan->moves, (MachineMove){scan->index, value, to, from});
+    VECTOR_PUSH(scan->function->scratch, &scan->moves, (MachineMove){scan->index, value, to, from});
     scan->values[value].is_slot_read |= from == LOCATION_HOME;
     scan->remembered &= ~REGISTER_BIT(to);
     if (to == LOCATION_HOME)
@@ -362,16 +362,24 @@ static void scan_note_constants(Scan *scan, const MachineBlock *block) {
     }
 }
 
+static RegisterState scan_keep_state(const Scan *scan, const RegisterState *state) {
+    size_t size = bits_length(state->occupied) * sizeof(Value);
+    return (RegisterState){arena_copy(scan->function->scratch, state->holders, size), state->occupied,
+                           state->dirty};
+}
+
 static void scan_block(Scan *scan) {
     const Flow *flow = &scan->function->flow;
     const MachineBlock *block = &scan->function->blocks[scan->block];
     uint32_t loop = flow->loop_at[scan->block];
     scan_enter_loop(scan, loop != INDEX_NONE && flow->loops[loop].first == scan->block ? INDEX_NONE : loop);
     scan_note_constants(scan, block);
+    RegisterState *entry = &scan->entries[scan->block];
+    entry->holders = scan->holders;
     scan_choose_entry(scan);
+    *entry = scan_keep_state(scan, entry);
     scan_enter_loop(scan, loop);
 
-    const RegisterState *entry = &scan->entries[scan->block];
     BITS_EACH (number, entry->occupied)
         scan_occupy(scan, number, entry->holders[number], entry->dirty & REGISTER_BIT(number));
     for (uint32_t i = 0; i < block->phi_count; i++)
@@ -379,20 +387,21 @@ static void scan_block(Scan *scan) {
             scan->values[block->phis[i]].current == REGISTER_NONE;
     for (scan->index = block->first; scan->index < block->end; scan->index++)
         scan_instruction(scan);
-    scan->exits[scan->block] = scan->state;
+    scan->exits[scan->block] = scan_keep_state(scan, &scan->state);
     BITS_EACH (number, scan->state.occupied)
         scan_release(scan, number);
 }
 
 void allocator_scan(MachineFunction *function) {
     Scan scan = {.function = function, .liveness = liveness_analyze(function), .loop = INDEX_NONE};
+    scan.state.holders = scan.holders;
     liveness_join_webs(function, &scan.liveness);
-    scan.values = arena_allocate_uninitialized(function->arena, function->values.count * sizeof(ScanValue));
+    scan.values = arena_allocate_uninitialized(function->scratch, function->values.count * sizeof(ScanValue));
     for (Value value = 0; value < function->values.count; value++)
         scan.values[value] =
             (ScanValue){.current = REGISTER_NONE, .hint = REGISTER_NONE, .resident = REGISTER_NONE};
-    scan.entries = ARENA_ARRAY(function->arena, RegisterState, function->block_count);
-    scan.exits = ARENA_ARRAY(function->arena, RegisterState, function->block_count);
+    scan.entries = ARENA_ARRAY(function->scratch, RegisterState, function->block_count);
+    scan.exits = ARENA_ARRAY(function->scratch, RegisterState, function->block_count);
     for (scan.block = 0; scan.block < function->block_count; scan.block++)
         scan_block(&scan);
     scan_finish(&scan);

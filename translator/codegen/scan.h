@@ -18,7 +18,7 @@
 enum { REGISTER_NONE = LOCATION_HOME };
 
 typedef struct RegisterState {
-    Value holders[REGISTER_LIMIT];
+    Value *holders; // by register; once the state is final, only up to the highest that is occupied
     RegisterSet occupied, dirty;
 } RegisterState;
 
@@ -47,6 +47,7 @@ typedef struct Scan {
     // Free registers that still hold a constant which this block will use again.
     RegisterSet remembered;
     Value constants[REGISTER_LIMIT];
+    Value holders[REGISTER_LIMIT]; // of `state`, and between blocks of the entry that is being chosen
     MoveList moves; // with LOCATION_HOME for slots; a move into one is a spill, which may be dropped
 } Scan;
 

@@ -62,11 +62,16 @@ void scan_choose_entry(Scan *scan) {
         scan_choose_loop_entry(scan, primary);
         return;
     }
-    // With one way in, everything is kept. Edges that can take no moves rely on that.
     const RegisterState *exit = &scan->exits[primary->from];
-    BITS_EACH (number, exit->occupied)
-        if (liveness_is_live_in(&scan->liveness, exit->holders[number],
-                                function->blocks[scan->block].first * 2))
-            scan_keep_if_worthwhile(scan, edges, number, exit->holders[number]);
+    BITS_EACH (number, exit->occupied) {
+        Value value = exit->holders[number];
+        if (!liveness_is_live_in(&scan->liveness, value, function->blocks[scan->block].first * 2))
+            continue;
+        // With one way in, everything is kept. Edges that can take no moves rely on that.
+        if (edges.count == 1)
+            scan_state_put(&scan->entries[scan->block], number, value, exit->dirty & REGISTER_BIT(number));
+        else
+            scan_keep_if_worthwhile(scan, edges, number, value);
+    }
     scan_place_phis(scan, primary);
 }

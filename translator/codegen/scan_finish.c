@@ -13,7 +13,7 @@ typedef VECTOR(Copy) CopyList;
 
 static void finish_add_copy(Scan *scan, CopyList *copies, Copy copy) {
     scan->values[copy.source].is_slot_read |= copy.from == LOCATION_HOME;
-    VECTOR_PUSH(scan->function->arena, copies, copy);
+    VECTOR_PUSH(scan->function->scratch, copies, copy);
 }
 
 static void finish_collect_copies(Scan *scan, const MachineEdge *edge, CopyList *copies) {
@@ -47,7 +47,7 @@ static void finish_collect_copies(Scan *scan, const MachineEdge *edge, CopyList 
 // In SSA form, one store after the definition can stand in for all spills. It wins unless they are rarer.
 static void finish_assign_slots(Scan *scan) {
     MachineFunction *function = scan->function;
-    Range *spans = ARENA_ARRAY(function->arena, Range, function->values.count);
+    Range *spans = ARENA_ARRAY(function->scratch, Range, function->values.count);
     for (Value value = 1; value < function->values.count; value++) {
         ScanValue *state = &scan->values[value];
         const LiveValue *live = &scan->liveness.values[value];
@@ -109,7 +109,7 @@ static void finish_block(const Scan *scan, uint32_t number, size_t *next) {
 void scan_finish(Scan *scan) {
     MachineFunction *function = scan->function;
     size_t edge_count = function->ir->edges.count, next = 0;
-    size_t *ends = ARENA_ARRAY(function->arena, size_t, edge_count);
+    size_t *ends = ARENA_ARRAY(function->scratch, size_t, edge_count);
     CopyList copies = {0};
     for (size_t i = 0; i < edge_count; i++) {
         const MachineEdge *edge = &function->edges[i];
@@ -125,12 +125,13 @@ void scan_finish(Scan *scan) {
         for (moves.count = 0; index < ends[i]; index++) {
             const Copy *copy = &copies.items[index];
             if (!copy->is_spill || finish_keeps_spill(scan, copy->source))
-                VECTOR_PUSH(function->arena, &moves,
+                VECTOR_PUSH(function->scratch, &moves,
                             (MachineMove){0, copy->source, finish_locate(scan, copy->target, copy->to),
                                           finish_locate(scan, copy->source, copy->from)});
         }
         moves_resolve(&resolver, &function->edges[i], moves.items, (uint32_t)moves.count);
     }
+    VECTOR_RESERVE(function->arena, &function->moves, scan->moves.count);
     for (uint32_t block = 0; block < function->block_count; block++) {
         finish_block(scan, block, &next);
         scan_hoist_edge_moves(scan, block);

@@ -28,7 +28,7 @@ static Candidate *usage_find(const LoopUsage *usage, Value value) {
 
 static Candidate *usage_add(LoopUsage *usage, Value value, Value input) {
     Candidate candidate = {value, (uint8_t)scan_state_find(usage->outside, input), value != input, 0};
-    VECTOR_PUSH(usage->scan->function->arena, &usage->candidates, candidate);
+    VECTOR_PUSH(usage->scan->function->scratch, &usage->candidates, candidate);
     scan_web(usage->scan, value)->candidate = (uint32_t)usage->candidates.count;
     return &VECTOR_LAST(&usage->candidates);
 }

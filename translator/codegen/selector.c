@@ -4,7 +4,7 @@
 
 // Searching only the end of the pool finds most repeats, and keeps the time linear.
 enum { POOL_SEARCH_WINDOW = 512, POOL_PENDING = -1 };
-enum { SINK_DEPTH_LIMIT = 8 };
+enum { SINK_DEPTH_LIMIT = 8, USUAL_SLOTS = 16 };
 
 static inline void selector_describe(MachineValue *value, Type type) {
     bool is_integer = type == TYPE_VOID || type_is_scalar_integer(type);
@@ -48,15 +48,18 @@ Value selector_new_pooled(Selector *selector, const uint8_t *bytes, unsigned siz
                                                        .constant = selector_pool(selector, bytes, size)});
 }
 
+static __attribute__((cold, noinline)) Reference selector_pool_constant(Selector *selector, Value value,
+                                                                        unsigned size) {
+    const IrInstruction *constant = ir_at(selector->ir, value);
+    uint8_t scalar[sizeof constant->bits];
+    bits_store(scalar, constant->bits, sizeof scalar);
+    return selector_pool(selector, ir_is_wide(constant->type) ? constant->bytes : scalar, size);
+}
+
 const MachineValue *selector_value(Selector *selector, Value value) {
     MachineValue *described = &selector->machine->values.items[value];
-    if (described->kind == VALUE_POOLED && described->constant.offset == POOL_PENDING) {
-        const IrInstruction *constant = ir_at(selector->ir, value);
-        uint8_t scalar[sizeof constant->bits];
-        bits_store(scalar, constant->bits, sizeof scalar);
-        described->constant =
-            selector_pool(selector, ir_is_wide(constant->type) ? constant->bytes : scalar, described->size);
-    }
+    if (described->kind == VALUE_POOLED && described->constant.offset == POOL_PENDING)
+        described->constant = selector_pool_constant(selector, value, described->size);
     return described;
 }
 
@@ -103,23 +106,20 @@ void selector_add_statement(Selector *selector, unsigned field) {
     selector->machine->has_calls = true; // it may make one
 }
 
-static void selector_describe_instruction(MachineValue *value, const IrInstruction *instruction) {
+static void selector_describe_constant(MachineValue *value, const IrInstruction *instruction) {
+    static const uint8_t kinds[IR_OPCODE_COUNT] = {[IR_CONSTANT] = REFERENCE_NUMBER,
+                                                   [IR_SYMBOL] = REFERENCE_SYMBOL,
+                                                   [IR_FRAME] = REFERENCE_FRAME,
+                                                   [IR_BLOCK_ADDRESS] = REFERENCE_BLOCK};
     IrOpcode opcode = instruction->opcode;
-    selector_describe(value, instruction->type);
-    if (!ir_has_property(instruction, IR_FLOATING))
-        return;
     value->kind = opcode == IR_FRAME                      ? VALUE_ADDRESS
                   : value->register_class == CLASS_VECTOR ? VALUE_POOLED
                                                           : VALUE_IMMEDIATE;
     value->constant.index = instruction->index;
     value->constant.offset = value->kind == VALUE_POOLED ? POOL_PENDING : (int32_t)instruction->bits;
-    value->constant.kind = opcode == IR_SYMBOL  ? REFERENCE_SYMBOL
-                           : opcode == IR_FRAME ? REFERENCE_FRAME
-                                                : REFERENCE_NUMBER;
-    if (opcode == IR_BLOCK_ADDRESS) {
-        value->constant.kind = REFERENCE_BLOCK;
+    value->constant.kind = kinds[opcode];
+    if (opcode == IR_BLOCK_ADDRESS)
         value->constant.block = instruction->count;
-    }
 }
 
 static void selector_describe_values(Selector *selector) {
@@ -130,16 +130,25 @@ static void selector_describe_values(Selector *selector) {
     machine->values.items =
         arena_allocate_uninitialized(machine->arena, machine->values.capacity * sizeof(MachineValue));
     machine->values.count = count;
-    size_t operations = 0;
+    // Which values are constants is hard to predict, so they are listed without a branch.
+    Value *constants = arena_allocate_uninitialized(machine->arena, count * sizeof(Value));
+    size_t constant_count = 0;
     for (uint32_t value = 0, epoch = 0; value < count; value++) {
         const IrInstruction *instruction = ir_at(selector->ir, value);
-        selector_describe_instruction(&machine->values.items[value], instruction);
+        selector_describe(&machine->values.items[value], instruction->type);
         selector->epochs[value] = epoch;
         epoch += ir_has_effect(instruction);
-        operations += !ir_has_property(instruction, IR_FLOATING);
+        constants[constant_count] = value;
+        constant_count += ir_has_property(instruction, IR_FLOATING);
     }
+    selector->constants.items = constants;
+    selector->constants.count = selector->constants.capacity = constant_count;
+    VECTOR_EACH (constant, &selector->constants)
+        selector_describe_constant(&machine->values.items[*constant], ir_at(selector->ir, *constant));
+    size_t operations = count - constant_count;
     VECTOR_RESERVE(machine->arena, &machine->instructions, operations + operations / 4);
     VECTOR_RESERVE(machine->arena, &machine->operands, operations * 5 / 2);
+    VECTOR_RESERVE(machine->arena, &machine->frame, selector->ir->locals.count + USUAL_SLOTS);
     VECTOR_EACH (local, &selector->ir->locals)
         machine_add_frame_object(machine, (FrameObject){.size = local->size,
                                                         .alignment = local->alignment,
@@ -321,6 +330,7 @@ MachineFunction *selector_run(Arena *arena, Failure *failure, const Module *modu
     MachineFunction *machine = ARENA_NEW(arena, MachineFunction);
     *machine = (MachineFunction){
         .arena = arena,
+        .scratch = arena,
         .failure = failure,
         .module = module,
         .ir = ir,

@@ -15,7 +15,8 @@ typedef struct Selector {
     const IrBlock *block;
     Value current;
     const uint32_t *use_counts;
-    uint32_t *epochs; // how many effects come before each instruction
+    VECTOR(Value) constants; // the instructions that are IR_FLOATING
+    uint32_t *epochs;        // how many effects come before each instruction
     bool *is_needed, *feeds_phi;
     bool sinks_operands;  // from the target: an operand may be selected straight after its user, out of order
     bool *has_local_user; // then, for the values that have been looked at

@@ -17,8 +17,8 @@ typedef struct Buckets {
 } Buckets;
 
 static Buckets slots_new_buckets(const MachineFunction *function, size_t positions) {
-    return (Buckets){ARENA_ARRAY(function->arena, Value, positions),
-                     arena_allocate_uninitialized(function->arena, function->values.count * sizeof(Value))};
+    return (Buckets){ARENA_ARRAY(function->scratch, Value, positions),
+                     arena_allocate_uninitialized(function->scratch, function->values.count * sizeof(Value))};
 }
 
 static void slots_add(Buckets *buckets, uint32_t position, Value value) {
@@ -41,7 +41,7 @@ void slots_assign(MachineFunction *function, const Range *spans) {
     MachineValue *values = function->values.items;
     for (size_t position = 0; position < positions; position++) {
         for (Value value = ending.heads[position]; value; value = ending.next[value])
-            VECTOR_PUSH(function->arena, &spare[bits_lowest(values[value].size)], values[value].slot);
+            VECTOR_PUSH(function->scratch, &spare[bits_lowest(values[value].size)], values[value].slot);
         for (Value value = starting.heads[position]; value; value = starting.next[value]) {
             unsigned size = values[value].size, kind = bits_lowest(size);
             values[value].slot =

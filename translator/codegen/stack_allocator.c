@@ -8,7 +8,7 @@
 #include <assert.h>
 
 static Range *stack_find_spans(const MachineFunction *function) {
-    Range *spans = ARENA_ARRAY(function->arena, Range, function->values.count);
+    Range *spans = ARENA_ARRAY(function->scratch, Range, function->values.count);
     const Range everywhere = {0, (uint32_t)function->instructions.count * 2};
     for (const MachineBlock *block = function->blocks; block < function->blocks + function->block_count;
          block++) {
@@ -112,7 +112,7 @@ void allocator_use_stack(MachineFunction *function) {
         const MachineBlock *target = &function->blocks[edge->to];
         copies.count = 0;
         for (uint32_t i = 0; i < target->phi_count; i++)
-            VECTOR_PUSH(function->arena, &copies,
+            VECTOR_PUSH(function->scratch, &copies,
                         (MachineMove){0, edge->arguments[i], slots_home(function, target->phis[i]),
                                       slots_home(function, edge->arguments[i])});
         moves_resolve(&resolver, edge, copies.items, target->phi_count);

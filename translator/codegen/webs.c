@@ -26,7 +26,7 @@ static Value webs_find(LiveValue *values, Value value) {
 static size_t webs_count_ranges(WebJoiner *joiner, Value web) {
     // With no capacity, the list is copied before it is changed.
     if (!joiner->runs[web]) {
-        joiner->runs[web] = ARENA_NEW(joiner->function->arena, RangeList);
+        joiner->runs[web] = ARENA_NEW(joiner->function->scratch, RangeList);
         joiner->runs[web]->items = (Range *)joiner->values[web].ranges;
         joiner->runs[web]->count = joiner->values[web].range_count;
     }
@@ -79,7 +79,7 @@ static void webs_join(WebJoiner *joiner, Value phi, Value input) {
             return;
     for (RangeList *run = joiner->runs[smaller], *next; run; run = next) {
         next = run->longer;
-        joiner->runs[larger] = webs_add_run(joiner->function->arena, joiner->runs[larger], run);
+        joiner->runs[larger] = webs_add_run(joiner->function->scratch, joiner->runs[larger], run);
     }
     joiner->values[smaller].web = larger;
 }
@@ -95,12 +95,12 @@ void liveness_join_webs(const MachineFunction *function, Liveness *liveness) {
     for (const MachineEdge *edge = function->edges; edge < function->edges + function->ir->edges.count;
          edge++)
         if (function->blocks[edge->to].phi_count)
-            VECTOR_PUSH(function->arena, &edges, edge);
+            VECTOR_PUSH(function->scratch, &edges, edge);
     if (!edges.count || function->may_resume)
         return;
     qsort(edges.items, edges.count, sizeof(const MachineEdge *), webs_order_edges);
     WebJoiner joiner = {function, liveness->values,
-                        ARENA_ARRAY(function->arena, RangeList *, function->values.count)};
+                        ARENA_ARRAY(function->scratch, RangeList *, function->values.count)};
     VECTOR_EACH (edge, &edges) {
         const MachineBlock *target = &function->blocks[(*edge)->to];
         for (uint32_t i = 0; i < target->phi_count; i++)

@@ -80,26 +80,42 @@ static const uint32_t *elf_global_signature(const Object *object, size_t group) 
     return symbol && object_lists_symbol(&object->symbols.items[*symbol]) ? symbol : NULL;
 }
 
+// An estimate, which spares the table from growing. C++ names are long, and sections repeat them.
+static size_t elf_size_of_names(const Object *object) {
+    enum { FIXED_NAMES = 256, SPARE = sizeof ".group" };
+    size_t size = FIXED_NAMES;
+    VECTOR_EACH (symbol, &object->symbols)
+        size += strlen(symbol->name) + 1;
+    VECTOR_EACH (section, &object->sections)
+        size += (strlen((*section)->name) + SPARE) * (1U + ((*section)->relocations.count > 0));
+    return size;
+}
+
 static void elf_list_symbols(ElfWriter *writer) {
     const Object *object = writer->object;
     if (object->symbols.count + object->groups.count + 2 >= SYMBOL_LIMIT)
         failure_unsupported(object->failure, "more symbols than an ELF file can number");
     writer->symbol_numbers = ARENA_ARRAY(writer->arena, uint32_t, object->symbols.count);
     writer->signatures = ARENA_ARRAY(writer->arena, uint32_t, object->groups.count);
+    VECTOR_RESERVE(writer->arena, &writer->symbols, object->symbols.count + 2);
+    VECTOR_RESERVE(writer->arena, &writer->names, elf_size_of_names(object));
     byte_list_extend(writer->arena, &writer->names, 1);
     elf_list_symbol(writer, "", (GElf_Sym){0}, 0);
     elf_list_symbol(writer, path_name(object->module->source_name),
                     (GElf_Sym){.st_info = GELF_ST_INFO(STB_LOCAL, STT_FILE), .st_shndx = SHN_ABS}, 0);
     elf_list_symbols_of(writer, true);
-    for (uint32_t i = 0; i < object->groups.count; i++)
-        if (!elf_global_signature(object, i))
+    const uint32_t **globals = ARENA_ARRAY(writer->arena, const uint32_t *, object->groups.count);
+    for (uint32_t i = 0; i < object->groups.count; i++) {
+        globals[i] = elf_global_signature(object, i);
+        if (!globals[i])
             writer->signatures[i] =
                 elf_list_symbol(writer, object->groups.items[i]->name, (GElf_Sym){0}, i + 1);
+    }
     writer->first_global = (uint32_t)writer->symbols.count;
     elf_list_symbols_of(writer, false);
     for (uint32_t i = 0; i < object->groups.count; i++)
-        if (!writer->signatures[i])
-            writer->signatures[i] = writer->symbol_numbers[*elf_global_signature(object, i)];
+        if (globals[i])
+            writer->signatures[i] = writer->symbol_numbers[*globals[i]];
 }
 
 // NULL if libelf fails; its other calls accept that.
@@ -152,9 +168,12 @@ static void elf_add_relocations(ElfWriter *writer, const Section *section) {
                         .sh_flags = SHF_INFO_LINK | (section->group ? SHF_GROUP : 0),
                         .sh_link = writer->symbol_table,
                         .sh_info = writer->section_numbers[section->number]};
-    Elf_Data *data = elf_add_table(
-        writer, text_format(writer->arena, "%s%s", has_addends ? ".rela" : ".rel", section->name), header,
-        has_addends ? ELF_T_RELA : ELF_T_REL, section->relocations.count);
+    const char *prefix = has_addends ? ".rela" : ".rel";
+    header.sh_name = (uint32_t)writer->names.count;
+    byte_list_append(writer->arena, &writer->names, prefix, strlen(prefix));
+    byte_list_append(writer->arena, &writer->names, section->name, strlen(section->name) + 1);
+    Elf_Data *data =
+        elf_add_table(writer, NULL, header, has_addends ? ELF_T_RELA : ELF_T_REL, section->relocations.count);
     for (int i = 0; (size_t)i < section->relocations.count; i++) {
         const Relocation *relocation = &section->relocations.items[i];
         GElf_Rela entry = {relocation->offset,

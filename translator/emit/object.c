@@ -84,6 +84,8 @@ Object *object_new(Arena *arena, Failure *failure, const Module *module, const O
                        .target = target,
                        .word = module->types.layout.pointer_bits / 8,
                        .needs_assembler = module->assembly};
+    // A global may get sections of its own, each with a symbol.
+    VECTOR_RESERVE(arena, &object->symbols, 2 * module->globals.count);
     VECTOR_EACH (global, &module->globals)
         object_add_symbol(object, object_describe_global(global));
     object_section(object, ".text", NULL, SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR);
@@ -148,7 +150,7 @@ const char *object_section_name(Object *object, const char *kind, const Global *
     bool is_apart =
         global->kind == GLOBAL_FUNCTION ? options->has_function_sections : options->has_data_sections;
     return is_apart || global->comdat || global->is_retained
-               ? text_format(object->arena, "%s.%s", kind, global->name)
+               ? text_join(object->arena, &(TextList){(const char *[]){kind, global->name}, 2, 2}, ".")
                : kind;
 }
 

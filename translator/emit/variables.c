@@ -2,7 +2,6 @@
 #include "translator/emit/initializer.h"
 
 #include <elf.h>
-#include <string.h>
 
 enum { DEFAULT_PRIORITY = 65535, LARGE_VARIABLE = 16 };
 
@@ -21,11 +20,16 @@ static const struct {
     {".note", SHT_NOTE, 0},
 };
 
+static bool variables_section_covers(const char *special, const char *name) {
+    for (; *special && *special == *name; special++)
+        name++;
+    return !*special && (!*name || *name == '.');
+}
+
 static Section *variables_named_section(Object *object, const char *name, const char *comdat,
                                         uint32_t flags) {
     for (size_t i = 0; i < COUNT_OF(special_sections); i++) {
-        size_t length = strlen(special_sections[i].name);
-        if (text_starts_with(name, special_sections[i].name) && (!name[length] || name[length] == '.'))
+        if (variables_section_covers(special_sections[i].name, name))
             return object_section(object, name, comdat, special_sections[i].type,
                                   SHF_ALLOC | flags | special_sections[i].flags);
     }

@@ -4,16 +4,20 @@
 
 #include <string.h>
 
-uint8_t *byte_list_extend(Arena *arena, ByteList *list, size_t size) {
+static uint8_t *byte_list_make_room(Arena *arena, ByteList *list, size_t size) {
     // One byte more, so that even an empty list has an address.
     VECTOR_RESERVE(arena, list, list->count + size + 1);
     list->count += size;
-    return memset(list->items + list->count - size, 0, size);
+    return list->items + list->count - size;
+}
+
+uint8_t *byte_list_extend(Arena *arena, ByteList *list, size_t size) {
+    return memset(byte_list_make_room(arena, list, size), 0, size);
 }
 
 void byte_list_append(Arena *arena, ByteList *list, const void *bytes, size_t size) {
     if (size)
-        memcpy(byte_list_extend(arena, list, size), bytes, size);
+        memcpy(byte_list_make_room(arena, list, size), bytes, size);
 }
 
 void byte_list_align(Arena *arena, ByteList *list, size_t alignment) {
@@ -21,7 +25,7 @@ void byte_list_align(Arena *arena, ByteList *list, size_t alignment) {
 }
 
 void byte_list_add(Arena *arena, ByteList *list, uint64_t value, unsigned size) {
-    bits_store(byte_list_extend(arena, list, size), value, size);
+    bits_store(byte_list_make_room(arena, list, size), value, size);
 }
 
 void byte_list_add_unsigned(Arena *arena, ByteList *list, uint64_t value) {

@@ -92,6 +92,7 @@ typedef struct Global {
     // Functions.
     uint32_t convention, attributes;
     Value personality;
+    uint32_t body_size; // in bytes of bitcode
     Diagnostics diagnostics;
     const char *problem;    // why its body cannot be translated, or NULL
     uint64_t body_position; // in bits

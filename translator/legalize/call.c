@@ -51,15 +51,29 @@ static void call_add_parts(Legalizer *legalizer, ParameterList *parts, IrParamet
     }
 }
 
+// Most parameters need no more than this.
+static void call_add_word(Legalizer *legalizer, ParameterList *parts, const IrParameter *source) {
+    VECTOR_RESERVE(legalizer->arena, parts, parts->count + 1);
+    IrParameter *part = &parts->items[parts->count++];
+    *part = *source;
+    part->type = lowered_word(legalizer, source->type);
+    part->whole = part->leaf = source->type;
+    part->part = 0;
+}
+
 static IrParameter *call_expand(Legalizer *legalizer, const IrParameter *sources, uint32_t source_count,
                                 bool is_own, uint32_t *count) {
     ParameterList parts = {0};
     // One spare in front, for the address of results that go through memory.
-    VECTOR_RESERVE(legalizer->arena, &parts, source_count + 2);
+    VECTOR_RESERVE(legalizer->arena, &parts, source_count + 1);
     VECTOR_PUSH(legalizer->arena, &parts,
                 (IrParameter){legalizer->module->pointer, IR_PARAMETER_RESULT_ADDRESS,
                               .whole = legalizer->module->pointer, .leaf = legalizer->module->pointer});
     for (uint32_t i = 0; i < source_count; i++) {
+        if (lowered_is_one_word(legalizer, sources[i].type)) {
+            call_add_word(legalizer, &parts, &sources[i]);
+            continue;
+        }
         size_t first = parts.count;
         call_add_parts(legalizer, &parts, sources[i], is_own);
         for (size_t n = first; n < parts.count; n++) {

@@ -114,7 +114,7 @@ static Lowered lower_whole_expression(Legalizer *legalizer, Value value, const C
 }
 
 // Expressions share their operands, so building each one afresh could take exponential time.
-static Lowered lower_constant_once(Legalizer *legalizer, Value value) {
+static __attribute__((noinline)) Lowered lower_constant_once(Legalizer *legalizer, Value value) {
     const Constant *constant = module_constant(legalizer->module, legalizer->source, value);
     if (!legalizer->constant_depth)
         legalizer->expressions.count = 0;

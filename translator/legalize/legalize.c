@@ -169,6 +169,7 @@ static IrFunction *legalize_new_function(Arena *arena, const IrFunction *source)
     function->address_blocks = memset(ARENA_ARRAY(arena, uint32_t, count), 0xff, count * sizeof(uint32_t));
     VECTOR_RESERVE(arena, &function->instructions, source->instructions.count * 3);
     VECTOR_RESERVE(arena, &function->edges, source->edges.count + source->edges.count / 2);
+    VECTOR_RESERVE(arena, &function->signatures, source->signatures.count);
     VECTOR_RESERVE(arena, &function->order, count + count / 2);
     VECTOR_PUSH(arena, &function->instructions, (IrInstruction){0});
     return function;

@@ -84,6 +84,10 @@ static inline Type lowered_word(const Legalizer *legalizer, Type integer) {
     return type_width(integer) <= 32 ? TYPE_I32 : legalizer->word;
 }
 
+static inline bool lowered_is_one_word(const Legalizer *legalizer, Type type) {
+    return type_is_scalar_integer(type) && type_width(type) <= legalizer->word_bits;
+}
+
 // legalize.c
 Lowered lower_instruction(Legalizer *legalizer, const IrInstruction *instruction);
 

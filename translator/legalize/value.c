@@ -45,19 +45,18 @@ static uint32_t lowered_shape(Legalizer *legalizer, Type type, Type *types) {
     return count;
 }
 
-static bool lowered_is_one_word(const Legalizer *legalizer, Type type) {
-    return type_is_scalar_integer(type) && type_width(type) <= legalizer->word_bits;
-}
-
-Lowered lowered_new(Legalizer *legalizer, Type type) {
-    if (lowered_is_one_word(legalizer, type))
-        return lowered_single(legalizer, type, VALUE_NONE);
+static __attribute__((noinline)) Lowered lowered_new_shaped(Legalizer *legalizer, Type type) {
     uint32_t count = lowered_shape(legalizer, type, NULL);
     if (count > UINT16_MAX)
         failure_unsupported(legalizer->failure, "a value that needs more than %d registers", UINT16_MAX);
     Value *parts = arena_allocate_uninitialized(legalizer->arena, count * sizeof(Value));
     return (Lowered){parts, type, (uint16_t)count,
                      (uint16_t)(vector_is_packed(legalizer, type) ? vector_usual_lane_bits(type) : 0)};
+}
+
+Lowered lowered_new(Legalizer *legalizer, Type type) {
+    return lowered_is_one_word(legalizer, type) ? lowered_single(legalizer, type, VALUE_NONE)
+                                                : lowered_new_shaped(legalizer, type);
 }
 
 Lowered lowered_single(Legalizer *legalizer, Type type, Value value) {
@@ -67,6 +66,9 @@ Lowered lowered_single(Legalizer *legalizer, Type type, Value value) {
 }
 
 const Type *lowered_part_types(Legalizer *legalizer, Type type) {
+    if (lowered_is_one_word(legalizer, type))
+        return arena_copy(legalizer->arena, &(Type){type == TYPE_I1 ? type : lowered_word(legalizer, type)},
+                          sizeof type);
     Type *types = ARENA_ARRAY(legalizer->arena, Type, lowered_shape(legalizer, type, NULL));
     lowered_shape(legalizer, type, types);
     return types;

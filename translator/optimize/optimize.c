@@ -3,7 +3,7 @@
 enum { REPEAT_LIMIT = 4096, CONSTANT_SCOPE = 1 };
 
 static Value optimizer_add_note(Optimizer *optimizer, Value value) {
-    VECTOR_PUSH(optimizer->builder.arena, &optimizer->notes, (ValueNote){.replacement = value});
+    VECTOR_PUSH(optimizer->scratch, &optimizer->notes, (ValueNote){.replacement = value});
     return value;
 }
 
@@ -161,7 +161,7 @@ static void optimizer_lay_out(const Optimizer *optimizer) {
 static void optimizer_begin(Optimizer *optimizer) {
     const IrFunction *function = optimizer->function;
     Value count = optimizer->first_added;
-    VECTOR_RESERVE(optimizer->builder.arena, &optimizer->notes, count + count / 8);
+    VECTOR_RESERVE(optimizer->scratch, &optimizer->notes, count + count / 8);
     optimizer->notes.count = count;
     for (Value value = 0; value < count; value++) {
         *optimizer_note(optimizer, value) = (ValueNote){.replacement = value};
@@ -173,14 +173,15 @@ static void optimizer_begin(Optimizer *optimizer) {
             optimizer_note(optimizer, edge->arguments[i])->feeds_phi = true;
 }
 
-void optimize_function(Arena *arena, IrFunction *function, const Flow *flow) {
+void optimize_function(Arena *arena, Arena *scratch, IrFunction *function, const Flow *flow) {
     uint32_t repeats = (uint32_t)MINIMUM(bits_round_to_power(2 * function->instructions.count), REPEAT_LIMIT);
     Optimizer optimizer = {.builder = {.arena = arena, .function = function},
+                           .scratch = scratch,
                            .function = function,
                            .flow = flow,
                            .first_added = (Value)function->instructions.count,
-                           .chains = ARENA_ARRAY(arena, ValueChain, flow->order.count),
-                           .repeats = ARENA_ARRAY(arena, Repeat, repeats),
+                           .chains = ARENA_ARRAY(scratch, ValueChain, flow->order.count),
+                           .repeats = ARENA_ARRAY(scratch, Repeat, repeats),
                            .repeat_mask = repeats - 1,
                            .scope_count = CONSTANT_SCOPE,
                            .is_reducible = hoist_is_reducible(function, flow)};

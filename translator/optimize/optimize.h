@@ -6,7 +6,7 @@
 #include "translator/ir/flow.h"
 
 // Renumbers the values, and leaves blocks and edges as they are, so `flow` still holds. Afterwards equal
-// constants are mostly one value, and stand in no block.
-void optimize_function(Arena *arena, IrFunction *function, const Flow *flow);
+// constants are mostly one value, and stand in no block. Nothing in `scratch` is needed afterwards.
+void optimize_function(Arena *arena, Arena *scratch, IrFunction *function, const Flow *flow);
 
 #endif

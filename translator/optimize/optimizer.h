@@ -39,6 +39,7 @@ typedef struct Repeat {
 
 typedef struct Optimizer {
     Builder builder;
+    Arena *scratch; // owns the notes, chains and repeats
     IrFunction *function;
     const Flow *flow;
     Value first_added;

@@ -393,7 +393,7 @@ static void encode_splice(Encoder *encoder, uint32_t total, size_t first_fixup) 
         copied = until;
         if (i < encoder->splices.count && encode_is_branch(&encoder->splices.items[i]))
             encode_branch(encoder, &encoder->splices.items[i]);
-        else if (i < encoder->splices.count)
+        else if (i < encoder->splices.count && encoder->splices.items[i].size)
             encode_padding(encoder, encoder->splices.items[i].size);
     }
 }
@@ -406,6 +406,7 @@ const uint32_t *x86_encode(Arena *arena, X86Mode mode, X86InstructionList *instr
     encoder.next = encoder.start =
         arena_allocate_uninitialized(arena, memory_array_size(instructions->count, INSTRUCTION_ROOM));
     VECTOR_RESERVE(arena, &encoder.splices, label_count);
+    VECTOR_RESERVE(arena, &code->fixups, first_fixup + instructions->count / 8);
     VECTOR_EACH (instruction, instructions) {
         if (encode_is_common(mode, instruction))
             encode_common(&encoder, instruction);

@@ -179,14 +179,12 @@ static bool select_may_be_replaced(const Selector *selector, uint32_t symbol) {
 
 // Marks the constants that no instruction can hold, and so must be made in a register.
 static void select_classify_constants(Selector *selector) {
-    X86Selection *state = selector->target_state;
     bool is_position_independent = selector->module->options.is_position_independent;
-    for (Value number = 1; number < selector->ir->instructions.count; number++) {
-        const IrInstruction *instruction = ir_at(selector->ir, number);
-        MachineValue *value = &selector->machine->values.items[number];
+    VECTOR_EACH (number, &selector->constants) {
+        const IrInstruction *instruction = ir_at(selector->ir, *number);
+        MachineValue *value = &selector->machine->values.items[*number];
         IrOpcode opcode = instruction->opcode;
         bool is_address = opcode == IR_SYMBOL || opcode == IR_BLOCK_ADDRESS;
-        state->has_symbols |= is_address || opcode == IR_THREAD_ADDRESS || opcode == IR_JUMP_TABLE;
         if (opcode == IR_CONSTANT && instruction->type == TYPE_I64 &&
             instruction->bits != (uint64_t)bits_sign_extend(instruction->bits, 32)) {
             value->kind = VALUE_ADDRESS;
@@ -223,13 +221,21 @@ static void select_begin_64(Selector *selector) {
     select_begin(selector);
 }
 
+// Or anything else whose address the linker gives.
+static bool select_has_symbols(const Selector *selector) {
+    VECTOR_EACH (instruction, &selector->ir->instructions)
+        if (instruction->opcode == IR_SYMBOL || instruction->opcode == IR_BLOCK_ADDRESS ||
+            instruction->opcode == IR_THREAD_ADDRESS || instruction->opcode == IR_JUMP_TABLE)
+            return true;
+    return false;
+}
+
 // Only now is it known whether ebp and ebx are free.
 static void select_enter(Selector *selector) {
     MachineFunction *machine = selector->machine;
-    const X86Selection *state = selector->target_state;
     const X86Registers *registers = x86_registers(machine);
     bool needs_table = x86_word(machine) == 4 && selector->module->options.is_position_independent &&
-                       (state->has_symbols || machine->data.count);
+                       (select_has_symbols(selector) || machine->data.count);
     machine->has_frame_pointer |= x86_probes_in_loop(machine);
     machine->allocatable[CLASS_INTEGER] = registers->integers &
                                           ~(machine->has_frame_pointer ? REGISTER_BIT(X86_EBP) : 0) &

@@ -25,7 +25,6 @@ typedef struct X86Selection {
     uint32_t scratch;         // 1 + a frame object, once there is one
     uint32_t saved_arguments; // the same, for the registers of a variadic function in 64-bit mode
     Value tail_call;          // the call that the latest return took over
-    bool has_symbols;         // or anything else whose address the linker gives
 } X86Selection;
 
 // Two vectors, and a little more so that the last byte can be read as part of a wider access.
