@@ -14,9 +14,9 @@ typedef VECTOR(Block) BlockList;
 
 // A block depends only on the runs with ids near its own, so a prune leaves the other blocks as they were.
 BlockList tiles_choose_blocks(Source *source);
-// Returns the name of the Shelf of its tiles.
+// Returns the name of the Index of its tiles.
 const char *tiles_add_block(Source *source, const Block *block);
-// Returns the Shelf of all tests' names.
+// Returns the Index of all tests' names.
 json_t *tiles_add_names(Source *source);
 
 #endif

@@ -192,7 +192,7 @@ const RESULTS_NAMES = [];
  */
 async function resultsLoad(place, id) {
     const {step} = place.track;
-    /** @type {Shelf} */
+    /** @type {Index} */
     const {width, scripts} = await dataLoad(placeRun(place).block);
     const keys = id === undefined ? Object.keys(scripts).map(Number) : [Math.floor(id / width)];
     const chains = await Promise.all(keys.filter(key => scripts[key]).map(async key => {

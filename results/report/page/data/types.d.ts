@@ -15,12 +15,12 @@ interface Outline {
     kinds: {key: string, title: string}[];
     runs: Run[];
     tracks: TrackSummary[];
-    names: Shelf;         // of strings, each the names of `width` tests in order of id, a line for each
+    names: Index;         // of strings, each the names of `width` tests in order of id, a line for each
     olderChanges: number; // that did not fit
 }
 
 // Scripts that each cover `width` test ids; the key is the first of those, divided by the width.
-interface Shelf {
+interface Index {
     width: number;
     scripts: Record<string, ScriptName>;
 }
@@ -44,7 +44,7 @@ interface Run {
     problem: string | null;     // why it did not get past its set-up
     event: number;              // its place in the order of events; Outline.runs is in that of revisions
     steps: ScriptName;          // Step[]
-    block: ScriptName;          // a Shelf of Tile, shared with neighbouring runs
+    block: ScriptName;          // an Index of Tile, shared with neighbouring runs
     changes: ScriptName | null; // PackedChanges, likewise
 }
 
