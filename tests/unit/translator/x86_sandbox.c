@@ -32,7 +32,9 @@ static void add_filler(X86Emitter *emitter, unsigned bytes) {
 
 static ByteList encode_case(const Case *tried, unsigned before, unsigned between) {
     MachineFunction function = {.arena = unit_arena(), .blocks = &(MachineBlock){0}};
-    X86Emitter emitter = {.function = &function, .mode = {.word = tried->word, .is_sandboxed = true}};
+    FunctionCode code = {0};
+    X86Emitter emitter = {
+        .function = &function, .code = &code, .mode = {.word = tried->word, .is_sandboxed = true}};
     add_filler(&emitter, before);
     x86_append(&emitter, (X86Instruction){.form = X86_MOV_MI,
                                           .place = x86_memory_place(X86_ESP, (Reference){.offset = 4}),
@@ -40,7 +42,6 @@ static ByteList encode_case(const Case *tried, unsigned before, unsigned between
     add_filler(&emitter, between);
     x86_append(&emitter, tried->last);
     x86_sandbox(&emitter);
-    FunctionCode code = {0};
     x86_encode(unit_arena(), emitter.mode, &emitter.instructions, 0, &code);
     return code.text;
 }
