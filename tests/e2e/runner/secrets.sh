@@ -112,7 +112,7 @@ test_nor_is_one_that_its_reasons_errors_and_remarks_repeat() {
     for command in 'compare 1 2' 'compare 1 2 --json' 'show 2' 'show 2 --json' 'show 2 a.c' \
         'export 2 --format '{csv,junit,lit}; do
         # shellcheck disable=SC2086 # several words
-        tcrun $command >shown 2>&1 || true
+        tcrun $command >shown 2>&1 || (($? <= 2))
         assert_contains 'refused ***' shown
         assert_lacks $SECRET shown
     done
